@@ -1,0 +1,1 @@
+//! The consul and catalog Helm charts, packaged and embedded.

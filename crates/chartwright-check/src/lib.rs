@@ -1,0 +1,1 @@
+//! Finds what Kubernetes will refuse or leave pending in a chart, and the line to blame.

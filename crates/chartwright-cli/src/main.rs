@@ -1,0 +1,3 @@
+//! The render command: renders, checks and tests Helm charts.
+
+fn main() {}

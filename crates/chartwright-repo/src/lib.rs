@@ -1,0 +1,1 @@
+//! Helm chart repositories and OCI registries.

@@ -1,0 +1,1 @@
+//! Test suites, snapshots and coverage for Helm charts.

@@ -1,0 +1,36 @@
+//! Where a value was written.
+
+/// A byte in one of the numbered sources of a render: a chart file, a values file or a flag.
+///
+/// What a source number stands for is known to whoever owns the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    /// The number of the source.
+    pub source: u32,
+    /// The offset into the source's text.
+    pub offset: u32,
+}
+
+impl Origin {
+    /// The origin of a value that nobody wrote down.
+    pub const NONE: Self = Self {
+        source: u32::MAX,
+        offset: 0,
+    };
+
+    /// The byte at `offset` in `source`.
+    pub const fn new(source: u32, offset: u32) -> Self {
+        Self { source, offset }
+    }
+
+    /// Whether this is [`Origin::NONE`].
+    pub const fn is_none(self) -> bool {
+        self.source == Self::NONE.source
+    }
+
+    /// The same place once its owner's sources are numbered from `first_source` on.
+    #[must_use]
+    pub const fn rebased(self, first_source: u32) -> Self {
+        Self::new(self.source.saturating_add(first_source), self.offset)
+    }
+}

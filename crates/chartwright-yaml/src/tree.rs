@@ -1,0 +1,51 @@
+//! An owned tree of JSON-like data that remembers where each part was written.
+
+use indexmap::IndexMap;
+
+use crate::Origin;
+
+/// The entries of a map, in the order in which they were written.
+pub type TreeMap = IndexMap<String, Tree, foldhash::fast::RandomState>;
+
+/// A value and its origin. Equality ignores the origin.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    /// The value.
+    pub data: TreeData,
+    /// For a map's entry the position of its key, otherwise that of the value itself.
+    pub origin: Origin,
+}
+
+/// The content of a [`Tree`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum TreeData {
+    /// An explicit null.
+    Null,
+    /// A boolean.
+    Bool(bool),
+    /// Go's `int64`. Helm's values hold one only where `--set` put it.
+    Int(i64),
+    /// Go's `float64`, as every number in a values file is.
+    Float(f64),
+    /// Text. It is bytes because `--set-file` may bring in anything.
+    String(Vec<u8>),
+    /// A list.
+    List(Vec<Tree>),
+    /// A map.
+    Map(Box<TreeMap>),
+}
+
+impl From<TreeData> for Tree {
+    fn from(data: TreeData) -> Self {
+        Self {
+            data,
+            origin: Origin::NONE,
+        }
+    }
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        self.data == other.data
+    }
+}

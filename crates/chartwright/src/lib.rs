@@ -1,0 +1,1 @@
+//! Renders Helm charts byte for byte as Helm does.

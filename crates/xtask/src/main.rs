@@ -1,0 +1,3 @@
+//! Generates chartwright's tables and reproduces its published figures.
+
+fn main() {}
