@@ -1,0 +1,12 @@
+//! `render check`.
+
+use std::process::ExitCode;
+
+use crate::flags::GlobalFlags;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("`render check` is not built yet")
+}
