@@ -1,8 +1,14 @@
 //! An owned tree of JSON-like data that remembers where each part was written.
 
+mod access;
+mod deserializer;
+mod serde_impls;
+
 use indexmap::IndexMap;
 
 use crate::Origin;
+
+pub use deserializer::SerdeError;
 
 /// The entries of a map, in the order in which they were written.
 pub type TreeMap = IndexMap<String, Tree, foldhash::fast::RandomState>;
@@ -17,9 +23,10 @@ pub struct Tree {
 }
 
 /// The content of a [`Tree`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum TreeData {
     /// An explicit null.
+    #[default]
     Null,
     /// A boolean.
     Bool(bool),
@@ -49,3 +56,24 @@ impl PartialEq for Tree {
         self.data == other.data
     }
 }
+
+impl Default for Tree {
+    fn default() -> Self {
+        TreeData::Null.into()
+    }
+}
+
+macro_rules! tree_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Tree {
+            fn from(value: $source) -> Self {
+                TreeData::$variant(value.into()).into()
+            }
+        }
+    )*};
+}
+
+tree_from!(
+    bool => Bool, i64 => Int, f64 => Float, &str => String, String => String,
+    Vec<Tree> => List, TreeMap => Map
+);

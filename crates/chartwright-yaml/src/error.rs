@@ -1,0 +1,117 @@
+//! Why a text was refused, and where.
+
+use std::fmt;
+
+use crate::Position;
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not UTF-8 or UTF-16, or holds a control character.
+    Encoding,
+    /// The text is not YAML.
+    Syntax,
+    /// The text is YAML, but a key, tag, merge or number in it has no usable value.
+    Value,
+    /// Nesting is deeper than [`ReadOptions::max_depth`](crate::ReadOptions::max_depth).
+    DepthLimit,
+    /// Aliases stand for too many nodes or too much text.
+    AliasLimit,
+}
+
+/// A refused text. It displays as `line 3, column 7: message`.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    position: Position,
+    message: String,
+    help: Option<&'static str>,
+    context: Option<(&'static str, Position)>,
+    go_message: String,
+}
+
+impl Error {
+    pub(crate) fn new(
+        kind: ErrorKind,
+        position: Position,
+        message: impl Into<String>,
+        go_message: String,
+    ) -> Self {
+        Self(Box::new(Details {
+            kind,
+            position,
+            message: message.into(),
+            help: None,
+            context: None,
+            go_message,
+        }))
+    }
+
+    pub(crate) fn with_help(mut self, help: Option<&'static str>) -> Self {
+        self.0.help = help;
+        self
+    }
+
+    pub(crate) fn with_context(mut self, context: Option<(&'static str, Position)>) -> Self {
+        self.0.context = context;
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The offset of the fault in bytes.
+    pub fn offset(&self) -> usize {
+        self.0.position.offset
+    }
+
+    /// The line of the fault, from 1.
+    pub fn line(&self) -> usize {
+        self.0.position.line
+    }
+
+    /// The column of the fault in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.0.position.column
+    }
+
+    /// What is wrong, without the position. It never quotes a value, which might be a secret.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The usual cure, if there is one.
+    pub fn help(&self) -> Option<&'static str> {
+        self.0.help
+    }
+
+    /// A second place that explains the fault, with a label such as "the list starts here".
+    pub fn context(&self) -> Option<(&'static str, Position)> {
+        self.0.context
+    }
+
+    /// Go's wording, which charts can see: `yaml: line 2: did not find expected key`.
+    pub fn go_message(&self) -> &str {
+        &self.0.go_message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "line {}, column {}: {}",
+            self.line(),
+            self.column(),
+            self.message()
+        )
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,46 @@
+//! Nodes as Go literals, the way go-yaml's messages quote them.
+
+use crate::{Kind, Node, Scalar, float, stack};
+
+pub(crate) fn describe(node: Node<'_>) -> String {
+    match node.scalar() {
+        Some(Scalar::Null) => "<nil>".to_owned(),
+        _ => literal(node),
+    }
+}
+
+fn literal(node: Node<'_>) -> String {
+    match node.scalar() {
+        Some(Scalar::Null) => "interface {}(nil)".to_owned(),
+        Some(Scalar::Bool(value)) => value.to_string(),
+        Some(Scalar::Int(value)) => value.to_string(),
+        Some(Scalar::Uint(value)) => format!("{value:#x}"),
+        Some(Scalar::Float(value)) if value.is_nan() => "NaN".to_owned(),
+        Some(Scalar::Float(f64::INFINITY)) => "+Inf".to_owned(),
+        Some(Scalar::Float(f64::NEG_INFINITY)) => "-Inf".to_owned(),
+        Some(Scalar::Float(value)) => float::to_yaml(value),
+        Some(Scalar::String(text)) => quoted(text),
+        None => stack::guarded(|| collection(node)),
+    }
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    format!("{text:?}")
+}
+
+fn collection(node: Node<'_>) -> String {
+    if node.kind() == Kind::List {
+        let items: Vec<_> = node.items().map(literal).collect();
+        return format!("[]interface {{}}{{{}}}", items.join(", "));
+    }
+    let mut entries: Vec<_> = node.entries().collect();
+    entries.sort_by_cached_key(|entry| (!entry.key.is_null(), entry.name()));
+    let entries: Vec<_> = entries
+        .iter()
+        .map(|entry| literal(entry.key) + ":" + &literal(entry.value))
+        .collect();
+    format!(
+        "map[interface {{}}]interface {{}}{{{}}}",
+        entries.join(", ")
+    )
+}

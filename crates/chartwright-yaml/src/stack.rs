@@ -1,0 +1,16 @@
+//! Recursion that follows the input's nesting without overflowing the caller's stack.
+
+const RED_ZONE: usize = 128 * 1024;
+const SEGMENT: usize = 1024 * 1024;
+
+/// Runs one level of a recursion, on a fresh stack segment if this one is nearly used up.
+#[inline]
+pub(crate) fn guarded<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+}
+
+/// Like [`guarded`], but free at ordinary depths: finding a thread's stack costs a system call.
+#[inline]
+pub(crate) fn guarded_at<T>(depth: usize, level: impl FnOnce() -> T) -> T {
+    if depth < 32 { level() } else { guarded(level) }
+}
