@@ -1,1 +1,23 @@
 //! Go's template language, its values and Helm's functions.
+//!
+//! This is the engine inside `chartwright`, which is the crate to import.
+
+mod arena;
+mod context;
+mod error;
+pub mod format;
+mod function;
+pub mod functions;
+mod helm_version;
+mod host;
+mod limits;
+mod value;
+
+pub use arena::Arena;
+pub use context::Context;
+pub use error::{Error, ErrorKind, Frame, Place, Result};
+pub use function::{Arguments, Dict, Function, Int, Parameter, Rest, Return, Signature, Str};
+pub use helm_version::HelmVersion;
+pub use host::{Host, HostFunction, Lookup, LookupQuery};
+pub use limits::{Cancellation, Limit, Limits};
+pub use value::{Access, Data, Element, Field, GoType, List, Map, Struct, Value, types};

@@ -1,0 +1,187 @@
+//! What functions see of the render that calls them: its memory, its budget and its host.
+
+use std::any::Any;
+use std::cell::{RefCell, RefMut};
+use std::time::SystemTime;
+
+use bumpalo::Bump;
+use rand::SeedableRng;
+use rand::rngs::OsRng;
+use rand_chacha::ChaCha20Rng;
+
+use crate::{Arena, Error, ErrorKind, HelmVersion, Host, Limit, Result};
+
+const BYTES_PER_STEP: usize = 64;
+const STEPS_PER_AUDIT: u64 = 1024;
+
+/// Runs one level of a recursion, on a new stack segment if the thread's own is nearly used up.
+#[inline]
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    // Room for the deepest leaf call, which is compiling a regular expression.
+    const RED_ZONE: usize = 512 << 10;
+    const SEGMENT: usize = 8 << 20;
+    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+}
+
+/// A handle on the [`Arena`] of a render.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    arena: &'a Arena,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(arena: &'a Arena) -> Self {
+        Self { arena }
+    }
+
+    /// The caller's settings.
+    pub fn host(self) -> &'a Host {
+        &self.arena.host
+    }
+
+    /// The Helm to match.
+    pub fn helm(self) -> HelmVersion {
+        self.arena.host.helm
+    }
+
+    /// The time. It stands still for the length of a render.
+    pub fn now(self) -> SystemTime {
+        *self
+            .arena
+            .now
+            .get_or_init(|| self.host().now.unwrap_or_else(SystemTime::now))
+    }
+
+    /// The source of all randomness: a secure generator, keyed by the host's seed or by the system.
+    pub fn random(self) -> Result<RefMut<'a, ChaCha20Rng>> {
+        if let Some(random) = self.arena.random.get() {
+            return Ok(random.borrow_mut());
+        }
+        let random = match self.host().seed {
+            Some(seed) => ChaCha20Rng::from_seed(seed),
+            None => ChaCha20Rng::from_rng(OsRng).map_err(|error| {
+                Error::new(format!("the system gives no random numbers: {error}"))
+            })?,
+        };
+        Ok(self
+            .arena
+            .random
+            .get_or_init(|| RefCell::new(random))
+            .borrow_mut())
+    }
+
+    /// The allocator. Destructors of what it holds never run: see [`keep`](Self::keep).
+    pub fn bump(self) -> &'a Bump {
+        &self.arena.bump
+    }
+
+    /// Copies text into the arena.
+    pub fn copy(self, text: impl AsRef<[u8]>) -> &'a [u8] {
+        self.bump().alloc_slice_copy(text.as_ref())
+    }
+
+    /// The string that `write` puts in an empty buffer, which is reused from call to call.
+    pub fn build_string(self, write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<&'a [u8]> {
+        let mut buffer = self.arena.scratch.take();
+        buffer.clear();
+        write(&mut buffer)?;
+        self.reserve(buffer.len())?;
+        let text = self.copy(&buffer);
+        self.arena.scratch.set(buffer);
+        Ok(text)
+    }
+
+    /// Holds a thing with a destructor, which owns about `bytes`, until the render ends.
+    pub fn keep<T: Any>(self, thing: T, bytes: usize) -> &'a T {
+        let arena = self.arena;
+        arena
+            .kept_bytes
+            .set(arena.kept_bytes.get() + bytes + size_of::<T>());
+        let kept: &'a dyn Any = &**arena.kept.alloc(Box::new(thing));
+        kept.downcast_ref().expect("the box was made from a T")
+    }
+
+    /// Counts work that is about to be done. A step is worth some ten nanoseconds.
+    #[inline]
+    pub fn spend(self, steps: usize) -> Result<()> {
+        let total = self.arena.steps.get().saturating_add(steps as u64);
+        self.arena.steps.set(total);
+        if total < self.arena.next_audit.get() {
+            Ok(())
+        } else {
+            self.audit()
+        }
+    }
+
+    /// Counts the work of reading `bytes` once.
+    #[inline]
+    pub fn spend_bytes(self, bytes: usize) -> Result<()> {
+        self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    /// Whether `bytes` more would fit in memory. Call it as a buffer grows: it counts nothing.
+    #[inline]
+    pub fn check_room(self, bytes: usize) -> Result<()> {
+        // Half is held back, because a buffer is copied into the arena when it is done.
+        let needed = self
+            .arena
+            .bytes_used()
+            .saturating_add(bytes.saturating_mul(2));
+        if needed <= self.host().limits.memory {
+            Ok(())
+        } else {
+            Err(self.refuse(Limit::Memory))
+        }
+    }
+
+    /// Asks for `bytes` before they are allocated, and counts the work of filling them.
+    #[inline]
+    pub fn reserve(self, bytes: usize) -> Result<()> {
+        self.check_room(bytes)?;
+        self.spend_bytes(bytes)
+    }
+
+    /// Runs `inner` one level deeper inside a list or map. Every recursion over values goes through
+    /// here, which bounds its depth and its work and keeps it from overflowing the stack.
+    pub fn descend<T>(self, inner: impl FnOnce() -> Result<T>) -> Result<T> {
+        let depth = self.arena.data_depth.get();
+        if depth >= self.host().limits.data_depth {
+            return Err(self.refuse(Limit::DataDepth));
+        }
+        self.spend(1)?;
+        self.arena.data_depth.set(depth + 1);
+        let result = with_stack(inner);
+        self.arena.data_depth.set(depth);
+        result
+    }
+
+    /// The error for going past `limit`.
+    #[cold]
+    pub fn refuse(self, limit: Limit) -> Error {
+        Error::limit(limit, &self.host().limits)
+    }
+
+    #[cold]
+    fn audit(self) -> Result<()> {
+        let (host, steps) = (self.host(), self.arena.steps.get());
+        if host
+            .cancellation
+            .as_ref()
+            .is_some_and(|switch| switch.is_cancelled())
+        {
+            return Err(Error::of_kind(
+                ErrorKind::Cancelled,
+                "the render was cancelled",
+            ));
+        }
+        if steps > host.limits.steps {
+            return Err(self.refuse(Limit::Steps));
+        }
+        self.check_room(0)?;
+        let next = steps
+            .saturating_add(STEPS_PER_AUDIT)
+            .min(host.limits.steps.saturating_add(1));
+        self.arena.next_audit.set(next);
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+//! Why a template did not parse or run.
+
+use std::fmt;
+use std::ops::Range;
+
+use chartwright_yaml::Origin;
+
+use crate::{Limit, Limits};
+
+/// The result of parsing or running a template.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A fault in a template, with the chain of calls that led to it.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
+    frames: Vec<Frame>,
+    omitted_frames: usize,
+    /// What is at fault in the text being parsed or run, until a frame takes it over.
+    span: Option<Range<u32>>,
+    /// Which argument of the function being called is at fault.
+    argument: Option<usize>,
+}
+
+/// The sort of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not a template.
+    Syntax,
+    /// An action could not be carried out.
+    Execution,
+    /// The chart itself said so, with `fail` or `required`.
+    Failed,
+    /// The render went past a limit.
+    Limit(Limit),
+    /// The caller stopped the render.
+    Cancelled,
+}
+
+/// One place in the chain of an [`Error`].
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The text that was being parsed or run.
+    pub place: Place,
+    /// The bytes at fault in that text, or the call that leads to the frame before.
+    pub span: Range<usize>,
+    /// The name of the definition or file that was running; empty for the text of a `tpl` call.
+    pub name: String,
+}
+
+/// The text that a [`Frame`] lies in.
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// A numbered source.
+    Source(u32),
+    /// A string that was given to `tpl`.
+    Tpl {
+        /// The string.
+        text: Vec<u8>,
+        /// Where the string came from, if that is known.
+        origin: Origin,
+    },
+}
+
+impl Error {
+    /// Runaway recursion keeps this many frames, and its outermost one.
+    const MOST_FRAMES: usize = 12;
+
+    /// An error in carrying out an action.
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::of_kind(ErrorKind::Execution, message)
+    }
+
+    /// An error of any kind.
+    #[cold]
+    pub fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            help: None,
+            frames: Vec::new(),
+            omitted_frames: 0,
+            span: None,
+            argument: None,
+        }))
+    }
+
+    /// The refusal to go past a limit.
+    #[cold]
+    pub fn limit(limit: Limit, limits: &Limits) -> Self {
+        Self::of_kind(ErrorKind::Limit(limit), limit.refusal(limits))
+    }
+
+    /// Adds the way out.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// The sort of error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Whether even a function that swallows errors, such as `toYaml`, must pass this one on.
+    ///
+    /// Data that is too deep is not among these: a map that holds itself serialises as `""`.
+    pub fn ends_the_render(&self) -> bool {
+        match self.kind() {
+            ErrorKind::Limit(limit) => limit != Limit::DataDepth,
+            kind => kind == ErrorKind::Cancelled,
+        }
+    }
+
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The way out, where one is known.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The place of the fault, then each call that led to it.
+    pub fn frames(&self) -> &[Frame] {
+        &self.0.frames
+    }
+
+    /// How many frames of a very long chain were left out before the last one.
+    pub fn omitted_frames(&self) -> usize {
+        self.0.omitted_frames
+    }
+
+    /// Places the error in the current text, unless something narrower already did.
+    pub(crate) fn at(mut self, span: Range<u32>) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub(crate) fn in_argument(mut self, index: usize) -> Self {
+        self.0.argument = Some(index);
+        self
+    }
+
+    pub(crate) fn take_argument(&mut self) -> Option<usize> {
+        self.0.argument.take()
+    }
+
+    /// Names the function that failed. A chart's own message stays as the chart wrote it.
+    pub(crate) fn in_function(mut self, name: &str) -> Self {
+        if self.kind() == ErrorKind::Execution && self.0.frames.is_empty() {
+            self.0.message = format!("{name}: {}", self.0.message);
+        }
+        self
+    }
+
+    /// Closes the frame of the text that the error is leaving.
+    pub(crate) fn leaving(mut self, place: Place, name: &[u8]) -> Self {
+        let span = self.0.span.take().unwrap_or_default();
+        if self.0.frames.len() > Self::MOST_FRAMES {
+            self.0.frames.pop();
+            self.0.omitted_frames += 1;
+        }
+        self.0.frames.push(Frame {
+            place,
+            span: span.start as usize..span.end as usize,
+            name: String::from_utf8_lossy(name).into_owned(),
+        });
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}

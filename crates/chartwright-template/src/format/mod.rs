@@ -1,0 +1,1 @@
+//! Values as text, the way Go prints them.

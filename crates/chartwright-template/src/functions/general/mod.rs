@@ -1,0 +1,5 @@
+//! Functions on strings, lists, maps and numbers.
+
+use crate::Function;
+
+pub(super) static FAMILIES: &[&[Function]] = &[];

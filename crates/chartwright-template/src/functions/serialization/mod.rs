@@ -1,0 +1,5 @@
+//! YAML, JSON and TOML.
+
+use crate::Function;
+
+pub(super) static FAMILIES: &[&[Function]] = &[];

@@ -1,0 +1,50 @@
+//! What a render gets from its caller.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use chartwright_yaml::Tree;
+
+use crate::{Cancellation, HelmVersion, Limits};
+
+/// The arguments of a call of `lookup`. An empty `name` asks for a list.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LookupQuery<'a> {
+    /// Such as `apps/v1`.
+    pub api_version: &'a str,
+    /// Such as `Deployment`.
+    pub kind: &'a str,
+    /// Empty for all namespaces, and for kinds that have none.
+    pub namespace: &'a str,
+    /// The object's name.
+    pub name: &'a str,
+}
+
+/// Answers `lookup`: `None` when there is no such object.
+pub type Lookup = Arc<dyn Fn(LookupQuery<'_>) -> Result<Option<Tree>, String> + Send + Sync>;
+
+/// A template function of the caller's own.
+pub type HostFunction = Arc<dyn Fn(&[Tree]) -> Result<Tree, String> + Send + Sync>;
+
+/// Everything outside the chart that a render may depend on.
+#[derive(Clone, Default)]
+pub struct Host {
+    /// The Helm to match.
+    pub helm: HelmVersion,
+    /// What the render may cost.
+    pub limits: Limits,
+    /// Lets the caller stop the render.
+    pub cancellation: Option<Cancellation>,
+    /// The time, or `None` for the system's clock.
+    pub now: Option<SystemTime>,
+    /// Whether local time is that of the system rather than UTC.
+    pub system_time_zone: bool,
+    /// The key of the random generator, or `None` for one from the system's secure source.
+    pub seed: Option<[u8; 32]>,
+    /// Answers `lookup`. Without it nothing is found.
+    pub lookup: Option<Lookup>,
+    /// Further functions. One with the name of a built-in function is never called.
+    pub functions: BTreeMap<String, HostFunction>,
+}

@@ -1,0 +1,147 @@
+//! Bounds on what a chart may cost.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const MIB: usize = 1 << 20;
+
+/// Bounds on what loading and rendering a chart may cost.
+///
+/// The defaults are far above what real charts use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// How deep lists and maps may nest.
+    pub data_depth: usize,
+    /// How deep blocks, parentheses and calls of `include`, `template` and `tpl` may nest, together.
+    pub depth: usize,
+    /// How much work one render may do. A step is about one action, or 64 bytes handled.
+    pub steps: u64,
+    /// How many bytes of values one render may create.
+    pub memory: usize,
+    /// How many bytes one render may print.
+    pub output: usize,
+    /// How many bytes a chart's archives may unpack to, nested ones together.
+    pub archive_size: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            data_depth: 1000,
+            depth: 20_000,
+            steps: 50_000_000,
+            memory: 256 * MIB,
+            output: 64 * MIB,
+            archive_size: 100 * MIB,
+        }
+    }
+}
+
+/// One of the [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Limits::data_depth`]
+    DataDepth,
+    /// [`Limits::depth`]
+    Depth,
+    /// [`Limits::steps`]
+    Steps,
+    /// [`Limits::memory`]
+    Memory,
+    /// [`Limits::output`]
+    Output,
+    /// [`Limits::archive_size`]
+    ArchiveSize,
+}
+
+impl Limit {
+    /// The flag of the `render` command that raises this limit.
+    pub const fn flag(self) -> &'static str {
+        match self {
+            Self::DataDepth => "--max-data-depth",
+            Self::Depth => "--max-depth",
+            Self::Steps => "--max-steps",
+            Self::Memory => "--max-memory",
+            Self::Output => "--max-output",
+            Self::ArchiveSize => "--max-archive-size",
+        }
+    }
+
+    /// What went past this limit, and how to raise it.
+    pub fn refusal(self, limits: &Limits) -> String {
+        let (what, field) = match self {
+            Self::DataDepth => (
+                format!(
+                    "data nests more than {} deep, or holds itself",
+                    limits.data_depth
+                ),
+                "data_depth",
+            ),
+            Self::Depth => (
+                format!("blocks and calls nest more than {} deep", limits.depth),
+                "depth",
+            ),
+            Self::Steps => (
+                format!("the render takes more than {} steps", limits.steps),
+                "steps",
+            ),
+            Self::Memory => (
+                format!(
+                    "the render needs more than {} of memory",
+                    Size(limits.memory)
+                ),
+                "memory",
+            ),
+            Self::Output => (
+                format!("the render prints more than {}", Size(limits.output)),
+                "output",
+            ),
+            Self::ArchiveSize => (
+                format!(
+                    "the archives unpack to more than {}",
+                    Size(limits.archive_size)
+                ),
+                "archive_size",
+            ),
+        };
+        format!(
+            "{what}; raise the limit with {} or `Limits::{field}`",
+            self.flag()
+        )
+    }
+}
+
+struct Size(usize);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            bytes if bytes > 0 && bytes % MIB == 0 => write!(f, "{} MiB", bytes / MIB),
+            bytes => write!(f, "{bytes} bytes"),
+        }
+    }
+}
+
+/// Stops renders from another thread. Clones share one switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    /// A switch that has not been thrown.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every render that holds this switch end with an error, now or when it starts.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

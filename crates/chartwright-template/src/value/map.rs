@@ -1,0 +1,269 @@
+//! Maps: shared by reference, changed in place, and copied from a [`TreeMap`] on first touch.
+
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+use chartwright_yaml::TreeMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::{Context, GoType, Value, types};
+
+/// Up to this many entries, comparing keys beats hashing one.
+const LONGEST_SCAN: usize = 12;
+
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
+type Entry<'a> = (&'a [u8], Value<'a>);
+
+/// A Go map with string keys. A copy of the handle is the same map.
+#[derive(Clone, Copy)]
+pub struct Map<'a> {
+    shared: &'a Shared<'a>,
+    go_type: &'static GoType,
+}
+
+struct Shared<'a> {
+    cx: Context<'a>,
+    is_nil: bool,
+    /// The tree still to be copied, and the number of its first source.
+    pending: Cell<Option<(&'a TreeMap, u32)>>,
+    table: RefCell<Table<'a>>,
+}
+
+struct Table<'a> {
+    entries: BumpVec<'a, Entry<'a>>,
+    /// Positions in `entries`, once there are too many to scan.
+    index: Option<&'a mut HashTable<u32, &'a Bump>>,
+}
+
+impl<'a> Map<'a> {
+    /// An empty `map[string]interface {}`.
+    pub fn new(cx: Context<'a>) -> Self {
+        Self::with_capacity(cx, 0)
+    }
+
+    /// An empty `map[string]interface {}` with room for `capacity` entries.
+    pub fn with_capacity(cx: Context<'a>, capacity: usize) -> Self {
+        Self::allocate(cx, capacity, false)
+    }
+
+    /// A nil `map[string]interface {}`: empty, `null` when serialised, and not to be written to.
+    pub fn nil(cx: Context<'a>) -> Self {
+        Self::allocate(cx, 0, true)
+    }
+
+    /// A map of `entries`. Of two with one key the later wins.
+    pub fn from_entries<K>(
+        cx: Context<'a>,
+        entries: impl IntoIterator<Item = (&'a K, Value<'a>)>,
+    ) -> Self
+    where
+        K: AsRef<[u8]> + ?Sized + 'a,
+    {
+        let entries = entries.into_iter();
+        let map = Self::with_capacity(cx, entries.size_hint().0);
+        for (key, value) in entries {
+            map.insert(key, value);
+        }
+        map
+    }
+
+    /// A new map with the content of `tree`, whose sources are numbered from `first_source` on.
+    ///
+    /// This is cheap: each level is copied only when it is first touched.
+    pub fn from_tree(cx: Context<'a>, tree: &'a TreeMap, first_source: u32) -> Self {
+        let map = Self::new(cx);
+        map.shared.pending.set(Some((tree, first_source)));
+        map
+    }
+
+    fn allocate(cx: Context<'a>, capacity: usize, is_nil: bool) -> Self {
+        let table = Table {
+            entries: BumpVec::with_capacity_in(capacity, cx.bump()),
+            index: None,
+        };
+        let shared = Shared {
+            cx,
+            is_nil,
+            pending: Cell::new(None),
+            table: RefCell::new(table),
+        };
+        Self {
+            shared: cx.bump().alloc(shared),
+            go_type: &types::MAP,
+        }
+    }
+
+    /// The same map, seen as another type.
+    #[must_use]
+    pub fn as_type(self, go_type: &'static GoType) -> Self {
+        Self { go_type, ..self }
+    }
+
+    /// The map's type.
+    pub fn go_type(self) -> &'static GoType {
+        self.go_type
+    }
+
+    /// A number that two handles share exactly when they are the same map.
+    pub fn id(self) -> usize {
+        std::ptr::from_ref(self.shared).addr()
+    }
+
+    /// Whether this is a nil map.
+    pub fn is_nil(self) -> bool {
+        self.shared.is_nil
+    }
+
+    /// The tree that this map still equals because nothing has touched it, with its first source.
+    pub fn untouched_tree(self) -> Option<(&'a TreeMap, u32)> {
+        self.shared.pending.get()
+    }
+
+    /// The number of entries.
+    pub fn len(self) -> usize {
+        match self.untouched_tree() {
+            Some((tree, _)) => tree.len(),
+            None => self.table().entries.len(),
+        }
+    }
+
+    /// Whether there are no entries.
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value under `key`.
+    #[inline]
+    pub fn get(self, key: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        let table = self.table();
+        table
+            .position(key.as_ref())
+            .map(|position| table.entries[position].1)
+    }
+
+    /// Adds or replaces an entry.
+    pub fn insert(self, key: &'a (impl AsRef<[u8]> + ?Sized), value: Value<'a>) {
+        self.table_mut().insert(key.as_ref(), value);
+    }
+
+    /// Takes an entry out. The last entry moves into its place.
+    pub fn remove(self, key: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        self.table_mut().remove(key.as_ref())
+    }
+
+    /// The entries that there are now, in the order of insertion. The map may change meanwhile;
+    /// after a removal an entry may be missed.
+    pub fn iter(self) -> impl Iterator<Item = (&'a [u8], Value<'a>)> {
+        (0..self.len()).map_while(move |position| self.table().entries.get(position).copied())
+    }
+
+    /// A snapshot of the entries, in the order of insertion.
+    pub fn entries(self) -> Vec<(&'a [u8], Value<'a>)> {
+        self.table().entries.to_vec()
+    }
+
+    /// A snapshot of the entries, in the byte order of their keys.
+    pub fn sorted_entries(self) -> Vec<(&'a [u8], Value<'a>)> {
+        let mut entries = self.entries();
+        entries.sort_unstable_by_key(|(key, _)| *key);
+        entries
+    }
+
+    #[inline]
+    fn table(self) -> Ref<'a, Table<'a>> {
+        self.settle();
+        self.shared.table.borrow()
+    }
+
+    fn table_mut(self) -> RefMut<'a, Table<'a>> {
+        self.settle();
+        self.shared.table.borrow_mut()
+    }
+
+    #[inline]
+    fn settle(self) {
+        if let Some((tree, first_source)) = self.untouched_tree() {
+            self.copy_level(tree, first_source);
+        }
+    }
+
+    #[inline(never)]
+    fn copy_level(self, tree: &'a TreeMap, first_source: u32) {
+        let Shared {
+            cx, pending, table, ..
+        } = self.shared;
+        pending.set(None);
+        let mut table = table.borrow_mut();
+        table.entries.reserve_exact(tree.len());
+        let copy = |(key, value): (&'a String, _)| {
+            (key.as_bytes(), Value::from_tree(*cx, value, first_source))
+        };
+        table.entries.extend(tree.iter().map(copy));
+        table.index_if_large();
+    }
+}
+
+fn hash(key: &[u8]) -> u64 {
+    HASHER.hash_one(key)
+}
+
+impl<'a> Table<'a> {
+    fn position(&self, key: &[u8]) -> Option<usize> {
+        match &self.index {
+            None => self.entries.iter().position(|(other, _)| *other == key),
+            Some(index) => index
+                .find(hash(key), |&at| self.entries[at as usize].0 == key)
+                .map(|&at| at as usize),
+        }
+    }
+
+    fn insert(&mut self, key: &'a [u8], value: Value<'a>) {
+        if let Some(position) = self.position(key) {
+            self.entries[position].1 = value;
+            return;
+        }
+        self.entries.push((key, value));
+        match &mut self.index {
+            Some(index) => add_to_index(index, &self.entries, self.entries.len() - 1),
+            None => self.index_if_large(),
+        }
+    }
+
+    fn remove(&mut self, key: &[u8]) -> Option<Value<'a>> {
+        let position = self.position(key)?;
+        let last = self.entries.len() - 1;
+        if let Some(index) = &mut self.index {
+            if let Ok(removed) = index.find_entry(hash(key), |&at| at as usize == position) {
+                removed.remove();
+            }
+            if let Some(moved) =
+                index.find_mut(hash(self.entries[last].0), |&at| at as usize == last)
+            {
+                *moved = position as u32;
+            }
+        }
+        Some(self.entries.swap_remove(position).1)
+    }
+
+    fn index_if_large(&mut self) {
+        if self.entries.len() > LONGEST_SCAN {
+            let bump = self.entries.bump();
+            let index = bump.alloc(HashTable::with_capacity_in(self.entries.capacity(), bump));
+            for position in 0..self.entries.len() {
+                add_to_index(index, &self.entries, position);
+            }
+            self.index = Some(index);
+        }
+    }
+}
+
+fn add_to_index(index: &mut HashTable<u32, &Bump>, entries: &[Entry<'_>], position: usize) {
+    index.insert_unique(hash(entries[position].0), position as u32, |&at| {
+        hash(entries[at as usize].0)
+    });
+}
