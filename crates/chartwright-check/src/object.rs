@@ -1,0 +1,81 @@
+//! A Kubernetes object in a manifest.
+
+use crate::field::Field;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object<'a> {
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    /// The name, or else the prefix in `generateName`.
+    pub name: &'a str,
+    pub namespace: Option<&'a str>,
+    pub hook: Option<Hook<'a>>,
+    pub root: Field<'a>,
+}
+
+/// When Helm creates an object that is not part of the release proper.
+#[derive(Clone, Debug)]
+pub(crate) struct Hook<'a> {
+    /// Such as `pre-install`.
+    pub events: Vec<&'a str>,
+    pub weight: i64,
+}
+
+impl<'a> Object<'a> {
+    pub fn new(root: Field<'a>) -> Object<'a> {
+        let metadata = root.get("metadata");
+        let annotations = metadata.get("annotations");
+        let hook = annotations.get("helm.sh/hook").str().map(|events| Hook {
+            events: events.split(',').map(str::trim).collect(),
+            weight: annotations
+                .get("helm.sh/hook-weight")
+                .text()
+                .parse()
+                .unwrap_or(0),
+        });
+        Object {
+            api_version: root.get("apiVersion").text(),
+            kind: root.get("kind").text(),
+            name: metadata
+                .get("name")
+                .text_or(metadata.get("generateName").text()),
+            namespace: metadata
+                .get("namespace")
+                .str()
+                .filter(|name| !name.is_empty()),
+            hook,
+            root,
+        }
+    }
+
+    /// `Kind/name`.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.kind, self.name)
+    }
+
+    /// The API group, which is empty for the core group.
+    pub fn group(&self) -> &'a str {
+        self.api_version
+            .split_once('/')
+            .map_or("", |(group, _)| group)
+    }
+
+    /// The API version without its group.
+    pub fn version(&self) -> &'a str {
+        self.api_version
+            .split_once('/')
+            .map_or(self.api_version, |(_, version)| version)
+    }
+
+    /// The map with the `metadata` and `spec` of the pods, if this is a pod or makes them.
+    pub fn pod_template(&self) -> Option<Field<'a>> {
+        match (self.group(), self.kind) {
+            ("", "Pod") => Some(self.root),
+            ("", "ReplicationController")
+            | ("apps", "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet")
+            | ("batch", "Job") => Some(self.root.at("spec.template")),
+            ("batch", "CronJob") => Some(self.root.at("spec.jobTemplate.spec.template")),
+            _ => None,
+        }
+    }
+}

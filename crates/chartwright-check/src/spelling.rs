@@ -1,0 +1,33 @@
+//! Suggestions for misspelt names.
+
+/// No real name is longer, and comparing costs the product of the lengths.
+const LONGEST_NAME: usize = 100;
+
+/// The candidate that `written` most likely misspells, if any is close enough.
+pub(crate) fn nearest<'c>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Option<&'c str> {
+    if written.len() > LONGEST_NAME {
+        return None;
+    }
+    let written = folded(written);
+    let allowed_edits = written.len() / 3;
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST_NAME)
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&written, &folded(candidate)),
+                candidate,
+            )
+        })
+        .filter(|(edits, _)| *edits <= allowed_edits.min(3))
+        .min_by_key(|(edits, _)| *edits)
+        .map(|(_, candidate)| candidate)
+}
+
+/// Case and word separators are the commonest slips, so they cost nothing.
+fn folded(name: &str) -> String {
+    name.replace(['-', '_'], "").to_lowercase()
+}
