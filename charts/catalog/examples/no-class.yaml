@@ -1,0 +1,3 @@
+# The claim binds only to a volume that you made, and that has no class.
+persistence:
+  storageClass: "-"

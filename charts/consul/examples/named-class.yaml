@@ -1,0 +1,4 @@
+# Volumes come from this storage class, whichever class is the default.
+server:
+  persistence:
+    storageClass: standard

@@ -1,0 +1,4 @@
+# The claims bind only to volumes that you made, and that have no class.
+server:
+  persistence:
+    storageClass: "-"
