@@ -16,11 +16,17 @@ const STEPS_PER_AUDIT: u64 = 1024;
 
 /// Runs one level of a recursion, on a new stack segment if the thread's own is nearly used up.
 #[inline]
-pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+pub(crate) fn with_stack<T>(depth: usize, level: impl FnOnce() -> T) -> T {
+    // The first look at the stack's bounds reads a file under /proc, which few renders need pay for.
+    const ALWAYS_FITS: usize = 48;
     // Room for the deepest leaf call, which is compiling a regular expression.
     const RED_ZONE: usize = 512 << 10;
     const SEGMENT: usize = 8 << 20;
-    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+    if depth < ALWAYS_FITS {
+        level()
+    } else {
+        stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+    }
 }
 
 /// A handle on the [`Arena`] of a render.
@@ -150,7 +156,7 @@ impl<'a> Context<'a> {
         }
         self.spend(1)?;
         self.arena.data_depth.set(depth + 1);
-        let result = with_stack(inner);
+        let result = with_stack(depth, inner);
         self.arena.data_depth.set(depth);
         result
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use chartwright_yaml::Origin;
 
+use crate::syntax::Span;
 use crate::{Limit, Limits};
 
 /// The result of parsing or running a template.
@@ -19,10 +20,11 @@ struct Details {
     kind: ErrorKind,
     message: String,
     help: Option<String>,
+    helms_words: Option<String>,
     frames: Vec<Frame>,
     omitted_frames: usize,
     /// What is at fault in the text being parsed or run, until a frame takes it over.
-    span: Option<Range<u32>>,
+    span: Option<Span>,
     /// Which argument of the function being called is at fault.
     argument: Option<usize>,
 }
@@ -85,6 +87,7 @@ impl Error {
             kind,
             message: message.into(),
             help: None,
+            helms_words: None,
             frames: Vec::new(),
             omitted_frames: 0,
             span: None,
@@ -103,6 +106,19 @@ impl Error {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    /// Adds how Helm says it, for test suites that expect those words.
+    #[must_use]
+    pub fn in_helms_words(mut self, words: impl Into<String>) -> Self {
+        self.0.helms_words = Some(words.into());
+        self
+    }
+
+    /// Places an error of [`Template::parse`](crate::Template::parse) in a numbered source.
+    #[must_use]
+    pub fn in_source(self, source: u32) -> Self {
+        self.leaving(Place::Source(source), b"")
     }
 
     /// The sort of error.
@@ -125,6 +141,11 @@ impl Error {
         &self.0.message
     }
 
+    /// The message as Helm words it where that is known, and otherwise our own.
+    pub fn helms_words(&self) -> &str {
+        self.0.helms_words.as_deref().unwrap_or(self.message())
+    }
+
     /// The way out, where one is known.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
@@ -141,7 +162,7 @@ impl Error {
     }
 
     /// Places the error in the current text, unless something narrower already did.
-    pub(crate) fn at(mut self, span: Range<u32>) -> Self {
+    pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
         self
     }
@@ -158,6 +179,10 @@ impl Error {
     /// Names the function that failed. A chart's own message stays as the chart wrote it.
     pub(crate) fn in_function(mut self, name: &str) -> Self {
         if self.kind() == ErrorKind::Execution && self.0.frames.is_empty() {
+            let details = &mut *self.0;
+            details
+                .helms_words
+                .get_or_insert_with(|| format!("error calling {name}: {}", details.message));
             self.0.message = format!("{name}: {}", self.0.message);
         }
         self
@@ -172,7 +197,7 @@ impl Error {
         }
         self.0.frames.push(Frame {
             place,
-            span: span.start as usize..span.end as usize,
+            span: span.range(),
             name: String::from_utf8_lossy(name).into_owned(),
         });
         self

@@ -45,6 +45,8 @@ pub struct Host {
     pub seed: Option<[u8; 32]>,
     /// Answers `lookup`. Without it nothing is found.
     pub lookup: Option<Lookup>,
+    /// Whether `fail` and `required` give an empty string instead of an error, as under `helm lint`.
+    pub ignores_failures: bool,
     /// Further functions. One with the name of a built-in function is never called.
     pub functions: BTreeMap<String, HostFunction>,
 }

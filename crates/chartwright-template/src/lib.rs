@@ -5,19 +5,27 @@
 mod arena;
 mod context;
 mod error;
+mod exec;
 pub mod format;
 mod function;
 pub mod functions;
 mod helm_version;
 mod host;
 mod limits;
+mod nearest;
+mod parse;
+mod syntax;
+pub mod trace;
 mod value;
 
 pub use arena::Arena;
 pub use context::Context;
 pub use error::{Error, ErrorKind, Frame, Place, Result};
+pub use exec::Engine;
 pub use function::{Arguments, Dict, Function, Int, Parameter, Rest, Return, Signature, Str};
 pub use helm_version::HelmVersion;
 pub use host::{Host, HostFunction, Lookup, LookupQuery};
 pub use limits::{Cancellation, Limit, Limits};
+pub use syntax::Template;
+pub use trace::{Tracer, Untraced};
 pub use value::{Access, Data, Element, Field, GoType, List, Map, Struct, Value, types};

@@ -22,6 +22,8 @@ pub struct Limits {
     pub memory: usize,
     /// How many bytes one render may print.
     pub output: usize,
+    /// How many bytes one file of a chart may have. Helm has the same default.
+    pub file_size: usize,
     /// How many bytes a chart's archives may unpack to, nested ones together.
     pub archive_size: usize,
 }
@@ -34,6 +36,7 @@ impl Default for Limits {
             steps: 50_000_000,
             memory: 256 * MIB,
             output: 64 * MIB,
+            file_size: 5 * MIB,
             archive_size: 100 * MIB,
         }
     }
@@ -53,6 +56,8 @@ pub enum Limit {
     Memory,
     /// [`Limits::output`]
     Output,
+    /// [`Limits::file_size`]
+    FileSize,
     /// [`Limits::archive_size`]
     ArchiveSize,
 }
@@ -66,6 +71,7 @@ impl Limit {
             Self::Steps => "--max-steps",
             Self::Memory => "--max-memory",
             Self::Output => "--max-output",
+            Self::FileSize => "--max-file-size",
             Self::ArchiveSize => "--max-archive-size",
         }
     }
@@ -98,6 +104,10 @@ impl Limit {
             Self::Output => (
                 format!("the render prints more than {}", Size(limits.output)),
                 "output",
+            ),
+            Self::FileSize => (
+                format!("the file is larger than {}", Size(limits.file_size)),
+                "file_size",
             ),
             Self::ArchiveSize => (
                 format!(

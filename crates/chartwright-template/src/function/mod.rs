@@ -88,6 +88,8 @@ pub struct Arguments<'a, 'b> {
     /// Bit `n` says that argument `n` is a literal, whose type adapts to its parameter.
     literals: u64,
     taken: usize,
+    /// 1 for a method, whose receiver a message does not count.
+    receivers: usize,
 }
 
 impl<'a, 'b> Arguments<'a, 'b> {
@@ -97,6 +99,14 @@ impl<'a, 'b> Arguments<'a, 'b> {
             values,
             literals,
             taken: 0,
+            receivers: 0,
+        }
+    }
+
+    pub(crate) fn after_receiver(self) -> Self {
+        Self {
+            receivers: 1,
+            ..self
         }
     }
 
@@ -127,7 +137,11 @@ impl<'a, 'b> Arguments<'a, 'b> {
         if given == fixed || (variadic && given > fixed) {
             Ok(())
         } else {
-            Err(wrong_count(fixed, variadic, given))
+            Err(wrong_count(
+                fixed.saturating_sub(self.receivers),
+                variadic,
+                given - self.receivers,
+            ))
         }
     }
 }

@@ -185,14 +185,21 @@ fn is_untyped_nil(value: Value<'_>, is_literal: bool) -> bool {
 
 #[cold]
 pub(super) fn mismatch(cx: Context<'_>, wanted: &str, value: Value<'_>) -> Error {
+    let in_helms_words =
+        |given: &str| format!("wrong type for value; expected {wanted}; got {given}");
     if value.is_nil() {
         return Error::new(format!("expected {wanted}, but the value is nil"))
+            .in_helms_words(match value.data {
+                Data::NoValue => format!("invalid value; expected {wanted}"),
+                _ => in_helms_words("interface {}"),
+            })
             .with_help("the value is null or not set: give it a `default`, or test it with `if`");
     }
+    let given = value.type_name(cx.helm());
     let error = Error::new(format!(
-        "expected {wanted}, but the value is of type {}",
-        value.type_name(cx.helm())
-    ));
+        "expected {wanted}, but the value is of type {given}"
+    ))
+    .in_helms_words(in_helms_words(&given));
     match (wanted, value.data) {
         ("int", Data::Int(..) | Data::Float(_) | Data::Str(_)) => {
             error.with_help("convert it with `int`")

@@ -1,6 +1,6 @@
 //! Between arena values and the owned trees that outlive a render.
 
-use chartwright_yaml::{Tree, TreeData, TreeMap};
+use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
 
 use crate::context::with_stack;
 use crate::{Context, Data, Error, List, Map, Result, Struct, Value, types};
@@ -9,13 +9,46 @@ impl<'a> Value<'a> {
     /// A new value with the content of `tree`, whose sources are numbered from `first_source` on.
     #[inline]
     pub fn from_tree(cx: Context<'a>, tree: &'a Tree, first_source: u32) -> Self {
+        Self::from_nested_tree(cx, tree, first_source, 0)
+    }
+
+    /// A value that the host's `lookup` or one of its functions gave. Its origins mean nothing here.
+    pub(crate) fn from_host(cx: Context<'a>, tree: Tree) -> Result<Self> {
+        let mut bytes = 0;
+        let mut parts = vec![&tree];
+        while let Some(part) = parts.pop() {
+            bytes += size_of::<Tree>() + size_of::<String>();
+            match &part.data {
+                TreeData::String(text) => bytes += text.len(),
+                TreeData::List(items) => parts.extend(items),
+                TreeData::Map(entries) => parts.extend(entries.values()),
+                _ => {}
+            }
+        }
+        cx.reserve(bytes)?;
+        Ok(Self::from_tree(
+            cx,
+            cx.keep(tree, bytes),
+            Origin::NONE.source,
+        ))
+    }
+
+    #[inline]
+    fn from_nested_tree(
+        cx: Context<'a>,
+        tree: &'a Tree,
+        first_source: u32,
+        lists_around: usize,
+    ) -> Self {
         let data = match &tree.data {
             TreeData::Null => Data::Nil,
             TreeData::Bool(truth) => Data::Bool(*truth),
             TreeData::Int(number) => Data::Int(*number, &types::INT64),
             TreeData::Float(number) => Data::Float(*number),
             TreeData::String(text) => Data::Str(text),
-            TreeData::List(items) => Data::List(list_from_trees(cx, items, first_source)),
+            TreeData::List(items) => {
+                Data::List(list_from_trees(cx, items, first_source, lists_around + 1))
+            }
             TreeData::Map(entries) => Data::Map(Map::from_tree(cx, entries, first_source)),
         };
         Self {
@@ -61,11 +94,16 @@ impl<'a> Value<'a> {
 }
 
 #[inline(never)]
-fn list_from_trees<'a>(cx: Context<'a>, items: &'a [Tree], first_source: u32) -> List<'a> {
+fn list_from_trees<'a>(
+    cx: Context<'a>,
+    items: &'a [Tree],
+    first_source: u32,
+    depth: usize,
+) -> List<'a> {
     let items = items
         .iter()
-        .map(|item| Value::from_tree(cx, item, first_source));
-    with_stack(|| List::without_asking(cx, &types::LIST, items))
+        .map(|item| Value::from_nested_tree(cx, item, first_source, depth));
+    with_stack(depth, || List::without_asking(cx, &types::LIST, items))
 }
 
 fn exported_fields<'a>(fields: &Struct<'a>) -> impl Iterator<Item = (&'a [u8], Value<'a>)> {

@@ -1,0 +1,145 @@
+//! The definitions of all charts of a render, by name.
+
+use chartwright_yaml::Origin;
+use foldhash::HashMap;
+
+use super::File;
+use crate::syntax::Span;
+use crate::{Error, Result, format, nearest};
+
+/// Helm's bound on nested `include` calls of one name.
+const MOST_NESTED_INCLUDES: u32 = 1001;
+
+#[derive(Default)]
+pub(super) struct Namespace<'a> {
+    entries: HashMap<&'a [u8], Entry<'a>>,
+}
+
+struct Entry<'a> {
+    definition: Definition<'a>,
+    running_includes: u32,
+}
+
+/// A body that can be run.
+#[derive(Clone, Copy)]
+pub(super) struct Definition<'a> {
+    pub name: &'a [u8],
+    pub file: File<'a>,
+    pub body: Span,
+    /// If the text is a string that was given to `tpl`, the origin of that string.
+    pub tpl_origin: Option<Origin>,
+}
+
+/// What a `tpl` call's own definitions have hidden.
+pub(super) struct Hidden<'a>(Vec<(&'a [u8], Option<Definition<'a>>)>);
+
+impl<'a> Definition<'a> {
+    /// All of a file.
+    pub fn of_file(name: &'a [u8], file: File<'a>, tpl_origin: Option<Origin>) -> Self {
+        Self {
+            name,
+            file,
+            body: Span::new(0, file.template.nodes.len()),
+            tpl_origin,
+        }
+    }
+
+    /// What this file defines, and whether each is blank.
+    fn inner(self) -> impl Iterator<Item = (Self, bool)> {
+        let File { template, text, .. } = self.file;
+        template.definitions.iter().map(move |inner| {
+            (
+                Self {
+                    name: template.content(inner.name, text),
+                    body: inner.body,
+                    ..self
+                },
+                inner.is_blank,
+            )
+        })
+    }
+}
+
+impl<'a> Namespace<'a> {
+    pub fn add(&mut self, name: &'a [u8], file: File<'a>) {
+        let whole = Definition::of_file(name, file, None);
+        for (definition, is_blank) in whole.inner().chain([(whole, file.template.is_blank)]) {
+            self.define(definition, is_blank);
+        }
+    }
+
+    /// Adds the definitions inside `whole` until they are given to [`restore`](Self::restore).
+    pub fn overlay(&mut self, whole: Definition<'a>) -> Hidden<'a> {
+        Hidden(
+            whole
+                .inner()
+                .map(|(inner, is_blank)| (inner.name, self.define(inner, is_blank)))
+                .collect(),
+        )
+    }
+
+    pub fn restore(&mut self, hidden: Hidden<'a>) {
+        for (name, previous) in hidden.0.into_iter().rev() {
+            match previous {
+                Some(definition) => drop(self.define(definition, false)),
+                None => drop(self.entries.remove(name)),
+            }
+        }
+    }
+
+    /// Gives what the name meant before.
+    fn define(&mut self, definition: Definition<'a>, is_blank: bool) -> Option<Definition<'a>> {
+        let mut previous = None;
+        self.entries
+            .entry(definition.name)
+            .and_modify(|entry| {
+                previous = Some(entry.definition);
+                if !is_blank {
+                    entry.definition = definition;
+                }
+            })
+            .or_insert(Entry {
+                definition,
+                running_includes: 0,
+            });
+        previous
+    }
+
+    pub fn find(&self, name: &[u8]) -> Result<Definition<'a>> {
+        self.entries
+            .get(name)
+            .map(|entry| entry.definition)
+            .ok_or_else(|| self.undefined(name))
+    }
+
+    /// Finds a definition and counts it as running until [`leave_include`](Self::leave_include).
+    pub fn enter_include(&mut self, name: &[u8]) -> Result<Definition<'a>> {
+        let Some(entry) = self.entries.get_mut(name) else {
+            return Err(self.undefined(name));
+        };
+        if entry.running_includes >= MOST_NESTED_INCLUDES {
+            let name = format::quoted(name);
+            let error = Error::new(format!(
+                "template {name} includes itself more than 1000 deep"
+            ));
+            return Err(error.with_help("the recursion needs a case in which it stops"));
+        }
+        entry.running_includes += 1;
+        Ok(entry.definition)
+    }
+
+    pub fn leave_include(&mut self, name: &[u8]) {
+        if let Some(entry) = self.entries.get_mut(name) {
+            entry.running_includes -= 1;
+        }
+    }
+
+    #[cold]
+    fn undefined(&self, name: &[u8]) -> Error {
+        let quoted = format::quoted(&name[..name.len().min(200)]);
+        let error = Error::new(format!("template {quoted} is not defined")).in_helms_words(
+            format!("template: no template {quoted} associated with template \"gotpl\""),
+        );
+        nearest::suggest(error, name, self.entries.keys().copied())
+    }
+}

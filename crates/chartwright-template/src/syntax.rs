@@ -1,0 +1,225 @@
+//! A parsed template: flat vectors that point into each other and into the text.
+//!
+//! It holds no text and no name, so one parse serves every file with the same content.
+
+use std::ops::Range;
+
+use crate::Function;
+
+/// A parsed template file. It is of use only together with its text.
+pub struct Template {
+    /// In the order of the text. A block's node is followed by the nodes inside it.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) pipelines: Vec<Pipeline>,
+    pub(crate) operands: Vec<Operand>,
+    /// The content of the string literals that have escapes.
+    pub(crate) unescaped: Vec<u8>,
+    pub(crate) complex_numbers: Vec<(f64, f64)>,
+    pub(crate) definitions: Vec<Definition>,
+    /// The names of called functions whose existence depends on the render.
+    pub(crate) uncertain_functions: Vec<Span>,
+    /// Whether there is only white space outside the definitions.
+    pub(crate) is_blank: bool,
+}
+
+/// A run of bytes in a text, or of items in one of a [`Template`]'s vectors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// What `define` or `block` defines.
+pub(crate) struct Definition {
+    pub name: Text,
+    pub body: Span,
+    /// A blank definition never replaces another.
+    pub is_blank: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    pub kind: NodeKind,
+    /// The text that is printed, or the action with its braces.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum NodeKind {
+    Text,
+    /// Prints the pipeline's value, unless the pipeline sets a variable.
+    Action(PipelineId),
+    Control(Control),
+    Call {
+        name: Text,
+        argument: Option<PipelineId>,
+    },
+    /// A definition, which is passed over where it stands.
+    Define {
+        end: u32,
+    },
+    Break,
+    Continue,
+}
+
+/// The body runs from the next node up to `otherwise`, and the `else` part from there to `end`.
+#[derive(Clone, Copy)]
+pub(crate) struct Control {
+    pub keyword: Keyword,
+    pub pipeline: PipelineId,
+    pub otherwise: u32,
+    pub end: u32,
+}
+
+/// The word that opens a block with two ways through it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Keyword {
+    /// `if`
+    If,
+    /// `with`
+    With,
+    /// `range`
+    Range,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PipelineId(pub u32);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pipeline {
+    /// Its commands, one after the other: each is a head operand and that operand's arguments.
+    pub operands: Span,
+    /// The variables that it declares or assigns.
+    pub targets: [Option<Variable>; 2],
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Variable {
+    /// A place in the frame of the running definition. Slot 0 is `$`.
+    Slot(u32),
+    /// Known well enough to parse, but an error when it is reached.
+    Undefined,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Operand {
+    pub term: Term,
+    pub span: Span,
+    /// Where the chain `.a.b` starts, which runs to the end of the span and may be empty.
+    pub fields_start: u32,
+    /// For the head of a command, how many operands after it are its arguments.
+    pub arguments: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Term {
+    Dot,
+    Variable(Variable),
+    Function(Callee),
+    Parenthesised(PipelineId),
+    Literal(Literal),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Literal {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    /// A whole number that only an unsigned type could hold.
+    Overflow,
+    Float(f64),
+    Complex(u32),
+    String(Text),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Callee {
+    Plain(&'static Function),
+    And,
+    Or,
+    Include,
+    Tpl,
+    /// One of the host's, found by name when it is called.
+    Host,
+}
+
+/// The content of a string literal.
+#[derive(Clone, Copy)]
+pub(crate) enum Text {
+    Verbatim(Span),
+    Unescaped(Span),
+}
+
+impl Span {
+    /// Sizes fit: [`Template::parse`] refuses a text of 4 GiB.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn of<T>(self, items: &[T]) -> &[T] {
+        &items[self.range()]
+    }
+}
+
+impl Operand {
+    pub fn term_span(&self) -> Span {
+        Span {
+            start: self.span.start,
+            end: self.fields_start,
+        }
+    }
+
+    pub fn has_fields(&self) -> bool {
+        self.fields_start < self.span.end
+    }
+}
+
+impl Keyword {
+    /// The word itself.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::If => "if",
+            Self::With => "with",
+            Self::Range => "range",
+        }
+    }
+}
+
+impl Template {
+    pub(crate) const EMPTY: &'static Self = &Self {
+        nodes: Vec::new(),
+        pipelines: Vec::new(),
+        operands: Vec::new(),
+        unescaped: Vec::new(),
+        complex_numbers: Vec::new(),
+        definitions: Vec::new(),
+        uncertain_functions: Vec::new(),
+        is_blank: true,
+    };
+
+    pub(crate) fn size_in_memory(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>()
+            + self.pipelines.capacity() * size_of::<Pipeline>()
+            + self.operands.capacity() * size_of::<Operand>()
+            + self.unescaped.capacity()
+    }
+
+    pub(crate) fn pipeline(&self, id: PipelineId) -> &Pipeline {
+        &self.pipelines[id.0 as usize]
+    }
+
+    pub(crate) fn content<'a>(&'a self, literal: Text, text: &'a [u8]) -> &'a [u8] {
+        match literal {
+            Text::Verbatim(span) => span.of(text),
+            Text::Unescaped(span) => span.of(&self.unescaped),
+        }
+    }
+}

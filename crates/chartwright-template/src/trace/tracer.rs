@@ -1,0 +1,97 @@
+//! The events of a render.
+
+use std::ops::Range;
+
+use chartwright_yaml::Origin;
+
+use crate::{Map, Template, Value};
+
+/// A run of bytes in a numbered source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    /// The number of the source.
+    pub source: u32,
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last byte.
+    pub end: u32,
+}
+
+impl Site {
+    /// The first byte.
+    pub fn origin(self) -> Origin {
+        Origin::new(self.source, self.start)
+    }
+}
+
+/// Told of everything that an [`Engine`](crate::Engine) does. By default it does nothing.
+///
+/// Offsets into "the output" count in the engine's one buffer, on which each running `include`
+/// and `tpl` stacks its own output until it is [`captured`](Self::captured).
+#[allow(unused_variables, reason = "the names document the events")]
+pub trait Tracer<'a> {
+    /// A file joins the render.
+    fn added(&mut self, source: u32, text: &'a [u8], template: &'a Template) {}
+
+    /// A file starts to run, on empty output.
+    fn run_started(&mut self) {}
+
+    /// A node of a template is about to run.
+    fn reached(&mut self, source: u32, node: u32) {}
+
+    /// The pipeline of an `if`, `with` or `range` is about to be evaluated.
+    fn condition_started(&mut self) {}
+
+    /// That pipeline gave `value`, which `enters` the body or else the `else` part.
+    fn branched(&mut self, condition: Site, node: u32, value: Value<'a>, enters: bool) {}
+
+    /// The innermost block has ended.
+    fn branch_ended(&mut self) {}
+
+    /// The field `key` of a map was asked for.
+    fn read(&mut self, chain: Site, map: Map<'a>, key: &'a [u8], found: Option<Value<'a>>) {}
+
+    /// A `range` is about to visit every entry of a map.
+    fn ranged_over(&mut self, map: Map<'a>) {}
+
+    /// A function or method gave `result`. Returns the origin that the result is to have.
+    fn called(
+        &mut self,
+        call: Site,
+        name: &'a [u8],
+        arguments: &[Value<'a>],
+        result: Value<'a>,
+    ) -> Origin {
+        result.origin
+    }
+
+    /// A `template` action wrote the output from `start` on.
+    fn called_template(&mut self, action: Site, start: usize) {}
+
+    /// Template text was copied to the output at `start`.
+    fn wrote_text(&mut self, text: Site, start: usize) {}
+
+    /// An action printed `value` into `output`.
+    fn printed(&mut self, action: Site, value: Value<'a>, output: Range<usize>) {}
+
+    /// The output from `start` on became a string. Returns that string's origin.
+    fn captured(&mut self, start: usize) -> Origin {
+        Origin::NONE
+    }
+
+    /// A new string was made of some `parts` of `string`. Returns its origin.
+    fn kept(&mut self, string: Value<'a>, parts: &[Range<usize>]) -> Origin {
+        Origin::NONE
+    }
+
+    /// `tpl` is about to run `string`. Returns the source number of its text, and its origin.
+    fn tpl_started(&mut self, string: Value<'a>) -> (u32, Origin) {
+        (Origin::NONE.source, string.origin)
+    }
+}
+
+/// The tracer that costs nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Untraced;
+
+impl Tracer<'_> for Untraced {}
