@@ -1,5 +1,15 @@
 //! Functions that rest on a library: patterns, versions, dates, cryptography and URLs.
 
+mod hashes;
+mod random;
+pub mod regex;
+pub mod semver;
+
 use crate::Function;
 
-pub(super) static FAMILIES: &[&[Function]] = &[];
+pub(super) static FAMILIES: &[&[Function]] = &[
+    hashes::FUNCTIONS,
+    random::FUNCTIONS,
+    regex::FUNCTIONS,
+    semver::FUNCTIONS,
+];
