@@ -5,11 +5,14 @@ use data_encoding::HEXLOWER;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngCore};
 
-use crate::format::unicode;
 use crate::{Context, Error, Function, Int, Result, Str, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function!("randAlphaNum", |cx, n| text(cx, n, u8::is_ascii_alphanumeric)),
+    function!("randAlphaNum", |cx, n| text(
+        cx,
+        n,
+        u8::is_ascii_alphanumeric
+    )),
     function!("randAlpha", |cx, n| text(cx, n, u8::is_ascii_alphabetic)),
     function!("randNumeric", |cx, n| text(cx, n, u8::is_ascii_digit)),
     function!("randAscii", |cx, n| text(cx, n, |_| true)),
@@ -60,7 +63,7 @@ fn integer(cx: Context<'_>, Int(low): Int, Int(high): Int) -> Result<Int> {
 fn shuffle(cx: Context<'_>, text: Str<'_>) -> Result<String> {
     cx.check_room(text.len().saturating_mul(size_of::<char>()))?;
     cx.spend(text.len())?;
-    let mut characters: Vec<char> = unicode::chars(text).collect();
+    let mut characters: Vec<char> = bstr::ByteSlice::chars(text).collect();
     characters.shuffle(&mut *cx.random()?);
     Ok(characters.into_iter().collect())
 }

@@ -95,7 +95,11 @@ impl Object {
 
     /// The result of a method that changed the version.
     fn into_changed(mut self, cx: Context<'_>) -> Value<'_> {
-        let prefix = if self.original.starts_with('v') { "v" } else { "" };
+        let prefix = if self.original.starts_with('v') {
+            "v"
+        } else {
+            ""
+        };
         self.original = format!("{prefix}{}", self.version);
         self.into_value(cx, Access::Copy)
     }
@@ -136,7 +140,12 @@ fn semver<'a>(cx: Context<'a>, text: Str<'_>) -> Result<Value<'a>> {
 
 fn semver_compare(cx: Context<'_>, constraint: Str<'_>, version: Str<'_>) -> Result<bool> {
     let branches = constraint.split_str("||").count();
-    check_bound(cx, constraint.len(), MAX_CONSTRAINT_LENGTH, "bytes in a constraint")?;
+    check_bound(
+        cx,
+        constraint.len(),
+        MAX_CONSTRAINT_LENGTH,
+        "bytes in a constraint",
+    )?;
     check_bound(cx, branches, MAX_BRANCHES, "branches in a constraint")?;
     cx.spend(constraint.len() * 4)?;
     let constraint = Constraint::parse(&constraint.to_str_lossy())?;
@@ -150,7 +159,7 @@ fn read_version(cx: Context<'_>, text: Str<'_>) -> Result<Version> {
 }
 
 fn check_bound(cx: Context<'_>, count: usize, most: usize, what: &str) -> Result<()> {
-    if count > most && cx.helm().bounds_semver() {
+    if count > most && cx.helm() != crate::HelmVersion::V3 {
         return Err(Error::new(format!("there are more than {most} {what}")));
     }
     Ok(())
@@ -169,7 +178,7 @@ fn increment(cx: Context<'_>, mut object: Object, place: usize) -> Result<Value<
     let mut numbers = object.version.numbers;
     let step = u64::from(place < 2 || object.version.prerelease.is_empty());
     let (next, overflowed) = numbers[place].overflowing_add(step);
-    if overflowed && cx.helm().bounds_semver() {
+    if overflowed && cx.helm() != crate::HelmVersion::V3 {
         return Err(Error::new("the next version does not fit in 64 bits"));
     }
     numbers[place..].fill(0);
