@@ -1,8 +1,7 @@
 //! From nodes to a [`Tree`], with the effects of Helm's detour through JSON.
 
 use crate::{
-    Dialect, Entry, Error, ErrorKind, Kind, Node, Origin, Position, Scalar, Tree, TreeData,
-    TreeMap, stack,
+    Dialect, Entry, Error, ErrorKind, Kind, Node, Origin, Scalar, Tree, TreeData, TreeMap, stack,
 };
 
 /// How nodes become a [`Tree`].
@@ -118,8 +117,7 @@ impl Node<'_> {
     }
 
     pub(crate) fn error(self, message: impl Into<String>, go_message: String) -> Error {
-        let position = Position::of(self.document.source.as_bytes(), self.offset());
-        Error::new(ErrorKind::Value, position, message, go_message)
+        Error::new(ErrorKind::Value, self.position(), message, go_message)
     }
 }
 

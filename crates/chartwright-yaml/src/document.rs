@@ -1,6 +1,7 @@
 //! A parsed document: one flat vector of nodes over the text.
 
-use std::borrow::Cow;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use crate::{Dialect, Error, Kind, Node, ReadOptions, Style, Tree, TreeOptions, read};
 
@@ -10,9 +11,28 @@ use crate::{Dialect, Error, Kind, Node, ReadOptions, Style, Tree, TreeOptions, r
 /// document cannot fail, and walking all of it stays within the limits of [`ReadOptions`].
 #[derive(Clone, Debug)]
 pub struct Document<'s> {
-    pub(crate) source: Cow<'s, str>,
+    pub(crate) source: Source<'s>,
     pub(crate) dialect: Dialect,
     pub(crate) content: Content,
+}
+
+/// A text, which the documents of a stream share.
+#[derive(Clone, Debug)]
+pub(crate) enum Source<'s> {
+    Borrowed(&'s str),
+    Transcoded(Arc<str>),
+}
+
+impl Deref for Source<'_> {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match self {
+            Self::Borrowed(text) => text,
+            Self::Transcoded(text) => text,
+        }
+    }
 }
 
 /// Everything that the reader finds.
@@ -28,6 +48,8 @@ pub(crate) struct Content {
     pub tags: Vec<(u32, u32)>,
     /// Whether some key or number may have no JSON form.
     pub may_not_be_json: bool,
+    /// Whether there is an alias, a tag, a merge or a key that is not a scalar.
+    pub needs_validation: bool,
 }
 
 /// A node as it is stored.

@@ -51,6 +51,12 @@ impl Error {
         }))
     }
 
+    pub(crate) fn too_deep(position: Position, limit: usize) -> Self {
+        let message = format!("lists and maps are nested more than {limit} deep");
+        let go_message = format!("yaml: exceeded max depth of {limit}");
+        Self::new(ErrorKind::DepthLimit, position, message, go_message)
+    }
+
     pub(crate) fn with_help(mut self, help: Option<&'static str>) -> Self {
         self.0.help = help;
         self

@@ -31,6 +31,7 @@ mod scalar;
 mod stack;
 mod timestamp;
 mod tree;
+mod utf8;
 
 pub use convert::TreeOptions;
 pub use document::Document;

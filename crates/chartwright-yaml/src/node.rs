@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::document::{Record, Shape};
-use crate::{Dialect, Document, Scalar};
+use crate::{Dialect, Document, Position, Scalar};
 
 /// What a node is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,10 @@ impl<'d> Node<'d> {
         &self.document.content.records[self.index as usize]
     }
 
+    pub(crate) fn index(self) -> usize {
+        self.index as usize
+    }
+
     pub(crate) fn dialect(self) -> Dialect {
         self.document.dialect
     }
@@ -101,6 +105,11 @@ impl<'d> Node<'d> {
     /// Where the node's [`span`](Self::span) starts.
     pub fn offset(self) -> usize {
         self.span().start
+    }
+
+    /// The line and column of its [`offset`](Self::offset), found by reading the text up to there.
+    pub fn position(self) -> Position {
+        Position::of(self.document.source.as_bytes(), self.offset())
     }
 
     /// Whether the node is written as `*name`.
