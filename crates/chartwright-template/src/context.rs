@@ -99,12 +99,16 @@ impl<'a> Context<'a> {
 
     /// Holds a thing with a destructor, which owns about `bytes`, until the render ends.
     pub fn keep<T: Any>(self, thing: T, bytes: usize) -> &'a T {
-        let arena = self.arena;
-        arena
-            .kept_bytes
-            .set(arena.kept_bytes.get() + bytes + size_of::<T>());
-        let kept: &'a dyn Any = &**arena.kept.alloc(Box::new(thing));
+        self.count_memory(bytes + size_of::<T>());
+        let kept: &'a dyn Any = &**self.arena.kept.alloc(Box::new(thing));
         kept.downcast_ref().expect("the box was made from a T")
+    }
+
+    /// Counts memory that the render holds outside its arena. The next audit looks at the total.
+    pub(crate) fn count_memory(self, bytes: usize) {
+        self.arena
+            .kept_bytes
+            .set(self.arena.kept_bytes.get() + bytes);
     }
 
     /// Counts work that is about to be done. A step is worth some ten nanoseconds.

@@ -183,7 +183,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         if memmem::find(text, b"{{").is_none() {
             return self.without_no_value(string);
         }
-        let (source, origin) = self.tracer.tpl_started(string);
+        let (source, origin) = self.tracer.tpl_started(self.site(call.span()), string);
         let unparsed = File {
             source,
             text,

@@ -99,7 +99,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         };
         self.check_functions(file)
             .map_err(|error| error.in_source(source))?;
-        self.tracer.added(source, text, template);
+        self.tracer.added(source, template);
         self.namespace.add(name, file);
         Ok(())
     }
@@ -124,7 +124,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         self.cx.reserve(self.output.len() - start)?;
         let text = self.cx.copy(&self.output[start..]);
         self.output.truncate(start);
-        Ok(Value::from(text).with_origin(self.tracer.captured(start)))
+        Ok(Value::from(text).with_origin(self.tracer.captured(start, text)))
     }
 
     fn without_no_value(&mut self, output: Value<'a>) -> Result<Value<'a>> {
@@ -144,7 +144,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
                 .for_each(|range| buffer.extend_from_slice(&text[range.clone()]));
             Ok(())
         })?;
-        Ok(Value::from(cut).with_origin(self.tracer.kept(output, &kept)))
+        Ok(Value::from(cut).with_origin(self.tracer.kept(output, &kept, cut)))
     }
 
     /// Runs `inner` one block, parenthesis or call deeper.

@@ -184,7 +184,6 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             }
             Data::Map(map) => {
                 self.cx.spend(map.len())?;
-                self.tracer.ranged_over(map);
                 let entries = map.sorted_entries().into_iter();
                 let keyed = |(key, item): (&'a [u8], Value<'a>)| {
                     (Value::from(key).with_origin(item.origin), item)

@@ -59,6 +59,14 @@ pub(crate) fn find(name: &[u8]) -> Option<Callee> {
     BY_NAME.get(name).copied()
 }
 
+/// The name of a built-in function, free of the text that it was read from. Any other is empty.
+pub(crate) fn static_name(name: &[u8]) -> &'static str {
+    BY_NAME
+        .get_key_value(name)
+        .and_then(|(name, _)| str::from_utf8(name).ok())
+        .unwrap_or_default()
+}
+
 /// Refuses a file that names a function which this render does not have, even if it is never called.
 pub(crate) fn check_calls(file: File<'_>, host: &Host, sprig_only: bool) -> Result<()> {
     let name_at = |span: Span| String::from_utf8_lossy(span.of(file.text));

@@ -1,5 +1,24 @@
 //! Watching a render: where each byte came from, which branches ran, which values were read.
+//!
+//! Every value carries an origin. For a string that the render itself made, the origin names a
+//! list of pieces, each of which points into a real source. Functions know nothing of this: the
+//! [`Recorder`] works out from a call's arguments and result which piece went where.
 
+mod align;
+mod calls;
+mod hits;
+mod pieces;
+mod provenance;
+mod reads;
+mod record;
+mod recorder;
+mod serialized;
 mod tracer;
 
+pub use hits::{BranchHits, FileHits, StatementHits};
+pub use reads::{PathStep, Read};
+pub use record::{Guard, Hop, HopKind, Stretch, Trace};
+pub use recorder::{Detail, Recorder, SourceTexts};
 pub use tracer::{Site, Tracer, Untraced};
+
+pub use crate::syntax::Keyword;

@@ -31,7 +31,7 @@ impl Site {
 #[allow(unused_variables, reason = "the names document the events")]
 pub trait Tracer<'a> {
     /// A file joins the render.
-    fn added(&mut self, source: u32, text: &'a [u8], template: &'a Template) {}
+    fn added(&mut self, source: u32, template: &'a Template) {}
 
     /// A file starts to run, on empty output.
     fn run_started(&mut self) {}
@@ -50,9 +50,6 @@ pub trait Tracer<'a> {
 
     /// The field `key` of a map was asked for.
     fn read(&mut self, chain: Site, map: Map<'a>, key: &'a [u8], found: Option<Value<'a>>) {}
-
-    /// A `range` is about to visit every entry of a map.
-    fn ranged_over(&mut self, map: Map<'a>) {}
 
     /// A function or method gave `result`. Returns the origin that the result is to have.
     fn called(
@@ -74,18 +71,18 @@ pub trait Tracer<'a> {
     /// An action printed `value` into `output`.
     fn printed(&mut self, action: Site, value: Value<'a>, output: Range<usize>) {}
 
-    /// The output from `start` on became a string. Returns that string's origin.
-    fn captured(&mut self, start: usize) -> Origin {
+    /// The output from `start` on became the string `text`. Returns that string's origin.
+    fn captured(&mut self, start: usize, text: &'a [u8]) -> Origin {
         Origin::NONE
     }
 
-    /// A new string was made of some `parts` of `string`. Returns its origin.
-    fn kept(&mut self, string: Value<'a>, parts: &[Range<usize>]) -> Origin {
+    /// The new string `text` was made of some `parts` of `string`. Returns its origin.
+    fn kept(&mut self, string: Value<'a>, parts: &[Range<usize>], text: &'a [u8]) -> Origin {
         Origin::NONE
     }
 
     /// `tpl` is about to run `string`. Returns the source number of its text, and its origin.
-    fn tpl_started(&mut self, string: Value<'a>) -> (u32, Origin) {
+    fn tpl_started(&mut self, call: Site, string: Value<'a>) -> (u32, Origin) {
         (Origin::NONE.source, string.origin)
     }
 }

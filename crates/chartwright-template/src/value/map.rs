@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use chartwright_yaml::TreeMap;
+use chartwright_yaml::{Origin, TreeMap};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
@@ -149,6 +149,15 @@ impl<'a> Map<'a> {
     /// Adds or replaces an entry.
     pub fn insert(self, key: &'a (impl AsRef<[u8]> + ?Sized), value: Value<'a>) {
         self.table_mut().insert(key.as_ref(), value);
+    }
+
+    /// Changes the origin of an entry, and gives the entry.
+    pub(crate) fn set_origin(self, key: &[u8], origin: Origin) -> Option<Value<'a>> {
+        let mut table = self.table_mut();
+        let position = table.position(key)?;
+        let value = &mut table.entries[position].1;
+        value.origin = origin;
+        Some(*value)
     }
 
     /// Takes an entry out. The last entry moves into its place.

@@ -1,0 +1,188 @@
+//! What a [`Recorder`](super::Recorder) leaves behind once the render's arena is gone.
+
+use std::iter::successors;
+use std::ops::Range;
+
+use chartwright_yaml::Origin;
+
+use super::pieces::{self, Piece};
+use super::provenance::{FIRST_MADE, HopLink};
+use super::reads::Reads;
+use super::{FileHits, Read, Site};
+
+/// The record of a traced render. Every origin and site in it lies in a real source.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub(super) made: Vec<Range<usize>>,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) hops: Vec<HopLink>,
+    pub(super) guards: Vec<GuardLink>,
+    pub(super) reads: Reads,
+    pub(super) hits: Vec<FileHits>,
+}
+
+/// A running block, linked to the one around it or around its caller.
+#[derive(Clone, Debug)]
+pub(super) struct GuardLink {
+    pub condition: Site,
+    pub entered: bool,
+    pub value: Origin,
+    pub reads: Range<usize>,
+    pub outer: u32,
+}
+
+/// A run of bytes with one origin.
+#[derive(Clone, Debug)]
+pub struct Stretch<'t> {
+    trace: &'t Trace,
+    piece: Piece,
+    end: usize,
+}
+
+/// An action or call that some bytes passed through.
+#[derive(Clone, Copy, Debug)]
+pub struct Hop {
+    /// Where it is written.
+    pub site: Site,
+    /// What it did.
+    pub kind: HopKind,
+}
+
+/// What a [`Hop`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HopKind {
+    /// An action printed a string, number or boolean.
+    Printed,
+    /// An action printed a nil.
+    PrintedNil,
+    /// An action printed a list or map in Go's own notation.
+    PrintedCollection,
+    /// A `template` action ran the definition.
+    Template,
+    /// A function returned them. The name is empty for a method, or a function of the host's.
+    Call(&'static str),
+}
+
+/// A block that was running when some bytes were printed.
+#[derive(Clone, Debug)]
+pub struct Guard<'t> {
+    trace: &'t Trace,
+    link: &'t GuardLink,
+}
+
+impl Trace {
+    /// The stretches that make up `part` of a string that the render made, such as a file's output.
+    ///
+    /// An action that printed nothing leaves an empty stretch.
+    pub fn stretches(
+        &self,
+        string: Origin,
+        part: Range<usize>,
+    ) -> impl Iterator<Item = Stretch<'_>> {
+        let made = string
+            .source
+            .checked_sub(FIRST_MADE)
+            .and_then(|index| self.made.get(index as usize));
+        let pieces = made.map_or(&[][..], |range| &self.pieces[range.clone()]);
+        pieces::covering(pieces, &part).map(move |index| {
+            let piece = pieces[index].advanced(part.start);
+            let end = pieces
+                .get(index + 1)
+                .map_or(part.end, |next| part.end.min(next.start as usize));
+            Stretch {
+                trace: self,
+                piece,
+                end: end.max(piece.start as usize),
+            }
+        })
+    }
+
+    /// Every request for an entry of a map, in the order of running.
+    pub fn reads(&self) -> impl Iterator<Item = Read> {
+        self.reads
+            .list
+            .iter()
+            .map(|read| self.reads.spell_out(read))
+    }
+
+    /// Every evaluation of a block's condition, in the order of running.
+    pub fn guards(&self) -> impl Iterator<Item = Guard<'_>> {
+        self.guards.iter().map(|link| Guard { trace: self, link })
+    }
+
+    /// The counts of every template file, by source number.
+    pub fn hits(&self) -> &[FileHits] {
+        &self.hits
+    }
+
+    fn guards_from(&self, innermost: u32) -> impl Iterator<Item = Guard<'_>> {
+        let links = successors(self.guards.get(innermost as usize), |link| {
+            self.guards.get(link.outer as usize)
+        });
+        links.map(|link| Guard { trace: self, link })
+    }
+}
+
+impl<'t> Stretch<'t> {
+    /// The bytes of the string.
+    pub fn range(&self) -> Range<usize> {
+        self.piece.start as usize..self.end
+    }
+
+    /// Where the first byte was written, or the value that the bytes were computed from.
+    pub fn origin(&self) -> Origin {
+        self.piece.origin
+    }
+
+    /// Whether the bytes stand at the origin as they are.
+    pub fn is_verbatim(&self) -> bool {
+        self.piece.verbatim
+    }
+
+    /// The actions and calls that the bytes passed through, the last one first.
+    pub fn hops(&self) -> impl Iterator<Item = Hop> + use<'t> {
+        let hops = &self.trace.hops;
+        successors(hops.get(self.piece.hop as usize), |link| {
+            hops.get(link.earlier as usize)
+        })
+        .map(|link| Hop {
+            site: link.site,
+            kind: link.kind,
+        })
+    }
+
+    /// The blocks that were running when the bytes were first printed, the innermost first.
+    pub fn guards(&self) -> impl Iterator<Item = Guard<'t>> + use<'t> {
+        self.trace.guards_from(self.piece.guard)
+    }
+}
+
+impl<'t> Guard<'t> {
+    /// The block's pipeline.
+    pub fn condition(&self) -> Site {
+        self.link.condition
+    }
+
+    /// Whether the body ran, rather than the `else` part.
+    pub fn entered(&self) -> bool {
+        self.link.entered
+    }
+
+    /// Where the condition's value, or what it was computed from, was written.
+    pub fn value(&self) -> Origin {
+        self.link.value
+    }
+
+    /// What the condition read, in the definitions that it called too.
+    pub fn reads(&self) -> impl DoubleEndedIterator<Item = Read> + use<'t> {
+        let reads = &self.trace.reads;
+        reads.list[self.link.reads.clone()]
+            .iter()
+            .map(|read| reads.spell_out(read))
+    }
+
+    /// The blocks around this one, the innermost first.
+    pub fn outer(&self) -> impl Iterator<Item = Guard<'t>> + use<'t> {
+        self.trace.guards_from(self.link.outer)
+    }
+}
