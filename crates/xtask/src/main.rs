@@ -1,19 +1,32 @@
 //! Generates chartwright's tables and reproduces its published figures.
 
+mod compare;
+mod measure;
 mod schemas;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::Parser;
 
-const USAGE: &str = "usage: cargo xtask COMMAND
+/// Chores of this repository.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Compare `render template` with `helm template`, in output, time and memory
+    Compare(compare::Args),
+    /// Regenerate the embedded Kubernetes schemas
+    Schemas,
+}
 
-  schemas    regenerate the embedded Kubernetes schemas";
+fn repository() -> PathBuf {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.ancestors().nth(2).unwrap_or(xtask).to_owned()
+}
 
 fn main() -> Result<()> {
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    match std::env::args().nth(1).as_deref() {
-        Some("schemas") => schemas::generate(&repository),
-        _ => bail!(USAGE),
+    match Task::parse() {
+        Task::Compare(args) => compare::run(&args),
+        Task::Schemas => schemas::generate(&repository()),
     }
 }

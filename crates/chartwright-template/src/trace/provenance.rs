@@ -9,8 +9,8 @@ use super::pieces::{self, NO_LINK, Piece};
 use super::{HopKind, Site, SourceTexts, align};
 use crate::{Context, Data, Value};
 
-/// The source number of the first string that the render makes.
-pub(super) const FIRST_MADE: u32 = 1 << 31;
+/// The source number of the first string that the render makes. The caller's sources lie below it.
+pub(super) const FIRST_MADE: u32 = 3 << 30;
 
 /// An action or call, linked to the one that the bytes passed through before.
 #[derive(Clone, Debug)]
