@@ -9,7 +9,7 @@ use crate::{
 pub struct TreeOptions {
     source: Option<u32>,
     base_offset: u32,
-    keep_integers: bool,
+    pub(crate) keep_integers: bool,
 }
 
 impl TreeOptions {
@@ -39,8 +39,8 @@ impl TreeOptions {
         self
     }
 
-    fn origin(&self, node: Node<'_>) -> Origin {
-        let offset = self.base_offset.saturating_add(node.offset() as u32);
+    pub(crate) fn origin_at(&self, offset: usize) -> Origin {
+        let offset = self.base_offset.saturating_add(offset as u32);
         self.source
             .map_or(Origin::NONE, |source| Origin::new(source, offset))
     }
@@ -61,7 +61,7 @@ impl TreeOptions {
     fn tree(&self, node: Node<'_>, written_at: Node<'_>, depth: usize) -> Tree {
         Tree {
             data: self.data(node, depth),
-            origin: self.origin(written_at),
+            origin: self.origin_at(written_at.offset()),
         }
     }
 

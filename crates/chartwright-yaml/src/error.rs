@@ -16,8 +16,11 @@ pub enum ErrorKind {
     Value,
     /// Nesting is deeper than [`ReadOptions::max_depth`](crate::ReadOptions::max_depth).
     DepthLimit,
-    /// Aliases stand for too many nodes or too much text.
+    /// Aliases stand for more nodes than Helm allows.
     AliasLimit,
+    /// Aliases stand for more text than
+    /// [`ReadOptions::max_alias_bytes`](crate::ReadOptions::max_alias_bytes).
+    SizeLimit,
 }
 
 /// A refused text. It displays as `line 3, column 7: message`.

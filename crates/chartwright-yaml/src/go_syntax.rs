@@ -1,5 +1,7 @@
 //! Nodes as Go literals, the way go-yaml's messages quote them.
 
+use unicode_general_category::{GeneralCategory, get_general_category};
+
 use crate::{Kind, Node, Scalar, float, stack};
 
 pub(crate) fn describe(node: Node<'_>) -> String {
@@ -25,7 +27,30 @@ fn literal(node: Node<'_>) -> String {
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    format!("{text:?}")
+    format!(
+        "\"{}\"",
+        text.chars()
+            .map(|character| escaped(character, '"'))
+            .collect::<String>()
+    )
+}
+
+pub(crate) fn quoted_char(character: char) -> String {
+    format!("'{}'", escaped(character, '\''))
+}
+
+fn escaped(character: char, quote: char) -> String {
+    let is_invisible = character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || get_general_category(character) == GeneralCategory::Format;
+    match u32::from(character) {
+        _ if character == quote || character == '\\' => format!("\\{character}"),
+        _ if !is_invisible => character.into(),
+        code @ 7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
+        code @ ..0x80 => format!("\\x{code:02x}"),
+        code @ ..0x10000 => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    }
 }
 
 fn collection(node: Node<'_>) -> String {

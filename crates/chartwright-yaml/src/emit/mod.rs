@@ -177,9 +177,20 @@ impl Emitter {
         }
     }
 
-    /// What has been written so far. The line break after a node comes with the next one.
-    pub fn written(&self) -> &str {
-        &self.out
+    /// About how long the document will be once `text` has been written, for callers with a limit.
+    /// Indentation counts, since it can make a text of many lines far longer than it is.
+    #[inline]
+    pub fn size_with(&self, text: &[u8]) -> usize {
+        const HARMLESS: usize = 1024;
+        let lines = match text.len() {
+            ..HARMLESS => 0,
+            // Far enough in, every space is a place to fold.
+            _ if self.inner_indent() > text::WIDTH / 2 => {
+                memchr::memchr2_iter(b'\n', b' ', text).count()
+            }
+            _ => memchr::memchr_iter(b'\n', text).count(),
+        };
+        self.out.len() + text.len() + lines.saturating_mul(self.inner_indent())
     }
 
     /// The document, ending in a line break.

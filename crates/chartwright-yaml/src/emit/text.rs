@@ -8,7 +8,7 @@ use crate::lines::count_characters;
 use crate::{Dialect, Style};
 
 /// go-yaml 2 folds a line at the first space past this column.
-const WIDTH: usize = 80;
+pub(super) const WIDTH: usize = 80;
 
 /// The letters that follow a backslash, and what they stand for.
 pub(crate) const NAMED_ESCAPES: [(u8, char); 15] = [

@@ -123,6 +123,7 @@ impl Validator {
         if self.aliased.bytes > self.options.max_alias_bytes {
             let limit = self.options.max_alias_bytes;
             return Err(excessive(
+                ErrorKind::SizeLimit,
                 alias,
                 format!("aliases stand for more than {limit} bytes of text"),
             ));
@@ -139,6 +140,7 @@ impl Validator {
         let hugeness = ((nodes - 400_000.0) / 3_600_000.0).clamp(0.0, 1.0);
         if self.nodes > 1000 && aliased / nodes > 0.99 - 0.89 * hugeness {
             return Err(excessive(
+                ErrorKind::AliasLimit,
                 at,
                 "aliases multiply the document more than Helm allows".into(),
             ));
@@ -172,9 +174,9 @@ impl Validator {
     }
 }
 
-fn excessive(at: Node<'_>, message: String) -> Error {
+fn excessive(kind: ErrorKind, at: Node<'_>, message: String) -> Error {
     let go_message = "yaml: document contains excessive aliasing".into();
-    Error::new(ErrorKind::AliasLimit, at.position(), message, go_message)
+    Error::new(kind, at.position(), message, go_message)
 }
 
 fn check_key(key: Node<'_>) -> Result<()> {

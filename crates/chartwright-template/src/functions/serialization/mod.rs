@@ -1,5 +1,70 @@
 //! YAML, JSON and TOML.
 
-use crate::Function;
+mod json_model;
+mod reading;
+mod to_json;
+mod to_toml;
+mod to_yaml;
+mod to_yaml_pretty;
 
-pub(super) static FAMILIES: &[&[Function]] = &[];
+pub use self::to_yaml::{must_to_yaml, to_yaml};
+use crate::{Context, Function, Result, Value};
+
+pub(super) static FAMILIES: &[&[Function]] = &[
+    reading::FUNCTIONS,
+    to_json::FUNCTIONS,
+    to_toml::FUNCTIONS,
+    to_yaml::FUNCTIONS,
+    to_yaml_pretty::FUNCTIONS,
+];
+
+/// What most encoders do with a value that they cannot write: they give an empty string.
+fn or_empty(result: Result<&[u8]>) -> Result<&[u8]> {
+    result.or_else(|error| {
+        if error.ends_the_render() {
+            Err(error)
+        } else {
+            Ok(b"")
+        }
+    })
+}
+
+/// What the method `name` makes of `value`, if it has that method.
+fn call_method<'a>(cx: Context<'a>, value: Value<'a>, name: &str) -> Result<Option<&'a [u8]>> {
+    let method = value.method(name.as_bytes());
+    method
+        .map(|method| crate::format::text_of(cx, method.call(cx, &[value])?))
+        .transpose()
+}
+
+fn is_type<'a>(cx: Context<'a>, value: Value<'a>, name: &str) -> bool {
+    value
+        .go_type()
+        .is_some_and(|go_type| go_type.name(cx.helm()) == name)
+}
+
+/// Counts a growing text against the limits on memory and work.
+#[derive(Default)]
+struct Meter {
+    counted: usize,
+}
+
+impl Meter {
+    /// Call it for each value, with the length of the text so far.
+    #[inline]
+    fn count(&mut self, cx: Context<'_>, length: usize) -> Result<()> {
+        const STRIDE: usize = 4096;
+        if length > self.counted + STRIDE {
+            cx.check_room(length)?;
+            cx.spend_bytes(length - std::mem::replace(&mut self.counted, length))?;
+        }
+        cx.spend(2)
+    }
+}
+
+/// A YAML document as the functions return it: in the arena, without its last line break.
+fn finish_yaml<'a>(cx: Context<'a>, emitter: chartwright_yaml::Emitter) -> Result<&'a [u8]> {
+    let text = emitter.finish();
+    cx.reserve(text.len())?;
+    Ok(cx.copy(text.strip_suffix('\n').unwrap_or(&text)))
+}
