@@ -74,6 +74,13 @@ impl Reader<'_> {
         column: Indent,
         properties: &mut Properties,
     ) -> Result<bool> {
+        let clashes =
+            matches!(token, Token::Alias | Token::Anchor | Token::Tag) && !properties.lacks(token);
+        if clashes && !properties.is_empty() && !self.look_ahead()? {
+            // It is not a key, so it cannot be part of this node either.
+            self.push_empty();
+            return Ok(true);
+        }
         let (cursor, start) = (self.at, self.node_start());
         let (own, is_complete) = match self.opening(token)? {
             Opening::Key if parent == Parent::Document && self.is_empty_collection(start) => {
@@ -85,8 +92,8 @@ impl Reader<'_> {
             Opening::Value(own) => (own, true),
             Opening::Properties(own) => (own, false),
         };
-        let fits = properties.is_empty() || token != Token::Alias;
-        let Some(all) = properties.with(own).filter(|_| fits) else {
+
+        let Some(all) = properties.with(own) else {
             self.rewind(cursor);
             return Err(self.unexpected(&faults::SECOND_PROPERTY, None));
         };
@@ -165,6 +172,7 @@ impl Reader<'_> {
                     reader.block_value(key)?;
                 } else {
                     reader.rewind(cursor);
+                    reader.content.records.truncate(key);
                     return Err(reader.unexpected(&faults::NO_KEY, Some(start.offset)));
                 }
                 children += 2;

@@ -114,7 +114,7 @@ pub(super) const OPEN_MAP: Fault =
     Fault::structural("expected `,` or `}`", "did not find expected ',' or '}'")
         .context(Context::Shown("the map starts here"));
 pub(super) const SECOND_PROPERTY: Fault = Fault::structural(
-    "a value has at most one anchor and one tag, and an alias has neither",
+    "a value has at most one anchor and one tag",
     "did not find expected key",
 );
 pub(super) const TEXT_AFTER_KEY: Fault =

@@ -49,7 +49,11 @@ impl Reader<'_> {
         let (start, flow_depth) = (self.at, self.flow_depth);
         let (content, last_end) = (std::mem::take(&mut self.content), self.last_end);
         let result = if start.is_fresh && token.may_start_key() {
-            self.skim_key(token)
+            let fills_gap = content
+                .records
+                .last()
+                .is_some_and(|last| last.start == last.end);
+            self.skim_key(token, fills_gap)
         } else {
             self.skim(token).map(|()| false)
         };
@@ -58,8 +62,9 @@ impl Reader<'_> {
         result
     }
 
-    /// Passes tokens until it is clear whether they are a key.
-    fn skim_key(&mut self, first: Token) -> Result<bool> {
+    /// Passes tokens until it is clear whether they are a key. They `fill_gap` if they follow a value
+    /// that seems to be left out.
+    fn skim_key(&mut self, first: Token, fill_gap: bool) -> Result<bool> {
         let (start, flow_depth) = (self.at, self.flow_depth);
         let must_be_key = flow_depth == 0 && self.column() == self.indent;
         self.skim(first)?;
@@ -80,12 +85,13 @@ impl Reader<'_> {
                 return self.skim(token).map(|()| false);
             }
             self.skim(token)?;
-            // go-yaml loses track of a key that starts with `{}` or `[]`.
+            // go-yaml loses track of a key that starts with `{}` or `[]`, and only remembers
+            // that it needed one if it went on to take that for a value.
             let is_empty_pair = matches!(
                 (first, previous, token),
                 (Token::Open(_), Token::Open(_), Token::Close(_))
             );
-            if is_empty_pair && self.flow_depth == flow_depth && !must_be_key {
+            if is_empty_pair && self.flow_depth == flow_depth && !(must_be_key && fill_gap) {
                 return Ok(false);
             }
             previous = token;

@@ -129,6 +129,7 @@ impl<'s> Reader<'s> {
             _ if is_first => {}
             _ => self.document_header()?,
         }
+        self.last_end = self.at.offset as u32;
         self.block_node(Parent::Document)?;
         // Whatever follows the root is not part of it, but go-yaml has looked at its beginning.
         self.look_ahead()?;

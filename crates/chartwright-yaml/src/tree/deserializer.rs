@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::value::{
+    BorrowedStrDeserializer, MapAccessDeserializer, MapDeserializer, SeqDeserializer,
+};
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
 
 use crate::{Origin, Tree, TreeData, TreeMap, float, stack};
@@ -52,8 +54,17 @@ impl Tree {
     }
 }
 
-fn entries(map: &TreeMap) -> MapDeserializer<'_, impl Iterator<Item = (&str, &Tree)>, SerdeError> {
-    MapDeserializer::new(map.iter().map(|(key, value)| (key.as_str(), value)))
+fn entries(
+    map: &TreeMap,
+) -> MapDeserializer<
+    '_,
+    impl Iterator<Item = (BorrowedStrDeserializer<'_, SerdeError>, &Tree)>,
+    SerdeError,
+> {
+    MapDeserializer::new(
+        map.iter()
+            .map(|(key, value)| (BorrowedStrDeserializer::new(key), value)),
+    )
 }
 
 impl<'de> IntoDeserializer<'de, SerdeError> for &'de Tree {
