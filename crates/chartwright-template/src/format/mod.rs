@@ -6,6 +6,8 @@ mod printer;
 mod printf;
 mod quote;
 mod scalar;
+#[cfg(test)]
+mod tests;
 pub mod unicode;
 
 pub use float::{push_float, push_float_as};

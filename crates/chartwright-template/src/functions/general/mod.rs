@@ -16,6 +16,8 @@ mod reflection;
 mod sequences;
 mod splitting;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod word_case;
 mod wrapping;
 
