@@ -4,6 +4,8 @@ mod hashes;
 mod random;
 pub mod regex;
 pub mod semver;
+mod time;
+mod url;
 
 use crate::Function;
 
@@ -12,4 +14,6 @@ pub(super) static FAMILIES: &[&[Function]] = &[
     random::FUNCTIONS,
     regex::FUNCTIONS,
     semver::FUNCTIONS,
+    time::FUNCTIONS,
+    url::FUNCTIONS,
 ];

@@ -1,0 +1,13 @@
+//! Dates and durations, with Go's layouts.
+
+mod duration;
+mod format;
+mod functions;
+mod instant;
+mod layout;
+mod methods;
+mod parse;
+mod zone;
+
+pub(super) use functions::FUNCTIONS;
+pub(super) use instant::Time;

@@ -1,0 +1,81 @@
+//! Time zones. Named ones come from a built-in database, so every machine gives the same answer.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::Context;
+
+/// A `*time.Location`.
+#[derive(Clone)]
+pub(super) enum Zone {
+    /// The system's zone if the caller grants it, and otherwise UTC.
+    Local(TimeZone),
+    Named(TimeZone),
+    Fixed(Offset),
+}
+
+/// What a zone's clocks are set to at some instant.
+#[derive(Clone, Default)]
+pub(super) struct Offset {
+    /// Such as `CET`. It may be empty.
+    pub name: String,
+    /// East of UTC.
+    pub seconds: i64,
+    pub is_dst: bool,
+}
+
+impl Zone {
+    pub fn utc() -> Self {
+        Self::fixed("UTC", 0)
+    }
+
+    pub fn fixed(name: &str, seconds: i64) -> Self {
+        Self::Fixed(Offset {
+            name: name.to_owned(),
+            seconds,
+            is_dst: false,
+        })
+    }
+
+    pub fn local(cx: Context<'_>) -> Self {
+        let system = (cx.host().system_time_zone).then(|| TimeZone::try_system().ok());
+        Self::Local(system.flatten().unwrap_or(TimeZone::UTC))
+    }
+
+    /// An unknown name, or one in the wrong case, means UTC.
+    pub fn named(cx: Context<'_>, name: &str) -> Self {
+        match name {
+            "Local" => Self::local(cx),
+            "" | "UTC" => Self::utc(),
+            _ => (TimeZone::get(name).ok())
+                .filter(|zone| zone.iana_name() == Some(name))
+                .map_or_else(Self::utc, Self::Named),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Local(_) => "Local",
+            Self::Named(zone) => zone.iana_name().unwrap_or_default(),
+            Self::Fixed(offset) => &offset.name,
+        }
+    }
+
+    pub fn offset_at(&self, unix_seconds: i64) -> Offset {
+        let zone = match self {
+            Self::Local(zone) | Self::Named(zone) => zone,
+            Self::Fixed(offset) => return offset.clone(),
+        };
+        let nearest = if unix_seconds < 0 {
+            Timestamp::MIN
+        } else {
+            Timestamp::MAX
+        };
+        let info = zone.to_offset_info(Timestamp::from_second(unix_seconds).unwrap_or(nearest));
+        Offset {
+            name: info.abbreviation().to_owned(),
+            seconds: info.offset().seconds().into(),
+            is_dst: info.dst().is_dst(),
+        }
+    }
+}
