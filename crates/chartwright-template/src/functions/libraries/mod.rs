@@ -8,6 +8,7 @@ mod time;
 mod url;
 
 use crate::Function;
+pub(super) use time::parse_time;
 
 pub(super) static FAMILIES: &[&[Function]] = &[
     hashes::FUNCTIONS,

@@ -5,6 +5,7 @@ use data_encoding::HEXLOWER;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngCore};
 
+use crate::format::unicode;
 use crate::{Context, Error, Function, Int, Result, Str, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[
@@ -63,7 +64,7 @@ fn integer(cx: Context<'_>, Int(low): Int, Int(high): Int) -> Result<Int> {
 fn shuffle(cx: Context<'_>, text: Str<'_>) -> Result<String> {
     cx.check_room(text.len().saturating_mul(size_of::<char>()))?;
     cx.spend(text.len())?;
-    let mut characters: Vec<char> = bstr::ByteSlice::chars(text).collect();
+    let mut characters: Vec<char> = unicode::chars(text).collect();
     characters.shuffle(&mut *cx.random()?);
     Ok(characters.into_iter().collect())
 }

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Regex;
+use crate::format::unicode;
 
 pub(super) enum Part<'t> {
     Text(&'t [u8]),
@@ -32,7 +33,7 @@ fn split_name(text: &[u8]) -> Option<(&[u8], &[u8])> {
         Some(braced) => (braced, "}"),
         None => (text, ""),
     };
-    let is_name_char = |&c: &char| c == '_' || c.is_alphanumeric();
+    let is_name_char = |&c: &char| c == '_' || unicode::is_letter(c) || unicode::is_digit(c);
     let name_chars = text.chars().take_while(is_name_char);
     let (name, rest) = text.split_at(name_chars.map(char::len_utf8).sum());
     let rest = rest.strip_prefix(closer.as_bytes())?;

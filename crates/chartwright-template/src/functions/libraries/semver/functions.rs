@@ -159,7 +159,7 @@ fn read_version(cx: Context<'_>, text: Str<'_>) -> Result<Version> {
 }
 
 fn check_bound(cx: Context<'_>, count: usize, most: usize, what: &str) -> Result<()> {
-    if count > most && cx.helm() != crate::HelmVersion::V3 {
+    if count > most && cx.helm().bounds_semver() {
         return Err(Error::new(format!("there are more than {most} {what}")));
     }
     Ok(())
@@ -178,7 +178,7 @@ fn increment(cx: Context<'_>, mut object: Object, place: usize) -> Result<Value<
     let mut numbers = object.version.numbers;
     let step = u64::from(place < 2 || object.version.prerelease.is_empty());
     let (next, overflowed) = numbers[place].overflowing_add(step);
-    if overflowed && cx.helm() != crate::HelmVersion::V3 {
+    if overflowed && cx.helm().bounds_semver() {
         return Err(Error::new("the next version does not fit in 64 bits"));
     }
     numbers[place..].fill(0);

@@ -9,7 +9,7 @@ use super::instant::Time;
 use super::parse::parse;
 use super::zone::Zone;
 use crate::format::quoted;
-use crate::{Context, Data, Error, Function, Result, Str, Value, function, types};
+use crate::{Context, Data, Error, Function, Result, Return, Str, Value, function, types};
 
 const DAY: i64 = 24 * HOUR;
 const HTML_LAYOUT: &[u8] = b"2006-01-02";
@@ -17,11 +17,23 @@ const STEPS_PER_LAYOUT_BYTE: usize = 4;
 
 pub(crate) static FUNCTIONS: &[Function] = &[
     function!("now", |cx| Time::now(cx).in_zone(Zone::local(cx))),
-    function!("date", |cx, layout, date| in_zone(cx, layout, date, b"Local")),
+    function!("date", |cx, layout, date| in_zone(
+        cx, layout, date, b"Local"
+    )),
     function!("dateInZone", in_zone),
     function!("date_in_zone", in_zone),
-    function!("htmlDate", |cx, date| in_zone(cx, HTML_LAYOUT, date, b"Local")),
-    function!("htmlDateInZone", |cx, date, zone| in_zone(cx, HTML_LAYOUT, date, zone)),
+    function!("htmlDate", |cx, date| in_zone(
+        cx,
+        HTML_LAYOUT,
+        date,
+        b"Local"
+    )),
+    function!("htmlDateInZone", |cx, date, zone| in_zone(
+        cx,
+        HTML_LAYOUT,
+        date,
+        zone
+    )),
     function!("dateModify", modify),
     function!("date_modify", modify),
     function!("mustDateModify", must_modify),
@@ -75,7 +87,11 @@ fn must_modify(change: Str<'_>, time: Time) -> Result<Time> {
 
 fn read(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Option<Time>> {
     pay_for_layout(cx, layout)?;
-    cx.check_room(layout.len().saturating_mul(size_of::<super::layout::Token>()))?;
+    cx.check_room(
+        layout
+            .len()
+            .saturating_mul(size_of::<super::layout::Token>()),
+    )?;
     Ok(parse(layout, text, Zone::local(cx)))
 }
 
@@ -87,9 +103,27 @@ fn to_date(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Time> {
 fn must_to_date(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Time> {
     read(cx, layout, text)?.ok_or_else(|| {
         let (text, layout) = (quoted(text), quoted(layout));
-        Error::new(format!("cannot parse {text} as a time of the form {layout}"))
-            .with_help("a layout shows how `Mon Jan 2 15:04:05 MST 2006` would be written")
+        Error::new(format!(
+            "cannot parse {text} as a time of the form {layout}"
+        ))
+        .with_help("a layout shows how `Mon Jan 2 15:04:05 MST 2006` would be written")
     })
+}
+
+/// Reads a time for another function. A text without a zone is in local time, or, with
+/// `zone_name`, in a zone of that name that has the present local offset.
+pub(crate) fn parse_time<'a>(
+    cx: Context<'a>,
+    layout: &str,
+    text: &str,
+    zone_name: Option<&str>,
+) -> Option<Value<'a>> {
+    let mut zone = Zone::local(cx);
+    if let Some(name) = zone_name {
+        zone = Zone::fixed(name, zone.offset_at(Time::now(cx).unix_seconds).seconds);
+    }
+    let time = parse(layout.as_bytes(), text.as_bytes(), zone)?;
+    time.into_value(cx).ok()
 }
 
 fn ago(cx: Context<'_>, date: Value<'_>) -> String {
@@ -101,13 +135,15 @@ fn ago(cx: Context<'_>, date: Value<'_>) -> String {
 fn duration(seconds: Value<'_>) -> String {
     let seconds = match seconds.data {
         Data::Int(seconds, go_type) if go_type == &types::INT64 => seconds,
-        Data::Str(text) => text.to_str_lossy().parse::<i64>().unwrap_or_else(|error| {
-            match error.kind() {
-                IntErrorKind::PosOverflow => i64::MAX,
-                IntErrorKind::NegOverflow => i64::MIN,
-                _ => 0,
-            }
-        }),
+        Data::Str(text) => {
+            text.to_str_lossy()
+                .parse::<i64>()
+                .unwrap_or_else(|error| match error.kind() {
+                    IntErrorKind::PosOverflow => i64::MAX,
+                    IntErrorKind::NegOverflow => i64::MIN,
+                    _ => 0,
+                })
+        }
         _ => 0,
     };
     Duration(seconds.wrapping_mul(SECOND)).to_string()

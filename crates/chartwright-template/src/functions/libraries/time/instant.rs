@@ -83,7 +83,10 @@ impl Time {
 
     /// The instant at which clocks in `zone` show what clocks in UTC show at this one.
     pub(super) fn reread_in(self, zone: Zone) -> Self {
-        let shifted = |guess| self.unix_seconds.wrapping_sub(zone.offset_at(guess).seconds);
+        let shifted = |guess| {
+            self.unix_seconds
+                .wrapping_sub(zone.offset_at(guess).seconds)
+        };
         Self {
             unix_seconds: shifted(shifted(self.unix_seconds)),
             nanos: self.nanos,

@@ -1,20 +1,40 @@
 //! Go's layouts, which spell a format by example: `Mon Jan 2 15:04:05 MST 2006`.
 
 pub(super) const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September",
-    "October", "November", "December",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
 ];
 
 pub(super) const WEEKDAYS: [&str; 7] = [
-    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday",
+    "Sunday",
+    "Monday",
+    "Tuesday",
+    "Wednesday",
+    "Thursday",
+    "Friday",
+    "Saturday",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token {
     Literal(u8),
     Number(Unit, Padding),
-    MonthName { short: bool },
-    WeekdayName { short: bool },
+    MonthName {
+        short: bool,
+    },
+    WeekdayName {
+        short: bool,
+    },
     /// The words for before and after noon.
     Meridiem([&'static str; 2]),
     ZoneName,
@@ -141,7 +161,10 @@ fn fraction(layout: &[u8]) -> Option<(Token, usize)> {
     let &[separator @ (b'.' | b','), digit @ (b'0' | b'9'), ..] = layout else {
         return None;
     };
-    let digits = layout[1..].iter().take_while(|&&byte| byte == digit).count();
+    let digits = layout[1..]
+        .iter()
+        .take_while(|&&byte| byte == digit)
+        .count();
     let token = Token::Fraction {
         separator,
         digits,

@@ -16,7 +16,10 @@ use crate::{
 
 static TIME: GoType = GoType::new("time.Time").with_methods(&[
     function!("Year", |t| number(t, Unit::Year)),
-    function!("Month", |t| Value::from(Data::Int(number(t, Unit::Month).0, &MONTH))),
+    function!("Month", |t| Value::from(Data::Int(
+        number(t, Unit::Month).0,
+        &MONTH
+    ))),
     function!("Day", |t| number(t, Unit::Day)),
     function!("YearDay", |t| number(t, Unit::DayOfYear)),
     function!("Weekday", weekday),
@@ -44,7 +47,8 @@ static TIME: GoType = GoType::new("time.Time").with_methods(&[
     function!("UTC", |t: Time| t.in_zone(Zone::utc())),
     function!("Local", |cx, t: Time| t.in_zone(Zone::local(cx))),
     function!("Format", format),
-    function!("String", |t: Time| t.format("2006-01-02 15:04:05.999999999 -0700 MST")),
+    function!("String", |t: Time| t
+        .format("2006-01-02 15:04:05.999999999 -0700 MST")),
     function!("GoString", go_string),
     function!("MarshalText", |cx, t| marshal(cx, t, "")),
     function!("MarshalJSON", |cx, t| marshal(cx, t, "\"")),
@@ -119,13 +123,15 @@ fn to_multiple(time: Time, multiple: Duration, bias: i64) -> Time {
 fn go_string(time: Time) -> Vec<u8> {
     let reading = time.reading();
     let middle = time.format("January, 2");
-    let [hour, minute, second] = [Unit::Hour, Unit::Minute, Unit::Second].map(|u| reading.number(u));
+    let [hour, minute, second] =
+        [Unit::Hour, Unit::Minute, Unit::Second].map(|u| reading.number(u));
     let zone = match time.zone.name() {
         name @ ("UTC" | "Local") => name.to_owned(),
         name => format!("Location({name:?})"),
     };
     let (year, middle, nanos) = (reading.year, middle.as_bstr(), time.nanos);
-    format!("time.Date({year}, time.{middle}, {hour}, {minute}, {second}, {nanos}, time.{zone})").into()
+    format!("time.Date({year}, time.{middle}, {hour}, {minute}, {second}, {nanos}, time.{zone})")
+        .into()
 }
 
 fn marshal<'a>(cx: Context<'a>, time: Time, quote: &str) -> Result<Value<'a>> {
@@ -173,7 +179,8 @@ impl Time {
         let [wall, ext, zone @ ..] = fields_of(value, &TIME)? else {
             return None;
         };
-        let (Data::Uint(nanos, _), Data::Int(seconds, _)) = (wall.value.data, ext.value.data) else {
+        let (Data::Uint(nanos, _), Data::Int(seconds, _)) = (wall.value.data, ext.value.data)
+        else {
             return None;
         };
         Some(Self {

@@ -10,4 +10,5 @@ mod parse;
 mod zone;
 
 pub(super) use functions::FUNCTIONS;
+pub(crate) use functions::parse_time;
 pub(super) use instant::Time;

@@ -105,7 +105,9 @@ impl<'t> Reader<'t> {
         }
         let number = match (unit, padding) {
             (Unit::YearOfCentury, _) => integer(self.take(width)?)?,
-            (Unit::Hour, _) | (_, Padding::None | Padding::Spaces) => self.take_digits(1..=width)?,
+            (Unit::Hour, _) | (_, Padding::None | Padding::Spaces) => {
+                self.take_digits(1..=width)?
+            }
             (_, Padding::Zeros) => self.take_digits(width..=width)?,
         };
         match (unit, number) {
@@ -175,7 +177,8 @@ impl<'t> Reader<'t> {
             (Unit::Month, self.month),
             (Unit::Day, self.day),
         ];
-        let agrees = |&(unit, said): &(_, Option<_>)| said.is_none_or(|n| n == reading.number(unit));
+        let agrees =
+            |&(unit, said): &(_, Option<_>)| said.is_none_or(|n| n == reading.number(unit));
         let hour = match (self.meridiems, self.hour) {
             ([_, true], ..12) => self.hour + 12,
             ([true, _], 12) => 0,

@@ -114,7 +114,11 @@ fn read_host(host: &[u8]) -> Parse<Vec<u8>> {
     }
     let zone_start = host.find("%25").filter(|_| is_bracketed);
     let (address, zone) = host.split_at(zone_start.unwrap_or(host.len()));
-    Ok([unescape(address, Part::Host)?, unescape(zone, Part::HostZone)?].concat())
+    Ok([
+        unescape(address, Part::Host)?,
+        unescape(zone, Part::HostZone)?,
+    ]
+    .concat())
 }
 
 /// The further checks of newer releases of Go.
