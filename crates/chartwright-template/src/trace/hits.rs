@@ -24,6 +24,8 @@ pub struct StatementHits {
     pub end: u32,
     /// Whether it is text rather than an action.
     pub is_text: bool,
+    /// Whether it is inside a `define` or `block`.
+    pub in_definition: bool,
     /// How often it ran.
     pub hits: u64,
 }
@@ -35,6 +37,8 @@ pub struct BranchHits {
     pub start: u32,
     /// Which block it is.
     pub keyword: Keyword,
+    /// Whether it is inside a `define` or `block`.
+    pub in_definition: bool,
     /// How often the body was entered.
     pub entered: u64,
     /// How often it was not.
@@ -68,32 +72,36 @@ impl<'a> Counters<'a> {
             statements: Vec::with_capacity(self.nodes.len()),
             branches: Vec::new(),
         };
-        for (
-            node,
-            &NodeCounts {
+        let mut definition_end = 0;
+        for (index, (node, counts)) in (0..).zip(self.template.nodes.iter().zip(&self.nodes)) {
+            let NodeCounts {
                 reached,
                 entered,
                 skipped,
-            },
-        ) in self.template.nodes.iter().zip(&self.nodes)
-        {
-            let (start, end) = (node.span.start, node.span.end);
+            } = *counts;
+            let (start, in_definition) = (node.span.start, index < definition_end);
             match node.kind {
-                NodeKind::Define { .. } => continue,
+                NodeKind::Define { end } => {
+                    definition_end = definition_end.max(end);
+                    continue;
+                }
                 NodeKind::Control(Control { keyword, .. }) => {
                     file.branches.push(BranchHits {
                         start,
                         keyword,
+                        in_definition,
                         entered,
                         skipped,
                     });
                 }
                 _ => {}
             }
+            let is_text = matches!(node.kind, NodeKind::Text);
             file.statements.push(StatementHits {
                 start,
-                end,
-                is_text: matches!(node.kind, NodeKind::Text),
+                end: node.span.end,
+                is_text,
+                in_definition,
                 hits: reached,
             });
         }

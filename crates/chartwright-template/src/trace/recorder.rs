@@ -33,6 +33,7 @@ pub struct Recorder<'a> {
     /// The pieces of the engine's output buffer.
     output: Vec<Piece>,
     counters: HashMap<u32, Counters<'a>>,
+    values: Option<Map<'a>>,
     reads: Reads,
     guards: Vec<GuardLink>,
     innermost_guard: u32,
@@ -48,6 +49,7 @@ impl<'a> Recorder<'a> {
             provenance: Provenance::new(cx, sources),
             output: Vec::new(),
             counters: HashMap::default(),
+            values: None,
             reads: Reads::default(),
             guards: Vec::new(),
             innermost_guard: NO_LINK,
@@ -55,9 +57,9 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Ends the recording, of a failed render too. `values` is the root that paths start from.
-    pub fn finish(mut self, values: Option<Map<'a>>) -> Trace {
-        if let Some(values) = values.filter(|_| self.follows_bytes()) {
+    /// Ends the recording, of a failed render too.
+    pub fn finish(mut self) -> Trace {
+        if let Some(values) = self.values.filter(|_| self.follows_bytes()) {
             self.reads.name_maps(values);
         }
         let mut hits: Vec<_> = self
@@ -127,6 +129,10 @@ impl<'a> Recorder<'a> {
 }
 
 impl<'a> Tracer<'a> for Recorder<'a> {
+    fn values_merged(&mut self, values: Map<'a>) {
+        self.values = Some(values);
+    }
+
     fn added(&mut self, source: u32, template: &'a Template) {
         self.provenance.templates.insert(source);
         self.counters

@@ -30,6 +30,9 @@ impl Site {
 /// and `tpl` stacks its own output until it is [`captured`](Self::captured).
 #[allow(unused_variables, reason = "the names document the events")]
 pub trait Tracer<'a> {
+    /// These are the values, from which the paths of reads start.
+    fn values_merged(&mut self, values: Map<'a>) {}
+
     /// A file joins the render.
     fn added(&mut self, source: u32, template: &'a Template) {}
 
