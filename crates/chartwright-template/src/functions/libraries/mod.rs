@@ -1,5 +1,6 @@
 //! Functions that rest on a library: patterns, versions, dates, cryptography and URLs.
 
+mod crypto;
 mod hashes;
 mod random;
 pub mod regex;
@@ -11,6 +12,9 @@ use crate::Function;
 pub(super) use time::parse_time;
 
 pub(super) static FAMILIES: &[&[Function]] = &[
+    crypto::CERTIFICATES,
+    crypto::ENCRYPTION,
+    crypto::PASSWORDS,
     hashes::FUNCTIONS,
     random::FUNCTIONS,
     regex::FUNCTIONS,
