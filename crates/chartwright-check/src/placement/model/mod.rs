@@ -1,0 +1,16 @@
+//! What the scheduler and the volume binder read of each object.
+
+mod inventory;
+mod node;
+mod node_rules;
+mod pod_rules;
+mod resources;
+mod storage;
+mod workload;
+
+pub(super) use inventory::{Domains, Inventory};
+pub(super) use node::{HOSTNAME, Labels, Node, Taint, ZONE};
+pub(super) use pod_rules::{PodTerm, Spread};
+pub(super) use resources::{HostPort, Resources};
+pub(super) use storage::{ClaimSpec, Class, Mismatch, Volume};
+pub(super) use workload::{Mount, Pod, Replicas, Timing, Workload};

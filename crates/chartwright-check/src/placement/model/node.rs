@@ -1,0 +1,96 @@
+//! Nodes, and the terms that select them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::Resources;
+use crate::field::Field;
+use crate::object::Object;
+use crate::selector::Requirement;
+
+pub(crate) const HOSTNAME: &str = "kubernetes.io/hostname";
+pub(crate) const ZONE: &str = "topology.kubernetes.io/zone";
+
+pub(crate) type Labels<'a> = BTreeMap<&'a str, &'a str>;
+
+/// The labels of an object or a pod template.
+pub(super) fn labels_of(owner: Field<'_>) -> Labels<'_> {
+    owner.at("metadata.labels").entries().map(|(key, value)| (key, value.text())).collect()
+}
+
+pub(crate) struct Node<'a> {
+    pub name: &'a str,
+    pub labels: Labels<'a>,
+    pub taints: Vec<Taint<'a>>,
+    pub is_cordoned: bool,
+    pub allocatable: Resources<'a>,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(object: &Object<'a>) -> Node<'a> {
+        let taints = object.root.at("spec.taints").items().map(|taint| Taint {
+            key: taint.get("key").text(),
+            value: taint.get("value").text(),
+            effect: taint.get("effect").text(),
+        });
+        Node {
+            name: object.name,
+            labels: labels_of(object.root),
+            taints: taints.collect(),
+            is_cordoned: object.root.at("spec.unschedulable").is_true(),
+            allocatable: Resources::new(object.root.at("status.allocatable")),
+        }
+    }
+
+    pub fn label(&self, key: &str) -> Option<&'a str> {
+        self.labels.get(key).copied()
+    }
+
+    pub fn meets(&self, requirements: &[Requirement<'_>]) -> bool {
+        requirements.iter().all(|requirement| requirement.admits(self.label(requirement.key)))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Taint<'a> {
+    pub key: &'a str,
+    pub value: &'a str,
+    pub effect: &'a str,
+}
+
+impl Taint<'_> {
+    /// What a pod must tolerate to get onto a cordoned node.
+    pub const CORDON: Taint<'static> =
+        Taint { key: "node.kubernetes.io/unschedulable", value: "", effect: "NoSchedule" };
+
+    pub fn is_binding(&self) -> bool {
+        self.effect != "PreferNoSchedule"
+    }
+}
+
+/// As `kubectl taint` writes it.
+impl fmt::Display for Taint<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let equals = if self.value.is_empty() { "" } else { "=" };
+        write!(f, "{}{equals}{}:{}", self.key, self.value, self.effect)
+    }
+}
+
+/// One of the alternatives of a node affinity. A term with no requirement selects no node.
+pub(crate) struct NodeTerm<'a> {
+    pub labels: Vec<Requirement<'a>>,
+    pub name: Vec<Requirement<'a>>,
+}
+
+impl<'a> NodeTerm<'a> {
+    pub fn new(term: Field<'a>) -> NodeTerm<'a> {
+        let requirements = |key| term.get(key).items().map(Requirement::new).collect();
+        NodeTerm { labels: requirements("matchExpressions"), name: requirements("matchFields") }
+    }
+
+    pub fn selects(&self, node: &Node<'_>) -> bool {
+        !(self.labels.is_empty() && self.name.is_empty())
+            && node.meets(&self.labels)
+            && self.name.iter().all(|requirement| requirement.admits(Some(node.name)))
+    }
+}

@@ -1,0 +1,79 @@
+//! Which pods are on which node, and what they leave free.
+
+use crate::placement::model::{HostPort, Inventory, Pod, PodTerm, Resources, Workload};
+
+#[derive(Clone)]
+pub(super) struct Occupancy<'a> {
+    inventory: &'a Inventory<'a>,
+    /// For each workload, its pods with their nodes.
+    pods: Vec<Vec<(Pod<'a>, usize)>>,
+    /// For each node.
+    free: Vec<Resources<'a>>,
+    /// For each node.
+    ports: Vec<Vec<&'a HostPort<'a>>>,
+    /// The workloads that have both a pod somewhere and a required anti-affinity.
+    shunning: Vec<&'a Workload<'a>>,
+    population: usize,
+}
+
+impl<'a> Occupancy<'a> {
+    /// The cluster before the release.
+    pub fn new(inventory: &'a Inventory<'a>) -> Occupancy<'a> {
+        let mut occupancy = Occupancy {
+            inventory,
+            pods: vec![Vec::new(); inventory.workloads.len()],
+            free: inventory.nodes.iter().map(|node| node.allocatable.clone()).collect(),
+            ports: vec![Vec::new(); inventory.nodes.len()],
+            shunning: Vec::new(),
+            population: 0,
+        };
+        for workload in inventory.workloads.iter().filter(|workload| !workload.in_release) {
+            if let Some(node) = workload.node_name().and_then(|name| inventory.node_number(name)) {
+                occupancy.add(workload.first_pod(), node);
+            }
+        }
+        occupancy
+    }
+
+    pub fn add(&mut self, pod: Pod<'a>, node: usize) {
+        let workload = pod.workload;
+        if self.pods[workload.id].is_empty() && !workload.pod_rules.anti_affinity.is_empty() {
+            self.shunning.push(workload);
+        }
+        self.pods[workload.id].push((pod, node));
+        self.free[node].subtract(&workload.requests);
+        self.ports[node].extend(&workload.host_ports);
+        self.population += 1;
+    }
+
+    pub fn population(&self) -> usize {
+        self.population
+    }
+
+    pub fn free(&self, node: usize) -> &Resources<'a> {
+        &self.free[node]
+    }
+
+    /// How many more pods the nodes would take if these asked for nothing.
+    pub fn free_places(&self) -> u64 {
+        self.free.iter().map(Resources::whole_pods).fold(0, u64::saturating_add)
+    }
+
+    pub fn is_taken(&self, port: &HostPort<'_>, node: usize) -> bool {
+        self.ports[node].iter().any(|held| held.clashes_with(port))
+    }
+
+    pub fn pods_of(&self, workload: &Workload<'_>) -> &[(Pod<'a>, usize)] {
+        &self.pods[workload.id]
+    }
+
+    pub fn shunning(&self) -> &[&'a Workload<'a>] {
+        &self.shunning
+    }
+
+    /// The pods that `term` might select, with their nodes.
+    pub fn candidates(&self, term: &PodTerm<'a>) -> impl Iterator<Item = (Pod<'a>, usize)> {
+        let workloads = self.inventory.candidates(term).into_iter();
+        workloads.flat_map(|workload| self.pods[workload].iter().copied())
+    }
+}
