@@ -81,6 +81,7 @@ codes! {
     UnboundClaim "unbound-claim" Error "A claim will stay pending."
     MissingClaim "missing-claim" Error "A pod mounts a claim that does not exist."
     OrderDependent "order-dependent" Warning "Pods may stay pending, depending on their order."
+    HeldPod "held-pod" Warning "Pods wait for another scheduler, or for a gate to be removed."
     IgnoredVolume "ignored-volume" Warning "A claim gets a new volume while a matching one lies unused."
     StrandedVolume "stranded-volume" Warning "A volume may be made where its pod cannot run."
     SharedClaim "shared-claim" Warning "Pods on several nodes share a ReadWriteOnce claim."

@@ -42,17 +42,28 @@ impl Placement {
             let binding = match claim.state {
                 ClaimState::Bound(volume) => Binding::Bound(volume.name.to_owned()),
                 ClaimState::BoundToUnlisted(name) => Binding::Bound(name.to_owned()),
-                ClaimState::Provisioned { class, .. } => Binding::Provisioned(class.name.to_owned()),
+                ClaimState::Provisioned { class, .. } => {
+                    Binding::Provisioned(class.name.to_owned())
+                }
                 ClaimState::AwaitsPod(_) | ClaimState::Unbound => Binding::Pending,
             };
-            insert(&mut placement.claims, claim.spec.namespace, claim.name.clone(), binding);
+            insert(
+                &mut placement.claims,
+                claim.spec.namespace,
+                claim.name.clone(),
+                binding,
+            );
         }
         placement
     }
 }
 
 fn insert<T>(entries: &mut BTreeMap<String, T>, namespace: &str, name: String, value: T) {
-    let key = if entries.contains_key(&name) { format!("{namespace}/{name}") } else { name };
+    let key = if entries.contains_key(&name) {
+        format!("{namespace}/{name}")
+    } else {
+        name
+    };
     entries.insert(key, value);
 }
 

@@ -12,15 +12,30 @@ use crate::placement::simulation::{Claim, ClaimState, Outcome};
 /// The claims of one template share a finding.
 pub(crate) fn unbound_claims(outcome: &Outcome<'_>) -> Vec<Finding> {
     let mut by_spec: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for claim in outcome.binder.claims_of_release().filter(|claim| is_stuck(claim)) {
-        by_spec.entry(claim.spec.spec.span()).or_default().push(claim);
+    for claim in outcome
+        .binder
+        .claims_of_release()
+        .filter(|claim| is_stuck(claim))
+    {
+        by_spec
+            .entry(claim.spec.spec.span())
+            .or_default()
+            .push(claim);
     }
-    by_spec.values().map(|claims| unbound(claims, outcome)).collect()
+    by_spec
+        .values()
+        .map(|claims| unbound(claims, outcome))
+        .collect()
 }
 
 /// A claim that only waits for a pending pod is not at fault.
 fn is_stuck(claim: &Claim<'_>) -> bool {
-    let skips_scheduler = || claim.consumers.iter().any(|pod| pod.workload.node_name().is_some());
+    let skips_scheduler = || {
+        claim
+            .consumers
+            .iter()
+            .any(|pod| pod.workload.node_name().is_some())
+    };
     match claim.state {
         ClaimState::Unbound => true,
         ClaimState::AwaitsPod(_) => skips_scheduler(),
@@ -32,7 +47,10 @@ fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
     let claim = claims[0];
     let (field, cause, help) = cause(claim, outcome);
     let noun = if claims.len() == 1 { "claim" } else { "claims" };
-    let message = format!("{noun} {} will stay pending: {cause}", listed(claims.iter().map(|claim| claim.name.as_str())));
+    let message = format!(
+        "{noun} {} will stay pending: {cause}",
+        listed(claims.iter().map(|claim| claim.name.as_str()))
+    );
     let mut finding = if claim.spec.in_release {
         Finding::new(Code::UnboundClaim, field, message)
     } else {
@@ -44,7 +62,10 @@ fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
     let consumers = claim.consumers.iter().map(|pod| pod.workload.object);
     let waiting: BTreeSet<_> = consumers.clone().map(|object| object.id()).collect();
     if !waiting.is_empty() {
-        finding = finding.note(format!("the pods of {} cannot start without it", listed(waiting.iter().map(String::as_str))));
+        finding = finding.note(format!(
+            "the pods of {} cannot start without it",
+            listed(waiting.iter().map(String::as_str))
+        ));
     }
     if consumers.clone().any(|object| object.hook.is_some()) {
         finding = finding.note("Helm waits for a hook until its timeout");
@@ -59,57 +80,121 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
         return named_volume(name, claim, outcome);
     }
     let class = inventory.class_name(spec);
-    let usable = inventory.classes.values().filter(|class| class.provisions());
+    let usable = inventory
+        .classes
+        .values()
+        .filter(|class| class.provisions());
     let name_a_class = match usable.clone().next() {
-        Some(_) => format!("name a class that provisions ({})", listed(usable.map(|class| class.name))),
+        Some(_) => format!(
+            "name a class that provisions ({})",
+            listed(usable.map(|class| class.name))
+        ),
         None => "add a storage class with a provisioner".to_owned(),
     };
     let cause = match inventory.classes.get(class) {
         Some(_) if matches!(claim.state, ClaimState::AwaitsPod(_)) => {
-            let cause = "its class waits for the scheduler, which never sees a pod with a `nodeName`";
-            return (spec.class, cause.to_owned(), "select the node with `nodeSelector` instead".to_owned());
+            let cause =
+                "its class waits for the scheduler, which never sees a pod with a `nodeName`";
+            return (
+                spec.class,
+                cause.to_owned(),
+                "select the node with `nodeSelector` instead".to_owned(),
+            );
         }
-        Some(found) => format!("class {} provisions nothing with {}", quoted(class), quoted(found.provisioner)),
-        None if !spec.class.is_present() => "no class is named, the cluster has no default class".to_owned(),
+        Some(found) => format!(
+            "class {} provisions nothing with {}",
+            quoted(class),
+            quoted(found.provisioner)
+        ),
+        None if !spec.class.is_present() => {
+            "no class is named, the cluster has no default class".to_owned()
+        }
         None if class.is_empty() => "`\"\"` asks for no class".to_owned(),
         None => format!("there is no storage class {}", quoted(class)),
     };
     let cause = format!("{cause}, and no free volume matches");
     match near_miss(claim, outcome) {
-        Some((volume, Mismatch::Class)) => (spec.class, cause, format!("{} to use {}, or {name_a_class}", take_class_of(volume), quoted(volume.name))),
-        Some((_, mismatch)) => (spec.demand(mismatch), cause, format!("make the claim and the volume agree, or {name_a_class}")),
-        None => (spec.class, cause, format!("{name_a_class}, or add a volume with {}", class_phrase(class))),
+        Some((volume, Mismatch::Class)) => (
+            spec.class,
+            cause,
+            format!(
+                "{} to use {}, or {name_a_class}",
+                take_class_of(volume),
+                quoted(volume.name)
+            ),
+        ),
+        Some((_, mismatch)) => (
+            spec.demand(mismatch),
+            cause,
+            format!("make the claim and the volume agree, or {name_a_class}"),
+        ),
+        None => (
+            spec.class,
+            cause,
+            format!(
+                "{name_a_class}, or add a volume with {}",
+                class_phrase(class)
+            ),
+        ),
     }
 }
 
-fn named_volume<'a>(name: &str, claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, String) {
+fn named_volume<'a>(
+    name: &str,
+    claim: &Claim<'a>,
+    outcome: &Outcome<'a>,
+) -> (Field<'a>, String, String) {
     let at_name = |cause, help: &str| (claim.spec.spec.get("volumeName"), cause, help.to_owned());
-    let Some(volume) = outcome.inventory.volumes.iter().find(|volume| volume.name == name) else {
-        return at_name(format!("there is no volume {}", quoted(name)), "create the volume, or leave `volumeName` out");
+    let Some(volume) = outcome
+        .inventory
+        .volumes
+        .iter()
+        .find(|volume| volume.name == name)
+    else {
+        return at_name(
+            format!("there is no volume {}", quoted(name)),
+            "create the volume, or leave `volumeName` out",
+        );
     };
     if let Some(owner) = ownership(volume, outcome) {
-        return at_name(owner, "name another volume, or clear this one's `claimRef` if its data may be reused");
+        return at_name(
+            owner,
+            "name another volume, or clear this one's `claimRef` if its data may be reused",
+        );
     }
     let class = outcome.inventory.class_name(claim.spec);
-    let mismatch = volume.mismatches(claim.spec, class).next().unwrap_or(Mismatch::Class);
+    let mismatch = volume
+        .mismatches(claim.spec, class)
+        .next()
+        .unwrap_or(Mismatch::Class);
     let help = match mismatch {
         Mismatch::Class => format!("{}, or name one class on both", take_class_of(volume)),
         _ => "make the claim and the volume agree".to_owned(),
     };
-    (claim.spec.demand(mismatch), difference(volume, claim, class, mismatch), help)
+    (
+        claim.spec.demand(mismatch),
+        difference(volume, claim, class, mismatch),
+        help,
+    )
 }
 
 /// Why a volume is not to be had, if it is not.
 fn ownership(volume: &Volume<'_>, outcome: &Outcome<'_>) -> Option<String> {
     let name = quoted(volume.name);
     if let Some(holder) = outcome.binder.holder(volume) {
-        return Some(format!("volume {name} goes to claim {}", quoted(&holder.name)));
+        return Some(format!(
+            "volume {name} goes to claim {}",
+            quoted(&holder.name)
+        ));
     }
     let (namespace, claim) = volume.reserved_for?;
     Some(match namespace {
         _ if volume.is_released => format!("volume {name} is Released, and binds to no new claim"),
         "" => format!("the `claimRef` of volume {name} has no namespace, and so matches no claim"),
-        _ => format!("volume {name} is reserved for {}", quoted(&format!("{namespace}/{claim}"))),
+        _ => format!(
+            "volume {name} is reserved for {}",
+            quoted(&format!("{namespace}/{claim}"))
+        ),
     })
 }
 
@@ -126,38 +211,69 @@ fn near_miss<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<(&'a Volume
 
 pub(super) fn is_open_to(volume: &Volume<'_>, claim: &Claim<'_>, outcome: &Outcome<'_>) -> bool {
     outcome.binder.holder(volume).is_none()
-        && (volume.reserved_for.is_none() || volume.is_reserved_for(claim.spec.namespace, &claim.name))
+        && (volume.reserved_for.is_none()
+            || volume.is_reserved_for(claim.spec.namespace, &claim.name))
 }
 
 /// Adds what keeps the most likely volume from the claim.
-pub(super) fn with_near_miss<'a>(finding: Finding, claim: &Claim<'a>, outcome: &Outcome<'a>) -> Finding {
+pub(super) fn with_near_miss<'a>(
+    finding: Finding,
+    claim: &Claim<'a>,
+    outcome: &Outcome<'a>,
+) -> Finding {
     let class = outcome.inventory.class_name(claim.spec);
-    let different = near_miss(claim, outcome).map(|(volume, mismatch)| (volume, difference(volume, claim, class, mismatch)));
+    let different = near_miss(claim, outcome)
+        .map(|(volume, mismatch)| (volume, difference(volume, claim, class, mismatch)));
     let owned = || {
         let volumes = outcome.inventory.volumes.iter();
-        let mut matching = volumes.filter(|volume| volume.mismatches(claim.spec, class).next().is_none());
+        let mut matching =
+            volumes.filter(|volume| volume.mismatches(claim.spec, class).next().is_none());
         matching.find_map(|volume| Some((volume, ownership(volume, outcome)?)))
     };
     match different.or_else(owned) {
-        Some((volume, remark)) if volume.in_release => finding.related(volume.object.root.at("metadata.name"), remark),
+        Some((volume, remark)) if volume.in_release => {
+            finding.related(volume.object.root.at("metadata.name"), remark)
+        }
         Some((_, remark)) => finding.note(remark),
         None => finding,
     }
 }
 
 /// `class` is the claim's, after defaulting.
-pub(super) fn difference(volume: &Volume<'_>, claim: &Claim<'_>, class: &str, mismatch: Mismatch) -> String {
+pub(super) fn difference(
+    volume: &Volume<'_>,
+    claim: &Claim<'_>,
+    class: &str,
+    mismatch: Mismatch,
+) -> String {
     let spec = claim.spec;
     let modes = |modes: &BTreeSet<&str>| listed(modes.iter().copied());
     let contrast = match mismatch {
         Mismatch::Class if spec.class.is_present() || class.is_empty() => {
-            format!("has {}, and the claim has {}", class_phrase(volume.class), class_phrase(class))
+            format!(
+                "has {}, and the claim has {}",
+                class_phrase(volume.class),
+                class_phrase(class)
+            )
         }
-        Mismatch::Class => format!("has {}, and a claim that names none gets the default class {}", class_phrase(volume.class), quoted(class)),
-        Mismatch::Size => format!("holds {}, and the claim asks for {}", volume.capacity, spec.size),
-        Mismatch::AccessModes => format!("offers {}, and the claim asks for {}", modes(&volume.access_modes), modes(&spec.access_modes)),
+        Mismatch::Class => format!(
+            "has {}, and a claim that names none gets the default class {}",
+            class_phrase(volume.class),
+            quoted(class)
+        ),
+        Mismatch::Size => format!(
+            "holds {}, and the claim asks for {}",
+            volume.capacity, spec.size
+        ),
+        Mismatch::AccessModes => format!(
+            "offers {}, and the claim asks for {}",
+            modes(&volume.access_modes),
+            modes(&spec.access_modes)
+        ),
         Mismatch::VolumeMode => "has another `volumeMode` than the claim".to_owned(),
-        Mismatch::AttributesClass => "has another `volumeAttributesClassName` than the claim".to_owned(),
+        Mismatch::AttributesClass => {
+            "has another `volumeAttributesClassName` than the claim".to_owned()
+        }
         Mismatch::Selector => "lacks the labels that the claim selects".to_owned(),
     };
     format!("volume {} {contrast}", quoted(volume.name))

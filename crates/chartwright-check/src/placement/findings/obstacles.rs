@@ -7,10 +7,13 @@ use super::prose::{counted, domain_noun, listed, node_names, selector};
 use crate::code::Code;
 use crate::field::{Field, quoted};
 use crate::finding::Finding;
-use crate::placement::model::{HOSTNAME, Inventory, Mount, Node, PodTerm, Replicas, Spread, Taint, Workload, ZONE};
+use crate::placement::model::{
+    HOSTNAME, Inventory, Mount, Node, PodTerm, Replicas, Spread, Taint, Workload, ZONE,
+};
 use crate::placement::simulation::{Claim, ClaimState, Fate, Obstacle, Outcome};
 
-const PREFER: &str = "prefer instead of require (`preferredDuringSchedulingIgnoredDuringExecution`)";
+const PREFER: &str =
+    "prefer instead of require (`preferredDuringSchedulingIgnoredDuringExecution`)";
 /// Every node may have a taint of its own, and a few obstacles tell the story.
 const MOST_REMARKS: usize = 5;
 
@@ -24,15 +27,29 @@ struct Scene<'s, 'a> {
 }
 
 /// A finding whose message is the cause alone.
-pub(super) fn explain<'a>(obstacles: &BTreeMap<Obstacle<'a>, Vec<usize>>, fate: &Fate<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
-    let scene = |nodes| Scene { outcome, inventory: outcome.inventory, fate, workload: fate.workload, nodes };
+pub(super) fn explain<'a>(
+    obstacles: &BTreeMap<Obstacle<'a>, Vec<usize>>,
+    fate: &Fate<'a>,
+    outcome: &Outcome<'a>,
+) -> Option<Finding> {
+    let scene = |nodes| Scene {
+        outcome,
+        inventory: outcome.inventory,
+        fate,
+        workload: fate.workload,
+        nodes,
+    };
     let mut closest_first = obstacles.iter().rev();
     let (cause, nodes) = closest_first.next()?;
     let mut finding = scene(nodes).finding(*cause);
     for (obstacle, nodes) in closest_first.take(MOST_REMARKS) {
         let (field, rule) = scene(nodes).rule(*obstacle);
         let remark = format!("{rule} rules out {}", node_names(outcome.inventory, nodes));
-        finding = if field.is_present() { finding.related(field, remark) } else { finding.note(remark) };
+        finding = if field.is_present() {
+            finding.related(field, remark)
+        } else {
+            finding.note(remark)
+        };
     }
     Some(finding)
 }
@@ -46,23 +63,46 @@ impl<'a> Scene<'_, 'a> {
             Obstacle::NodeSelector => named(spec.get("nodeSelector"), "the node selector"),
             Obstacle::NodeAffinity => named(self.workload.node_rules.affinity, "the node affinity"),
             Obstacle::Cordon => named(spec.get("tolerations"), "a cordon"),
-            Obstacle::Taint(taint) => (spec.get("tolerations"), format!("the taint {}", quoted(&taint.to_string()))),
-            Obstacle::SpreadLabel(spread) => named(rules.spreads[spread].term.field.get("topologyKey"), "the lack of this label"),
-            Obstacle::AntiAffinity(term) => named(requirement(&rules.anti_affinity[term]), "the anti-affinity"),
-            Obstacle::Shunned { workload, .. } => {
-                (spec.get("affinity"), format!("the anti-affinity of {}", self.inventory.workloads[workload].object.id()))
+            Obstacle::Taint(taint) => (
+                spec.get("tolerations"),
+                format!("the taint {}", quoted(&taint.to_string())),
+            ),
+            Obstacle::SpreadLabel(spread) => named(
+                rules.spreads[spread].term.field.get("topologyKey"),
+                "the lack of this label",
+            ),
+            Obstacle::AntiAffinity(term) => {
+                named(requirement(&rules.anti_affinity[term]), "the anti-affinity")
             }
-            Obstacle::Affinity(term) => named(requirement(&rules.affinity[term]), "the pod affinity"),
+            Obstacle::Shunned { workload, .. } => (
+                spec.get("affinity"),
+                format!(
+                    "the anti-affinity of {}",
+                    self.inventory.workloads[workload].object.id()
+                ),
+            ),
+            Obstacle::Affinity(term) => {
+                named(requirement(&rules.affinity[term]), "the pod affinity")
+            }
             Obstacle::HostPort(port) => {
                 let port = &self.workload.host_ports[port];
                 (port.field, format!("host port {port}"))
             }
             Obstacle::VolumeElsewhere(claim) | Obstacle::NoVolume(claim) => {
                 let claim = &self.outcome.binder.claims[claim];
-                (self.mount_of(claim), format!("claim {}", quoted(&claim.name)))
+                (
+                    self.mount_of(claim),
+                    format!("claim {}", quoted(&claim.name)),
+                )
             }
-            Obstacle::Resource(name) => (self.largest_request(name), format!("a lack of {}", quoted(name))),
-            Obstacle::Skew(spread) => named(rules.spreads[spread].term.field.get("maxSkew"), "the spread constraint"),
+            Obstacle::Resource(name) => (
+                self.largest_request(name),
+                format!("a lack of {}", quoted(name)),
+            ),
+            Obstacle::Skew(spread) => named(
+                rules.spreads[spread].term.field.get("maxSkew"),
+                "the spread constraint",
+            ),
         }
     }
 
@@ -70,26 +110,49 @@ impl<'a> Scene<'_, 'a> {
         let rules = &self.workload.pod_rules;
         let (message, help) = match obstacle {
             Obstacle::NodeSelector => self.node_selector(),
-            Obstacle::NodeAffinity => ("no node matches the required node affinity".to_owned(), format!("label a node to match, correct the terms, or {PREFER}")),
-            Obstacle::Cordon => (format!("{} cordoned", self.subject("is", "are")), "run `kubectl uncordon`, or add a node".to_owned()),
+            Obstacle::NodeAffinity => (
+                "no node matches the required node affinity".to_owned(),
+                format!("label a node to match, correct the terms, or {PREFER}"),
+            ),
+            Obstacle::Cordon => (
+                format!("{} cordoned", self.subject("is", "are")),
+                "run `kubectl uncordon`, or add a node".to_owned(),
+            ),
             Obstacle::Taint(taint) => self.taint(taint),
             Obstacle::SpreadLabel(spread) => self.spread_label(&rules.spreads[spread]),
             Obstacle::AntiAffinity(term) => self.anti_affinity(&rules.anti_affinity[term]),
-            Obstacle::Shunned { workload, term } => return self.shunned(&self.inventory.workloads[workload], term),
+            Obstacle::Shunned { workload, term } => {
+                return self.shunned(&self.inventory.workloads[workload], term);
+            }
             Obstacle::Affinity(term) => self.affinity(&rules.affinity[term]),
             Obstacle::HostPort(port) => (
-                format!("host port {} is taken on {}", self.workload.host_ports[port], self.names()),
-                "add nodes, run fewer pods, or use a Service in place of the host's port".to_owned(),
+                format!(
+                    "host port {} is taken on {}",
+                    self.workload.host_ports[port],
+                    self.names()
+                ),
+                "add nodes, run fewer pods, or use a Service in place of the host's port"
+                    .to_owned(),
             ),
-            Obstacle::VolumeElsewhere(claim) => return self.volume_elsewhere(&self.outcome.binder.claims[claim]),
+            Obstacle::VolumeElsewhere(claim) => {
+                return self.volume_elsewhere(&self.outcome.binder.claims[claim]);
+            }
             Obstacle::NoVolume(claim) => return self.no_volume(&self.outcome.binder.claims[claim]),
             Obstacle::Resource(name) => self.resource(name),
             Obstacle::Skew(spread) => self.skew(&rules.spreads[spread]),
         };
-        let finding = Finding::new(Code::UnschedulablePod, self.rule(obstacle).0, message).help(help);
+        let finding =
+            Finding::new(Code::UnschedulablePod, self.rule(obstacle).0, message).help(help);
         let count = self.workload.count_field();
         if self.fate.placed > 0 && count.is_present() {
-            return finding.related(count, format!("asks for {}, of which {} can be placed", counted(self.fate.wanted, "pod"), self.fate.placed));
+            return finding.related(
+                count,
+                format!(
+                    "asks for {}, of which {} can be placed",
+                    counted(self.fate.wanted, "pod"),
+                    self.fate.placed
+                ),
+            );
         }
         finding
     }
@@ -104,45 +167,90 @@ impl<'a> Scene<'_, 'a> {
 
     /// The nodes' names, with the verb that suits their number.
     fn subject(&self, singular: &str, plural: &str) -> String {
-        format!("{} {}", self.names(), if self.nodes.len() == 1 { singular } else { plural })
+        format!(
+            "{} {}",
+            self.names(),
+            if self.nodes.len() == 1 {
+                singular
+            } else {
+                plural
+            }
+        )
     }
 
     fn values_of(&self, key: &str) -> BTreeSet<&'a str> {
-        self.inventory.nodes.iter().filter_map(|node| node.label(key)).collect()
+        self.inventory
+            .nodes
+            .iter()
+            .filter_map(|node| node.label(key))
+            .collect()
     }
 
     fn node_selector(&self) -> (String, String) {
         let wanted = &self.workload.node_rules.selector;
-        match wanted.iter().find(|rule| !self.hosts().any(|node| rule.admits(node.label(rule.key)))) {
+        match wanted
+            .iter()
+            .find(|rule| !self.hosts().any(|node| rule.admits(node.label(rule.key))))
+        {
             Some(rule) => (
                 format!("no node has the label {}", selector([rule])),
-                format!("label a node, or correct the selector; the values that nodes have are: {}", listed(self.values_of(rule.key))),
+                format!(
+                    "label a node, or correct the selector; the values that nodes have are: {}",
+                    listed(self.values_of(rule.key))
+                ),
             ),
-            None => (format!("no node has all the labels {}", selector(wanted)), "label a node, or ask for less".to_owned()),
+            None => (
+                format!("no node has all the labels {}", selector(wanted)),
+                "label a node, or ask for less".to_owned(),
+            ),
         }
     }
 
     fn taint(&self, taint: Taint<'_>) -> (String, String) {
         (
-            format!("{} the taint {}, which the pod does not tolerate", self.subject("has", "have"), quoted(&taint.to_string())),
-            format!("add the toleration `{{key: {}, operator: Exists}}`, or a node without the taint", taint.key.escape_debug()),
+            format!(
+                "{} the taint {}, which the pod does not tolerate",
+                self.subject("has", "have"),
+                quoted(&taint.to_string())
+            ),
+            format!(
+                "add the toleration `{{key: {}, operator: Exists}}`, or a node without the taint",
+                taint.key.escape_debug()
+            ),
         )
     }
 
     fn spread_label(&self, spread: &Spread<'_>) -> (String, String) {
         (
-            format!("they must spread by the label {}, which {}", quoted(spread.term.topology_key), self.subject("lacks", "lack")),
-            "label the nodes, spread by another key, or set `whenUnsatisfiable: ScheduleAnyway`".to_owned(),
+            format!(
+                "they must spread by the label {}, which {}",
+                quoted(spread.term.topology_key),
+                self.subject("lacks", "lack")
+            ),
+            "label the nodes, spread by another key, or set `whenUnsatisfiable: ScheduleAnyway`"
+                .to_owned(),
         )
     }
 
     fn anti_affinity(&self, term: &PodTerm<'a>) -> (String, String) {
         let noun = domain_noun(term.topology_key);
-        let open = self.hosts().filter_map(|node| node.label(term.topology_key)).collect::<BTreeSet<_>>().len();
-        let is_outnumbered = matches!(self.workload.replicas, Replicas::Count(count) if count > open as u64);
+        let open = self
+            .hosts()
+            .filter_map(|node| node.label(term.topology_key))
+            .collect::<BTreeSet<_>>()
+            .len();
+        let is_outnumbered =
+            matches!(self.workload.replicas, Replicas::Count(count) if count > open as u64);
         if !(is_outnumbered && term.selects(self.workload.first_pod(), self.inventory)) {
-            let message = format!("they must not share a {noun} with a pod that matches {}, and there is one near {}", selector(term.requirements()), self.names());
-            return (message, format!("add a {noun}, narrow the selector, or {PREFER}"));
+            let message = format!(
+                "they must not share a {noun} with a pod that matches {}, and there is one near {}",
+                selector(term.requirements()),
+                self.names()
+            );
+            return (
+                message,
+                format!("add a {noun}, narrow the selector, or {PREFER}"),
+            );
         }
         let supply = match self.values_of(term.topology_key).len() {
             all if all == open => format!("the cluster has {all}"),
@@ -150,55 +258,125 @@ impl<'a> Scene<'_, 'a> {
         };
         let wanted = self.fate.wanted;
         (
-            format!("by this anti-affinity rule {wanted} replicas need {}, and {supply}", counted(wanted, &noun)),
-            format!("add {}, lower the replicas to {open}, or {PREFER}", counted(wanted - open as u64, &noun)),
+            format!(
+                "by this anti-affinity rule {wanted} replicas need {}, and {supply}",
+                counted(wanted, &noun)
+            ),
+            format!(
+                "add {}, lower the replicas to {open}, or {PREFER}",
+                counted(wanted - open as u64, &noun)
+            ),
         )
     }
 
     fn shunned(&self, other: &Workload<'a>, term: usize) -> Finding {
         let term = &other.pod_rules.anti_affinity[term];
-        let message = format!("the anti-affinity of {} keeps pods that match {} off {}", other.object.id(), selector(term.requirements()), self.names());
-        let labels = self.workload.spec.parent().unwrap_or(self.workload.spec).at("metadata.labels");
-        let finding = Finding::new(Code::UnschedulablePod, labels, message)
-            .help(format!("add a {}, change these labels, or relax that rule", domain_noun(term.topology_key)));
-        if other.in_release { finding.related(requirement(term), "that rule") } else { finding }
+        let message = format!(
+            "the anti-affinity of {} keeps pods that match {} off {}",
+            other.object.id(),
+            selector(term.requirements()),
+            self.names()
+        );
+        let labels = self
+            .workload
+            .spec
+            .parent()
+            .unwrap_or(self.workload.spec)
+            .at("metadata.labels");
+        let finding = Finding::new(Code::UnschedulablePod, labels, message).help(format!(
+            "add a {}, change these labels, or relax that rule",
+            domain_noun(term.topology_key)
+        ));
+        if other.in_release {
+            finding.related(requirement(term), "that rule")
+        } else {
+            finding
+        }
     }
 
     fn affinity(&self, term: &PodTerm<'a>) -> (String, String) {
-        if self.hosts().all(|node| node.label(term.topology_key).is_none()) {
-            let message = format!("their pod affinity goes by the label {}, which {}", quoted(term.topology_key), self.subject("lacks", "lack"));
-            return (message, format!("label the nodes, go by `{HOSTNAME}`, or {PREFER}"));
+        if self
+            .hosts()
+            .all(|node| node.label(term.topology_key).is_none())
+        {
+            let message = format!(
+                "their pod affinity goes by the label {}, which {}",
+                quoted(term.topology_key),
+                self.subject("lacks", "lack")
+            );
+            return (
+                message,
+                format!("label the nodes, go by `{HOSTNAME}`, or {PREFER}"),
+            );
         }
-        let wanted = self.workload.pod_rules.affinity.iter().flat_map(PodTerm::requirements);
+        let wanted = self
+            .workload
+            .pod_rules
+            .affinity
+            .iter()
+            .flat_map(PodTerm::requirements);
         (
-            format!("they must share a {} with a pod that matches {}, and there is none near {}", domain_noun(term.topology_key), selector(wanted), self.names()),
-            format!("check the selector and its namespaces, let both run on the same nodes, or {PREFER}"),
+            format!(
+                "they must share a {} with a pod that matches {}, and there is none near {}",
+                domain_noun(term.topology_key),
+                selector(wanted),
+                self.names()
+            ),
+            format!(
+                "check the selector and its namespaces, let both run on the same nodes, or {PREFER}"
+            ),
         )
     }
 
     fn resource(&self, name: &str) -> (String, String) {
         if name == "pods" {
-            return (format!("{} no room for more pods", self.subject("has", "have")), "add nodes, or run fewer pods".to_owned());
+            return (
+                format!("{} no room for more pods", self.subject("has", "have")),
+                "add nodes, or run fewer pods".to_owned(),
+            );
         }
         let request = self.workload.requests.amount(name);
-        let largest = self.hosts().map(|node| node.allocatable.amount(name)).max().unwrap_or_default();
+        let largest = self
+            .hosts()
+            .map(|node| node.allocatable.amount(name))
+            .max()
+            .unwrap_or_default();
         let asks = format!("a pod requests {request} of {}", quoted(name));
         if request > largest {
-            (format!("{asks}, and {} at most {largest}", self.subject("has", "have")), "lower the request, or add a node that has enough".to_owned())
+            (
+                format!(
+                    "{asks}, and {} at most {largest}",
+                    self.subject("has", "have")
+                ),
+                "lower the request, or add a node that has enough".to_owned(),
+            )
         } else {
-            (format!("{asks}, and other pods leave less than that on {}", self.names()), "lower the request, run fewer pods, or add nodes".to_owned())
+            (
+                format!(
+                    "{asks}, and other pods leave less than that on {}",
+                    self.names()
+                ),
+                "lower the request, run fewer pods, or add nodes".to_owned(),
+            )
         }
     }
 
     /// The largest amount of a resource that is written in the pod. A limit counts where no request is.
     fn largest_request(&self, name: &'a str) -> Field<'a> {
         let spec = self.workload.spec;
-        let owners = spec.get("containers").items().chain(spec.get("initContainers").items()).chain([spec]);
+        let owners = spec
+            .get("containers")
+            .items()
+            .chain(spec.get("initContainers").items())
+            .chain([spec]);
         let amounts = owners.filter_map(|owner| {
-            let stated = ["requests", "limits"].map(|key| owner.get("resources").get(key).get(name));
+            let stated =
+                ["requests", "limits"].map(|key| owner.get("resources").get(key).get(name));
             stated.into_iter().find(|amount| amount.is_present())
         });
-        amounts.max_by_key(|amount| amount.quantity()).unwrap_or(self.workload.count_field())
+        amounts
+            .max_by_key(|amount| amount.quantity())
+            .unwrap_or(self.workload.count_field())
     }
 
     fn skew(&self, spread: &Spread<'_>) -> (String, String) {
@@ -206,34 +384,62 @@ impl<'a> Scene<'_, 'a> {
         let domains = self.values_of(spread.term.topology_key).len();
         let relax = "or set `whenUnsatisfiable: ScheduleAnyway`";
         if (domains as i64) < spread.min_domains {
-            let message = format!("`minDomains` asks for {} and the cluster has {domains}, so each takes only {}", counted(spread.min_domains, &noun), counted(spread.max_skew, "pod"));
-            return (message, format!("add a {noun}, lower `minDomains`, {relax}"));
+            let message = format!(
+                "`minDomains` asks for {} and the cluster has {domains}, so each takes only {}",
+                counted(spread.min_domains, &noun),
+                counted(spread.max_skew, "pod")
+            );
+            return (
+                message,
+                format!("add a {noun}, lower `minDomains`, {relax}"),
+            );
         }
         (
-            format!("no {noun} may be more than {} ahead of the emptiest, which cannot take any more", counted(spread.max_skew, "pod")),
-            format!("make room there, raise `maxSkew`, leave tainted nodes out with `nodeTaintsPolicy: Honor`, {relax}"),
+            format!(
+                "no {noun} may be more than {} ahead of the emptiest, which cannot take any more",
+                counted(spread.max_skew, "pod")
+            ),
+            format!(
+                "make room there, raise `maxSkew`, leave tainted nodes out with `nodeTaintsPolicy: Honor`, {relax}"
+            ),
         )
     }
 
     fn mount_of(&self, claim: &Claim<'a>) -> Field<'a> {
         let field = self.workload.mounts.iter().find_map(|mount| match mount {
             Mount::Shared(name) => Some(*name).filter(|name| name.text() == claim.name),
-            Mount::Own { prefix, suffix, spec } => {
-                (claim.name.starts_with(prefix) && claim.name.ends_with(suffix)).then_some(spec.class)
-            }
+            Mount::Own {
+                prefix,
+                suffix,
+                spec,
+            } => (claim.name.starts_with(prefix) && claim.name.ends_with(suffix))
+                .then_some(spec.class),
         });
         field.unwrap_or(self.workload.spec)
     }
 
     fn volume_elsewhere(&self, claim: &Claim<'a>) -> Finding {
-        let reached: Vec<_> = self.inventory.nodes.iter().filter(|node| claim.state.reaches(node)).collect();
+        let reached: Vec<_> = self
+            .inventory
+            .nodes
+            .iter()
+            .filter(|node| claim.state.reaches(node))
+            .collect();
         let zones: BTreeSet<_> = reached.iter().filter_map(|node| node.label(ZONE)).collect();
         let place = match zones.first() {
             _ if reached.is_empty() => "no node".to_owned(),
-            Some(zone) if zones.len() == 1 => format!("{} in zone {}", listed(reached.iter().map(|node| node.name)), quoted(zone)),
+            Some(zone) if zones.len() == 1 => format!(
+                "{} in zone {}",
+                listed(reached.iter().map(|node| node.name)),
+                quoted(zone)
+            ),
             _ => listed(reached.iter().map(|node| node.name)),
         };
-        let message = format!("the volume of claim {} can be mounted on {place}, and the pod can run only on {}", quoted(&claim.name), self.names());
+        let message = format!(
+            "the volume of claim {} can be mounted on {place}, and the pod can run only on {}",
+            quoted(&claim.name),
+            self.names()
+        );
         let finding = Finding::new(Code::UnschedulablePod, self.mount_of(claim), message);
         match claim.state {
             ClaimState::Provisioned { class, zone: None } => finding
@@ -250,7 +456,11 @@ impl<'a> Scene<'_, 'a> {
     }
 
     fn no_volume(&self, claim: &Claim<'a>) -> Finding {
-        let message = format!("claim {} can get no volume on {}", quoted(&claim.name), self.names());
+        let message = format!(
+            "claim {} can get no volume on {}",
+            quoted(&claim.name),
+            self.names()
+        );
         let finding = Finding::new(Code::UnschedulablePod, self.mount_of(claim), message);
         match claim.state {
             ClaimState::AwaitsPod(class) if class.provisions() => {
@@ -267,5 +477,8 @@ impl<'a> Scene<'_, 'a> {
 
 /// The `required…` key above a term, which is what a person would change.
 fn requirement<'a>(term: &PodTerm<'a>) -> Field<'a> {
-    term.field.parent().filter(|terms| terms.len() == 1).unwrap_or(term.field)
+    term.field
+        .parent()
+        .filter(|terms| terms.len() == 1)
+        .unwrap_or(term.field)
 }

@@ -18,7 +18,11 @@ pub(crate) fn wrong_volumes(outcome: &Outcome<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for test in [ignored_volume, stranded_volume, shared_claim] {
         let mut reported = HashSet::new();
-        for claim in outcome.binder.claims_of_release().filter(|claim| claim.spec.in_release) {
+        for claim in outcome
+            .binder
+            .claims_of_release()
+            .filter(|claim| claim.spec.in_release)
+        {
             let place = claim.spec.spec.span();
             if !reported.contains(&place)
                 && let Some(finding) = test(claim, outcome)
@@ -32,11 +36,18 @@ pub(crate) fn wrong_volumes(outcome: &Outcome<'_>) -> Vec<Finding> {
 }
 
 fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
-    let ClaimState::Provisioned { class, .. } = claim.state else { return None };
-    let mut open = outcome.inventory.volumes.iter().filter(|volume| is_open_to(volume, claim, outcome));
+    let ClaimState::Provisioned { class, .. } = claim.state else {
+        return None;
+    };
+    let mut open = outcome
+        .inventory
+        .volumes
+        .iter()
+        .filter(|volume| is_open_to(volume, claim, outcome));
     let (volume, mismatch) = open.find_map(|volume| {
         // A volume that is reserved for the claim needs no class in common with it.
-        let counts = |mismatch: &Mismatch| volume.reserved_for.is_none() || *mismatch != Mismatch::Class;
+        let counts =
+            |mismatch: &Mismatch| volume.reserved_for.is_none() || *mismatch != Mismatch::Class;
         let mut mismatches = volume.mismatches(claim.spec, class.name).filter(counts);
         let (first, second) = (mismatches.next(), mismatches.next());
         (second.is_none() && is_meant_for(volume, claim, first)).then_some((volume, first))
@@ -48,28 +59,63 @@ fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findin
         quoted(volume.name)
     );
     let (remark, help) = match mismatch {
-        Some(Mismatch::Class) => (difference(volume, claim, class.name, Mismatch::Class), format!("{}, or name one class on both", take_class_of(volume))),
-        Some(other) => (difference(volume, claim, class.name, other), "make the claim and the volume agree".to_owned()),
-        None => (format!("the pod may get a node that cannot mount volume {}", quoted(volume.name)), "set `volumeName` on the claim".to_owned()),
+        Some(Mismatch::Class) => (
+            difference(volume, claim, class.name, Mismatch::Class),
+            format!("{}, or name one class on both", take_class_of(volume)),
+        ),
+        Some(other) => (
+            difference(volume, claim, class.name, other),
+            "make the claim and the volume agree".to_owned(),
+        ),
+        None => (
+            format!(
+                "the pod may get a node that cannot mount volume {}",
+                quoted(volume.name)
+            ),
+            "set `volumeName` on the claim".to_owned(),
+        ),
     };
-    let finding = Finding::new(Code::IgnoredVolume, claim.spec.demand(mismatch.unwrap_or(Mismatch::Class)), message).help(help);
-    Some(if volume.in_release { finding.related(volume.object.root.at("metadata.name"), remark) } else { finding.note(remark) })
+    let finding = Finding::new(
+        Code::IgnoredVolume,
+        claim.spec.demand(mismatch.unwrap_or(Mismatch::Class)),
+        message,
+    )
+    .help(help);
+    Some(if volume.in_release {
+        finding.related(volume.object.root.at("metadata.name"), remark)
+    } else {
+        finding.note(remark)
+    })
 }
 
 /// A cluster's spare volumes are nobody's in particular, unless the claim would have had one but
 /// for the default class.
 fn is_meant_for(volume: &Volume<'_>, claim: &Claim<'_>, mismatch: Option<Mismatch>) -> bool {
-    let lost_to_default = mismatch == Some(Mismatch::Class) && volume.class.is_empty() && !claim.spec.class.is_present();
+    let lost_to_default = mismatch == Some(Mismatch::Class)
+        && volume.class.is_empty()
+        && !claim.spec.class.is_present();
     volume.in_release || volume.reserved_for.is_some() || lost_to_default
 }
 
 fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
-    let ClaimState::Provisioned { class, .. } = claim.state else { return None };
-    if class.waits_for_pod || NETWORK_FILE_SYSTEMS.iter().any(|name| class.provisioner.contains(name)) {
+    let ClaimState::Provisioned { class, .. } = claim.state else {
+        return None;
+    };
+    if class.waits_for_pod
+        || NETWORK_FILE_SYSTEMS
+            .iter()
+            .any(|name| class.provisioner.contains(name))
+    {
         return None;
     }
     let zones_of = |admits: &dyn Fn(&Node<'_>) -> bool| -> BTreeSet<_> {
-        outcome.inventory.nodes.iter().filter(|node| admits(node)).filter_map(|node| node.label(ZONE)).collect()
+        outcome
+            .inventory
+            .nodes
+            .iter()
+            .filter(|node| admits(node))
+            .filter_map(|node| node.label(ZONE))
+            .collect()
     };
     let possible = Some(zones_of(&|node| class.allows(node))).filter(|zones| zones.len() > 1)?;
     let workload = claim.consumers.first().map(|pod| pod.workload)?;
@@ -78,7 +124,10 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
     let risk = if outcome.fates[workload.id].placed == 0 {
         return None;
     } else if !possible.is_subset(&usable) {
-        format!("in {}, where {id} cannot run", listed(possible.difference(&usable).copied()))
+        format!(
+            "in {}, where {id} cannot run",
+            listed(possible.difference(&usable).copied())
+        )
     } else if has_zone_rules(workload) {
         format!("in a zone that the affinity or spread rules of {id} forbid")
     } else if workload.mounts.len() > 1 {
@@ -86,20 +135,42 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
     } else {
         return None;
     };
-    let finding = Finding::new(Code::StrandedVolume, claim.spec.class, format!("the volume of claim {} may be made {risk}", quoted(&claim.name)))
-        .note(format!("class {} binds immediately, before the pod has a node", quoted(class.name)))
-        .help("use a class with `volumeBindingMode: WaitForFirstConsumer`");
-    let confinement = [workload.spec.get("nodeSelector"), workload.node_rules.affinity];
-    Some(match confinement.into_iter().find(|rule| rule.is_present()) {
-        Some(rule) => finding.related(rule, format!("the pod can run only in {}", listed(usable))),
-        None => finding,
-    })
+    let finding = Finding::new(
+        Code::StrandedVolume,
+        claim.spec.class,
+        format!(
+            "the volume of claim {} may be made {risk}",
+            quoted(&claim.name)
+        ),
+    )
+    .note(format!(
+        "class {} binds immediately, before the pod has a node",
+        quoted(class.name)
+    ))
+    .help("use a class with `volumeBindingMode: WaitForFirstConsumer`");
+    let confinement = [
+        workload.spec.get("nodeSelector"),
+        workload.node_rules.affinity,
+    ];
+    Some(
+        match confinement.into_iter().find(|rule| rule.is_present()) {
+            Some(rule) => {
+                finding.related(rule, format!("the pod can run only in {}", listed(usable)))
+            }
+            None => finding,
+        },
+    )
 }
 
 fn has_zone_rules(workload: &Workload<'_>) -> bool {
     let rules = &workload.pod_rules;
     let spreads = rules.spreads.iter().map(|spread| &spread.term);
-    rules.affinity.iter().chain(&rules.anti_affinity).chain(spreads).any(|term| term.topology_key == ZONE)
+    rules
+        .affinity
+        .iter()
+        .chain(&rules.anti_affinity)
+        .chain(spreads)
+        .any(|term| term.topology_key == ZONE)
 }
 
 fn shared_claim<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
@@ -115,7 +186,11 @@ fn shared_claim<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding>
         claim.nodes.len(),
         node_names(outcome.inventory, &nodes[..2])
     );
-    let finding = Finding::new(Code::SharedClaim, claim.spec.spec.get("accessModes"), message);
+    let finding = Finding::new(
+        Code::SharedClaim,
+        claim.spec.spec.get("accessModes"),
+        message,
+    );
     Some(
         finding
             .note("the scheduler allows it, but only the pods of one node get the volume")

@@ -51,36 +51,69 @@ pub(super) struct Admission<'a> {
 }
 
 impl<'a> Inventory<'a> {
-    pub fn new(release: &'a [Object<'a>], namespace: &'a str, cluster: &'a [Object<'a>]) -> Inventory<'a> {
+    pub fn new(
+        release: &'a [Object<'a>],
+        namespace: &'a str,
+        cluster: &'a [Object<'a>],
+    ) -> Inventory<'a> {
         let entry = |object: &'a Object<'a>, fallback, in_release| Entry {
             object,
             namespace: object.namespace.unwrap_or(fallback),
             in_release,
         };
         let existing = cluster.iter().map(|object| entry(object, "default", false));
-        let entries: Vec<_> = existing.chain(release.iter().map(|object| entry(object, namespace, true))).collect();
+        let entries: Vec<_> = existing
+            .chain(release.iter().map(|object| entry(object, namespace, true)))
+            .collect();
 
-        let nodes: Vec<_> = first_of_each(&entries, "Node").map(|entry| Node::new(entry.object)).collect();
+        let nodes: Vec<_> = first_of_each(&entries, "Node")
+            .map(|entry| Node::new(entry.object))
+            .collect();
         let classes: BTreeMap<_, _> = of_kind(&entries, "storage.k8s.io", "StorageClass")
-            .map(|entry| (entry.object.name, Class::new(entry.object, entry.in_release)))
+            .map(|entry| {
+                (
+                    entry.object.name,
+                    Class::new(entry.object, entry.in_release),
+                )
+            })
             .collect();
         let workloads = workloads(&entries);
-        let terms = || workloads.iter().flat_map(|workload| workload.pod_rules.terms());
+        let terms = || {
+            workloads
+                .iter()
+                .flat_map(|workload| workload.pod_rules.terms())
+        };
         let topology_keys: HashSet<_> = terms().map(|term| term.topology_key).collect();
         let volumes = first_of_each(&entries, "PersistentVolume").enumerate();
-        let volumes: Vec<_> = volumes.map(|(id, entry)| Volume::new(id, entry.object, entry.in_release)).collect();
+        let volumes: Vec<_> = volumes
+            .map(|(id, entry)| Volume::new(id, entry.object, entry.in_release))
+            .collect();
         Inventory {
             implied_claims: volumes.iter().filter_map(Volume::implied_claim).collect(),
             claims: of_kind(&entries, "", "PersistentVolumeClaim")
-                .map(|entry| ClaimSpec::new(entry.object, entry.object.root, entry.namespace, entry.in_release))
+                .map(|entry| {
+                    ClaimSpec::new(
+                        entry.object,
+                        entry.object.root,
+                        entry.namespace,
+                        entry.in_release,
+                    )
+                })
                 .collect(),
-            singles_out_pods: { terms().flat_map(PodTerm::requirements).any(|rule| IDENTITY_LABELS.contains(&rule.key)) },
+            singles_out_pods: {
+                terms()
+                    .flat_map(PodTerm::requirements)
+                    .any(|rule| IDENTITY_LABELS.contains(&rule.key))
+            },
             default_class: newest_default(&classes),
             node_numbers: nodes.iter().map(|node| node.name).zip(0..).collect(),
             namespaces: of_kind(&entries, "", "Namespace")
                 .map(|entry| (entry.object.name, labels_of(entry.object.root)))
                 .collect(),
-            domains: topology_keys.into_iter().map(|key| (key, Domains::new(&nodes, key))).collect(),
+            domains: topology_keys
+                .into_iter()
+                .map(|key| (key, Domains::new(&nodes, key)))
+                .collect(),
             workloads_by_label: index_by_label(&workloads),
             nodes,
             classes,
@@ -90,7 +123,9 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn release(&self) -> impl Iterator<Item = &Workload<'a>> {
-        self.workloads.iter().take_while(|workload| workload.in_release)
+        self.workloads
+            .iter()
+            .take_while(|workload| workload.in_release)
     }
 
     /// The release's claims and claim templates.
@@ -121,46 +156,80 @@ impl<'a> Inventory<'a> {
 
     /// The numbers of the workloads whose pods `term` might select.
     pub fn candidates(&self, term: &PodTerm<'a>) -> Vec<usize> {
-        let indexed = term.requirements().filter(|rule| rule.operator == "In" && !IDENTITY_LABELS.contains(&rule.key));
+        let indexed = term
+            .requirements()
+            .filter(|rule| rule.operator == "In" && !IDENTITY_LABELS.contains(&rule.key));
         let lists = indexed.map(|rule| {
             let values: HashSet<_> = rule.values.iter().collect();
-            let lists = values.into_iter().filter_map(|value| self.workloads_by_label.get(&(rule.key, *value)));
+            let lists = values
+                .into_iter()
+                .filter_map(|value| self.workloads_by_label.get(&(rule.key, *value)));
             lists.flatten().copied().collect::<Vec<_>>()
         });
-        lists.min_by_key(Vec::len).unwrap_or_else(|| (0..self.workloads.len()).collect())
+        lists
+            .min_by_key(Vec::len)
+            .unwrap_or_else(|| (0..self.workloads.len()).collect())
     }
 }
 
-fn of_kind<'e, 'a>(entries: &'e [Entry<'a>], group: &'e str, kind: &'e str) -> impl Iterator<Item = Entry<'a>> + 'e {
-    entries.iter().copied().filter(move |entry| entry.object.kind == kind && entry.object.group() == group)
+fn of_kind<'e, 'a>(
+    entries: &'e [Entry<'a>],
+    group: &'e str,
+    kind: &'e str,
+) -> impl Iterator<Item = Entry<'a>> + 'e {
+    entries
+        .iter()
+        .copied()
+        .filter(move |entry| entry.object.kind == kind && entry.object.group() == group)
 }
 
 /// Of two core objects with one name, the cluster's says what state it is in.
-fn first_of_each<'e, 'a>(entries: &'e [Entry<'a>], kind: &'e str) -> impl Iterator<Item = Entry<'a>> + 'e {
+fn first_of_each<'e, 'a>(
+    entries: &'e [Entry<'a>],
+    kind: &'e str,
+) -> impl Iterator<Item = Entry<'a>> + 'e {
     let mut seen = HashSet::new();
     of_kind(entries, "", kind).filter(move |entry| seen.insert(entry.object.name))
 }
 
 fn newest_default<'a>(classes: &BTreeMap<&'a str, Class<'a>>) -> Option<&'a str> {
     let age = |class: &&Class<'a>| {
-        (class.in_release, class.root.at("metadata.creationTimestamp").text(), Reverse(class.name))
+        (
+            class.in_release,
+            class.root.at("metadata.creationTimestamp").text(),
+            Reverse(class.name),
+        )
     };
-    classes.values().filter(|class| class.is_default()).max_by_key(age).map(|class| class.name)
+    classes
+        .values()
+        .filter(|class| class.is_default())
+        .max_by_key(age)
+        .map(|class| class.name)
 }
 
 fn workloads<'a>(entries: &[Entry<'a>]) -> Vec<Workload<'a>> {
     let admission = Admission::new(entries);
     let release = entries.iter().copied().filter(|entry| entry.in_release);
-    let upgraded: HashSet<_> =
-        release.clone().map(|entry| (entry.namespace, entry.object.kind, entry.object.name)).collect();
+    let upgraded: HashSet<_> = release
+        .clone()
+        .map(|entry| (entry.namespace, entry.object.kind, entry.object.name))
+        .collect();
     let staying = of_kind(entries, "", "Pod").filter(|pod| {
         let (kind, name) = controller_of(pod.object);
-        !pod.in_release && holds_its_place(pod.object.root) && !upgraded.contains(&(pod.namespace, kind, name))
+        !pod.in_release
+            && holds_its_place(pod.object.root)
+            && !upgraded.contains(&(pod.namespace, kind, name))
     });
     let mut workloads = Vec::new();
     for entry in release.chain(staying) {
         let id = workloads.len();
-        workloads.extend(Workload::new(id, entry.object, entry.namespace, entry.in_release, &admission));
+        workloads.extend(Workload::new(
+            id,
+            entry.object,
+            entry.namespace,
+            entry.in_release,
+            &admission,
+        ));
     }
     workloads
 }
@@ -178,7 +247,9 @@ fn controller_of<'a>(pod: &Object<'a>) -> (&'a str, &'a str) {
     };
     let (kind, name) = (owner.get("kind").text(), owner.get("name").text());
     match name.rsplit_once('-') {
-        Some((deployment, hash)) if hash == pod.root.at("metadata.labels.pod-template-hash").text() => {
+        Some((deployment, hash))
+            if hash == pod.root.at("metadata.labels.pod-template-hash").text() =>
+        {
             ("Deployment", deployment)
         }
         _ => (kind, name),
@@ -202,13 +273,20 @@ impl Domains {
             let next = numbers.len();
             Some(*numbers.entry(node.label(key)?.to_owned()).or_insert(next))
         };
-        Domains { of_node: nodes.iter().map(number).collect(), count: numbers.len() }
+        Domains {
+            of_node: nodes.iter().map(number).collect(),
+            count: numbers.len(),
+        }
     }
 }
 
 impl<'a> Admission<'a> {
     fn new(entries: &[Entry<'a>]) -> Admission<'a> {
-        let by_name = |group, kind| of_kind(entries, group, kind).map(|entry| (entry.object.name, entry.object.root)).collect();
+        let by_name = |group, kind| {
+            of_kind(entries, group, kind)
+                .map(|entry| (entry.object.name, entry.object.root))
+                .collect()
+        };
         let mut default_requests: HashMap<_, Resources<'a>> = HashMap::new();
         for range in of_kind(entries, "", "LimitRange") {
             let limits = range.object.root.at("spec.limits").items();
@@ -227,18 +305,27 @@ impl<'a> Admission<'a> {
     }
 
     pub fn runtime_class(&self, spec: Field<'a>) -> Option<Field<'a>> {
-        self.runtime_classes.get(spec.get("runtimeClassName").text()).copied()
+        self.runtime_classes
+            .get(spec.get("runtimeClassName").text())
+            .copied()
     }
 
     pub fn default_requests(&self, namespace: &str) -> Resources<'a> {
-        self.default_requests.get(namespace).cloned().unwrap_or_default()
+        self.default_requests
+            .get(namespace)
+            .cloned()
+            .unwrap_or_default()
     }
 
     pub fn priority(&self, spec: Field<'a>) -> i64 {
         match spec.get("priorityClassName").text() {
             "system-node-critical" => 2_000_001_000,
             "system-cluster-critical" => 2_000_000_000,
-            name => self.priority_classes.get(name).and_then(|class| class.get("value").int()).unwrap_or(0),
+            name => self
+                .priority_classes
+                .get(name)
+                .and_then(|class| class.get("value").int())
+                .unwrap_or(0),
         }
     }
 }

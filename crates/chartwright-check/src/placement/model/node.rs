@@ -15,7 +15,11 @@ pub(crate) type Labels<'a> = BTreeMap<&'a str, &'a str>;
 
 /// The labels of an object or a pod template.
 pub(super) fn labels_of(owner: Field<'_>) -> Labels<'_> {
-    owner.at("metadata.labels").entries().map(|(key, value)| (key, value.text())).collect()
+    owner
+        .at("metadata.labels")
+        .entries()
+        .map(|(key, value)| (key, value.text()))
+        .collect()
 }
 
 pub(crate) struct Node<'a> {
@@ -47,7 +51,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn meets(&self, requirements: &[Requirement<'_>]) -> bool {
-        requirements.iter().all(|requirement| requirement.admits(self.label(requirement.key)))
+        requirements
+            .iter()
+            .all(|requirement| requirement.admits(self.label(requirement.key)))
     }
 }
 
@@ -60,8 +66,11 @@ pub(crate) struct Taint<'a> {
 
 impl Taint<'_> {
     /// What a pod must tolerate to get onto a cordoned node.
-    pub const CORDON: Taint<'static> =
-        Taint { key: "node.kubernetes.io/unschedulable", value: "", effect: "NoSchedule" };
+    pub const CORDON: Taint<'static> = Taint {
+        key: "node.kubernetes.io/unschedulable",
+        value: "",
+        effect: "NoSchedule",
+    };
 
     pub fn is_binding(&self) -> bool {
         self.effect != "PreferNoSchedule"
@@ -85,12 +94,18 @@ pub(crate) struct NodeTerm<'a> {
 impl<'a> NodeTerm<'a> {
     pub fn new(term: Field<'a>) -> NodeTerm<'a> {
         let requirements = |key| term.get(key).items().map(Requirement::new).collect();
-        NodeTerm { labels: requirements("matchExpressions"), name: requirements("matchFields") }
+        NodeTerm {
+            labels: requirements("matchExpressions"),
+            name: requirements("matchFields"),
+        }
     }
 
     pub fn selects(&self, node: &Node<'_>) -> bool {
         !(self.labels.is_empty() && self.name.is_empty())
             && node.meets(&self.labels)
-            && self.name.iter().all(|requirement| requirement.admits(Some(node.name)))
+            && self
+                .name
+                .iter()
+                .all(|requirement| requirement.admits(Some(node.name)))
     }
 }

@@ -10,11 +10,20 @@ use crate::quantity::Quantity;
 use crate::selector::{LabelSelector, Requirement};
 
 const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
-const DEFAULT_ANNOTATIONS: [&str; 2] =
-    ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
+const DEFAULT_ANNOTATIONS: [&str; 2] = [
+    "storageclass.kubernetes.io/is-default-class",
+    "storageclass.beta.kubernetes.io/is-default-class",
+];
 /// The `kubernetes.io/` provisioners that live on in a CSI driver. The others make nothing.
-const MIGRATED_PROVISIONERS: [&str; 7] =
-    ["aws-ebs", "azure-disk", "azure-file", "cinder", "gce-pd", "portworx-volume", "vsphere-volume"];
+const MIGRATED_PROVISIONERS: [&str; 7] = [
+    "aws-ebs",
+    "azure-disk",
+    "azure-file",
+    "cinder",
+    "gce-pd",
+    "portworx-volume",
+    "vsphere-volume",
+];
 const REGION: &str = "topology.kubernetes.io/region";
 /// The labels that tie a volume to nodes, each with the node label that may stand in for it.
 const PLACE_LABELS: [(&str, &str); 4] = [
@@ -37,7 +46,10 @@ pub(crate) struct Class<'a> {
 impl<'a> Class<'a> {
     pub fn new(object: &Object<'a>, in_release: bool) -> Class<'a> {
         let root = object.root;
-        let requirement = |rule| Requirement { operator: "In", ..Requirement::new(rule) };
+        let requirement = |rule| Requirement {
+            operator: "In",
+            ..Requirement::new(rule)
+        };
         let topologies = root.get("allowedTopologies").items();
         Class {
             name: object.name,
@@ -46,14 +58,21 @@ impl<'a> Class<'a> {
             provisioner: root.get("provisioner").text(),
             waits_for_pod: root.get("volumeBindingMode").text() == "WaitForFirstConsumer",
             allowed_topologies: topologies
-                .map(|term| term.get("matchLabelExpressions").items().map(requirement).collect())
+                .map(|term| {
+                    term.get("matchLabelExpressions")
+                        .items()
+                        .map(requirement)
+                        .collect()
+                })
                 .collect(),
         }
     }
 
     pub fn is_default(&self) -> bool {
         let annotations = self.root.at("metadata.annotations");
-        DEFAULT_ANNOTATIONS.iter().any(|key| annotations.get(key).text() == "true")
+        DEFAULT_ANNOTATIONS
+            .iter()
+            .any(|key| annotations.get(key).text() == "true")
     }
 
     pub fn provisions(&self) -> bool {
@@ -62,14 +81,19 @@ impl<'a> Class<'a> {
     }
 
     pub fn allows(&self, node: &Node<'_>) -> bool {
-        self.allowed_topologies.is_empty() || self.allowed_topologies.iter().any(|term| node.meets(term))
+        self.allowed_topologies.is_empty()
+            || self.allowed_topologies.iter().any(|term| node.meets(term))
     }
 }
 
 /// Where a claim or a volume names its class. The annotation wins over the field.
 fn class_field(root: Field<'_>) -> Field<'_> {
     let annotation = root.at("metadata.annotations").get(CLASS_ANNOTATION);
-    if annotation.is_present() { annotation } else { root.at("spec.storageClassName") }
+    if annotation.is_present() {
+        annotation
+    } else {
+        root.at("spec.storageClassName")
+    }
 }
 
 /// A claim, or the template of several.
@@ -104,7 +128,12 @@ impl<'a> Traits<'a> {
 
 impl<'a> ClaimSpec<'a> {
     /// `root` has the claim's `metadata` and `spec`.
-    pub fn new(object: &'a Object<'a>, root: Field<'a>, namespace: &'a str, in_release: bool) -> ClaimSpec<'a> {
+    pub fn new(
+        object: &'a Object<'a>,
+        root: Field<'a>,
+        namespace: &'a str,
+        in_release: bool,
+    ) -> ClaimSpec<'a> {
         let spec = root.get("spec");
         ClaimSpec {
             object,
@@ -112,7 +141,10 @@ impl<'a> ClaimSpec<'a> {
             namespace,
             spec,
             class: class_field(root),
-            size: spec.at("resources.requests.storage").quantity().unwrap_or_default(),
+            size: spec
+                .at("resources.requests.storage")
+                .quantity()
+                .unwrap_or_default(),
             access_modes: spec.get("accessModes").strings().collect(),
             selector: LabelSelector::new(spec.get("selector")),
             traits: Traits::new(spec),
@@ -120,7 +152,10 @@ impl<'a> ClaimSpec<'a> {
     }
 
     pub fn volume_name(&self) -> Option<&'a str> {
-        self.spec.get("volumeName").str().filter(|name| !name.is_empty())
+        self.spec
+            .get("volumeName")
+            .str()
+            .filter(|name| !name.is_empty())
     }
 
     /// Where the claim asks for what a volume lacks.
@@ -180,19 +215,28 @@ impl<'a> Volume<'a> {
             class: class_field(root).text(),
             capacity: spec.at("capacity.storage").quantity().unwrap_or_default(),
             access_modes: spec.get("accessModes").strings().collect(),
-            reserved_for: claim.is_present().then(|| (claim.get("namespace").text(), claim.get("name").text())),
+            reserved_for: claim
+                .is_present()
+                .then(|| (claim.get("namespace").text(), claim.get("name").text())),
             is_bound,
             is_released: !is_bound && claim.get("uid").is_set(),
             labels: labels_of(root),
             traits: Traits::new(spec),
-            affinity: spec.at("nodeAffinity.required.nodeSelectorTerms").items().map(NodeTerm::new).collect(),
+            affinity: spec
+                .at("nodeAffinity.required.nodeSelectorTerms")
+                .items()
+                .map(NodeTerm::new)
+                .collect(),
         }
     }
 
     /// The claim that has the volume already, with its namespace and name.
     pub fn implied_claim(&self) -> Option<((&'a str, &'a str), ClaimSpec<'a>)> {
         let (namespace, name) = self.reserved_for.filter(|_| self.is_bound)?;
-        Some(((namespace, name), ClaimSpec::new(self.object, self.object.root, namespace, false)))
+        Some((
+            (namespace, name),
+            ClaimSpec::new(self.object, self.object.root, namespace, false),
+        ))
     }
 
     pub fn is_reserved_for(&self, namespace: &str, name: &str) -> bool {
@@ -202,7 +246,14 @@ impl<'a> Volume<'a> {
     /// `class` is the claim's, after defaulting.
     pub fn mismatches(&self, claim: &ClaimSpec<'_>, class: &str) -> impl Iterator<Item = Mismatch> {
         use Mismatch::{AccessModes, AttributesClass, Class, Selector, Size, VolumeMode};
-        let kinds = [Class, Size, AccessModes, VolumeMode, AttributesClass, Selector];
+        let kinds = [
+            Class,
+            Size,
+            AccessModes,
+            VolumeMode,
+            AttributesClass,
+            Selector,
+        ];
         kinds.into_iter().filter(move |kind| match kind {
             Class => self.class != class,
             Size => self.capacity < claim.size,
@@ -226,13 +277,21 @@ impl<'a> Volume<'a> {
                 places.split("__").any(|listed| Some(listed) == place)
             })
         };
-        let is_nowhere = || PLACE_LABELS.iter().all(|(key, _)| node.label(key).is_none());
+        let is_nowhere = || {
+            PLACE_LABELS
+                .iter()
+                .all(|(key, _)| node.label(key).is_none())
+        };
         self.affinity_selects(node) && (PLACE_LABELS.iter().all(agrees) || is_nowhere())
     }
 
     /// What ties the volume to some nodes.
     pub fn tether(&self) -> Field<'a> {
-        let key = if self.affinity.is_empty() { "metadata.labels" } else { "spec.nodeAffinity" };
+        let key = if self.affinity.is_empty() {
+            "metadata.labels"
+        } else {
+            "spec.nodeAffinity"
+        };
         self.object.root.at(key)
     }
 }

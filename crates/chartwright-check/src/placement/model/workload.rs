@@ -56,7 +56,11 @@ pub(crate) enum Mount<'a> {
     /// The `claimName` of a claim that is defined elsewhere.
     Shared(Field<'a>),
     /// A claim for each pod, whose name has the pod's between a prefix and a suffix.
-    Own { prefix: String, suffix: String, spec: Box<ClaimSpec<'a>> },
+    Own {
+        prefix: String,
+        suffix: String,
+        spec: Box<ClaimSpec<'a>>,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -78,11 +82,20 @@ impl<'a> Workload<'a> {
         let spec = template.get("spec");
         let mut labels = labels_of(template);
         // Hashes and ids are unique to a workload, as its name is.
-        labels.extend(controller_labels(object.kind).iter().map(|key| (*key, object.name)));
+        labels.extend(
+            controller_labels(object.kind)
+                .iter()
+                .map(|key| (*key, object.name)),
+        );
         let replicas = replicas(object);
         let runtime_class = admission.runtime_class(spec);
-        let overhead = runtime_class.map_or(spec.get("overhead"), |class| class.at("overhead.podFixed"));
-        let defaults = if in_release { admission.default_requests(namespace) } else { Resources::default() };
+        let overhead =
+            runtime_class.map_or(spec.get("overhead"), |class| class.at("overhead.podFixed"));
+        let defaults = if in_release {
+            admission.default_requests(namespace)
+        } else {
+            Resources::default()
+        };
         Some(Workload {
             id,
             object,
@@ -102,17 +115,29 @@ impl<'a> Workload<'a> {
 
     /// The node that the pods name, which takes them past the scheduler.
     pub fn node_name(&self) -> Option<&'a str> {
-        self.spec.get("nodeName").str().filter(|name| !name.is_empty())
+        self.spec
+            .get("nodeName")
+            .str()
+            .filter(|name| !name.is_empty())
     }
 
     /// Whether each pod is made only once the one before it is ready.
     pub fn starts_in_order(&self) -> bool {
-        self.object.kind == "StatefulSet" && self.object.root.at("spec.podManagementPolicy").text() != "Parallel"
+        self.object.kind == "StatefulSet"
+            && self.object.root.at("spec.podManagementPolicy").text() != "Parallel"
     }
 
     pub fn first_pod(&'a self) -> Pod<'a> {
-        let start = self.object.root.at("spec.ordinals.start").int().unwrap_or(0);
-        Pod { workload: self, ordinal: u64::try_from(start).unwrap_or(0) }
+        let start = self
+            .object
+            .root
+            .at("spec.ordinals.start")
+            .int()
+            .unwrap_or(0);
+        Pod {
+            workload: self,
+            ordinal: u64::try_from(start).unwrap_or(0),
+        }
     }
 
     /// Where the number of pods is written.
@@ -140,7 +165,9 @@ impl<'a> Pod<'a> {
     /// Where the real name has a random end, the ordinal stands in for it.
     pub fn name(self) -> String {
         match self.workload.object {
-            Object { kind: "Pod", name, .. } => (*name).to_owned(),
+            Object {
+                kind: "Pod", name, ..
+            } => (*name).to_owned(),
             Object { name, .. } => format!("{name}-{}", self.ordinal),
         }
     }
@@ -152,7 +179,11 @@ impl<'a> Pod<'a> {
             POD_NAME if object.kind == "StatefulSet" => Some(self.name().into()),
             POD_INDEX if object.kind == "StatefulSet" => Some(self.ordinal.to_string().into()),
             COMPLETION_INDEX if is_indexed() => Some(self.ordinal.to_string().into()),
-            _ => self.workload.labels.get(key).map(|value| Cow::Borrowed(*value)),
+            _ => self
+                .workload
+                .labels
+                .get(key)
+                .map(|value| Cow::Borrowed(*value)),
         }
     }
 }
@@ -162,15 +193,22 @@ fn controller_labels(kind: &str) -> &'static [&'static str] {
     match kind {
         "Deployment" => &["pod-template-hash"],
         "StatefulSet" | "DaemonSet" => &["controller-revision-hash"],
-        "Job" | "CronJob" => {
-            &["job-name", "controller-uid", "batch.kubernetes.io/job-name", "batch.kubernetes.io/controller-uid"]
-        }
+        "Job" | "CronJob" => &[
+            "job-name",
+            "controller-uid",
+            "batch.kubernetes.io/job-name",
+            "batch.kubernetes.io/controller-uid",
+        ],
         _ => &[],
     }
 }
 
 fn job_spec<'a>(object: &Object<'a>) -> Field<'a> {
-    object.root.at(if object.kind == "CronJob" { "spec.jobTemplate.spec" } else { "spec" })
+    object.root.at(if object.kind == "CronJob" {
+        "spec.jobTemplate.spec"
+    } else {
+        "spec"
+    })
 }
 
 fn count_field<'a>(object: &Object<'a>) -> Field<'a> {
@@ -182,7 +220,11 @@ fn count_field<'a>(object: &Object<'a>) -> Field<'a> {
 
 fn replicas(object: &Object<'_>) -> Replicas {
     let spec = job_spec(object);
-    let halts = [spec.get("suspend"), object.root.at("spec.suspend"), spec.get("paused")];
+    let halts = [
+        spec.get("suspend"),
+        object.root.at("spec.suspend"),
+        spec.get("paused"),
+    ];
     if object.kind == "DaemonSet" {
         return Replicas::PerNode;
     }
@@ -194,7 +236,12 @@ fn replicas(object: &Object<'_>) -> Replicas {
     Replicas::Count(u64::try_from(count).unwrap_or(0))
 }
 
-fn mounts<'a>(object: &'a Object<'a>, spec: Field<'a>, namespace: &'a str, in_release: bool) -> Vec<Mount<'a>> {
+fn mounts<'a>(
+    object: &'a Object<'a>,
+    spec: Field<'a>,
+    namespace: &'a str,
+    in_release: bool,
+) -> Vec<Mount<'a>> {
     let own = |template, prefix, suffix| Mount::Own {
         prefix,
         suffix,
@@ -202,11 +249,16 @@ fn mounts<'a>(object: &'a Object<'a>, spec: Field<'a>, namespace: &'a str, in_re
     };
     let templates = object.root.at("spec.volumeClaimTemplates").items();
     let name_of = |template: Field<'a>| template.at("metadata.name").text();
-    let mut mounts: Vec<_> =
-        templates.clone().map(|template| own(template, format!("{}-", name_of(template)), String::new())).collect();
+    let mut mounts: Vec<_> = templates
+        .clone()
+        .map(|template| own(template, format!("{}-", name_of(template)), String::new()))
+        .collect();
     for volume in spec.get("volumes").items() {
         let name = volume.get("name").text();
-        let (claim, template) = (volume.at("persistentVolumeClaim.claimName"), volume.at("ephemeral.volumeClaimTemplate"));
+        let (claim, template) = (
+            volume.at("persistentVolumeClaim.claimName"),
+            volume.at("ephemeral.volumeClaimTemplate"),
+        );
         // A StatefulSet's claim template replaces the volume of its name.
         if templates.clone().any(|template| name_of(template) == name) {
             continue;

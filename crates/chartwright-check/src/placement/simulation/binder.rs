@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Obstacle, Refusal};
-use crate::placement::model::{ClaimSpec, Class, Inventory, Mismatch, Mount, Node, Pod, Timing, Volume, ZONE};
+use crate::placement::model::{
+    ClaimSpec, Class, Inventory, Mismatch, Mount, Node, Pod, Timing, Volume, ZONE,
+};
 
 pub(crate) struct Binder<'a> {
     inventory: &'a Inventory<'a>,
@@ -33,7 +35,10 @@ pub(crate) enum ClaimState<'a> {
     /// Bound already, to a volume of this name that the cluster's description leaves out.
     BoundToUnlisted(&'a str),
     /// A new volume, in a zone if a pod's node chose one.
-    Provisioned { class: &'a Class<'a>, zone: Option<&'a str> },
+    Provisioned {
+        class: &'a Class<'a>,
+        zone: Option<&'a str>,
+    },
     AwaitsPod(&'a Class<'a>),
     Unbound,
 }
@@ -65,7 +70,9 @@ impl<'a> Binder<'a> {
     }
 
     pub fn claims_of_release(&self) -> impl Iterator<Item = &Claim<'a>> {
-        self.claims.iter().filter(|claim| claim.is_of_release || !claim.consumers.is_empty())
+        self.claims
+            .iter()
+            .filter(|claim| claim.is_of_release || !claim.consumers.is_empty())
     }
 
     pub fn holder(&self, volume: &Volume<'_>) -> Option<&Claim<'a>> {
@@ -77,7 +84,11 @@ impl<'a> Binder<'a> {
         let (mut claims, mut missing) = (Vec::new(), None);
         for mount in &pod.workload.mounts {
             match mount {
-                Mount::Own { prefix, suffix, spec } => {
+                Mount::Own {
+                    prefix,
+                    suffix,
+                    spec,
+                } => {
                     claims.push(self.create(spec, format!("{prefix}{}{suffix}", pod.name())));
                 }
                 Mount::Shared(name) => match self.find(pod.workload.namespace, name.text()) {
@@ -97,12 +108,19 @@ impl<'a> Binder<'a> {
         if let Some(refusal) = claims.iter().find_map(|&number| self.refusal(number)) {
             return Err(refusal);
         }
-        let suitable = claims.iter().map(|&number| self.suitable_volumes(&self.claims[number])).collect();
+        let suitable = claims
+            .iter()
+            .map(|&number| self.suitable_volumes(&self.claims[number]))
+            .collect();
         Ok(Mounted { claims, suitable })
     }
 
     /// The existing volumes that a pod's waiting claims would take on `node`, by claim number.
-    pub(super) fn volumes_on(&self, mounted: &Mounted, node: usize) -> Result<Vec<(usize, &'a Volume<'a>)>, Obstacle<'a>> {
+    pub(super) fn volumes_on(
+        &self,
+        mounted: &Mounted,
+        node: usize,
+    ) -> Result<Vec<(usize, &'a Volume<'a>)>, Obstacle<'a>> {
         let host = &self.inventory.nodes[node];
         let mut taken: Vec<(usize, &Volume<'_>)> = Vec::new();
         for (&number, suitable) in mounted.claims.iter().zip(&mounted.suitable) {
@@ -113,9 +131,12 @@ impl<'a> Binder<'a> {
                 }
                 return Err(Obstacle::VolumeElsewhere(number));
             };
-            let is_left = |volume: &Volume<'_>| taken.iter().all(|(_, other)| other.id != volume.id);
+            let is_left =
+                |volume: &Volume<'_>| taken.iter().all(|(_, other)| other.id != volume.id);
             let found = suitable.as_ref().and_then(|suitable| {
-                self.stock[node].iter().find(|volume| suitable[volume.id] && is_left(volume))
+                self.stock[node]
+                    .iter()
+                    .find(|volume| suitable[volume.id] && is_left(volume))
             });
             match found {
                 Some(volume) => taken.push((number, volume)),
@@ -135,7 +156,10 @@ impl<'a> Binder<'a> {
         for &number in &mounted.claims {
             let claim = &mut self.claims[number];
             if let ClaimState::AwaitsPod(class) = claim.state {
-                claim.state = ClaimState::Provisioned { class, zone: self.inventory.nodes[node].label(ZONE) };
+                claim.state = ClaimState::Provisioned {
+                    class,
+                    zone: self.inventory.nodes[node].label(ZONE),
+                };
             }
             if pod.workload.timing() == Timing::Lasting {
                 claim.nodes.push(node);
@@ -144,8 +168,15 @@ impl<'a> Binder<'a> {
     }
 
     fn attach_existing_pods(&mut self) {
-        for workload in self.inventory.workloads.iter().filter(|workload| !workload.in_release) {
-            let node = workload.node_name().and_then(|name| self.inventory.node_number(name));
+        for workload in self
+            .inventory
+            .workloads
+            .iter()
+            .filter(|workload| !workload.in_release)
+        {
+            let node = workload
+                .node_name()
+                .and_then(|name| self.inventory.node_number(name));
             for mount in &workload.mounts {
                 if let Mount::Shared(name) = mount
                     && let Some(number) = self.find(workload.namespace, name.text())
@@ -159,19 +190,34 @@ impl<'a> Binder<'a> {
     /// A bound volume shows that its claim exists, also where the description lists no claims.
     fn find(&mut self, namespace: &'a str, name: &'a str) -> Option<usize> {
         let listed = self.numbers.get(&(namespace, name.to_owned())).copied();
-        listed.or_else(|| Some(self.create(self.inventory.implied_claims.get(&(namespace, name))?, name.to_owned())))
+        listed.or_else(|| {
+            Some(self.create(
+                self.inventory.implied_claims.get(&(namespace, name))?,
+                name.to_owned(),
+            ))
+        })
     }
 
     /// Does nothing if a claim of that name exists.
     fn create(&mut self, spec: &'a ClaimSpec<'a>, name: String) -> usize {
         let next = self.claims.len();
-        let number = *self.numbers.entry((spec.namespace, name.clone())).or_insert(next);
+        let number = *self
+            .numbers
+            .entry((spec.namespace, name.clone()))
+            .or_insert(next);
         if number == next {
             let state = self.first_state(spec, &name);
             if let ClaimState::Bound(volume) = state {
                 self.holders[volume.id] = Some(number);
             }
-            self.claims.push(Claim { spec, name, state, consumers: Vec::new(), nodes: Vec::new(), is_of_release: false });
+            self.claims.push(Claim {
+                spec,
+                name,
+                state,
+                consumers: Vec::new(),
+                nodes: Vec::new(),
+                is_of_release: false,
+            });
         }
         self.claims[number].is_of_release |= spec.in_release;
         number
@@ -180,19 +226,33 @@ impl<'a> Binder<'a> {
     /// What becomes of a claim before any pod is placed.
     fn first_state(&self, spec: &ClaimSpec<'a>, name: &str) -> ClaimState<'a> {
         let class_name = self.inventory.class_name(spec);
-        let free = self.inventory.volumes.iter().filter(|volume| self.holders[volume.id].is_none());
+        let free = self
+            .inventory
+            .volumes
+            .iter()
+            .filter(|volume| self.holders[volume.id].is_none());
         let is_reserved = |volume: &Volume<'_>| volume.is_reserved_for(spec.namespace, name);
-        if let Some(volume) = free.clone().find(|volume| volume.is_bound && is_reserved(volume)) {
+        if let Some(volume) = free
+            .clone()
+            .find(|volume| volume.is_bound && is_reserved(volume))
+        {
             return ClaimState::Bound(volume);
         }
         if let Some(wanted) = spec.volume_name() {
             let accepts = |volume: &Volume<'_>| {
                 let mut mismatches = volume.mismatches(spec, class_name);
-                is_reserved(volume) || volume.reserved_for.is_none() && mismatches.all(|kind| kind == Mismatch::Selector)
+                is_reserved(volume)
+                    || volume.reserved_for.is_none()
+                        && mismatches.all(|kind| kind == Mismatch::Selector)
             };
-            return match free.clone().find(|volume| volume.name == wanted && accepts(volume)) {
+            return match free
+                .clone()
+                .find(|volume| volume.name == wanted && accepts(volume))
+            {
                 Some(volume) => ClaimState::Bound(volume),
-                None if spec.object.root.at("status.phase").text() == "Bound" => ClaimState::BoundToUnlisted(wanted),
+                None if spec.object.root.at("status.phase").text() == "Bound" => {
+                    ClaimState::BoundToUnlisted(wanted)
+                }
                 None => ClaimState::Unbound,
             };
         }
@@ -201,15 +261,27 @@ impl<'a> Binder<'a> {
         let matching = free.filter(|volume| {
             let mut mismatches = volume.mismatches(spec, class_name);
             match volume.reserved_for {
-                Some(_) => is_reserved(volume) && mismatches.all(|kind| matches!(kind, Mismatch::Class | Mismatch::Selector)),
+                Some(_) => {
+                    is_reserved(volume)
+                        && mismatches
+                            .all(|kind| matches!(kind, Mismatch::Class | Mismatch::Selector))
+                }
                 None => !waits && mismatches.next().is_none(),
             }
         });
-        let best = matching.min_by_key(|volume| (volume.access_modes.len(), !is_reserved(volume), volume.capacity));
+        let best = matching.min_by_key(|volume| {
+            (
+                volume.access_modes.len(),
+                !is_reserved(volume),
+                volume.capacity,
+            )
+        });
         match (best, class) {
             (Some(volume), _) => ClaimState::Bound(volume),
             (None, Some(class)) if waits => ClaimState::AwaitsPod(class),
-            (None, Some(class)) if class.provisions() => ClaimState::Provisioned { class, zone: None },
+            (None, Some(class)) if class.provisions() => {
+                ClaimState::Provisioned { class, zone: None }
+            }
             (None, _) => ClaimState::Unbound,
         }
     }
@@ -225,22 +297,39 @@ impl<'a> Binder<'a> {
     }
 
     fn suitable_volumes(&self, claim: &Claim<'a>) -> Option<Vec<bool>> {
-        let ClaimState::AwaitsPod(class) = claim.state else { return None };
+        let ClaimState::AwaitsPod(class) = claim.state else {
+            return None;
+        };
         let suits = |volume: &Volume<'_>| {
             volume.reserved_for.is_none()
                 && self.holders[volume.id].is_none()
                 && volume.mismatches(claim.spec, class.name).next().is_none()
         };
-        Some(self.inventory.volumes.iter().map(suits).collect::<Vec<_>>()).filter(|suitable| suitable.contains(&true))
+        Some(self.inventory.volumes.iter().map(suits).collect::<Vec<_>>())
+            .filter(|suitable| suitable.contains(&true))
     }
 }
 
 fn stock<'a>(inventory: &'a Inventory<'a>) -> Vec<Vec<&'a Volume<'a>>> {
-    let waits = |volume: &Volume<'_>| inventory.classes.get(volume.class).is_some_and(|class| class.waits_for_pod);
-    let mut volumes: Vec<_> =
-        inventory.volumes.iter().filter(|volume| volume.reserved_for.is_none() && waits(volume)).collect();
+    let waits = |volume: &Volume<'_>| {
+        inventory
+            .classes
+            .get(volume.class)
+            .is_some_and(|class| class.waits_for_pod)
+    };
+    let mut volumes: Vec<_> = inventory
+        .volumes
+        .iter()
+        .filter(|volume| volume.reserved_for.is_none() && waits(volume))
+        .collect();
     volumes.sort_by_key(|volume| volume.capacity);
-    let within_reach = |node| volumes.iter().copied().filter(|volume| volume.affinity_selects(node)).collect();
+    let within_reach = |node| {
+        volumes
+            .iter()
+            .copied()
+            .filter(|volume| volume.affinity_selects(node))
+            .collect()
+    };
     inventory.nodes.iter().map(within_reach).collect()
 }
 
@@ -249,7 +338,9 @@ impl ClaimState<'_> {
     pub fn reaches(self, node: &Node<'_>) -> bool {
         match self {
             ClaimState::Bound(volume) => volume.reaches(node),
-            ClaimState::Provisioned { zone: Some(zone), .. } => node.label(ZONE) == Some(zone),
+            ClaimState::Provisioned {
+                zone: Some(zone), ..
+            } => node.label(ZONE) == Some(zone),
             ClaimState::Provisioned { class, zone: None } => class.allows(node),
             ClaimState::BoundToUnlisted(_) => true,
             ClaimState::AwaitsPod(_) | ClaimState::Unbound => false,

@@ -18,8 +18,16 @@ use occupancy::Occupancy;
 /// No more replicas than this are placed one by one. DaemonSets do not count.
 const MOST_REPLICAS: u64 = 10_000;
 /// The order in which Helm creates workloads.
-const INSTALL_ORDER: [&str; 8] =
-    ["DaemonSet", "Pod", "ReplicationController", "ReplicaSet", "Deployment", "StatefulSet", "Job", "CronJob"];
+const INSTALL_ORDER: [&str; 8] = [
+    "DaemonSet",
+    "Pod",
+    "ReplicationController",
+    "ReplicaSet",
+    "Deployment",
+    "StatefulSet",
+    "Job",
+    "CronJob",
+];
 
 /// How to settle what the real scheduler leaves to chance.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +83,10 @@ pub(super) enum Obstacle<'a> {
     SpreadLabel(usize),
     AntiAffinity(usize),
     /// An anti-affinity term of another workload.
-    Shunned { workload: usize, term: usize },
+    Shunned {
+        workload: usize,
+        term: usize,
+    },
     Affinity(usize),
     HostPort(usize),
     /// The volume of this claim is out of the node's reach.
@@ -91,14 +102,21 @@ impl<'a> Outcome<'a> {
         let limit = replica_limit(inventory);
         let mut outcome = Outcome {
             inventory,
-            fates: inventory.release().map(|workload| Fate::new(workload, inventory, limit)).collect(),
+            fates: inventory
+                .release()
+                .map(|workload| Fate::new(workload, inventory, limit))
+                .collect(),
             binder: Binder::new(inventory),
         };
         let mut occupancy = Occupancy::new(inventory);
         for hook in queued(inventory, Timing::Before, order) {
             outcome.settle(vec![hook], &mut occupancy.clone(), order);
         }
-        outcome.settle(queued(inventory, Timing::Lasting, order), &mut occupancy, order);
+        outcome.settle(
+            queued(inventory, Timing::Lasting, order),
+            &mut occupancy,
+            order,
+        );
         for visitor in queued(inventory, Timing::After, order) {
             outcome.settle(vec![visitor], &mut occupancy.clone(), order);
         }
@@ -112,7 +130,14 @@ impl<'a> Outcome<'a> {
             let before = occupancy.population();
             for &workload in &unsettled {
                 let fate = &mut self.fates[workload];
-                Attempt::new(self.inventory, fate.workload, occupancy, &mut self.binder, order).place(fate);
+                Attempt::new(
+                    self.inventory,
+                    fate.workload,
+                    occupancy,
+                    &mut self.binder,
+                    order,
+                )
+                .place(fate);
             }
             unsettled.retain(|&workload| self.fates[workload].awaits_other_pods());
             if unsettled.is_empty() || occupancy.population() == before {
@@ -129,8 +154,15 @@ impl<'a> Outcome<'a> {
 }
 
 fn queued(inventory: &Inventory<'_>, timing: Timing, order: Order) -> Vec<usize> {
-    let mut workloads: Vec<_> = inventory.release().filter(|workload| workload.timing() == timing).collect();
-    workloads.sort_by_key(|workload| INSTALL_ORDER.iter().position(|kind| *kind == workload.object.kind));
+    let mut workloads: Vec<_> = inventory
+        .release()
+        .filter(|workload| workload.timing() == timing)
+        .collect();
+    workloads.sort_by_key(|workload| {
+        INSTALL_ORDER
+            .iter()
+            .position(|kind| *kind == workload.object.kind)
+    });
     if order == Order::Reversed {
         workloads.reverse();
     }
@@ -148,8 +180,12 @@ fn replica_limit(inventory: &Inventory<'_>) -> u64 {
         });
         counts.sum()
     };
-    let mut limits = std::iter::successors(Some(MOST_REPLICAS), |limit| (*limit > 1).then_some(limit / 2));
-    limits.find(|&limit| total(limit) <= MOST_REPLICAS).unwrap_or(1)
+    let mut limits = std::iter::successors(Some(MOST_REPLICAS), |limit| {
+        (*limit > 1).then_some(limit / 2)
+    });
+    limits
+        .find(|&limit| total(limit) <= MOST_REPLICAS)
+        .unwrap_or(1)
 }
 
 impl<'a> Fate<'a> {
@@ -161,19 +197,32 @@ impl<'a> Fate<'a> {
             }
             Replicas::PerNode => {
                 let hosts = inventory.nodes.iter().zip(0..).filter(|(node, _)| {
-                    workload.node_rules.admits(node) && workload.node_name().is_none_or(|name| name == node.name)
+                    workload.node_rules.admits(node)
+                        && workload.node_name().is_none_or(|name| name == node.name)
                 });
                 let hosts: Vec<_> = hosts.map(|(_, number)| number).collect();
                 (hosts.len() as u64, hosts)
             }
         };
-        let queue = ordinals.into_iter().map(|ordinal| Pod { workload, ordinal }).collect();
-        Fate { workload, wanted, placed: 0, pending: 0, unjudged: 0, refusal: None, queue }
+        let queue = ordinals
+            .into_iter()
+            .map(|ordinal| Pod { workload, ordinal })
+            .collect();
+        Fate {
+            workload,
+            wanted,
+            placed: 0,
+            pending: 0,
+            unjudged: 0,
+            refusal: None,
+            queue,
+        }
     }
 
     fn awaits_other_pods(&self) -> bool {
         let rules = &self.workload.pod_rules;
-        matches!(self.refusal, Some(Refusal::Nodes(_))) && !(rules.affinity.is_empty() && rules.spreads.is_empty())
+        matches!(self.refusal, Some(Refusal::Nodes(_)))
+            && !(rules.affinity.is_empty() && rules.spreads.is_empty())
     }
 
     fn count_pending(&mut self, free_places: u64) {

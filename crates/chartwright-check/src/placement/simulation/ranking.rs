@@ -19,9 +19,22 @@ pub(super) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(inventory: &'a Inventory<'a>, workload: &'a Workload<'a>, occupancy: &Occupancy<'a>, order: Order) -> Ranking<'a> {
-        let mut ranking = Ranking { inventory, workload, order, siblings: vec![0.0; inventory.nodes.len()] };
-        occupancy.pods_of(workload).iter().for_each(|(_, node)| ranking.add_sibling(*node));
+    pub fn new(
+        inventory: &'a Inventory<'a>,
+        workload: &'a Workload<'a>,
+        occupancy: &Occupancy<'a>,
+        order: Order,
+    ) -> Ranking<'a> {
+        let mut ranking = Ranking {
+            inventory,
+            workload,
+            order,
+            siblings: vec![0.0; inventory.nodes.len()],
+        };
+        occupancy
+            .pods_of(workload)
+            .iter()
+            .for_each(|(_, node)| ranking.add_sibling(*node));
         ranking
     }
 
@@ -29,14 +42,31 @@ impl<'a> Ranking<'a> {
         self.siblings[node] += 1.0;
     }
 
-    pub fn best(&self, nodes: &[usize], neighbours: &Neighbours<'a>, occupancy: &Occupancy<'a>) -> Option<usize> {
+    pub fn best(
+        &self,
+        nodes: &[usize],
+        neighbours: &Neighbours<'a>,
+        occupancy: &Occupancy<'a>,
+    ) -> Option<usize> {
         let (all, rules) = (&self.inventory.nodes, &self.workload.node_rules);
-        let is_untainted = |node: usize| all[node].taints.iter().all(|taint| rules.tolerates(taint));
-        let mut scores: Vec<_> = nodes.iter().map(|&node| self.share_left(node, occupancy)).collect();
-        add_scaled(&mut scores, nodes, UNTAINTED, |node| is_untainted(node).into());
-        add_scaled(&mut scores, nodes, PREFERRED, |node| rules.liking(&all[node]));
-        add_scaled(&mut scores, nodes, PREFERRED, |node| neighbours.liking(node));
-        add_scaled(&mut scores, nodes, APART_FROM_SIBLINGS, |node| -self.siblings[node]);
+        let is_untainted =
+            |node: usize| all[node].taints.iter().all(|taint| rules.tolerates(taint));
+        let mut scores: Vec<_> = nodes
+            .iter()
+            .map(|&node| self.share_left(node, occupancy))
+            .collect();
+        add_scaled(&mut scores, nodes, UNTAINTED, |node| {
+            is_untainted(node).into()
+        });
+        add_scaled(&mut scores, nodes, PREFERRED, |node| {
+            rules.liking(&all[node])
+        });
+        add_scaled(&mut scores, nodes, PREFERRED, |node| {
+            neighbours.liking(node)
+        });
+        add_scaled(&mut scores, nodes, APART_FROM_SIBLINGS, |node| {
+            -self.siblings[node]
+        });
 
         // Of equals, `max_by` gives the last.
         let scored = nodes.iter().zip(scores);
@@ -50,8 +80,15 @@ impl<'a> Ranking<'a> {
     /// From 0 to 1: how much of the node's processors and memory the pod would leave free.
     fn share_left(&self, node: usize, occupancy: &Occupancy<'a>) -> f64 {
         let share = |resource| {
-            let left = occupancy.free(node).millis(resource).saturating_sub(self.workload.requests.millis(resource));
-            left.max(0) as f64 / self.inventory.nodes[node].allocatable.millis(resource).max(1) as f64
+            let left = occupancy
+                .free(node)
+                .millis(resource)
+                .saturating_sub(self.workload.requests.millis(resource));
+            left.max(0) as f64
+                / self.inventory.nodes[node]
+                    .allocatable
+                    .millis(resource)
+                    .max(1) as f64
         };
         f64::midpoint(share("cpu"), share("memory"))
     }
