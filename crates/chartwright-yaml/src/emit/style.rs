@@ -156,13 +156,9 @@ pub(super) fn is_printable(character: char) -> bool {
 fn starts_like_syntax(text: &str) -> bool {
     match text.as_bytes() {
         [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] => true,
-        [b'-' | b'?'] | [b'-' | b'?', b' ', ..] => true,
-        [
-            b' ' | b'#' | b',' | b'[' | b']' | b'{' | b'}' | b'&' | b'*',
-            ..,
-        ] => true,
-        [b'!' | b'|' | b'>' | b'\'' | b'"' | b'%' | b'@' | b'`', ..] => true,
-        _ => false,
+        [b'-' | b'?', rest @ ..] => matches!(rest.first(), None | Some(b' ')),
+        [first, ..] => !first.is_ascii_alphanumeric() && b" #,[]{}&*!|>'\"%@`".contains(first),
+        [] => false,
     }
 }
 

@@ -221,8 +221,10 @@ impl Reader<'_> {
     #[inline]
     fn next_in_block(&mut self) -> Option<(Token, bool)> {
         let token = self.next_token();
+        if token.ends_document() {
+            return None;
+        }
         let column = self.column();
-        (column >= self.indent && !token.ends_document())
-            .then_some((token, column == self.indent && self.at.is_fresh))
+        (column >= self.indent).then_some((token, column == self.indent && self.at.is_fresh))
     }
 }
