@@ -1,5 +1,6 @@
 //! YAML, JSON and TOML.
 
+mod from_toml;
 mod json_model;
 mod reading;
 mod to_json;
@@ -11,6 +12,7 @@ pub use self::to_yaml::{must_to_yaml, to_yaml};
 use crate::{Context, Function, Result, Value};
 
 pub(super) static FAMILIES: &[&[Function]] = &[
+    from_toml::FUNCTIONS,
     reading::FUNCTIONS,
     to_json::FUNCTIONS,
     to_toml::FUNCTIONS,
