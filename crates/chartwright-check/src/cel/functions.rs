@@ -1,0 +1,117 @@
+//! CEL's operators and functions.
+
+use std::rc::Rc;
+
+use chartwright_template::regex::Regex;
+
+use super::Val::{self, Bool, Double, Duration, Int, List, Map, Optional, Text};
+use super::eval::{Outcome, Stop};
+use crate::duration;
+use crate::field::quoted;
+
+pub(super) fn call(function: &str, arguments: &[Val]) -> Outcome {
+    let result = match (function, arguments) {
+        ("[", [owner, key]) => return index(owner, key),
+        ("[?", [owner, key]) => return optional_index(owner, key),
+        ("[]", items) => Some(List(items.into())),
+        ("{}", parts) => map_literal(parts),
+        ("!", [Bool(value)]) => Some(Bool(!value)),
+        ("-", [Int(value)]) => value.checked_neg().map(Int),
+        ("-", [Double(value)]) => Some(Double(-value)),
+        ("==" | "!=", [left, right]) => left
+            .equals(right)
+            .map(|equal| Bool(equal == (function == "=="))),
+        ("<", [left, right]) => left.order(right).map(|order| Bool(order.is_lt())),
+        ("<=", [left, right]) => left.order(right).map(|order| Bool(order.is_le())),
+        (">", [left, right]) => left.order(right).map(|order| Bool(order.is_gt())),
+        (">=", [left, right]) => left.order(right).map(|order| Bool(order.is_ge())),
+        ("in", [Text(key), Map(entries)]) => Some(Bool(entries.contains_key(key))),
+        ("in", [wanted, List(items)]) => items
+            .iter()
+            .try_fold(false, |found, item| Some(found || item.equals(wanted)?))
+            .map(Bool),
+        ("+" | "-" | "*" | "/" | "%", [left, right]) => arithmetic(function, left, right),
+        ("size", [List(items)]) => Some(Int(items.len() as i64)),
+        ("size", [Map(entries)]) => Some(Int(entries.len() as i64)),
+        ("hasValue", [Optional(inner)]) => Some(Bool(inner.is_some())),
+        ("orValue", [Optional(inner), fallback]) => {
+            Some(inner.as_deref().unwrap_or(fallback).clone())
+        }
+        ("int", [Int(value)]) => Some(Int(*value)),
+        ("double", [Int(value)]) => Some(Double(*value as f64)),
+        ("string", [Int(value)]) => Some(Val::text(&value.to_string())),
+        ("duration", [Duration(value)]) => Some(Duration(*value)),
+        (_, [Text(text), others @ ..]) => of_text(function, text, others),
+        _ => None,
+    };
+    result.ok_or(Stop::Unsupported)
+}
+
+pub(super) fn index(owner: &Val, key: &Val) -> Outcome {
+    match (owner, optional_index(owner, key)?, key) {
+        (Optional(_), found, _) => Ok(found),
+        (_, Optional(Some(found)), _) => Ok(Val::clone(&found)),
+        (_, _, Text(key)) => Err(Stop::Error(format!("there is no key {}", quoted(key)))),
+        _ => Err(Stop::Error("an index is out of range".to_owned())),
+    }
+}
+
+fn optional_index(owner: &Val, key: &Val) -> Outcome {
+    let found = match (owner, key) {
+        (Optional(None), _) => None,
+        (Optional(Some(inner)), _) => return optional_index(inner, key),
+        (Map(entries), Text(key)) => entries.get(key),
+        (List(items), Int(position)) => usize::try_from(*position)
+            .ok()
+            .and_then(|position| items.get(position)),
+        _ => return Err(Stop::Unsupported),
+    };
+    Ok(Optional(found.cloned().map(Rc::new)))
+}
+
+fn map_literal(parts: &[Val]) -> Option<Val> {
+    let entries = parts.chunks(2).map(|pair| match pair {
+        [Text(key), value] => Some((key.clone(), value.clone())),
+        _ => None,
+    });
+    Some(Map(Rc::new(entries.collect::<Option<_>>()?)))
+}
+
+fn arithmetic(operator: &str, left: &Val, right: &Val) -> Option<Val> {
+    match (operator, left, right) {
+        ("+", Int(left), Int(right)) => left.checked_add(*right).map(Int),
+        ("-", Int(left), Int(right)) => left.checked_sub(*right).map(Int),
+        ("*", Int(left), Int(right)) => left.checked_mul(*right).map(Int),
+        ("/", Int(left), Int(right)) => left.checked_div(*right).map(Int),
+        ("%", Int(left), Int(right)) => left.checked_rem(*right).map(Int),
+        ("+", Double(left), Double(right)) => Some(Double(left + right)),
+        ("-", Double(left), Double(right)) => Some(Double(left - right)),
+        ("*", Double(left), Double(right)) => Some(Double(left * right)),
+        ("/", Double(left), Double(right)) => Some(Double(left / right)),
+        ("+", Text(left), Text(right)) => Some(Val::text(&format!("{left}{right}"))),
+        ("+", List(left), List(right)) => {
+            Some(List(left.iter().chain(right.iter()).cloned().collect()))
+        }
+        _ => None,
+    }
+}
+
+fn of_text(function: &str, text: &str, others: &[Val]) -> Option<Val> {
+    Some(match (function, others) {
+        ("size", []) => Int(text.chars().count() as i64),
+        ("string", []) => Val::text(text),
+        ("int", []) => Int(text.parse().ok()?),
+        ("duration", []) => Duration(duration::nanoseconds(text)?),
+        ("lowerAscii", []) => Val::text(&text.to_ascii_lowercase()),
+        ("upperAscii", []) => Val::text(&text.to_ascii_uppercase()),
+        ("trim", []) => Val::text(text.trim()),
+        ("contains", [Text(part)]) => Bool(text.contains(&**part)),
+        ("startsWith", [Text(part)]) => Bool(text.starts_with(&**part)),
+        ("endsWith", [Text(part)]) => Bool(text.ends_with(&**part)),
+        ("matches", [Text(pattern)]) => Bool(Regex::new(pattern).ok()?.is_match(text)),
+        ("split", [Text(separator)]) if !separator.is_empty() => {
+            List(text.split(&**separator).map(Val::text).collect())
+        }
+        _ => return None,
+    })
+}

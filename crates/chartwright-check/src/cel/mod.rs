@@ -1,0 +1,155 @@
+//! The core of CEL, the language of validation rules in CRDs and admission policies.
+//!
+//! All of the syntax is read, and the common functions are evaluated. For anything else the
+//! answer is [`Verdict::Unknown`], never a guess.
+
+mod eval;
+mod functions;
+mod lexer;
+mod parser;
+mod value;
+
+pub(crate) use value::Val;
+
+use eval::{Evaluator, Stop};
+use parser::{Expr, Unread};
+
+use crate::field::quoted;
+
+/// Names that stand for types, or for libraries of functions.
+const BUILT_IN_NAMES: [&str; 24] = [
+    "base64",
+    "bool",
+    "bytes",
+    "cel",
+    "double",
+    "dyn",
+    "format",
+    "google",
+    "int",
+    "ip",
+    "jsonpatch",
+    "kubernetes",
+    "list",
+    "lists",
+    "map",
+    "math",
+    "net",
+    "null_type",
+    "optional",
+    "optional_type",
+    "sets",
+    "string",
+    "strings",
+    "type",
+];
+const RESERVED_WORDS: [&str; 21] = [
+    "as",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "false",
+    "for",
+    "function",
+    "if",
+    "import",
+    "in",
+    "let",
+    "loop",
+    "namespace",
+    "null",
+    "package",
+    "return",
+    "true",
+    "var",
+    "void",
+    "while",
+];
+/// The methods whose leading arguments name new variables.
+const BINDERS: [&str; 13] = [
+    "all",
+    "bind",
+    "exists",
+    "existsOne",
+    "exists_one",
+    "filter",
+    "map",
+    "optFlatMap",
+    "optMap",
+    "sortBy",
+    "transformList",
+    "transformMap",
+    "transformMapEntry",
+];
+
+pub(crate) enum Verdict {
+    Holds,
+    Fails,
+    /// It stops with an error, which refuses the object too.
+    Breaks(String),
+    Unknown,
+}
+
+/// Evaluates a CRD's rule for a new object. A rule about `oldSelf` only applies to updates.
+pub(crate) fn judge(rule: &str, subject: &Val) -> Verdict {
+    let Ok(expression) = parser::parse(rule) else {
+        return Verdict::Unknown;
+    };
+    if unbound_name(&expression, &mut vec!["self"]) == Some("oldSelf") {
+        return Verdict::Holds;
+    }
+    match Evaluator::new(subject.clone()).eval(&expression) {
+        Ok(Val::Bool(true)) => Verdict::Holds,
+        Ok(Val::Bool(false)) => Verdict::Fails,
+        Err(Stop::Error(reason)) => Verdict::Breaks(reason),
+        Ok(_) | Err(Stop::Unsupported) => Verdict::Unknown,
+    }
+}
+
+/// Why `source` cannot compile where only `variables` exist, as far as that shows without types.
+pub(crate) fn fault(source: &str, variables: &[&str]) -> Option<String> {
+    match parser::parse(source) {
+        Ok(expression) => {
+            let name = unbound_name(&expression, &mut variables.to_vec())?;
+            Some(format!("there is no variable {}", quoted(name)))
+        }
+        Err(Unread::Malformed(reason)) => Some(reason),
+        Err(Unread::Unsupported) => None,
+    }
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    let is_word =
+        matches!(lexer::tokens(name).as_deref(), Ok([lexer::Token::Name(word)]) if *word == name);
+    is_word && !RESERVED_WORDS.contains(&name)
+}
+
+fn unbound_name<'s>(expression: &Expr<'s>, scope: &mut Vec<&'s str>) -> Option<&'s str> {
+    match expression {
+        Expr::Literal(_) => None,
+        Expr::Name(name) => {
+            (!scope.contains(name) && !BUILT_IN_NAMES.contains(name) && *name != "uint")
+                .then_some(name)
+        }
+        Expr::Select(owner, _) => unbound_name(owner, scope),
+        Expr::Call(function, arguments) => {
+            let outer = scope.len();
+            if BINDERS.contains(function) {
+                let names = arguments.iter().skip(1).take(2);
+                scope.extend(names.filter_map(|name| {
+                    if let Expr::Name(name) = name {
+                        Some(*name)
+                    } else {
+                        None
+                    }
+                }));
+            }
+            let found = arguments
+                .iter()
+                .find_map(|argument| unbound_name(argument, scope));
+            scope.truncate(outer);
+            found
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! CEL's grammar.
+
+use super::Val;
+use super::lexer::{Token, tokens};
+
+/// Bounds the recursion of everything that walks an expression.
+const TALLEST_TREE: usize = 100;
+
+/// From the loosest to the tightest.
+const BINARY_OPERATORS: [&[&str]; 5] = [
+    &["||"],
+    &["&&"],
+    &["==", "!=", "<", "<=", ">", ">=", "in"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
+pub(super) enum Expr<'s> {
+    Literal(Val),
+    Name(&'s str),
+    Select(Box<Expr<'s>>, &'s str),
+    /// A function, a method after its receiver, or an operator by its symbol. A list is `[]`,
+    /// a map `{}` with keys and values in turn, an index `[`, and a condition `?`.
+    Call(&'s str, Vec<Expr<'s>>),
+}
+
+pub(super) enum Unread {
+    Malformed(String),
+    /// It may well be valid.
+    Unsupported,
+}
+
+type Parsed<'s> = Result<Expr<'s>, Unread>;
+
+struct Parser<'s> {
+    tokens: std::iter::Peekable<std::vec::IntoIter<Token<'s>>>,
+}
+
+pub(super) fn parse(source: &str) -> Parsed<'_> {
+    let mut parser = Parser {
+        tokens: tokens(source)
+            .map_err(Unread::Malformed)?
+            .into_iter()
+            .peekable(),
+    };
+    let expression = parser.expression(0)?;
+    if parser.tokens.peek().is_some() {
+        Err(parser.expected("an operator"))
+    } else {
+        Ok(expression)
+    }
+}
+
+fn deeper(depth: usize) -> Result<usize, Unread> {
+    if depth < TALLEST_TREE {
+        Ok(depth + 1)
+    } else {
+        Err(Unread::Unsupported)
+    }
+}
+
+impl<'s> Parser<'s> {
+    fn take(&mut self, symbols: &[&str]) -> Option<&'static str> {
+        match self
+            .tokens
+            .next_if(|token| matches!(token, Token::Symbol(symbol) if symbols.contains(symbol)))?
+        {
+            Token::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    fn demand(&mut self, symbol: &str) -> Result<(), Unread> {
+        self.take(&[symbol])
+            .map(drop)
+            .ok_or_else(|| self.expected(&format!("`{symbol}`")))
+    }
+
+    fn expected(&mut self, what: &str) -> Unread {
+        Unread::Malformed(match self.tokens.peek() {
+            Some(Token::Name(word) | Token::Symbol(word)) => {
+                format!("expected {what} before `{word}`")
+            }
+            Some(Token::Literal(_)) => format!("expected {what} before a literal"),
+            None => format!("expected {what} at the end"),
+        })
+    }
+
+    fn expression(&mut self, depth: usize) -> Parsed<'s> {
+        let depth = deeper(depth)?;
+        let condition = self.binary(0, depth)?;
+        if self.take(&["?"]).is_none() {
+            return Ok(condition);
+        }
+        let chosen = self.binary(0, depth)?;
+        self.demand(":")?;
+        Ok(Expr::Call(
+            "?",
+            vec![condition, chosen, self.expression(depth)?],
+        ))
+    }
+
+    /// Operators of this level of precedence, or of a tighter one.
+    fn binary(&mut self, loosest: usize, mut depth: usize) -> Parsed<'s> {
+        let mut left = self.unary(depth)?;
+        let levels = loosest..BINARY_OPERATORS.len();
+        while let Some((level, operator)) = levels
+            .clone()
+            .find_map(|it| Some((it, self.take(BINARY_OPERATORS[it])?)))
+        {
+            depth = deeper(depth)?;
+            left = Expr::Call(operator, vec![left, self.binary(level + 1, depth)?]);
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self, mut depth: usize) -> Parsed<'s> {
+        if let Some(operator) = self.take(&["!", "-"]) {
+            return Ok(Expr::Call(operator, vec![self.unary(deeper(depth)?)?]));
+        }
+        let mut owner = self.primary(depth)?;
+        while let Some(step) = self.take(&[".", ".?", "[", "[?", "{"]) {
+            depth = deeper(depth)?;
+            owner = match step {
+                "." | ".?" => self.member(owner, step, depth)?,
+                "{" => return Err(Unread::Unsupported),
+                _ => {
+                    let index = self.expression(depth)?;
+                    self.demand("]")?;
+                    Expr::Call(step, vec![owner, index])
+                }
+            };
+        }
+        Ok(owner)
+    }
+
+    fn member(&mut self, owner: Expr<'s>, step: &str, depth: usize) -> Parsed<'s> {
+        let Some(Token::Name(name)) = self.tokens.next_if(|token| matches!(token, Token::Name(_)))
+        else {
+            return Err(self.expected("a name"));
+        };
+        Ok(if step == ".?" {
+            Expr::Call(
+                "[?",
+                vec![
+                    owner,
+                    Expr::Literal(Val::text(&super::value::unescaped(name))),
+                ],
+            )
+        } else if self.take(&["("]).is_some() {
+            Expr::Call(name, self.sequence(vec![owner], ")", depth)?)
+        } else {
+            Expr::Select(Box::new(owner), name)
+        })
+    }
+
+    fn primary(&mut self, depth: usize) -> Parsed<'s> {
+        match self.take(&["(", "[", "{", "[?", "?", "."]) {
+            Some("(") => {
+                let inner = self.expression(depth)?;
+                self.demand(")")?;
+                Ok(inner)
+            }
+            Some("[") => Ok(Expr::Call("[]", self.sequence(Vec::new(), "]", depth)?)),
+            Some("{") => Ok(Expr::Call("{}", self.sequence(Vec::new(), "}", depth)?)),
+            Some(_) => Err(Unread::Unsupported),
+            None => match self
+                .tokens
+                .next_if(|token| !matches!(token, Token::Symbol(_)))
+            {
+                Some(Token::Literal(value)) => Ok(Expr::Literal(value)),
+                Some(Token::Name(name)) if self.take(&["("]).is_some() => {
+                    Ok(Expr::Call(name, self.sequence(Vec::new(), ")", depth)?))
+                }
+                Some(Token::Name(name)) => Ok(Expr::Name(name)),
+                _ => Err(self.expected("a value")),
+            },
+        }
+    }
+
+    /// Arguments, items or entries, up to their closing bracket.
+    fn sequence(
+        &mut self,
+        mut parts: Vec<Expr<'s>>,
+        close: &str,
+        depth: usize,
+    ) -> Result<Vec<Expr<'s>>, Unread> {
+        while self.take(&[close]).is_none() {
+            parts.push(self.expression(depth)?);
+            if close == "}" {
+                self.demand(":")?;
+                parts.push(self.expression(depth)?);
+            }
+            if self.take(&[","]).is_none() {
+                self.demand(close)?;
+                break;
+            }
+        }
+        Ok(parts)
+    }
+}

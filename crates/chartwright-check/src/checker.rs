@@ -1,0 +1,162 @@
+//! The settings of a check, and its steps.
+
+use std::sync::Arc;
+
+use crate::code::{Code, Severity};
+use crate::content::{self, Content};
+use crate::diagnostic::Diagnostic;
+use crate::finding::Finding;
+use crate::input::{self, Input, Role};
+use crate::placement::{self, Cluster, Placement};
+use crate::report::Report;
+use crate::schema::{Catalog, MINORS};
+use crate::validate;
+
+/// Checks charts and manifests. It is cheap to make and to clone, and can be shared between threads.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Checker {
+    kube_version: Option<(u64, u64)>,
+    namespace: Option<String>,
+    cluster: Option<Cluster>,
+    api_versions: Vec<String>,
+    /// Each file's name and text.
+    crds: Vec<Arc<(String, String)>>,
+    allowed: Vec<Code>,
+    denies_warnings: bool,
+}
+
+impl Checker {
+    /// A checker for a cluster that has Kubernetes' default APIs and nothing else.
+    pub fn new() -> Checker {
+        Checker::default()
+    }
+
+    /// Sets the version of Kubernetes for manifests: the newest known by default. A release has its own.
+    pub fn kube_version(mut self, major: u64, minor: u64) -> Checker {
+        self.kube_version = Some((major, minor));
+        self
+    }
+
+    /// Sets the namespace of the manifests that name none. A release has its own.
+    pub fn namespace(mut self, namespace: impl Into<String>) -> Checker {
+        self.namespace = Some(namespace.into());
+        self
+    }
+
+    /// Also places the pods and binds the claims on this cluster.
+    pub fn cluster(mut self, cluster: Cluster) -> Checker {
+        self.cluster = Some(cluster);
+        self
+    }
+
+    /// Says that the cluster serves these APIs of Kubernetes, although they are off by default.
+    pub fn api_versions(
+        mut self,
+        versions: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Checker {
+        self.api_versions
+            .extend(versions.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds the CRDs in a YAML or JSON text to those of the cluster. `name` appears in findings.
+    pub fn crds(mut self, name: impl Into<String>, text: impl Into<String>) -> Checker {
+        self.crds.push(Arc::new((name.into(), text.into())));
+        self
+    }
+
+    /// Leaves findings with this code out of the report.
+    pub fn allow(mut self, code: Code) -> Checker {
+        self.allowed.push(code);
+        self
+    }
+
+    /// Reports warnings as errors.
+    pub fn deny_warnings(mut self, deny: bool) -> Checker {
+        self.denies_warnings = deny;
+        self
+    }
+
+    /// Checks plain YAML or JSON: files, each a name and a text, that are installed together.
+    pub fn manifests<'a>(&self, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Report {
+        let mut inputs = Vec::new();
+        for (name, text) in files {
+            inputs.push(Input::new(
+                name,
+                text.trim_start_matches('\u{feff}'),
+                Role::Checked,
+            ));
+        }
+        inputs.extend(self.installed());
+        let version = self.kube_version.unwrap_or((1, u64::from(*MINORS.end())));
+        let namespace = self.namespace.as_deref().unwrap_or("default");
+        let (findings, placement) = self.examine(&inputs, version, namespace);
+        let diagnostics = findings
+            .iter()
+            .map(|finding| input::as_written(finding, &inputs));
+        self.report(diagnostics.collect(), placement)
+    }
+
+    fn installed(&self) -> impl Iterator<Item = Input<'_>> {
+        self.crds
+            .iter()
+            .map(|file| Input::new(&file.0, &file.1, Role::Installed))
+    }
+
+    /// Everything that is wrong with the objects in `inputs`, causes before consequences.
+    fn examine(
+        &self,
+        inputs: &[Input<'_>],
+        (major, minor): (u64, u64),
+        namespace: &str,
+    ) -> (Vec<Finding>, Option<Placement>) {
+        let mut findings = Vec::new();
+        let mut contents = Vec::new();
+        for (number, input) in inputs.iter().enumerate() {
+            match Content::read(number, input.text) {
+                Ok(content) => contents.push((input.role, content)),
+                Err(error) => findings.push(content::unreadable(number, input.text, &error)),
+            }
+        }
+        let objects_of = |role| -> Vec<_> {
+            let contents = contents.iter().filter(|(own, _)| *own == role);
+            contents
+                .flat_map(|(_, content)| content.objects())
+                .collect()
+        };
+        let objects = objects_of(Role::Checked);
+        let mut catalog = Catalog::new(major, minor, &self.api_versions);
+        catalog.add_crds(&objects_of(Role::Installed));
+        catalog.add_crds(&objects);
+        findings.extend(validate::objects(&objects, &catalog));
+        if (major, minor) != (1, catalog.minor.into()) {
+            let message = format!(
+                "Kubernetes {major}.{minor} was checked as 1.{}",
+                catalog.minor
+            );
+            let note = format!(
+                "the schemas run from 1.{} to 1.{}",
+                MINORS.start(),
+                MINORS.end()
+            );
+            findings.push(Finding::general(Code::NearestVersion, message).note(note));
+        }
+        let placement = placement::judge(&objects, namespace, self.cluster.as_ref(), &mut findings);
+        (findings, placement)
+    }
+
+    fn report(&self, mut diagnostics: Vec<Diagnostic>, placement: Option<Placement>) -> Report {
+        diagnostics.retain(|diagnostic| !self.allowed.contains(&diagnostic.code));
+        let mut report = Report {
+            placement,
+            ..Report::of(diagnostics)
+        };
+        for diagnostic in &mut report.diagnostics {
+            if self.denies_warnings && diagnostic.severity == Severity::Warning {
+                diagnostic.severity = Severity::Error;
+            }
+        }
+        report
+    }
+}

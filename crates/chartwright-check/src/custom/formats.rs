@@ -1,0 +1,49 @@
+//! The `format`s of strings that the server checks.
+
+use std::net::Ipv6Addr;
+
+use crate::decode::{base64_bytes, is_time};
+use crate::rules::Format;
+
+/// Whether `text` has the format, unless that is one which the server checks and we do not.
+pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
+    Some(match format {
+        "byte" => base64_bytes(text).is_some(),
+        "date" => text.len() == 10 && is_time(&format!("{text}T00:00:00Z")),
+        "date-time" | "datetime" => is_time(&text.to_uppercase()),
+        "duration" => {
+            text == "0" || text.contains(char::is_numeric) && text.contains(char::is_alphabetic)
+        }
+        "ipv4" => text.contains('.') && Format::Ip.admits(text),
+        "ipv6" => text.parse::<Ipv6Addr>().is_ok(),
+        "cidr" => Format::Cidr.admits(text),
+        "uri" => text.starts_with('/') || text == "*" || has_scheme(text),
+        "email" => text
+            .split_once('@')
+            .is_some_and(|(user, host)| !user.is_empty() && !host.is_empty()),
+        "hostname" => {
+            !text.is_empty()
+                && text
+                    .chars()
+                    .all(|it| it.is_alphanumeric() || "-.$+<=>^`|~".contains(it))
+        }
+        "uuid" => {
+            let digits = text.replace('-', "");
+            digits.len() == 32 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+        }
+        "k8s-short-name" => Format::DnsLabel.admits(text),
+        "k8s-long-name" => Format::DnsName.admits(text),
+        "bsonobjectid" | "creditcard" | "hexcolor" | "isbn" | "isbn10" | "isbn13" | "mac"
+        | "rgbcolor" | "ssn" | "uuid3" | "uuid4" | "uuid5" => return None,
+        _ => true,
+    })
+}
+
+fn has_scheme(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.starts_with(char::is_alphabetic)
+            && scheme
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || "+-.".contains(it))
+    })
+}

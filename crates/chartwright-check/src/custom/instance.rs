@@ -1,0 +1,91 @@
+//! A value of a custom resource as the server validates it: with nulls dropped and defaults in.
+
+use std::rc::Rc;
+
+use crate::cel::Val;
+use crate::content::Value;
+use crate::duration;
+use crate::field::Field;
+
+#[derive(Clone, Copy)]
+pub(super) struct Instance<'a> {
+    /// In the resource, or else a `default` in the CRD.
+    pub value: Field<'a>,
+    /// What describes it outside any `anyOf` and the like.
+    pub schema: Field<'a>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn member(self, key: &'a str) -> Option<Instance<'a>> {
+        let named = self.schema.get("properties").get(key);
+        let schema = if named.is_written() {
+            named
+        } else {
+            self.schema.get("additionalProperties")
+        };
+        let value = self.value.get(key);
+        let keeps_null =
+            value.is_written() && (schema.get("nullable").is_true() || !schema.is_map());
+        if value.is_present() || keeps_null {
+            return Some(Instance { value, schema });
+        }
+        let default = schema.get("default");
+        (default.is_present() && (named.is_written() || value.is_written())).then_some(Instance {
+            value: default,
+            schema,
+        })
+    }
+
+    pub fn members(self) -> impl Iterator<Item = (&'a str, Instance<'a>)> {
+        let is_defaulted = move |(key, schema): &(&'a str, Field<'a>)| {
+            schema.get("default").is_present() && !self.value.get(key).is_written()
+        };
+        let keys = self
+            .value
+            .entries()
+            .chain(self.schema.get("properties").entries().filter(is_defaulted));
+        keys.filter_map(move |(key, _)| Some((key, self.member(key)?)))
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Instance<'a>> {
+        let schema = self.schema.get("items");
+        self.value
+            .items()
+            .map(move |value| Instance { value, schema })
+    }
+
+    pub fn to_cel(self) -> Val {
+        match self.value.value() {
+            Value::Null => Val::Null,
+            Value::Bool(value) => Val::Bool(*value),
+            Value::Int(value) if self.schema.get("type").text() == "number" => {
+                Val::Double(*value as f64)
+            }
+            Value::Int(value) => Val::Int(*value),
+            Value::Float(value) => Val::Double(*value),
+            Value::String(text) => match self.schema.get("format").text() {
+                "duration" => duration::nanoseconds(text).map_or(Val::Opaque, Val::Duration),
+                "byte" | "date" | "date-time" => Val::Opaque,
+                _ => Val::text(text),
+            },
+            Value::List(_) => Val::List(self.items().map(Instance::to_cel).collect()),
+            Value::Map(_) => Val::Map(Rc::new(
+                self.members()
+                    .map(|(key, it)| (key.into(), it.to_cel()))
+                    .collect(),
+            )),
+        }
+    }
+
+    /// A text that is equal for equal values.
+    pub fn identity(self) -> String {
+        format!(
+            "{:?}",
+            Instance {
+                schema: self.schema.get("no schema"),
+                ..self
+            }
+            .to_cel()
+        )
+    }
+}

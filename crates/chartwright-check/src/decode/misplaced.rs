@@ -1,0 +1,189 @@
+//! Finds where a key belongs when it is not where it stands.
+
+use super::scalars;
+use crate::field::Field;
+use crate::schema::{Form, Type};
+
+/// The indentation to propose under a key that has nothing under it yet.
+const USUAL_INDENT: usize = 2;
+
+/// The map that a key belongs in.
+#[derive(Clone, Copy)]
+pub(super) struct Home<'a> {
+    /// It need not be written.
+    pub map: Field<'a>,
+    pub owner: Type<'a>,
+    /// How far to the right the key must move, if that alone takes it there.
+    pub columns: Option<isize>,
+}
+
+impl<'a> Home<'a> {
+    fn new(map: Field<'a>, owner: Type<'a>) -> Home<'a> {
+        Home {
+            map,
+            owner,
+            columns: None,
+        }
+    }
+
+    /// The same home, reached by indenting `entry` like the map's own keys.
+    fn by_indenting(self, entry: Field<'a>) -> Home<'a> {
+        let wanted = match self.map.entries().next() {
+            Some((_, first)) => first.column(),
+            None if self.map.is_present() => None,
+            None => self.map.column().map(|column| column + USUAL_INDENT),
+        };
+        let columns = wanted
+            .zip(entry.column())
+            .map(|(to, from)| to as isize - from as isize);
+        Home {
+            columns: columns.filter(|columns| *columns != 0),
+            ..self
+        }
+    }
+
+    pub fn accepts(&self, entry: Field<'a>) -> bool {
+        accepts(self.owner, entry)
+    }
+
+    pub fn advice(&self) -> String {
+        let place = match self.map.path() {
+            path if path.is_empty() => "at the top level".to_owned(),
+            path if path.ends_with(']') => format!("in `{path}`"),
+            path => format!("under `{path}`"),
+        };
+        match self.columns {
+            None => format!("it belongs {place}"),
+            Some(columns) => {
+                let verb = if columns < 0 { "remove" } else { "add" };
+                let unit = if columns.abs() == 1 {
+                    "space"
+                } else {
+                    "spaces"
+                };
+                format!("it belongs {place}: {verb} {} {unit}", columns.abs())
+            }
+        }
+    }
+}
+
+/// The likeliest home of an unknown key. `previous` is the known entry before it.
+///
+/// A key is only `far_fetched` to a place that no indentation reaches when nothing else explains it.
+pub(super) fn home<'a>(
+    entry: Field<'a>,
+    previous: Option<(Field<'a>, Type<'a>)>,
+    root_type: Type<'a>,
+    far_fetched: bool,
+) -> Option<Home<'a>> {
+    let below = previous
+        .map(|(field, field_type)| open_maps(field, field_type))
+        .unwrap_or_default();
+    let is_struct = |home: &&Home<'_>| matches!(home.owner.form(), Form::Struct);
+    let fits = |home: &&Home<'a>| home.accepts(entry) && !home.map.get(entry.key()).is_written();
+    let indented = |home: &Home<'a>| home.by_indenting(entry);
+
+    // A key with nothing under it most likely lost this very entry.
+    let emptied = below.last().filter(|home| !home.map.is_present());
+    let under_empty_struct = emptied.filter(is_struct).filter(fits).map(indented);
+    let nearest_struct = || {
+        let below = below.iter().filter(is_struct).find(fits).map(indented);
+        let homes = below.into_iter().chain(home_above(entry, root_type));
+        homes.min_by_key(|home| home.columns.map_or(isize::MAX, isize::abs))
+    };
+    let under_empty_map = || emptied.filter(fits).map(indented);
+    let in_free_map = || {
+        below
+            .last()
+            .filter(fits)
+            .filter(|_| looks_like_a_label(entry))
+            .map(indented)
+    };
+    under_empty_struct
+        .or_else(nearest_struct)
+        .or_else(|| far_fetched.then(under_empty_map).flatten())
+        .or_else(|| far_fetched.then(|| home_nearby(entry, root_type)).flatten())
+        .or_else(|| far_fetched.then(in_free_map).flatten())
+}
+
+/// The nearest enclosing struct that lacks this key and has a member for it.
+pub(super) fn home_above<'a>(entry: Field<'a>, root_type: Type<'a>) -> Option<Home<'a>> {
+    let mut homes = enclosing_structs(entry, root_type).skip_while(|home| holds(home.map, entry));
+    let home = homes.find(|home| home.accepts(entry) && !home.map.get(entry.key()).is_written())?;
+    Some(home.by_indenting(entry))
+}
+
+/// A member of an enclosing struct, written or not, that has a member for this key.
+fn home_nearby<'a>(entry: Field<'a>, root_type: Type<'a>) -> Option<Home<'a>> {
+    let parent_key = entry.parent()?.key();
+    enclosing_structs(entry, root_type).find_map(|around| {
+        let members = around.owner.members().into_iter();
+        // Further out, only a namesake is likely: the pod's `securityContext` for a container's.
+        let mut homes = members
+            .filter(|(key, _)| *key != "status" && (holds(around.map, entry) || *key == parent_key))
+            .map(|(key, member_type)| Home::new(around.map.get(key), member_type))
+            .filter(|home| {
+                matches!(home.owner.form(), Form::Struct) || home.map.key() == "matchLabels"
+            })
+            .filter(|home| home.accepts(entry));
+        homes.next().filter(|_| homes.next().is_none())
+    })
+}
+
+fn holds(map: Field<'_>, entry: Field<'_>) -> bool {
+    entry
+        .parent()
+        .is_some_and(|parent| parent.span() == map.span())
+}
+
+fn enclosing_structs<'a>(entry: Field<'a>, root_type: Type<'a>) -> impl Iterator<Item = Home<'a>> {
+    let ancestors = std::iter::successors(entry.parent(), |field| field.parent());
+    let typed = ancestors.filter_map(move |map| Some(Home::new(map, root_type.at(map)?)));
+    typed.filter(|home| matches!(home.owner.form(), Form::Struct))
+}
+
+/// The maps that the line after `field` could join by being indented further, outermost first.
+fn open_maps<'a>(mut field: Field<'a>, mut field_type: Type<'a>) -> Vec<Home<'a>> {
+    let mut homes = Vec::new();
+    loop {
+        let last = match field_type.form() {
+            Form::List(_) => field.items().next_back(),
+            Form::Struct | Form::Map(_) => {
+                homes.push(Home::new(field, field_type));
+                field.entries().last().map(|(_, entry)| entry)
+            }
+            _ => None,
+        };
+        match last.and_then(|last| Some((last, field_type.child(last.key())?))) {
+            Some(inner) => (field, field_type) = inner,
+            None => return homes,
+        }
+    }
+}
+
+/// Whether a map or struct could hold `entry`, by its key and the outline of its value.
+pub(super) fn accepts<'a>(owner: Type<'a>, entry: Field<'a>) -> bool {
+    let is_keyed = matches!(owner.form(), Form::Struct | Form::Map(_));
+    let value_type = owner.child(entry.key()).filter(|_| is_keyed);
+    value_type.is_some_and(|value_type| match value_type.form() {
+        _ if !entry.is_present() => true,
+        Form::Struct | Form::Map(_) | Form::Lenient(_) => entry.is_map(),
+        Form::List(_) => entry.is_list(),
+        Form::String => !entry.is_map() && !entry.is_list(),
+        form => scalars::fits(entry, form),
+    })
+}
+
+/// The type of a list's items, or else the type itself.
+pub(super) fn item_type(list: Type<'_>) -> Type<'_> {
+    if let Form::List(item) = list.form() {
+        item
+    } else {
+        list
+    }
+}
+
+/// Fields are in camel case, so such a key was meant for a free-form map.
+fn looks_like_a_label(entry: Field<'_>) -> bool {
+    !entry.key().contains(char::is_uppercase) || entry.key().contains(['.', '/', '-', '_'])
+}

@@ -1,0 +1,78 @@
+//! The result of a check.
+
+mod sarif;
+mod text;
+
+use serde::Serialize;
+
+use crate::code::{Code, Severity};
+use crate::diagnostic::Diagnostic;
+use crate::finding::Finding;
+use crate::placement::Placement;
+
+/// What a check found. It serialises as `render check --output json` prints it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Report {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) placement: Option<Placement>,
+}
+
+impl Report {
+    /// A report of one error: that something could not be read, so that nothing was checked.
+    pub fn bad_input(message: impl Into<String>) -> Report {
+        Report::of(vec![Diagnostic::unplaced(&Finding::general(
+            Code::BadInput,
+            message,
+        ))])
+    }
+
+    pub(crate) fn of(mut diagnostics: Vec<Diagnostic>) -> Report {
+        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        Report {
+            diagnostics,
+            placement: None,
+        }
+    }
+
+    /// The findings: errors, then warnings, then notes, each in the order of the objects.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Which pods stay pending and what each claim binds, if the check had a cluster.
+    pub fn placement(&self) -> Option<&Placement> {
+        self.placement.as_ref()
+    }
+
+    /// Whether anything found is an error.
+    pub fn has_errors(&self) -> bool {
+        self.count(Severity::Error) > 0
+    }
+
+    /// The number of findings of one severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity)
+            .count()
+    }
+
+    /// The findings as a compiler would print them, and a line that sums them up.
+    ///
+    /// With `styled`, the text has ANSI colours.
+    pub fn to_text(&self, styled: bool) -> String {
+        text::report(self, styled)
+    }
+
+    /// The report as one JSON object.
+    pub fn to_json(&self) -> String {
+        // Nothing in a report can fail to serialise.
+        serde_json::to_string_pretty(self).unwrap_or_default()
+    }
+
+    /// The findings in SARIF 2.1.0, which code scanning services read.
+    pub fn to_sarif(&self) -> String {
+        format!("{:#}", sarif::log(&self.diagnostics))
+    }
+}

@@ -1,0 +1,42 @@
+//! Aggregated API services.
+
+use super::{Audit, Format};
+use crate::object::Object;
+
+pub(super) fn api_service(audit: &mut Audit, object: &Object<'_>) {
+    let spec = object.root.get("spec");
+    let (group, version) = (spec.get("group"), spec.get("version"));
+    let earlier = audit.findings.len();
+    if version.text() != "v1" {
+        audit.required(group);
+    }
+    audit.format(group, Format::DnsName);
+    audit.required_format(version, Format::LetterLabel);
+    let (name, wanted) = (
+        object.root.at("metadata.name"),
+        format!("{}.{}", version.text(), group.text()),
+    );
+    if audit.findings.len() == earlier {
+        audit.ensure(
+            name.text() == wanted,
+            name,
+            format_args!("be the version and the group: `{wanted}`"),
+        );
+    }
+    audit.all_required(spec, &["groupPriorityMinimum", "versionPriority"]);
+    audit.within(spec.get("groupPriorityMinimum"), 1..=20000);
+    audit.within(spec.get("versionPriority"), 1..=1000);
+
+    let [service, authority, insecure] =
+        ["service", "caBundle", "insecureSkipTLSVerify"].map(|key| spec.get(key));
+    if !service.is_present() {
+        return [authority, insecure]
+            .into_iter()
+            .for_each(|field| audit.unset(field, "without a `service`"));
+    }
+    audit.all_required(service, &["name", "namespace"]);
+    audit.within(service.get("port"), 1..=65535);
+    if authority.is_set() {
+        audit.unset(insecure, "together with `caBundle`");
+    }
+}

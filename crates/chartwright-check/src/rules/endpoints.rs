@@ -1,0 +1,109 @@
+//! Endpoints and endpoint slices.
+
+use std::net::IpAddr;
+
+use super::names::ip_address;
+use super::pod::PROTOCOLS;
+use super::{Audit, Format};
+use crate::field::Field;
+use crate::object::Object;
+
+pub(super) fn endpoints(audit: &mut Audit, object: &Object<'_>) {
+    for subset in object.root.get("subsets").items() {
+        let (ready, unready) = (subset.get("addresses"), subset.get("notReadyAddresses"));
+        if unready.is_empty() {
+            audit.required(ready);
+        }
+        for address in ready.items().chain(unready.items()) {
+            if audit.required(address.get("ip")) {
+                routable_address(audit, address.get("ip"));
+            }
+            audit.format(address.get("hostname"), Format::DnsLabel);
+            audit.exact_format(address.get("nodeName"), Format::DnsName);
+        }
+        let ports = subset.get("ports");
+        for port in ports.items() {
+            if ports.len() > 1 {
+                audit.required_when(port.get("name"), "when there are several ports");
+            }
+            audit.required(port.get("port"));
+            audit.within(port.get("port"), 1..=65535);
+            audit.one_of(port.get("protocol"), &PROTOCOLS);
+            port_names(audit, port);
+        }
+    }
+}
+
+pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
+    let [family, endpoints, ports] =
+        ["addressType", "endpoints", "ports"].map(|key| object.root.get(key));
+    audit.required_one_of(family, &["IPv4", "IPv6", "FQDN"]);
+    audit.at_most_items(endpoints, 1000);
+    for endpoint in endpoints.items() {
+        let addresses = endpoint.get("addresses");
+        audit.required(addresses);
+        audit.at_most_items(addresses, 100);
+        addresses
+            .items()
+            .for_each(|address| address_of_family(audit, address, family.text()));
+        audit.exact_format(endpoint.get("hostname"), Format::DnsLabel);
+        audit.exact_format(endpoint.get("nodeName"), Format::DnsName);
+        let zones = || {
+            endpoint
+                .at("hints.forZones")
+                .items()
+                .map(|zone| zone.get("name"))
+        };
+        zones().for_each(|zone| audit.format(zone, Format::LabelValue));
+        audit.unique(zones());
+    }
+    for port in ports.items() {
+        audit.exactly_one_of(port.get("protocol"), &PROTOCOLS);
+        port_names(audit, port);
+    }
+    audit.unique_by(
+        ports.items().map(|port| (port, port.get("name").text())),
+        "name",
+    );
+}
+
+fn port_names(audit: &mut Audit, port: Field<'_>) {
+    audit.format(port.get("name"), Format::DnsLabel);
+    audit.exact_format(port.get("appProtocol"), Format::LabelKey);
+}
+
+fn address_of_family(audit: &mut Audit, address: Field<'_>, family: &str) {
+    if family == "FQDN" {
+        let name = address.text().strip_suffix('.').unwrap_or(address.text());
+        return audit.ensure(
+            is_domain(name, 2),
+            address,
+            "be a domain name with a dot in it",
+        );
+    }
+    routable_address(audit, address);
+    let is_of_family =
+        ip_address(address.text()).is_none_or(|ip| ip.is_ipv4() != (family == "IPv6"));
+    audit.ensure(is_of_family, address, "be of the slice's `addressType`");
+}
+
+/// Whether `name` is a DNS name of at least so many labels.
+pub(super) fn is_domain(name: &str, labels: usize) -> bool {
+    Format::DnsName.admits(name) && name.split('.').count() >= labels
+}
+
+/// An address that another machine can reach.
+pub(super) fn routable_address(audit: &mut Audit, address: Field<'_>) {
+    audit.exact_format(address, Format::Ip);
+    let is_local = match ip_address(address.text()) {
+        Some(ip) if ip.is_unspecified() || ip.is_loopback() => true,
+        Some(IpAddr::V4(ip)) => ip.is_link_local() || ip.octets()[..3] == [224, 0, 0],
+        Some(IpAddr::V6(ip)) => ip.is_unicast_link_local() || ip.segments()[0] & 0xff0f == 0xff02,
+        None => false,
+    };
+    audit.ensure(
+        !is_local,
+        address,
+        "not be an unspecified, loopback or link-local address",
+    );
+}

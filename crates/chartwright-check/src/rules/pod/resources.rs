@@ -1,0 +1,231 @@
+//! Requests, limits and resource claims.
+
+use std::collections::HashSet;
+
+use super::Pod;
+use crate::code::Code;
+use crate::field::{Field, quoted};
+use crate::finding::Finding;
+use crate::quantity::Quantity;
+use crate::rules::{Audit, Format};
+use crate::spelling::nearest;
+
+const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
+const COUNTED_OBJECTS: [&str; 9] = [
+    "pods",
+    "services",
+    "services.nodeports",
+    "services.loadbalancers",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "configmaps",
+    "persistentvolumeclaims",
+];
+
+pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_>) {
+    let resources = container.get("resources");
+    requirements(audit, resources);
+    let claims = resources.get("claims");
+    if audit.minor >= 34 && !claims.is_empty() {
+        let declared: HashSet<_> = pod
+            .spec
+            .get("resourceClaims")
+            .items()
+            .map(|it| it.get("name").text())
+            .collect();
+        for claim in claims.items() {
+            let name = claim.get("name");
+            if audit.required(name) && !declared.contains(name.text()) {
+                let message = format!("the pod's `resourceClaims` has none named {name}");
+                audit.report(Finding::new(Code::UnknownReference, name, message));
+            }
+            audit.format(claim.get("request"), Format::DnsLabel);
+        }
+        let keyed = claims
+            .items()
+            .map(|it| (it, (it.get("name").text(), it.get("request").text())));
+        audit.unique_by(keyed, "name and request");
+    }
+    let policies = container.get("resizePolicy");
+    if audit.minor >= 33 {
+        for policy in policies.items() {
+            audit.required_one_of(policy.get("resourceName"), &["cpu", "memory"]);
+            let restart = policy.get("restartPolicy");
+            audit.required_one_of(restart, &["NotRequired", "RestartContainer"]);
+            if pod.spec.get("restartPolicy").text() == "Never" {
+                audit.one_of(restart, &["NotRequired"]);
+            }
+        }
+        audit.unique(policies.items().map(|policy| policy.get("resourceName")));
+    }
+}
+
+pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
+    for (_, amount) in spec.get("overhead").entries() {
+        container_resource_name(audit, amount);
+        resource_amount(audit, amount);
+    }
+    if audit.minor < 34 {
+        return;
+    }
+    let claims = spec.get("resourceClaims");
+    for claim in claims.items() {
+        audit.required_format(claim.get("name"), Format::DnsLabel);
+        if let Some(source) =
+            audit.exactly_one(claim, &["resourceClaimName", "resourceClaimTemplateName"])
+        {
+            audit.exact_format(source, Format::DnsName);
+        }
+    }
+    audit.unique(claims.items().map(|claim| claim.get("name")));
+    if spec.get("resources").is_present() {
+        pod_budget(audit, spec);
+    }
+}
+
+/// The pod's own `resources`, which bound those of its containers.
+fn pod_budget(audit: &mut Audit, spec: Field<'_>) {
+    let budget = spec.get("resources");
+    audit.forbidden(budget.get("claims"), "in the resources of a pod");
+    for (name, amount) in budget
+        .get("limits")
+        .entries()
+        .chain(budget.get("requests").entries())
+    {
+        if !matches!(name, "cpu" | "memory") && !name.starts_with("hugepages-") {
+            audit.forbidden(amount, "in the resources of a pod");
+        }
+    }
+    requirements(audit, budget);
+    let of_containers = |side, name| {
+        spec.get("containers")
+            .items()
+            .map(move |it| it.get("resources").get(side).get(name))
+    };
+    for (name, request) in budget.get("requests").entries() {
+        let total: Quantity = of_containers("requests", name).map(amount_of).sum();
+        audit.ensure(
+            total <= amount_of(request),
+            request,
+            format_args!("cover the {total} that the containers request"),
+        );
+    }
+    for (name, limit) in budget.get("limits").entries() {
+        for inner in of_containers("limits", name) {
+            audit.ensure(
+                amount_of(inner) <= amount_of(limit),
+                inner,
+                "not exceed the pod's limit",
+            );
+        }
+    }
+}
+
+fn requirements(audit: &mut Audit, resources: Field<'_>) {
+    let (limits, requests) = (resources.get("limits"), resources.get("requests"));
+    let amounts = || limits.entries().chain(requests.entries());
+    for (name, amount) in amounts() {
+        container_resource_name(audit, amount);
+        resource_amount(audit, amount);
+        if let Some(size) = name.strip_prefix("hugepages-") {
+            let page = Quantity::parse(size)
+                .map(Quantity::millis)
+                .filter(|page| *page > 0);
+            let is_whole_pages = page.is_some_and(|page| amount_of(amount).millis() % page == 0);
+            audit.ensure(is_whole_pages, amount, "be a whole number of pages");
+            let has_ordinary = amounts().any(|(name, _)| matches!(name, "cpu" | "memory"));
+            audit.ensure(
+                has_ordinary,
+                resources,
+                "name `cpu` or `memory` beside huge pages",
+            );
+        }
+    }
+    for (name, request) in requests.entries() {
+        request_against_limit(audit, request, limits.get(name));
+    }
+}
+
+fn request_against_limit(audit: &mut Audit, request: Field<'_>, limit: Field<'_>) {
+    let name = request.key();
+    let can_overcommit = !is_extended(name) && !name.starts_with("hugepages-");
+    let (wanted, most) = (amount_of(request), amount_of(limit));
+    if !limit.is_written() {
+        if !can_overcommit {
+            audit.missing(limit, "for a resource that cannot be overcommitted");
+        }
+    } else if wanted.millis() > most.millis() || !can_overcommit && wanted != most {
+        let relation = if can_overcommit {
+            "exceeds"
+        } else {
+            "must equal"
+        };
+        let message = format!(
+            "the request for {}, {wanted}, {relation} its limit, {most}",
+            quoted(name)
+        );
+        let finding =
+            Finding::new(Code::InvalidValue, request, message).related(limit, "the limit");
+        audit.report(if limit.is_present() {
+            finding
+        } else {
+            finding.note("a null limit is a limit of 0")
+        });
+    }
+}
+
+fn amount_of(field: Field<'_>) -> Quantity {
+    field.quantity().unwrap_or_default()
+}
+
+/// A resource outside Kubernetes' own domain, such as a GPU.
+fn is_extended(name: &str) -> bool {
+    name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+/// A resource with no domain that a quota can name.
+pub(in crate::rules) fn is_standard_resource(name: &str) -> bool {
+    let unsided = name
+        .strip_prefix("limits.")
+        .or(name.strip_prefix("requests."))
+        .unwrap_or(name);
+    let is_storage = matches!(name, "storage" | "requests.storage");
+    let is_pages = name
+        .strip_prefix("requests.")
+        .unwrap_or(name)
+        .starts_with("hugepages-");
+    CONTAINER_RESOURCES.contains(&unsided)
+        || COUNTED_OBJECTS.contains(&name)
+        || is_storage
+        || is_pages
+}
+
+pub(in crate::rules) fn is_container_resource(name: &str) -> bool {
+    let has_domain = name.contains('/') && !(is_extended(name) && name.starts_with("requests."));
+    has_domain || CONTAINER_RESOURCES.contains(&name) || name.starts_with("hugepages-")
+}
+
+pub(in crate::rules) fn container_resource_name(audit: &mut Audit, amount: Field<'_>) {
+    let name = amount.key();
+    if !is_container_resource(name) {
+        let help = match nearest(name, CONTAINER_RESOURCES) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => {
+                "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE` or `example.com/NAME`"
+                    .to_owned()
+            }
+        };
+        let message = format!("{} is not a resource of containers", quoted(name));
+        audit.report(Finding::at_key(Code::InvalidName, amount, message).help(help));
+    }
+    audit.key_format(amount, Format::LabelKey);
+}
+
+pub(in crate::rules) fn resource_amount(audit: &mut Audit, amount: Field<'_>) {
+    audit.not_negative_quantity(amount);
+    let name = amount.key();
+    if COUNTED_OBJECTS.contains(&name) || is_extended(name) && !name.starts_with("requests.") {
+        audit.ensure(amount_of(amount).is_whole(), amount, "be a whole number");
+    }
+}

@@ -1,0 +1,240 @@
+//! Services.
+
+use std::net::IpAddr;
+
+use super::names::ip_address;
+use super::pod::{PROTOCOLS, port_or_name};
+use super::{Audit, Format, endpoints, metadata};
+use crate::code::Code;
+use crate::field::Field;
+use crate::finding::Finding;
+use crate::object::Object;
+
+const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
+const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
+
+pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
+    let spec = object.root.get("spec");
+    let kind = spec.get("type").text_or("ClusterIP");
+    let earlier = audit.findings.len();
+    audit.one_of(
+        spec.get("type"),
+        &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"],
+    );
+    if audit.findings.len() > earlier {
+        return;
+    }
+    metadata::labels(audit, spec.get("selector"));
+    if kind == "ExternalName" {
+        external_name(audit, spec);
+    } else {
+        cluster_addresses(audit, spec, kind);
+        ip_families(audit, spec);
+    }
+    ports(audit, spec.get("ports"), kind);
+    spec.get("externalIPs")
+        .items()
+        .for_each(|address| endpoints::routable_address(audit, address));
+    session_affinity(audit, spec);
+    traffic(audit, spec, kind);
+    load_balancer(audit, object.root, kind);
+}
+
+fn external_name(audit: &mut Audit, spec: Field<'_>) {
+    let reason = "when `type` is `ExternalName`";
+    for key in ["clusterIP", "clusterIPs", "ipFamilies"] {
+        audit.unset(spec.get(key), reason);
+    }
+    audit.forbidden(spec.get("ipFamilyPolicy"), reason);
+    let name = spec.get("externalName");
+    let relative = name.text().strip_suffix('.').unwrap_or(name.text());
+    if audit.required_when(name, reason) && !Format::DnsName.admits(relative) {
+        audit.format(name, Format::DnsName);
+    }
+}
+
+fn cluster_addresses(audit: &mut Audit, spec: Field<'_>, kind: &str) {
+    let (first, all) = (spec.get("clusterIP"), spec.get("clusterIPs"));
+    if first.text() == "None" {
+        audit.ensure(
+            kind == "ClusterIP",
+            first,
+            format_args!("be left out of a {kind} service"),
+        );
+        audit.at_most_items(all, 1);
+    } else {
+        audit.required_when(spec.get("ports"), "unless `clusterIP` is `None`");
+        audit.format(first, Format::Ip);
+        audit.each_format(all, Format::Ip);
+        audit.at_most_items(all, 2);
+    }
+    if let Some(listed) = all.items().next()
+        && audit.required_when(first, "beside `clusterIPs`")
+    {
+        audit.ensure(listed.text() == first.text(), listed, "equal `clusterIP`");
+    }
+    let families = all
+        .items()
+        .filter_map(|it| Some((it, ip_address(it.text())?.is_ipv4())));
+    audit.unique_by(families, "address family");
+}
+
+fn ip_families(audit: &mut Audit, spec: Field<'_>) {
+    let (families, policy) = (spec.get("ipFamilies"), spec.get("ipFamilyPolicy"));
+    audit.each_one_of(families, &["IPv4", "IPv6"]);
+    audit.unique(families.items());
+    audit.exactly_one_of(
+        policy,
+        &["SingleStack", "PreferDualStack", "RequireDualStack"],
+    );
+    let selects_nothing = spec.get("clusterIP").text() == "None" && spec.get("selector").is_empty();
+    let default_policy = if selects_nothing || audit.minor < 23 {
+        "RequireDualStack"
+    } else {
+        "SingleStack"
+    };
+    if policy.text_or(default_policy) == "SingleStack" {
+        audit.ensure(
+            families.len() <= 1,
+            families,
+            "have one item unless `ipFamilyPolicy` asks for two stacks",
+        );
+    }
+    if let Some((family, address)) = families
+        .items()
+        .next()
+        .zip(ip_address(spec.get("clusterIP").text()))
+    {
+        let actual = if matches!(address, IpAddr::V4(_)) {
+            "IPv4"
+        } else {
+            "IPv6"
+        };
+        audit.ensure(
+            family.text() == actual,
+            family,
+            "be the family of `clusterIP`",
+        );
+    }
+}
+
+fn ports(audit: &mut Audit, ports: Field<'_>, kind: &str) {
+    for port in ports.items() {
+        if ports.len() > 1 {
+            audit.required_when(port.get("name"), "when there are several ports");
+        }
+        audit.format(port.get("name"), Format::DnsLabel);
+        audit.required(port.get("port"));
+        audit.within(port.get("port"), 1..=65535);
+        audit.one_of(port.get("protocol"), &PROTOCOLS);
+        audit.exact_format(port.get("appProtocol"), Format::LabelKey);
+        if port.get("targetPort").is_set() {
+            port_or_name(audit, port.get("targetPort"));
+        }
+        match kind {
+            "ClusterIP" => audit.unset(port.get("nodePort"), "when `type` is `ClusterIP`"),
+            "ExternalName" => {}
+            _ => node_port(audit, port.get("nodePort")),
+        }
+    }
+    audit.unique(ports.items().map(|port| port.get("name")));
+    for (key, what) in [
+        ("port", "port and protocol"),
+        ("nodePort", "node port and protocol"),
+    ] {
+        let numbered = ports.items().filter(|port| port.get(key).is_set());
+        let keyed = numbered.map(|port| {
+            (
+                port.get(key),
+                (port.get(key).int(), port.get("protocol").text_or("TCP")),
+            )
+        });
+        audit.unique_by(keyed, what);
+    }
+}
+
+fn node_port(audit: &mut Audit, port: Field<'_>) {
+    if port
+        .int()
+        .is_some_and(|number| number != 0 && !USUAL_NODE_PORTS.contains(&number))
+    {
+        let message = format!("{} is {port}, but must be from 30000 to 32767", port.name());
+        let note =
+            "that is the default range, which a cluster's --service-node-port-range can change";
+        audit.report(Finding::new(Code::InvalidValue, port, message).note(note));
+    }
+}
+
+fn session_affinity(audit: &mut Audit, spec: Field<'_>) {
+    audit.one_of(spec.get("sessionAffinity"), &["None", "ClientIP"]);
+    if spec.get("sessionAffinity").text() == "ClientIP" {
+        audit.within(
+            spec.at("sessionAffinityConfig.clientIP.timeoutSeconds"),
+            1..=86400,
+        );
+    }
+}
+
+fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
+    let external = spec.get("externalTrafficPolicy");
+    let has_external_addresses =
+        kind == "ClusterIP" && spec.get("externalIPs").is_set() && audit.minor >= 29;
+    if matches!(kind, "NodePort" | "LoadBalancer") || has_external_addresses {
+        audit.one_of(external, &["Cluster", "Local"]);
+    } else {
+        audit.unset(external, format_args!("when `type` is `{kind}`"));
+    }
+    if kind == "LoadBalancer" && external.text() == "Local" {
+        node_port(audit, spec.get("healthCheckNodePort"));
+    } else {
+        audit.unset(
+            spec.get("healthCheckNodePort"),
+            "except on a LoadBalancer with `externalTrafficPolicy: Local`",
+        );
+    }
+    if kind != "ExternalName" {
+        audit.exactly_one_of(spec.get("internalTrafficPolicy"), &["Cluster", "Local"]);
+    }
+    let distributions = ["PreferClose", "PreferSameZone", "PreferSameNode"];
+    match audit.minor {
+        34.. => audit.exactly_one_of(spec.get("trafficDistribution"), &distributions),
+        31.. => audit.exactly_one_of(spec.get("trafficDistribution"), &distributions[..1]),
+        _ => {}
+    }
+}
+
+fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
+    let spec = service.get("spec");
+    let ranges = spec.get("loadBalancerSourceRanges");
+    let annotation = service.at("metadata.annotations").get(SOURCE_RANGES);
+    if kind != "LoadBalancer" {
+        let reason = "unless `type` is `LoadBalancer`";
+        audit.unset(ranges, reason);
+        for field in [
+            annotation,
+            spec.get("loadBalancerClass"),
+            spec.get("allocateLoadBalancerNodePorts"),
+        ] {
+            audit.forbidden(field, reason);
+        }
+        return;
+    }
+    audit.exact_format(spec.get("loadBalancerClass"), Format::LabelKey);
+    for range in ranges
+        .items()
+        .filter(|range| !Format::Cidr.admits(range.text().trim()))
+    {
+        audit.exact_format(range, Format::Cidr);
+    }
+    if !ranges.is_set() && !annotation.text().trim().is_empty() {
+        let is_valid = annotation
+            .text()
+            .split(',')
+            .all(|range| Format::Cidr.admits(range.trim()));
+        audit.ensure(
+            is_valid,
+            annotation,
+            "list ranges such as `192.0.2.0/24`, with commas between",
+        );
+    }
+}

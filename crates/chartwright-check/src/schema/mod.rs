@@ -1,0 +1,160 @@
+//! What type each field has, whether Kubernetes or a CRD defines it.
+
+mod catalog;
+mod table;
+
+pub(crate) use catalog::Catalog;
+pub(crate) use table::{MINORS, Resource, Shape};
+
+use crate::field::Field;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Type<'a> {
+    Any,
+    Builtin(Shape),
+    /// A node of a CRD's `openAPIV3Schema`.
+    Custom(Field<'a>),
+    /// The root of such a schema, whose `metadata` is Kubernetes' own.
+    CustomResource {
+        schema: Field<'a>,
+        metadata: Shape,
+    },
+}
+
+/// What a value of some [`Type`] looks like.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Form<'a> {
+    Any,
+    Bool,
+    Int32,
+    Int64,
+    Number,
+    String,
+    Base64,
+    Time,
+    Quantity,
+    IntOrString,
+    List(Type<'a>),
+    /// Any keys, with values of one type.
+    Map(Type<'a>),
+    /// If it is a map, a struct in which the server lets unknown keys pass.
+    Lenient(Type<'a>),
+    /// The keys of [`Type::members`].
+    Struct,
+}
+
+impl<'a> Type<'a> {
+    pub fn form(self) -> Form<'a> {
+        match self {
+            Type::Any => Form::Any,
+            Type::Builtin(shape) => shape.form(),
+            Type::Custom(schema) => custom_form(schema),
+            Type::CustomResource { .. } => Form::Struct,
+        }
+    }
+
+    /// The type of a member that a struct names.
+    pub fn member(self, key: &'a str) -> Option<Type<'a>> {
+        match self {
+            Type::Any => None,
+            Type::Builtin(shape) => shape.member(key).map(Type::Builtin),
+            Type::CustomResource { metadata, .. } if key == "metadata" => {
+                Some(Type::Builtin(metadata))
+            }
+            Type::CustomResource { .. } if matches!(key, "apiVersion" | "kind") => Some(Type::Any),
+            Type::Custom(schema)
+                if matches!(key, "apiVersion" | "kind" | "metadata")
+                    && schema.get("x-kubernetes-embedded-resource").is_true() =>
+            {
+                Some(Type::Any)
+            }
+            Type::Custom(schema) | Type::CustomResource { schema, .. } => {
+                Some(schema.get("properties").get(key))
+                    .filter(|member| member.is_written())
+                    .map(Type::Custom)
+            }
+        }
+    }
+
+    pub fn members(self) -> Vec<(&'a str, Type<'a>)> {
+        match self {
+            Type::Any => Vec::new(),
+            Type::Builtin(shape) => shape
+                .members()
+                .map(|(key, shape)| (key, Type::Builtin(shape)))
+                .collect(),
+            Type::Custom(schema) | Type::CustomResource { schema, .. } => {
+                let properties = schema.get("properties").entries();
+                properties
+                    .map(|(key, schema)| (key, Type::Custom(schema)))
+                    .collect()
+            }
+        }
+    }
+
+    /// Whether a struct keeps the keys that it does not name.
+    pub fn is_open(self) -> bool {
+        match self {
+            Type::Any => true,
+            Type::Builtin(_) => false,
+            Type::Custom(schema) | Type::CustomResource { schema, .. } => {
+                schema.get("x-kubernetes-preserve-unknown-fields").is_true()
+                    || schema.get("additionalProperties").is_true()
+            }
+        }
+    }
+
+    /// The type expected at `field`, given that this is the type of its object.
+    ///
+    /// The field need not be written. There is no answer below an unknown key.
+    pub fn at(self, field: Field<'a>) -> Option<Type<'a>> {
+        let Some(parent) = field.parent() else {
+            return Some(self);
+        };
+        self.at(parent)?.child(field.key())
+    }
+
+    /// The type of an item, an entry or a member.
+    pub fn child(self, key: &'a str) -> Option<Type<'a>> {
+        match self.form() {
+            Form::List(inner) | Form::Map(inner) => Some(inner),
+            Form::Lenient(inner) => inner.member(key),
+            Form::Struct => self.member(key),
+            _ => None,
+        }
+    }
+}
+
+fn custom_form(schema: Field<'_>) -> Form<'_> {
+    let values = schema.get("additionalProperties");
+    match schema.get("type").text() {
+        _ if schema.get("x-kubernetes-int-or-string").is_true() => Form::IntOrString,
+        "boolean" => Form::Bool,
+        "integer" => Form::Int64,
+        "number" => Form::Number,
+        "string" => Form::String,
+        "array" => Form::List(Type::Custom(schema.get("items"))),
+        "object" if values.is_map() => Form::Map(Type::Custom(values)),
+        "object" => Form::Struct,
+        _ => Form::Any,
+    }
+}
+
+impl Form<'_> {
+    /// For "must be …".
+    pub fn description(self) -> &'static str {
+        match self {
+            Form::Any => "anything",
+            Form::Bool => "true or false",
+            Form::Int32 | Form::Int64 => "a whole number",
+            Form::Number => "a number",
+            Form::String => "a string",
+            Form::Base64 => "a string in base64",
+            Form::Time => "a time such as 2026-01-31T12:00:00Z",
+            Form::Quantity => "a quantity",
+            Form::IntOrString => "a whole number or a string",
+            Form::List(_) => "a list",
+            Form::Map(_) | Form::Lenient(_) | Form::Struct => "a map",
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The checks, through the public API.
+
+mod verdicts;

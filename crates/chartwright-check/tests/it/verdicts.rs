@@ -1,0 +1,43 @@
+//! Agreement with verdicts recorded from the API server of Kubernetes 1.34.
+
+use std::fs;
+use std::path::Path;
+
+use chartwright_check::Checker;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Case {
+    id: String,
+    manifest: String,
+    valid: bool,
+    server: String,
+}
+
+fn assert_agreement(file: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../testdata")
+        .join(file);
+    let cases = fs::read_to_string(path).unwrap();
+    let checker = Checker::new().kube_version(1, 34);
+    let mut disagreements = Vec::new();
+    for line in cases.lines() {
+        let case: Case = serde_json::from_str(line).unwrap();
+        let report = checker.manifests([(case.id.as_str(), case.manifest.as_str())]);
+        if report.has_errors() == case.valid {
+            disagreements.push(format!(
+                "{}: {}\n{}",
+                case.id,
+                case.server,
+                report.to_text(false)
+            ));
+        }
+    }
+    assert!(cases.lines().count() > 100);
+    assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
+}
+
+#[test]
+fn sample_objects() {
+    assert_agreement("cases/objects.jsonl");
+}
