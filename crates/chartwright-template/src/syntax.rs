@@ -58,6 +58,12 @@ pub(crate) enum NodeKind {
     Define {
         end: u32,
     },
+    /// Gives a variable that is declared in parentheses the value of the one it hides, because
+    /// `and` or `or` may skip the declaration.
+    Inherit {
+        hidden: Variable,
+        declared: Variable,
+    },
     Break,
     Continue,
 }

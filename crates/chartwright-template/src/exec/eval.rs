@@ -115,7 +115,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         })
     }
 
-    fn variable(&self, variable: Variable) -> Result<Value<'a>> {
+    pub(super) fn variable(&self, variable: Variable) -> Result<Value<'a>> {
         match variable {
             Variable::Slot(slot) => self.variables.get(self.frame + slot as usize).copied(),
             Variable::Undefined => None,

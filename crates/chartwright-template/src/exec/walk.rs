@@ -71,6 +71,11 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 self.nested(|engine| engine.walk_definition(definition, argument))?;
                 self.tracer.called_template(self.site(node.span), start);
             }
+            NodeKind::Inherit { hidden, declared } => {
+                if let Ok(value) = self.variable(hidden) {
+                    self.set_variable(declared, value)?;
+                }
+            }
             NodeKind::Define { .. } => {}
             NodeKind::Break => return Ok(Flow::Break),
             NodeKind::Continue => return Ok(Flow::Continue),

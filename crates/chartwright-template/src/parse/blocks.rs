@@ -246,21 +246,26 @@ impl Parser<'_> {
         self.template.nodes[node].kind = NodeKind::Define { end: body.end };
         let is_blank = self.is_blank(body);
         let content = self.template.content(name, self.cursor.text);
-        let has_content = self.defined.entry(content.to_vec()).or_default();
-        if *has_content && !is_blank {
-            let action = self.template.nodes[node].span.range();
-            let message = format!(
-                "template {} is defined twice in this file",
-                format::quoted(content)
-            );
-            return Err(syntax_error(message, action.start, action.end));
-        }
-        *has_content |= !is_blank;
-        self.template.definitions.push(Definition {
+        let count = self.template.definitions.len();
+        let place = *self.defined.entry(content.to_vec()).or_insert(count);
+        let definition = Definition {
             name,
             body,
             is_blank,
-        });
+        };
+        match self.template.definitions.get(place) {
+            None => self.template.definitions.push(definition),
+            Some(earlier) if earlier.is_blank => self.template.definitions[place] = definition,
+            Some(_) if is_blank => {}
+            Some(_) => {
+                let action = self.template.nodes[node].span.range();
+                let message = format!(
+                    "template {} is defined twice in this file",
+                    format::quoted(content)
+                );
+                return Err(syntax_error(message, action.start, action.end));
+            }
+        }
         Ok(())
     }
 

@@ -24,8 +24,8 @@ struct Parser<'t> {
     scope: Scope<'t>,
     /// The operands of the pipelines being read; each moves its own to the template when it ends.
     pending_operands: Vec<Operand>,
-    /// For each name defined so far, whether the definition has more than white space.
-    defined: HashMap<Vec<u8>, bool>,
+    /// For each name defined so far, its place among the template's definitions.
+    defined: HashMap<Vec<u8>, usize>,
     parentheses: usize,
     /// Where the action being read starts.
     action_start: usize,

@@ -3,7 +3,9 @@
 use super::cursor::is_space;
 use super::{Parser, syntax_error};
 use crate::context::with_stack;
-use crate::syntax::{Callee, Literal, Operand, Pipeline, PipelineId, Span, Term, Variable};
+use crate::syntax::{
+    Callee, Literal, NodeKind, Operand, Pipeline, PipelineId, Span, Term, Variable,
+};
 use crate::{Result, functions};
 
 /// Go's own bound.
@@ -47,7 +49,7 @@ impl<'t> Parser<'t> {
                 if targets.assigns {
                     self.scope.mention(name)
                 } else {
-                    self.scope.declare(name)
+                    self.declare(name, span)
                 }
             })
         });
@@ -58,6 +60,19 @@ impl<'t> Parser<'t> {
             span,
         });
         Ok(PipelineId(self.template.pipelines.len() as u32 - 1))
+    }
+
+    fn declare(&mut self, name: &'t [u8], span: Span) -> Variable {
+        let hidden = if self.parentheses > 0 {
+            self.scope.resolve(name)
+        } else {
+            None
+        };
+        let declared = self.scope.declare(name);
+        if let Some(hidden @ Variable::Slot(_)) = hidden {
+            self.push(NodeKind::Inherit { hidden, declared }, span);
+        }
+        declared
     }
 
     fn is_at_pipeline_end(&self) -> bool {

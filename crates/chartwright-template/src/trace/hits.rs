@@ -85,6 +85,7 @@ impl<'a> Counters<'a> {
                     definition_end = definition_end.max(end);
                     continue;
                 }
+                NodeKind::Inherit { .. } => continue,
                 NodeKind::Control(Control { keyword, .. }) => {
                     file.branches.push(BranchHits {
                         start,
