@@ -5,6 +5,8 @@ mod hashes;
 mod random;
 pub mod regex;
 pub mod semver;
+#[cfg(test)]
+mod tests;
 mod time;
 mod url;
 

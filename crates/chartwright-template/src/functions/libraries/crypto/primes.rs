@@ -40,7 +40,9 @@ pub(super) fn random_prime(random: &mut (impl Rng + CryptoRng), bits: u32) -> Bo
         let offsets = sieve(&start);
         let candidate = |index: usize| start.wrapping_add(BoxedUint::from(offsets[index]));
         let found = find_first(offsets.len(), |index| is_plausible(candidate(index)));
-        let found = found.map(candidate).filter(|number| number.bits() == bits);
+        let found = found
+            .map(candidate)
+            .filter(|number| number.bit_width() == bits);
         if let Some(prime) = found.filter(|number| is_confirmed(random, number)) {
             return prime;
         }

@@ -21,6 +21,17 @@ const SCRIPTS: &str = "adlam ahom arabic armenian avestan balinese bamum batak b
     siddham sinhala sogdian soyombo sundanese syriac tagalog tagbanwa takri tamil tangsa tangut \
     telugu thaana thai tibetan tifinagh tirhuta toto ugaritic vai vithkuqi wancho yezidi yi";
 
+/// Every letter that has another case is here. Folding visits each member of a class, which for
+/// the whole of Unicode would take milliseconds.
+const CASED: [(char, char); 6] = [
+    ('A', '\u{2dff}'),
+    ('\u{a640}', '\u{abff}'),
+    ('\u{fb00}', '\u{ff5a}'),
+    ('\u{10400}', '\u{118ff}'),
+    ('\u{16e40}', '\u{16eff}'),
+    ('\u{1e900}', '\u{1e9ff}'),
+];
+
 /// A class from the two ends of each of its ranges: `"09az"`.
 fn from_pairs(ends: &str) -> ClassUnicode {
     let pairs = ends.as_bytes().chunks_exact(2);
@@ -30,7 +41,11 @@ fn from_pairs(ends: &str) -> ClassUnicode {
 /// Case is folded first, so `(?i)[^a]` excludes `A` too.
 fn adjust(mut class: ClassUnicode, negated: bool, ignore_case: bool) -> ClassUnicode {
     if ignore_case {
-        class.case_fold_simple();
+        let mut cased =
+            ClassUnicode::new(CASED.map(|(low, high)| ClassUnicodeRange::new(low, high)));
+        cased.intersect(&class);
+        cased.case_fold_simple();
+        class.union(&cased);
     }
     if negated {
         class.negate();
@@ -156,13 +171,13 @@ pub(super) fn read_bracketed(rest: &mut &str, ignore_case: bool) -> Parse<ClassU
 }
 
 fn read_member(rest: &mut &str, ignore_case: bool) -> Parse<Escape> {
-    match (rest.strip_prefix("[:")).and_then(|name| name.split_once(":]")) {
-        Some((name, after)) => {
-            *rest = after;
-            posix(name, ignore_case).map(Escape::Class)
-        }
-        None => read_char_or_escape(rest, ignore_case),
+    if let Some(after) = rest.strip_prefix("[:")
+        && let Some(end) = memchr::memmem::find(after.as_bytes(), b":]")
+    {
+        *rest = &after[end + 2..];
+        return posix(&after[..end], ignore_case).map(Escape::Class);
     }
+    read_char_or_escape(rest, ignore_case)
 }
 
 fn read_char_or_escape(rest: &mut &str, ignore_case: bool) -> Parse<Escape> {
@@ -179,5 +194,21 @@ fn read_range_end(rest: &mut &str) -> Parse<Option<u32>> {
     match read_char_or_escape(rest, false)? {
         Escape::Code(high) => Ok(Some(high)),
         _ => Err(escape::INVALID),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_letter_with_another_case_is_missing() {
+        let mut others =
+            ClassUnicode::new(CASED.map(|(low, high)| ClassUnicodeRange::new(low, high)));
+        others.negate();
+        for other in others.iter().flat_map(|range| range.start()..=range.end()) {
+            assert!(other.to_lowercase().eq([other]), "{other:?}");
+            assert!(other.to_uppercase().eq([other]), "{other:?}");
+        }
     }
 }

@@ -38,7 +38,10 @@ fn prepare(cx: Context<'_>, pattern: Str<'_>, text: Str<'_>) -> Result<Rc<Regex>
         Some(regex) => regex,
         None => cache::insert(compile(cx, pattern)?),
     };
-    cx.spend_bytes(text.len().saturating_mul(regex.size))?;
+    if regex.general.get().is_none() && !regex.is_quick_for(text) {
+        cx.spend(regex.size * STEPS_PER_COMPILED_STATE)?;
+    }
+    cx.spend_bytes(text.len().saturating_mul(regex.breadth()))?;
     Ok(regex)
 }
 
@@ -47,7 +50,7 @@ fn compile(cx: Context<'_>, pattern: Str<'_>) -> Result<Regex> {
     let pattern = str::from_utf8(pattern)
         .map_err(|_| Error::new("the regular expression is not valid UTF-8"))?;
     let regex = Regex::new(pattern)?;
-    cx.spend(regex.size * STEPS_PER_COMPILED_STATE)?;
+    cx.spend(regex.breadth() * STEPS_PER_COMPILED_STATE)?;
     Ok(regex)
 }
 

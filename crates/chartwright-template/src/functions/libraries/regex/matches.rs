@@ -9,9 +9,6 @@ use regex_automata::util::primitives::NonMaxUsize;
 
 use super::Regex;
 
-/// Each quick search first clears a table as long as the text, so long texts need another engine.
-const MAX_QUICK_TEXT: usize = 4096;
-
 const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 
 /// Yields byte ranges. As in Go, an empty match that touches the previous match is left out.
@@ -31,9 +28,7 @@ pub(super) struct Matches<'r, 't> {
 
 impl<'r, 't> Matches<'r, 't> {
     pub fn new(regex: &'r Regex, text: &'t [u8]) -> Self {
-        // For a very large pattern the engine's limit is 0, and even that is too long.
-        let is_short = text.len() < regex.quick.max_haystack_len().min(MAX_QUICK_TEXT);
-        let quick = (is_short && text.is_ascii()).then(|| regex.quick.create_cache());
+        let quick = regex.is_quick_for(text).then(|| regex.quick.create_cache());
         let (text, repairs) = repair(text);
         Self {
             regex,

@@ -32,6 +32,9 @@ use parser::{Alphabet, Parsed};
 /// Compiling recurses once for each level of a pattern, and an unoptimised level is this large.
 const STACK_PER_LEVEL: usize = 16 << 10;
 
+/// Each quick search first clears a table as long as the text, so long texts need another engine.
+const MAX_QUICK_TEXT: usize = 4096;
+
 /// A compiled regular expression.
 ///
 /// It searches bytes. As in Go, each byte that is not UTF-8 counts as one U+FFFD.
@@ -40,7 +43,7 @@ pub struct Regex {
     pattern: String,
     /// The name of each group, from group 1.
     group_names: Vec<Option<String>>,
-    /// Roughly the number of states.
+    /// Roughly the number of states that all of Unicode needs.
     size: usize,
     /// For short ASCII text, which is nearly all that charts search. Leaving out the rest of
     /// Unicode and the faster engines makes it many times cheaper to build.
@@ -80,6 +83,16 @@ impl Regex {
     /// Where the first match is, in bytes.
     pub fn find(&self, text: impl AsRef<[u8]>) -> Option<Range<usize>> {
         Matches::new(self, text.as_ref()).next()
+    }
+
+    fn is_quick_for(&self, text: &[u8]) -> bool {
+        // For a very large pattern the engine's limit is 0, and even that is too long.
+        text.len() < self.quick.max_haystack_len().min(MAX_QUICK_TEXT) && text.is_ascii()
+    }
+
+    /// How many states a search may have to follow at each byte.
+    fn breadth(&self) -> usize {
+        self.quick.get_nfa().states().len()
     }
 
     fn general(&self) -> &meta::Regex {

@@ -16,6 +16,8 @@ const TOO_DEEP: &str = "expression nests too deeply";
 const MAX_COPIES: u32 = 1000;
 /// Go's limit on nesting.
 const MAX_HEIGHT: usize = 1000;
+/// Our limit on the bytes of a pattern.
+const MAX_LENGTH: usize = 1 << 16;
 /// Our limit on states, which keeps an automaton within tens of megabytes.
 const MAX_SIZE: usize = 1 << 20;
 /// A search may hold the position of every group in every state.
@@ -72,6 +74,9 @@ struct Parser<'p> {
 }
 
 pub(super) fn parse(pattern: &str, alphabet: Alphabet) -> Parse<Parsed> {
+    if pattern.len() > MAX_LENGTH {
+        return Err(TOO_LARGE);
+    }
     let mut parser = Parser {
         rest: pattern,
         alphabet,

@@ -20,7 +20,7 @@ impl Reading {
     pub fn number(&self, unit: Unit) -> i64 {
         match unit {
             Unit::Year => self.year,
-            Unit::YearOfCentury => self.year.max(0) % 100,
+            Unit::YearOfCentury => (self.year % 100).abs(),
             Unit::Month => self.clock.month().into(),
             Unit::Day => self.clock.day().into(),
             Unit::DayOfYear => self.clock.day_of_year().into(),

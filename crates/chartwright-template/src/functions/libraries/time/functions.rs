@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::duration::{Duration, HOUR, MINUTE, SECOND};
 use super::instant::Time;
+use super::layout::Token;
 use super::parse::parse;
 use super::zone::Zone;
 use crate::format::quoted;
@@ -87,11 +88,7 @@ fn must_modify(change: Str<'_>, time: Time) -> Result<Time> {
 
 fn read(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Option<Time>> {
     pay_for_layout(cx, layout)?;
-    cx.check_room(
-        layout
-            .len()
-            .saturating_mul(size_of::<super::layout::Token>()),
-    )?;
+    cx.check_room(layout.len().saturating_mul(size_of::<Token>()))?;
     Ok(parse(layout, text, Zone::local(cx)))
 }
 

@@ -16,7 +16,7 @@ const UNIX: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
 /// The calendar repeats every 400 years, which carries `jiff` past its limit of year 9999.
 const CYCLE_YEARS: i64 = 400;
-const CYCLE_SECONDS: i64 = 146_097 * 86_400;
+pub(super) const CYCLE_SECONDS: i64 = 146_097 * 86_400;
 
 /// A `time.Time`.
 #[derive(Clone)]

@@ -9,8 +9,6 @@ use super::instant::Time;
 use super::layout::{self, MONTHS, Padding, Token, Unit, WEEKDAYS};
 use super::zone::Zone;
 
-const HALF_A_YEAR: i64 = 183 * 86_400;
-
 /// The text still to read, and what the text before it has said.
 #[derive(Default)]
 struct Reader<'t> {
@@ -203,10 +201,7 @@ impl<'t> Reader<'t> {
         if name.is_empty() {
             return shown.reread_in(local);
         }
-        let mut seasons = [0, -HALF_A_YEAR, HALF_A_YEAR]
-            .map(|shift| local.offset_at(shown.unix_seconds + shift))
-            .into_iter();
-        if let Some(offset) = seasons.find(|offset| offset.name == name) {
+        if let Some(offset) = local.offset_called(name, shown.unix_seconds) {
             return shown.reread_in(Zone::Fixed(offset)).in_zone(local);
         }
         // Go shifts the clock for `GMT+3`, but not the instant.

@@ -3,7 +3,13 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::instant::CYCLE_SECONDS;
 use crate::Context;
+
+/// The year 8770.
+const FAR_FUTURE: i64 = 17 * CYCLE_SECONDS;
+/// A zone has used all its names within this many changes.
+const MAX_TRANSITIONS: usize = 400;
 
 /// A `*time.Location`.
 #[derive(Clone)]
@@ -61,17 +67,28 @@ impl Zone {
         }
     }
 
+    /// What a name such as `CEST` means in this zone: at that instant, or else at its latest use.
+    pub fn offset_called(&self, name: &str, unix_seconds: i64) -> Option<Offset> {
+        let current = Some(self.offset_at(unix_seconds)).filter(|offset| offset.name == name);
+        let (None, Self::Local(zone) | Self::Named(zone)) = (&current, self) else {
+            return current;
+        };
+        let changes = zone.following(Timestamp::MIN).take(MAX_TRANSITIONS);
+        let change = changes.filter(|to| to.abbreviation() == name).last()?;
+        Some(self.offset_at(change.timestamp().as_second()))
+    }
+
     pub fn offset_at(&self, unix_seconds: i64) -> Offset {
         let zone = match self {
             Self::Local(zone) | Self::Named(zone) => zone,
             Self::Fixed(offset) => return offset.clone(),
         };
-        let nearest = if unix_seconds < 0 {
-            Timestamp::MIN
-        } else {
-            Timestamp::MAX
+        // Past the last year that `jiff` has, the rules repeat with the calendar.
+        let seconds = match unix_seconds {
+            FAR_FUTURE.. => FAR_FUTURE + (unix_seconds - FAR_FUTURE) % CYCLE_SECONDS,
+            _ => unix_seconds,
         };
-        let info = zone.to_offset_info(Timestamp::from_second(unix_seconds).unwrap_or(nearest));
+        let info = zone.to_offset_info(Timestamp::from_second(seconds).unwrap_or(Timestamp::MIN));
         Offset {
             name: info.abbreviation().to_owned(),
             seconds: info.offset().seconds().into(),
