@@ -1,1 +1,55 @@
-//! Renders Helm charts byte for byte as Helm does.
+//! Renders Helm charts byte for byte as `helm template` does.
+//!
+//! Load a [`Chart`] once, then render it any number of times, from any number of threads:
+//!
+//! ```
+//! use chartwright::{Chart, Values};
+//!
+//! let chart = Chart::from_files([
+//!     ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"),
+//!     ("values.yaml", "replicas: 3"),
+//!     (
+//!         "templates/deployment.yaml",
+//!         "kind: Deployment\n\
+//!          metadata: {name: {{ .Release.Name }}}\n\
+//!          spec: {replicas: {{ .Values.replicas }}}",
+//!     ),
+//! ])?;
+//! let values = Values::new().set("replicas=1")?;
+//! let release = chart.release("shop").namespace("dev").values(values).render()?;
+//!
+//! let manifest = &release.manifests()[0];
+//! assert_eq!((manifest.kind(), manifest.name()), ("Deployment", "shop"));
+//! let object: serde_json::Value = manifest.parse()?;
+//! assert_eq!(object["spec"]["replicas"], 1);
+//! # Ok::<(), chartwright::Error>(())
+//! ```
+//!
+//! A render touches no network, environment variable or file. The clock, randomness and `lookup`
+//! are the caller's to set, on the [`ReleaseBuilder`], and [`Limits`] bound what a chart may cost.
+
+mod atomic_file;
+mod chart;
+mod error;
+mod fields;
+mod glob;
+mod merge;
+mod objects;
+mod release;
+mod render;
+mod schema;
+mod source;
+mod values;
+
+pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery, semver};
+pub use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
+
+pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};
+pub use error::{Error, ErrorKind, Note, Result};
+pub use objects::KubeVersion;
+pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};
+pub use render::{
+    KnownObjects, MergedValues, ReleaseBuilder, check_release_name, name_from_template, render_text,
+};
+pub use source::{Location, Source, SourceKind, Sources};
+pub use values::Values;

@@ -1,0 +1,174 @@
+//! Sorts a chart's files by their role, and finds its subcharts.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use chartwright_template::Template;
+use chartwright_yaml::ReadOptions;
+use foldhash::HashMap;
+
+use super::allowance::Allowance;
+use super::loader::RawFile;
+use super::{Store, TemplateFile, Unit, archive, read_metadata};
+use crate::schema::Schema;
+use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result, Source, SourceKind};
+
+const MAX_NESTING: usize = 64;
+
+type ParseSlot = Arc<OnceLock<chartwright_template::Result<Template>>>;
+
+struct Assembly {
+    store: Store,
+    allowance: Allowance,
+    parses: HashMap<Arc<[u8]>, ParseSlot>,
+}
+
+pub(super) fn chart(
+    prefix: String,
+    files: Vec<RawFile>,
+    allowance: Allowance,
+    limits: &Limits,
+) -> Result<Chart> {
+    let store = Store {
+        sources: Vec::new(),
+        units: Vec::new(),
+        read_options: ReadOptions::new().max_depth(limits.data_depth),
+    };
+    let mut assembly = Assembly {
+        store,
+        allowance,
+        parses: HashMap::default(),
+    };
+    let files = assembly.number(&prefix, files);
+    let unit = assembly.add_chart(prefix, files, 0)?;
+    Ok(Chart {
+        store: Arc::new(assembly.store),
+        unit,
+    })
+}
+
+impl Assembly {
+    fn number(&mut self, prefix: &str, files: Vec<RawFile>) -> Vec<u32> {
+        let sources = &mut self.store.sources;
+        let first = sources.len() as u32;
+        let source = |file: RawFile| {
+            Source::new(SourceKind::Chart, [prefix, &file.name].concat(), file.bytes)
+        };
+        sources.extend(files.into_iter().map(source));
+        (first..sources.len() as u32).collect()
+    }
+
+    fn add_chart(&mut self, prefix: String, files: Vec<u32>, depth: usize) -> Result<usize> {
+        if depth > MAX_NESTING {
+            let message = format!("subcharts nest more than {MAX_NESTING} deep");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let mut unit = Unit {
+            prefix,
+            files,
+            ..Unit::default()
+        };
+        unit.metadata = self.read_metadata(&unit)?;
+        for (entry, files) in self.sort_files(&mut unit)? {
+            if !entry.starts_with(['_', '.']) {
+                let prefix = format!("{}charts/{entry}/", unit.prefix);
+                let files = self.subchart_files(&prefix, files)?;
+                unit.subcharts
+                    .push(self.add_chart(prefix, files, depth + 1)?);
+            }
+        }
+        self.store.units.push(unit);
+        Ok(self.store.units.len() - 1)
+    }
+
+    /// `requirements.yaml` is read over `Chart.yaml`, whatever the chart's format.
+    fn read_metadata(&self, unit: &Unit) -> Result<Metadata> {
+        let files = unit
+            .files
+            .iter()
+            .map(|&number| self.store.file(unit, number));
+        let named = |name: &'static str| files.clone().filter(move |file| file.name == name);
+        let chart_file = named("Chart.yaml")
+            .next_back()
+            .ok_or_else(|| missing_chart_file(&unit.prefix))?;
+        let mut metadata = Metadata::default();
+        for file in named("Chart.yaml").chain(named("requirements.yaml")) {
+            metadata.read(file.path(), file.bytes(), file.number)?;
+        }
+        if metadata.api_version.is_empty() {
+            metadata.api_version = "v1".into();
+        }
+        metadata.validate().map_err(|(message, origin)| {
+            let place = origin.and_then(|origin| self.store.locate(origin));
+            Error::new(ErrorKind::Chart, message)
+                .at(place.unwrap_or_else(|| chart_file.source.locate(0, 0)))
+        })?;
+        Ok(metadata)
+    }
+
+    /// Files each of the unit's own files, and returns the others by their entry in `charts/`.
+    fn sort_files(&mut self, unit: &mut Unit) -> Result<BTreeMap<String, Vec<u32>>> {
+        let mut nested = BTreeMap::<&str, Vec<u32>>::new();
+        for &number in &unit.files {
+            let file = self.store.file(unit, number);
+            if matches!(file.name, "Chart.lock" | "requirements.lock") {
+                read_metadata::check_lock(file.path(), file.bytes())?;
+            }
+            match file.name.split_once('/').unwrap_or(("", file.name)) {
+                ("", "Chart.yaml" | "Chart.lock") => {}
+                ("", "requirements.yaml" | "requirements.lock")
+                    if unit.metadata.api_version != "v1" => {}
+                ("", "values.yaml") => unit.values_file = Some(number),
+                ("", "values.schema.json") => unit.schema = Some(Schema::new(number)),
+                ("templates", _) => {
+                    let parsed = self
+                        .parses
+                        .entry(file.source.shared_text().clone())
+                        .or_default();
+                    unit.templates.push(TemplateFile {
+                        source: number,
+                        parsed: parsed.clone(),
+                    });
+                }
+                ("charts", rest) if !rest.ends_with(".prov") => {
+                    let entry = rest.split('/').next().unwrap_or(rest);
+                    nested.entry(entry).or_default().push(number);
+                }
+                _ => unit.plain_files.push(number),
+            }
+        }
+        Ok(nested
+            .into_iter()
+            .map(|(entry, files)| (entry.to_owned(), files))
+            .collect())
+    }
+
+    /// The files of the subchart at `prefix`, which is unpacked if it is an archive.
+    fn subchart_files(&mut self, prefix: &str, mut files: Vec<u32>) -> Result<Vec<u32>> {
+        let path = &prefix[..prefix.len() - 1];
+        let source = |number: u32| &self.store.sources[number as usize];
+        if !path.ends_with(".tgz") {
+            files.retain(|&number| source(number).path() != path);
+            return Ok(files);
+        }
+        let first = source(files[0]);
+        if first.path() != path {
+            return Err(Error::new(
+                ErrorKind::Chart,
+                format!("{path} is a folder with the name of an archive"),
+            ));
+        }
+        let unpacked = archive::read(path, first.text(), &mut self.allowance)?;
+        Ok(self.number(prefix, unpacked))
+    }
+}
+
+fn missing_chart_file(prefix: &str) -> Error {
+    let error = Error::new(ErrorKind::Chart, format!("{prefix}Chart.yaml is missing"));
+    match prefix.trim_end_matches('/').rsplit('/').nth(1) {
+        Some("charts") => error.with_help(
+            "within a chart, each entry of charts/ is a subchart unless its name starts with `_` or `.`",
+        ),
+        _ => error.with_help("a chart is a folder or a .tgz with a Chart.yaml that .helmignore does not match"),
+    }
+}

@@ -1,0 +1,131 @@
+//! The ways into a [`Chart`], and the options that they share.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::allowance::Allowance;
+use super::{archive, assemble, folder};
+use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result};
+
+/// A file on its way into a chart.
+pub(super) struct RawFile {
+    pub name: String,
+    pub bytes: Arc<[u8]>,
+}
+
+/// Loads charts with other than the default options.
+///
+/// ```no_run
+/// use chartwright::Loader;
+///
+/// let chart = Loader::new().confine_links(true).load("uploads/chart")?;
+/// # Ok::<(), chartwright::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    limits: Limits,
+    confine_links: bool,
+    label: Option<String>,
+}
+
+impl Loader {
+    /// A loader with the default limits, which follows links as Helm does.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Bounds the size of files and archives, and the depth of default values.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Refuses symbolic links that lead out of the chart's folder. Use it for charts from others.
+    pub fn confine_links(mut self, confine: bool) -> Self {
+        self.confine_links = confine;
+        self
+    }
+
+    /// The folder name under which messages show the chart's files.
+    ///
+    /// The default is the path that is loaded or, for a chart from memory, its name.
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    /// Loads a folder or a `.tgz`.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Chart> {
+        let path = path.as_ref();
+        let label = self
+            .label
+            .clone()
+            .unwrap_or_else(|| path.display().to_string());
+        let unreadable = |cause| Error::io("read the chart", &label, &cause);
+        let mut allowance = Allowance::new(&self.limits);
+        let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
+            folder::read(path, &prefix(&label), self.confine_links, &mut allowance)?
+        } else {
+            let file = File::open(path).map_err(unreadable)?;
+            archive::read(&label, BufReader::new(file), &mut allowance)?
+        };
+        assemble::chart(prefix(&label), files, allowance, &self.limits)
+    }
+
+    /// Loads the bytes of a `.tgz`.
+    pub fn load_archive(&self, bytes: impl AsRef<[u8]>) -> Result<Chart> {
+        let mut allowance = Allowance::new(&self.limits);
+        let files = self.read_archive(bytes.as_ref(), &mut allowance)?;
+        self.assemble(files, allowance)
+    }
+
+    /// Builds a chart of files in memory. `.helmignore` plays no part.
+    pub fn load_files(
+        &self,
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+    ) -> Result<Chart> {
+        let mut allowance = Allowance::new(&self.limits);
+        let read = |(name, bytes): (_, _)| {
+            let (name, bytes): (&str, &[u8]) = (AsRef::as_ref(&name), AsRef::as_ref(&bytes));
+            let outside = || {
+                Error::new(
+                    ErrorKind::Chart,
+                    format!("{name} is outside the chart's folder"),
+                )
+            };
+            Ok(RawFile {
+                name: archive::clean_name(name).ok_or_else(outside)?,
+                bytes: allowance.read(name, Ok(bytes))?,
+            })
+        };
+        let files = files.into_iter().map(read).collect::<Result<_>>()?;
+        self.assemble(files, allowance)
+    }
+
+    fn read_archive(&self, bytes: impl BufRead, allowance: &mut Allowance) -> Result<Vec<RawFile>> {
+        archive::read(
+            self.label.as_deref().unwrap_or("the archive"),
+            bytes,
+            allowance,
+        )
+    }
+
+    fn assemble(&self, files: Vec<RawFile>, allowance: Allowance) -> Result<Chart> {
+        let own_name = || {
+            let file = files.iter().rfind(|file| file.name == "Chart.yaml")?;
+            Some(Metadata::from_yaml(&file.bytes).ok()?.name)
+        };
+        let label = self.label.clone().or_else(own_name).unwrap_or_default();
+        assemble::chart(prefix(&label), files, allowance, &self.limits)
+    }
+}
+
+fn prefix(label: &str) -> String {
+    match label.trim_start_matches("./") {
+        "" | "." => String::new(),
+        folder => format!("{}/", folder.trim_end_matches('/')),
+    }
+}

@@ -1,0 +1,123 @@
+//! Packs a chart into an archive.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use chartwright_yaml::{Dialect, Tree};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::{Chart, Error, ErrorKind, HelmVersion, Metadata, Result, atomic_file};
+
+/// A chart about to be packed. The same files give the same bytes, whatever their times or owner.
+///
+/// ```
+/// # let chart = chartwright::Chart::from_files([("Chart.yaml", "name: app\nversion: 0.1.0")])?;
+/// let package = chart.package().version("1.0.0");
+/// assert_eq!(package.file_name(), "app-1.0.0.tgz");
+/// let unpacked = chartwright::Chart::from_archive(package.to_bytes()?)?;
+/// assert_eq!(unpacked.metadata().version, "1.0.0");
+/// # Ok::<(), chartwright::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Package {
+    chart: Chart,
+    metadata: Metadata,
+    is_changed: bool,
+    needs_dependencies: bool,
+}
+
+impl Package {
+    pub(super) fn new(chart: Chart) -> Self {
+        Self {
+            metadata: chart.metadata().clone(),
+            chart,
+            is_changed: false,
+            needs_dependencies: true,
+        }
+    }
+
+    /// Replaces the chart's version. `Chart.yaml` is then written afresh, without its comments.
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.metadata.version = version.into();
+        self.is_changed = true;
+        self
+    }
+
+    /// Replaces the version of the application, likewise.
+    pub fn app_version(mut self, version: impl Into<String>) -> Self {
+        self.metadata.app_version = version.into();
+        self.is_changed = true;
+        self
+    }
+
+    /// Packs the chart even if its `charts/` folder lacks a dependency.
+    pub fn allow_missing_dependencies(mut self) -> Self {
+        self.needs_dependencies = false;
+        self
+    }
+
+    /// `NAME-VERSION.tgz`.
+    pub fn file_name(&self) -> String {
+        format!("{}-{}.tgz", self.metadata.name, self.metadata.version)
+    }
+
+    /// The archive. A chart that lacks a dependency, or whose values do not parse, is refused.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.chart.check_identity()?;
+        if self.needs_dependencies {
+            self.chart.check_dependencies()?;
+        }
+        self.chart.check_defaults(HelmVersion::default())?;
+        let mut files: BTreeMap<_, _> = self
+            .chart
+            .files()
+            .map(|file| (file.name(), Cow::from(file.bytes())))
+            .collect();
+        if self.is_changed {
+            files.insert("Chart.yaml", self.chart_file()?.into_bytes().into());
+        }
+        pack(&self.metadata.name, files)
+            .map_err(|cause| Error::io("pack", self.chart.path(), &cause))
+    }
+
+    /// Writes the archive into `folder`, which is created if need be, and returns its path.
+    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = folder.as_ref().join(self.file_name());
+        atomic_file::write(&path, &self.to_bytes()?)?;
+        Ok(path)
+    }
+
+    fn chart_file(&self) -> Result<String> {
+        let invalid = |message| Error::new(ErrorKind::Chart, message);
+        let mut metadata = self.metadata.clone();
+        metadata
+            .validate()
+            .map_err(|(message, _)| invalid(message))?;
+        if self.chart.file("requirements.yaml").is_some() && metadata.api_version == "v1" {
+            metadata.dependencies.clear();
+        }
+        let tree = Tree::from_serialize(&metadata).map_err(|cause| invalid(cause.to_string()))?;
+        Ok(tree.to_yaml(Dialect::V2))
+    }
+}
+
+/// Names sort part by part, as a folder is walked, so that CRDs keep their order.
+fn pack(top: &str, files: BTreeMap<&str, Cow<'_, [u8]>>) -> io::Result<Vec<u8>> {
+    let mut files = Vec::from_iter(files);
+    files.sort_by_key(|(name, _)| (*name != "Chart.yaml", Path::new(*name)));
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+    for (name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        header.set_mode(0o644);
+        header.set_uid(0);
+        header.set_gid(0);
+        header.set_mtime(0);
+        archive.append_data(&mut header, format!("{top}/{name}"), &*bytes)?;
+    }
+    archive.into_inner()?.finish()
+}

@@ -1,0 +1,188 @@
+//! The one error type of this crate.
+
+use std::{fmt, io};
+
+use crate::Location;
+
+/// The result of anything in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a chart could not be loaded or rendered, and where.
+///
+/// `Display` gives the place and the message, then a line for each [`Note`] and for the help.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    location: Option<Location>,
+    notes: Vec<Note>,
+    help: Option<String>,
+    template: Option<String>,
+    output_offset: Option<usize>,
+    helm_message: Option<String>,
+}
+
+/// The stage that failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// The chart's files are not a valid chart.
+    Chart,
+    /// A dependency that the chart lists is not in its `charts/` folder.
+    MissingDependency,
+    /// A values file or a flag is malformed, or does not fit the chart's subcharts.
+    Values,
+    /// The values break a `values.schema.json`, or the schema itself is invalid.
+    Schema,
+    /// The release's name, its Kubernetes version or the choice of output is not acceptable.
+    Release,
+    /// A template does not parse.
+    Syntax,
+    /// A template failed while it ran.
+    Template,
+    /// A template refused its values, with `fail` or `required`.
+    Refused,
+    /// What a template wrote is not a YAML manifest, or not of the type asked for.
+    Manifest,
+    /// One of the [`Limits`](crate::Limits) was reached.
+    Limit,
+    /// The caller cancelled the render.
+    Cancelled,
+}
+
+/// Something more about an [`Error`]: an `include` or `tpl` call that led to it, or a further fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    /// What there is to say, such as `in include "app.name"`.
+    pub message: String,
+    /// The place that it is about.
+    pub location: Option<Location>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            location: None,
+            notes: Vec::new(),
+            help: None,
+            template: None,
+            output_offset: None,
+            helm_message: None,
+        }))
+    }
+
+    /// A failure to `action` ("read", "write") the file at `path`.
+    pub(crate) fn io(action: &str, path: impl fmt::Display, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}"))
+    }
+
+    pub(crate) fn at(mut self, location: impl Into<Option<Location>>) -> Self {
+        self.0.location = location.into();
+        self
+    }
+
+    pub(crate) fn with_note(
+        mut self,
+        message: impl Into<String>,
+        location: Option<Location>,
+    ) -> Self {
+        let message = message.into();
+        self.0.notes.push(Note { message, location });
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn in_template(mut self, name: &str) -> Self {
+        self.0.template = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn at_output(mut self, offset: usize) -> Self {
+        self.0.output_offset = Some(offset);
+        self
+    }
+
+    pub(crate) fn worded_by_helm(mut self, message: String) -> Self {
+        self.0.helm_message = Some(message);
+        self
+    }
+
+    /// The stage that failed.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What went wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Where it went wrong.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// The calls that led here, innermost first, or further faults of the same kind.
+    pub fn notes(&self) -> &[Note] {
+        &self.0.notes
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The file that was being rendered, as in `app/templates/service.yaml`.
+    pub fn template(&self) -> Option<&str> {
+        self.0.template.as_deref()
+    }
+
+    /// For a fault in what that file wrote, its offset in the [`RenderedFile`](crate::RenderedFile).
+    pub fn output_offset(&self) -> Option<usize> {
+        self.0.output_offset
+    }
+
+    /// A template or schema error in Helm's words, for test suites that expect them.
+    pub fn helm_message(&self) -> &str {
+        self.0.helm_message.as_deref().unwrap_or(&self.0.message)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_located(f, self.location(), self.message())?;
+        for note in self.notes() {
+            f.write_str("\n  ")?;
+            write_located(f, note.location.as_ref(), &note.message)?;
+        }
+        match self.help() {
+            Some(help) => write!(f, "\n  help: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn write_located(
+    f: &mut fmt::Formatter<'_>,
+    location: Option<&Location>,
+    message: &str,
+) -> fmt::Result {
+    match location {
+        Some(location) => write!(f, "{location}: {message}"),
+        None => f.write_str(message),
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,192 @@
+//! One document of a release.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
+use serde::de::DeserializeOwned;
+
+use crate::fields::{self, Fault};
+use crate::{Error, ErrorKind, Hook, Limits, RenderedFile, Result};
+
+/// The root, `metadata` and `annotations`.
+const HEAD_DEPTH: usize = 3;
+
+/// One YAML document of a release: as a rule, one Kubernetes object.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    file: RenderedFile,
+    file_index: usize,
+    range: Range<usize>,
+    head: Head,
+    hook: Option<Hook>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Head {
+    is_empty: bool,
+    api_version: String,
+    kind: String,
+    name: String,
+    namespace: Option<String>,
+}
+
+type Annotations<'d> = Vec<(Cow<'d, str>, Cow<'d, str>)>;
+
+impl Manifest {
+    /// `None` for a hook with an unknown event, which Helm drops.
+    pub(super) fn read(
+        file: &RenderedFile,
+        file_index: usize,
+        range: Range<usize>,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        let refuse = |fault| rendered_error(fault, file, range.start);
+        let options = ReadOptions::new()
+            .keep_depth(HEAD_DEPTH)
+            .max_depth(limits.data_depth);
+        let document = Document::parse_with(&file.bytes()[range.clone()], options)
+            .and_then(|document| document.check_json().map(|()| document))
+            .map_err(|error| refuse(error.into()))?;
+        let (head, annotations) = read_head(document.root()).map_err(refuse)?;
+        let annotation = |name: &str| {
+            annotations
+                .iter()
+                .rfind(|(key, _)| key == name)
+                .map(|(_, text)| &**text)
+        };
+        let hook = match annotation(Hook::ANNOTATION).map(|_| Hook::read(annotation)) {
+            Some(None) => return Ok(None),
+            hook => hook.flatten(),
+        };
+        Ok(Some(Self {
+            file: file.clone(),
+            file_index,
+            range,
+            head,
+            hook,
+        }))
+    }
+
+    /// The template that wrote it, as in `app/templates/service.yaml`.
+    pub fn source(&self) -> &str {
+        self.file.name()
+    }
+
+    /// The `apiVersion`, or an empty string.
+    pub fn api_version(&self) -> &str {
+        &self.head.api_version
+    }
+
+    /// The `kind`, or an empty string.
+    pub fn kind(&self) -> &str {
+        &self.head.kind
+    }
+
+    /// `metadata.name`, or an empty string.
+    pub fn name(&self) -> &str {
+        &self.head.name
+    }
+
+    /// `metadata.namespace`, if the document has one.
+    pub fn namespace(&self) -> Option<&str> {
+        self.head.namespace.as_deref()
+    }
+
+    /// When it is applied, if it is a hook.
+    pub fn hook(&self) -> Option<&Hook> {
+        self.hook.as_ref()
+    }
+
+    /// Whether the document holds no object, only comments or a null.
+    pub fn is_empty(&self) -> bool {
+        self.head.is_empty
+    }
+
+    /// The YAML.
+    pub fn text(&self) -> &str {
+        // Only what the YAML reader leaves unread, after a `...`, can be anything but UTF-8.
+        self.bytes()
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid())
+    }
+
+    /// Reads the YAML into any type, as the API server would: `yes` is a boolean, and `0644` octal.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let parse = || {
+            let document = Document::parse(self.bytes())?;
+            let tree = document
+                .root()
+                .to_tree(TreeOptions::new().source(0).keep_integers())?;
+            tree.parse()
+                .map_err(|cause| Fault::at(cause.origin().offset as usize, cause.to_string()))
+        };
+        parse().map_err(|fault| rendered_error(fault, &self.file, self.range.start))
+    }
+
+    /// Its file's position in [`Release::files`](crate::Release::files).
+    pub fn file_index(&self) -> usize {
+        self.file_index
+    }
+
+    /// Its bytes in that file.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.file.bytes()[self.range()]
+    }
+}
+
+fn read_head(root: Node<'_>) -> Result<(Head, Annotations<'_>), Fault> {
+    let mut head = Head {
+        is_empty: root.is_null(),
+        ..Head::default()
+    };
+    let mut annotations = Vec::new();
+    for (key, node) in fields::named(root, "", &["apiVersion", "kind", "metadata"])? {
+        match key {
+            "apiVersion" => fields::set_text(&mut head.api_version, node, key)?,
+            "kind" => fields::set_text(&mut head.kind, node, key)?,
+            _ => read_metadata(node, &mut head, &mut annotations)?,
+        }
+    }
+    Ok((head, annotations))
+}
+
+fn read_metadata<'d>(
+    metadata: Node<'d>,
+    head: &mut Head,
+    annotations: &mut Annotations<'d>,
+) -> Result<(), Fault> {
+    if metadata.is_null() {
+        annotations.clear();
+    }
+    for (key, node) in fields::named(metadata, "metadata", &["name", "namespace", "annotations"])? {
+        match key {
+            "name" => fields::set_text(&mut head.name, node, "metadata.name")?,
+            "namespace" => {
+                head.namespace = node.as_str().filter(|it| !it.is_empty()).map(Into::into)
+            }
+            _ if node.is_null() => annotations.clear(),
+            _ => annotations.extend(fields::text_entries(node, "metadata.annotations")?),
+        }
+    }
+    Ok(())
+}
+
+/// The lines of this error are those of the template's output, not of the template.
+fn rendered_error(fault: Fault, file: &RenderedFile, start: usize) -> Error {
+    let offset = start + fault.offset;
+    fault
+        .into_error(
+            ErrorKind::Manifest,
+            &format!("output of {}", file.name()),
+            file.bytes(),
+            start,
+        )
+        .in_template(file.name())
+        .at_output(offset)
+}

@@ -1,0 +1,163 @@
+//! A rendered release.
+
+mod hook;
+mod manifest;
+mod order;
+mod output;
+mod split;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use hook::{Hook, HookEvent};
+pub use manifest::Manifest;
+pub use output::Output;
+
+use crate::{HelmVersion, KubeVersion, ReleaseBuilder, Result, Sources};
+
+/// What a chart renders to. It displays as `helm template` prints it.
+#[derive(Clone, Debug)]
+pub struct Release {
+    name: String,
+    namespace: String,
+    helm: HelmVersion,
+    kube_version: KubeVersion,
+    files: Vec<RenderedFile>,
+    crds: Vec<RenderedFile>,
+    manifests: Vec<Manifest>,
+    sources: Sources,
+}
+
+/// All that one template wrote, or a file of `crds/`. A clone is cheap.
+#[derive(Clone)]
+pub struct RenderedFile {
+    name: Arc<str>,
+    source: u32,
+    bytes: Arc<[u8]>,
+}
+
+impl Release {
+    pub(crate) fn new(
+        settings: &ReleaseBuilder,
+        files: Vec<RenderedFile>,
+        crds: Vec<RenderedFile>,
+        sources: Sources,
+    ) -> Result<Self> {
+        let helm = settings.host.helm;
+        let mut manifests = Vec::new();
+        for (index, file) in files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| !file.is_notes())
+        {
+            for range in split::documents(file.bytes(), helm) {
+                manifests.extend(Manifest::read(file, index, range, &settings.host.limits)?);
+            }
+        }
+        order::sort(&mut manifests, helm);
+        Ok(Self {
+            name: settings.name.clone(),
+            namespace: settings.namespace.clone(),
+            helm,
+            kube_version: settings.cluster.kube_version(helm),
+            files,
+            crds,
+            manifests,
+            sources,
+        })
+    }
+
+    /// The release's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The release's namespace, which is that of every object that names none.
+    pub fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    /// The version of Kubernetes that it was rendered for.
+    pub fn kube_version(&self) -> &KubeVersion {
+        &self.kube_version
+    }
+
+    /// The documents in Helm's order: by kind, and hooks last.
+    ///
+    /// Like Helm, this keeps a document that holds only comments: see [`Manifest::is_empty`].
+    pub fn manifests(&self) -> &[Manifest] {
+        &self.manifests
+    }
+
+    /// The files in `crds/` of the chart and its enabled subcharts. They are not templates.
+    pub fn crds(&self) -> &[RenderedFile] {
+        &self.crds
+    }
+
+    /// The chart's own `NOTES.txt`.
+    pub fn notes(&self) -> Option<&RenderedFile> {
+        let is_own = |name: &str| {
+            name.split_once('/')
+                .is_some_and(|(_, rest)| rest == "templates/NOTES.txt")
+        };
+        self.files.iter().find(|file| is_own(file.name()))
+    }
+
+    /// What each template wrote, in the order of their names.
+    pub fn files(&self) -> &[RenderedFile] {
+        &self.files
+    }
+
+    /// The chart's files, the values files and the flags that went into the release.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Starts to choose what is printed or written.
+    pub fn output(&self) -> Output<'_> {
+        Output::new(self)
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.output().whole()))
+    }
+}
+
+impl RenderedFile {
+    pub(crate) fn new(name: &str, source: u32, bytes: Arc<[u8]>) -> Self {
+        Self {
+            name: name.into(),
+            source,
+            bytes,
+        }
+    }
+
+    /// The name in Helm's `# Source:` lines, such as `app/charts/db/templates/pod.yaml`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number, among the [`Sources`], of the file that it was made from.
+    pub fn source_number(&self) -> u32 {
+        self.source
+    }
+
+    /// The content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether this is a message for people rather than YAML.
+    pub fn is_notes(&self) -> bool {
+        self.name.ends_with("NOTES.txt")
+    }
+}
+
+/// Leaves the content out, since it may hold secrets.
+impl fmt::Debug for RenderedFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "RenderedFile({:?})", self.name)
+    }
+}

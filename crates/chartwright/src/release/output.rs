@@ -1,0 +1,219 @@
+//! Prints a release, or writes it to a folder, as `helm template` does.
+
+use std::path::{Component, Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::split;
+use crate::glob::Glob;
+use crate::{Error, ErrorKind, Manifest, Release, Result, atomic_file};
+
+/// A choice of a release's documents. By default it is all manifests and hooks, and no CRDs.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Output<'r> {
+    release: &'r Release,
+    include_crds: bool,
+    no_hooks: bool,
+    skip_tests: bool,
+    show_only: Vec<String>,
+    under_release_name: bool,
+    body: Option<Vec<u8>>,
+}
+
+/// A file's name, and a document of it.
+type Section<'r> = (&'r str, &'r [u8]);
+
+impl<'r> Output<'r> {
+    pub(super) fn new(release: &'r Release) -> Self {
+        Self {
+            release,
+            include_crds: false,
+            no_hooks: false,
+            skip_tests: false,
+            show_only: Vec::new(),
+            under_release_name: false,
+            body: None,
+        }
+    }
+
+    /// Puts the files of `crds/` first.
+    pub fn include_crds(self, include_crds: bool) -> Self {
+        Self {
+            include_crds,
+            ..self
+        }
+    }
+
+    /// Leaves out every hook.
+    pub fn no_hooks(self, no_hooks: bool) -> Self {
+        Self { no_hooks, ..self }
+    }
+
+    /// Leaves out the hooks of `helm test`.
+    pub fn skip_tests(self, skip_tests: bool) -> Self {
+        Self { skip_tests, ..self }
+    }
+
+    /// Prints only the files that match these patterns, such as `templates/*.yaml`, pattern by pattern.
+    pub fn show_only(mut self, patterns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.show_only.extend(patterns.into_iter().map(Into::into));
+        self
+    }
+
+    /// Makes [`write_to`](Self::write_to) put all but the CRDs in a folder named for the release.
+    pub fn under_release_name(self, under_release_name: bool) -> Self {
+        Self {
+            under_release_name,
+            ..self
+        }
+    }
+
+    /// The chosen manifests and hooks.
+    pub fn manifests(&self) -> impl Iterator<Item = &'r Manifest> + use<'r> {
+        let (no_hooks, skip_tests) = (self.no_hooks, self.skip_tests);
+        let manifests = self.release.manifests().iter();
+        manifests.filter(move |it| {
+            it.hook()
+                .is_none_or(|hook| !(no_hooks || (skip_tests && hook.is_test())))
+        })
+    }
+
+    /// What comes before the hooks: the text that Helm 3 gives to a post-renderer.
+    pub fn body(&self) -> Vec<u8> {
+        let mut body = Vec::with_capacity(self.size());
+        self.crds()
+            .chain(self.sections(false))
+            .for_each(|section| append(&mut body, section));
+        body
+    }
+
+    /// Prints this in place of the [`body`](Self::body).
+    pub fn with_body(self, body: Vec<u8>) -> Self {
+        Self {
+            body: Some(body),
+            ..self
+        }
+    }
+
+    /// The bytes that Helm prints. A pattern that matches no document is an error.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let whole = self.whole();
+        if self.show_only.is_empty() {
+            return Ok(whole);
+        }
+        let documents = split::documents(&whole, self.release.helm)
+            .into_iter()
+            .map(|range| &whole[range]);
+        let named: Vec<_> = documents
+            .filter_map(|text| Some((source_name(text)?, text)))
+            .collect();
+        let mut shown = Vec::new();
+        for pattern in &self.show_only {
+            let glob = Glob::shell(pattern).unwrap_or_else(|_| Glob::nothing());
+            let before = shown.len();
+            for (_, text) in named.iter().filter(|(name, _)| glob.matches(name)) {
+                shown.extend_from_slice(&[b"---\n", *text, b"\n"].concat());
+            }
+            if shown.len() == before {
+                let message = format!("could not find template {pattern} in chart");
+                return Err(Error::new(ErrorKind::Release, message)
+                    .with_help("name a file that renders something, from the chart's folder: templates/service.yaml"));
+            }
+        }
+        Ok(shown)
+    }
+
+    /// Writes each template's documents to a file of its name under `folder`, and returns the path
+    /// of every document. Each file is replaced whole or not at all. Patterns play no part.
+    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let folder = folder.as_ref();
+        let subfolder = if self.under_release_name {
+            self.release.name()
+        } else {
+            ""
+        };
+        let crds = self.crds().map(|section| ("", section));
+        let documents = self.sections(false).chain(self.sections(true));
+        let (mut paths, mut files) = (
+            Vec::new(),
+            IndexMap::<_, _, foldhash::fast::RandomState>::default(),
+        );
+        for (subfolder, section) in crds.chain(documents.map(|section| (subfolder, section))) {
+            let path = folder.join(subfolder).join(confined(section.0)?);
+            append(files.entry(path.clone()).or_default(), section);
+            paths.push(path);
+        }
+        files
+            .iter()
+            .try_for_each(|(path, bytes): (_, &Vec<u8>)| atomic_file::write(path, bytes))?;
+        Ok(paths)
+    }
+
+    pub(super) fn whole(&self) -> Vec<u8> {
+        let mut whole = self.body.clone().unwrap_or_else(|| self.body());
+        whole.truncate(split::trim_end(&whole).len());
+        whole.drain(..whole.len() - split::trim_start(&whole).len());
+        whole.push(b'\n');
+        self.sections(true)
+            .for_each(|section| append(&mut whole, section));
+        whole
+    }
+
+    fn crds(&self) -> impl Iterator<Item = Section<'r>> {
+        let crds = if self.include_crds {
+            self.release.crds()
+        } else {
+            &[]
+        };
+        crds.iter().map(|file| (file.name(), file.bytes()))
+    }
+
+    fn sections(&self, hooks: bool) -> impl Iterator<Item = Section<'r>> {
+        let chosen = self
+            .manifests()
+            .filter(move |it| it.hook().is_some() == hooks);
+        chosen.map(|it| (it.source(), it.bytes()))
+    }
+
+    fn size(&self) -> usize {
+        let sections = self
+            .crds()
+            .chain(self.sections(false))
+            .chain(self.sections(true));
+        sections.flat_map(parts).map(<[u8]>::len).sum::<usize>() + 1
+    }
+}
+
+fn parts<'r>((name, text): Section<'r>) -> [&'r [u8]; 5] {
+    [b"---\n# Source: ", name.as_bytes(), b"\n", text, b"\n"]
+}
+
+fn append(out: &mut Vec<u8>, section: Section<'_>) {
+    parts(section)
+        .iter()
+        .for_each(|part| out.extend_from_slice(part));
+}
+
+/// The path on a document's `# Source:` line, without the chart's name.
+fn source_name(document: &[u8]) -> Option<&str> {
+    const LABEL: &[u8] = b"# Source: ";
+    let path = &document[memchr::memmem::find(document, LABEL)? + LABEL.len()..];
+    let in_chart = &path[memchr::memchr(b'/', path)? + 1..];
+    str::from_utf8(in_chart.split(|&byte| byte == b'\n').next()?).ok()
+}
+
+/// Helm 3 loads a chart that is named `..`.
+fn confined(name: &str) -> Result<&Path> {
+    let path = Path::new(name);
+    if path
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    {
+        return Ok(path);
+    }
+    Err(Error::new(
+        ErrorKind::Chart,
+        format!("{name} would be written outside the output folder"),
+    ))
+}

@@ -1,0 +1,63 @@
+//! Cuts a rendered file into documents as Helm does: as text, with no regard for YAML.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use crate::HelmVersion;
+
+const MARKER: &[u8] = b"---";
+
+/// The documents of `text`.
+///
+/// A marker takes all whitespace on both sides with it, so the second of two in a row is not at the
+/// start of a line any more, and stays.
+pub(super) fn documents(text: &[u8], helm: HelmVersion) -> Vec<Range<usize>> {
+    let keeps_end = helm.keeps_trailing_whitespace();
+    let mut start = text.len() - trim_start(text).len();
+    let end = if keeps_end {
+        text.len()
+    } else {
+        start + trim_end(&text[start..]).len()
+    };
+    let after_marker =
+        |marker: usize| end - text[marker + MARKER.len()..end].trim_ascii_start().len();
+    if text[start..end].starts_with(MARKER) {
+        start = after_marker(start);
+    }
+    let mut pieces = Vec::new();
+    while let Some(found) = memmem::find(&text[start..end], b"\n---") {
+        pieces.push(start..start + text[start..start + found].trim_ascii_end().len());
+        start = after_marker(start + found + 1);
+    }
+    pieces.push(start..end);
+
+    let trim = |piece: Range<usize>| {
+        let content = trim_start(&text[piece.clone()]);
+        let start = piece.end - content.len();
+        match keeps_end {
+            true => (!content.is_empty()).then_some(start..piece.end),
+            false => (!piece.is_empty()).then(|| start..start + trim_end(content).len()),
+        }
+    };
+    pieces.into_iter().filter_map(trim).collect()
+}
+
+/// Trims Unicode's whitespace.
+pub(super) fn trim_start(mut text: &[u8]) -> &[u8] {
+    while let (Some(c), length) = bstr::decode_utf8(text)
+        && c.is_whitespace()
+    {
+        text = &text[length..];
+    }
+    text
+}
+
+pub(super) fn trim_end(mut text: &[u8]) -> &[u8] {
+    while let (Some(c), length) = bstr::decode_last_utf8(text)
+        && c.is_whitespace()
+    {
+        text = &text[..text.len() - length];
+    }
+    text
+}

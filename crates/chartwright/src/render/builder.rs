@@ -1,0 +1,262 @@
+//! The settings of a release.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use chartwright_template::Host;
+
+use crate::chart::TemplateFile;
+use crate::objects::{ChartOverrides, Cluster};
+use crate::schema::SchemaLoader;
+use crate::source::FIRST_EXTRA_SOURCE;
+use crate::{
+    Cancellation, Chart, HelmVersion, KubeVersion, Limits, LookupQuery, Source, SourceKind,
+    Sources, Tree, Values,
+};
+
+type TemplateFilter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
+/// A release that has yet to be rendered. Get one from [`Chart::release`].
+///
+/// It can be cloned, shared between threads and rendered more than once.
+#[derive(Clone)]
+#[must_use]
+pub struct ReleaseBuilder {
+    pub(crate) chart: Chart,
+    pub(crate) name: String,
+    pub(crate) namespace: String,
+    pub(crate) values: Values,
+    pub(crate) host: Host,
+    pub(crate) cluster: Cluster,
+    pub(super) revision: i64,
+    pub(super) is_upgrade: bool,
+    pub(super) validates_schemas: bool,
+    pub(super) schema_loader: Option<SchemaLoader>,
+    pub(super) overrides: ChartOverrides,
+    pub(super) filter: Option<TemplateFilter>,
+    pub(super) extra_templates: Vec<(Arc<Source>, TemplateFile)>,
+}
+
+/// What Helm's flags set.
+impl ReleaseBuilder {
+    pub(crate) fn new(chart: Chart, name: String) -> Self {
+        Self {
+            chart,
+            name,
+            namespace: "default".into(),
+            values: Values::new(),
+            host: Host::default(),
+            cluster: Cluster::default(),
+            revision: 1,
+            is_upgrade: false,
+            validates_schemas: true,
+            schema_loader: None,
+            overrides: ChartOverrides::default(),
+            filter: None,
+            extra_templates: Vec::new(),
+        }
+    }
+
+    /// Sets `.Release.Namespace`, which is otherwise `default`.
+    pub fn namespace(mut self, namespace: impl Into<String>) -> Self {
+        self.namespace = namespace.into();
+        self
+    }
+
+    /// Sets the user's values, in place of any set before.
+    pub fn values(mut self, values: Values) -> Self {
+        self.values = values;
+        self
+    }
+
+    /// Picks the Helm to match, which is otherwise Helm 4.
+    pub fn helm_version(mut self, helm: HelmVersion) -> Self {
+        self.host.helm = helm;
+        self
+    }
+
+    /// Sets `.Capabilities.KubeVersion`, which is otherwise [that Helm's](KubeVersion::default_for).
+    pub fn kube_version(mut self, version: KubeVersion) -> Self {
+        self.cluster.kube_version = Some(version);
+        self
+    }
+
+    /// Adds to `.Capabilities.APIVersions`: `group/version` or `group/version/Kind`.
+    pub fn api_versions(mut self, versions: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.cluster
+            .api_versions
+            .extend(versions.into_iter().map(Into::into));
+        self
+    }
+
+    /// Makes these all of `.Capabilities.APIVersions`, as when a real cluster was asked.
+    pub fn only_api_versions(
+        mut self,
+        versions: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.cluster.omits_built_in_apis = true;
+        self.cluster.api_versions.clear();
+        self.api_versions(versions)
+    }
+
+    /// Sets `.Release.IsUpgrade`, and `.Release.IsInstall` to its opposite.
+    pub fn upgrade(mut self, is_upgrade: bool) -> Self {
+        self.is_upgrade = is_upgrade;
+        self
+    }
+
+    /// Sets `.Release.Revision`, which is otherwise 1.
+    pub fn revision(mut self, revision: u32) -> Self {
+        self.revision = revision.into();
+        self
+    }
+
+    /// Leaves every `values.schema.json` unread.
+    pub fn skip_schema_validation(mut self, skip: bool) -> Self {
+        self.validates_schemas = !skip;
+        self
+    }
+}
+
+/// What the render may see of the world, and what it may cost.
+impl ReleaseBuilder {
+    /// Answers `lookup`, which otherwise finds nothing. [`KnownObjects`](crate::KnownObjects) can.
+    pub fn lookup(
+        mut self,
+        lookup: impl Fn(LookupQuery<'_>) -> Result<Option<Tree>, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.host.lookup = Some(Arc::new(lookup));
+        self
+    }
+
+    /// Adds a template function. It cannot replace one of Helm's.
+    pub fn function(
+        mut self,
+        name: impl Into<String>,
+        function: impl Fn(&[Tree]) -> Result<Tree, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.host.functions.insert(name.into(), Arc::new(function));
+        self
+    }
+
+    /// Sets the time that `now` gives, which is otherwise the system's.
+    pub fn now(mut self, time: SystemTime) -> Self {
+        self.host.now = Some(time);
+        self
+    }
+
+    /// Formats dates in the system's time zone, as Helm does, rather than in UTC.
+    pub fn system_time_zone(mut self, use_it: bool) -> Self {
+        self.host.system_time_zone = use_it;
+        self
+    }
+
+    /// Makes random text, keys and certificates the same at every render.
+    ///
+    /// Whoever guesses the seed knows them all. Without one they come from the system's secure
+    /// generator.
+    pub fn seed(mut self, seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        self.host.seed = Some(key);
+        self
+    }
+
+    /// Fetches the URL in a schema's `$ref`. Without this, a reference that leaves the file fails.
+    pub fn schema_loader(
+        mut self,
+        load: impl Fn(&str) -> Result<Vec<u8>, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.schema_loader = Some(Arc::new(load));
+        self
+    }
+
+    /// Bounds what the render may cost.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.host.limits = limits;
+        self
+    }
+
+    /// Lets another thread stop the render.
+    pub fn cancellation(mut self, cancellation: Cancellation) -> Self {
+        self.host.cancellation = Some(cancellation);
+        self
+    }
+}
+
+/// For testing and linting a chart.
+impl ReleaseBuilder {
+    /// Replaces `.Chart.Version`, in the chart and its direct subcharts.
+    pub fn chart_version(mut self, version: impl Into<String>) -> Self {
+        self.overrides.version = Some(version.into());
+        self
+    }
+
+    /// Replaces `.Chart.AppVersion`, in the chart and its direct subcharts.
+    pub fn app_version(mut self, version: impl Into<String>) -> Self {
+        self.overrides.app_version = Some(version.into());
+        self
+    }
+
+    /// Runs only the templates whose name, as in `app/templates/pod.yaml`, passes `filter`.
+    /// The others can still be included.
+    pub fn only_templates(mut self, filter: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        self.filter = Some(Arc::new(filter));
+        self
+    }
+
+    /// Adds a file, named like `templates/probe.txt` or `charts/db/templates/probe.txt`. It runs
+    /// whatever the filter says, in a library chart too, so `{{ include "name" . }}` renders one helper.
+    pub fn extra_template(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Self {
+        let source = Source::new(SourceKind::Chart, name.into(), text.as_ref().into());
+        let file = TemplateFile {
+            source: FIRST_EXTRA_SOURCE + self.extra_templates.len() as u32,
+            parsed: Arc::default(),
+        };
+        self.extra_templates.push((Arc::new(source), file));
+        self
+    }
+
+    /// Lets `fail` and `required` give an empty string, as they do under `helm lint`.
+    pub fn ignore_failures(mut self, ignore: bool) -> Self {
+        self.host.ignores_failures = ignore;
+        self
+    }
+}
+
+/// What has been set.
+impl ReleaseBuilder {
+    /// The chart.
+    pub fn chart(&self) -> &Chart {
+        &self.chart
+    }
+
+    /// The user's values.
+    pub fn user_values(&self) -> &Values {
+        &self.values
+    }
+
+    /// The chart's files, and the values files and flags given so far.
+    pub fn sources(&self) -> Sources {
+        Sources {
+            chart: Some(self.chart.clone()),
+            values: self.values.sources().to_vec(),
+            extra: self
+                .extra_templates
+                .iter()
+                .map(|(source, _)| source.clone())
+                .collect(),
+        }
+    }
+}
+
+impl fmt::Debug for ReleaseBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ReleaseBuilder")
+            .field("chart", &self.chart)
+            .field("name", &self.name)
+            .field("namespace", &self.namespace)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! Answers `lookup` from objects that are at hand.
+
+use chartwright_yaml::{Document, ReadOptions, TreeOptions};
+
+use crate::fields::Fault;
+use crate::{ErrorKind, LookupQuery, Origin, Result, Tree, TreeData, TreeMap};
+
+/// Kubernetes objects for `lookup` to find.
+///
+/// ```
+/// use chartwright::{Chart, KnownObjects};
+///
+/// # let chart = Chart::from_files([("Chart.yaml", "name: app\nversion: 1.0.0")])?;
+/// let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: dev}}";
+/// let objects = KnownObjects::new().yaml("cluster.yaml", secret)?;
+/// let release = chart.release("shop").lookup(move |query| Ok(objects.find(query))).render()?;
+/// # Ok::<(), chartwright::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct KnownObjects(Vec<Tree>);
+
+impl KnownObjects {
+    /// No objects.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the objects in `text`, as `kubectl get -o yaml` prints them: single ones or lists, in
+    /// any number of documents. Messages call the text `name`.
+    pub fn yaml(mut self, name: &str, text: impl AsRef<[u8]>) -> Result<Self> {
+        let text = text.as_ref();
+        self.read(text)
+            .map_err(|fault| fault.into_error(ErrorKind::Values, name, text, 0))?;
+        Ok(self)
+    }
+
+    fn read(&mut self, text: &[u8]) -> Result<(), Fault> {
+        for document in Document::parse_all(text, ReadOptions::new())? {
+            let root = document.root();
+            let is_list = root
+                .get("kind")
+                .and_then(|kind| kind.as_str())
+                .is_some_and(|kind| kind.ends_with("List"));
+            let objects = match root.get("items") {
+                Some(items) if is_list => items.items().collect(),
+                _ if root.is_null() => Vec::new(),
+                _ => vec![root],
+            };
+            for node in objects {
+                let object = node.to_tree(
+                    TreeOptions::new()
+                        .source(Origin::NONE.source)
+                        .keep_integers(),
+                )?;
+                if ["apiVersion", "kind", "metadata.name"]
+                    .iter()
+                    .any(|path| text_at(&object, path).is_empty())
+                {
+                    return Err(Fault::new(
+                        node,
+                        "an object needs `apiVersion`, `kind` and `metadata.name`",
+                    ));
+                }
+                self.0.push(object);
+            }
+        }
+        Ok(())
+    }
+
+    /// The object that `query` names or, if it has no name, the list of all that fit.
+    ///
+    /// An object with no namespace is found in every one, as an object of the whole cluster is.
+    pub fn find(&self, query: LookupQuery<'_>) -> Option<Tree> {
+        let mut candidates = self.0.iter().filter(|object| {
+            let namespace = text_at(object, "metadata.namespace");
+            let spans_namespaces = query.namespace.is_empty() && query.name.is_empty();
+            text_at(object, "apiVersion") == query.api_version
+                && text_at(object, "kind") == query.kind
+                && (namespace.is_empty() || namespace == query.namespace || spans_namespaces)
+        });
+        if !query.name.is_empty() {
+            return candidates
+                .rfind(|object| text_at(object, "metadata.name") == query.name)
+                .cloned();
+        }
+        let list = [
+            ("apiVersion", query.api_version.into()),
+            ("kind", format!("{}List", query.kind).as_str().into()),
+            ("metadata", Tree::empty_map()),
+            (
+                "items",
+                TreeData::List(candidates.cloned().collect()).into(),
+            ),
+        ];
+        Some(TreeMap::from_iter(list.map(|(key, value)| (key.to_owned(), value))).into())
+    }
+}
+
+/// Leaves the objects out, since Secrets are what charts most often look up.
+impl std::fmt::Debug for KnownObjects {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "KnownObjects({})", self.0.len())
+    }
+}
+
+fn text_at<'t>(object: &'t Tree, path: &str) -> &'t str {
+    object
+        .get_path(path.split('.'))
+        .and_then(Tree::as_str)
+        .unwrap_or_default()
+}

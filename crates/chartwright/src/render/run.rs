@@ -1,0 +1,188 @@
+//! The steps of a render.
+
+use chartwright_template::{Arena, Context, Engine, Map, Tracer, Untraced, Value};
+
+use super::explain::explain;
+use super::plan::{Planned, plan};
+use crate::merge::{self, Family};
+use crate::{
+    Release, ReleaseBuilder, RenderedFile, Result, Sources, Tree, check_release_name, schema,
+};
+
+/// The values that a chart's templates see, and the sources that their origins refer to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MergedValues {
+    /// The root chart's `.Values`, which holds those of its subcharts.
+    pub values: Tree,
+    /// Where to look up the origin of each value.
+    pub sources: Sources,
+}
+
+/// What a render has made, while it is still in the arena.
+pub(crate) struct Run<'a> {
+    pub family: Family<'a>,
+    /// Each template that ran with its output, in the order of their names.
+    pub outputs: Vec<(Planned<'a>, Value<'a>)>,
+}
+
+/// Rendering.
+impl ReleaseBuilder {
+    /// Does all that `helm template` does.
+    pub fn render(&self) -> Result<Release> {
+        self.check_installable()?;
+        self.in_arena(|this, cx, sources| {
+            this.finish(&this.run(cx, sources, &mut Untraced)?, sources)
+        })
+    }
+
+    /// The text of every template that ran, in the order of their names: `NOTES.txt` and empty ones
+    /// too. Nothing is read as YAML, and it is not asked whether the chart could be installed.
+    pub fn render_files(&self) -> Result<Vec<RenderedFile>> {
+        self.in_arena(|this, cx, sources| Ok(this.run(cx, sources, &mut Untraced)?.files()))
+    }
+
+    /// The values as templates would see them. No template runs, and no schema is checked.
+    pub fn merged_values(&self) -> Result<MergedValues> {
+        self.in_arena(|this, cx, sources| {
+            let (_, values) = merge::merge(cx, &this.chart, &this.values, sources)?;
+            Ok(MergedValues {
+                values: Value::from(values).to_tree(cx)?,
+                sources: sources.clone(),
+            })
+        })
+    }
+
+    /// The paths, such as `app/charts/db`, of the subcharts that these values leave switched on.
+    pub fn enabled_subcharts(&self) -> Result<Vec<String>> {
+        self.in_arena(|this, cx, sources| {
+            let (family, _) = merge::merge(cx, &this.chart, &this.values, sources)?;
+            Ok(family
+                .preorder()
+                .into_iter()
+                .skip(1)
+                .map(|id| family.path(id))
+                .collect())
+        })
+    }
+
+    /// Holds the user's values over the chart's own against the chart's own schema, with no regard
+    /// for subcharts, as `helm lint` does before it renders.
+    pub fn check_own_schema(&self) -> Result<()> {
+        self.in_arena(|this, cx, sources| {
+            let values = merge::over_own_defaults(cx, &this.chart, &this.values)?;
+            let subjects = [(this.chart.name(), this.chart.unit(), values)];
+            schema::check(cx, subjects, sources, this.schema_loader.as_ref())
+        })
+    }
+
+    fn in_arena<R>(
+        &self,
+        work: impl for<'a> FnOnce(&'a Self, Context<'a>, &'a Sources) -> Result<R>,
+    ) -> Result<R> {
+        let sources = self.sources();
+        work(self, Arena::new(self.host.clone()).context(), &sources)
+    }
+
+    pub(crate) fn check_installable(&self) -> Result<()> {
+        if self.host.helm.checks_chart_identity() {
+            self.chart.check_identity()?;
+        }
+        self.chart.check_installable()?;
+        self.chart.check_dependencies()?;
+        check_release_name(&self.name)?;
+        self.chart
+            .check_kube_version(&self.cluster.kube_version(self.host.helm))
+    }
+
+    /// Merges the values, checks the schemas and runs the templates.
+    pub(crate) fn run<'a>(
+        &'a self,
+        cx: Context<'a>,
+        sources: &'a Sources,
+        tracer: &mut impl Tracer<'a>,
+    ) -> Result<Run<'a>> {
+        let (family, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
+        if self.validates_schemas {
+            schema::check(
+                cx,
+                sections(&family, values),
+                sources,
+                self.schema_loader.as_ref(),
+            )?;
+        }
+        let planned = plan(cx, self, &family, values)?;
+        let texts = execute(cx, &planned, tracer)
+            .map_err(|(error, template)| explain(&error, template, &planned, sources))?;
+        let mut outputs: Vec<_> = planned
+            .into_iter()
+            .filter(|it| it.is_run)
+            .zip(texts)
+            .collect();
+        outputs.sort_unstable_by_key(|(template, _)| template.name);
+        Ok(Run { family, outputs })
+    }
+
+    /// Splits and sorts what the templates wrote.
+    pub(crate) fn finish(&self, run: &Run<'_>, sources: &Sources) -> Result<Release> {
+        let store = self.chart.store();
+        let crds = run.family.preorder().into_iter().flat_map(|id| {
+            store
+                .crds(run.family.member(id).unit)
+                .filter_map(move |file| {
+                    let name = format!("{}/{}", run.family.path(id), file.name());
+                    let text = sources.get(file.source_number())?.shared_text().clone();
+                    Some(RenderedFile::new(&name, file.source_number(), text))
+                })
+        });
+        Release::new(self, run.files(), crds.collect(), sources.clone())
+    }
+}
+
+impl Run<'_> {
+    pub fn files(&self) -> Vec<RenderedFile> {
+        let file = |(template, text): &(Planned<'_>, Value<'_>)| {
+            RenderedFile::new(
+                template.name,
+                template.file.source,
+                text.as_str().unwrap_or_default().into(),
+            )
+        };
+        self.outputs.iter().map(file).collect()
+    }
+}
+
+/// Each chart with its part of `values`.
+fn sections<'a>(family: &Family<'a>, values: Map<'a>) -> Vec<schema::Subject<'a>> {
+    let (mut sections, mut pending) = (Vec::new(), vec![(Family::ROOT, values)]);
+    while let Some((id, values)) = pending.pop() {
+        let member = family.member(id);
+        sections.push((member.name, member.unit, values));
+        let section = |&child| Some((child, values.get(family.member(child).name)?.as_map()?));
+        pending.extend(member.children.iter().rev().filter_map(section));
+    }
+    sections
+}
+
+/// The output of each template that is run, or an error with the name of the template at fault.
+fn execute<'a>(
+    cx: Context<'a>,
+    planned: &[Planned<'a>],
+    tracer: &mut impl Tracer<'a>,
+) -> Result<Vec<Value<'a>>, (chartwright_template::Error, &'a str)> {
+    let mut engine = Engine::new(cx, tracer);
+    for &Planned {
+        name, file, text, ..
+    } in planned
+    {
+        file.parse(text)
+            .and_then(|template| engine.add(name.as_bytes(), file.source, text, template))
+            .map_err(|error| (error, name))?;
+    }
+    let run = |it: &Planned<'a>| {
+        engine
+            .run(it.name.as_bytes(), it.enter(cx))
+            .map_err(|error| (error, it.name))
+    };
+    planned.iter().filter(|it| it.is_run).map(run).collect()
+}

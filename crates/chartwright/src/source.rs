@@ -1,0 +1,142 @@
+//! The numbered texts that a render is made from, and places in them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use chartwright_yaml::Origin;
+
+use crate::Chart;
+
+/// A chart's files are numbered from 0 and the user's values from here, so that neither has to be
+/// renumbered when they meet.
+pub(crate) const FIRST_VALUES_SOURCE: u32 = 1 << 30;
+/// Templates that exist for one render only. From `1 << 31` on, the numbers are the engine's.
+pub(crate) const FIRST_EXTRA_SOURCE: u32 = 3 << 29;
+
+/// A minified file is one long line, of which only the part around a fault is worth showing.
+const EXCERPT_RADIUS: usize = 160;
+
+/// A chart's file, a values file or a flag.
+#[derive(Clone)]
+pub struct Source {
+    kind: SourceKind,
+    path: String,
+    text: Arc<[u8]>,
+}
+
+/// What a [`Source`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SourceKind {
+    /// A file of the chart or of one of its subcharts.
+    Chart,
+    /// A values file that the user gave.
+    Values,
+    /// The argument of `--set` or one of its kin.
+    Flag,
+}
+
+impl Source {
+    pub(crate) fn new(kind: SourceKind, path: String, text: Arc<[u8]>) -> Self {
+        Self { kind, path, text }
+    }
+
+    /// What this is.
+    pub fn kind(&self) -> SourceKind {
+        self.kind
+    }
+
+    /// The path as the user would open it, or the name of a flag, such as `--set`.
+    ///
+    /// A file inside an archive has the archive's path for its folder.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The content, which the offset of an [`Origin`] points into.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    pub(crate) fn shared_text(&self) -> &Arc<[u8]> {
+        &self.text
+    }
+
+    /// The line and column of the `length` bytes at `offset`.
+    pub fn locate(&self, offset: usize, length: usize) -> Location {
+        Location::new(&self.path, &self.text, offset, length)
+    }
+}
+
+/// Leaves the text out: it is long, and may hold secrets.
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Source({:?})", self.path)
+    }
+}
+
+/// Every source of one render, by the number that an [`Origin`] holds.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub(crate) chart: Option<Chart>,
+    pub(crate) values: Vec<Arc<Source>>,
+    pub(crate) extra: Vec<Arc<Source>>,
+}
+
+impl Sources {
+    /// The source with this number.
+    pub fn get(&self, number: u32) -> Option<&Source> {
+        let (list, first) = match number {
+            ..FIRST_VALUES_SOURCE => return self.chart.as_ref()?.source(number),
+            FIRST_VALUES_SOURCE..FIRST_EXTRA_SOURCE => (&self.values, FIRST_VALUES_SOURCE),
+            FIRST_EXTRA_SOURCE.. => (&self.extra, FIRST_EXTRA_SOURCE),
+        };
+        list.get((number - first) as usize).map(Arc::as_ref)
+    }
+
+    /// The file, line and column of an origin.
+    pub fn locate(&self, origin: Origin) -> Option<Location> {
+        Some(self.get(origin.source)?.locate(origin.offset as usize, 1))
+    }
+}
+
+/// A place in a text, with enough of its line to show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The path as the user would open it.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column in characters, counted from 1.
+    pub column: usize,
+    /// The line's text, or the nearby part of a very long line.
+    pub excerpt: String,
+    /// The bytes of `excerpt` that are meant.
+    pub highlight: std::ops::Range<usize>,
+}
+
+impl Location {
+    pub(crate) fn new(file: &str, text: &[u8], offset: usize, length: usize) -> Self {
+        let (before, after) = text.split_at(offset.min(text.len()));
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+        let head = &before[line_start..];
+        let tail = &after[..memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())];
+        let tail = String::from_utf8_lossy(&tail[..tail.len().min(EXCERPT_RADIUS)]);
+        let shown_head =
+            String::from_utf8_lossy(&head[head.len().saturating_sub(EXCERPT_RADIUS)..]);
+        Self {
+            file: file.to_owned(),
+            line: memchr::memchr_iter(b'\n', before).count() + 1,
+            column: String::from_utf8_lossy(head).chars().count() + 1,
+            highlight: shown_head.len()..shown_head.len() + tail.ceil_char_boundary(length),
+            excerpt: format!("{shown_head}{tail}"),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}

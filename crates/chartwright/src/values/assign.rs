@@ -1,0 +1,139 @@
+//! Carries out the assignments of a `--set` flag.
+
+use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
+
+use super::set_flag::{Assignment, Step};
+
+const MAX_INDEX: usize = 65_536;
+/// Each index pads its list with nulls, so a short flag could otherwise ask for gigabytes.
+const MAX_NEW_ITEMS: usize = 16 * MAX_INDEX;
+
+/// Applies assignments, and counts the list items that they create.
+#[derive(Default)]
+pub(super) struct Assigner {
+    value: Option<TreeData>,
+    cut_short: bool,
+    new_items: usize,
+}
+
+impl Assigner {
+    pub fn assign(&mut self, root: &mut TreeMap, assignment: Assignment) -> Result<(), String> {
+        self.value = assignment.value;
+        self.cut_short = assignment.cut_short;
+        self.enter_map(root, &assignment.path)
+    }
+
+    fn enter_map(&mut self, map: &mut TreeMap, path: &[Step]) -> Result<(), String> {
+        let [Step::Key(key, origin), rest @ ..] = path else {
+            return Ok(());
+        };
+        let created = match (rest, map.get_mut(key).map(|entry| &mut entry.data)) {
+            ([], _) if self.value.is_some() => self.value.take(),
+            ([Step::Index(..), ..], Some(TreeData::List(list))) => {
+                return self.enter_list(list, rest);
+            }
+            ([Step::Index(..), ..], Some(_)) => {
+                return Err(format!("`{key}` is already set, and not to a list"));
+            }
+            ([Step::Index(..), ..], None) => Some(self.new_list(rest)?),
+            (_, Some(TreeData::Map(inner))) => return self.enter_named_map(key, inner, rest),
+            (_, Some(_)) => return Err(format!("`{key}` is already set, and not to a map")),
+            (_, None) => {
+                let mut inner = Box::default();
+                self.enter_named_map(key, &mut inner, rest)?;
+                (!inner.is_empty()).then_some(TreeData::Map(inner))
+            }
+        };
+        if let Some(data) = created.filter(|_| !key.is_empty()) {
+            map.insert(
+                key.clone(),
+                Tree {
+                    data,
+                    origin: *origin,
+                },
+            );
+        }
+        Ok(())
+    }
+
+    fn enter_named_map(
+        &mut self,
+        name: &str,
+        map: &mut TreeMap,
+        path: &[Step],
+    ) -> Result<(), String> {
+        self.enter_map(map, path)?;
+        if map.is_empty() && !self.cut_short {
+            return Err(format!("the key after `{name}.` is empty"));
+        }
+        Ok(())
+    }
+
+    fn enter_list(&mut self, list: &mut Vec<Tree>, path: &[Step]) -> Result<(), String> {
+        let [Step::Index(index, origin), rest @ ..] = path else {
+            return Ok(());
+        };
+        let created = match (rest, list.get_mut(*index).map(|item| &mut item.data)) {
+            ([], _) => self.value.take(),
+            ([Step::Index(..), ..], Some(TreeData::List(inner))) => {
+                return self.enter_list(inner, rest);
+            }
+            ([Step::Index(..), ..], None | Some(TreeData::Null)) => Some(self.new_list(rest)?),
+            ([Step::Index(..), ..], Some(_)) => {
+                return Err(format!("item {index} is already set, and not to a list"));
+            }
+            (_, Some(TreeData::Map(inner))) => return self.enter_map(inner, rest),
+            (_, Some(item)) => {
+                *item = self.new_map(rest)?;
+                list[*index].origin = *origin;
+                None
+            }
+            (_, None) => Some(self.new_map(rest)?),
+        };
+        match created.filter(|_| !self.cut_short) {
+            Some(data) => self.put(list, *index, data, *origin),
+            None => Ok(()),
+        }
+    }
+
+    fn new_map(&mut self, path: &[Step]) -> Result<TreeData, String> {
+        let mut map = Box::default();
+        self.enter_map(&mut map, path)?;
+        Ok(TreeData::Map(map))
+    }
+
+    fn new_list(&mut self, path: &[Step]) -> Result<TreeData, String> {
+        let mut list = Vec::new();
+        self.enter_list(&mut list, path)?;
+        Ok(TreeData::List(list))
+    }
+
+    fn put(
+        &mut self,
+        list: &mut Vec<Tree>,
+        index: usize,
+        data: TreeData,
+        origin: Origin,
+    ) -> Result<(), String> {
+        if index > MAX_INDEX {
+            return Err(format!("an index may be at most {MAX_INDEX}"));
+        }
+        self.new_items += (index + 1).saturating_sub(list.len());
+        if self.new_items > MAX_NEW_ITEMS {
+            return Err(format!(
+                "one flag may create at most {MAX_NEW_ITEMS} list items"
+            ));
+        }
+        if list.len() <= index {
+            list.resize(
+                index + 1,
+                Tree {
+                    data: TreeData::Null,
+                    origin,
+                },
+            );
+        }
+        list[index] = Tree { data, origin };
+        Ok(())
+    }
+}

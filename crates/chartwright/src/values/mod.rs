@@ -1,0 +1,256 @@
+//! The values that a user lays over a chart's own.
+
+mod assign;
+pub(crate) mod document;
+mod json;
+mod set_flag;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, fs, io};
+
+use chartwright_yaml::{Document, Origin, ReadOptions, Tree, TreeData, TreeMap};
+use serde::Serialize;
+
+use self::assign::Assigner;
+use self::set_flag::{Reader, Syntax};
+use crate::source::FIRST_VALUES_SOURCE;
+use crate::{Error, ErrorKind, HelmVersion, Limits, Result, Source, SourceKind};
+
+/// The user's values: files and flags, each laid over those before it.
+///
+/// Helm applies its flags by kind, in the order of the methods here: [`file`](Self::file),
+/// [`set_json`](Self::set_json), [`set`](Self::set), [`set_string`](Self::set_string),
+/// [`set_file`](Self::set_file), [`set_literal`](Self::set_literal). A clone is cheap.
+///
+/// ```
+/// use chartwright::Values;
+///
+/// let values = Values::from_yaml("server: {replicas: 3, zone: a}")?.set("server.replicas=1")?;
+/// assert_eq!(values.get("server.replicas").and_then(|value| value.as_i64()), Some(1));
+/// # Ok::<(), chartwright::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Values {
+    map: Arc<TreeMap>,
+    sources: Vec<Arc<Source>>,
+    helm: HelmVersion,
+    read_options: ReadOptions,
+}
+
+impl Values {
+    /// No values. What is added is read as Helm 4 reads it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// No values. What is added is read as that Helm reads it, within those limits.
+    pub fn with_options(helm: HelmVersion, limits: Limits) -> Self {
+        Self {
+            helm,
+            read_options: ReadOptions::new().max_depth(limits.data_depth),
+            ..Self::default()
+        }
+    }
+
+    /// The values in a YAML file.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new().file(path)
+    }
+
+    /// The values in YAML text.
+    pub fn from_yaml(text: impl AsRef<[u8]>) -> Result<Self> {
+        Self::new().yaml("values", text)
+    }
+
+    /// The values in anything that serialises as a map. Numbers become floats, as in a values file.
+    pub fn from_serialize(values: &(impl Serialize + ?Sized)) -> Result<Self> {
+        let mut tree = Tree::from_serialize(values)
+            .map_err(|cause| Error::new(ErrorKind::Values, cause.to_string()))?;
+        json::adopt(&mut tree, Origin::NONE);
+        Self::new().tree("values", [], tree)
+    }
+
+    /// Adds a YAML file, as `-f` does: maps merge, and anything else replaces what was there.
+    pub fn file(self, path: impl AsRef<Path>) -> Result<Self> {
+        let shown = path.as_ref().display().to_string();
+        let text = fs::read(&path).map_err(|cause| Error::io("read", &shown, &cause))?;
+        self.yaml(shown, text)
+    }
+
+    /// Adds YAML text, which messages call `name`.
+    pub fn yaml(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Result<Self> {
+        let text = text.as_ref();
+        // Origins are offsets into the UTF-8 form.
+        let decoded = document::is_utf16(text)
+            .then(|| Document::parse(text).ok())
+            .flatten();
+        let text = decoded
+            .as_ref()
+            .map_or(text, |document| document.source().as_bytes());
+        let (number, source) = self.add_source(SourceKind::Values, name.into(), text);
+        let map = document::read(&source, number, self.helm, self.read_options)?;
+        overlay(Arc::make_mut(&mut self.map), map);
+        Ok(self)
+    }
+
+    /// Adds a map as it is, whose origins are offsets into `text`, the content of the file `name`.
+    pub fn tree(
+        mut self,
+        name: impl Into<String>,
+        text: impl Into<Arc<[u8]>>,
+        mut tree: Tree,
+    ) -> Result<Self> {
+        let (number, _) = self.add_source(SourceKind::Values, name.into(), text);
+        renumber([&mut tree], |_| number);
+        match tree.data {
+            TreeData::Map(map) => overlay(Arc::make_mut(&mut self.map), *map),
+            TreeData::Null => {}
+            _ => {
+                let message = format!("values must be a map, not {}", tree.describe());
+                return Err(Error::new(ErrorKind::Values, message));
+            }
+        }
+        Ok(self)
+    }
+
+    /// Applies `--set-json`: `a.b=[1,2],c={"d":null}`, or in Helm 4 one whole object.
+    pub fn set_json(mut self, assignments: &str) -> Result<Self> {
+        const FLAG: &str = "--set-json";
+        if !(self.helm.sets_json_objects() && assignments.trim_start().starts_with('{')) {
+            return self.assign(FLAG, assignments, Syntax::Json);
+        }
+        let (number, _) = self.add_source(SourceKind::Flag, FLAG.into(), assignments.as_bytes());
+        let tree = json::parse(assignments, Origin::new(number, 0))
+            .map_err(|fault| Error::new(ErrorKind::Values, format!("{FLAG}: {fault}")))?;
+        if let TreeData::Map(map) = tree.data {
+            overlay(Arc::make_mut(&mut self.map), *map);
+        }
+        Ok(self)
+    }
+
+    /// Applies `--set`: `a.b[0]=1,c={x,y}`. Booleans, null and integers are recognised.
+    pub fn set(self, assignments: &str) -> Result<Self> {
+        self.assign("--set", assignments, Syntax::Typed)
+    }
+
+    /// Applies `--set-string`: like [`set`](Self::set), but every value is text.
+    pub fn set_string(self, assignments: &str) -> Result<Self> {
+        self.assign("--set-string", assignments, Syntax::Text)
+    }
+
+    /// Applies `--set-file`: like [`set`](Self::set), but every value names a file to take it from.
+    pub fn set_file(self, assignments: &str) -> Result<Self> {
+        self.set_file_with(assignments, |path| fs::read(path))
+    }
+
+    /// Applies `--set-file` with the caller's way to read a file.
+    pub fn set_file_with(
+        self,
+        assignments: &str,
+        mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let mut read =
+            |path: &str| read(path).map_err(|cause| format!("cannot read {path}: {cause}"));
+        self.assign("--set-file", assignments, Syntax::File(&mut read))
+    }
+
+    /// Applies `--set-literal`: one assignment, whose value is all that follows the first `=`.
+    pub fn set_literal(self, assignment: &str) -> Result<Self> {
+        self.assign("--set-literal", assignment, Syntax::Literal)
+    }
+
+    /// Adds other values, as if they were one more file.
+    pub fn merge(mut self, other: Self) -> Self {
+        let mut map = Arc::unwrap_or_clone(other.map);
+        let shift = self.sources.len() as u32;
+        renumber(map.values_mut(), |source| source + shift);
+        self.sources.extend(other.sources);
+        overlay(Arc::make_mut(&mut self.map), map);
+        self
+    }
+
+    /// The value at a path of keys with dots between them.
+    pub fn get(&self, path: &str) -> Option<&Tree> {
+        let mut keys = path.split('.');
+        self.map.get(keys.next()?)?.get_path(keys)
+    }
+
+    /// All the values.
+    pub fn as_map(&self) -> &TreeMap {
+        &self.map
+    }
+
+    pub(crate) fn sources(&self) -> &[Arc<Source>] {
+        &self.sources
+    }
+
+    fn assign<'a>(mut self, flag: &str, text: &'a str, syntax: Syntax<'a>) -> Result<Self> {
+        let (number, _) = self.add_source(SourceKind::Flag, flag.into(), text.as_bytes());
+        let mut reader = Reader::new(text, number, syntax);
+        let (root, mut assigner) = (Arc::make_mut(&mut self.map), Assigner::default());
+        let mut assign_all = || {
+            while let Some(assignment) = reader.next_assignment()? {
+                assigner.assign(root, assignment)?;
+            }
+            Ok(())
+        };
+        // A flag often carries a secret, so the message counts characters and quotes no value.
+        assign_all().map_err(|fault: String| {
+            let key = text.split('=').next().unwrap_or_default();
+            let message = format!(
+                "{flag} {key:.80}…, at character {}: {fault}",
+                reader.column()
+            );
+            Error::new(ErrorKind::Values, message)
+        })?;
+        Ok(self)
+    }
+
+    fn add_source(
+        &mut self,
+        kind: SourceKind,
+        path: String,
+        text: impl Into<Arc<[u8]>>,
+    ) -> (u32, Arc<Source>) {
+        let source = Arc::new(Source::new(kind, path, text.into()));
+        self.sources.push(source.clone());
+        (FIRST_VALUES_SOURCE + self.sources.len() as u32 - 1, source)
+    }
+}
+
+/// Names the sources and leaves the values out, since they may be secrets.
+impl fmt::Debug for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Values").field(&self.sources).finish()
+    }
+}
+
+/// Lays one file over another: two maps merge, and otherwise the upper value wins, a null too.
+fn overlay(lower: &mut TreeMap, upper: TreeMap) {
+    if lower.is_empty() {
+        *lower = upper;
+        return;
+    }
+    for (key, tree) in upper {
+        match (lower.get_mut(&key).and_then(Tree::as_map_mut), tree.data) {
+            (Some(inner), TreeData::Map(map)) => overlay(inner, *map),
+            (_, data) => drop(lower.insert(key, Tree { data, ..tree })),
+        }
+    }
+}
+
+fn renumber<'t>(trees: impl IntoIterator<Item = &'t mut Tree>, new_number: impl Fn(u32) -> u32) {
+    let mut pending = Vec::from_iter(trees);
+    while let Some(tree) = pending.pop() {
+        if !tree.origin.is_none() {
+            tree.origin.source = new_number(tree.origin.source);
+        }
+        match &mut tree.data {
+            TreeData::List(items) => pending.extend(items),
+            TreeData::Map(map) => pending.extend(map.values_mut()),
+            _ => {}
+        }
+    }
+}
