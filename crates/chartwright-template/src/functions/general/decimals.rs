@@ -100,7 +100,9 @@ fn smallest(AsFloat(first): AsFloat, rest: Vec<AsFloat>) -> f64 {
 
 /// Rounds up from a fraction of `threshold`, or a half. A negative number always rounds down.
 fn round(AsFloat(number): AsFloat, Int(places): Int, threshold: Vec<f64>) -> f64 {
-    let scale = 10_f64.powi(places.clamp(-400, 400) as i32);
+    let places = places.clamp(-400, 400) as i32;
+    // In two factors, so that the smallest powers of ten do not underflow on the way.
+    let scale = 5_f64.powi(places) * 2_f64.powi(places);
     let scaled = number * scale;
     let rounds_up = scaled.fract() >= threshold.first().copied().unwrap_or(0.5);
     (if rounds_up {
