@@ -39,6 +39,7 @@ mod release;
 mod render;
 mod schema;
 mod source;
+pub mod trace;
 mod values;
 
 pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery, semver};

@@ -103,6 +103,7 @@ impl ReleaseBuilder {
         tracer: &mut impl Tracer<'a>,
     ) -> Result<Run<'a>> {
         let (family, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
+        tracer.values_merged(values);
         if self.validates_schemas {
             schema::check(
                 cx,

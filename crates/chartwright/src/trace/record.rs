@@ -1,0 +1,69 @@
+//! Rendering with a recorder.
+
+use chartwright_template::Arena;
+use chartwright_template::trace::{Detail, Recorder};
+
+use super::{Coverage, Trace};
+use crate::render::Run;
+use crate::{Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
+
+/// Rendering with a trace.
+impl ReleaseBuilder {
+    /// Does what [`render`](Self::render) does, and records how. There is a trace of a failure too.
+    pub fn render_traced(&self) -> (Result<Release>, Trace) {
+        let (release, trace) =
+            self.record(Detail::Everything, |run, sources| self.finish(run, sources));
+        (self.check_installable().and(release), trace)
+    }
+
+    /// Does what [`render_files`](Self::render_files) does, and records how.
+    pub fn render_files_traced(&self) -> (Result<Vec<RenderedFile>>, Trace) {
+        self.record(Detail::Everything, |run, _| Ok(run.files()))
+    }
+
+    /// Does what [`render_files`](Self::render_files) does and counts what ran, which costs less than a trace.
+    pub fn render_files_counted(&self) -> (Result<Vec<RenderedFile>>, Coverage) {
+        let (files, trace) = self.record(Detail::Hits, |run, _| Ok(run.files()));
+        (files, trace.coverage())
+    }
+
+    /// Fixes the clock and the random seed where they are not set yet, so that a later traced
+    /// render gives the same bytes as a plain one. The seed is from the system's secure generator.
+    pub fn repeatable(mut self) -> Result<Self> {
+        let arena = Arena::new(self.host);
+        arena.context().now();
+        arena.context().random().map(drop)?;
+        self.host = arena.replay_host();
+        Ok(self)
+    }
+
+    fn record<R>(
+        &self,
+        detail: Detail,
+        finish: impl FnOnce(&Run<'_>, &Sources) -> Result<R>,
+    ) -> (Result<R>, Trace) {
+        let sources = self.sources();
+        let arena = Arena::new(self.host.clone());
+        let texts = |number| sources.get(number).map(Source::text);
+        let mut recorder = Recorder::new(arena.context(), &texts, detail);
+        let run = self.run(arena.context(), &sources, &mut recorder);
+        let outputs = match &run {
+            Ok(run) if detail == Detail::Everything => run
+                .files()
+                .into_iter()
+                .zip(run.outputs.iter().map(|(_, text)| text.origin))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let record = recorder.finish();
+        let result = run.and_then(|run| finish(&run, &sources));
+        (
+            result,
+            Trace {
+                record,
+                sources: sources.clone(),
+                outputs,
+            },
+        )
+    }
+}
