@@ -166,10 +166,7 @@ impl Emitter {
             Some(rest) if rest.is_empty() || rest.ends_with(is_break) => self.out.push('+'),
             Some(_) => {}
         }
-        // go-yaml 3 lets a break at the start of the text end the header, and so loses it.
-        if self.dialect == Dialect::V2 || !text.starts_with(is_break) {
-            self.line_break('\n');
-        }
+        self.line_break('\n');
         let indent = self.inner_indent();
         let mut start = 0;
         for at in memchr::memchr2_iter(b'\n', 0xE2, text.as_bytes()) {

@@ -71,10 +71,10 @@ proptest! {
         prop_assert_eq!(read(&tree.to_yaml(Dialect::V2), Dialect::V2), tree);
     }
 
-    /// Like go-yaml 3, the emitter spoils a block of text that starts with a line break or a tab.
+    /// Like go-yaml 3, the emitter spoils a block of text that starts with a tab.
     #[test]
     fn what_to_yaml_pretty_writes_reads_back(
-        tree in tree_of(text().prop_map(|text| text.trim_start_matches(['\n', '\u{2028}', '\t']).to_owned()))
+        tree in tree_of(text().prop_map(|text| text.trim_start_matches('\t').to_owned()))
     ) {
         prop_assert_eq!(read(&tree.to_yaml(Dialect::V3), Dialect::V3), tree);
     }
