@@ -257,6 +257,16 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The start of a sentence: "`port` is `0`, but" for a value that can be shown, else "`port`".
+    pub fn stated(self, conjunction: &str) -> String {
+        let is_scalar = self.is_present() && !self.is_map() && !self.is_list();
+        if is_scalar && !self.is_confidential() {
+            format!("{} is {self}, {conjunction}", self.name())
+        } else {
+            self.name()
+        }
+    }
+
     /// The value, or the nearest key if there is no value.
     pub fn span(self) -> Span {
         if self.is_present() {
@@ -306,14 +316,23 @@ impl<'a> Field<'a> {
         } else {
             self.key()
         };
-        let in_secret = self.root().get("kind").text() == "Secret";
+
         let is_public = || {
             matches!(
                 self.path().as_str(),
                 "apiVersion" | "kind" | "type" | "metadata.name"
             )
         };
-        names_a_credential(name) || (in_secret && !is_public())
+        names_a_credential(name) || (self.is_in_secret() && !is_public())
+    }
+
+    /// Whether the field's line may hold a secret. In flow style, any line of a Secret may.
+    pub fn is_near_secret(self) -> bool {
+        self.is_confidential() || self.is_in_secret()
+    }
+
+    fn is_in_secret(self) -> bool {
+        self.root().get("kind").text() == "Secret"
     }
 }
 

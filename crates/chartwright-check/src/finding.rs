@@ -96,7 +96,7 @@ impl Finding {
             } else {
                 Culprit::Missing
             },
-            confidential: field.is_confidential(),
+            confidential: field.is_near_secret(),
             ..Finding::general(code, message)
         }
     }

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use crate::code::Code;
-use crate::finding::Finding;
+use crate::finding::{Culprit, Finding};
 use crate::object::Object;
 use crate::schema::{Catalog, Type};
 use crate::spelling::nearest;
@@ -36,45 +36,62 @@ fn one_object<'a>(
     catalog: &Catalog<'a>,
     custom: &mut custom::Validator<'a>,
 ) -> Vec<Finding> {
-    // Two objects with no `---` between them repeat every key: that is one fault.
-    let mut findings: Vec<_> = object.root.content().repeated_keys(object.root).collect();
-    if let Some(first) = findings
-        .iter()
-        .position(|it| matches!(it.field.as_deref(), Some("apiVersion" | "kind")))
-        && findings
+    let mut repeats: Vec<_> = object.root.content().repeated_keys(object.root).collect();
+    let repeats_key = |key| {
+        repeats
             .iter()
-            .any(|finding| finding.field.as_deref() == Some("metadata"))
-    {
+            .position(|repeat| repeat.field.as_deref() == Some(key))
+    };
+    if let (Some(kind), Some(_)) = (repeats_key("kind"), repeats_key("metadata")) {
+        let first = repeats_key("apiVersion").unwrap_or(kind).min(kind);
         return vec![
-            findings
+            repeats
                 .swap_remove(first)
                 .help("put a line with `---` between two objects"),
         ];
     }
-    if let Some(finding) = missing_type(object) {
-        findings.push(finding);
-        return findings;
-    }
-    let definition = match catalog.define(object) {
-        Ok(definition) => definition,
-        Err(finding) => {
-            findings.push(*finding);
-            return findings;
-        }
-    };
+    let definition =
+        match missing_type(object).map_or_else(|| catalog.define(object), |it| Err(Box::new(it))) {
+            Ok(definition) => definition,
+            Err(finding) => return [*finding].into_iter().chain(repeats).collect(),
+        };
 
     // Rules would only report the consequences of what does not decode.
-    findings.extend(decode::faults(object.root, definition.root));
-    if findings
-        .iter()
-        .all(|finding| finding.code == Code::DuplicateKey)
-    {
-        findings.extend(rules::faults(object, definition.namespaced, catalog.minor));
-        if let Type::CustomResource { schema, .. } = definition.root {
-            findings.extend(custom.faults(object.root, schema));
-        }
+    let faults = decode::faults(object.root, definition.root);
+    if !faults.is_empty() {
+        return causes(repeats, faults);
+    }
+    let mut findings = repeats;
+    findings.extend(rules::faults(object, definition.namespaced, catalog.minor));
+    if let Type::CustomResource { schema, .. } = definition.root {
+        findings.extend(custom.faults(object.root, schema));
     }
     findings
+}
+
+/// A block at the wrong depth can both repeat keys and bring unknown ones. The earlier is the cause.
+fn causes(mut repeats: Vec<Finding>, mut faults: Vec<Finding>) -> Vec<Finding> {
+    let slips = faults
+        .iter()
+        .filter(|fault| matches!(fault.culprit, Culprit::Misplaced { .. }));
+    if let Some(first_slip) = slips.map(|slip| slip.span).min() {
+        repeats.retain(|repeat| repeat.span < first_slip);
+    }
+    let repeated: HashSet<_> = repeats
+        .iter()
+        .filter_map(|repeat| repeat.field.as_deref())
+        .collect();
+    faults.retain(|fault| {
+        let parent = fault
+            .field
+            .as_deref()
+            .and_then(|path| path.rsplit_once('.'));
+        fault.code != Code::UnknownField
+            || parent.is_none_or(|(parent, _)| !repeated.contains(parent))
+    });
+    repeats.append(&mut faults);
+    repeats.sort_by_key(|finding| finding.span);
+    repeats
 }
 
 fn missing_type(object: &Object<'_>) -> Option<Finding> {

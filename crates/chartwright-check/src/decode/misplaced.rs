@@ -46,6 +46,12 @@ impl<'a> Home<'a> {
         accepts(self.owner, entry)
     }
 
+    /// Whether `entry` is a member of `key`, which belongs here and has nothing under it.
+    pub fn would_own(&self, key: Field<'a>, entry: Field<'a>) -> bool {
+        let own_type = self.owner.child(key.key()).map(item_type);
+        !key.is_present() && own_type.is_some_and(|own_type| accepts(own_type, entry))
+    }
+
     pub fn advice(&self) -> String {
         let place = match self.map.path() {
             path if path.is_empty() => "at the top level".to_owned(),
@@ -106,6 +112,21 @@ pub(super) fn home<'a>(
         .or_else(|| far_fetched.then(in_free_map).flatten())
 }
 
+/// The key that `entry` belongs under, with its home, if that key slipped into the free-form map
+/// before `entry`, where it passes for an empty entry.
+pub(super) fn lost_parent<'a>(
+    entry: Field<'a>,
+    (previous, previous_type): (Field<'a>, Type<'a>),
+    root_type: Type<'a>,
+) -> Option<(Field<'a>, Home<'a>)> {
+    let map = open_maps(previous, previous_type)
+        .pop()
+        .filter(|it| matches!(it.owner.form(), Form::Map(_)))?;
+    let (_, key) = map.map.entries().last()?;
+    let home = home_above(key, root_type).filter(|home| home.would_own(key, entry))?;
+    Some((key, home))
+}
+
 /// The nearest enclosing struct that lacks this key and has a member for it.
 pub(super) fn home_above<'a>(entry: Field<'a>, root_type: Type<'a>) -> Option<Home<'a>> {
     let mut homes = enclosing_structs(entry, root_type).skip_while(|home| holds(home.map, entry));
@@ -162,7 +183,7 @@ fn open_maps<'a>(mut field: Field<'a>, mut field_type: Type<'a>) -> Vec<Home<'a>
 }
 
 /// Whether a map or struct could hold `entry`, by its key and the outline of its value.
-pub(super) fn accepts<'a>(owner: Type<'a>, entry: Field<'a>) -> bool {
+fn accepts<'a>(owner: Type<'a>, entry: Field<'a>) -> bool {
     let is_keyed = matches!(owner.form(), Form::Struct | Form::Map(_));
     let value_type = owner.child(entry.key()).filter(|_| is_keyed);
     value_type.is_some_and(|value_type| match value_type.form() {
@@ -175,7 +196,7 @@ pub(super) fn accepts<'a>(owner: Type<'a>, entry: Field<'a>) -> bool {
 }
 
 /// The type of a list's items, or else the type itself.
-pub(super) fn item_type(list: Type<'_>) -> Type<'_> {
+fn item_type(list: Type<'_>) -> Type<'_> {
     if let Form::List(item) = list.form() {
         item
     } else {
@@ -184,6 +205,6 @@ pub(super) fn item_type(list: Type<'_>) -> Type<'_> {
 }
 
 /// Fields are in camel case, so such a key was meant for a free-form map.
-fn looks_like_a_label(entry: Field<'_>) -> bool {
+pub(super) fn looks_like_a_label(entry: Field<'_>) -> bool {
     !entry.key().contains(char::is_uppercase) || entry.key().contains(['.', '/', '-', '_'])
 }

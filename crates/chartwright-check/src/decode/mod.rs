@@ -89,7 +89,11 @@ impl<'a> Decoder<'a> {
     fn entry(&mut self, entry: Field<'a>, value_type: Type<'a>, strict: bool) {
         let form = value_type.form();
         let may_have_slipped = match form {
-            Form::String | Form::Base64 => entry.is_map() || entry.is_list(),
+            Form::String | Form::Base64 if entry.is_map() || entry.is_list() => true,
+            // A field in camel case that is not even a string is hardly an entry.
+            Form::String => {
+                entry.is_present() && entry.str().is_none() && !misplaced::looks_like_a_label(entry)
+            }
             Form::Quantity => entry.is_present() && !scalars::fits(entry, form),
             _ => false,
         };
@@ -120,8 +124,12 @@ impl<'a> Decoder<'a> {
         if let Some(finding) = other_version(entry, owner) {
             return self.findings.push(finding);
         }
-        let unused = owner.members().into_iter().map(|(key, _)| key);
-        let spelling = nearest(entry.key(), unused);
+        if let Some((key, home)) =
+            previous.and_then(|previous| misplaced::lost_parent(entry, previous, self.root_type))
+        {
+            return self.slip(key, home, "read as an entry of that map");
+        }
+        let spelling = nearest(entry.key(), owner.members().into_iter().map(|(key, _)| key));
         let home = misplaced::home(entry, previous, self.root_type, spelling.is_none());
         if let Some(home) = home {
             return self.slip(entry, home, "not a field here");
@@ -177,15 +185,7 @@ impl<'a> Decoder<'a> {
             }
         }
         // A key that moved alone leaves its own members beside it.
-        let orphaned = || {
-            let own_type = slip
-                .home
-                .owner
-                .child(slip.key.key())
-                .map(misplaced::item_type);
-            !slip.key.is_present() && own_type.is_some_and(|it| misplaced::accepts(it, entry))
-        };
-        moved_together || orphaned()
+        moved_together || slip.home.would_own(slip.key, entry)
     }
 }
 

@@ -58,7 +58,7 @@ pub(super) fn misfit(field: Field<'_>, form: Form<'_>) -> Finding {
         (Form::Quantity, Value::String(text)) => Finding::new(
             Code::InvalidQuantity,
             field,
-            format!("{field} is not a quantity, in {name}"),
+            format!("{} is not a quantity", field.stated("which")),
         )
         .help(quantity_advice(text, field.is_confidential())),
         (Form::Base64, Value::String(_)) => {

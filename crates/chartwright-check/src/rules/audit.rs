@@ -55,7 +55,7 @@ impl Audit {
         self.required_when(field, "")
     }
 
-    /// As `required`, with a reason that reads on from "is required".
+    /// As `required`, with a reason that reads on from "needs `key`".
     pub fn required_when(&mut self, field: Field<'_>, reason: &str) -> bool {
         if !field.is_set() {
             self.missing(field, reason);
@@ -70,37 +70,19 @@ impl Audit {
     }
 
     pub fn missing(&mut self, field: Field<'_>, reason: &str) {
-        let state = match field.int() {
-            Some(_) => ", and must not be 0",
-            None if field.is_written() => ", and is empty",
-            None => "",
+        let message = match field.parent().filter(|parent| !parent.is_list()) {
+            _ if field.int().is_some() => format!("{} must not be 0 {reason}", field.name()),
+            Some(owner) if !field.is_written() => {
+                format!("{} needs {} {reason}", owner.name(), field.name())
+            }
+            _ => format!("{} must not be empty {reason}", field.name()),
         };
-        let owner = field
-            .parent()
-            .filter(|parent| parent.parent().is_some() && !parent.is_list());
-        let owner = owner
-            .map(|owner| format!(" in {}", owner.name()))
-            .unwrap_or_default();
-        let message = format!("{} is required{owner} {reason}", field.name());
-        self.report(Finding::new(
-            Code::MissingField,
-            field,
-            message.trim_end().to_owned() + state,
-        ));
+        self.report(Finding::new(Code::MissingField, field, message.trim_end()));
     }
 
     /// `demand` reads on from "must".
     pub fn invalid(&mut self, field: Field<'_>, demand: impl Display) {
-        let name = field.name();
-        let message = if field.is_map()
-            || field.is_list()
-            || !field.is_present()
-            || field.is_confidential()
-        {
-            format!("{name} must {demand}")
-        } else {
-            format!("{name} is {field}, but must {demand}")
-        };
+        let message = format!("{} must {demand}", field.stated("but"));
         self.report(Finding::new(Code::InvalidValue, field, message));
     }
 
@@ -144,11 +126,7 @@ impl Audit {
         if !(field.is_present() || is_item) || allowed.contains(&field.text()) {
             return;
         }
-        let message = format!(
-            "{} is {field}, but must be {}",
-            field.name(),
-            alternatives(allowed)
-        );
+        let message = format!("{} must be {}", field.stated("but"), alternatives(allowed));
         let finding = Finding::new(Code::InvalidValue, field, message);
         self.report(match nearest(field.text(), allowed.iter().copied()) {
             Some(meant) => finding.help(format!("did you mean `{meant}`?")),
@@ -178,7 +156,7 @@ impl Audit {
     pub fn exact_format(&mut self, field: Field<'_>, format: Format) {
         let is_item = field.parent().is_some_and(Field::is_list);
         if (field.is_present() || is_item) && !format.admits(field.text()) {
-            let message = format!("{field} is not {}, in {}", format.noun(), field.name());
+            let message = format!("{} is not {}", field.stated("which"), format.noun());
             self.report(
                 Finding::new(format.code(), field, message).help(format.advice(field.text())),
             );
@@ -275,7 +253,7 @@ impl Audit {
         for (field, key) in keyed {
             if let Some(first) = seen.insert(key, field) {
                 let message = match what {
-                    "" => format!("{field} is used twice, in {}", field.name()),
+                    "" => format!("{} is already in use", field.stated("which")),
                     _ => format!("{} repeats the {what} of an earlier item", field.name()),
                 };
                 self.report(

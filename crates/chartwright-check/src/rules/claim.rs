@@ -67,8 +67,8 @@ pub(super) fn as_on_a_volume(audit: &mut Audit, spec: Field<'_>) {
 }
 
 pub(super) fn storage(audit: &mut Audit, size: Field<'_>) {
-    audit.required(size);
     audit.positive_quantity(size);
+    audit.required(size);
 }
 
 fn data_source(audit: &mut Audit, source: Field<'_>) {

@@ -19,7 +19,8 @@ fn assert_agreement(file: &str) {
         .join("../../testdata")
         .join(file);
     let cases = fs::read_to_string(path).unwrap();
-    let checker = Checker::new().kube_version(1, 34);
+    let crds = include_str!("../../../../testdata/objects/crds.yaml");
+    let checker = Checker::new().kube_version(1, 34).crds("crds.yaml", crds);
     let mut disagreements = Vec::new();
     for line in cases.lines() {
         let case: Case = serde_json::from_str(line).unwrap();
@@ -40,4 +41,9 @@ fn assert_agreement(file: &str) {
 #[test]
 fn sample_objects() {
     assert_agreement("cases/objects.jsonl");
+}
+
+#[test]
+fn changed_seeds() {
+    assert_agreement("objects/recorded.jsonl");
 }

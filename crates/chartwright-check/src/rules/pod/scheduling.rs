@@ -60,7 +60,7 @@ fn pod_affinity(audit: &mut Audit, affinity: Field<'_>) {
 }
 
 fn weight(audit: &mut Audit, term: Field<'_>) {
-    audit.required_when(term.get("weight"), "in a preferred term, from 1 to 100");
+    audit.required_when(term.get("weight"), "(from 1 to 100)");
     audit.within(term.get("weight"), 1..=100);
 }
 
