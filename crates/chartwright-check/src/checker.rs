@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use chartwright::ReleaseBuilder;
+
 use crate::code::{Code, Severity};
 use crate::content::{self, Content};
 use crate::diagnostic::Diagnostic;
-use crate::finding::Finding;
-use crate::input::{self, Input, Role};
+use crate::finding::{Finding, Span};
+use crate::input::{Input, Role};
 use crate::placement::{self, Cluster, Placement};
 use crate::report::Report;
 use crate::schema::{Catalog, MINORS};
-use crate::validate;
+use crate::{blame, validate};
 
 /// Checks charts and manifests. It is cheap to make and to clone, and can be shared between threads.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +68,7 @@ impl Checker {
         self
     }
 
-    /// Leaves findings with this code out of the report.
+    /// Leaves findings with this code out of the report. A failure to render is always reported.
     pub fn allow(mut self, code: Code) -> Checker {
         self.allowed.push(code);
         self
@@ -76,6 +78,45 @@ impl Checker {
     pub fn deny_warnings(mut self, deny: bool) -> Checker {
         self.denies_warnings = deny;
         self
+    }
+
+    /// Renders a release and checks it, with its hooks and CRDs. A failure to render is a finding.
+    pub fn release(&self, settings: &ReleaseBuilder) -> Report {
+        self.rendered(settings)
+            .unwrap_or_else(|error| Report::from(&error))
+    }
+
+    fn rendered(&self, settings: &ReleaseBuilder) -> chartwright::Result<Report> {
+        let settings = settings.clone().repeatable()?;
+        let release = settings.render()?;
+        let crds: Vec<_> = release
+            .crds()
+            .iter()
+            .map(|file| {
+                let source = release.sources().get(file.source_number());
+                (
+                    source.map_or(file.name(), |source| source.path()),
+                    String::from_utf8_lossy(file.bytes()),
+                )
+            })
+            .collect();
+        let manifests = release
+            .manifests()
+            .iter()
+            .map(|manifest| (manifest.source(), manifest.text()));
+        let texts = manifests.chain(crds.iter().map(|(path, text)| (*path, &**text)));
+        let checked = texts.map(|(name, text)| Input::new(name, text, Role::Checked));
+        let inputs: Vec<_> = checked.chain(self.installed()).collect();
+
+        let version = (
+            release.kube_version().major(),
+            release.kube_version().minor(),
+        );
+        let (findings, placement) = self.examine(&inputs, version, release.namespace());
+        Ok(self.report(
+            blame::findings(&settings, &release, &inputs, &findings),
+            placement,
+        ))
     }
 
     /// Checks plain YAML or JSON: files, each a name and a text, that are installed together.
@@ -92,9 +133,10 @@ impl Checker {
         let version = self.kube_version.unwrap_or((1, u64::from(*MINORS.end())));
         let namespace = self.namespace.as_deref().unwrap_or("default");
         let (findings, placement) = self.examine(&inputs, version, namespace);
+        let locate = |span: Span| Some(inputs[span.input].locate(span));
         let diagnostics = findings
             .iter()
-            .map(|finding| input::as_written(finding, &inputs));
+            .map(|finding| Diagnostic::placed(finding, locate));
         self.report(diagnostics.collect(), placement)
     }
 
@@ -143,11 +185,11 @@ impl Checker {
             findings.push(Finding::general(Code::NearestVersion, message).note(note));
         }
         let placement = placement::judge(&objects, namespace, self.cluster.as_ref(), &mut findings);
+        findings.retain(|finding| !self.allowed.contains(&finding.code));
         (findings, placement)
     }
 
-    fn report(&self, mut diagnostics: Vec<Diagnostic>, placement: Option<Placement>) -> Report {
-        diagnostics.retain(|diagnostic| !self.allowed.contains(&diagnostic.code));
+    fn report(&self, diagnostics: Vec<Diagnostic>, placement: Option<Placement>) -> Report {
         let mut report = Report {
             placement,
             ..Report::of(diagnostics)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::code::{Code, Severity};
-use crate::finding::Finding;
+use crate::finding::{Finding, Span};
 
 /// A longer line is generated or minified: quoting it would help nobody.
 const LONGEST_EXCERPT: usize = 240;
@@ -78,6 +78,33 @@ pub struct Related {
 }
 
 impl Diagnostic {
+    /// A finding with each of its spans at the place that `locate` gives.
+    pub(crate) fn placed(
+        finding: &Finding,
+        locate: impl Fn(Span) -> Option<Location>,
+    ) -> Diagnostic {
+        let locate = |span| {
+            locate(span).map(|it| {
+                if finding.confidential {
+                    it.without_excerpt()
+                } else {
+                    it
+                }
+            })
+        };
+        let related = finding.related.iter().filter_map(|remark| {
+            Some(Related {
+                location: locate(remark.span)?,
+                note: remark.note.clone(),
+            })
+        });
+        Diagnostic {
+            location: finding.span.and_then(locate),
+            related: related.collect(),
+            ..Diagnostic::unplaced(finding)
+        }
+    }
+
     /// All that a finding says, with no place yet.
     pub(crate) fn unplaced(finding: &Finding) -> Diagnostic {
         Diagnostic {
@@ -97,17 +124,21 @@ impl Diagnostic {
 }
 
 impl Location {
-    /// The place of some bytes in a file's text. Only their first line is kept.
-    pub(crate) fn new(file: &str, text: &str, bytes: Range<usize>) -> Location {
-        let line_breaks = text
-            .bytes()
-            .take(bytes.start)
-            .filter(|byte| *byte == b'\n')
-            .count();
-        Location::on_line(file, text, bytes, line_breaks + 1)
+    /// A place that the renderer found.
+    pub(crate) fn from_source(place: chartwright::Location) -> Location {
+        let excerpt = Excerpt {
+            text: place.excerpt,
+            underline: place.highlight,
+        };
+        Location {
+            file: place.file,
+            line: place.line,
+            column: place.column,
+            excerpt: Some(excerpt),
+        }
     }
 
-    /// As [`Location::new`], for a caller that has counted the lines.
+    /// The place of some bytes that start on `line` of a file's text. Only that line is kept.
     pub(crate) fn on_line(file: &str, text: &str, bytes: Range<usize>, line: usize) -> Location {
         let start = text.floor_char_boundary(bytes.start);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use chartwright_yaml::LineIndex;
 
-use crate::diagnostic::{Diagnostic, Location, Related};
-use crate::finding::{Finding, Span};
+use crate::diagnostic::Location;
+use crate::finding::Span;
 
 /// What the objects in a text are there for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,26 +42,5 @@ impl<'a> Input<'a> {
             .position(span.start)
             .line;
         Location::on_line(self.name, self.text, span.start..span.end, line)
-    }
-}
-
-/// A finding at the very text that it is about, which is all there is to blame in plain manifests.
-pub(crate) fn as_written(finding: &Finding, inputs: &[Input<'_>]) -> Diagnostic {
-    let locate = |span: Span| {
-        let location = inputs[span.input].locate(span);
-        if finding.confidential {
-            location.without_excerpt()
-        } else {
-            location
-        }
-    };
-    let related = finding.related.iter().map(|it| Related {
-        location: locate(it.span),
-        note: it.note.clone(),
-    });
-    Diagnostic {
-        location: finding.span.map(locate),
-        related: related.collect(),
-        ..Diagnostic::unplaced(finding)
     }
 }

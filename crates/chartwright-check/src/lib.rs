@@ -23,6 +23,7 @@
 //! assert_eq!(finding.help.as_deref(), Some("it belongs under `spec`: remove 4 spaces"));
 //! ```
 
+mod blame;
 mod cel;
 mod checker;
 mod code;

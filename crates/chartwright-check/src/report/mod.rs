@@ -76,3 +76,10 @@ impl Report {
         format!("{:#}", sarif::log(&self.diagnostics))
     }
 }
+
+/// A report of one error: that a chart or its values do not load, or do not render.
+impl From<&chartwright::Error> for Report {
+    fn from(error: &chartwright::Error) -> Report {
+        Report::of(vec![crate::blame::failure(error)])
+    }
+}

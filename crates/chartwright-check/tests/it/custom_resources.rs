@@ -17,14 +17,24 @@ fn codes_with_rule(rule: &str) -> Vec<Code> {
          spec: {{group: example.com, names: {{kind: Thing}}, versions: [{{name: v1, served: true, \
          schema: {{openAPIV3Schema: {{type: object, properties: {{spec: {spec}}}}}}}}}]}}"
     );
-    let report = Checker::new().crds("crd.yaml", crd).manifests([("m.yaml", THING)]);
-    report.diagnostics().iter().map(|finding| finding.code).collect()
+    let report = Checker::new()
+        .crds("crd.yaml", crd)
+        .manifests([("m.yaml", THING)]);
+    report
+        .diagnostics()
+        .iter()
+        .map(|finding| finding.code)
+        .collect()
 }
 
 #[test]
 fn a_kind_with_no_crd_is_noted_once() {
     let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", THING)]);
-    let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
+    let codes: Vec<_> = report
+        .diagnostics()
+        .iter()
+        .map(|finding| finding.code)
+        .collect();
     assert_eq!(codes, [Code::MissingCrd]);
 }
 
@@ -40,7 +50,11 @@ fn a_rule_holds_and_its_negation_fails() {
         "self.absent == 1 || self.?absent.orValue(2) == 2",
     ] {
         assert_eq!(codes_with_rule(rule), [], "{rule}");
-        assert_eq!(codes_with_rule(&format!("!({rule})")), [Code::RuleFailed], "{rule}");
+        assert_eq!(
+            codes_with_rule(&format!("!({rule})")),
+            [Code::RuleFailed],
+            "{rule}"
+        );
     }
     assert_eq!(codes_with_rule("self.absent == 1"), [Code::RuleFailed]);
     assert_eq!(codes_with_rule("self.size != oldSelf.size"), []);
@@ -50,8 +64,18 @@ fn a_rule_holds_and_its_negation_fails() {
 fn a_rule_beyond_the_evaluator_is_noted_and_never_guessed() {
     let nested = format!("{}true{}", "(".repeat(10_000), ")".repeat(10_000));
     let chained = format!("false{}", " || false".repeat(10_000));
-    let costly = format!("{}true{}", "[1, 2, 3, 4, 5, 6, 7, 8].all(x, ".repeat(20), ")".repeat(20));
-    for rule in ["isURL(self.name)", "self.size > 5 || isIP(self.name)", &nested, &chained, &costly] {
+    let costly = format!(
+        "{}true{}",
+        "[1, 2, 3, 4, 5, 6, 7, 8].all(x, ".repeat(20),
+        ")".repeat(20)
+    );
+    for rule in [
+        "isURL(self.name)",
+        "self.size > 5 || isIP(self.name)",
+        &nested,
+        &chained,
+        &costly,
+    ] {
         assert_eq!(codes_with_rule(rule), [Code::UncheckedRule]);
     }
 }
@@ -59,7 +83,11 @@ fn a_rule_beyond_the_evaluator_is_noted_and_never_guessed() {
 #[test]
 fn the_deepest_schema_fits_the_stack_and_a_deeper_one_is_refused() {
     let crd = |depth: usize| {
-        let schema = format!("{}{{type: string}}{}", "{type: array, items: ".repeat(depth), "}".repeat(depth));
+        let schema = format!(
+            "{}{{type: string}}{}",
+            "{type: array, items: ".repeat(depth),
+            "}".repeat(depth)
+        );
         format!(
             "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
              metadata: {{name: things.example.com}}\n\
@@ -70,6 +98,17 @@ fn the_deepest_schema_fits_the_stack_and_a_deeper_one_is_refused() {
             "]".repeat(depth),
         )
     };
-    assert_eq!(Checker::new().manifests([("m.yaml", &*crd(190))]).diagnostics(), []);
-    assert_eq!(Checker::new().manifests([("m.yaml", &*crd(5000))]).diagnostics()[0].code, Code::InvalidYaml);
+    assert_eq!(
+        Checker::new()
+            .manifests([("m.yaml", &*crd(190))])
+            .diagnostics(),
+        []
+    );
+    assert_eq!(
+        Checker::new()
+            .manifests([("m.yaml", &*crd(5000))])
+            .diagnostics()[0]
+            .code,
+        Code::InvalidYaml
+    );
 }
