@@ -3,13 +3,27 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use chartwright::Location;
+
 /// Prints a command's error. A reader that has gone away is no failure.
 pub fn report(error: anyhow::Error) -> ExitCode {
     if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
+    let text = match error.downcast_ref::<chartwright::Error>() {
+        Some(cause) => describe(
+            cause,
+            error
+                .chain()
+                .take_while(|outer| !outer.is::<chartwright::Error>()),
+        ),
+        None => render(&[Group::with_title(
+            Level::ERROR.primary_title(format!("{error:#}")),
+        )]),
+    };
     // There is nowhere left to report a failure to write to standard error.
-    let _ = writeln!(anstream::stderr(), "error: {error:#}");
+    let _ = writeln!(anstream::stderr(), "{text}");
     ExitCode::FAILURE
 }
 
@@ -29,4 +43,40 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     outermost
         .and_then(|cause| cause.downcast_ref::<io::Error>())
         .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// An error as a compiler would show it, in colours that `anstream` strips where they do not belong.
+pub fn describe(
+    error: &chartwright::Error,
+    context: impl Iterator<Item = impl std::fmt::Display>,
+) -> String {
+    let title: String = context
+        .map(|outer| format!("{outer}: "))
+        .chain([error.message().to_owned()])
+        .collect();
+    let mut groups = vec![
+        Group::with_title(Level::ERROR.primary_title(title))
+            .elements(error.location().map(snippet)),
+    ];
+    for note in error.notes() {
+        let title = Level::NOTE.primary_title(&note.message);
+        groups.push(Group::with_title(title).elements(note.location.as_ref().map(snippet)));
+    }
+    groups.extend(
+        error
+            .help()
+            .map(|help| Group::with_title(Level::HELP.primary_title(help))),
+    );
+    render(&groups)
+}
+
+fn snippet(location: &Location) -> Snippet<'_, Annotation<'_>> {
+    Snippet::source(&location.excerpt)
+        .path(&location.file)
+        .line_start(location.line)
+        .annotation(AnnotationKind::Primary.span(location.highlight.clone()))
+}
+
+fn render(groups: &[Group<'_>]) -> String {
+    Renderer::styled().render(groups)
 }

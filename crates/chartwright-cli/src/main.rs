@@ -1,14 +1,16 @@
 //! The render command: renders, checks and tests Helm charts.
 
+mod chart_source;
 mod commands;
 mod failure;
 mod flags;
+mod post_render;
 
 use std::env;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
@@ -18,7 +20,7 @@ use crate::flags::GlobalFlags;
 ///
 /// `render CHART` is short for `render template CHART`.
 #[derive(Debug, Parser)]
-#[command(name = "render", version)]
+#[command(name = "render", version, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,20 +30,43 @@ struct Cli {
 
 fn main() -> ExitCode {
     match parse(env::args_os().collect()) {
-        Ok(cli) => cli.command.run(&cli.global).unwrap_or_else(failure::report),
+        Ok(cli) => {
+            cli.global.apply_color();
+            cli.command.run(&cli.global).unwrap_or_else(failure::report)
+        }
         Err(usage) => failure::report_usage(&usage),
     }
 }
 
 /// Reads the arguments, as those of `template` when they name no command.
 fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
-    match Cli::try_parse_from(&arguments) {
-        Err(error) if lacks_command(&error, &arguments) => {
-            arguments.insert(1, "template".into());
-            Cli::try_parse_from(&arguments)
+    loop {
+        match Cli::try_parse_from(&arguments) {
+            Err(error) if lacks_command(&error, &arguments) => {
+                arguments.insert(1, "template".into())
+            }
+            Err(error) => respell_switch(&error, &mut arguments).ok_or(error)?,
+            parsed => return parsed,
         }
-        parsed => parsed,
     }
+}
+
+/// Helm's switches can be written `--include-crds=true` or `=false`, which clap refuses.
+fn respell_switch(error: &clap::Error, arguments: &mut Vec<OsString>) -> Option<()> {
+    let switch = error
+        .get(ContextKind::InvalidArg)
+        .filter(|_| error.kind() == ErrorKind::TooManyValues)?
+        .to_string();
+    let value = error.get(ContextKind::InvalidValue)?.to_string();
+    let at = arguments
+        .iter()
+        .position(|argument| *argument == *format!("{switch}={value}"))?;
+    match value.to_lowercase().as_str() {
+        "true" | "t" | "1" => arguments[at] = switch.into(),
+        "false" | "f" | "0" => drop(arguments.remove(at)),
+        _ => return None,
+    }
+    Some(())
 }
 
 fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {

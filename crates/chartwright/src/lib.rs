@@ -50,7 +50,7 @@ pub use error::{Error, ErrorKind, Note, Result};
 pub use objects::KubeVersion;
 pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};
 pub use render::{
-    KnownObjects, MergedValues, ReleaseBuilder, check_release_name, name_from_template, render_text,
+    KnownObjects, ReleaseBuilder, check_release_name, name_from_template, render_text,
 };
 pub use source::{Location, Source, SourceKind, Sources};
-pub use values::Values;
+pub use values::{MergedValues, Values};

@@ -1,12 +1,49 @@
 //! `render package`.
 
+use std::io::{self, Write};
+use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
-use crate::flags::GlobalFlags;
+use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folders of the charts
+    #[arg(value_name = "CHART", required = true)]
+    charts: Vec<PathBuf>,
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render package` is not built yet")
+    /// The folder to write NAME-VERSION.tgz to
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    destination: PathBuf,
+
+    /// Replace the chart's version
+    #[arg(long)]
+    version: Option<String>,
+
+    /// Replace the chart's appVersion
+    #[arg(long, value_name = "VERSION")]
+    app_version: Option<String>,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub fn run(args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    for folder in &args.charts {
+        let mut package = args.limits.loader().load(folder)?.package();
+        if let Some(version) = &args.version {
+            package = package.version(version);
+        }
+        if let Some(version) = &args.app_version {
+            package = package.app_version(version);
+        }
+        let path = path::absolute(package.write_to(&args.destination)?)?;
+        // Scripts cut the path out of Helm's sentence.
+        writeln!(
+            io::stdout(),
+            "Successfully packaged chart and saved it to: {}",
+            path.display()
+        )?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

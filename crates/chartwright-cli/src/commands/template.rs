@@ -1,12 +1,133 @@
 //! `render template`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::flags::GlobalFlags;
+use anyhow::ensure;
+use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
+
+use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
+use crate::post_render::PostRenderFlags;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(
+    next_help_heading = "Output",
+    after_help = "\
+Examples:
+  render template shop ./chart -n dev -f dev.yaml --set image.tag=1.2.3
+  render ./chart --show-only templates/service.yaml"
+)]
+pub struct Args {
+    /// Print only the templates that match, such as templates/service.yaml or 'templates/*.yaml'
+    #[arg(short, long, value_name = "PATTERN")]
+    show_only: Vec<String>,
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render template` is not built yet")
+    /// Print the files of crds/ first
+    #[arg(long)]
+    include_crds: bool,
+
+    /// Leave out hooks
+    #[arg(long)]
+    no_hooks: bool,
+
+    /// Leave out the hooks of `helm test`
+    #[arg(long)]
+    skip_tests: bool,
+
+    /// Write a file for each template under this folder
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+
+    /// Put those files in a folder named for the release
+    #[arg(long)]
+    release_name: bool,
+
+    /// Print the chart's NOTES.txt, on standard error
+    #[arg(long)]
+    show_notes: bool,
+
+    #[command(flatten)]
+    post_render: PostRenderFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
+    #[command(flatten)]
+    chart: ChartArguments,
+    #[command(flatten)]
+    install_only: InstallOnlyFlags,
+}
+
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    args.install_only.refuse_those_that_need_a_network()?;
+    ensure!(
+        args.output_dir.is_none() || args.show_only.is_empty(),
+        "--show-only chooses what is printed, so it cannot go with --output-dir"
+    );
+    let settings = args.release.prepare(&args.chart, global)?;
+    if settings.chart().metadata().deprecated {
+        writeln!(
+            io::stderr(),
+            "warning: the chart {} is deprecated",
+            settings.chart().name()
+        )?;
+    }
+    let release = render(&settings, global.debug)?;
+    let output = args.post_render.apply(args.choose(&release), global)?;
+    match &args.output_dir {
+        Some(folder) => print_written(&output.write_to(folder)?)?,
+        None => io::stdout().write_all(&output.to_bytes()?)?,
+    }
+    if let Some(notes) = release.notes().filter(|_| args.show_notes) {
+        io::stderr().write_all(&[b"NOTES:\n", notes.bytes().trim_ascii(), b"\n"].concat())?;
+    }
+    // The process is about to end, and freeing a large chart piece by piece takes a while.
+    std::mem::forget(settings);
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn choose<'r>(&self, release: &'r Release) -> Output<'r> {
+        release
+            .output()
+            .include_crds(self.include_crds)
+            .no_hooks(self.no_hooks)
+            .skip_tests(self.skip_tests)
+            .show_only(&self.show_only)
+            .under_release_name(self.release_name)
+    }
+}
+
+/// With `debug`, what the templates wrote is printed even though it is not YAML.
+fn render(settings: &ReleaseBuilder, debug: bool) -> anyhow::Result<Release> {
+    let rendered = settings.render();
+    if debug
+        && rendered
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::Manifest)
+    {
+        let files = settings.render_files()?;
+        for file in files
+            .iter()
+            .filter(|file| !file.is_notes() && !file.bytes().trim_ascii().is_empty())
+        {
+            let section = [
+                b"---\n# Source: ",
+                file.name().as_bytes(),
+                b"\n",
+                file.bytes(),
+                b"\n",
+            ];
+            // The fault in the chart is the one to report, even if nobody reads this.
+            let _ = io::stdout().write_all(&section.concat());
+        }
+    }
+    Ok(rendered?)
+}
+
+fn print_written(paths: &[PathBuf]) -> io::Result<()> {
+    let lines: String = paths
+        .iter()
+        .map(|path| format!("wrote {}\n", path.display()))
+        .collect();
+    writeln!(io::stdout(), "{lines}")
 }

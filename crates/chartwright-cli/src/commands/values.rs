@@ -1,12 +1,31 @@
 //! `render values`.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::flags::GlobalFlags;
+use crate::flags::{ChartArguments, GlobalFlags, ReleaseFlags};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Say after each value which line of a file, or which flag, set it
+    #[arg(long)]
+    origins: bool,
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render values` is not built yet")
+    #[command(flatten)]
+    release: ReleaseFlags,
+    #[command(flatten)]
+    chart: ChartArguments,
+}
+
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    let settings = args.release.prepare(&args.chart, global)?;
+    settings.chart().check_dependencies()?;
+    let merged = settings.merged_values()?;
+    let text = if args.origins {
+        merged.to_yaml_with_origins()
+    } else {
+        merged.to_yaml()
+    };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
 }

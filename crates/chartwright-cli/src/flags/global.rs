@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use chartwright::HelmVersion;
+use clap::ColorChoice;
+
 /// Flags that every command takes.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct GlobalFlags {
-    /// The major version of Helm to match
-    #[arg(long, global = true, env = "RENDER_HELM_VERSION", value_name = "3|4", default_value = "4",
-          value_parser = clap::value_parser!(u8).range(3..=4))]
-    pub helm_version: u8,
+    /// The major version of Helm to match [default: 4]
+    #[arg(long = "helm-version", global = true, env = "RENDER_HELM_VERSION", value_name = "3|4",
+          value_parser = parse_helm_version)]
+    pub chosen_helm: Option<HelmVersion>,
 
     /// The namespace of the release
     #[arg(short, long, global = true, env = "HELM_NAMESPACE")]
@@ -36,9 +39,43 @@ pub struct GlobalFlags {
     #[arg(long, global = true, env = "HELM_REGISTRY_CONFIG", value_name = "FILE")]
     pub registry_config: Option<PathBuf>,
 
+    /// When messages have colour
+    #[arg(
+        long,
+        alias = "colour",
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto"
+    )]
+    color: ColorChoice,
+
     // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
+    #[arg(long, global = true, hide = true, aliases = ["kubeconfig", "kube-apiserver", "kube-as-group",
+          "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps",
+          "content-cache"])]
+    kube_context: Vec<String>,
     #[arg(long, global = true, hide = true)]
-    kube_context: Option<String>,
-    #[arg(long, global = true, hide = true)]
-    kubeconfig: Option<PathBuf>,
+    kube_insecure_skip_tls_verify: bool,
+}
+
+impl GlobalFlags {
+    pub fn helm_version(&self) -> HelmVersion {
+        self.chosen_helm.unwrap_or_default()
+    }
+
+    pub fn apply_color(&self) {
+        match self.color {
+            ColorChoice::Auto => {}
+            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+    }
+}
+
+fn parse_helm_version(text: &str) -> Result<HelmVersion, &'static str> {
+    match text {
+        "3" => Ok(HelmVersion::V3),
+        "4" => Ok(HelmVersion::V4),
+        _ => Err("give 3 or 4"),
+    }
 }

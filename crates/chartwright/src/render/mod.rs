@@ -10,7 +10,6 @@ mod run;
 pub use builder::ReleaseBuilder;
 pub use known_objects::KnownObjects;
 pub use name::{check_release_name, name_from_template};
-pub use run::MergedValues;
 pub(crate) use run::Run;
 
 use crate::{Chart, Result, Values};

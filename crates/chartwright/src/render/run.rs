@@ -6,18 +6,9 @@ use super::explain::explain;
 use super::plan::{Planned, plan};
 use crate::merge::{self, Family};
 use crate::{
-    Release, ReleaseBuilder, RenderedFile, Result, Sources, Tree, check_release_name, schema,
+    MergedValues, Release, ReleaseBuilder, RenderedFile, Result, Sources, check_release_name,
+    schema,
 };
-
-/// The values that a chart's templates see, and the sources that their origins refer to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct MergedValues {
-    /// The root chart's `.Values`, which holds those of its subcharts.
-    pub values: Tree,
-    /// Where to look up the origin of each value.
-    pub sources: Sources,
-}
 
 /// What a render has made, while it is still in the arena.
 pub(crate) struct Run<'a> {

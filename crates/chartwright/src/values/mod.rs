@@ -3,6 +3,7 @@
 mod assign;
 pub(crate) mod document;
 mod json;
+mod merged;
 mod set_flag;
 
 use std::path::Path;
@@ -11,6 +12,8 @@ use std::{fmt, fs, io};
 
 use chartwright_yaml::{Document, Origin, ReadOptions, Tree, TreeData, TreeMap};
 use serde::Serialize;
+
+pub use self::merged::MergedValues;
 
 use self::assign::Assigner;
 use self::set_flag::{Reader, Syntax};

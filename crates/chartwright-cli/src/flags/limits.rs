@@ -1,0 +1,115 @@
+//! The flags that bound what a chart may cost.
+
+use std::thread;
+use std::time::Duration;
+
+use chartwright::{Cancellation, Limits};
+
+/// The flags that bound what a chart may cost.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Limits (a SIZE is bytes, or ends in K, M or G)", about = None, long_about = None)]
+pub struct LimitFlags {
+    /// How deep blocks and calls of include, template and tpl may nest
+    #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, hide_short_help = true)]
+    max_depth: usize,
+
+    /// How deep lists and maps may nest
+    #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().data_depth, hide_short_help = true)]
+    max_data_depth: usize,
+
+    /// How much work a render may do; a step is about one action
+    #[arg(long, value_name = "STEPS", default_value_t = Limits::default().steps, hide_short_help = true)]
+    max_steps: u64,
+
+    /// How much memory the values of a render may take
+    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().memory), hide_short_help = true)]
+    max_memory: Size,
+
+    /// How much a render may print
+    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().output), hide_short_help = true)]
+    max_output: Size,
+
+    /// How large a chart's file may be
+    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().file_size), hide_short_help = true)]
+    max_file_size: Size,
+
+    /// How much a chart's archives may unpack to, nested ones together
+    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().archive_size), hide_short_help = true)]
+    max_archive_size: Size,
+
+    /// Cancel rendering after this many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
+    max_time: Option<Duration>,
+
+    /// Refuse symbolic links that lead out of the chart
+    #[arg(long, hide_short_help = true)]
+    confine_links: bool,
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.depth = self.max_depth;
+        limits.data_depth = self.max_data_depth;
+        limits.steps = self.max_steps;
+        limits.memory = self.max_memory.0;
+        limits.output = self.max_output.0;
+        limits.file_size = self.max_file_size.0;
+        limits.archive_size = self.max_archive_size.0;
+        limits
+    }
+
+    pub fn loader(&self) -> chartwright::Loader {
+        chartwright::Loader::new()
+            .limits(self.limits())
+            .confine_links(self.confine_links)
+    }
+
+    /// A switch that is thrown when `--max-time` has passed, counted from now.
+    pub fn start_timer(&self) -> Cancellation {
+        let cancellation = Cancellation::new();
+        if let Some(time) = self.max_time {
+            let cancellation = cancellation.clone();
+            thread::spawn(move || {
+                thread::sleep(time);
+                cancellation.cancel();
+            });
+        }
+        cancellation
+    }
+}
+
+fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Size(usize);
+
+impl std::str::FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (digits, unit) = text.split_at(
+            text.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(text.len()),
+        );
+        let units = ["", "K", "M", "G"];
+        let power = units.iter().position(|known| {
+            unit.trim_end_matches(['i', 'B'])
+                .eq_ignore_ascii_case(known)
+        });
+        let bytes =
+            power.and_then(|power| digits.parse::<usize>().ok()?.checked_mul(1 << (10 * power)));
+        bytes.map(Self).ok_or("give a size such as 500M")
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            bytes if bytes.is_multiple_of(1 << 20) => write!(f, "{}M", bytes >> 20),
+            bytes => write!(f, "{bytes}"),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The arguments that name a chart and describe a release of it.
+
+use anyhow::{bail, ensure};
+use chartwright::{KnownObjects, KubeVersion, ReleaseBuilder, name_from_template};
+
+use super::comma_list::CommaList;
+use super::{GlobalFlags, LimitFlags, ValuesFlags};
+use crate::chart_source::SourceFlags;
+
+/// What Helm calls a release that is only rendered, with `--generate-name` too.
+const DEFAULT_NAME: &str = "release-name";
+
+/// `[NAME] CHART`.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ChartArguments {
+    /// The release's name [default: release-name], then the chart: a folder, a .tgz, builtin:consul,
+    /// builtin:catalog, REPO/NAME or a URL
+    #[arg(value_name = "[NAME] CHART", help_heading = "Arguments")]
+    pub words: Vec<String>,
+}
+
+/// Everything that decides what a chart renders to.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Release", about = None, long_about = None)]
+pub struct ReleaseFlags {
+    /// The version of Kubernetes to render for [default: that of the matched Helm]
+    #[arg(long, value_name = "VERSION")]
+    kube_version: Option<String>,
+
+    /// An API that the cluster has besides the built-in ones: group/version or group/version/Kind
+    #[arg(short, long, value_name = "API")]
+    api_versions: Vec<CommaList>,
+
+    /// Render for an upgrade rather than an install
+    #[arg(long)]
+    is_upgrade: bool,
+
+    /// Do not hold the values against values.schema.json
+    #[arg(long)]
+    skip_schema_validation: bool,
+
+    /// A template that gives the release's name
+    #[arg(long, value_name = "TEMPLATE")]
+    name_template: Option<String>,
+
+    /// Leave NAME out; as in Helm, the release is still called release-name
+    #[arg(short, long)]
+    generate_name: bool,
+
+    /// Objects for `lookup` to find, as `kubectl get -o yaml` prints them
+    #[arg(long, value_name = "FILE")]
+    lookup: Vec<String>,
+
+    /// Make random text, keys and certificates reproducible, and so guessable
+    #[arg(long, value_name = "NUMBER")]
+    seed: Option<u64>,
+
+    /// The time that `now` gives, such as 2025-03-09T04:05:06Z
+    #[arg(long, value_name = "TIME")]
+    now: Option<jiff::Timestamp>,
+
+    #[command(flatten)]
+    values: ValuesFlags,
+    #[command(flatten)]
+    pub source: SourceFlags,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+}
+
+impl ReleaseFlags {
+    /// Loads the chart and the values, and applies every flag.
+    pub fn prepare(
+        &self,
+        arguments: &ChartArguments,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<ReleaseBuilder> {
+        let (name, reference) = self.name_and_chart(arguments)?;
+        let (helm, limits) = (global.helm_version(), self.limits.limits());
+        let chart = self.source.load(reference, &self.limits.loader(), global)?;
+        let mut release = chart
+            .release(name)
+            .helm_version(helm)
+            .values(
+                self.values
+                    .read(helm, limits, |file| self.source.read(file, global))?,
+            )
+            .api_versions(CommaList::items(&self.api_versions))
+            .upgrade(self.is_upgrade)
+            .skip_schema_validation(self.skip_schema_validation)
+            .system_time_zone(true)
+            .limits(limits)
+            .cancellation(self.limits.start_timer());
+        if let Some(namespace) = global.namespace.as_ref().filter(|it| !it.is_empty()) {
+            release = release.namespace(namespace);
+        }
+        if let Some(version) = self.kube_version()? {
+            release = release.kube_version(version);
+        }
+        self.source.grant(self.with_world(release, global)?, global)
+    }
+
+    pub fn kube_version(&self) -> chartwright::Result<Option<KubeVersion>> {
+        self.kube_version
+            .as_deref()
+            .filter(|it| !it.is_empty())
+            .map(str::parse)
+            .transpose()
+    }
+
+    fn with_world(
+        &self,
+        mut release: ReleaseBuilder,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<ReleaseBuilder> {
+        if let Some(seed) = self.seed {
+            release = release.seed(seed);
+        }
+        if let Some(now) = self.now {
+            release = release.now(now.try_into()?);
+        }
+        if self.lookup.is_empty() {
+            return Ok(release);
+        }
+        let mut objects = KnownObjects::new();
+        for file in &self.lookup {
+            objects = objects.yaml(file, self.source.read(file, global)?)?;
+        }
+        Ok(release.lookup(move |query| Ok(objects.find(query))))
+    }
+
+    fn name_and_chart<'w>(
+        &self,
+        arguments: &'w ChartArguments,
+    ) -> anyhow::Result<(String, &'w str)> {
+        let template = self.name_template.as_deref().filter(|it| !it.is_empty());
+        match (&arguments.words[..], template) {
+            ([], _) => bail!("name a chart: a folder, a .tgz, builtin:consul, REPO/NAME or a URL"),
+            ([chart], Some(template)) => Ok((name_from_template(template)?, chart)),
+            ([chart], None) => Ok((DEFAULT_NAME.into(), chart)),
+            ([name, chart], _) => {
+                ensure!(template.is_none(), "give either NAME or --name-template");
+                ensure!(!self.generate_name, "give either NAME or --generate-name");
+                Ok((name.clone(), chart))
+            }
+            ([_, _, extra, ..], _) => bail!("unexpected argument `{extra}` after NAME and CHART"),
+        }
+    }
+}

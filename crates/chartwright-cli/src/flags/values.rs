@@ -1,0 +1,69 @@
+//! `-f` and the `--set` family.
+
+use std::io;
+
+use chartwright::{HelmVersion, Limits, Values};
+
+use super::comma_list::CommaList;
+
+/// The flags that give values. They apply in this order, wherever they stand.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Values (applied in this order)", about = None, long_about = None)]
+pub struct ValuesFlags {
+    /// A YAML file of values; `-` is standard input
+    #[arg(short = 'f', long = "values", value_name = "FILE")]
+    files: Vec<CommaList>,
+
+    /// Values as JSON: a.b=[1,2],c={"d":null}
+    #[arg(long, value_name = "KEY=JSON")]
+    set_json: Vec<String>,
+
+    /// Values, with booleans, null and integers recognised: a.b[0]=1,c={x,y}
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+
+    /// Values that stay text: tag=1.10
+    #[arg(long, value_name = "KEY=TEXT")]
+    set_string: Vec<String>,
+
+    /// Values that are the content of files: tls.cert=cert.pem
+    #[arg(long, value_name = "KEY=FILE")]
+    set_file: Vec<String>,
+
+    /// One value, with no escapes and no meaning for commas
+    #[arg(long, value_name = "KEY=TEXT")]
+    set_literal: Vec<String>,
+}
+
+impl ValuesFlags {
+    /// `read` turns the argument that names a file into its content.
+    pub fn read(
+        &self,
+        helm: HelmVersion,
+        limits: Limits,
+        read: impl Fn(&str) -> anyhow::Result<Vec<u8>>,
+    ) -> anyhow::Result<Values> {
+        let mut values = Values::with_options(helm, limits);
+        for file in CommaList::items(&self.files) {
+            values = values.yaml(if file == "-" { "<stdin>" } else { file }, read(file)?)?;
+        }
+        let set_file = |values: Values, flag: &str| {
+            values.set_file_with(flag, |file| {
+                read(file).map_err(|error| io::Error::other(error.root_cause().to_string()))
+            })
+        };
+        let values = apply(values, &self.set_json, Values::set_json)?;
+        let values = apply(values, &self.set, Values::set)?;
+        let values = apply(values, &self.set_string, Values::set_string)?;
+        let values = apply(values, &self.set_file, set_file)?;
+        Ok(apply(values, &self.set_literal, Values::set_literal)?)
+    }
+}
+
+fn apply(
+    values: Values,
+    flags: &[String],
+    set: impl Fn(Values, &str) -> chartwright::Result<Values>,
+) -> chartwright::Result<Values> {
+    flags.iter().map(String::as_str).try_fold(values, set)
+}

@@ -1,0 +1,116 @@
+//! The values that a render ends up with, and where each came from.
+
+use std::fmt::Write;
+
+use chartwright_yaml::{Dialect, LineIndex, sort_by_key};
+use foldhash::HashMap;
+
+use crate::{Origin, SourceKind, Sources, Tree, TreeData};
+
+/// The values that a chart's templates see, and the sources that their origins refer to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MergedValues {
+    /// The root chart's `.Values`, which holds those of its subcharts.
+    pub values: Tree,
+    /// Where to look up the origin of each value.
+    pub sources: Sources,
+}
+
+impl MergedValues {
+    /// The values as `toYaml` writes them.
+    pub fn to_yaml(&self) -> String {
+        self.values.to_yaml(Dialect::V2)
+    }
+
+    /// YAML with one value a line, and a comment on each: `replicas: 1  # dev.yaml:4`.
+    pub fn to_yaml_with_origins(&self) -> String {
+        let mut listing = Listing {
+            sources: &self.sources,
+            lines: HashMap::default(),
+            text: String::new(),
+        };
+        listing.write("", &self.values);
+        listing.text
+    }
+}
+
+struct Listing<'s> {
+    sources: &'s Sources,
+    lines: HashMap<u32, LineIndex<'s>>,
+    text: String,
+}
+
+impl Listing<'_> {
+    /// `lead` is what the value's first line starts with: indentation, and the dashes of lists.
+    fn write(&mut self, lead: &str, tree: &Tree) {
+        let indent = " ".repeat(lead.len());
+        let lead_of = |position| if position == 0 { lead } else { &indent };
+        match &tree.data {
+            TreeData::List(items) if !items.is_empty() => {
+                for (position, item) in items.iter().enumerate() {
+                    self.write(&format!("{}- ", lead_of(position)), item);
+                }
+            }
+            TreeData::Map(map) if !map.is_empty() => {
+                let mut entries = Vec::from_iter(map.iter());
+                sort_by_key(&mut entries, Dialect::V2, |(key, _)| key.as_bytes());
+                for (position, (key, value)) in entries.into_iter().enumerate() {
+                    let head = format!(
+                        "{}{}:",
+                        lead_of(position),
+                        on_one_line(&key.as_str().into())
+                    );
+                    self.write_entry(&head, &indent, value);
+                }
+            }
+            _ => self.write_leaf(lead, tree),
+        }
+    }
+
+    fn write_entry(&mut self, head: &str, indent: &str, value: &Tree) {
+        let inner = match &value.data {
+            TreeData::List(items) if !items.is_empty() => indent.to_owned(),
+            TreeData::Map(map) if !map.is_empty() => format!("{indent}  "),
+            _ => return self.write_leaf(&format!("{head} "), value),
+        };
+        let _ = writeln!(self.text, "{head}");
+        stacker::maybe_grow(64 << 10, 1 << 20, || self.write(&inner, value));
+    }
+
+    fn write_leaf(&mut self, lead: &str, tree: &Tree) {
+        let comment = self
+            .describe(tree.origin)
+            .map(|place| format!("  # {}", place.replace(char::is_control, "?")));
+        let _ = writeln!(
+            self.text,
+            "{lead}{}{}",
+            on_one_line(tree),
+            comment.unwrap_or_default()
+        );
+    }
+
+    fn describe(&mut self, origin: Origin) -> Option<String> {
+        let source = self.sources.get(origin.source)?;
+        if source.kind() == SourceKind::Flag {
+            return Some(source.path().to_owned());
+        }
+        let lines = self
+            .lines
+            .entry(origin.source)
+            .or_insert_with(|| LineIndex::new(source.text()));
+        Some(format!(
+            "{}:{}",
+            source.path(),
+            lines.position(origin.offset as usize).line
+        ))
+    }
+}
+
+/// Text that YAML would spread over lines is written as JSON, which YAML reads too.
+fn on_one_line(leaf: &Tree) -> String {
+    match leaf.to_yaml(Dialect::V2).trim_end_matches('\n') {
+        yaml if yaml.contains('\n') => serde_json::to_string(leaf).unwrap_or_default(),
+        yaml => yaml.to_owned(),
+    }
+}
