@@ -78,9 +78,15 @@ impl<'s> Input<'s> {
     /// Fails if go-yaml would have met the unreadable character by the time it came to `offset`.
     pub fn check_read_up_to(&self, offset: usize) -> Result<()> {
         let end = self.text.len();
+        let met_from = |fault: &str| match self.text {
+            // A character that the end of the input cuts short waits for the block after it.
+            _ if fault.starts_with("incomplete") => end,
+            Source::Borrowed(_) => end - end % BLOCK,
+            Source::Transcoded(_) => end - end % (BLOCK / 2),
+        };
         let Some(fault) = self
             .fault
-            .filter(|_| offset + LOOKAHEAD > end / BLOCK * BLOCK)
+            .filter(|fault| offset + LOOKAHEAD > met_from(fault))
         else {
             return Ok(());
         };
