@@ -73,8 +73,8 @@ static MONTH: GoType = GoType::new("time.Month")
 static WEEKDAY: GoType = GoType::new("time.Weekday")
     .with_methods(&[function!("String", |day| name_of(day, 0, &WEEKDAYS))]);
 
-static LOCATION: GoType = GoType::new("time.Location")
-    .with_pointer_methods(&[function!("String", |zone: Zone| zone.name().to_owned())]);
+static LOCATION: GoType =
+    GoType::new("time.Location").with_pointer_methods(&[function!("String", Zone::printed_name)]);
 
 fn number(time: Time, unit: Unit) -> Int {
     Int(time.reading().number(unit))

@@ -67,6 +67,15 @@ impl Zone {
         }
     }
 
+    /// The local zone goes by the name that `TZ` gives it, if any.
+    pub fn printed_name(cx: Context<'_>, zone: Self) -> String {
+        let is_named = || !cx.host().system_time_zone || std::env::var_os("TZ").is_some();
+        match &zone {
+            Self::Local(local) if is_named() => local.iana_name().unwrap_or("UTC").to_owned(),
+            _ => zone.name().to_owned(),
+        }
+    }
+
     /// What a name such as `CEST` means in this zone: at that instant, or else at its latest use.
     pub fn offset_called(&self, name: &str, unix_seconds: i64) -> Option<Offset> {
         let current = Some(self.offset_at(unix_seconds)).filter(|offset| offset.name == name);
