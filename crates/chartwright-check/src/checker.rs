@@ -24,6 +24,8 @@ pub struct Checker {
     api_versions: Vec<String>,
     /// Each file's name and text.
     crds: Vec<Arc<(String, String)>>,
+    no_hooks: bool,
+    skips_tests: bool,
     allowed: Vec<Code>,
     denies_warnings: bool,
 }
@@ -68,6 +70,18 @@ impl Checker {
         self
     }
 
+    /// Leaves a release's hooks out of the check.
+    pub fn no_hooks(mut self, no_hooks: bool) -> Checker {
+        self.no_hooks = no_hooks;
+        self
+    }
+
+    /// Leaves the hooks of `helm test` out of the check.
+    pub fn skip_tests(mut self, skip_tests: bool) -> Checker {
+        self.skips_tests = skip_tests;
+        self
+    }
+
     /// Leaves findings with this code out of the report. A failure to render is always reported.
     pub fn allow(mut self, code: Code) -> Checker {
         self.allowed.push(code);
@@ -100,10 +114,15 @@ impl Checker {
                 )
             })
             .collect();
-        let manifests = release
-            .manifests()
-            .iter()
-            .map(|manifest| (manifest.source(), manifest.text()));
+        let manifests = release.manifests().iter().map(|manifest| {
+            let is_skipped = manifest
+                .hook()
+                .is_some_and(|hook| self.no_hooks || self.skips_tests && hook.is_test());
+            (
+                manifest.source(),
+                if is_skipped { "" } else { manifest.text() },
+            )
+        });
         let texts = manifests.chain(crds.iter().map(|(path, text)| (*path, &**text)));
         let checked = texts.map(|(name, text)| Input::new(name, text, Role::Checked));
         let inputs: Vec<_> = checked.chain(self.installed()).collect();

@@ -5,19 +5,24 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, anyhow};
+use chartwright::KubeVersion;
 use chartwright_check::{Checker, Cluster, Code, Report};
 
-use crate::flags::GlobalFlags;
+use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
 
 #[derive(Debug, clap::Args)]
+#[command(
+    next_help_heading = "Check",
+    after_help = "\
+Examples:
+  render check shop ./chart -f prod.yaml --kube-version 1.32.0
+  render check ./chart --cluster minikube
+  kustomize build overlay | render check --manifests -"
+)]
 pub struct Args {
     /// Check this YAML or JSON file in place of a chart; `-` is standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "words")]
     manifests: Vec<String>,
-
-    /// The version of Kubernetes
-    #[arg(long)]
-    kube_version: Option<String>,
 
     /// A file of CRDs that the cluster has already
     #[arg(long, value_name = "FILE")]
@@ -39,6 +44,25 @@ pub struct Args {
     /// The form of the report
     #[arg(short, long, value_enum, default_value_t = Output::Text)]
     output: Output,
+
+    /// Leave out hooks
+    #[arg(long)]
+    no_hooks: bool,
+
+    /// Leave out the hooks of `helm test`
+    #[arg(long)]
+    skip_tests: bool,
+
+    // The files of crds/ are always checked.
+    #[arg(long, hide = true)]
+    include_crds: bool,
+
+    #[command(flatten)]
+    release: ReleaseFlags,
+    #[command(flatten)]
+    chart: ChartArguments,
+    #[command(flatten)]
+    install_only: InstallOnlyFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -49,8 +73,12 @@ enum Output {
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    let report =
-        check(&args, global).unwrap_or_else(|error| Report::bad_input(format!("{error:#}")));
+    let report = check(&args, global).unwrap_or_else(|error| {
+        match error.downcast_ref::<chartwright::Error>() {
+            Some(error) => Report::from(error),
+            None => Report::bad_input(format!("{error:#}")),
+        }
+    });
     let text = match args.output {
         Output::Text => report.to_text(AutoStream::choice(&io::stdout()) != ColorChoice::Never),
         Output::Json => report.to_json() + "\n",
@@ -64,14 +92,16 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
 }
 
 fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
+    args.install_only.refuse_those_that_need_a_network()?;
     let mut checker = checker(args)?;
-    if let Some(minor) = args
-        .kube_version
-        .as_ref()
-        .and_then(|it| it.split('.').nth(1))
-    {
-        checker = checker.kube_version(1, minor.parse()?);
+    if args.manifests.is_empty() {
+        return Ok(checker.release(&args.release.prepare(&args.chart, global)?));
     }
+    let version = args
+        .release
+        .kube_version()?
+        .unwrap_or(KubeVersion::default_for(global.helm_version()));
+    checker = checker.kube_version(version.major(), version.minor());
     if let Some(namespace) = &global.namespace {
         checker = checker.namespace(namespace);
     }
@@ -85,7 +115,11 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
 }
 
 fn checker(args: &Args) -> anyhow::Result<Checker> {
-    let mut checker = Checker::new().deny_warnings(args.deny_warnings);
+    let mut checker = Checker::new()
+        .api_versions(args.release.api_versions())
+        .no_hooks(args.no_hooks)
+        .skip_tests(args.skip_tests)
+        .deny_warnings(args.deny_warnings);
     for &code in &args.allow {
         checker = checker.allow(code);
     }

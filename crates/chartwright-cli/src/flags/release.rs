@@ -108,6 +108,10 @@ impl ReleaseFlags {
             .transpose()
     }
 
+    pub fn api_versions(&self) -> impl Iterator<Item = &str> {
+        CommaList::items(&self.api_versions)
+    }
+
     fn with_world(
         &self,
         mut release: ReleaseBuilder,
