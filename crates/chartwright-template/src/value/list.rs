@@ -16,6 +16,8 @@ pub struct List<'a> {
 struct Buffer<'a> {
     go_type: &'static GoType,
     is_nil: bool,
+    /// Whether the buffer was made by [`List::resliced`], so that all of it is within reach.
+    is_resliced: bool,
     slots: &'a [Cell<Value<'a>>],
     /// No list reaches past this many slots, so the next one is free to take.
     used: Cell<usize>,
@@ -52,6 +54,7 @@ impl<'a> List<'a> {
         let buffer = Buffer {
             go_type,
             is_nil: false,
+            is_resliced: false,
             slots,
             used: Cell::new(slots.len()),
         };
@@ -67,6 +70,7 @@ impl<'a> List<'a> {
         let buffer = Buffer {
             go_type,
             is_nil: true,
+            is_resliced: false,
             slots: &[],
             used: Cell::new(0),
         };
@@ -120,6 +124,28 @@ impl<'a> List<'a> {
             start: self.start + range.start as u32,
             len,
         })
+    }
+
+    /// Go's `list[start:end]`, which can reach the items that an earlier one cut from the end.
+    pub fn resliced(self, cx: Context<'a>, range: Range<usize>) -> Option<Self> {
+        let slots = if self.buffer.is_resliced {
+            &self.buffer.slots[self.start as usize..]
+        } else {
+            self.slots()
+        };
+        let buffer = cx.bump().alloc(Buffer {
+            is_resliced: true,
+            slots,
+            used: Cell::new(slots.len()),
+            ..*self.buffer
+        });
+        let len = slots.len() as u32;
+        Self {
+            buffer,
+            start: 0,
+            len,
+        }
+        .slice(range)
     }
 
     /// A `[]interface {}` of these items and one more.

@@ -170,7 +170,7 @@ fn slice<'a>(cx: Context<'a>, list: Value<'a>, bounds: Vec<AsInteger>) -> Result
         Data::Bytes(bytes) => bytes.get(range).map(Data::Bytes),
         _ => list
             .as_list()
-            .and_then(|list| list.slice(range))
+            .and_then(|list| list.resliced(cx, range))
             .map(Data::List),
     };
     view.map(|data| Value { data, ..list }).ok_or_else(|| {
