@@ -106,14 +106,6 @@ impl<'a> Writer<'a, '_> {
             (Shape::Tables, Data::List(tables)) => tables
                 .iter()
                 .try_for_each(|table| self.table(table, ["[[", "]]\n"], true)),
-            (_, Data::Complex(..)) => {
-                let mut path = Vec::new();
-                push_path(&mut path, &self.path);
-                let path = String::from_utf8_lossy(&path);
-                Err(Error::new(format!(
-                    "unsupported type for key '{path}': complex128"
-                )))
-            }
             _ => {
                 self.indent();
                 self.pair(key, value)?;
@@ -164,7 +156,7 @@ impl<'a> Writer<'a, '_> {
             Data::Int(number, _) => self
                 .out
                 .extend(itoa::Buffer::new().format(number).as_bytes()),
-            Data::Complex(..) => return Err(Error::new("unexpected type: complex128")),
+            Data::Complex(..) => return Err(Error::new("unsupported type: complex128")),
             Data::Bytes(bytes) => self.array(bytes.iter().map(|&byte| u64::from(byte).into()))?,
             Data::List(list) => cx.descend(|| self.array(list.iter()))?,
             Data::Struct(..) if is_type(cx, value, "time.Time") => {

@@ -73,6 +73,12 @@ impl<'a> Writer<'a> {
 
     fn object(&mut self, object: &Struct<'a>) -> Result<()> {
         let fields = object.fields.iter().filter(|field| field.is_exported());
+        // Of Helm's structs, this one alone has the same names in YAML as in JSON.
+        if object.go_type.name(self.cx.helm()) == "chart.Dependency" {
+            let shown = fields.filter(|field| !field.omit_empty || field.value.is_true());
+            return self
+                .entries(shown.map(|field| (field.json_name.as_bytes().into(), field.value)));
+        }
         self.entries(
             fields.map(|field| (field.name.to_lowercase().into_bytes().into(), field.value)),
         )
