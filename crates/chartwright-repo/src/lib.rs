@@ -1,1 +1,46 @@
-//! Helm chart repositories and OCI registries.
+//! Helm chart repositories and OCI registries: the only part of chartwright with a network.
+//!
+//! A [`Client`] shares its named repositories, registry logins and caches with Helm.
+//!
+//! ```no_run
+//! use chartwright_repo::{Access, ChartQuery, Client, Refresh, Settings};
+//!
+//! let client = Client::new(Settings::from_env());
+//! let query = ChartQuery::new("oci://registry.example.com/charts/web").version("^1.2");
+//! let chart = client.fetch_chart(&query, &Access::default())?.load()?;
+//!
+//! client.build_dependencies("charts/shop".as_ref(), &Access::default(), Refresh::Always)?;
+//! # Ok::<(), chartwright_repo::Error>(())
+//! ```
+//!
+//! Downloads are verified against the digest that the index or the registry states, and nothing
+//! is written until all of them have arrived. Credentials go only to the server they belong to.
+
+mod access;
+mod archive;
+mod client;
+mod dependencies;
+mod digest;
+mod error;
+mod event;
+mod fetch;
+mod files;
+mod http;
+mod oci;
+mod repository;
+mod settings;
+mod show;
+mod versions;
+
+pub use access::{Access, Credentials, Tls};
+pub use archive::Archive;
+pub use client::Client;
+pub use dependencies::{DependencyList, DependencyState, Installed, Refresh};
+pub use error::{Error, ErrorKind, Result};
+pub use event::Event;
+pub use fetch::ChartQuery;
+pub use http::Proxies;
+pub use http::address::redact;
+pub use repository::{Added, IndexBuilder, Repository};
+pub use settings::Settings;
+pub use show::Section;

@@ -9,6 +9,7 @@ mod exec;
 pub mod format;
 mod function;
 pub mod functions;
+mod helm_commands;
 mod helm_version;
 mod host;
 mod limits;

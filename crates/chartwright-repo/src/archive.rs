@@ -1,0 +1,91 @@
+//! A packaged chart in memory.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use chartwright::{Chart, Loader};
+
+use crate::{Error, ErrorKind, Result, files};
+
+/// A packaged chart that has been downloaded and verified.
+#[derive(Clone, Debug)]
+pub struct Archive {
+    pub(crate) file_name: String,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) provenance: Option<Vec<u8>>,
+}
+
+impl Archive {
+    /// Takes the last segment of `file_name`, which a server may have chosen.
+    pub(crate) fn new(file_name: &str, bytes: Vec<u8>) -> Self {
+        let name = Path::new(file_name)
+            .file_name()
+            .and_then(|name| name.to_str());
+        Self {
+            file_name: name.unwrap_or("chart.tgz").to_owned(),
+            bytes,
+            provenance: None,
+        }
+    }
+
+    /// The name under which Helm would save it.
+    pub fn file_name(&self) -> &str {
+        &self.file_name
+    }
+
+    /// The content of the `.tgz` file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Reads the chart.
+    pub fn load(&self) -> Result<Chart> {
+        Ok(Loader::new()
+            .label(&self.file_name)
+            .load_archive(&self.bytes)?)
+    }
+
+    /// Writes the archive into `folder`, with its provenance file if that was asked for.
+    pub fn save_in(&self, folder: &Path) -> Result<PathBuf> {
+        self.load()?;
+        let path = folder.join(&self.file_name);
+        files::write(&path, &self.bytes)?;
+        if let Some(provenance) = &self.provenance {
+            files::write(&path.with_added_extension("prov"), provenance)?;
+        }
+        Ok(path)
+    }
+
+    /// Unpacks the chart into a new folder of its name in `parent`: all of it, or nothing.
+    pub fn unpack_in(&self, parent: &Path) -> Result<PathBuf> {
+        let chart = self.load()?;
+        let target = below(parent, chart.name())?;
+        if target.symlink_metadata().is_ok() {
+            let message = format!(
+                "cannot unpack the chart: {} already exists",
+                target.display()
+            );
+            return Err(Error::new(ErrorKind::Io, message));
+        }
+        files::create_folder(parent)?;
+        let failed = |error| Error::io("unpack the chart into", &target, &error);
+        let scratch = tempfile::tempdir_in(parent).map_err(failed)?;
+        let staged = scratch.path().join("chart");
+        for file in chart.files() {
+            let path = below(&staged, file.name())?;
+            fs::create_dir_all(path.parent().unwrap_or(&staged)).map_err(failed)?;
+            fs::write(path, file.bytes()).map_err(failed)?;
+        }
+        fs::rename(staged, &target).map_err(failed)?;
+        Ok(target)
+    }
+}
+
+fn below(folder: &Path, name: &str) -> Result<PathBuf> {
+    let mut parts = Path::new(name).components();
+    if name.is_empty() || !parts.all(|part| matches!(part, Component::Normal(_))) {
+        let message = format!("the archive names {name:?}, which is outside the chart");
+        return Err(Error::invalid(message));
+    }
+    Ok(folder.join(name))
+}

@@ -1,0 +1,63 @@
+//! The handle through which everything is fetched.
+
+use std::{fmt, panic, thread};
+
+use crate::http::Connections;
+use crate::{Event, Settings};
+
+/// How many downloads run at once.
+const PARALLEL_DOWNLOADS: usize = 8;
+
+/// Fetches charts and manages Helm's settings. Making one opens no file and no connection.
+pub struct Client {
+    pub(crate) settings: Settings,
+    pub(crate) connections: Connections,
+    observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
+}
+
+impl Client {
+    /// A client that works silently.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            connections: Connections::default(),
+            observer: Box::new(|_| {}),
+        }
+    }
+
+    /// Reports progress to `observer`, possibly from several threads.
+    #[must_use]
+    pub fn observed_by(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        self.observer = Box::new(observer);
+        self
+    }
+
+    pub(crate) fn notify(&self, event: Event<'_>) {
+        (self.observer)(event);
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Client")
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Maps `items` in order, a few at a time. Collecting into a `Result` stops after a failed group.
+pub(crate) fn in_parallel<'a, T: Sync, U: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> U + Sync,
+) -> impl Iterator<Item = U> {
+    items.chunks(PARALLEL_DOWNLOADS).flat_map(move |group| {
+        thread::scope(|scope| {
+            let workers = Vec::from_iter(group.iter().map(|item| scope.spawn(|| work(item))));
+            let results = workers.into_iter().map(|worker| worker.join());
+            Vec::from_iter(
+                results.map(|result| result.unwrap_or_else(|cause| panic::resume_unwind(cause))),
+            )
+        })
+    })
+}

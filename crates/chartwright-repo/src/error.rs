@@ -1,0 +1,95 @@
+//! What can go wrong, as a kind to match on and a message to show.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+/// The result of this crate's operations.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure. Its message never holds a password or a token.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The server could not be reached, failed, or ended the transfer early.
+    Network,
+    /// The server did not finish in time.
+    Timeout,
+    /// A certificate was refused, or the server does not speak TLS.
+    Tls,
+    /// The server wants credentials, or refused those it was given.
+    Unauthorized,
+    /// There is no such repository, chart or version.
+    NotFound,
+    /// What arrived is not what the index or the registry promised.
+    DigestMismatch,
+    /// The lock file was made for other dependencies.
+    StaleLock,
+    /// A reference, a setting, an index or a chart is malformed.
+    Invalid,
+    /// A local file could not be read or written.
+    Io,
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { kind, message }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::NotFound, message)
+    }
+
+    pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        let message = format!("cannot {action} {}: {cause}", path.display());
+        Self::new(ErrorKind::Io, message)
+    }
+
+    pub(crate) fn yaml(file: impl Display, cause: &chartwright_yaml::Error) -> Self {
+        Self::invalid(format!("{file}:{}: {}", cause.line(), cause.message()))
+    }
+
+    /// Says what was being done.
+    pub(crate) fn within(self, context: impl Display) -> Self {
+        Self::new(self.kind, format!("{context}: {}", self.message))
+    }
+
+    /// Adds the way out, if the error is of this kind.
+    pub(crate) fn help_if(self, kind: ErrorKind, help: impl Display) -> Self {
+        if self.kind != kind {
+            return self;
+        }
+        Self::new(kind, format!("{}; {help}", self.message))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<chartwright::Error> for Error {
+    fn from(error: chartwright::Error) -> Self {
+        Self::invalid(error.to_string())
+    }
+}

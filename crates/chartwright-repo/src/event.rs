@@ -1,0 +1,33 @@
+//! News of work in progress.
+
+/// Something that a user may want to see. Addresses come without credentials and query.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// More of a download has arrived.
+    Receiving {
+        /// What is being downloaded.
+        url: &'a str,
+        /// The bytes so far.
+        received: u64,
+        /// The bytes to expect, if the server said.
+        total: Option<u64>,
+    },
+    /// A download has ended, well or badly.
+    Received {
+        /// What was being downloaded.
+        url: &'a str,
+    },
+    /// A request failed in a way that may pass, and is made again.
+    Retrying {
+        /// Why it failed.
+        reason: &'a str,
+    },
+    /// A chart was taken from an OCI registry.
+    Pulled {
+        /// The host, the path and the tag.
+        reference: &'a str,
+        /// The digest of its manifest.
+        digest: &'a str,
+    },
+}

@@ -1,0 +1,134 @@
+//! From a reference to a chart or a file, wherever it lives.
+
+use url::Url;
+
+use crate::http::{MIB, Request, address};
+use crate::repository::Freshness;
+use crate::{Access, Archive, Client, Error, ErrorKind, Repository, Result};
+
+/// No archive beyond this unpacks to less than the 100 MiB that a chart may have.
+pub(crate) const MAX_ARCHIVE: u64 = 100 * MIB;
+/// For values files, schemas and provenance files.
+pub(crate) const MAX_FILE: u64 = 32 * MIB;
+
+/// Which chart to fetch.
+#[derive(Clone, Debug)]
+pub struct ChartQuery {
+    reference: String,
+    pub(crate) version: Option<String>,
+    repository: Option<String>,
+    pub(crate) provenance: bool,
+}
+
+impl ChartQuery {
+    /// The chart `REPOSITORY/NAME`, `oci://HOST/PATH[:TAG][@DIGEST]`, or an archive's URL.
+    pub fn new(reference: impl Into<String>) -> Self {
+        Self {
+            reference: reference.into(),
+            version: None,
+            repository: None,
+            provenance: false,
+        }
+    }
+
+    /// A version or a constraint. Without one, the newest release is taken.
+    #[must_use]
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.version = Some(version.into()).filter(|version| !version.is_empty());
+        self
+    }
+
+    /// Reads the reference as a chart's name in the repository at `url`.
+    #[must_use]
+    pub fn in_repository(mut self, url: impl Into<String>) -> Self {
+        self.repository = Some(url.into()).filter(|url| !url.is_empty());
+        self
+    }
+
+    /// Also fetches the provenance file, without verifying it.
+    #[must_use]
+    pub fn with_provenance(mut self, wanted: bool) -> Self {
+        self.provenance = wanted;
+        self
+    }
+}
+
+impl Client {
+    /// Downloads a chart, or takes it from the cache if its digest is known and there.
+    pub fn fetch_chart(&self, query: &ChartQuery, access: &Access) -> Result<Archive> {
+        let reference = query.reference.as_str();
+        match query.repository.as_deref() {
+            Some(url) if url.starts_with("oci://") => {
+                let reference = format!("{}/{reference}", url.trim_end_matches('/'));
+                Ok(self.pull(&reference, query, access)?.archive)
+            }
+            Some(url) => {
+                let repository = Repository::at(url, &self.repositories()?).opened_with(access);
+                self.fetch_listed(&repository, reference, query, Freshness::Current)
+            }
+            None if reference.starts_with("oci://") => {
+                Ok(self.pull(reference, query, access)?.archive)
+            }
+            None if reference.contains("://") => {
+                let url = address::parse(reference)?;
+                let access = self.access_for(&url, access)?;
+                self.download_archive(&url, &access, None, query.provenance)
+            }
+            None => self.fetch_named(query, access),
+        }
+    }
+
+    /// Downloads a values file or a schema. A named repository's credentials go with a URL below it.
+    pub fn fetch_file(&self, url: &str, access: &Access) -> Result<Vec<u8>> {
+        let url = address::parse(url)?;
+        let access = self.access_for(&url, access)?;
+        self.download(&url, &access, MAX_FILE)
+    }
+
+    pub(crate) fn download(&self, url: &Url, access: &Access, limit: u64) -> Result<Vec<u8>> {
+        let request = Request::get(url.clone(), &access.tls, limit);
+        let request = request.with_login(access.credentials.as_ref());
+        let help = match request.authorization {
+            Some(_) => "check the user name and the password",
+            None => {
+                "no credentials were sent to this server (see --username, --password and --pass-credentials, which `render repo add` also takes)"
+            }
+        };
+        let body = self.get(&request);
+        body.map_err(|error| error.help_if(ErrorKind::Unauthorized, help))
+    }
+
+    fn fetch_named(&self, query: &ChartQuery, access: &Access) -> Result<Archive> {
+        let reference = &query.reference;
+        let Some((name, chart)) = reference.split_once('/') else {
+            let forms = "REPOSITORY/NAME, a URL, oci://HOST/PATH, or a name with --repo";
+            return Err(Error::not_found(format!(
+                "{reference:?} is not a remote chart: write {forms}"
+            )));
+        };
+        let repository = Repository::named(name, &self.repositories()?)?.opened_with(access);
+        self.fetch_listed(&repository, chart, query, Freshness::Cached)
+    }
+
+    fn fetch_listed(
+        &self,
+        repository: &Repository,
+        chart: &str,
+        query: &ChartQuery,
+        freshness: Freshness,
+    ) -> Result<Archive> {
+        let index = self.index(repository, freshness)?;
+        let listing = index.find(chart, query.version.as_deref())?;
+        self.download_listed(repository, listing, query.provenance)
+    }
+
+    /// `given`, completed by the named repository that `url` lies in.
+    fn access_for(&self, url: &Url, given: &Access) -> Result<Access> {
+        let repositories = self.repositories()?;
+        let owners = repositories
+            .iter()
+            .filter(|repository| repository.holds(url));
+        let closest = owners.max_by_key(|repository| repository.url.len());
+        Ok(closest.map_or_else(|| given.clone(), |owner| given.or(&owner.access)))
+    }
+}

@@ -1,0 +1,66 @@
+//! Why a request failed, in a user's words, and whether to try again.
+
+use std::io;
+
+use crate::{Error, ErrorKind};
+
+pub(super) enum Fault {
+    /// Another try may well succeed.
+    Passing(Error),
+    Lasting(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Lasting(error)
+    }
+}
+
+impl Fault {
+    pub(super) fn of(cause: &ureq::Error, shown_url: &str) -> Self {
+        let error =
+            |kind, reason: &str| Error::new(kind, format!("cannot fetch {shown_url}: {reason}"));
+        match cause {
+            ureq::Error::Timeout(_) => Self::Lasting(error(ErrorKind::Timeout, "timed out")),
+            ureq::Error::Io(cause) => match tls_cause(cause) {
+                Some(cause) => Self::Lasting(error(ErrorKind::Tls, &describe_tls(cause))),
+                None => Self::Passing(error(ErrorKind::Network, &describe_io(cause))),
+            },
+            ureq::Error::ConnectionFailed | ureq::Error::HostNotFound => {
+                Self::Passing(error(ErrorKind::Network, &cause.to_string()))
+            }
+            _ => Self::Lasting(error(ErrorKind::Network, &cause.to_string())),
+        }
+    }
+}
+
+fn tls_cause(error: &io::Error) -> Option<&rustls::Error> {
+    error.get_ref()?.downcast_ref()
+}
+
+fn describe_tls(error: &rustls::Error) -> String {
+    use rustls::AlertDescription::{BadCertificate, CertificateRequired};
+    match error {
+        rustls::Error::InvalidMessage(_) => {
+            "the server does not speak TLS; use http://, or --plain-http for a registry".to_owned()
+        }
+        rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer) => {
+            "the server's certificate is signed by an unknown authority; name it with --ca-file"
+                .to_owned()
+        }
+        rustls::Error::AlertReceived(BadCertificate | CertificateRequired) => {
+            "the server wants a client certificate; see --cert-file and --key-file".to_owned()
+        }
+        _ => error.to_string(),
+    }
+}
+
+fn describe_io(error: &io::Error) -> String {
+    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    match error.kind() {
+        BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => {
+            "the connection was cut before the whole answer had arrived".to_owned()
+        }
+        _ => error.to_string(),
+    }
+}
