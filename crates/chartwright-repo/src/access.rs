@@ -51,7 +51,7 @@ impl Access {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Tls {
-    /// The certificates to trust in place of the system's.
+    /// Certificates to trust besides the system's.
     pub ca_file: Option<PathBuf>,
     /// The client's certificate.
     pub cert_file: Option<PathBuf>,

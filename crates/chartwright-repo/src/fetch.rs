@@ -51,9 +51,27 @@ impl ChartQuery {
         self.provenance = wanted;
         self
     }
+
+    /// The reference, as given.
+    pub fn reference(&self) -> &str {
+        &self.reference
+    }
+
+    /// Whether it names a server, and so cannot be meant as a path.
+    pub fn is_absolute(&self) -> bool {
+        self.repository.is_some() || self.reference.contains("://")
+    }
 }
 
 impl Client {
+    /// Whether the query is `REPOSITORY/NAME` with the name of a known repository.
+    pub fn knows_repository_of(&self, query: &ChartQuery) -> Result<bool> {
+        let Some((name, _)) = query.reference.split_once('/') else {
+            return Ok(false);
+        };
+        Ok(self.repositories()?.iter().any(|known| known.name == name))
+    }
+
     /// Downloads a chart, or takes it from the cache if its digest is known and there.
     pub fn fetch_chart(&self, query: &ChartQuery, access: &Access) -> Result<Archive> {
         let reference = query.reference.as_str();

@@ -9,6 +9,11 @@ impl HelmVersion {
         self == Self::V3
     }
 
+    /// Whether a post-renderer is given the hooks too.
+    pub fn post_renders_hooks(self) -> bool {
+        self != Self::V3
+    }
+
     /// Whether `show` puts `---` before every CRD, and not only between its sections.
     pub fn separates_shown_crds(self) -> bool {
         self != Self::V3

@@ -64,11 +64,12 @@ struct Verifier {
 
 impl Verifier {
     fn new(tls: &Tls, algorithms: WebPkiSupportedAlgorithms) -> Result<Self> {
-        let trusted = match &tls.ca_file {
-            _ if tls.insecure => Vec::new(),
-            Some(path) => certificates(path)?,
-            None => rustls_native_certs::load_native_certs().certs,
-        };
+        let own = tls.ca_file.as_deref().map(certificates).transpose()?;
+        let mut trusted = own.unwrap_or_default();
+        if !tls.insecure {
+            // A private server may well redirect to public storage.
+            trusted.extend(rustls_native_certs::load_native_certs().certs);
+        }
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
         Ok(Self {

@@ -15,7 +15,9 @@ pub(super) struct Config {
 impl Config {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let bytes = files::read_optional(path)?.unwrap_or_default();
-        let options = chartwright_yaml::TreeOptions::new().source(0).keep_integers();
+        let options = chartwright_yaml::TreeOptions::new()
+            .source(0)
+            .keep_integers();
         let tree = Document::parse(&bytes).and_then(|document| document.root().to_tree(options));
         let malformed = |offset: u32, reason: &str| {
             let line = Position::of(&bytes, offset as usize).line;
