@@ -23,6 +23,7 @@
 //! assert_eq!(finding.help.as_deref(), Some("it belongs under `spec`: remove 4 spaces"));
 //! ```
 
+pub mod batch;
 mod blame;
 mod cel;
 mod checker;
@@ -35,6 +36,7 @@ mod duration;
 mod field;
 mod finding;
 mod input;
+pub mod lint;
 mod object;
 mod placement;
 mod quantity;
@@ -50,3 +52,8 @@ pub use code::{Code, Severity, UnknownCode};
 pub use diagnostic::{Diagnostic, Location, Related};
 pub use placement::{Binding, Cluster, ClusterError, Placement};
 pub use report::Report;
+
+/// Changes the settings of each release of a [`batch`] or a [`lint`]: its limits, say, or its clock.
+pub type Adjustment = std::sync::Arc<
+    dyn Fn(chartwright::ReleaseBuilder) -> chartwright::ReleaseBuilder + Send + Sync,
+>;

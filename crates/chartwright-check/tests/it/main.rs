@@ -1,7 +1,9 @@
 //! The checks, through the public API.
 
+mod batch;
 mod custom_resources;
 mod findings;
+mod lint;
 mod releases;
 mod reports;
 mod verdicts;

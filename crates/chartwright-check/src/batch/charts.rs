@@ -1,0 +1,49 @@
+//! The charts of a fleet: each is loaded by its first release and let go by its last.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use chartwright::Chart;
+
+use super::{ChartSource, Entry, Failure, Inputs};
+
+pub(super) struct Charts<'f>(HashMap<&'f ChartSource, Mutex<Slot>>);
+
+#[derive(Default)]
+struct Slot {
+    releases_to_come: usize,
+    loaded: Option<Result<Chart, Failure>>,
+}
+
+impl<'f> Charts<'f> {
+    pub(super) fn of(entries: &'f [Entry]) -> Self {
+        let mut slots = HashMap::<_, Slot>::new();
+        for entry in entries {
+            slots
+                .entry(&*entry.settings.chart)
+                .or_default()
+                .releases_to_come += 1;
+        }
+        Self(
+            slots
+                .into_iter()
+                .map(|(source, slot)| (source, Mutex::new(slot)))
+                .collect(),
+        )
+    }
+
+    /// To be called once for each entry.
+    pub(super) fn take(
+        &self,
+        source: &ChartSource,
+        inputs: &impl Inputs,
+    ) -> Result<Chart, Failure> {
+        let mut slot = self.0[source]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let chart = slot.loaded.take().unwrap_or_else(|| inputs.chart(source));
+        slot.releases_to_come -= 1;
+        slot.loaded = (slot.releases_to_come > 0).then(|| chart.clone());
+        chart
+    }
+}
