@@ -2,16 +2,40 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use chartwright::{Chart, Loader, ReleaseBuilder};
+use chartwright_check::Adjustment;
+use chartwright_repo::{ChartQuery, Refresh, redact};
 
-use crate::flags::GlobalFlags;
+use crate::flags::{GlobalFlags, LimitFlags};
+use crate::network::{AccessFlags, HEADING, QueryFlags};
 
 /// The flags that say where charts and files come from.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct SourceFlags {}
+pub struct SourceFlags {
+    #[command(flatten)]
+    query: QueryFlags,
+    #[command(flatten)]
+    remote: RemoteFlags,
+}
+
+/// The same without the choice of a version, for commands that take many charts.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = HEADING, about = None, long_about = None)]
+pub struct RemoteFlags {
+    /// Run `dependency update` first if a dependency is missing
+    #[arg(long)]
+    dependency_update: bool,
+    /// Follow a values schema's `$ref` to a URL or to a file outside the chart
+    #[arg(long)]
+    allow_remote_schemas: bool,
+    #[command(flatten)]
+    access: AccessFlags,
+}
 
 impl SourceFlags {
     /// The chart that a CHART argument names.
@@ -19,13 +43,84 @@ impl SourceFlags {
         &self,
         reference: &str,
         loader: &Loader,
-        _global: &GlobalFlags,
+        global: &GlobalFlags,
     ) -> anyhow::Result<Chart> {
-        Ok(loader.load(reference)?)
+        self.remote.load(
+            &self.query.query(reference),
+            Path::new(reference),
+            loader,
+            global,
+        )
     }
 
     /// The content of the file that `-f`, `--set-file` or `--lookup` names.
-    pub fn read(&self, reference: &str, _global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
+    pub fn read(&self, reference: &str, global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
+        self.remote.read(reference, global)
+    }
+
+    /// Lets the render reach what the flags allow.
+    pub fn grant(
+        &self,
+        release: ReleaseBuilder,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<ReleaseBuilder> {
+        Ok(self.remote.grants(global)(release))
+    }
+}
+
+impl RemoteFlags {
+    /// The chart at `path` if there is one, or else the one that `query` asks for.
+    pub fn load(
+        &self,
+        query: &ChartQuery,
+        path: &Path,
+        loader: &Loader,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<Chart> {
+        let access = self.access.access()?;
+        let client = || self.access.client(global);
+        if query.is_absolute() || (!path.exists() && client().knows_repository_of(query)?) {
+            let archive = client().fetch_chart(query, &access)?;
+            return Ok(loader.load_archive(archive.bytes())?);
+        }
+        if let Some((name, chart)) = query.reference().split_once('/')
+            && !chart.contains('/')
+            && path.parent().is_some_and(|folder| !folder.exists())
+        {
+            bail!(
+                "cannot read the chart {name}/{chart}: {name:?} is neither a folder nor a repository from `render repo add`"
+            );
+        }
+        self.complete(path, loader, global)?;
+        Ok(loader.load(path)?)
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        self.access.credentials().is_some()
+    }
+
+    /// Does what `--dependency-update` asks for.
+    pub fn complete(
+        &self,
+        chart: &Path,
+        loader: &Loader,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<()> {
+        if self.dependency_update && loader.load(chart)?.check_dependencies().is_err() {
+            let (client, access) = (self.access.client(global), self.access.access()?);
+            client.update_dependencies(chart, &access, Refresh::Always)?;
+        }
+        Ok(())
+    }
+
+    /// The content of a file, a URL, or `-` for standard input.
+    pub fn read(&self, reference: &str, global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
+        if reference.starts_with("http://") || reference.starts_with("https://") {
+            return Ok(self
+                .access
+                .client(global)
+                .fetch_file(reference, &self.access.anonymous())?);
+        }
         if reference.trim() == "-" {
             let mut bytes = Vec::new();
             io::stdin()
@@ -33,15 +128,38 @@ impl SourceFlags {
                 .context("cannot read standard input")?;
             return Ok(bytes);
         }
-        fs::read(reference).with_context(|| format!("cannot read {reference}"))
+        fs::read(reference).with_context(|| format!("cannot read {}", redact(reference)))
     }
 
-    /// Lets the render reach what the flags allow.
-    pub fn grant(
+    /// Applies these flags, the limits and the namespace to each release of a lint or a batch.
+    pub fn adjustment(&self, limits: &LimitFlags, global: &GlobalFlags) -> Adjustment {
+        let (grant, timer, limits) = (self.grants(global), limits.start_timer(), limits.limits());
+        let namespace = global.namespace.clone().filter(|name| !name.is_empty());
+        Arc::new(move |release| {
+            grant(release)
+                .namespace(namespace.as_deref().unwrap_or("default"))
+                .system_time_zone(true)
+                .limits(limits)
+                .cancellation(timer.clone())
+        })
+    }
+
+    fn grants(
         &self,
-        release: ReleaseBuilder,
-        _global: &GlobalFlags,
-    ) -> anyhow::Result<ReleaseBuilder> {
-        Ok(release)
+        global: &GlobalFlags,
+    ) -> impl Fn(ReleaseBuilder) -> ReleaseBuilder + Send + Sync + use<> {
+        let network = self
+            .allow_remote_schemas
+            .then(|| Arc::new((self.access.client(global), self.access.anonymous())));
+        move |release| match network.clone() {
+            None => release,
+            Some(network) => release.schema_loader(move |url| match url.strip_prefix("file://") {
+                Some(path) => fs::read(path).map_err(|error| error.to_string()),
+                None => network
+                    .0
+                    .fetch_file(url, &network.1)
+                    .map_err(|error| error.to_string()),
+            }),
+        }
     }
 }

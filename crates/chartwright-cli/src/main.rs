@@ -4,7 +4,9 @@ mod chart_source;
 mod commands;
 mod failure;
 mod flags;
+mod network;
 mod post_render;
+mod table;
 
 use std::env;
 use std::ffi::OsString;

@@ -1,12 +1,128 @@
 //! `render batch`.
 
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use crate::flags::GlobalFlags;
+use anyhow::ensure;
+use chartwright::Chart;
+use chartwright_check::Checker;
+use chartwright_check::batch::{Batch, ChartSource, Entry, Failure, Fleet, Inputs, Outcome, Shard};
+use chartwright_repo::ChartQuery;
+
+use crate::chart_source::RemoteFlags;
+use crate::failure;
+use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+The file, whose paths are relative to its own folder:
+  defaults: {chart: charts/web, values: common.yaml}
+  releases:
+    - {name: shop, namespace: prod, values: [shop.yaml, {replicas: 3}], output: out/shop}
+    - {name: db, chart: oci://example.com/charts/db, version: ^2, set: size=small, output: out/db.yaml}")]
+pub struct Args {
+    /// The list of releases; `-` is standard input
+    file: String,
+    /// Render only this part of the list; 0/N and N/N are the same part
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Write releases that have no `output` to DIR/NAMESPACE/NAME, not to standard output
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+    /// Check each release as `render check` does, and withhold those with errors
+    #[arg(long)]
+    check: bool,
+    /// How many releases to render at once [default: one for each core]
+    #[arg(short, long)]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    remote: RemoteFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render batch` is not built yet")
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    ensure!(
+        !args.remote.has_credentials(),
+        "--username and --password name no host: store them with `render repo add` or `render registry login`"
+    );
+    let text = args.remote.read(&args.file, global)?;
+    let mut fleet = Fleet::from_yaml(Path::new(&args.file), &text, args.output_dir.as_deref())?;
+    if let Some(shard) = args.shard {
+        fleet = fleet.shard(shard);
+    }
+    let mut batch = Batch::default();
+    batch.helm_version = global.helm_version();
+    batch.checker = args.check.then(Checker::new);
+    batch.adjustment = Some(args.remote.adjustment(&args.limits, global));
+    batch.jobs = args.jobs;
+
+    let mut failed = 0;
+    let printed = batch.run(
+        &fleet,
+        &Sources {
+            args: &args,
+            global,
+        },
+        |entry, outcome| {
+            failed += usize::from(outcome.is_failure());
+            complain(&args.file, entry, &outcome);
+            io::stdout().write_all(&outcome.result.unwrap_or_default())
+        },
+    );
+    let count = fleet.entries().len();
+    ensure!(failed == 0, "{failed} of {count} releases failed");
+    printed?;
+    writeln!(io::stderr(), "{count} release(s) rendered")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn complain(file: &str, entry: &Entry, outcome: &Outcome) {
+    let release = format!("release {entry} ({file}:{})", entry.line());
+    let mut stderr = anstream::stderr();
+    if let Some(report) = outcome
+        .report
+        .as_ref()
+        .filter(|report| !report.diagnostics().is_empty())
+    {
+        writeln!(stderr, "==> {release}\n{}", report.to_text(true)).ok();
+    }
+    if let Err(error) = &outcome.result {
+        let text = match error.downcast_ref::<chartwright::Error>() {
+            Some(error) => failure::describe(error, [release].into_iter()),
+            None => format!("error: {release}: {error}"),
+        };
+        writeln!(stderr, "{text}\n").ok();
+    }
+}
+
+struct Sources<'a> {
+    args: &'a Args,
+    global: &'a GlobalFlags,
+}
+
+impl Inputs for Sources<'_> {
+    fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
+        let query = ChartQuery::new(&source.reference)
+            .version(source.version.as_deref().unwrap_or_default())
+            .in_repository(source.repository.as_deref().unwrap_or_default());
+        let Args { remote, limits, .. } = self.args;
+        remote
+            .load(&query, &source.path, &limits.loader(), self.global)
+            .map_err(shared)
+    }
+
+    fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {
+        self.args.remote.read(url, self.global).map_err(shared)
+    }
+}
+
+fn shared(error: anyhow::Error) -> Failure {
+    match error.downcast::<chartwright::Error>() {
+        Ok(error) => Arc::new(error),
+        Err(error) => Arc::new(io::Error::other(format!("{error:#}"))),
+    }
 }

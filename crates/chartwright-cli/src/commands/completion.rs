@@ -1,12 +1,24 @@
 //! `render completion`.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::Cli;
 use crate::flags::GlobalFlags;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The shell, as in `source <(render completion bash)`
+    shell: Shell,
+}
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render completion` is not built yet")
+pub fn run(args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    // Into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "render", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }

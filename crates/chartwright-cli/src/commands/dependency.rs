@@ -1,12 +1,119 @@
 //! `render dependency`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use chartwright_repo::{DependencyList, Installed, Refresh, redact};
+
 use crate::flags::GlobalFlags;
+use crate::network::AccessFlags;
+use crate::table;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render dependency` is not built yet")
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// List the dependencies, and whether each is in charts/
+    #[command(visible_alias = "ls")]
+    List {
+        /// The chart's folder or archive
+        #[arg(default_value = ".")]
+        chart: PathBuf,
+        /// Cut longer cells
+        #[arg(long, default_value_t = 80, value_name = "WIDTH")]
+        max_col_width: usize,
+    },
+    /// Fetch the newest versions that Chart.yaml allows, and write Chart.lock
+    #[command(visible_alias = "up")]
+    Update(Fetch),
+    /// Fetch the versions in Chart.lock
+    Build(Fetch),
+}
+
+#[derive(Debug, clap::Args)]
+struct Fetch {
+    /// The chart's folder
+    #[arg(default_value = ".")]
+    chart: PathBuf,
+    /// Use the cached indexes of repositories
+    #[arg(long)]
+    skip_refresh: bool,
+    #[command(flatten)]
+    access: AccessFlags,
+}
+
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    let fetch = match &args.action {
+        Action::List {
+            chart,
+            max_col_width,
+        } => return list(chart, *max_col_width),
+        Action::Update(fetch) | Action::Build(fetch) => fetch,
+    };
+    let (client, access) = (fetch.access.client(global), fetch.access.access()?);
+    let refresh = if fetch.skip_refresh {
+        Refresh::IfMissing
+    } else {
+        Refresh::Always
+    };
+    let installed = match args.action {
+        Action::Build(_) => client.build_dependencies(&fetch.chart, &access, refresh)?,
+        _ => client.update_dependencies(&fetch.chart, &access, refresh)?,
+    };
+    for Installed {
+        name,
+        version,
+        repository,
+        ..
+    } in installed
+    {
+        match repository.as_str() {
+            "" => writeln!(io::stdout(), "Kept {name}, which names no repository")?,
+            _ => writeln!(io::stdout(), "Saved {name} {version} from {repository}")?,
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list(chart: &Path, max_width: usize) -> anyhow::Result<ExitCode> {
+    let list = DependencyList::of(chart)?;
+    let mut stdout = io::stdout();
+    if list.declared.is_empty() {
+        writeln!(
+            stdout,
+            "WARNING: no dependencies at {}",
+            chart.join("charts").display()
+        )?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut rows = vec![["NAME", "VERSION", "REPOSITORY", "STATUS"].map(String::from)];
+    for (dependency, state) in list.declared {
+        rows.push([
+            dependency.name,
+            dependency.version,
+            redact(&dependency.repository),
+            state.to_string(),
+        ]);
+    }
+    table::print(
+        &rows,
+        if max_width == 0 {
+            usize::MAX
+        } else {
+            max_width
+        },
+    )?;
+    writeln!(stdout)?;
+    for path in list.damaged {
+        writeln!(stdout, "WARNING: {path:?} is not a chart.")?;
+    }
+    for path in list.undeclared {
+        writeln!(stdout, "WARNING: {path:?} is not in Chart.yaml.")?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,12 +1,91 @@
 //! `render lint`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::flags::GlobalFlags;
+use anyhow::ensure;
+use chartwright::KubeVersion;
+use chartwright_check::lint::{self, Level, Linter, Outcome};
+
+use crate::chart_source::RemoteFlags;
+use crate::flags::{GlobalFlags, LimitFlags, ValuesFlags};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folders or archives of the charts
+    #[arg(default_value = ".", value_name = "CHART")]
+    charts: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Print only warnings and errors
+    #[arg(long)]
+    quiet: bool,
+    /// Also examine each chart in charts/
+    #[arg(long)]
+    with_subcharts: bool,
+    /// The version of Kubernetes for capabilities and deprecations
+    #[arg(long, value_name = "VERSION")]
+    kube_version: Option<KubeVersion>,
+    /// Do not hold the values against values.schema.json
+    #[arg(long)]
+    skip_schema_validation: bool,
+    #[command(flatten)]
+    values: ValuesFlags,
+    #[command(flatten)]
+    remote: RemoteFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render lint` is not built yet")
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    let linter = linter(&args, global)?;
+    for chart in &args.charts {
+        args.remote.complete(chart, &linter.loader, global)?;
+    }
+    let mut charts = args.charts.clone();
+    if args.with_subcharts {
+        charts.extend(args.charts.iter().flat_map(|chart| lint::subcharts(chart)));
+    }
+    let (mut text, mut failed) = (String::new(), 0);
+    for chart in &charts {
+        let outcome = linter.lint(chart);
+        failed += usize::from(!outcome.passes(args.strict));
+        text += &describe(chart, &outcome, args.quiet);
+    }
+    let summary = format!("{} chart(s) linted, {failed} chart(s) failed", charts.len());
+    if failed == 0 && !text.is_empty() {
+        text += &format!("{summary}\n");
+    }
+    // The verdict stands even if nobody reads the report.
+    let printed = io::stdout().write_all(text.as_bytes());
+    ensure!(failed == 0, summary);
+    Ok(printed.map(|()| ExitCode::SUCCESS)?)
+}
+
+fn linter(args: &Args, global: &GlobalFlags) -> anyhow::Result<Linter> {
+    let mut linter = Linter::default();
+    linter.helm_version = global.helm_version();
+    let read = |file: &str| args.remote.read(file, global);
+    linter.values = args
+        .values
+        .read(linter.helm_version, args.limits.limits(), read)?;
+    linter.kube_version = args.kube_version.clone();
+    linter.skip_schema_validation = args.skip_schema_validation;
+    linter.loader = args.limits.loader();
+    linter.adjustment = Some(args.remote.adjustment(&args.limits, global));
+    Ok(linter)
+}
+
+fn describe(chart: &Path, outcome: &Outcome, quiet: bool) -> String {
+    let shown = outcome
+        .messages
+        .iter()
+        .filter(|message| !quiet || message.level > Level::Info);
+    let lines: String = shown.map(|message| format!("{message}\n")).collect();
+    if quiet && lines.is_empty() {
+        return lines;
+    }
+    format!("==> Linting {}\n{lines}\n", chart.display())
 }

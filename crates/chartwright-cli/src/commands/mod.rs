@@ -38,10 +38,13 @@ pub enum Command {
     /// Render many releases in one process
     Batch(Box<batch::Args>),
     /// Print a chart's metadata, values, README or CRDs
+    #[command(alias = "inspect")]
     Show(Box<show::Args>),
     /// List, update or build a chart's dependencies
+    #[command(visible_alias = "dep", alias = "dependencies")]
     Dependency(Box<dependency::Args>),
     /// Download a chart from a repository or a registry
+    #[command(visible_alias = "fetch")]
     Pull(Box<pull::Args>),
     /// Add, list, update, remove or index chart repositories
     Repo(Box<repo::Args>),

@@ -4,7 +4,10 @@ use std::io::{self, Write};
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
+use chartwright_repo::Refresh;
+
 use crate::flags::{GlobalFlags, LimitFlags};
+use crate::network::AccessFlags;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -24,12 +27,22 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     app_version: Option<String>,
 
+    /// Run `dependency update` first
+    #[arg(short = 'u', long)]
+    dependency_update: bool,
+
+    #[command(flatten)]
+    access: AccessFlags,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
-pub fn run(args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     for folder in &args.charts {
+        if args.dependency_update {
+            let (client, access) = (args.access.client(global), args.access.access()?);
+            client.update_dependencies(folder, &access, Refresh::Always)?;
+        }
         let mut package = args.limits.loader().load(folder)?.package();
         if let Some(version) = &args.version {
             package = package.version(version);

@@ -1,12 +1,54 @@
 //! `render show`.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::flags::GlobalFlags;
+use anyhow::bail;
+use chartwright_repo::Section;
+
+use crate::chart_source::SourceFlags;
+use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// What to print
+    part: Part,
+    /// A folder, a .tgz, builtin:NAME, REPO/NAME or a URL
+    chart: String,
+    /// Print only what this selects from the values, such as '{.image.tag}'
+    #[arg(long, value_name = "TEMPLATE")]
+    jsonpath: Option<String>,
+    #[command(flatten)]
+    source: SourceFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render show` is not built yet")
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Part {
+    Chart,
+    Values,
+    Readme,
+    Crds,
+    All,
+}
+
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    let section = match (
+        args.part,
+        args.jsonpath.filter(|template| !template.is_empty()),
+    ) {
+        (Part::Values, Some(template)) => Section::ValuesAt(template),
+        (_, Some(_)) => bail!("--jsonpath goes with `show values` only"),
+        (Part::Chart, None) => Section::Chart,
+        (Part::Values, None) => Section::Values,
+        (Part::Readme, None) => Section::Readme,
+        (Part::Crds, None) => Section::Crds,
+        (Part::All, None) => Section::All,
+    };
+    let chart = args
+        .source
+        .load(&args.chart, &args.limits.loader(), global)?;
+    io::stdout().write_all(&section.of(&chart, global.helm_version())?)?;
+    Ok(ExitCode::SUCCESS)
 }
