@@ -1,5 +1,6 @@
 //! Generates chartwright's tables and reproduces its published figures.
 
+mod batch;
 mod compare;
 mod measure;
 mod schemas;
@@ -13,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time `render batch` beside a Helm process for each release
+    Batch(batch::Args),
     /// Compare `render template` with `helm template`, in output, time and memory
     Compare(compare::Args),
     /// Regenerate the embedded Kubernetes schemas
@@ -26,6 +29,7 @@ fn repository() -> PathBuf {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Batch(args) => batch::run(&args),
         Task::Compare(args) => compare::run(&args),
         Task::Schemas => schemas::generate(&repository()),
     }
