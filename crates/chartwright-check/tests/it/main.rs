@@ -4,6 +4,7 @@ mod batch;
 mod custom_resources;
 mod findings;
 mod lint;
+mod placement;
 mod releases;
 mod reports;
 mod verdicts;

@@ -1,0 +1,7 @@
+//! The bundled charts, against golden files and against the types of Kubernetes.
+
+mod embedding;
+mod golden;
+mod matrix;
+mod stories;
+mod typed;
