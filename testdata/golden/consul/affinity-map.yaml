@@ -1,0 +1,112 @@
+---
+# Source: consul/templates/server-statefulset.yaml
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: demo-consul-server
+  namespace: "apps"
+  labels:
+    app.kubernetes.io/name: consul
+    app.kubernetes.io/instance: "demo"
+    app.kubernetes.io/component: server
+    app.kubernetes.io/version: "1.21.5"
+    app.kubernetes.io/managed-by: Helm
+    helm.sh/chart: consul-1.0.0
+spec:
+  replicas: 3
+  serviceName: demo-consul-server
+  # Started in order, the first server would wait for ever for a quorum.
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: consul
+      app.kubernetes.io/instance: "demo"
+      app.kubernetes.io/component: server
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: consul
+        app.kubernetes.io/instance: "demo"
+        app.kubernetes.io/component: server
+        app.kubernetes.io/version: "1.21.5"
+        app.kubernetes.io/managed-by: Helm
+        helm.sh/chart: consul-1.0.0
+      annotations:
+        checksum/config: c3d4f8f08fd39bfd733462ddaace2c0aa678326d3cae66757bf847416303fef9
+    spec:
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 100
+        runAsGroup: 1000
+        fsGroup: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - labelSelector:
+              matchLabels:
+                app.kubernetes.io/component: server
+                app.kubernetes.io/instance: 'demo'
+            topologyKey: topology.kubernetes.io/zone
+      containers:
+        - name: consul
+          image: "hashicorp/consul:1.21.5"
+          imagePullPolicy: IfNotPresent
+          command: [consul, agent]
+          args:
+            - -config-dir=/consul/config
+            - -node=$(AGENT_NAME)
+            - -advertise=$(POD_IP)
+          env:
+            - name: AGENT_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.name
+            - name: POD_IP
+              valueFrom:
+                fieldRef:
+                  fieldPath: status.podIP
+          readinessProbe:
+            # The endpoint answers 200 with an empty string while there is no leader.
+            exec:
+              command: [sh, -c, 'wget -qO- http://127.0.0.1:8500/v1/status/leader | grep -q :']
+            periodSeconds: 5
+            timeoutSeconds: 3
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          resources:
+            requests:
+              cpu: 100m
+              memory: 200Mi
+          ports:
+            - {name: http, containerPort: 8500}
+            - {name: grpc, containerPort: 8502}
+            - {name: rpc, containerPort: 8300}
+            - {name: gossip-tcp, containerPort: 8301}
+            - {name: gossip-udp, containerPort: 8301, protocol: UDP}
+            - {name: dns-tcp, containerPort: 8600}
+            - {name: dns-udp, containerPort: 8600, protocol: UDP}
+          volumeMounts:
+            - name: config
+              mountPath: /consul/config
+              readOnly: true
+            - name: data
+              mountPath: /consul/data
+      volumes:
+        - name: config
+          configMap:
+            name: demo-consul-server
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests:
+            storage: "10Gi"
+
