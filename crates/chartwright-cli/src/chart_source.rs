@@ -78,6 +78,20 @@ impl RemoteFlags {
         global: &GlobalFlags,
     ) -> anyhow::Result<Chart> {
         let access = self.access.access()?;
+        if let Some(name) = query.reference().strip_prefix("builtin:") {
+            let archive = match name {
+                "consul" => chartwright_charts::CONSUL_ARCHIVE,
+                "catalog" => chartwright_charts::CATALOG_ARCHIVE,
+                _ => bail!(
+                    "no chart {name:?} is built in, only {}",
+                    chartwright_charts::NAMES.join(" and ")
+                ),
+            };
+            return Ok(loader
+                .clone()
+                .label(query.reference())
+                .load_archive(archive)?);
+        }
         let client = || self.access.client(global);
         if query.is_absolute() || (!path.exists() && client().knows_repository_of(query)?) {
             let archive = client().fetch_chart(query, &access)?;

@@ -75,7 +75,7 @@ impl Client {
         access: &Access,
     ) -> Result<Pulled> {
         let reference = &Reference::parse(reference)?;
-        let session = Session::new(self, &reference.host, access)?;
+        let session = Session::new(self, &reference.host, access)?.for_pulling(&reference.path);
         let pull = Pull {
             client: self,
             reference,

@@ -14,6 +14,8 @@ pub(super) struct Session<'a> {
     access: &'a Access,
     host: &'a str,
     base: Url,
+    /// What to ask a token for if the challenge does not say.
+    scope: Option<String>,
     authorization: Option<String>,
 }
 
@@ -35,8 +37,14 @@ impl<'a> Session<'a> {
             access,
             host,
             base: address::parse(&format!("{scheme}://{server}/v2/"))?,
+            scope: None,
             authorization: None,
         })
+    }
+
+    pub(super) fn for_pulling(mut self, path: &str) -> Self {
+        self.scope = Some(format!("repository:{path}:pull"));
+        self
     }
 
     /// Fetches `link`, which is relative to `/v2/`.
@@ -99,6 +107,7 @@ impl<'a> Session<'a> {
             return Ok(credentials.as_ref().map(Credentials::basic_header));
         };
         let mut parameters = Vec::from_iter(service.as_deref().map(|name| ("service", name)));
+        let scope = scope.or_else(|| self.scope.clone());
         let scopes = scope.iter().flat_map(|scopes| scopes.split(' '));
         parameters.extend(scopes.map(|scope| ("scope", scope)));
         let token = self.fetch_token(address::parse(&realm)?, &parameters, credentials.as_ref())?;

@@ -43,8 +43,7 @@ pub fn private_registry(request: &Request) -> Reply {
 }
 
 fn token_registry(realm: &str) -> impl Fn(&Request) -> Reply + use<> {
-    let challenge =
-        format!(r#"Bearer realm="{realm}/token",service="test",scope="repository:charts/db:pull""#);
+    let challenge = format!(r#"Bearer realm="{realm}/token",service="test""#);
     move |request| match request.authorization() {
         Some("Bearer granted") => registry(request),
         _ => Reply::status(401).header("WWW-Authenticate", &challenge),
