@@ -94,8 +94,11 @@ fn itself(capabilities: Value<'_>) -> Value<'_> {
     capabilities
 }
 
+/// `deepCopy` empties unexported fields.
 fn without_suffix(version: Value<'_>) -> Value<'_> {
-    field(version, BARE_VERSION).unwrap_or_else(|| git_version(version))
+    field(version, BARE_VERSION)
+        .filter(Value::is_true)
+        .unwrap_or_else(|| git_version(version))
 }
 
 fn git_version(version: Value<'_>) -> Value<'_> {

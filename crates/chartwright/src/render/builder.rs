@@ -218,7 +218,8 @@ impl ReleaseBuilder {
         self
     }
 
-    /// Lets `fail` and `required` give an empty string, as they do under `helm lint`.
+    /// Lets `fail` and `required` give an empty string, and makes `.Release.IsInstall` false, as
+    /// `helm lint` does.
     pub fn ignore_failures(mut self, ignore: bool) -> Self {
         self.host.ignores_failures = ignore;
         self

@@ -157,12 +157,14 @@ impl<'a> Planner<'a, '_> {
 }
 
 fn release<'a>(cx: Context<'a>, settings: &'a ReleaseBuilder) -> Value<'a> {
+    // `helm lint` renders for neither an install nor an upgrade.
+    let is_install = !settings.is_upgrade && !settings.host.ignores_failures;
     let entries = [
         ("Name", settings.name.as_str().into()),
         ("Namespace", settings.namespace.as_str().into()),
         ("Service", "Helm".into()),
         ("Revision", Value::int(settings.revision)),
-        ("IsInstall", (!settings.is_upgrade).into()),
+        ("IsInstall", is_install.into()),
         ("IsUpgrade", settings.is_upgrade.into()),
     ];
     Map::from_entries(cx, entries).into()

@@ -2,7 +2,6 @@
 
 mod assign;
 pub(crate) mod document;
-mod json;
 mod merged;
 mod set_flag;
 
@@ -10,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use chartwright_yaml::{Document, Origin, ReadOptions, Tree, TreeData, TreeMap};
+use chartwright_yaml::{Document, ReadOptions, Tree, TreeData, TreeMap, TreeOptions};
 use serde::Serialize;
 
 pub use self::merged::MergedValues;
@@ -71,7 +70,11 @@ impl Values {
     pub fn from_serialize(values: &(impl Serialize + ?Sized)) -> Result<Self> {
         let mut tree = Tree::from_serialize(values)
             .map_err(|cause| Error::new(ErrorKind::Values, cause.to_string()))?;
-        json::adopt(&mut tree, Origin::NONE);
+        each_node([&mut tree], |node| {
+            if let TreeData::Int(number) = node.data {
+                node.data = TreeData::Float(number as f64);
+            }
+        });
         Self::new().tree("values", [], tree)
     }
 
@@ -125,7 +128,7 @@ impl Values {
             return self.assign(FLAG, assignments, Syntax::Json);
         }
         let (number, _) = self.add_source(SourceKind::Flag, FLAG.into(), assignments.as_bytes());
-        let tree = json::parse(assignments, Origin::new(number, 0))
+        let tree = Tree::from_json(assignments, TreeOptions::new().source(number))
             .map_err(|fault| Error::new(ErrorKind::Values, format!("{FLAG}: {fault}")))?;
         if let TreeData::Map(map) = tree.data {
             overlay(Arc::make_mut(&mut self.map), *map);
@@ -245,11 +248,17 @@ fn overlay(lower: &mut TreeMap, upper: TreeMap) {
 }
 
 fn renumber<'t>(trees: impl IntoIterator<Item = &'t mut Tree>, new_number: impl Fn(u32) -> u32) {
+    each_node(trees, |Tree { origin, .. }| {
+        if !origin.is_none() {
+            origin.source = new_number(origin.source);
+        }
+    });
+}
+
+fn each_node<'t>(trees: impl IntoIterator<Item = &'t mut Tree>, change: impl Fn(&mut Tree)) {
     let mut pending = Vec::from_iter(trees);
     while let Some(tree) = pending.pop() {
-        if !tree.origin.is_none() {
-            tree.origin.source = new_number(tree.origin.source);
-        }
+        change(tree);
         match &mut tree.data {
             TreeData::List(items) => pending.extend(items),
             TreeData::Map(map) => pending.extend(map.values_mut()),

@@ -1,9 +1,6 @@
 //! Reads the argument of `--set` and its kin as a series of assignments.
 
-use chartwright_yaml::{Origin, Tree, TreeData};
-use serde::de::IgnoredAny;
-
-use super::json;
+use chartwright_yaml::{JsonReader, Origin, Tree, TreeData, TreeOptions};
 
 const MAX_DOTS: usize = 30;
 /// Helm counts only dots, but an assignment recurses at each index as well.
@@ -178,15 +175,15 @@ impl<'a> Reader<'a> {
         if self.skip_to_next_assignment() {
             return Ok(TreeData::Null);
         }
-        let (rest, origin) = (self.rest(), self.origin());
-        // Only the end of the value is wanted here: whatever follows it is the next key.
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        stream.next();
-        let length = Some(stream.byte_offset())
-            .filter(|&end| end > 0)
-            .unwrap_or(rest.len());
-        let tree = json::parse(&rest[..length], origin)?;
-        self.at += length;
+        let origins = TreeOptions::new()
+            .source(self.source)
+            .base_offset(self.at as u32);
+        let mut reader = JsonReader::new(self.rest().as_bytes(), origins);
+        let tree = reader
+            .value()
+            .and_then(|tree| reader.overflow().cloned().map_or(Ok(tree), Err));
+        let tree = tree.map_err(|cause| format!("not JSON: {}", cause.message()))?;
+        self.at += reader.offset();
         self.skip_to_next_assignment();
         Ok(tree.data)
     }

@@ -12,6 +12,7 @@ mod url;
 
 use crate::Function;
 pub(super) use time::parse_time;
+pub use url::is_absolute_url;
 
 pub(super) static FAMILIES: &[&[Function]] = &[
     crypto::CERTIFICATES,

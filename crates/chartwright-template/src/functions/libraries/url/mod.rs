@@ -7,13 +7,18 @@ mod parse;
 
 use bstr::{ByteSlice, ByteVec};
 
-use crate::{Context, Dict, Error, Function, Map, Result, Str, Value, function};
+use crate::{Context, Dict, Error, Function, HelmVersion, Map, Result, Str, Value, function};
 use escape::{Part, escape};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function!("urlParse", url_parse),
     function!("urlJoin", url_join),
 ];
+
+/// Whether `text` has a scheme, or `None` if Go would not take it for a URL at all.
+pub fn is_absolute_url(text: &str, helm: HelmVersion) -> Option<bool> {
+    Some(!parse::parse(text.as_bytes(), helm).ok()?.scheme.is_empty())
+}
 
 /// The message leaves the URL out, since it may hold a password.
 fn url_parse<'a>(cx: Context<'a>, text: Str<'_>) -> Result<Map<'a>> {
