@@ -1,0 +1,3 @@
+//! The `render` program, run as a user would.
+
+mod pipelines;

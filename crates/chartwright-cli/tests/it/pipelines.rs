@@ -1,0 +1,192 @@
+//! The commands and flags that other tools use, as far as they need no server.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+struct Project(TempDir);
+
+impl Project {
+    /// A folder with the chart `app`, which has one manifest and one hook.
+    fn new() -> Self {
+        let project = Self(TempDir::new().unwrap());
+        let maps = "kind: ConfigMap\nmetadata: {name: {{ .Release.Name }}}\n---\n\
+            kind: Pod\nmetadata: {name: probe, annotations: {helm.sh/hook: test}}";
+        project.write(
+            "app/Chart.yaml",
+            "apiVersion: v2\nname: app\nversion: 1.0.0\n",
+        );
+        project.write("app/templates/all.yaml", maps);
+        project
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// The exit status, standard output and standard error.
+    fn run(&self, arguments: &str) -> (i32, String, String) {
+        let ended = Command::new(env!("CARGO_BIN_EXE_render"))
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .env_remove("RENDER_HELM_VERSION")
+            .env("HELM_REPOSITORY_CONFIG", "repositories.yaml")
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (
+            ended.status.code().unwrap(),
+            text(ended.stdout),
+            text(ended.stderr),
+        )
+    }
+
+    fn prints(&self, arguments: &str) -> String {
+        let (status, output, errors) = self.run(arguments);
+        assert_eq!(status, 0, "{arguments}: {errors}");
+        output
+    }
+
+    fn refuses(&self, arguments: &str, words: &str) {
+        let (status, output, errors) = self.run(arguments);
+        assert!(
+            status == 1 && output.is_empty() && errors.contains(words),
+            "{arguments}: {output}{errors}"
+        );
+    }
+}
+
+#[test]
+fn version_answers_every_clients_form() {
+    let (project, ours) = (
+        Project::new(),
+        concat!("+chartwright.", env!("CARGO_PKG_VERSION")),
+    );
+    assert_eq!(project.prints("version --short"), format!("v4.2.0{ours}\n"));
+    assert_eq!(
+        project.prints("--helm-version 3 version -c --short"),
+        format!("v3.19.0{ours}\n")
+    );
+    assert_eq!(
+        project.prints("version --client --template {{.Version}}"),
+        format!("v4.2.0{ours}")
+    );
+    assert!(
+        project
+            .prints("version")
+            .starts_with("version.BuildInfo{Version:\"v4.2.0+")
+    );
+}
+
+#[test]
+fn references_that_lead_nowhere_say_why() {
+    let project = Project::new();
+    project.refuses(
+        "template main/web",
+        "\"main\" is neither a folder nor a repository",
+    );
+    project.refuses("template builtin:other", "only consul and catalog");
+    project.refuses("template app --verify", "helm verify");
+    assert!(
+        project
+            .prints("show chart builtin:consul")
+            .contains("\nname: consul\n")
+    );
+}
+
+#[test]
+fn a_missing_dependency_is_fetched_on_request() {
+    let project = Project::new();
+    let dependency = "dependencies: [{name: app, version: 1.x, repository: 'file://../app'}]";
+    project.write(
+        "top/Chart.yaml",
+        &format!("apiVersion: v2\nname: top\nversion: 1.0.0\n{dependency}"),
+    );
+    project.refuses(
+        "template top",
+        "found in Chart.yaml, but missing in charts/ directory",
+    );
+    assert!(
+        project
+            .prints("template top --dependency-update")
+            .starts_with("---\n# Source: top/charts/app/")
+    );
+    let table = "NAME\tVERSION\tREPOSITORY   \tSTATUS\napp \t1.x    \tfile://../app\tok    \n\n";
+    assert_eq!(project.prints("dep ls top"), table);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_post_renderer_runs_without_a_shell_and_sees_hooks_only_in_helm_4() {
+    let project = Project::new();
+    let sed = "template app --post-renderer sed --post-renderer-args -e --post-renderer-args s/kind:/$HOME;:/";
+    assert_eq!(project.prints(sed).matches("$HOME;:").count(), 2);
+    let helm_3 = project.prints(&format!("{sed} --helm-version 3"));
+    assert!(
+        helm_3.contains("$HOME;: ConfigMap") && helm_3.contains("kind: Pod"),
+        "{helm_3}"
+    );
+
+    project.refuses(
+        "template app --post-renderer false",
+        "failed with exit status: 1",
+    );
+    project.refuses("template app --post-renderer true", "printed nothing");
+    project.refuses(
+        "template app --post-renderer ./absent",
+        "cannot run the post-renderer",
+    );
+    project.refuses(
+        "template app --post-renderer cat --output-dir out",
+        "--output-dir",
+    );
+}
+
+#[test]
+fn lint_fails_on_a_warning_only_if_strict() {
+    let project = Project::new();
+    assert_eq!(project.prints("lint app --quiet"), "");
+    project.write("app/templates/loud.yaml", "kind: A\nmetadata: {name: LOUD}");
+    let report = project.prints("lint app");
+    assert!(
+        report.starts_with("==> Linting app\n")
+            && report.ends_with("\n\n1 chart(s) linted, 0 chart(s) failed\n")
+    );
+    let (status, output, _) = project.run("lint app --strict");
+    assert!(
+        status == 1 && output.contains("[WARNING] templates/loud.yaml: "),
+        "{output}"
+    );
+}
+
+#[test]
+fn a_batch_prints_what_template_does_and_fails_if_one_release_does() {
+    let project = Project::new();
+    project.write(
+        "fleet.yaml",
+        "releases:\n- {name: a, chart: absent}\n- {name: b, chart: app}",
+    );
+    let (status, output, errors) = project.run("batch fleet.yaml");
+    assert_eq!((status, &output), (1, &project.prints("template b app")));
+    assert!(
+        errors.contains("release a (fleet.yaml:2): ") && errors.contains("1 of 2 releases failed"),
+        "{errors}"
+    );
+    assert_eq!(project.prints("batch fleet.yaml --shard 2/2"), output);
+    project.refuses("batch fleet.yaml --username a --password b", "name no host");
+}
+
+#[test]
+fn completions_know_the_flags_of_subcommands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(
+            Project::new()
+                .prints(&format!("completion {shell}"))
+                .contains("skip-refresh"),
+            "{shell}"
+        );
+    }
+}
