@@ -70,7 +70,7 @@ codes! {
     UnknownReference "unknown-reference" Error "A name refers to nothing in the same object."
     RuleFailed "rule-failed" Error "A custom resource breaks a validation rule of its CRD."
 
-    InstallFails "install-fails" Warning "The API server would create the object, but Helm cannot."
+    InstallFails "install-fails" Warning "The object passes a dry run, and then fails to install."
     PodsRefused "pods-refused" Warning "The workload is accepted, but its pods will be refused."
 
     MissingCrd "missing-crd" Note "A custom resource was not checked, for want of its CRD."

@@ -155,7 +155,9 @@ impl<'s> Parser<'s> {
     }
 
     fn primary(&mut self, depth: usize) -> Parsed<'s> {
-        match self.take(&["(", "[", "{", "[?", "?", "."]) {
+        // A leading dot only says that a name is not qualified.
+        self.take(&["."]);
+        match self.take(&["(", "[", "{", "[?", "?"]) {
             Some("(") => {
                 let inner = self.expression(depth)?;
                 self.demand(")")?;

@@ -13,7 +13,8 @@ use crate::code::Code;
 use crate::content::Value;
 use crate::field::{Field, quoted};
 use crate::finding::Finding;
-use crate::rules::{Audit, alternatives};
+use crate::rules::{Audit, alternatives, embedded};
+use crate::schema::is_ignored_status;
 
 /// Keeps compiled patterns from one object to the next.
 #[derive(Default)]
@@ -134,7 +135,7 @@ impl<'a> Validator<'a> {
     fn map(&mut self, audit: &mut Audit, map: Instance<'a>, schema: Field<'a>) {
         let members: Vec<_> = map
             .members()
-            .filter(|(_, member)| !is_dropped(*member))
+            .filter(|(_, member)| !is_ignored_status(member.schema))
             .collect();
         size(
             audit,
@@ -152,7 +153,7 @@ impl<'a> Validator<'a> {
             audit.missing(map.value.get(key), "");
         }
         if schema.get("x-kubernetes-embedded-resource").is_true() {
-            audit.all_required(map.value, &["apiVersion", "kind"]);
+            embedded(audit, map.value);
         }
         for (key, member) in members {
             let named = schema.get("properties").get(key);
@@ -197,13 +198,6 @@ impl<'a> Validator<'a> {
             );
         }
     }
-}
-
-/// Where `status` is a subresource, a create ignores it.
-fn is_dropped(member: Instance<'_>) -> bool {
-    let version = std::iter::successors(Some(member.schema), |field| field.parent()).nth(4);
-    member.schema.key() == "status"
-        && version.is_some_and(|version| version.at("subresources.status").is_present())
 }
 
 fn number(audit: &mut Audit, value: Field<'_>, schema: Field<'_>) {
@@ -288,7 +282,10 @@ fn enumeration<'a>(audit: &mut Audit, instance: Instance<'a>, allowed: Field<'a>
 
 /// Evaluates the `x-kubernetes-validations` at and below an instance.
 fn rules(audit: &mut Audit, instance: Instance<'_>) {
-    if !instance.schema.is_map() || !instance.value.is_present() || is_dropped(instance) {
+    if !instance.schema.is_map()
+        || !instance.value.is_present()
+        || is_ignored_status(instance.schema)
+    {
         return;
     }
     let validations = instance.schema.get("x-kubernetes-validations");

@@ -41,7 +41,8 @@ pub(crate) fn base64_bytes(text: &str) -> Option<Vec<u8>> {
 /// RFC 3339, with a capital `T` and seconds.
 pub(crate) fn is_time(text: &str) -> bool {
     let is_laid_out = text.get(10..11) == Some("T") && text.get(16..17) == Some(":");
-    is_laid_out && text.parse::<jiff::Timestamp>().is_ok()
+    let has_offset = text.ends_with('Z') || text.bytes().nth_back(2) == Some(b':');
+    is_laid_out && has_offset && text.parse::<jiff::Timestamp>().is_ok()
 }
 
 /// The finding for a value that does not fit.

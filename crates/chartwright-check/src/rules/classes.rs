@@ -26,6 +26,7 @@ pub(super) fn storage_class(audit: &mut Audit, object: &Object<'_>) {
 }
 
 fn topology<'a>(audit: &mut Audit, term: Field<'a>) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
+    audit.required(term.get("matchLabelExpressions"));
     let expressions = || term.get("matchLabelExpressions").items();
     for expression in expressions() {
         audit.required_format(expression.get("key"), Format::LabelKey);
@@ -61,8 +62,6 @@ fn parameters(audit: &mut Audit, parameters: Field<'_>) {
 }
 
 pub(super) fn csi_driver(audit: &mut Audit, object: &Object<'_>) {
-    let name = object.root.at("metadata.name");
-    audit.format(name, Format::DnsName);
     let spec = object.root.get("spec");
     audit.exactly_one_of(
         spec.get("fsGroupPolicy"),

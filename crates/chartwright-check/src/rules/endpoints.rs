@@ -39,6 +39,7 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         ["addressType", "endpoints", "ports"].map(|key| object.root.get(key));
     audit.required_one_of(family, &["IPv4", "IPv6", "FQDN"]);
     audit.at_most_items(endpoints, 1000);
+    let hints_nodes = audit.minor >= 34;
     for endpoint in endpoints.items() {
         let addresses = endpoint.get("addresses");
         audit.required(addresses);
@@ -56,6 +57,13 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         };
         zones().for_each(|zone| audit.format(zone, Format::LabelValue));
         audit.unique(zones());
+        for node in endpoint
+            .at("hints.forNodes")
+            .items()
+            .filter(|_| hints_nodes)
+        {
+            audit.required_format(node.get("name"), Format::DnsName);
+        }
     }
     for port in ports.items() {
         audit.exactly_one_of(port.get("protocol"), &PROTOCOLS);

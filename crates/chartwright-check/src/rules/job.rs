@@ -226,8 +226,8 @@ fn count_indexes(list: &str, completions: i64) -> Option<i64> {
 fn failure_rule(audit: &mut Audit, spec: Field<'_>, rule: Field<'_>) {
     let action = rule.get("action");
     audit.required_one_of(action, &["FailJob", "FailIndex", "Ignore", "Count"]);
-    if action.text() == "FailIndex" {
-        audit.required_when(
+    if action.text() == "FailIndex" && !spec.get("backoffLimitPerIndex").is_present() {
+        audit.missing(
             spec.get("backoffLimitPerIndex"),
             "for the action `FailIndex`",
         );

@@ -1,6 +1,6 @@
 //! Names, labels, annotations, owners and finalizers.
 
-use super::{Audit, Format, RBAC};
+use super::{Audit, FLOW_CONTROL, Format, NETWORKING, RBAC, STORAGE};
 use crate::code::Code;
 use crate::field::Field;
 use crate::finding::Finding;
@@ -14,7 +14,13 @@ const STANDARD_FINALIZERS: [&str; 3] = ["kubernetes", "orphan", "foregroundDelet
 pub(super) fn object(audit: &mut Audit, object: &Object<'_>, namespaced: bool) {
     let metadata = object.root.get("metadata");
     // A review is answered and never stored.
-    if !object.kind.ends_with("Review") || !object.group().starts_with("auth") {
+    let is_review = object.kind.ends_with("Review") && object.group().starts_with("auth");
+    if object.kind == "LimitRange" && object.name.is_empty() {
+        let note = "the server would make up a name, but Helm needs one";
+        audit.demoted(Code::InstallFails, note, |audit| {
+            name(audit, object, metadata)
+        });
+    } else if !is_review {
         name(audit, object, metadata);
     }
     if namespaced {
@@ -36,8 +42,7 @@ fn name(audit: &mut Audit, object: &Object<'_>, metadata: Field<'_>) {
         ("apps", "StatefulSet") if audit.minor >= 27 => Format::DnsLabel,
         (RBAC | "certificates.k8s.io" | "apiregistration.k8s.io", _)
         | ("policy", "PodDisruptionBudget")
-        | ("networking.k8s.io", "IPAddress")
-        | ("storage.k8s.io", "CSIDriver")
+        | (NETWORKING, "IPAddress")
         | ("", "Event") => Format::PathSegment,
         _ => Format::DnsName,
     };
@@ -66,6 +71,22 @@ fn name(audit: &mut Audit, object: &Object<'_>, metadata: Field<'_>) {
         );
         audit.report(finding.help("give the object a name"));
     }
+}
+
+/// An object inside a custom resource.
+pub(crate) fn embedded(audit: &mut Audit, object: Field<'_>) {
+    let (kind, metadata) = (object.get("kind"), object.get("metadata"));
+    audit.all_required(object, &["apiVersion", "kind"]);
+    audit.ensure(
+        Format::LetterLabel.admits(&kind.text().to_lowercase()),
+        kind,
+        "be the name of a kind",
+    );
+    audit.format(metadata.get("name"), Format::PathSegment);
+    audit.format(metadata.get("namespace"), Format::DnsLabel);
+    labels_and_annotations(audit, metadata);
+    owners(audit, metadata.get("ownerReferences"));
+    finalizers(audit, metadata.get("finalizers"), false);
 }
 
 pub(super) fn labels_and_annotations(audit: &mut Audit, metadata: Field<'_>) {
@@ -124,7 +145,7 @@ fn has_strict_finalizers(object: &Object<'_>) -> bool {
     is_old_group
         || matches!(
             object.group(),
-            RBAC | "networking.k8s.io" | "discovery.k8s.io" | "scheduling.k8s.io"
+            RBAC | NETWORKING | STORAGE | FLOW_CONTROL | "discovery.k8s.io" | "scheduling.k8s.io"
         )
 }
 
@@ -150,4 +171,26 @@ fn finalizers(audit: &mut Audit, finalizers: Field<'_>, strict: bool) {
 
 pub(super) fn namespace(audit: &mut Audit, object: &Object<'_>) {
     finalizers(audit, object.root.at("spec.finalizers"), true);
+    if audit.minor < 23 {
+        return;
+    }
+    for (key, label) in object.root.at("metadata.labels").entries() {
+        match key.strip_prefix("pod-security.kubernetes.io/") {
+            Some("enforce" | "audit" | "warn") => {
+                audit.required_one_of(label, &["privileged", "baseline", "restricted"])
+            }
+            Some("enforce-version" | "audit-version" | "warn-version") => {
+                let is_version = label
+                    .text()
+                    .strip_prefix("v1.")
+                    .is_some_and(|minor| minor.parse::<u32>().is_ok());
+                audit.ensure(
+                    is_version || label.text() == "latest",
+                    label,
+                    "be `latest` or a version such as `v1.34`",
+                );
+            }
+            _ => {}
+        }
+    }
 }

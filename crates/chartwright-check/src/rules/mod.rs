@@ -31,6 +31,7 @@ mod webhook;
 mod workload;
 
 pub(crate) use audit::{Audit, alternatives};
+pub(crate) use metadata::embedded;
 pub(crate) use names::Format;
 
 use crate::finding::Finding;

@@ -1,6 +1,6 @@
 //! Resource quotas and limit ranges.
 
-use super::pod::{container_resource_name, is_standard_resource, resource_amount};
+use super::pod::{can_overcommit, container_resource_name, is_standard_resource, resource_amount};
 use super::{Audit, Format, selectors};
 use crate::code::Code;
 use crate::field::{Field, quoted};
@@ -138,6 +138,14 @@ fn bounds<'a>(audit: &mut Audit, limit: Field<'a>, resource: &'a str) {
             lower <= higher,
             field,
             format_args!("not exceed `{next}`, which is {higher}"),
+        );
+    }
+    if let Some(((field, request), (_, default))) = amount("defaultRequest").zip(amount("default"))
+    {
+        audit.ensure(
+            can_overcommit(resource) || request == default,
+            field,
+            "equal `default` for this resource",
         );
     }
     if let Some((field, ratio)) = amount("maxLimitRequestRatio") {

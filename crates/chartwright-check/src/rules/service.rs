@@ -11,6 +11,10 @@ use crate::finding::Finding;
 use crate::object::Object;
 
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
+const TOPOLOGY_ANNOTATIONS: [&str; 2] = [
+    "service.kubernetes.io/topology-mode",
+    "service.kubernetes.io/topology-aware-hints",
+];
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
 pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
@@ -158,10 +162,9 @@ fn node_port(audit: &mut Audit, port: Field<'_>) {
         .int()
         .is_some_and(|number| number != 0 && !USUAL_NODE_PORTS.contains(&number))
     {
-        let message = format!("{} is {port}, but must be from 30000 to 32767", port.name());
-        let note =
-            "that is the default range, which a cluster's --service-node-port-range can change";
-        audit.report(Finding::new(Code::InvalidValue, port, message).note(note));
+        let message = format!("{} is outside 30000 to 32767", port.stated("which"));
+        let note = "a real create fails, unless the cluster has its own --service-node-port-range";
+        audit.report(Finding::new(Code::InstallFails, port, message).note(note));
     }
 }
 
@@ -192,8 +195,15 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
             "except on a LoadBalancer with `externalTrafficPolicy: Local`",
         );
     }
-    if kind != "ExternalName" {
-        audit.exactly_one_of(spec.get("internalTrafficPolicy"), &["Cluster", "Local"]);
+    audit.exactly_one_of(spec.get("internalTrafficPolicy"), &["Cluster", "Local"]);
+    let annotations = spec.root().at("metadata.annotations");
+    let [mode, hints] = TOPOLOGY_ANNOTATIONS.map(|key| annotations.get(key));
+    if mode.is_written() && hints.is_written() && audit.minor >= 27 {
+        audit.ensure(
+            mode.text() == hints.text(),
+            mode,
+            "equal the older `topology-aware-hints`",
+        );
     }
     let distributions = ["PreferClose", "PreferSameZone", "PreferSameNode"];
     match audit.minor {

@@ -27,6 +27,26 @@ pub(super) fn root(audit: &mut Audit, schema: Field<'_>) {
     for key in ["nullable", "additionalProperties"] {
         audit.unset(schema.get(key), "at the root of a schema");
     }
+    let has_status = schema
+        .parent()
+        .and_then(Field::parent)
+        .is_some_and(|it| it.at("subresources.status").is_present());
+    if has_status {
+        for key in [
+            "allOf",
+            "anyOf",
+            "oneOf",
+            "not",
+            "enum",
+            "minProperties",
+            "maxProperties",
+        ] {
+            audit.forbidden(
+                schema.get(key),
+                "at the root of a schema with a `status` subresource",
+            );
+        }
+    }
     let properties = schema.get("properties");
     for (key, kind) in [
         ("apiVersion", "string"),

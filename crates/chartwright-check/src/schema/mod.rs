@@ -125,9 +125,17 @@ impl<'a> Type<'a> {
     }
 }
 
+/// Whether a CRD's `schema` is that of a `status` which is a subresource, and so ignored by a create.
+pub(crate) fn is_ignored_status(schema: Field<'_>) -> bool {
+    let version = || std::iter::successors(Some(schema), |field| field.parent()).nth(4);
+    schema.key() == "status"
+        && version().is_some_and(|version| version.at("subresources.status").is_present())
+}
+
 fn custom_form(schema: Field<'_>) -> Form<'_> {
     let values = schema.get("additionalProperties");
     match schema.get("type").text() {
+        _ if is_ignored_status(schema) => Form::Any,
         _ if schema.get("x-kubernetes-int-or-string").is_true() => Form::IntOrString,
         "boolean" => Form::Bool,
         "integer" => Form::Int64,

@@ -14,7 +14,7 @@ pub(super) fn all(audit: &mut Audit, pod: &Pod<'_>) {
     audit.required(ordinary);
     audit.unique(containers(pod.spec).map(|container| container.get("name")));
     for each in ordinary.items() {
-        if audit.minor < 35 {
+        if audit.minor < 34 {
             audit.forbidden(each.get("restartPolicy"), "outside `initContainers`");
         }
         container(audit, pod, each);
@@ -48,7 +48,7 @@ fn container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_>) {
 
 fn init_container(audit: &mut Audit, container: Field<'_>) {
     let restart_policy = container.get("restartPolicy");
-    if audit.minor < 35 {
+    if audit.minor < 34 {
         audit.exactly_one_of(restart_policy, &["Always"]);
     }
     if restart_policy.text() != "Always" {

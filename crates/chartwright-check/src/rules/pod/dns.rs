@@ -4,8 +4,11 @@ use crate::field::Field;
 use crate::rules::{Audit, Format};
 
 pub(super) fn dns(audit: &mut Audit, spec: Field<'_>) {
-    audit.format(spec.get("hostname"), Format::DnsLabel);
-    audit.format(spec.get("subdomain"), Format::DnsLabel);
+    // A StatefulSet gives its pods both names.
+    if spec.root().get("kind").text() != "StatefulSet" {
+        audit.format(spec.get("hostname"), Format::DnsLabel);
+        audit.format(spec.get("subdomain"), Format::DnsLabel);
+    }
     for alias in spec.get("hostAliases").items() {
         audit.required_format(alias.get("ip"), Format::Ip);
         audit.each_format(alias.get("hostnames"), Format::DnsName);

@@ -16,7 +16,8 @@ use std::collections::HashMap;
 
 pub(super) use probes::port_or_name;
 pub(super) use resources::{
-    container_resource_name, is_container_resource, is_standard_resource, resource_amount,
+    can_overcommit, container_resource_name, is_container_resource, is_standard_resource,
+    resource_amount,
 };
 pub(super) use scheduling::tolerations;
 pub(super) use volumes::{SHARED_SOURCES, shared_source};

@@ -149,7 +149,7 @@ fn requirements(audit: &mut Audit, resources: Field<'_>) {
 
 fn request_against_limit(audit: &mut Audit, request: Field<'_>, limit: Field<'_>) {
     let name = request.key();
-    let can_overcommit = !is_extended(name) && !name.starts_with("hugepages-");
+    let can_overcommit = can_overcommit(name);
     let (wanted, most) = (amount_of(request), amount_of(limit));
     if !limit.is_written() {
         if !can_overcommit {
@@ -177,6 +177,11 @@ fn request_against_limit(audit: &mut Audit, request: Field<'_>, limit: Field<'_>
 
 fn amount_of(field: Field<'_>) -> Quantity {
     field.quantity().unwrap_or_default()
+}
+
+/// Whether a request for the resource may be below its limit.
+pub(in crate::rules) fn can_overcommit(name: &str) -> bool {
+    !is_extended(name) && !name.starts_with("hugepages-")
 }
 
 /// A resource outside Kubernetes' own domain, such as a GPU.

@@ -50,10 +50,11 @@ pub(super) fn volumes(audit: &mut Audit, volumes: Field<'_>, claims: &HashMap<&s
     for volume in kept() {
         audit.required_format(volume.get("name"), Format::DnsLabel);
         // With no source, a volume is an `emptyDir`.
+        let is_source = |key: &&str| *key != "name" && (*key != "image" || audit.minor >= 35);
         let sources: Vec<_> = volume
             .entries()
             .map(|(key, _)| key)
-            .filter(|key| *key != "name")
+            .filter(is_source)
             .collect();
         if let Some(chosen) = audit.at_most_one(volume, &sources) {
             source(audit, chosen);
@@ -87,8 +88,11 @@ fn ephemeral(audit: &mut Audit, template: Field<'_>) {
     }
     metadata::labels_and_annotations(audit, template.get("metadata"));
     for (key, entry) in template.get("metadata").entries() {
-        if !matches!(key, "labels" | "annotations") {
-            audit.unset(entry, "in the template of an ephemeral volume");
+        if !matches!(key, "labels" | "annotations")
+            && entry.str() != Some("")
+            && (key, entry.int()) != ("generation", Some(0))
+        {
+            audit.forbidden(entry, "in the template of an ephemeral volume");
         }
     }
     claim::spec(audit, template.get("spec"));
@@ -118,11 +122,19 @@ pub(in crate::rules) fn shared_source(audit: &mut Audit, source: Field<'_>) {
             audit.ensure(is_valid, driver, "be a DNS name of at most 63 characters");
         }
         "iscsi" => {
-            let name = source.get("iqn");
-            let is_valid = ["iqn.", "eui.", "naa."]
-                .iter()
-                .any(|start| name.text().starts_with(start));
-            audit.ensure(is_valid, name, "start with `iqn.`, `eui.` or `naa.`");
+            for name in [source.get("iqn"), source.get("initiatorName")]
+                .into_iter()
+                .filter(|name| name.is_present())
+            {
+                let is_valid = ["iqn.", "eui.", "naa."]
+                    .iter()
+                    .any(|start| name.text().starts_with(start));
+                audit.ensure(is_valid, name, "start with `iqn.`, `eui.` or `naa.`");
+            }
+            if source.get("chapAuthDiscovery").is_true() || source.get("chapAuthSession").is_true()
+            {
+                audit.required_when(source.get("secretRef"), "for CHAP");
+            }
         }
         "fc" if source.get("targetWWNs").is_set() => {
             audit.unset(source.get("wwids"), "together with `targetWWNs`");
