@@ -14,6 +14,8 @@ use crate::object::Object;
 
 /// The checks recurse, and this keeps them within a small stack. Real CRDs nest about 40 deep.
 const DEEPEST_NESTING: usize = 200;
+/// A map with more entries gets an index, so that looking up each of its keys is not quadratic.
+const LARGEST_SCANNED_MAP: usize = 64;
 
 #[derive(Debug)]
 pub(crate) enum Value<'a> {
@@ -53,6 +55,8 @@ pub(crate) struct Content<'a> {
     text: &'a str,
     /// The children of a node are adjacent.
     nodes: Vec<Node<'a>>,
+    /// The entries of each large map in the order of their keys, by its first entry.
+    sorted: HashMap<usize, Vec<usize>>,
     roots: Vec<usize>,
     repeats: Vec<Repeat>,
 }
@@ -64,6 +68,7 @@ impl<'a> Content<'a> {
             input,
             text,
             nodes: Vec::new(),
+            sorted: HashMap::new(),
             roots: Vec::new(),
             repeats: Vec::new(),
         };
@@ -135,7 +140,14 @@ impl<'a> Content<'a> {
     }
 
     pub fn find(&self, mut entries: Range<usize>, key: &str) -> Option<usize> {
-        entries.find(|&index| self.nodes[index].key == key)
+        if entries.len() <= LARGEST_SCANNED_MAP {
+            return entries.find(|&index| self.nodes[index].key == key);
+        }
+        let sorted = self.sorted.get(&entries.start)?;
+        let position = sorted
+            .binary_search_by_key(&key, |&index| &self.nodes[index].key)
+            .ok()?;
+        Some(sorted[position])
     }
 
     pub fn span(&self, bytes: Range<usize>) -> Span {
@@ -161,10 +173,19 @@ impl<'a> Content<'a> {
                 if self.nodes.len() - first != collection.len() && !collection.is_alias() {
                     self.note_repeats(index, collection);
                 }
+                self.index(first..self.nodes.len());
                 Value::Map(first..self.nodes.len())
             };
         }
         self.repeats[earlier_repeats..].sort_by_key(|repeat| repeat.again.start);
+    }
+
+    fn index(&mut self, entries: Range<usize>) {
+        if entries.len() > LARGEST_SCANNED_MAP {
+            let mut sorted: Vec<_> = entries.clone().collect();
+            sorted.sort_unstable_by_key(|&index| &self.nodes[index].key);
+            self.sorted.insert(entries.start, sorted);
+        }
     }
 
     fn push<'d>(

@@ -101,11 +101,17 @@ impl<'a> Field<'a> {
         matches!(self.value(), Value::List(_))
     }
 
+    /// The entry of a map, if it is written.
+    pub fn entry(self, key: &str) -> Option<Field<'a>> {
+        let Value::Map(entries) = self.value() else {
+            return None;
+        };
+        Some(self.moved_to(self.content.find(entries.clone(), key)?))
+    }
+
     pub fn get(mut self, key: &'a str) -> Field<'a> {
-        if let Value::Map(entries) = self.value()
-            && let Some(index) = self.content.find(entries.clone(), key)
-        {
-            return self.moved_to(index);
+        if let Some(entry) = self.entry(key) {
+            return entry;
         }
         if let Some(free) = self.absent.iter_mut().find(|slot| slot.is_none()) {
             *free = Some(key);
@@ -204,7 +210,7 @@ impl<'a> Field<'a> {
     }
 
     /// The entries of a map in the order written, those with a null value too.
-    pub fn entries(self) -> impl Iterator<Item = (&'a str, Field<'a>)> + Clone {
+    pub fn entries(self) -> impl DoubleEndedIterator<Item = (&'a str, Field<'a>)> + Clone {
         let entries = if let Value::Map(entries) = self.value() {
             entries.clone()
         } else {

@@ -85,8 +85,5 @@ impl<'a> LabelSelector<'a> {
 
 /// The value of one label in a map of labels, where null is `""`.
 pub(crate) fn label<'a>(labels: Field<'a>, key: &str) -> Option<&'a str> {
-    labels
-        .entries()
-        .find(|(name, _)| *name == key)
-        .map(|(_, value)| value.text())
+    labels.entry(key).map(Field::text)
 }

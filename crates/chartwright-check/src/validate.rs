@@ -64,7 +64,7 @@ fn one_object<'a>(
     let mut findings = repeats;
     findings.extend(rules::faults(object, definition.namespaced, catalog.minor));
     if let Type::CustomResource { schema, .. } = definition.root {
-        findings.extend(custom.faults(object.root, schema));
+        findings.extend(custom.faults(object.root, schema, catalog.minor));
     }
     findings
 }

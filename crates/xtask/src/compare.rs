@@ -96,7 +96,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The outermost folders that hold a Chart.yaml.
-fn find_charts(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn find_charts(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut charts = Vec::new();
     let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {

@@ -1,6 +1,7 @@
 //! Generates chartwright's tables and reproduces its published figures.
 
 mod batch;
+mod check_cost;
 mod compare;
 mod measure;
 mod schemas;
@@ -16,6 +17,8 @@ use clap::Parser;
 enum Task {
     /// Time `render batch` beside a Helm process for each release
     Batch(batch::Args),
+    /// Time `render check` beside `render template`
+    CheckCost(check_cost::Args),
     /// Compare `render template` with `helm template`, in output, time and memory
     Compare(compare::Args),
     /// Regenerate the embedded Kubernetes schemas
@@ -30,6 +33,7 @@ fn repository() -> PathBuf {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Batch(args) => batch::run(&args),
+        Task::CheckCost(args) => check_cost::run(&args),
         Task::Compare(args) => compare::run(&args),
         Task::Schemas => schemas::generate(&repository()),
     }

@@ -27,13 +27,15 @@ pub(crate) fn is_pattern(text: &str) -> bool {
 }
 
 impl<'a> Validator<'a> {
-    pub fn faults(&mut self, value: Field<'a>, schema: Field<'a>) -> Vec<Finding> {
-        let mut audit = Audit::default();
+    pub fn faults(&mut self, value: Field<'a>, schema: Field<'a>, minor: u32) -> Vec<Finding> {
+        let mut audit = Audit::new(minor);
         self.check(&mut audit, Instance { value, schema }, schema);
-        if audit
-            .findings
-            .iter()
-            .all(|finding| finding.code == Code::UncheckedRule)
+        // The server evaluates CEL since 1.25, and only on what is otherwise valid.
+        if minor >= 25
+            && audit
+                .findings
+                .iter()
+                .all(|finding| finding.code == Code::UncheckedRule)
         {
             rules(&mut audit, Instance { value, schema });
         }

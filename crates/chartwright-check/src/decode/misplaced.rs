@@ -122,7 +122,7 @@ pub(super) fn lost_parent<'a>(
     let map = open_maps(previous, previous_type)
         .pop()
         .filter(|it| matches!(it.owner.form(), Form::Map(_)))?;
-    let (_, key) = map.map.entries().last()?;
+    let (_, key) = map.map.entries().next_back()?;
     let home = home_above(key, root_type).filter(|home| home.would_own(key, entry))?;
     Some((key, home))
 }
@@ -171,7 +171,7 @@ fn open_maps<'a>(mut field: Field<'a>, mut field_type: Type<'a>) -> Vec<Home<'a>
             Form::List(_) => field.items().next_back(),
             Form::Struct | Form::Map(_) => {
                 homes.push(Home::new(field, field_type));
-                field.entries().last().map(|(_, entry)| entry)
+                field.entries().next_back().map(|(_, entry)| entry)
             }
             _ => None,
         };

@@ -221,7 +221,7 @@ impl Audit {
         self.ensure(
             list.len() <= most,
             list,
-            format_args!("have at most {most} items"),
+            format_args!("have no more items than {most}"),
         );
     }
 

@@ -80,6 +80,9 @@ fn metric(audit: &mut Audit, metric: Field<'_>, has_targets: bool) {
     }
     match *key {
         "resource" => audit.all_required(source, &["name"]),
+        "containerResource" if audit.minor < 27 => {
+            audit.forbidden(source, "before Kubernetes 1.27")
+        }
         "containerResource" => {
             audit.required_format(source.get("container"), Format::DnsLabel);
             let name = source.get("name");

@@ -1,7 +1,5 @@
 //! Config maps, secrets and leases.
 
-use std::collections::HashSet;
-
 use super::{Audit, Format};
 use crate::decode::base64_bytes;
 use crate::field::Field;
@@ -11,10 +9,9 @@ const MOST_BYTES: usize = 1024 * 1024;
 
 pub(super) fn config_map(audit: &mut Audit, object: &Object<'_>) {
     let (data, binary) = (object.root.get("data"), object.root.get("binaryData"));
-    let binary_keys: HashSet<_> = binary.entries().map(|(key, _)| key).collect();
     for (key, entry) in data.entries() {
         audit.ensure(
-            !binary_keys.contains(key),
+            binary.entry(key).is_none(),
             entry,
             "not be in `binaryData` too",
         );

@@ -33,7 +33,9 @@ pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
         external_name(audit, spec);
     } else {
         cluster_addresses(audit, spec, kind);
-        ip_families(audit, spec);
+        if audit.minor >= 21 {
+            ip_families(audit, spec);
+        }
     }
     ports(audit, spec.get("ports"), kind);
     spec.get("externalIPs")
@@ -230,6 +232,19 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
         return;
     }
     audit.exact_format(spec.get("loadBalancerClass"), Format::LabelKey);
+    let first_protocol = spec
+        .get("ports")
+        .items()
+        .next()
+        .map(|port| port.get("protocol").text_or("TCP"));
+    for port in spec.get("ports").items() {
+        let is_mixed = Some(port.get("protocol").text_or("TCP")) != first_protocol;
+        audit.ensure(
+            audit.minor >= 24 || !is_mixed,
+            port,
+            "have the protocol of the other ports before Kubernetes 1.24",
+        );
+    }
     for range in ranges
         .items()
         .filter(|range| !Format::Cidr.admits(range.text().trim()))

@@ -186,7 +186,7 @@ fn is_int_or_string(alternatives: Option<Field<'_>>) -> bool {
 fn default(audit: &mut Audit, schema: Field<'_>, value: Field<'_>) {
     let mut faults = decode::faults_below(value, Type::Custom(schema));
     if faults.is_empty() {
-        faults = custom::Validator::default().faults(value, schema);
+        faults = custom::Validator::default().faults(value, schema, audit.minor);
     }
     for fault in faults
         .into_iter()

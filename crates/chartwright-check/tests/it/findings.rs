@@ -272,3 +272,17 @@ fn no_shift_of_any_lines_panics_or_points_outside_the_file() {
         }
     }
 }
+
+#[test]
+fn keys_are_found_in_a_large_map() {
+    let entries = |keys: std::ops::Range<u32>| -> String {
+        keys.map(|key| format!("  k{key}: ''\n")).collect()
+    };
+    let head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}";
+    let finding = only_finding(&format!(
+        "{head}\ndata:\n{}binaryData:\n{}",
+        entries(0..500),
+        entries(499..999)
+    ));
+    assert_eq!(finding.field.as_deref(), Some("data.k499"));
+}

@@ -42,3 +42,8 @@ fn assert_agreement(file: &str) {
 fn sample_objects() {
     assert_agreement("cases/objects.jsonl");
 }
+
+#[test]
+fn changed_seeds() {
+    assert_agreement("objects/recorded.jsonl");
+}

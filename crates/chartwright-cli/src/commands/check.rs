@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, anyhow};
 use chartwright::KubeVersion;
-use chartwright_check::{Checker, Cluster, Code, Report};
+use chartwright_check::Report;
 
-use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
+use crate::flags::{
+    ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifests,
+};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -24,22 +25,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     manifests: Vec<String>,
 
-    /// A file of CRDs that the cluster has already
-    #[arg(long, value_name = "FILE")]
-    crds: Vec<String>,
-
-    /// Place pods and bind claims on `minikube`, `kind`, `cloud`, or the cluster in a file
-    /// from `kubectl get nodes,storageclasses,pv -o yaml`
-    #[arg(long, value_name = "FILE|PRESET")]
-    cluster: Option<String>,
-
-    /// Leave out the findings with this code
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
-    allow: Vec<Code>,
-
-    /// Treat warnings as errors
-    #[arg(long)]
-    deny_warnings: bool,
+    #[command(flatten)]
+    checker: CheckerFlags,
 
     /// The form of the report
     #[arg(short, long, value_enum, default_value_t = Output::Text)]
@@ -93,7 +80,12 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
 
 fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     args.install_only.refuse_those_that_need_a_network()?;
-    let mut checker = checker(args)?;
+    let mut checker = args
+        .checker
+        .checker()?
+        .api_versions(args.release.api_versions())
+        .no_hooks(args.no_hooks)
+        .skip_tests(args.skip_tests);
     if args.manifests.is_empty() {
         return Ok(checker.release(&args.release.prepare(&args.chart, global)?));
     }
@@ -108,45 +100,8 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     let texts = args
         .manifests
         .iter()
-        .map(|path| read(path))
+        .map(|path| read_manifests(path))
         .collect::<Result<Vec<_>, _>>()?;
     let names = args.manifests.iter().map(String::as_str);
     Ok(checker.manifests(names.zip(texts.iter().map(String::as_str))))
-}
-
-fn checker(args: &Args) -> anyhow::Result<Checker> {
-    let mut checker = Checker::new()
-        .api_versions(args.release.api_versions())
-        .no_hooks(args.no_hooks)
-        .skip_tests(args.skip_tests)
-        .deny_warnings(args.deny_warnings);
-    for &code in &args.allow {
-        checker = checker.allow(code);
-    }
-    for path in &args.crds {
-        checker = checker.crds(path, read(path)?);
-    }
-    if let Some(name) = &args.cluster {
-        checker = checker.cluster(cluster(name)?);
-    }
-    Ok(checker)
-}
-
-fn cluster(name: &str) -> anyhow::Result<Cluster> {
-    if let Some(preset) = Cluster::preset(name) {
-        return Ok(preset);
-    }
-    let presets = Cluster::PRESETS.join(", ");
-    let bytes = std::fs::read(name)
-        .with_context(|| format!("--cluster takes {presets} or a file, and cannot read {name}"))?;
-    Cluster::parse(&bytes).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
-}
-
-fn read(path: &str) -> anyhow::Result<String> {
-    let text = if path == "-" {
-        io::read_to_string(io::stdin())
-    } else {
-        std::fs::read_to_string(path)
-    };
-    text.with_context(|| format!("cannot read {path}"))
 }

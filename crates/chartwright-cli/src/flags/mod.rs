@@ -1,5 +1,6 @@
 //! Groups of flags that several commands share.
 
+mod checker;
 mod comma_list;
 mod global;
 mod install_only;
@@ -7,6 +8,7 @@ mod limits;
 mod release;
 mod values;
 
+pub use checker::{CheckerFlags, read_manifests};
 pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;

@@ -35,14 +35,16 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
         context.get("fsGroupChangePolicy"),
         &["OnRootMismatch", "Always"],
     );
-    audit.exactly_one_of(
-        context.get("supplementalGroupsPolicy"),
-        &["Merge", "Strict"],
-    );
-    audit.exactly_one_of(
-        context.get("seLinuxChangePolicy"),
-        &["Recursive", "MountOption"],
-    );
+    if audit.minor >= 33 {
+        audit.exactly_one_of(
+            context.get("supplementalGroupsPolicy"),
+            &["Merge", "Strict"],
+        );
+        audit.exactly_one_of(
+            context.get("seLinuxChangePolicy"),
+            &["Recursive", "MountOption"],
+        );
+    }
     sysctls(audit, spec, context.get("sysctls"));
     host_namespaces(audit, spec);
     host_processes(audit, spec);
@@ -175,7 +177,7 @@ fn host_namespaces(audit: &mut Audit, spec: Field<'_>) {
             .chain(devices)
             .for_each(|field| audit.unset(field, "with `hostUsers: false`"));
     }
-    if spec.at("os.name").text() == "windows" {
+    if audit.minor >= 33 && spec.at("os.name").text() == "windows" {
         for key in ["hostUsers", "shareProcessNamespace", "resources"] {
             audit.forbidden(spec.get(key), "in a Windows pod");
         }

@@ -1,0 +1,110 @@
+"""Compares `render check` with a real API server. Run it from the repository's root, under `control-plane`.
+
+  compare.py mutants [--every N] [--record FILE]   changed copies of the objects in testdata/objects
+  compare.py corpus INDEX                          every distinct object that the charts of a corpus render
+
+It fails on any false error, or if fewer than 95% of the server's refusals are caught.
+"""
+import argparse
+import bisect
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import corpus
+import mutants
+from server import Head, Json, Server, Verdict
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    text: str
+    verdict: Verdict
+
+
+def judged(server: Server, objects: Iterable[tuple[str, Head, str]]) -> list[Case]:
+    verdicts = ((name, text, server.judge(head, text)) for name, head, text in objects)
+    return [Case(name, text, verdict) for name, text, verdict in verdicts if verdict]
+
+
+def first_errors(render: str, minor: int, crds: list[str], cases: list[Case]) -> dict[int, Json]:
+    """Our first error for each case that has one, by the case's position."""
+    starts, line = [], 1
+    for case in cases:
+        starts.append(line)
+        line += case.text.count("\n") + 2
+    with tempfile.NamedTemporaryFile("w") as installed:
+        installed.write("\n---\n".join(crds))
+        installed.flush()
+        flags = ["--crds", installed.name, "--kube-version", f"1.{minor}.0", "--output", "json"]
+        manifests = "".join(f"{case.text}\n---\n" for case in cases)
+        done = subprocess.run([render, "check", "--manifests", "-", *flags], input=manifests, stdout=subprocess.PIPE, text=True)
+    errors = [it for it in json.loads(done.stdout)["diagnostics"] if it["severity"] == "error"]
+    return {bisect.bisect(starts, error["line"]) - 1: error for error in reversed(errors) if error["file"] == "-"}
+
+
+def compare(render: str, minor: int, crds: list[str], cases: list[Case]) -> tuple[bool, list[Case]]:
+    """Prints the disagreements and the totals. Returns whether that is good enough, and the agreed cases."""
+    # A CRD among the cases must not define the kinds of the others.
+    agreed, false_errors = [], 0
+    for is_crd in (False, True):
+        batch = [case for case in cases if bool(corpus.IS_CRD.search(case.text)) == is_crd]
+        errors = first_errors(render, minor, crds, batch)
+        for position, case in enumerate(batch):
+            if case.verdict.valid != (position in errors):
+                agreed.append(case)
+            elif case.verdict.valid:
+                false_errors += 1
+                print(f"FALSE  {case.name}: {errors[position]['message']}")
+            else:
+                print(f"MISSED {case.name}: {case.verdict.message[:300]}")
+    refused, caught = (sum(not case.verdict.valid for case in group) for group in (cases, agreed))
+    print(f"{len(cases)} objects; {false_errors} false errors; {caught} of {refused} refusals caught")
+    return false_errors == 0 and refused > 0 and caught >= 0.95 * refused, agreed
+
+
+def one_of_each(cases: list[Case]) -> Iterator[Case]:
+    """Every probe, and one mutant for each reason that the server gives."""
+    seen = set()
+    for case in cases:
+        reason = re.sub(r'"(\\.|[^"])*"|\{.*\}|-?\d+', "", case.verdict.message.partition("is invalid: ")[2]).split(", ")[0]
+        field, _, complaint = reason.partition(": ")
+        reason = re.sub(r"\[.*?\]", "", field).rpartition(".")[2] + complaint[:30]
+        if " = " not in case.name or reason not in seen:
+            seen.add(reason)
+            yield case
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("source", choices=["mutants", "corpus"])
+    parser.add_argument("index", nargs="?", type=Path)
+    parser.add_argument("--render", default="target/release/render")
+    parser.add_argument("--every", type=int, default=1, help="try only one object in so many")
+    parser.add_argument("--record", type=Path, help="write agreed cases for `cargo test`")
+    options = parser.parse_args()
+
+    server = Server()
+    if options.source == "corpus":
+        crds, objects = corpus.prepare(server, options.render, options.index)
+    else:
+        crds = [(mutants.FOLDER / "crds.yaml").read_text()]
+        server.install(crds, set())
+        changed = [*mutants.probes(), *mutants.Mutator(server).all()]
+        objects = [(name, Head.of(each), json.dumps(each)) for name, each in changed]
+    passed, agreed = compare(options.render, server.minor, crds, judged(server, objects[:: options.every]))
+    if options.record:
+        records = ({"id": it.name, "manifest": it.text, "valid": it.verdict.valid, "server": it.verdict.message[:120]}
+                   for it in one_of_each(agreed))
+        options.record.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

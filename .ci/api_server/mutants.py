@@ -1,0 +1,120 @@
+"""Makes many objects, valid and invalid, by changing one thing at a time in the seeds of testdata/objects."""
+import copy
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+from server import Json, Server
+
+FOLDER = Path("testdata/objects")
+Route = tuple[str | int, ...]
+DELETE = object()
+
+STRINGS = ["", "not valid!", "Upper", "a.b", "a_b", "a-", "1", "a" * 64, "a" * 254, "/a", "../a", "example.com/a", "*"]
+NUMBERS = [0, -1, 1, 101, 65536, 2**31]
+KEYS = ["", "not valid!", "Upper", "example.com/a", "a" * 64]
+
+
+def documents(path: Path) -> list[Json]:
+    return list(yaml.load_all(path.read_text(), yaml.CSafeLoader))
+
+
+def seeds() -> dict[str, Json]:
+    files = sorted(set(FOLDER.glob("*.yaml")) - {FOLDER / "crds.yaml", FOLDER / "probes.yaml"})
+    return {seed["metadata"]["name"]: seed for path in files for seed in documents(path)}
+
+
+def changed(seed: Json, route: Route, value: Json) -> Json:
+    result = owner = copy.deepcopy(seed)
+    for step in route[:-1]:
+        owner = owner.setdefault(step, {}) if isinstance(owner, dict) else owner[step]
+    if value is DELETE:
+        del owner[route[-1]]
+    else:
+        owner[route[-1]] = value
+    return result
+
+
+def probes() -> Iterator[tuple[str, Json]]:
+    """The changes that probes.yaml spells out."""
+    known = seeds()
+    for place, values in documents(FOLDER / "probes.yaml")[0].items():
+        name, *steps = place.split()
+        route = tuple(int(step) if step.isdigit() else step for step in steps)
+        for number, value in enumerate(values):
+            yield f"{place} #{number}", changed(known[name], route, value)
+
+
+class Mutator:
+    """Reads the server's OpenAPI, to know which fields and enumerated values there are to try."""
+
+    def __init__(self, server: Server) -> None:
+        self.schemas: dict[str, Json] = {}
+        for api_version in {seed["apiVersion"] for seed in seeds().values()}:
+            path = f"/openapi/v3/{'apis' if '/' in api_version else 'api'}/{api_version}"
+            self.schemas |= server.request("GET", path)[1].get("components", {}).get("schemas", {})
+
+    def all(self) -> Iterator[tuple[str, Json]]:
+        for name, seed in seeds().items():
+            yield name, seed
+            for route, value in self.changes(seed, self.root_schema(seed), ()):
+                if route[0] not in ("apiVersion", "kind"):
+                    shown = "deleted" if value is DELETE else json.dumps(value)[:80]
+                    yield f"{name} {' '.join(map(str, route))} = {shown}", changed(seed, route, value)
+
+    def root_schema(self, seed: Json) -> Json:
+        group, _, version = seed["apiVersion"].rpartition("/")
+        wanted = {"group": group, "version": version, "kind": seed["kind"]}
+        return next((it for it in self.schemas.values() if wanted in it.get("x-kubernetes-group-version-kind", [])), {})
+
+    def resolved(self, schema: Json) -> Json:
+        reference = schema.get("allOf", [schema])[0].get("$ref")
+        return self.schemas[reference.rpartition("/")[2]] if reference else schema
+
+    def changes(self, value: Json, schema: Json, route: Route) -> Iterator[tuple[Route, Json]]:
+        schema = self.resolved(schema)
+        if route:
+            yield from ((route, other) for other in [DELETE, None, *replacements(value, schema)] if other != value)
+        if isinstance(value, list):
+            for index, item in enumerate(value):
+                yield from self.changes(item, schema.get("items", {}), (*route, index))
+        elif isinstance(value, dict):
+            members = schema.get("properties", {})
+            for key, member in value.items():
+                yield from self.changes(member, members.get(key, {}), (*route, key))
+            for key in sorted(members.keys() - value.keys() - {"status", "managedFields"}):
+                yield from (((*route, key), sample) for sample in self.samples(members[key]))
+            if value and not members:
+                yield from (((*route, key), next(iter(value.values()))) for key in KEYS)
+
+    def samples(self, schema: Json) -> list[Json]:
+        """Values to try in a field that the seed leaves out."""
+        schema = self.resolved(schema)
+        match schema.get("type"):
+            case "boolean":
+                return [True, False]
+            case "integer" | "number":
+                return [0, -1, 1, 101, 2**31]
+            case "array":
+                return [[], *([item] for item in self.samples(schema["items"]))]
+            case "object":
+                return [{}] if "properties" in schema else [{}, {"a": "1"}, {"not valid!": "1"}]
+            case "string":
+                return [*schema.get("enum", []), "", "a", "not valid!"]
+            case _:
+                return [0, 1, -1, "a", "5%"]
+
+
+def replacements(value: Json, schema: Json) -> list[Json]:
+    match value:
+        case bool():
+            return [not value]
+        case int() | float():
+            return [*NUMBERS, "1", 1.5]
+        case str():
+            return [*schema.get("enum", []), *STRINGS, 0, 1]
+        case list():
+            return [[], value + value[:1], [*value, None]]
+        case _:
+            return [{}]
