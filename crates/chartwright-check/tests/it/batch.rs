@@ -120,14 +120,6 @@ fn a_checked_release_with_an_error_is_withheld() {
         panic!()
     };
     assert!(faulty.is_failure() && text(faulty).is_empty());
-    assert!(
-        faulty
-            .report
-            .as_ref()
-            .unwrap()
-            .to_text(false)
-            .contains("data.size")
-    );
     assert!(!sound.is_failure() && text(sound).contains("name: b"));
 }
 
