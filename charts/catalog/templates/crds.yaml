@@ -9,10 +9,12 @@ metadata:
     {{- include "catalog.labels" (list $ "api") | nindent 4 }}
     # The controller manager finds its CRDs by this label.
     svcat: "true"
-  {{- if $.Values.crds.keep }}
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
+    {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
-  {{- end }}
+    {{- end }}
 spec:
   group: servicecatalog.k8s.io
   scope: {{ $type.scope }}

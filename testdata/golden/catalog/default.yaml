@@ -61,6 +61,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -97,6 +99,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -133,6 +137,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -169,6 +175,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -205,6 +213,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -241,6 +251,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -277,6 +289,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io
@@ -313,6 +327,8 @@ metadata:
     # The controller manager finds its CRDs by this label.
     svcat: "true"
   annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
     helm.sh/resource-policy: keep
 spec:
   group: servicecatalog.k8s.io

@@ -41,6 +41,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Cluster
@@ -75,6 +78,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Cluster
@@ -109,6 +115,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Cluster
@@ -143,6 +152,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Namespaced
@@ -177,6 +189,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Namespaced
@@ -211,6 +226,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Namespaced
@@ -245,6 +263,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Namespaced
@@ -279,6 +300,9 @@ metadata:
     helm.sh/chart: catalog-1.0.0
     # The controller manager finds its CRDs by this label.
     svcat: "true"
+  annotations:
+    # The API server refuses a group under k8s.io that does not say how it was reviewed.
+    api-approved.kubernetes.io: unapproved, predates the review process
 spec:
   group: servicecatalog.k8s.io
   scope: Namespaced

@@ -63,8 +63,7 @@ fn explain<'a>(fate: &Fate<'a>, outcome: &Outcome<'a>, verb: &str) -> Option<Fin
     let never_made = fate.wanted - fate.placed - fate.pending;
     if fate.workload.starts_in_order() && never_made > 0 {
         finding = finding.note(format!(
-            "the StatefulSet starts its pods in order, so it never makes the last {}",
-            counted(never_made, "pod")
+            "the StatefulSet starts its pods in order, so it never makes the other {never_made}"
         ));
     }
     if fate.workload.object.hook.is_some() {

@@ -10,6 +10,8 @@ use super::{ClaimSpec, HostPort, Labels, Resources};
 use crate::field::Field;
 use crate::object::Object;
 
+/// With a longer name, the revision label of its pods is invalid.
+const LONGEST_STATEFUL_SET_NAME: usize = 52;
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
@@ -228,7 +230,8 @@ fn replicas(object: &Object<'_>) -> Replicas {
     if object.kind == "DaemonSet" {
         return Replicas::PerNode;
     }
-    if halts.iter().any(|halt| halt.is_true()) {
+    let is_refused = object.kind == "StatefulSet" && object.name.len() > LONGEST_STATEFUL_SET_NAME;
+    if is_refused || halts.iter().any(|halt| halt.is_true()) {
         return Replicas::Count(0);
     }
     let wanted = count_field(object).int().unwrap_or(1);

@@ -32,9 +32,10 @@ const INSTALL_ORDER: [&str; 8] = [
 /// How to settle what the real scheduler leaves to chance.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
-    /// Workloads come as Helm creates them, and the first of equally good nodes wins.
+    /// Workloads come as Helm creates them, close on each other's heels, and the first of equally
+    /// good nodes wins.
     Install,
-    /// The opposite on both counts.
+    /// The opposite on every count.
     Reversed,
 }
 

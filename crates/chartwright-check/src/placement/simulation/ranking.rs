@@ -3,7 +3,7 @@
 use super::Order;
 use super::neighbours::Neighbours;
 use super::occupancy::Occupancy;
-use crate::placement::model::{Inventory, Workload};
+use crate::placement::model::{Inventory, Timing, Workload};
 
 /// How much each consideration counts beside the share of a node that stays free.
 const UNTAINTED: f64 = 3.0;
@@ -16,6 +16,8 @@ pub(super) struct Ranking<'a> {
     order: Order,
     /// For each node, the workload's pods on it.
     siblings: Vec<f64>,
+    /// Whether the pods draw together rather than apart.
+    gathers: bool,
 }
 
 impl<'a> Ranking<'a> {
@@ -30,6 +32,7 @@ impl<'a> Ranking<'a> {
             workload,
             order,
             siblings: vec![0.0; inventory.nodes.len()],
+            gathers: order == Order::Install && is_followed(workload, inventory),
         };
         occupancy
             .pods_of(workload)
@@ -64,8 +67,13 @@ impl<'a> Ranking<'a> {
         add_scaled(&mut scores, nodes, PREFERRED, |node| {
             neighbours.liking(node)
         });
-        add_scaled(&mut scores, nodes, APART_FROM_SIBLINGS, |node| {
-            -self.siblings[node]
+        let (weight, sign) = if self.gathers {
+            (PREFERRED, 1.0)
+        } else {
+            (APART_FROM_SIBLINGS, -1.0)
+        };
+        add_scaled(&mut scores, nodes, weight, |node| {
+            sign * self.siblings[node]
         });
 
         // Of equals, `max_by` gives the last.
@@ -92,6 +100,16 @@ impl<'a> Ranking<'a> {
         };
         f64::midpoint(share("cpu"), share("memory"))
     }
+}
+
+/// A pod that must run beside this workload joins its first pod at once, and the scheduler then
+/// favours that node for the rest.
+fn is_followed<'a>(workload: &'a Workload<'a>, inventory: &Inventory<'a>) -> bool {
+    let others = inventory
+        .release()
+        .filter(|other| other.id != workload.id && other.timing() == Timing::Lasting);
+    let mut terms = others.flat_map(|other| &other.pod_rules.affinity);
+    terms.any(|term| term.selects(workload.first_pod(), inventory))
 }
 
 /// Adds `weight` to the score of the node with the most merit, and nothing to that with the least.
