@@ -7,6 +7,8 @@ use chartwright::{Chart, Loader};
 
 use crate::{Error, ErrorKind, Result, files};
 
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
 /// A packaged chart that has been downloaded and verified.
 #[derive(Clone, Debug)]
 pub struct Archive {
@@ -47,7 +49,12 @@ impl Archive {
 
     /// Writes the archive into `folder`, with its provenance file if that was asked for.
     pub fn save_in(&self, folder: &Path) -> Result<PathBuf> {
-        self.load()?;
+        if !self.bytes.starts_with(&GZIP_MAGIC) {
+            return Err(Error::invalid(format!(
+                "{} is not a packaged chart",
+                self.file_name
+            )));
+        }
         let path = folder.join(&self.file_name);
         files::write(&path, &self.bytes)?;
         if let Some(provenance) = &self.provenance {

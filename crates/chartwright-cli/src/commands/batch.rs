@@ -8,16 +8,15 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use chartwright::Chart;
-use chartwright_check::Checker;
 use chartwright_check::batch::{Batch, ChartSource, Entry, Failure, Fleet, Inputs, Outcome, Shard};
 use chartwright_repo::ChartQuery;
 
 use crate::chart_source::RemoteFlags;
 use crate::failure;
-use crate::flags::{GlobalFlags, LimitFlags};
+use crate::flags::{CheckerFlags, GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "\
+#[command(mut_group("CheckerFlags", |group| group.requires("check")), after_help = "\
 The file, whose paths are relative to its own folder:
   defaults: {chart: charts/web, values: common.yaml}
   releases:
@@ -39,6 +38,8 @@ pub struct Args {
     #[arg(short, long)]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
+    checker: CheckerFlags,
+    #[command(flatten)]
     remote: RemoteFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -56,7 +57,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     }
     let mut batch = Batch::default();
     batch.helm_version = global.helm_version();
-    batch.checker = args.check.then(Checker::new);
+    batch.checker = args.check.then(|| args.checker.checker()).transpose()?;
     batch.adjustment = Some(args.remote.adjustment(&args.limits, global));
     batch.jobs = args.jobs;
 

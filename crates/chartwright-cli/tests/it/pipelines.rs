@@ -176,6 +176,11 @@ fn a_batch_prints_what_template_does_and_fails_if_one_release_does() {
         "{errors}"
     );
     assert_eq!(project.prints("batch fleet.yaml --shard 2/2"), output);
+    project.refuses("batch fleet.yaml --deny-warnings", "--check");
+    project.refuses(
+        "batch fleet.yaml --shard 2/2 --check --cluster kind",
+        "has no `apiVersion`",
+    );
     project.refuses("batch fleet.yaml --username a --password b", "name no host");
 }
 

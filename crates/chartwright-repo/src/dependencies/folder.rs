@@ -91,7 +91,9 @@ impl<'a> ChartFolder<'a> {
         let mut paths = files::list(charts)?;
         paths.retain(|path| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            !wanted.contains_key(&*name)
+            // A hidden file may be one that another process is about to install.
+            !name.starts_with('.')
+                && !wanted.contains_key(&*name)
                 && path.is_file()
                 && Chart::load(path).is_ok_and(|chart| !is_vendored(chart.name()))
         });

@@ -156,10 +156,14 @@ fn only_outdated_archives_are_deleted_and_damaged_ones_are_replaced() {
     let (server, workspace) = (Server::start(repository), Workspace::new());
     workspace.write("app/charts/db-0.1.0.tgz", package("db", "0.1.0"));
     workspace.write("app/charts/db-1.0.0.tgz", "cut short");
-    workspace.write("app/charts/.gitkeep", "");
+    workspace.write("app/charts/.hidden", package("db", "0.2.0"));
+    workspace.write("app/charts/notes", "");
     declare(&workspace, &[("db", "1.0.0", &server.url)]);
     update(&workspace).unwrap();
-    assert_eq!(workspace.names("app/charts"), [".gitkeep", "db-1.0.0.tgz"]);
+    assert_eq!(
+        workspace.names("app/charts"),
+        [".hidden", "db-1.0.0.tgz", "notes"]
+    );
     assert_eq!(
         workspace.contents("app/charts")["db-1.0.0.tgz"],
         package("db", "1.0.0")
