@@ -85,8 +85,8 @@ struct Reader<'s> {
     last_end: u32,
     /// Collections nested deeper than this lose their content.
     keep_depth: usize,
-    anchor_names: HashMap<&'s str, u32, foldhash::fast::FixedState>,
-    tag_prefixes: HashMap<&'s str, String, foldhash::fast::FixedState>,
+    anchor_names: HashMap<&'s str, u32, foldhash::fast::RandomState>,
+    tag_prefixes: HashMap<&'s str, String, foldhash::fast::RandomState>,
 }
 
 impl<'s> Reader<'s> {

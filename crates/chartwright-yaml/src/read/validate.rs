@@ -203,7 +203,7 @@ fn check_merge(Entry { value, .. }: Entry<'_>) -> Result<()> {
 }
 
 fn check_unique_keys(map: Node<'_>) -> Result<()> {
-    let mut seen: HashMap<&str, Node<'_>, foldhash::fast::FixedState> = HashMap::default();
+    let mut seen: HashMap<&str, Node<'_>, foldhash::fast::RandomState> = HashMap::default();
     for Entry { key, .. } in map.raw_entries() {
         let Some((text, first)) = key
             .text()
