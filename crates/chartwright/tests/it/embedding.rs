@@ -1,0 +1,123 @@
+use std::collections::BTreeMap;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use chartwright::{Cancellation, ErrorKind, HookEvent, KnownObjects, ReleaseBuilder, Values, render_text};
+use pretty_assertions::assert_eq;
+
+use crate::chart;
+
+fn release_of(template: &str) -> ReleaseBuilder {
+    chart(&[("templates/t.txt", template)]).release("r")
+}
+
+fn text(release: &ReleaseBuilder) -> String {
+    String::from_utf8(release.render_files().unwrap()[0].bytes().to_vec()).unwrap()
+}
+
+#[test]
+fn no_render_sees_the_changes_of_another() {
+    let template = r#"{{ $_ := set .Values.seen .Release.Name 1 }}{{ keys .Values.seen | join "," }}"#;
+    let chart = chart(&[("values.yaml", "seen: {}"), ("templates/t.txt", template)]);
+    thread::scope(|scope| {
+        for tenant in 0..8 {
+            let (chart, name) = (&chart, format!("tenant-{tenant}"));
+            scope.spawn(move || (0..20).for_each(|_| assert_eq!(text(&chart.release(&name)), name)));
+        }
+    });
+}
+
+#[test]
+fn a_seed_and_a_clock_make_the_output_reproducible() {
+    let release = release_of(r#"{{ randAlpha 24 }} {{ uuidv4 }} {{ now | date "2006-01-02" }}"#)
+        .now(SystemTime::UNIX_EPOCH + Duration::from_secs(86_400));
+    let seeded = text(&release.clone().seed(7));
+    assert!(seeded.ends_with(" 1970-01-02"), "{seeded}");
+    assert_eq!(text(&release.clone().seed(7)), seeded);
+    assert_ne!(text(&release.clone().seed(8)), seeded);
+    assert_ne!(text(&release), text(&release));
+}
+
+#[test]
+fn lookup_finds_objects_by_name_and_as_lists() {
+    let cluster = "
+kind: List
+items:
+- {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: dev, generation: 2}}
+- {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: prod}}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: dev}}";
+    let objects = KnownObjects::new().yaml("cluster.yaml", cluster).unwrap();
+    let release = release_of(
+        r#"{{ typeOf (lookup "v1" "Secret" "dev" "db").metadata.generation }}
+{{- lookup "v1" "Secret" "test" "db" | len }}
+{{- len (lookup "v1" "Secret" "" "").items }}
+{{- len (lookup "v1" "Secret" "prod" "").items }}
+{{- (lookup "v1" "Namespace" "" "dev").kind }}"#,
+    );
+    assert_eq!(text(&release.lookup(move |query| Ok(objects.find(query)))), "int64021Namespace");
+}
+
+#[test]
+fn the_caller_can_add_a_function() {
+    let release = release_of(r#"{{ "db" | vault }}"#);
+    assert_eq!(release.render_files().unwrap_err().kind(), ErrorKind::Syntax);
+    let release = release.function("vault", |arguments| {
+        Ok(format!("secret/{}", arguments[0].as_str().unwrap()).as_str().into())
+    });
+    assert_eq!(text(&release), "secret/db");
+}
+
+#[test]
+fn serialised_numbers_are_floats_as_in_a_file() {
+    let values = Values::from_serialize(&BTreeMap::from([("size", 2_000_000)])).unwrap();
+    assert_eq!(render_text("{{ .Values.size }}", values).unwrap(), "2e+06");
+}
+
+#[test]
+fn a_release_has_manifests_hooks_notes_and_crds() {
+    let job = "kind: Job
+metadata:
+  name: migrate
+  namespace: ops
+  annotations: {helm.sh/hook: 'pre-install, Pre-Upgrade', helm.sh/hook-weight: '-5', helm.sh/hook-delete-policy: hook-succeeded}
+---
+kind: Service
+";
+    let release = chart(&[
+        ("templates/all.yaml", job),
+        ("templates/NOTES.txt", "Installed {{ .Release.Name }}."),
+        ("crds/thing.yaml", "kind: CustomResourceDefinition"),
+    ]);
+    let release = release.release("r").render().unwrap();
+    let [service, job] = release.manifests() else { panic!("two manifests") };
+    assert_eq!((service.kind(), service.source(), service.hook()), ("Service", "app/templates/all.yaml", None));
+    assert_eq!((job.name(), job.namespace()), ("migrate", Some("ops")));
+    let hook = job.hook().unwrap();
+    assert_eq!(hook.events, [HookEvent::PreInstall, HookEvent::PreUpgrade]);
+    assert_eq!((hook.weight, &hook.delete_policies[..]), (-5, &["hook-succeeded".to_owned()][..]));
+    assert_eq!(&release.files()[service.file_index()].bytes()[service.range()], b"kind: Service\n");
+    assert_eq!(release.notes().unwrap().bytes(), b"Installed r.");
+    assert_eq!(release.crds()[0].name(), "app/crds/thing.yaml");
+}
+
+#[test]
+fn one_helper_can_be_rendered_alone() {
+    let chart = chart(&[
+        ("templates/_helpers.tpl", r#"{{ define "label" }}{{ .Chart.Version }}/{{ .Release.Revision }}{{ end }}"#),
+        ("templates/broken.yaml", r#"{{ fail "not run" }}"#),
+    ]);
+    let release = chart.release("NOT-CHECKED").revision(0).chart_version("9.9.9").only_templates(|_| false);
+    assert_eq!(text(&release.extra_template("templates/probe", r#"{{ include "label" . }}"#)), "9.9.9/0");
+}
+
+#[test]
+fn a_cancelled_render_ends() {
+    let cancellation = Cancellation::new();
+    let switch = cancellation.clone();
+    let release = release_of("{{ stop }}{{ range until 100000 }}x{{ end }}").function("stop", move |_| {
+        switch.cancel();
+        Ok("".into())
+    });
+    assert_eq!(release.cancellation(cancellation).render().unwrap_err().kind(), ErrorKind::Cancelled);
+}

@@ -1,0 +1,70 @@
+use chartwright::{Error, ErrorKind, Values, check_release_name};
+use pretty_assertions::assert_eq;
+
+use crate::chart;
+
+fn failure(files: &[(&str, &str)]) -> Error {
+    chart(files).release("r").render().unwrap_err()
+}
+
+fn place(error: &Error) -> (&str, usize) {
+    let location = error.location().unwrap();
+    (&location.file, location.line)
+}
+
+#[test]
+fn a_failure_lists_the_calls_that_led_to_it() {
+    let error = failure(&[
+        ("templates/_helpers.tpl", "{{ define \"host\" }}\n{{ required \"set a host\" .Values.host }}\n{{ end }}"),
+        ("templates/a.yaml", "a: 1\nb: 2\nc: {{ include \"host\" . }}\n"),
+    ]);
+    assert_eq!((error.kind(), error.message()), (ErrorKind::Refused, "set a host"));
+    assert_eq!(place(&error), ("app/templates/_helpers.tpl", 2));
+    let call = error.notes()[0].location.as_ref().unwrap();
+    assert_eq!((call.file.as_str(), call.line), ("app/templates/a.yaml", 3));
+    assert_eq!(error.helm_message(), "execution error at (app/templates/a.yaml:3:6): set a host");
+}
+
+#[test]
+fn a_fault_in_a_tpl_string_is_placed_in_the_values_file() {
+    let error = failure(&[
+        ("values.yaml", "a: 1\ntext: |\n  fine\n  {{ .Values.no.such }}\n"),
+        ("templates/a.yaml", "a: {{ tpl .Values.text . }}"),
+    ]);
+    assert_eq!(place(&error), ("app/values.yaml", 4));
+}
+
+#[test]
+fn lines_count_from_the_start_of_a_file_of_several_documents() {
+    let error = Values::new().yaml("dev.yaml", "a: 1\n---\nb: 2\n c: 3\n").unwrap_err();
+    assert_eq!((error.kind(), place(&error)), (ErrorKind::Values, ("dev.yaml", 4)));
+}
+
+#[test]
+fn a_missing_dependency_is_named_in_the_words_that_argo_cd_looks_for() {
+    let error = failure(&[("requirements.yaml", "dependencies:\n- name: db\n")]);
+    assert_eq!(error.message(), "found in Chart.yaml, but missing in charts/ directory: db");
+    assert_eq!(place(&error), ("app/requirements.yaml", 2));
+}
+
+#[test]
+fn a_malformed_flag_does_not_repeat_its_value() {
+    let error = Values::new().set("password=hunter2,tail").unwrap_err().to_string();
+    assert!(error.contains("password") && !error.contains("hunter2") && !error.contains("tail"), "{error}");
+}
+
+#[test]
+fn nested_indexes_cannot_ask_for_gigabytes() {
+    let error = Values::new().set(&format!("a{}=x", "[65536]".repeat(100))).unwrap_err();
+    assert!(error.message().contains("list items"), "{error}");
+}
+
+#[test]
+fn release_names_are_short_dns_names() {
+    for name in ["a", "a-1.b", &"x".repeat(53)] {
+        assert!(check_release_name(name).is_ok(), "{name}");
+    }
+    for name in ["", "A", "a_b", "-a", "a.", "a..b", "a-.b", &"x".repeat(54)] {
+        assert!(check_release_name(name).is_err(), "{name}");
+    }
+}

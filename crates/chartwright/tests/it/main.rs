@@ -1,0 +1,28 @@
+//! The library, through its public API. Helm's recorded answers are checked by the command's tests.
+
+mod embedding;
+mod errors;
+mod loading;
+mod merging;
+mod packaging;
+mod schemas;
+
+use std::fs;
+use std::path::Path;
+
+use chartwright::Chart;
+
+const CHART_YAML: &str = "apiVersion: v2\nname: app\nversion: 1.0.0\n";
+
+/// A chart named `app`, unless `files` has its own `Chart.yaml`.
+fn chart(files: &[(&str, &str)]) -> Chart {
+    Chart::from_files([("Chart.yaml", CHART_YAML)].iter().chain(files).copied()).unwrap()
+}
+
+fn write_chart(folder: &Path, files: &[(&str, &str)]) {
+    for (name, text) in [("Chart.yaml", CHART_YAML)].iter().chain(files) {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+}
