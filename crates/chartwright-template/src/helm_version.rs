@@ -73,6 +73,11 @@ impl HelmVersion {
         self != Self::V3
     }
 
+    /// Whether `--set` takes an index with no `]` for the end of its text, rather than failing.
+    pub fn forgives_open_index(self) -> bool {
+        self != Self::V3
+    }
+
     /// Whether nulls in a chart's own values are left out of the merged values.
     pub fn drops_default_nulls(self) -> bool {
         self != Self::V3

@@ -45,7 +45,8 @@ impl ValuesFlags {
     ) -> anyhow::Result<Values> {
         let mut values = Values::with_options(helm, limits);
         for file in CommaList::items(&self.files) {
-            values = values.yaml(if file == "-" { "<stdin>" } else { file }, read(file)?)?;
+            let name = chartwright_repo::redact(if file == "-" { "<stdin>" } else { file });
+            values = values.yaml(name, read(file)?)?;
         }
         let set_file = |values: Values, flag: &str| {
             values.set_file_with(flag, |file| {

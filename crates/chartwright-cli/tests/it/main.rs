@@ -1,3 +1,5 @@
 //! The `render` program, run as a user would.
 
 mod pipelines;
+mod recorded_cases;
+mod template;

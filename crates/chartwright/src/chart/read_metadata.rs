@@ -66,8 +66,11 @@ impl Metadata {
             "keywords" => self.keywords = fields::texts(node, key)?,
             "maintainers" => self.maintainers = fields::list(node, key, maintainer)?,
             "dependencies" => {
-                self.dependencies =
-                    fields::list(node, key, |item| dependency(present(item)?, source))?;
+                // A list in requirements.yaml is read over the one in Chart.yaml, entry by entry.
+                let mut earlier = std::mem::take(&mut self.dependencies).into_iter();
+                self.dependencies = fields::list(node, key, |item| {
+                    dependency(earlier.next().unwrap_or_default(), present(item)?, source)
+                })?;
             }
             "deprecated" => self.deprecated = fields::flag(node, key)?,
             "annotations" => {
@@ -104,7 +107,7 @@ pub(super) fn check_lock(path: &str, text: &[u8]) -> Result<()> {
         text,
         &["generated", "digest", "dependencies"],
         |key, node| match key {
-            "dependencies" => fields::list(node, key, |item| dependency(item, 0)).map(drop),
+            "dependencies" => fields::list(node, key, |item| dependency(Dependency::default(), item, 0)).map(drop),
             "generated" if !node.is_null() && !node.as_str().is_some_and(is_timestamp) => {
                 Err(Fault::new(
                     node,
@@ -158,11 +161,8 @@ fn maintainer(item: Node<'_>) -> Result<Maintainer, Fault> {
     Ok(maintainer)
 }
 
-fn dependency(item: Node<'_>, source: u32) -> Result<Dependency, Fault> {
-    let mut dependency = Dependency {
-        origin: Some(Origin::new(source, item.offset() as u32)),
-        ..Dependency::default()
-    };
+fn dependency(mut dependency: Dependency, item: Node<'_>, source: u32) -> Result<Dependency, Fault> {
+    dependency.origin = Some(Origin::new(source, item.offset() as u32));
     for (key, node) in fields::named(item, "dependencies[]", DEPENDENCY_KEYS)? {
         match key {
             "name" => fields::set_text(&mut dependency.name, node, key)?,

@@ -194,7 +194,7 @@ impl Values {
 
     fn assign<'a>(mut self, flag: &str, text: &'a str, syntax: Syntax<'a>) -> Result<Self> {
         let (number, _) = self.add_source(SourceKind::Flag, flag.into(), text.as_bytes());
-        let mut reader = Reader::new(text, number, syntax);
+        let mut reader = Reader::new(text, number, syntax, self.helm);
         let (root, mut assigner) = (Arc::make_mut(&mut self.map), Assigner::default());
         let mut assign_all = || {
             while let Some(assignment) = reader.next_assignment()? {

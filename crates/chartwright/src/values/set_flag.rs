@@ -2,6 +2,8 @@
 
 use chartwright_yaml::{JsonReader, Origin, Tree, TreeData, TreeOptions};
 
+use crate::HelmVersion;
+
 const MAX_DOTS: usize = 30;
 /// Helm counts only dots, but an assignment recurses at each index as well.
 const MAX_STEPS: usize = 200;
@@ -38,15 +40,17 @@ pub(super) struct Reader<'a> {
     at: usize,
     source: u32,
     syntax: Syntax<'a>,
+    helm: HelmVersion,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, source: u32, syntax: Syntax<'a>) -> Self {
+    pub fn new(text: &'a str, source: u32, syntax: Syntax<'a>, helm: HelmVersion) -> Self {
         Self {
             text,
             at: 0,
             source,
             syntax,
+            helm,
         }
     }
 
@@ -78,7 +82,11 @@ impl<'a> Reader<'a> {
             let origin = self.origin();
             mark = match mark {
                 Some('[') => {
-                    path.push(Step::Index(self.index()?, origin));
+                    let Some(index) = self.index()? else {
+                        path.pop_if(|step| matches!(step, Step::Key(..)));
+                        return Ok((path, false));
+                    };
+                    path.push(Step::Index(index, origin));
                     self.mark_after_index()?
                 }
                 Some('.') => {
@@ -113,15 +121,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn index(&mut self) -> Result<usize, String> {
-        let (digits, Some(_)) = self.until("]") else {
-            return Err("an index lacks its `]`".into());
-        };
-        let index = digits
-            .parse::<i64>()
-            .ok()
-            .and_then(|index| usize::try_from(index).ok());
-        index.ok_or_else(|| "an index must be a whole number, 0 or more".into())
+    /// `None` if the text ends first, and this Helm lets that pass.
+    fn index(&mut self) -> Result<Option<usize>, String> {
+        match self.until("]") {
+            (_, None) if self.helm.forgives_open_index() => Ok(None),
+            (_, None) => Err("an index lacks its `]`".into()),
+            (digits, _) => match digits.parse::<i64>().map(usize::try_from) {
+                Ok(Ok(index)) => Ok(Some(index)),
+                _ => Err("an index must be a whole number, 0 or more".into()),
+            },
+        }
     }
 
     fn mark_after_index(&mut self) -> Result<Option<char>, String> {

@@ -185,7 +185,7 @@ impl Library {
         };
         let (outer_resource, depth) = (place.resource, place.path.len());
         self.checked.insert(schema.origin);
-        self.note_id(schema, draft, place);
+        self.note_id(schema, draft, place).map_err(|message| (schema.origin, message))?;
         for (position, (keyword, value)) in map.iter().enumerate() {
             let Some(shape) = draft.shape_of(keyword) else {
                 continue;
@@ -208,33 +208,44 @@ impl Library {
         Ok(())
     }
 
-    fn note_id(&mut self, schema: &Tree, draft: Draft, place: &mut Place) {
+    fn note_id(&mut self, schema: &Tree, draft: Draft, place: &mut Place) -> Result<(), String> {
         let id = schema.get(draft.id_keyword()).and_then(Tree::as_str);
         let Some(id) = id.filter(|_| !draft.is_only_reference(schema)) else {
-            return;
+            return Ok(());
         };
         let (url, anchor) = uri::resolve(&self.resources[place.resource].url, id);
-        if url != self.resources[place.resource].url {
-            self.add_resource(url, schema, place);
+        if !id.is_empty() && !id.starts_with('#') {
+            let namesake = self.by_url.get(&url).map(|&other| &self.resources[other].root);
+            match namesake {
+                Some(other) if other.document == place.document && other.path != place.path => {
+                    return Err(format!("two schemas have the id {url}"));
+                }
+                _ => self.add_resource(url, schema, place),
+            };
         }
-        self.resources[place.resource]
-            .anchors
-            .insert(anchor, place.clone());
+        self.note_anchor(&anchor, place)
+    }
+
+    fn note_anchor(&mut self, name: &str, place: &Place) -> Result<(), String> {
+        if name.is_empty() || name.starts_with('/') {
+            return Ok(());
+        }
+        match self.resources[place.resource].anchors.insert(name.into(), place.clone()) {
+            Some(other) if other.path != place.path => Err(format!("two schemas have the anchor {name}")),
+            _ => Ok(()),
+        }
     }
 
     fn note_keyword(&mut self, keyword: &str, value: &Tree, place: &Place) -> Result<(), String> {
         let text = || value.as_str().unwrap_or_default();
-        let resource = &mut self.resources[place.resource];
         match keyword {
             "$ref" | "$dynamicRef" | "$recursiveRef" if value.as_str().is_some() => {
                 self.homes.insert(value.origin, place.resource);
             }
-            "$anchor" => drop(resource.anchors.insert(text().into(), place.clone())),
+            "$anchor" => self.note_anchor(text(), place)?,
             "$dynamicAnchor" => {
-                resource.anchors.insert(text().into(), place.clone());
-                resource
-                    .dynamic_anchors
-                    .insert(text().into(), place.clone());
+                self.note_anchor(text(), place)?;
+                self.resources[place.resource].dynamic_anchors.insert(text().into(), place.clone());
             }
             "unevaluatedProperties" | "unevaluatedItems" => self.tracks_evaluation = true,
             "pattern" => self.compile(text())?,

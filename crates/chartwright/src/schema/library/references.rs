@@ -21,14 +21,13 @@ impl Library {
             );
             let mut schemas = vec![descend(&tree, &place.path)];
             while let Some(schema) = schemas.pop() {
-                let is_only_reference = draft.is_only_reference(schema);
                 let entries = schema
                     .as_map()
                     .filter(|_| seen.insert(schema.origin))
                     .into_iter()
                     .flatten();
                 for (keyword, value) in
-                    entries.filter(|(keyword, _)| !is_only_reference || *keyword == "$ref")
+                    entries.filter(|(keyword, _)| applies(schema, keyword, draft))
                 {
                     if let Some(&home) = self.homes.get(&value.origin) {
                         pending.extend(self.resolve(value, home, reach)?);
@@ -144,5 +143,17 @@ impl Library {
             Source::new(SourceKind::Chart, url.into(), text.into()),
             reach,
         )
+    }
+}
+
+/// Some keywords count only beside another.
+fn applies(schema: &Tree, keyword: &str, draft: Draft) -> bool {
+    let may_be = |truth| schema.get("if").is_some_and(|it| it.as_bool().is_none_or(|it| it == truth));
+    match keyword {
+        _ if draft.is_only_reference(schema) => keyword == "$ref",
+        "additionalItems" => schema.get("items").is_some_and(|items| items.as_list().is_some()),
+        "then" => may_be(true),
+        "else" => may_be(false),
+        _ => keyword != "contentSchema",
     }
 }
