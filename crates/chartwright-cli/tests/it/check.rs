@@ -1,0 +1,71 @@
+//! `render check`: its exit status, and a report whatever goes wrong.
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use serde_json::Value;
+
+const NAMELESS: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  generateName: a-\n";
+
+/// The exit status and the JSON report.
+fn check(arguments: &str, input: &str) -> (i32, Value) {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_bytes()).unwrap();
+    stdin.rewind().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_render"));
+    command
+        .args(["check", "--output", "json"])
+        .args(arguments.split(' '));
+    let ended = command.stdin(stdin).output().unwrap();
+    (
+        ended.status.code().unwrap(),
+        serde_json::from_slice(&ended.stdout).unwrap(),
+    )
+}
+
+#[test]
+fn only_errors_fail() {
+    let (status, report) = check("--manifests -", NAMELESS);
+    assert_eq!((status, &report["diagnostics"][0]["line"]), (0, &4.into()));
+    assert_eq!(check("--manifests - --deny-warnings", NAMELESS).0, 1);
+    assert_eq!(
+        check(
+            "--manifests - --deny-warnings --allow install-fails",
+            NAMELESS
+        )
+        .0,
+        0
+    );
+}
+
+#[test]
+fn unreadable_input_is_still_a_report() {
+    for (arguments, culprit) in [
+        ("r ./no-such-chart", "no-such-chart"),
+        ("builtin:consul -f no-such.yaml", "no-such.yaml"),
+        ("--manifests no-such.yaml", "no-such.yaml"),
+        ("--manifests - --crds no-such.yaml", "no-such.yaml"),
+        ("--manifests - --cluster minicube", "minicube"),
+        ("--manifests - --kube-version new", "new"),
+    ] {
+        let (status, report) = check(arguments, NAMELESS);
+        let finding = &report["diagnostics"][0];
+        assert_eq!(
+            (status, finding["code"].as_str()),
+            (1, Some("bad-input")),
+            "{arguments}"
+        );
+        assert!(
+            finding["message"].as_str().unwrap().contains(culprit),
+            "{finding}"
+        );
+    }
+}
+
+#[test]
+fn a_cluster_adds_the_placement() {
+    assert_eq!(check("builtin:catalog", "").1.get("placement"), None);
+    let (status, report) = check("builtin:catalog --cluster cloud", "");
+    assert_eq!(status, 0);
+    assert!(report["placement"]["pending_pods"].is_object());
+}
