@@ -2,5 +2,6 @@
 
 mod check;
 mod pipelines;
+mod placement_manual;
 mod recorded_cases;
 mod template;

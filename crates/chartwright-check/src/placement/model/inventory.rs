@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::node::labels_of;
 use super::workload::IDENTITY_LABELS;
 use super::{ClaimSpec, Class, Labels, Node, PodTerm, Resources, Volume, Workload};
 use crate::field::Field;
@@ -108,7 +107,7 @@ impl<'a> Inventory<'a> {
             default_class: newest_default(&classes),
             node_numbers: nodes.iter().map(|node| node.name).zip(0..).collect(),
             namespaces: of_kind(&entries, "", "Namespace")
-                .map(|entry| (entry.object.name, labels_of(entry.object.root)))
+                .map(|entry| (entry.object.name, Labels::of(entry.object.root)))
                 .collect(),
             domains: topology_keys
                 .into_iter()
@@ -146,7 +145,7 @@ impl<'a> Inventory<'a> {
     pub fn namespace_label<'s>(&'s self, namespace: &'s str, key: &str) -> Option<&'s str> {
         match key {
             "kubernetes.io/metadata.name" => Some(namespace),
-            _ => self.namespaces.get(namespace)?.get(key).copied(),
+            _ => self.namespaces.get(namespace)?.get(key),
         }
     }
 
@@ -259,7 +258,7 @@ fn controller_of<'a>(pod: &Object<'a>) -> (&'a str, &'a str) {
 fn index_by_label<'a>(workloads: &[Workload<'a>]) -> HashMap<(&'a str, &'a str), Vec<usize>> {
     let mut index: HashMap<_, Vec<_>> = HashMap::new();
     for workload in workloads {
-        for (key, value) in &workload.labels {
+        for (key, value) in &workload.labels.0 {
             index.entry((*key, *value)).or_default().push(workload.id);
         }
     }

@@ -1,6 +1,5 @@
 //! Nodes, and the terms that select them.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::Resources;
@@ -11,15 +10,19 @@ use crate::selector::Requirement;
 pub(crate) const HOSTNAME: &str = "kubernetes.io/hostname";
 pub(crate) const ZONE: &str = "topology.kubernetes.io/zone";
 
-pub(crate) type Labels<'a> = BTreeMap<&'a str, &'a str>;
+/// A list, not a map: most keys differ in length, so a search seldom compares any bytes.
+pub(crate) struct Labels<'a>(pub Vec<(&'a str, &'a str)>);
 
-/// The labels of an object or a pod template.
-pub(super) fn labels_of(owner: Field<'_>) -> Labels<'_> {
-    owner
-        .at("metadata.labels")
-        .entries()
-        .map(|(key, value)| (key, value.text()))
-        .collect()
+impl<'a> Labels<'a> {
+    /// The labels of an object or a pod template.
+    pub fn of(owner: Field<'a>) -> Labels<'a> {
+        let entries = owner.at("metadata.labels").entries();
+        Labels(entries.map(|(key, value)| (key, value.text())).collect())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a str> {
+        self.0.iter().find(|(known, _)| *known == key).map(|(_, value)| *value)
+    }
 }
 
 pub(crate) struct Node<'a> {
@@ -39,7 +42,7 @@ impl<'a> Node<'a> {
         });
         Node {
             name: object.name,
-            labels: labels_of(object.root),
+            labels: Labels::of(object.root),
             taints: taints.collect(),
             is_cordoned: object.root.at("spec.unschedulable").is_true(),
             allocatable: Resources::new(object.root.at("status.allocatable")),
@@ -47,7 +50,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn label(&self, key: &str) -> Option<&'a str> {
-        self.labels.get(key).copied()
+        self.labels.get(key)
     }
 
     pub fn meets(&self, requirements: &[Requirement<'_>]) -> bool {

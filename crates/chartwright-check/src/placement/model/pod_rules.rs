@@ -91,7 +91,7 @@ impl<'a> PodTerm<'a> {
                 Some(Requirement {
                     key,
                     operator,
-                    values: vec![*labels.get(key)?],
+                    values: vec![labels.get(key)?],
                 })
             })
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::node::{NodeTerm, labels_of};
+use super::node::NodeTerm;
 use super::{Labels, Node, ZONE};
 use crate::field::Field;
 use crate::object::Object;
@@ -114,14 +114,14 @@ pub(crate) struct ClaimSpec<'a> {
 /// What must be equal on a claim and its volume.
 struct Traits<'a> {
     volume_mode: &'a str,
-    attributes_class: &'a str,
+    attributes_class: Option<&'a str>,
 }
 
 impl<'a> Traits<'a> {
     fn new(spec: Field<'a>) -> Traits<'a> {
         Traits {
             volume_mode: spec.get("volumeMode").text_or("Filesystem"),
-            attributes_class: spec.get("volumeAttributesClassName").text(),
+            attributes_class: spec.get("volumeAttributesClassName").str().filter(|name| !name.is_empty()),
         }
     }
 }
@@ -220,7 +220,7 @@ impl<'a> Volume<'a> {
                 .then(|| (claim.get("namespace").text(), claim.get("name").text())),
             is_bound,
             is_released: !is_bound && claim.get("uid").is_set(),
-            labels: labels_of(root),
+            labels: Labels::of(root),
             traits: Traits::new(spec),
             affinity: spec
                 .at("nodeAffinity.required.nodeSelectorTerms")
@@ -260,7 +260,7 @@ impl<'a> Volume<'a> {
             AccessModes => !self.access_modes.is_superset(&claim.access_modes),
             VolumeMode => self.traits.volume_mode != claim.traits.volume_mode,
             AttributesClass => self.traits.attributes_class != claim.traits.attributes_class,
-            Selector => !claim.selector.matches(|key| self.labels.get(key).copied()),
+            Selector => !claim.selector.matches(|key| self.labels.get(key)),
         })
     }
 

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::inventory::Admission;
-use super::node::labels_of;
 use super::node_rules::NodeRules;
 use super::pod_rules::PodRules;
 use super::{ClaimSpec, HostPort, Labels, Resources};
@@ -82,13 +81,13 @@ impl<'a> Workload<'a> {
     ) -> Option<Workload<'a>> {
         let template = object.pod_template()?;
         let spec = template.get("spec");
-        let mut labels = labels_of(template);
+        let mut labels = Labels::of(template);
         // Hashes and ids are unique to a workload, as its name is.
-        labels.extend(
-            controller_labels(object.kind)
-                .iter()
-                .map(|key| (*key, object.name)),
-        );
+        for key in controller_labels(object.kind) {
+            if labels.get(key).is_none() {
+                labels.0.push((key, object.name));
+            }
+        }
         let replicas = replicas(object);
         let runtime_class = admission.runtime_class(spec);
         let overhead =
@@ -185,7 +184,7 @@ impl<'a> Pod<'a> {
                 .workload
                 .labels
                 .get(key)
-                .map(|value| Cow::Borrowed(*value)),
+                .map(Cow::Borrowed),
         }
     }
 }

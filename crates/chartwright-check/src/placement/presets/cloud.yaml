@@ -4,6 +4,8 @@ kind: Node
 metadata:
   name: node-a
   labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
     kubernetes.io/arch: amd64
     kubernetes.io/os: linux
     kubernetes.io/hostname: node-a
@@ -17,6 +19,8 @@ kind: Node
 metadata:
   name: node-b
   labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
     kubernetes.io/arch: amd64
     kubernetes.io/os: linux
     kubernetes.io/hostname: node-b
@@ -30,6 +34,8 @@ kind: Node
 metadata:
   name: node-c
   labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
     kubernetes.io/arch: amd64
     kubernetes.io/os: linux
     kubernetes.io/hostname: node-c

@@ -4,6 +4,8 @@ kind: Node
 metadata:
   name: kind-control-plane
   labels:
+    beta.kubernetes.io/arch: amd64
+    beta.kubernetes.io/os: linux
     kubernetes.io/arch: amd64
     kubernetes.io/os: linux
     kubernetes.io/hostname: kind-control-plane
