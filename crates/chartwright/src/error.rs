@@ -23,6 +23,7 @@ struct Details {
     template: Option<String>,
     output_offset: Option<usize>,
     helm_message: Option<String>,
+    cause: Option<chartwright_template::Error>,
 }
 
 /// The stage that failed.
@@ -76,6 +77,7 @@ impl Error {
             template: None,
             output_offset: None,
             helm_message: None,
+            cause: None,
         }))
     }
 
@@ -117,6 +119,28 @@ impl Error {
     pub(crate) fn worded_by_helm(mut self, message: String) -> Self {
         self.0.helm_message = Some(message);
         self
+    }
+
+    pub(crate) fn caused_by(mut self, cause: &chartwright_template::Error) -> Self {
+        self.0.cause = Some(cause.clone());
+        self
+    }
+
+    pub(crate) fn without_notes(mut self) -> Self {
+        self.0.notes.clear();
+        self
+    }
+
+    /// Helm's wording stays as it was.
+    pub(crate) fn reworded(mut self, message: String) -> Self {
+        let former = std::mem::replace(&mut self.0.message, message);
+        self.0.helm_message.get_or_insert(former);
+        self
+    }
+
+    /// The engine's error, with its frames.
+    pub(crate) fn cause(&self) -> Option<&chartwright_template::Error> {
+        self.0.cause.as_ref()
     }
 
     /// The stage that failed.

@@ -47,6 +47,10 @@ pub struct Args {
     #[arg(long)]
     show_notes: bool,
 
+    /// Print each line beside the place where it was written
+    #[arg(long, conflicts_with_all = ["output_dir", "include_crds", "post_renderer"])]
+    blame: bool,
+
     #[command(flatten)]
     post_render: PostRenderFlags,
     #[command(flatten)]
@@ -70,6 +74,11 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
             "warning: the chart {} is deprecated",
             settings.chart().name()
         )?;
+    }
+    if args.blame {
+        let (release, trace) = settings.render_traced();
+        io::stdout().write_all(trace.annotate(&args.choose(&release?))?.as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
     }
     let release = render(&settings, global.debug)?;
     let output = args.post_render.apply(args.choose(&release), global)?;

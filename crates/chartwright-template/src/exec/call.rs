@@ -142,10 +142,14 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
     /// Points an error at the argument that caused it, or else at the whole call.
     #[cold]
-    fn blame(&self, call: &Call<'a>, mut error: Error) -> Error {
-        let position = error
-            .take_argument()
-            .and_then(|index| (call.first + index).checked_sub(call.first_operand));
+    fn blame(&mut self, call: &Call<'a>, mut error: Error) -> Error {
+        let (argument, arguments) = (error.take_argument(), &self.arguments[call.first..]);
+        if error.frames().is_empty() {
+            let named = argument.and_then(|index| arguments.get(index..=index));
+            self.tracer.failed_on(named.unwrap_or(arguments));
+        }
+        let position =
+            argument.and_then(|index| (call.first + index).checked_sub(call.first_operand));
         let operand = position.and_then(|position| call.operands.get(position));
         error
             .in_function(&self.excerpt(call.name))

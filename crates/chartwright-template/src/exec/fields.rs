@@ -83,7 +83,8 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     }
 
     #[cold]
-    fn no_such_field(&self, receiver: Value<'a>, name: &[u8], chain: Span) -> Error {
+    fn no_such_field(&mut self, receiver: Value<'a>, name: &[u8], chain: Span) -> Error {
+        self.tracer.failed_on(&[receiver]);
         let owner = self.excerpt(Span {
             start: chain.start,
             end: chain.end - name.len() as u32 - 1,

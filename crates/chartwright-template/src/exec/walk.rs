@@ -27,7 +27,10 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         let result = self.walk_nodes(definition.body, dot);
         self.variables.truncate(self.frame);
         (self.file, self.frame) = caller;
-        result.map(drop).map_err(|error| leaving(error, definition))
+        result.map(drop).map_err(|error| {
+            self.tracer.definition_failed(dot);
+            leaving(error, definition)
+        })
     }
 
     fn walk_nodes(&mut self, nodes: Span, dot: Value<'a>) -> Result<Flow> {
@@ -119,6 +122,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         let enters = match control.keyword {
             Keyword::Range => self
                 .has_items(pipeline, value)
+                .inspect_err(|_| self.tracer.failed_on(&[value]))
                 .map_err(|error| error.at(pipeline.span))?,
             Keyword::If | Keyword::With => value.is_true(),
         };

@@ -75,10 +75,7 @@ impl<'a> Provenance<'a> {
             b"indent" | b"nindent" => {
                 self.pieces_of_indented(result, last, own, call.name == b"nindent")
             }
-            b"toYaml" | b"mustToYaml" | b"toYamlPretty" | b"toJson" | b"mustToJson"
-            | b"toPrettyJson" | b"mustToPrettyJson" | b"toRawJson" | b"mustToRawJson" => {
-                self.pieces_of_serialized(result, last, own)
-            }
+            name if is_serializer(name) => self.pieces_of_serialized(result, last, own),
             b"quote" | b"squote" => self.pieces_of_joined(result, call.arguments, whole),
             b"print" | b"println" | b"cat" => self.pieces_of_joined(result, call.arguments, own),
             b"printf" => self.pieces_of_joined(
@@ -198,4 +195,12 @@ impl<'a> Provenance<'a> {
         }
         pieces
     }
+}
+
+pub(super) fn is_serializer(name: &[u8]) -> bool {
+    let name = name.strip_prefix(b"mustTo").or(name.strip_prefix(b"to"));
+    matches!(
+        name,
+        Some(b"Yaml" | b"YamlPretty" | b"Json" | b"PrettyJson" | b"RawJson")
+    )
 }

@@ -6,6 +6,8 @@
 
 mod align;
 mod calls;
+mod definitions;
+mod failure;
 mod hits;
 mod pieces;
 mod provenance;
@@ -15,6 +17,8 @@ mod recorder;
 mod serialized;
 mod tracer;
 
+pub use definitions::DefinitionText;
+pub use failure::Failure;
 pub use hits::{BranchHits, FileHits, StatementHits};
 pub use reads::{PathStep, Read};
 pub use record::{Guard, Hop, HopKind, Stretch, Trace};

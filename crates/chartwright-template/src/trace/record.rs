@@ -8,7 +8,7 @@ use chartwright_yaml::Origin;
 use super::pieces::{self, Piece};
 use super::provenance::{FIRST_MADE, HopLink};
 use super::reads::Reads;
-use super::{FileHits, Read, Site};
+use super::{Failure, FileHits, Read, Site};
 
 /// The record of a traced render. Every origin and site in it lies in a real source.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Trace {
     pub(super) guards: Vec<GuardLink>,
     pub(super) reads: Reads,
     pub(super) hits: Vec<FileHits>,
+    pub(super) failure: Failure,
+    pub(super) last_guard: u32,
 }
 
 /// A running block, linked to the one around it or around its caller.
@@ -63,6 +65,23 @@ pub enum HopKind {
     Call(&'static str),
 }
 
+impl HopKind {
+    /// Whether an action wrote the bytes to its template's output.
+    pub fn is_action(self) -> bool {
+        !matches!(self, Self::Call(_))
+    }
+
+    /// Whether this is `indent` or `nindent`.
+    pub fn indents(self) -> bool {
+        matches!(self, Self::Call("indent" | "nindent"))
+    }
+
+    /// Whether this is `toYaml`, `toJson` or one of their kin.
+    pub fn serializes(self) -> bool {
+        matches!(self, Self::Call(name) if super::calls::is_serializer(name.as_bytes()))
+    }
+}
+
 /// A block that was running when some bytes were printed.
 #[derive(Clone, Debug)]
 pub struct Guard<'t> {
@@ -98,7 +117,7 @@ impl Trace {
     }
 
     /// Every request for an entry of a map, in the order of running.
-    pub fn reads(&self) -> impl Iterator<Item = Read> {
+    pub fn reads(&self) -> impl DoubleEndedIterator<Item = Read> {
         self.reads
             .list
             .iter()
@@ -113,6 +132,16 @@ impl Trace {
     /// The counts of every template file, by source number.
     pub fn hits(&self) -> &[FileHits] {
         &self.hits
+    }
+
+    /// What is known of the error that ended the render, if one did.
+    pub fn failure(&self) -> &Failure {
+        &self.failure
+    }
+
+    /// The blocks that were running when an error ended the render, the innermost first.
+    pub fn open_guards(&self) -> impl Iterator<Item = Guard<'_>> {
+        self.guards_from(self.last_guard)
     }
 
     fn guards_from(&self, innermost: u32) -> impl Iterator<Item = Guard<'_>> {
@@ -149,6 +178,11 @@ impl<'t> Stretch<'t> {
             site: link.site,
             kind: link.kind,
         })
+    }
+
+    /// Whether a serialiser such as `toYaml` laid the bytes out.
+    pub fn is_serialized(&self) -> bool {
+        self.hops().any(|hop| hop.kind.serializes())
     }
 
     /// The blocks that were running when the bytes were first printed, the innermost first.

@@ -6,6 +6,7 @@ use chartwright_yaml::Origin;
 use foldhash::HashMap;
 
 use super::calls::Call;
+use super::failure::{Dot, Failure};
 use super::hits::{Counters, NodeCounts};
 use super::pieces::{self, NO_LINK, Piece};
 use super::provenance::Provenance;
@@ -39,6 +40,7 @@ pub struct Recorder<'a> {
     innermost_guard: u32,
     /// For each condition being evaluated, how many reads came before it.
     open_conditions: Vec<usize>,
+    failure: Failure,
 }
 
 impl<'a> Recorder<'a> {
@@ -54,6 +56,7 @@ impl<'a> Recorder<'a> {
             guards: Vec::new(),
             innermost_guard: NO_LINK,
             open_conditions: Vec::new(),
+            failure: Failure::default(),
         }
     }
 
@@ -78,6 +81,8 @@ impl<'a> Recorder<'a> {
             guards: self.guards,
             reads: self.reads,
             hits,
+            failure: self.failure,
+            last_guard: self.innermost_guard,
         }
     }
 
@@ -309,5 +314,23 @@ impl<'a> Tracer<'a> for Recorder<'a> {
             .provenance
             .make(string.as_str().unwrap_or_default(), &pieces);
         (origin.source, origin)
+    }
+
+    fn failed_on(&mut self, suspects: &[Value<'a>]) {
+        let mut pieces = suspects
+            .iter()
+            .rev()
+            .filter_map(|&suspect| self.provenance.principal(suspect));
+        let supplied = pieces.find(|piece| self.provenance.is_supplied(piece));
+        self.failure.value = supplied.map(|piece| piece.origin);
+        self.failure.is_nil = suspects.last().is_some_and(|value| value.is_nil());
+    }
+
+    fn definition_failed(&mut self, dot: Value<'a>) {
+        let map = dot.as_map();
+        self.failure.dots.push(Dot {
+            map: map.map(|map| map.id()),
+            is_top: map.is_some_and(|map| map.get("Release").is_some()),
+        });
     }
 }

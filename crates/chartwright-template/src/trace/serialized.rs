@@ -24,7 +24,8 @@ impl<'a> Provenance<'a> {
         let mut walk = Walk {
             provenance: self,
             text,
-            pieces: vec![whole],
+            // The first stays, though empty: it tells where the value as a whole was written.
+            pieces: vec![whole, whole],
         };
         if let Ok(document) = Document::parse(text) {
             walk.node(document.root(), value, whole, 0);

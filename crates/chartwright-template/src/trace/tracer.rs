@@ -88,6 +88,12 @@ pub trait Tracer<'a> {
     fn tpl_started(&mut self, call: Site, string: Value<'a>) -> (u32, Origin) {
         (Origin::NONE.source, string.origin)
     }
+
+    /// An error is about to be raised because of one of these values.
+    fn failed_on(&mut self, suspects: &[Value<'a>]) {}
+
+    /// An error is leaving a file, definition or `tpl` text that was entered with `dot`.
+    fn definition_failed(&mut self, dot: Value<'a>) {}
 }
 
 /// The tracer that costs nothing.

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use hook::{Hook, HookEvent};
 pub use manifest::Manifest;
 pub use output::Output;
+pub(crate) use split::documents;
 
 use crate::{HelmVersion, KubeVersion, ReleaseBuilder, Result, Sources};
 
@@ -75,6 +76,11 @@ impl Release {
     /// The release's namespace, which is that of every object that names none.
     pub fn namespace(&self) -> &str {
         &self.namespace
+    }
+
+    /// The Helm that it matches.
+    pub fn helm_version(&self) -> HelmVersion {
+        self.helm
     }
 
     /// The version of Kubernetes that it was rendered for.

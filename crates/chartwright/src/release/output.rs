@@ -150,6 +150,13 @@ impl<'r> Output<'r> {
         Ok(paths)
     }
 
+    /// Whether the patterns, if there are any, choose a manifest's file.
+    pub(crate) fn shows(&self, manifest: &Manifest) -> bool {
+        let (_, name) = manifest.source().split_once('/').unwrap_or_default();
+        let matches = |pattern: &String| Glob::shell(pattern).is_ok_and(|glob| glob.matches(name));
+        self.show_only.is_empty() || self.show_only.iter().any(matches)
+    }
+
     pub(super) fn whole(&self) -> Vec<u8> {
         let mut whole = self.body.clone().unwrap_or_else(|| self.body());
         whole.truncate(split::trim_end(&whole).len());

@@ -12,7 +12,7 @@ const MARKER: &[u8] = b"---";
 ///
 /// A marker takes all whitespace on both sides with it, so the second of two in a row is not at the
 /// start of a line any more, and stays.
-pub(super) fn documents(text: &[u8], helm: HelmVersion) -> Vec<Range<usize>> {
+pub(crate) fn documents(text: &[u8], helm: HelmVersion) -> Vec<Range<usize>> {
     let keeps_end = helm.keeps_trailing_whitespace();
     let mut start = text.len() - trim_start(text).len();
     let end = if keeps_end {

@@ -34,13 +34,13 @@ pub(super) fn explain(
     let explained = Error::from(error.clone())
         .in_template(template)
         .worded_by_helm(helm_message(error, template, planned, sources));
-    with_frames(explained, error, sources)
+    let places = error.frames().iter().map(|frame| locate(frame, sources));
+    with_frames(explained.caused_by(error), error, places.collect())
 }
 
 /// The error's place is the innermost one that the user can open.
-fn with_frames(mut explained: Error, error: &engine::Error, sources: &Sources) -> Error {
+pub(crate) fn with_frames(mut explained: Error, error: &engine::Error, places: Vec<Option<Location>>) -> Error {
     let frames = error.frames();
-    let places: Vec<_> = frames.iter().map(|frame| locate(frame, sources)).collect();
     let primary = places
         .iter()
         .position(|place| place.as_ref().is_some_and(|it| it.file != TPL_TEXT));
@@ -62,31 +62,13 @@ fn with_frames(mut explained: Error, error: &engine::Error, sources: &Sources) -
     explained
 }
 
+/// Only a trace knows where the text of a `tpl` call was written.
 fn locate(frame: &Frame, sources: &Sources) -> Option<Location> {
     let Frame { span, place, .. } = frame;
     match place {
         Place::Source(number) => Some(sources.get(*number)?.locate(span.start, span.len())),
-        Place::Tpl { text, origin } => {
-            let written = sources.get(origin.source).and_then(|source| {
-                let start = origin.offset as usize;
-                let offset = find_again(text, span, source.text().get(start..)?)?;
-                Some(source.locate(start + offset, span.len()))
-            });
-            Some(written.unwrap_or_else(|| Location::new(TPL_TEXT, text, span.start, span.len())))
-        }
+        Place::Tpl { text, .. } => Some(Location::new(TPL_TEXT, text, span.start, span.len())),
     }
-}
-
-/// Where `span` of a string's value stands in `written`, the file from that string on. Quotes and
-/// indentation shift offsets, so this looks for the same words, as many times over.
-fn find_again(value: &[u8], span: &std::ops::Range<usize>, written: &[u8]) -> Option<usize> {
-    let words = value
-        .get(span.clone())?
-        .split(|&byte| byte == b'\n')
-        .next()
-        .filter(|it| !it.is_empty())?;
-    let earlier = memchr::memmem::find_iter(&value[..span.start], words).count();
-    memchr::memmem::find_iter(written, words).nth(earlier)
 }
 
 /// Helm 3 names the outermost call for a chart's own message, and every call for any other.

@@ -8,6 +8,7 @@ mod plan;
 mod run;
 
 pub use builder::ReleaseBuilder;
+pub(crate) use explain::with_frames;
 pub use known_objects::KnownObjects;
 pub use name::{check_release_name, name_from_template};
 pub(crate) use run::Run;

@@ -1,6 +1,6 @@
 //! The steps of a render.
 
-use chartwright_template::{Arena, Context, Engine, Map, Tracer, Untraced, Value};
+use chartwright_template::{Arena, Context, Engine, Map, Tracer, Value};
 
 use super::explain::explain;
 use super::plan::{Planned, plan};
@@ -22,15 +22,13 @@ impl ReleaseBuilder {
     /// Does all that `helm template` does.
     pub fn render(&self) -> Result<Release> {
         self.check_installable()?;
-        self.in_arena(|this, cx, sources| {
-            this.finish(&this.run(cx, sources, &mut Untraced)?, sources)
-        })
+        self.run_and_diagnose(|run, sources| self.finish(run, sources))
     }
 
     /// The text of every template that ran, in the order of their names: `NOTES.txt` and empty ones
     /// too. Nothing is read as YAML, and it is not asked whether the chart could be installed.
     pub fn render_files(&self) -> Result<Vec<RenderedFile>> {
-        self.in_arena(|this, cx, sources| Ok(this.run(cx, sources, &mut Untraced)?.files()))
+        self.run_and_diagnose(|run, _| Ok(run.files()))
     }
 
     /// The values as templates would see them. No template runs, and no schema is checked.

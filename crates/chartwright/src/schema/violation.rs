@@ -64,6 +64,7 @@ pub(super) fn refusal(failed: &[Failure<'_>], sources: &Sources) -> Error {
                 violation.describe(chart),
                 sources
                     .locate(violation.value)
+                    .map(crate::Location::without_credential)
                     .or_else(|| library.locate(violation.rule)),
             )
         });

@@ -20,8 +20,14 @@
 //! # Ok::<(), chartwright::Error>(())
 //! ```
 
+mod annotate;
 mod coverage;
+mod definitions;
+mod diagnose;
+mod layout;
 mod record;
+mod repair;
+mod secrecy;
 
 use std::fmt;
 use std::ops::Range;
@@ -32,10 +38,12 @@ pub use chartwright_template::trace::{
     Guard, Hop, HopKind, Keyword, PathStep, Read, Site, Stretch,
 };
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
+pub use definitions::Definition;
+pub use repair::{Repair, Slip};
 
 #[cfg(doc)]
 use crate::ReleaseBuilder;
-use crate::{Location, Origin, RenderedFile, Sources};
+use crate::{Location, Origin, RenderedFile, Source, SourceKind, Sources};
 
 /// The record of one render, of one that failed too.
 #[derive(Clone)]
@@ -44,6 +52,18 @@ pub struct Trace {
     sources: Sources,
     /// Each template's output with the origin under which the record knows it, by name.
     outputs: Vec<(RenderedFile, Origin)>,
+}
+
+/// Who wrote the text at an origin, the one furthest from the user first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Author {
+    /// It is in a template or a helper.
+    Template,
+    /// It is in a chart's default values, or in another of its files.
+    Chart,
+    /// It is in a values file or a flag that the user gave.
+    User,
 }
 
 impl Trace {
@@ -91,6 +111,36 @@ impl Trace {
         self.sources.locate(self.origin(file, offset))
     }
 
+    /// The file and line of a site.
+    pub fn locate_site(&self, site: Site) -> Option<Location> {
+        let source = self.sources.get(site.source)?;
+        Some(source.locate(site.start as usize, (site.end - site.start) as usize))
+    }
+
+    /// Who wrote the text at an origin. What nobody wrote down is the template's doing.
+    pub fn author(&self, origin: Origin) -> Author {
+        let templates = self.record.hits();
+        let is_template = || templates.binary_search_by_key(&origin.source, |it| it.source).is_ok();
+        match self.sources.get(origin.source).map(Source::kind) {
+            Some(SourceKind::Values | SourceKind::Flag) => Author::User,
+            Some(SourceKind::Chart) if !is_template() => Author::Chart,
+            _ => Author::Template,
+        }
+    }
+
+    /// The user's values that a block's condition read, each with its path, such as `a.b[0]`.
+    pub fn settings_behind(&self, guard: &Guard<'_>) -> Vec<(String, Origin)> {
+        let mut reads = guard.reads().peekable();
+        let mut settings = Vec::new();
+        while let Some(read) = reads.next() {
+            // A map on the way to another value decides nothing.
+            let leads_on = reads.peek().is_some_and(|next| next.site.origin() == read.site.origin());
+            let origin = read.found.filter(|&it| !leads_on && self.author(it) == Author::User);
+            settings.extend(read.path.map(|path| dotted(&path)).zip(origin));
+        }
+        settings
+    }
+
     /// Every request of a template for an entry of a map, in the order of running.
     pub fn reads(&self) -> impl Iterator<Item = Read> {
         self.record.reads()
@@ -105,6 +155,14 @@ impl Trace {
     pub fn coverage(&self) -> Coverage {
         Coverage::new(self.record.hits(), &self.sources)
     }
+}
+
+fn dotted(path: &[PathStep]) -> String {
+    let steps = path.iter().map(|step| match step {
+        PathStep::Key(key) => format!(".{key}"),
+        PathStep::Index(index) => format!("[{index}]"),
+    });
+    steps.collect::<String>().trim_start_matches('.').to_owned()
 }
 
 impl fmt::Debug for Trace {

@@ -1,8 +1,9 @@
 //! Rendering with a recorder.
 
-use chartwright_template::Arena;
+use chartwright_template::{Arena, Untraced};
 use chartwright_template::trace::{Detail, Recorder};
 
+use super::diagnose::{diagnose, gains_from_trace};
 use super::{Coverage, Trace};
 use crate::render::Run;
 use crate::{Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
@@ -57,13 +58,33 @@ impl ReleaseBuilder {
         };
         let record = recorder.finish();
         let result = run.and_then(|run| finish(&run, &sources));
-        (
-            result,
-            Trace {
-                record,
-                sources: sources.clone(),
-                outputs,
-            },
-        )
+        let trace = Trace {
+            record,
+            sources: sources.clone(),
+            outputs,
+        };
+        match result {
+            Err(error) if detail == Detail::Everything => (Err(diagnose(error, &trace, self)), trace),
+            result => (result, trace),
+        }
+    }
+
+    /// Renders plainly. After a failure it renders again with a trace, to find the line to blame.
+    pub(crate) fn run_and_diagnose<R>(
+        &self,
+        finish: impl Fn(&Run<'_>, &Sources) -> Result<R>,
+    ) -> Result<R> {
+        let (sources, arena) = (self.sources(), Arena::new(self.host.clone()));
+        let run = self.run(arena.context(), &sources, &mut Untraced);
+        let error = match run.and_then(|run| finish(&run, &sources)) {
+            Err(error) if gains_from_trace(&error) => error,
+            result => return result,
+        };
+        let mut replay = self.clone();
+        replay.host = arena.replay_host();
+        drop(arena);
+        // The trace itself may go past a limit.
+        let traced = replay.record(Detail::Everything, finish).0.err();
+        Err(traced.filter(|it| it.kind() == error.kind()).unwrap_or(error))
     }
 }

@@ -1,0 +1,141 @@
+//! The cause of an error in a running template: a `tpl` string, a value, or a caller.
+
+use std::mem::discriminant;
+
+use chartwright_template::{self as engine, Frame, Place};
+
+use super::moved;
+use crate::render::with_frames;
+use crate::trace::{Author, PathStep, Read, Trace};
+use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, Tree, TreeData, Values};
+
+/// What Helm puts in the `.` of a file.
+const TOP_OBJECTS: [&str; 7] = [
+    "Values", "Release", "Chart", "Capabilities", "Files", "Template", "Subcharts",
+];
+
+pub(super) fn diagnose(
+    error: Error,
+    cause: &engine::Error,
+    trace: &Trace,
+    settings: &ReleaseBuilder,
+) -> Error {
+    let places: Vec<_> = cause.frames().iter().map(|it| locate(it, trace)).collect();
+    let error = with_frames(error.without_notes(), cause, places.clone());
+    if error.kind() == ErrorKind::Syntax {
+        return error;
+    }
+    if let Some(object) = lost_object(&error, trace) {
+        return blame_caller(error, &places, object, trace);
+    }
+    let Some((origin, is_at_fault)) = suspect(&error, trace, settings) else {
+        return error;
+    };
+    let place = trace.sources().locate(origin).map(Location::masked);
+    if is_at_fault {
+        let former = match error.kind() {
+            ErrorKind::Refused => "the chart refuses it here",
+            _ => "it is used here",
+        };
+        moved(error, place, former)
+    } else {
+        error.with_note("the value is set here", place)
+    }
+}
+
+fn locate(frame: &Frame, trace: &Trace) -> Option<Location> {
+    let span = frame.span.clone();
+    let origin = match frame.place {
+        Place::Source(number) => Origin::new(number, span.start as u32),
+        Place::Tpl { origin, .. } => {
+            let mut stretches = trace.record.stretches(origin, span.start..span.start + 1);
+            stretches.find(|it| !it.range().is_empty())?.origin()
+        }
+    };
+    let source = trace.sources().get(origin.source)?;
+    let place = source.locate(origin.offset as usize, span.len());
+    Some(match trace.author(origin) {
+        Author::Template => place,
+        _ => place.without_credential(),
+    })
+}
+
+/// The object of Helm's that the failed chain starts with, if the `.` did not have it.
+fn lost_object(error: &Error, trace: &Trace) -> Option<&'static str> {
+    let place = error.location()?;
+    let chain = place.excerpt.get(place.highlight.clone())?;
+    let mut fields = chain.trim_start_matches('$').strip_prefix('.')?.split('.');
+    let first = fields.next()?;
+    let object = TOP_OBJECTS.into_iter().find(|object| *object == first)?;
+    // The chain stops at the object itself, or at the first field of the nil in its place.
+    let is_nil = trace.record.failure().is_nil;
+    (fields.count() == usize::from(is_nil)).then_some(object)
+}
+
+fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: &Trace) -> Error {
+    let depth = trace.record.failure().frames_without_top();
+    let Some(call) = places.get(depth).filter(|_| depth > 0) else {
+        return error.with_help(format!("`range` and `with` change the dot: write `$.{object}`"));
+    };
+    let (former, notes) = (error.location().cloned(), error.notes().to_vec());
+    let error = error
+        .without_notes()
+        .at(call.clone())
+        .with_note(format!("`.{object}` is needed here"), former)
+        .with_help(format!(
+            "what this call passes has no `{object}`: pass `$`, or `.` outside `range` and `with`"
+        ));
+    let others = notes.into_iter().filter(|note| note.location != *call);
+    others.fold(error, |error, note| error.with_note(note.message, note.location))
+}
+
+/// The value that the template could not use, and whether that is the value's fault.
+fn suspect(error: &Error, trace: &Trace, settings: &ReleaseBuilder) -> Option<(Origin, bool)> {
+    let failure = trace.record.failure();
+    let is_refusal = error.kind() == ErrorKind::Refused;
+    let Some(origin) = failure.value else {
+        let origin = match failure.is_nil {
+            true => deleting_null(&trace.record.reads().next_back()?, settings.user_values()),
+            false if is_refusal => refused_setting(trace),
+            false => None,
+        };
+        return Some((origin?, true));
+    };
+    let is_users = trace.author(origin) == Author::User;
+    Some((origin, is_refusal || (is_users && !is_like_default(origin, trace, settings))))
+}
+
+/// The user's null that took away what `read` asked for.
+fn deleting_null(read: &Read, values: &Values) -> Option<Origin> {
+    let (PathStep::Key(first), rest) = read.path.as_ref()?.split_first()? else {
+        return None;
+    };
+    let value = follow(values.as_map().get(first)?, rest)?;
+    value.is_null().then_some(value.origin)
+}
+
+/// The user's value that the condition around a `fail` read last.
+fn refused_setting(trace: &Trace) -> Option<Origin> {
+    let guard = trace.record.open_guards().next()?;
+    Some(trace.settings_behind(&guard).pop()?.1)
+}
+
+/// A template that fails on a number or a map where its default is one would fail on that too.
+fn is_like_default(origin: Origin, trace: &Trace, settings: &ReleaseBuilder) -> bool {
+    let compare = || {
+        let path = trace.record.reads().rfind(|it| it.found == Some(origin))?.path?;
+        let defaults = settings.clone().values(Values::new()).merged_values().ok()?;
+        let merged = settings.merged_values().ok()?;
+        let default = &follow(&defaults.values, &path)?.data;
+        let given = &follow(&merged.values, &path)?.data;
+        Some(discriminant(default) == discriminant(given) && !matches!(given, TreeData::String(_)))
+    };
+    compare().unwrap_or(false)
+}
+
+fn follow<'t>(tree: &'t Tree, path: &[PathStep]) -> Option<&'t Tree> {
+    path.iter().try_fold(tree, |tree, step| match step {
+        PathStep::Key(key) => tree.get(key),
+        PathStep::Index(index) => tree.as_list()?.get(*index),
+    })
+}

@@ -1,0 +1,36 @@
+//! Moves the error of a render to the line that a person would edit.
+
+mod execution;
+mod output;
+
+use super::Trace;
+use crate::{Error, ErrorKind, Location, ReleaseBuilder};
+
+/// Whether a trace can tell more about an error. One that ran out of time or room is left alone.
+pub(super) fn gains_from_trace(error: &Error) -> bool {
+    match error.kind() {
+        ErrorKind::Manifest | ErrorKind::Template | ErrorKind::Refused => true,
+        // A file that does not parse is the only frame. Any more come from `tpl`.
+        ErrorKind::Syntax => error.cause().is_some_and(|it| it.frames().len() > 1),
+        _ => false,
+    }
+}
+
+pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -> Error {
+    match error.cause().cloned() {
+        _ if !gains_from_trace(&error) => error,
+        Some(cause) => execution::diagnose(error, &cause, trace, settings),
+        None => output::diagnose(error, trace, settings),
+    }
+}
+
+/// Puts an error at `place`, and keeps its former one as the first note.
+fn moved(error: Error, place: Option<Location>, former: &str) -> Error {
+    let Some(place) = place else {
+        return error;
+    };
+    let (location, notes) = (error.location().cloned(), error.notes().to_vec());
+    let error = error.without_notes().at(place).with_note(former, location);
+    let restore = |error: Error, note: crate::Note| error.with_note(note.message, note.location);
+    notes.into_iter().fold(error, restore)
+}

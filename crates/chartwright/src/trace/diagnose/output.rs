@@ -1,0 +1,134 @@
+//! The cause of output that is not a manifest.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use chartwright_yaml::Document;
+
+use super::moved;
+use crate::release::documents;
+use crate::trace::secrecy::mentions_credential;
+use crate::trace::{Author, HopKind, Repair, Site, Slip, Trace};
+use crate::{Error, Location, ReleaseBuilder, RenderedFile};
+
+/// A repair that lets the parser read fewer further lines than this has only moved the fault.
+const LEAST_PROGRESS: usize = 3;
+/// How many rendered lines are shown before the fault, and how much of each.
+const LINES_BEFORE: usize = 3;
+const LONGEST_LINE: usize = 120;
+
+pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -> Error {
+    let file = trace.files().find(|file| Some(file.name()) == error.template());
+    let (Some(file), Some(offset)) = (file, error.output_offset()) else {
+        return error;
+    };
+    let mut documents = documents(file.bytes(), settings.host.helm).into_iter();
+    let Some(document) = documents.rfind(|it| it.start <= offset) else {
+        return error;
+    };
+    let is_secret = holds_secret(&file.bytes()[document.clone()]);
+    let locate = |site: Site| {
+        let place = trace.locate_site(site)?;
+        let is_value = trace.author(site.origin()) != Author::Template;
+        let is_literal = !place.excerpt.contains("{{");
+        let hides = (is_secret || place.mentions_credential()) && (is_value || is_literal);
+        Some(if hides { place.masked() } else { place })
+    };
+
+    let symptom = error.message().to_owned();
+    let repair = mend(trace, file, document, offset);
+    let cause = repair.as_ref().map_or(offset, |it| it.rendered.start);
+    let error = match repair {
+        Some(repair) => explain(error.without_notes(), repair, trace, locate),
+        None => error.without_notes().at(locate(written_at(trace, file, offset))),
+    };
+    match excerpt(file, cause, offset, &symptom).filter(|_| !is_secret) {
+        Some(excerpt) => error.with_note(excerpt, None),
+        None => error.with_note(format!("in the output of {}", file.name()), None),
+    }
+}
+
+fn mend(trace: &Trace, file: &RenderedFile, document: Range<usize>, fault: usize) -> Option<Repair> {
+    let unread_before = unread_lines(&file.bytes()[document.clone()])?;
+    trace.find_repair(file, document, fault, |_| true, |text| match unread_lines(text) {
+        None => Some(0),
+        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 1),
+    })
+}
+
+/// How many lines follow the one at which the parser gives up, if it does.
+fn unread_lines(text: &[u8]) -> Option<usize> {
+    let error = Document::parse(text).and_then(|it| it.check_json()).err()?;
+    Some(memchr::memchr_iter(b'\n', text.get(error.offset()..).unwrap_or_default()).count())
+}
+
+fn explain(
+    error: Error,
+    repair: Repair,
+    trace: &Trace,
+    locate: impl Fn(Site) -> Option<Location>,
+) -> Error {
+    let error = error
+        .reworded(format!("the output is not YAML: {}", repair.cause))
+        .at(locate(repair.site))
+        .with_help(repair.advice);
+    let Some(value) = repair.value else {
+        return error;
+    };
+    let place = trace.sources().locate(value).map(Location::masked);
+    if repair.slip == Slip::Blank && trace.author(value) == Author::User {
+        let error = error.reworded("the output is not YAML: this value is empty".into());
+        return moved(error, place, "it is printed here");
+    }
+    error.with_note("the value is set here", place)
+}
+
+/// Where the byte at `offset` was written. Go's notation for a map is the action's doing.
+fn written_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Site {
+    let hops = trace.stretches(file, offset..offset + 1).flat_map(|it| it.hops());
+    let mut dumps = hops.filter(|hop| hop.kind == HopKind::PrintedCollection);
+    dumps.next().map_or_else(
+        || {
+            let origin = trace.origin(file, offset);
+            Site {
+                source: origin.source,
+                start: origin.offset,
+                end: origin.offset + 1,
+            }
+        },
+        |hop| hop.site,
+    )
+}
+
+fn holds_secret(document: &[u8]) -> bool {
+    let mut lines = document.lines();
+    lines.any(|line| line.contains_str("kind:") && line.contains_str("Secret"))
+}
+
+/// The rendered lines at the cause and at the fault, unless they may hold a secret.
+fn excerpt(file: &RenderedFile, cause: usize, fault: usize, symptom: &str) -> Option<String> {
+    let text = file.bytes();
+    let number = |offset: usize| memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count();
+    let (cause, fault) = (number(cause), number(fault));
+    let is_shown = |line: usize| {
+        (fault.saturating_sub(LINES_BEFORE)..=fault + 1).contains(&line) || (cause..=cause + 1).contains(&line)
+    };
+    let mut excerpt = format!("{} renders as", file.name());
+    let mut previous = String::new();
+    for (index, line) in text.lines().enumerate().take(fault.max(cause) + 2) {
+        let line = String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]).into_owned();
+        if is_shown(index) {
+            // A variable's name is on the line before its value.
+            if mentions_credential(&line) || mentions_credential(&previous) {
+                return None;
+            }
+            let _ = write!(excerpt, "\n{:>4} | {}", index + 1, line.replace('\t', "→"));
+            if index == fault {
+                let _ = write!(excerpt, "    ← {symptom}");
+            }
+        }
+        previous = line;
+    }
+    Some(excerpt)
+}

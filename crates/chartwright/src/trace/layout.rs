@@ -1,0 +1,186 @@
+//! A rendered document as lines, and as the passages that single actions and calls wrote.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::{Hop, Site, Stretch, Trace};
+use crate::{Origin, RenderedFile};
+
+/// Of a deep recursion only the outermost calls matter.
+const MOST_HOPS: usize = 64;
+
+/// All offsets count from the start of the rendered file.
+pub(super) struct Layout<'t> {
+    pub trace: &'t Trace,
+    pub text: &'t [u8],
+    pub document: Range<usize>,
+    pub stretches: Vec<Stretch<'t>>,
+    /// In the order of their starts, and the outer before the inner.
+    pub passages: Vec<Passage>,
+    /// Without blank lines and comments.
+    pub lines: Vec<Line>,
+}
+
+/// What one run of an action printed, or one call of `indent` or `nindent` returned.
+pub(super) struct Passage {
+    pub hop: Hop,
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub start: usize,
+    /// The offset after the indentation.
+    pub content: usize,
+    /// The offset before the trailing white space.
+    pub end: usize,
+}
+
+impl Line {
+    pub fn indent(self) -> usize {
+        self.content - self.start
+    }
+
+    /// The column after the indentation and the dashes of list items.
+    pub fn key_column(self, text: &[u8]) -> usize {
+        let mut rest = &text[self.content..self.end];
+        while let Some(item) = rest.strip_prefix(b"- ") {
+            rest = item.trim_ascii_start();
+        }
+        self.end - self.start - rest.len()
+    }
+}
+
+impl<'t> Layout<'t> {
+    pub fn new(trace: &'t Trace, file: &'t RenderedFile, document: Range<usize>) -> Self {
+        let stretches: Vec<_> = trace.stretches(file, document.clone()).collect();
+        Self {
+            trace,
+            text: file.bytes(),
+            passages: passages(&stretches),
+            lines: lines(file.bytes(), document.clone()).collect(),
+            stretches,
+            document,
+        }
+    }
+
+    /// The stretches that hold a byte of `part`, or lie empty within it.
+    pub fn stretches_in(&self, part: &Range<usize>) -> &[Stretch<'t>] {
+        let is_before = |it: &Stretch<'_>| it.range().end <= part.start && it.range().start < part.start;
+        let first = self.stretches.partition_point(is_before);
+        let count = self.stretches[first..]
+            .partition_point(|it| it.range().start < part.end || it.range().end == part.end);
+        &self.stretches[first..first + count]
+    }
+
+    pub fn stretch_at(&self, offset: usize) -> Option<&Stretch<'t>> {
+        let index = self.stretches.partition_point(|it| it.range().end <= offset);
+        self.stretches.get(index)
+    }
+
+    /// The position among the lines of the last one that starts at or before `offset`.
+    pub fn line_number(&self, offset: usize) -> usize {
+        let after = self.lines.partition_point(|line| line.start <= offset);
+        after.saturating_sub(1)
+    }
+
+    /// What stands before `offset` on its line.
+    pub fn lead(&self, offset: usize) -> &'t [u8] {
+        last_line(&self.text[self.document.start..offset])
+    }
+
+    /// The place whose own indentation is that of a line. A serialiser's lines have none.
+    pub fn writer(&self, line: Line) -> Option<Origin> {
+        let first = self.passages.partition_point(|it| it.range.start < line.content);
+        let mut starting = self.passages[first..]
+            .iter()
+            .take_while(|it| it.range.start == line.content);
+        if let Some(passage) = starting.find(|it| it.hop.kind.is_action()) {
+            return Some(passage.hop.site.origin());
+        }
+        let stretch = self.stretch_at(line.content)?;
+        let skipped = line.content - stretch.range().start;
+        let Origin { source, offset } = stretch.origin();
+        let offset = offset + if stretch.is_verbatim() { skipped as u32 } else { 0 };
+        (!stretch.is_serialized()).then_some(Origin::new(source, offset))
+    }
+
+    /// The source's text before a place, and from it on.
+    pub fn around(&self, origin: Origin) -> (&'t [u8], &'t [u8]) {
+        let source = self.trace.sources().get(origin.source);
+        let text = source.map_or(&[][..], |source| source.text());
+        text.split_at(text.len().min(origin.offset as usize))
+    }
+}
+
+fn passages(stretches: &[Stretch<'_>]) -> Vec<Passage> {
+    let mut passages: Vec<Passage> = Vec::new();
+    let mut latest: HashMap<Site, usize> = HashMap::default();
+    for stretch in stretches {
+        let range = stretch.range();
+        let hops = stretch.hops().take(MOST_HOPS);
+        for hop in hops.filter(|hop| hop.kind.is_action() || hop.kind.indents()) {
+            match latest.get(&hop.site).map(|&index| &mut passages[index]) {
+                Some(passage) if passage.range.end >= range.start => passage.range.end = range.end,
+                _ => {
+                    latest.insert(hop.site, passages.len());
+                    let range = range.clone();
+                    passages.push(Passage { hop, range });
+                }
+            }
+        }
+    }
+    passages
+}
+
+fn lines(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
+    let mut next = part.start;
+    text[part]
+        .split_inclusive(|&byte| byte == b'\n')
+        .filter_map(move |bytes| {
+            let start = next;
+            next += bytes.len();
+            let is_significant = !matches!(bytes.trim_ascii(), [] | [b'#', ..]);
+            is_significant.then(|| Line {
+                start,
+                content: start + spaces(bytes),
+                end: start + bytes.trim_ascii_end().len(),
+            })
+        })
+}
+
+/// The number of spaces at the start of `text`.
+pub(super) fn spaces(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| byte == b' ').count()
+}
+
+/// What follows the last line break.
+pub(super) fn last_line(text: &[u8]) -> &[u8] {
+    &text[memchr::memrchr(b'\n', text).map_or(0, |newline| newline + 1)..]
+}
+
+/// How often a text departs from the usual style: a key with nothing under it, a step of other
+/// than two spaces, or a step in under a line that has its value already.
+pub(super) fn oddities(text: &[u8]) -> usize {
+    let mut count = 0;
+    let mut lines = lines(text, 0..text.len()).peekable();
+    while let Some(line) = lines.next() {
+        let column = line.key_column(text);
+        let content = &text[line.content..line.end];
+        if let [.., b'|' | b'>'] | [.., b'|' | b'>', b'-' | b'+'] = content {
+            count += usize::from(lines.peek().is_none_or(|next| next.indent() != column + 2));
+            while lines.next_if(|next| next.indent() > column).is_some() {}
+            continue;
+        }
+        let is_usual = match (content, lines.peek()) {
+            ([.., b':'] | b"-", Some(next)) => {
+                next.indent() == column + 2 || (next.indent() == column && text[next.content] == b'-')
+            }
+            ([.., b':'], None) => false,
+            (_, next) => next.is_none_or(|next| next.indent() <= column),
+        };
+        count += usize::from(!is_usual);
+    }
+    count
+}

@@ -1,0 +1,169 @@
+//! Slips in how an action prints its value.
+
+use std::ops::Range;
+
+use super::{Edit, Repair, Slip, site_at};
+use crate::trace::layout::{Layout, Passage, spaces};
+use crate::trace::{Author, HopKind};
+
+pub(super) fn repairs(layout: &Layout<'_>, passage: &Passage) -> impl Iterator<Item = Repair> {
+    let mut repairs = Vec::new();
+    if passage.hop.kind.is_action() {
+        let action = Action { layout, passage };
+        repairs.extend(action.stray_line_break());
+        repairs.extend(action.block_columns().map(|column| action.ragged(column)));
+        repairs.extend(action.unquoted());
+    }
+    repairs.into_iter()
+}
+
+struct Action<'l, 't> {
+    layout: &'l Layout<'t>,
+    passage: &'l Passage,
+}
+
+impl Action<'_, '_> {
+    fn printed(&self) -> &[u8] {
+        &self.layout.text[self.passage.range.clone()]
+    }
+
+    /// Whether all that it printed came through such a call.
+    fn calls(&self, is_wanted: impl Fn(HopKind) -> bool) -> bool {
+        let site = self.passage.hop.site;
+        let stretch = self.layout.stretch_at(self.passage.range.start);
+        let hops = stretch.iter().flat_map(|it| it.hops());
+        let mut own = hops.skip_while(|hop| hop.site != site).skip(1);
+        own.by_ref()
+            .take_while(|hop| !hop.kind.is_action())
+            .any(|hop| is_wanted(hop.kind))
+    }
+
+    /// The same change to all that this action printed.
+    fn repair(&self, slip: Slip, change: impl Fn(&Range<usize>) -> Vec<u8>) -> Repair {
+        let Passage { hop, range } = self.passage;
+        let runs = self.layout.passages.iter().filter(|it| it.hop.site == hop.site);
+        let edits: Vec<Edit> = runs.map(|it| (it.range.clone(), change(&it.range))).collect();
+        Repair::new(slip, hop.site, range.clone(), edits)
+    }
+
+    /// A one-line definition that lacks a `-}}` at its start or a `{{-` at its end.
+    fn stray_line_break(&self) -> Option<Repair> {
+        let (printed, range) = (self.printed(), &self.passage.range);
+        let lead = self.layout.lead(range.start);
+        if printed.trim_ascii().contains(&b'\n') || lead.trim_ascii().is_empty() {
+            return None;
+        }
+        let newline = range.start + memchr::memchr(b'\n', printed)?;
+        let stretch = self.layout.stretch_at(newline)?;
+        let mut origin = stretch.origin();
+        if !stretch.is_verbatim() || self.layout.trace.author(origin) != Author::Template {
+            return None;
+        }
+        origin.offset += (newline - stretch.range().start) as u32;
+        let (before, after) = self.layout.around(origin);
+        let advice = if self.layout.text[range.start..newline].trim_ascii().is_empty() {
+            origin.offset = (before.trim_ascii_end().strip_suffix(b"}}")?.len()) as u32;
+            "end the action with `-}}`"
+        } else {
+            origin.offset += (after.len() - after.trim_ascii_start().len()) as u32;
+            "start the action with `{{-`"
+        };
+        let trimmed = |run: &Range<usize>| self.layout.text[run.clone()].trim_ascii().to_vec();
+        let repair = Repair {
+            site: site_at(origin, 2),
+            ..self.repair(Slip::StrayLineBreak, trimmed)
+        };
+        Some(repair.saying("a line break is printed in the middle of a value", advice))
+    }
+
+    /// The columns that a block which starts in the middle of a line may have been meant for.
+    fn block_columns(&self) -> impl Iterator<Item = usize> {
+        let (layout, printed) = (self.layout, self.printed());
+        let lead = layout.lead(self.passage.range.start);
+        let own = spaces(printed);
+        let starts_line = lead.iter().all(|byte| matches!(byte, b' ' | b'-'));
+        let is_yaml = self.passage.hop.kind == HopKind::Template
+            || self.calls(|kind| {
+                kind.serializes() || kind.indents() || matches!(kind, HopKind::Call("include" | "tpl"))
+            });
+        let is_block = !lead.is_empty()
+            && !matches!(printed[own..], [] | [b'\n' | b'\r', ..])
+            && (is_yaml || (starts_line && printed.contains(&b'\n')));
+        let line = layout.lines.get(layout.line_number(self.passage.range.start));
+        let usual = match line {
+            Some(line) if !starts_line => line.key_column(layout.text) + 2,
+            _ => lead.len(),
+        };
+        let columns = [(own > 0).then_some(own), Some(usual), (!starts_line).then(|| spaces(lead))];
+        columns.into_iter().flatten().filter(move |_| is_block)
+    }
+
+    fn ragged(&self, column: usize) -> Repair {
+        let indented = |run: &Range<usize>| {
+            let printed = &self.layout.text[run.clone()];
+            let mut block = Vec::new();
+            for line in printed.split(|&byte| byte == b'\n') {
+                block.push(b'\n');
+                block.resize(block.len() + column, b' ');
+                block.extend_from_slice(&line[spaces(line).min(spaces(printed))..]);
+            }
+            block
+        };
+        let advice = match self.passage.hop.kind {
+            HopKind::Template => format!("write `{{{{- include … | nindent {column} }}}}`"),
+            _ if self.calls(HopKind::indents) => {
+                format!("start the action with `{{{{-`, and write `nindent {column}` in place of `indent`")
+            }
+            _ => format!("start the action with `{{{{-`, and end it with `| nindent {column}`"),
+        };
+        let cause = match self.layout.lead(self.passage.range.start).trim_ascii() {
+            [] | b"-" => "only the first line of this block gets the indentation before the action",
+            _ => "this block starts in the middle of a line",
+        };
+        self.repair(Slip::Ragged, indented).saying(cause, advice)
+    }
+
+    fn unquoted(&self) -> Option<Repair> {
+        let (printed, range) = (self.printed(), &self.passage.range);
+        let is_laid_out = |kind: HopKind| {
+            kind.indents() || matches!(kind, HopKind::Call("include" | "tpl" | "toYaml"))
+        };
+        let has_lines = printed.contains(&b'\n');
+        let lead = self.layout.lead(range.start);
+        let is_escaped = self.calls(|kind| kind == HopKind::Call("quote"))
+            && matches!(lead.last(), None | Some(b' '));
+        let is_block = self.passage.hop.kind == HopKind::Template || self.calls(is_laid_out);
+        if is_escaped || (has_lines && is_block) {
+            return None;
+        }
+        let quote = "put the whole value through `quote`, with no other quotes around it";
+        let (slip, cause, advice) = match self.passage.hop.kind {
+            _ if printed.is_empty() => (
+                Slip::Blank,
+                "this prints nothing",
+                "set the value, or give it a `default`",
+            ),
+            HopKind::PrintedCollection => (
+                Slip::Unquoted,
+                "this prints a map or list in Go's notation",
+                "print it with `toYaml` and `nindent`",
+            ),
+            _ if has_lines => (
+                Slip::Unquoted,
+                "this prints several lines",
+                "print it with `quote`, or with `nindent` under a `|`",
+            ),
+            _ => (Slip::Unquoted, "this prints text that YAML takes for syntax", quote),
+        };
+        let stretches = self.layout.stretches_in(range).iter();
+        let value = stretches
+            .filter(|it| it.hops().any(|hop| hop.site == self.passage.hop.site))
+            .map(|it| it.origin())
+            .find(|&origin| self.layout.trace.author(origin) != Author::Template);
+        let repair = Repair {
+            value,
+            ..self.repair(slip, |_| b"x".to_vec())
+        };
+        Some(repair.saying(cause, advice))
+    }
+}

@@ -1,0 +1,168 @@
+//! Finds the slip that spoilt a document, by undoing likely ones until it reads.
+//!
+//! A parser stops at the first line that cannot follow the others, which is often after the cause.
+//! The source map tells which changes one edit of a source could make; trying them tells which.
+
+mod actions;
+mod indentation;
+mod text;
+
+use std::ops::Range;
+
+use super::layout::{Layout, oddities};
+use super::{Site, Trace};
+use crate::{Origin, RenderedFile};
+
+/// How many lines from the fault its cause is looked for.
+const REACH: usize = 60;
+/// How much text all attempts together may read.
+const BUDGET: usize = 16 << 20;
+
+/// A kind of mistake in a template, the likelier first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Slip {
+    /// A `{{-` or `-}}` joins two lines.
+    JoinedLines,
+    /// A definition brings a line break into a line.
+    StrayLineBreak,
+    /// An action prints nothing where something is needed.
+    Blank,
+    /// An action prints a block and indents only its first line.
+    Ragged,
+    /// An action prints text that needs quotes.
+    Unquoted,
+    /// The number given to `indent` or `nindent` is wrong.
+    IndentCall,
+    /// A quote, a bracket or a colon is missing.
+    Punctuation,
+    /// A line's own indentation is wrong.
+    Indentation,
+}
+
+/// One edit of a source that would mend a document.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Repair {
+    /// The kind of mistake.
+    pub slip: Slip,
+    /// What to edit.
+    pub site: Site,
+    /// What is wrong there.
+    pub cause: String,
+    /// What to write instead.
+    pub advice: String,
+    /// The bytes of the rendered file that went wrong, where they are nearest to the fault.
+    pub rendered: Range<usize>,
+    /// The value that was printed there, if it comes from outside the templates.
+    pub value: Option<Origin>,
+    /// Whether the source looks as if it was meant as it is.
+    is_doubtful: bool,
+    /// In order. A definition or a loop repeats one mistake.
+    edits: Vec<Edit>,
+}
+
+type Edit = (Range<usize>, Vec<u8>);
+
+impl Trace {
+    /// The edit that best mends a `document` of a rendered file, which has a fault at an offset.
+    ///
+    /// `faults_left` judges the text that a repair would give: the lower the better, and `None`
+    /// if it is no better than before. Only the repairs that are `eligible` are tried.
+    pub fn find_repair(
+        &self,
+        file: &RenderedFile,
+        document: Range<usize>,
+        fault: usize,
+        eligible: impl Fn(&Repair) -> bool,
+        mut faults_left: impl FnMut(&[u8]) -> Option<usize>,
+    ) -> Option<Repair> {
+        let attempts = BUDGET / document.len().max(1);
+        let layout = Layout::new(self, file, document.clone());
+        let oddities_before = oddities(file.bytes().get(document)?);
+        let judged = candidates(&layout, fault)
+            .filter(eligible)
+            .take(attempts)
+            .filter_map(|repair| {
+                let text = repair.apply(&layout);
+                let (left, oddities) = (faults_left(&text)?, oddities(&text));
+                // Nearly any block can be moved to where it does no harm, and no good.
+                let is_contrived = repair.slip == Slip::IndentCall && oddities > oddities_before;
+                let merit = (left, oddities, repair.is_doubtful, repair.slip);
+                (!is_contrived).then_some((merit, repair))
+            });
+        Some(judged.min_by_key(|(merit, _)| *merit)?.1)
+    }
+}
+
+/// Within a kind, the likelier come first.
+fn candidates<'l>(layout: &'l Layout<'_>, fault: usize) -> impl Iterator<Item = Repair> + 'l {
+    let here = layout.line_number(fault);
+    let line_start = |number: usize| layout.lines.get(number).map(|line| line.start);
+    let first = here.saturating_sub(REACH);
+    let near = line_start(first).unwrap_or(0)..line_start(here + REACH).unwrap_or(usize::MAX);
+    let mut passages: Vec<_> = layout
+        .passages
+        .iter()
+        .filter(|it| it.range.end >= near.start && it.range.start <= near.end)
+        .collect();
+    passages.sort_by_key(|it| {
+        let distance = it.range.start.saturating_sub(fault) + fault.saturating_sub(it.range.end);
+        (distance, it.range.len())
+    });
+    passages.truncate(2 * REACH);
+    let lines = (first..layout.lines.len().min(here + 1)).rev();
+
+    let of_passages = passages.into_iter().flat_map(|passage| {
+        actions::repairs(layout, passage).chain(indentation::of_call(layout, passage))
+    });
+    let of_text = lines.clone().flat_map(|number| text::repairs(layout, layout.lines[number]));
+    of_passages
+        .chain(of_text)
+        .chain(lines.flat_map(|number| indentation::of_line(layout, number)))
+}
+
+impl Repair {
+    fn new(slip: Slip, site: Site, rendered: Range<usize>, edits: Vec<Edit>) -> Self {
+        Self {
+            slip,
+            site,
+            cause: String::new(),
+            advice: String::new(),
+            rendered,
+            value: None,
+            is_doubtful: false,
+            edits,
+        }
+    }
+
+    fn saying(self, cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            advice: advice.into(),
+            ..self
+        }
+    }
+
+    fn apply(&self, layout: &Layout<'_>) -> Vec<u8> {
+        let mut text = Vec::with_capacity(layout.document.len());
+        let mut copied = layout.document.start;
+        for (range, replacement) in &self.edits {
+            if range.start >= copied {
+                text.extend_from_slice(&layout.text[copied..range.start]);
+                text.extend_from_slice(replacement);
+                copied = range.end;
+            }
+        }
+        text.extend_from_slice(&layout.text[copied..layout.document.end]);
+        text
+    }
+}
+
+fn site_at(origin: Origin, length: usize) -> Site {
+    Site {
+        source: origin.source,
+        start: origin.offset,
+        end: origin.offset + length as u32,
+    }
+}
