@@ -1,0 +1,70 @@
+//! A fault in a suite, or in a file that a suite needs.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// Why a suite, a job or a whole chart could not be tested.
+#[derive(Clone, Debug)]
+pub struct Error {
+    message: String,
+    file: Option<PathBuf>,
+    line: Option<usize>,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self {
+            message: message.to_string(),
+            file: None,
+            line: None,
+        }
+    }
+
+    pub(crate) fn in_file(file: &Path, message: impl fmt::Display) -> Self {
+        Self {
+            file: Some(file.to_owned()),
+            ..Self::new(message)
+        }
+    }
+
+    pub(crate) fn at_line(file: &Path, line: usize, message: impl fmt::Display) -> Self {
+        Self {
+            line: Some(line),
+            ..Self::in_file(file, message)
+        }
+    }
+
+    pub(crate) fn io(action: &str, file: &Path, cause: &io::Error) -> Self {
+        Self::new(format!("cannot {action} {}: {cause}", file.display()))
+    }
+
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The file that holds the fault.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The line of the fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, _) => {}
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,77 @@
+//! The keys of `set`: `a.b[0].c` and `a.[key.with.dots]`.
+
+use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
+
+/// Helm's own limit on the index of a `--set` flag.
+const MAX_INDEX: usize = 65_536;
+const MAX_SEGMENTS: usize = 100;
+
+enum Segment<'t> {
+    Key(&'t str),
+    Index(usize),
+}
+
+/// The values that hold only `value`, at `path`. An index makes a new list, padded with nulls.
+pub(super) fn nest(path: &str, value: Tree, origin: Origin) -> Result<Tree, String> {
+    let segments = segments(path).map_err(|why| format!("cannot set `{path}`: {why}"))?;
+    let wrap = |inner: Tree, segment: &Segment<'_>| {
+        let inner = Tree { origin, ..inner };
+        match *segment {
+            Segment::Key(key) => TreeMap::from_iter([(key.to_owned(), inner)]).into(),
+            Segment::Index(index) => {
+                let mut items = vec![TreeData::Null.into(); index];
+                items.push(inner);
+                TreeData::List(items).into()
+            }
+        }
+    };
+    Ok(segments.iter().rev().fold(value, wrap))
+}
+
+fn segments(path: &str) -> Result<Vec<Segment<'_>>, String> {
+    if let Some(refused) = path.chars().find(|c| ",{}=".contains(*c)) {
+        return Err(format!("a path cannot hold `{refused}`"));
+    }
+    let (first, mut rest) = key(path)?;
+    let mut segments = vec![first];
+    while !rest.is_empty() {
+        let (segment, after) = match rest.strip_prefix('.') {
+            Some(after_dot) => key(after_dot)?,
+            None => index(rest)?,
+        };
+        segments.push(segment);
+        rest = after;
+    }
+    if segments.len() > MAX_SEGMENTS {
+        return Err(format!("it has more than {MAX_SEGMENTS} parts"));
+    }
+    Ok(segments)
+}
+
+fn key(text: &str) -> Result<(Segment<'_>, &str), String> {
+    let (name, rest) = if text.starts_with('[') {
+        bracketed(text)?
+    } else {
+        text.split_at(text.find(['.', '[']).unwrap_or(text.len()))
+    };
+    if name.is_empty() {
+        return Err("a key is empty".to_owned());
+    }
+    Ok((Segment::Key(name), rest))
+}
+
+fn index(text: &str) -> Result<(Segment<'_>, &str), String> {
+    let (digits, rest) = bracketed(text)?;
+    match digits.parse() {
+        Ok(index) if index <= MAX_INDEX => Ok((Segment::Index(index), rest)),
+        Ok(_) => Err(format!("an index cannot be above {MAX_INDEX}")),
+        Err(_) => Err(format!(
+            "`{digits}` is not an index; a key with dots is written `.[a.b]`"
+        )),
+    }
+}
+
+fn bracketed(text: &str) -> Result<(&str, &str), String> {
+    let inside = text.strip_prefix('[').ok_or("expected `.` or `[` after `]`")?;
+    Ok(inside.split_once(']').ok_or("a `[` is not closed")?)
+}

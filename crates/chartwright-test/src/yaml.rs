@@ -1,0 +1,90 @@
+//! YAML as helm-unittest reads and writes it: go-yaml 3.
+
+use std::path::Path;
+
+use chartwright_yaml::{
+    Dialect, Document, Emitter, Kind, Node, ReadOptions, Scalar, Tree, TreeData, TreeOptions,
+    sort_by_key,
+};
+
+use crate::error::{Error, Result};
+
+/// Far more than any object needs, and little enough to recurse over.
+const MAX_DEPTH: usize = 200;
+
+/// The documents of `text` that hold something.
+pub(crate) fn documents(text: &[u8]) -> Result<Vec<Document<'_>>, chartwright_yaml::Error> {
+    let options = ReadOptions::new().dialect(Dialect::V3).max_depth(MAX_DEPTH);
+    let mut documents = Document::parse_all(text, options)?;
+    documents.retain(|document| {
+        let root = document.root();
+        !(root.is_null() || root.kind() == Kind::Map && root.is_empty())
+    });
+    Ok(documents)
+}
+
+/// Like [`documents`], for a file that the user wrote.
+pub(crate) fn documents_of_file<'t>(file: &Path, text: &'t [u8]) -> Result<Vec<Document<'t>>> {
+    documents(text).map_err(|error| Error::at_line(file, error.line(), error.message()))
+}
+
+/// The node's data as assertions compare it: `1`, `1.0` and `"1"` all differ.
+pub(crate) fn typed(node: Node<'_>) -> Tree {
+    tree(node, TreeOptions::new().keep_integers())
+}
+
+pub(crate) fn tree(node: Node<'_>, options: TreeOptions) -> Tree {
+    // Only the other dialect refuses anything here.
+    node.to_tree(options).unwrap_or(TreeData::Null.into())
+}
+
+pub(crate) fn string(text: impl Into<Vec<u8>>) -> Tree {
+    TreeData::String(text.into()).into()
+}
+
+/// A value as a message shows it. Text of several lines stands as it is, so that it diffs well.
+pub(crate) fn show(value: &Tree) -> String {
+    match &value.data {
+        TreeData::String(text) if text.contains(&b'\n') => String::from_utf8_lossy(text).into(),
+        // Written as YAML, 1.0 would look like the integer that it does not equal.
+        TreeData::Float(number) => format!("{number:?}\n"),
+        _ => value.to_yaml(Dialect::V3),
+    }
+}
+
+/// A node in the form that snapshots hold.
+pub(crate) fn snapshot_of(node: Node<'_>) -> String {
+    let mut emitter = Emitter::new(Dialect::V3);
+    emit(&mut emitter, node);
+    emitter.finish()
+}
+
+fn emit(emitter: &mut Emitter, node: Node<'_>) {
+    match node.scalar() {
+        Some(Scalar::Null) => emitter.null(),
+        Some(Scalar::Bool(value)) => emitter.bool(value),
+        Some(Scalar::Int(value)) => emitter.int(value),
+        Some(Scalar::Uint(value)) => emitter.int(value),
+        Some(Scalar::Float(value)) => emitter.float(value),
+        Some(Scalar::String(text)) => emitter.string(text.trim_start_matches('\n').as_bytes()),
+        None if node.kind() == Kind::List => {
+            emitter.begin_list();
+            node.items().for_each(|item| emit(emitter, item));
+            emitter.end();
+        }
+        None => emit_map(emitter, node),
+    }
+}
+
+fn emit_map(emitter: &mut Emitter, map: Node<'_>) {
+    let mut entries: Vec<_> = map.entries().collect();
+    sort_by_key(&mut entries, Dialect::V3, |entry| {
+        entry.key.text().unwrap_or_default().as_bytes()
+    });
+    emitter.begin_map();
+    for entry in entries {
+        emit(emitter, entry.key);
+        emit(emitter, entry.value);
+    }
+    emitter.end();
+}
