@@ -22,10 +22,18 @@ pub(crate) fn read_if_present(file: &Path) -> Result<Option<Vec<u8>>> {
 /// Replaces `file` in one step, so that an interruption leaves the old content or the new.
 pub(crate) fn write(file: &Path, content: &[u8]) -> Result<()> {
     let replace = || -> io::Result<()> {
-        fs::create_dir_all(file.parent().unwrap_or(Path::new("")))?;
-        let mut replacement = atomic_write_file::AtomicWriteFile::open(file)?;
+        // A device or pipe, such as /dev/stdout, must not be replaced.
+        if file.exists() && !file.is_file() {
+            return fs::write(file, content);
+        }
+        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let folder = file.parent().unwrap_or(Path::new(""));
+        fs::create_dir_all(folder)?;
+        let mut replacement = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         replacement.write_all(content)?;
-        replacement.commit()
+        replacement.as_file().sync_data()?;
+        replacement.persist(file)?;
+        Ok(())
     };
     replace().map_err(|cause| Error::io("write", file, &cause))
 }

@@ -11,11 +11,11 @@ use crate::error::{Error, Result};
 
 /// Far more than any object needs, and little enough to recurse over.
 const MAX_DEPTH: usize = 200;
+const OPTIONS: ReadOptions = ReadOptions::new().dialect(Dialect::V3).max_depth(MAX_DEPTH);
 
 /// The documents of `text` that hold something.
 pub(crate) fn documents(text: &[u8]) -> Result<Vec<Document<'_>>, chartwright_yaml::Error> {
-    let options = ReadOptions::new().dialect(Dialect::V3).max_depth(MAX_DEPTH);
-    let mut documents = Document::parse_all(text, options)?;
+    let mut documents = Document::parse_all(text, OPTIONS)?;
     documents.retain(|document| {
         let root = document.root();
         !(root.is_null() || root.kind() == Kind::Map && root.is_empty())
@@ -26,6 +26,11 @@ pub(crate) fn documents(text: &[u8]) -> Result<Vec<Document<'_>>, chartwright_ya
 /// Like [`documents`], for a file that the user wrote.
 pub(crate) fn documents_of_file<'t>(file: &Path, text: &'t [u8]) -> Result<Vec<Document<'t>>> {
     documents(text).map_err(|error| Error::at_line(file, error.line(), error.message()))
+}
+
+/// The value that `text` spells, if it is YAML.
+pub(crate) fn parse_value(text: &str) -> Option<Tree> {
+    Some(typed(Document::parse_with(text, OPTIONS).ok()?.root()))
 }
 
 /// The node's data as assertions compare it: `1`, `1.0` and `"1"` all differ.

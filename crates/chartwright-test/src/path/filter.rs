@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
+use chartwright_template::regex::Regex;
 use chartwright_yaml::{Node, Scalar};
 
 use super::Step;
 use super::search::Search;
-use crate::pattern::Pattern;
+
 
 #[derive(Debug)]
 pub(super) enum Filter {
@@ -16,7 +17,7 @@ pub(super) enum Filter {
     /// A term alone: a path that has a result, or `true`.
     Holds(Term),
     Compare(Term, Operator, Term),
-    Matches(Term, Pattern),
+    Matches(Term, Regex),
 }
 
 #[derive(Debug)]
@@ -55,7 +56,7 @@ impl Filter {
                 })
             }
             Self::Matches(term, pattern) => each(&term.values(search, current), |value| {
-                matches!(value, Some(Scalar::String(text)) if pattern.is_match(text.as_bytes()))
+                matches!(value, Some(Scalar::String(text)) if pattern.is_match(text))
             }),
         }
     }

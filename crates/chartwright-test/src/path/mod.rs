@@ -6,13 +6,13 @@ mod search;
 
 use std::fmt;
 
-use chartwright_yaml::Node;
+use chartwright_yaml::{Entry, Node};
 
 use self::filter::Filter;
 use self::search::Search;
 
 /// A parsed path. The empty one is the whole document.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Path {
     text: String,
     steps: Vec<Step>,
@@ -55,6 +55,13 @@ pub(crate) struct Found<'d> {
 }
 
 impl<'d> Found<'d> {
+    pub fn keyed(entry: Entry<'d>) -> Self {
+        Self {
+            key: Some(entry.key),
+            value: entry.value,
+        }
+    }
+
     pub fn unkeyed(value: Node<'d>) -> Self {
         Self { key: None, value }
     }

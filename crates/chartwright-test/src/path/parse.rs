@@ -1,10 +1,11 @@
 //! From a path's text to its steps.
 
+use chartwright_template::regex::Regex;
 use chartwright_yaml::Scalar;
 
 use super::filter::{Filter, Operator, Term};
 use super::{Step, Subscript};
-use crate::pattern::Pattern;
+
 
 type Parsed<T> = Result<T, String>;
 
@@ -224,7 +225,7 @@ impl<'t> Parser<'t> {
         Ok(Term::Literal(literal))
     }
 
-    fn regex(&mut self) -> Parsed<Pattern> {
+    fn regex(&mut self) -> Parsed<Regex> {
         self.expect("/")?;
         let mut text = self.take_until(|c| c == '/').to_owned();
         while text.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1 && self.eat("/") {
@@ -232,6 +233,6 @@ impl<'t> Parser<'t> {
             text.push_str(self.take_until(|c| c == '/'));
         }
         self.expect("/")?;
-        Pattern::new(&text)
+        Regex::new(&text).map_err(|error| error.to_string())
     }
 }

@@ -1,6 +1,6 @@
 //! Following a path through a document.
 
-use chartwright_yaml::{Entry, Kind, Node};
+use chartwright_yaml::{Kind, Node};
 
 use super::{Found, Step, Subscript};
 
@@ -58,7 +58,7 @@ impl<'d> Search<'d> {
         let (mut candidates, filter) = match step {
             Step::Children(names) => {
                 let entries = names.iter().filter_map(|name| node.entry(name));
-                return entries.map(keyed).collect();
+                return entries.map(Found::keyed).collect();
             }
             Step::All => return children(node).collect(),
             Step::Items(subscripts) => return items(node, subscripts),
@@ -74,16 +74,9 @@ impl<'d> Search<'d> {
     }
 }
 
-fn keyed(entry: Entry<'_>) -> Found<'_> {
-    Found {
-        key: Some(entry.key),
-        value: entry.value,
-    }
-}
-
 fn children(node: Node<'_>) -> impl Iterator<Item = Found<'_>> {
     let items = node.items().map(Found::unkeyed);
-    items.chain(node.entries().map(keyed))
+    items.chain(node.entries().map(Found::keyed))
 }
 
 fn descendants(start: Found<'_>) -> Vec<Found<'_>> {

@@ -56,7 +56,7 @@ impl<'d> Field<'d> {
         self.source.error(self.offset, message)
     }
 
-    fn must_be(self, expected: &str) -> Error {
+    pub fn must_be(self, expected: &str) -> Error {
         let found = yaml::typed(self.node).describe();
         self.error(format!("`{}` must be {expected}, not {found}", self.name))
     }
@@ -86,6 +86,10 @@ impl<'d> Field<'d> {
 
     pub fn value(self) -> Tree {
         yaml::typed(self.node)
+    }
+
+    pub fn path(self) -> Result<crate::path::Path> {
+        crate::path::Path::parse(self.text()?).map_err(|why| self.error(why))
     }
 
     pub fn items(self) -> Result<impl Iterator<Item = Self>> {
@@ -172,6 +176,13 @@ impl<'d> Fields<'d> {
 
     pub fn texts(&self, name: &str) -> Result<Vec<String>> {
         self.list(name, |item| item.text().map(str::to_owned))
+    }
+
+    pub fn refuse_both(&self, first: &str, second: &str) -> Result<()> {
+        match self.get(first).and(self.get(second)) {
+            Some(field) => Err(field.error(format!("give `{first}` or `{second}`, not both"))),
+            None => Ok(()),
+        }
     }
 
     pub fn refuse_unknown(&self, known: &[&str]) -> Result<()> {
