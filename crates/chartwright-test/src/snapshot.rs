@@ -34,10 +34,7 @@ impl SnapshotFile {
         let bytes = files::read_if_present(path)?.unwrap_or_default();
         let mut jobs = BTreeMap::new();
         for document in yaml::documents_of_file(path, &bytes)? {
-            let source = Source {
-                file: path.to_owned(),
-                text: document.source().into(),
-            };
+            let source = Source::new(path, document.source());
             let root = Field::root(&source, "snapshot", document.root());
             for job in root.fields()?.entries {
                 jobs.insert(job.name.to_owned(), read_entries(job)?);

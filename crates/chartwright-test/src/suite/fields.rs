@@ -17,6 +17,13 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub fn new(file: &Path, text: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            text: text.into(),
+        }
+    }
+
     pub fn line(&self, offset: usize) -> usize {
         Position::of(self.text.as_bytes(), offset).line
     }
@@ -172,6 +179,24 @@ impl<'d> Fields<'d> {
     pub fn list<T>(&self, name: &str, read: impl FnMut(Field<'d>) -> Result<T>) -> Result<Vec<T>> {
         let items = self.optional(name, Field::items)?;
         items.into_iter().flatten().map(read).collect()
+    }
+
+    /// A list without which there would be nothing to test.
+    pub fn not_empty<T>(
+        &self,
+        name: &str,
+        read: impl FnMut(Field<'d>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let items = self.list(name, read)?;
+        if !items.is_empty() {
+            return Ok(items);
+        }
+        let is_close = |field: &&Field<'_>| !suggestion(field.name, &[name]).is_empty();
+        Err(match self.entries.iter().find(is_close) {
+            Some(field) if field.name == name => field.error(format!("`{name}` is empty")),
+            Some(field) => field.error(format!("no {name} found: `{}` is not `{name}`", field.name)),
+            None => self.map.error(format!("no {name} found")),
+        })
     }
 
     pub fn texts(&self, name: &str) -> Result<Vec<String>> {

@@ -1,0 +1,20 @@
+//! HTML and XML pages, in which every value stays text.
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{Environment, Value};
+
+/// Fills in one of this crate's templates. Its `name` ends in `.html` or `.xml`, which escapes values.
+pub(crate) fn render(name: &str, template: &str, context: Value) -> String {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .keep_trailing_newline(true)
+        .build();
+    environment.set_syntax(syntax.expect("the delimiters are the default ones"));
+    let page = environment.render_named_str(name, template, context);
+    let page = page.expect("the templates are fixed and tested");
+    // XML has no way to write these, not even as references.
+    let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    page.replace(is_forbidden, "\u{fffd}")
+}

@@ -1,0 +1,97 @@
+//! An assertion that failed, as it is shown.
+
+use std::fmt;
+
+use crate::diff;
+use crate::mismatch::Mismatch;
+use crate::style::{BAD, GOOD, PLAIN, paint_lines};
+
+/// One assertion over a whole chart can fail for every document.
+const MOST_MISMATCHES: usize = 10;
+
+/// Beside a diff, longer values are left out: it says all that matters about them.
+const MOST_LINES_BESIDE_DIFF: usize = 15;
+
+#[derive(Debug)]
+pub(crate) struct Failure {
+    /// The assertion's position in `asserts`.
+    pub index: usize,
+    pub name: &'static str,
+    /// Its file and line.
+    pub place: String,
+    pub mismatches: Vec<Mismatch>,
+}
+
+impl Failure {
+    pub fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
+        let title = format!("- asserts[{}] `{}` fail", self.index, self.name);
+        paint_lines(f, depth, BAD, title)?;
+        paint_lines(f, depth + 1, PLAIN, format!("Assertion:\t{}", self.place))?;
+        for mismatch in self.mismatches.iter().take(MOST_MISMATCHES) {
+            mismatch.write(f, depth + 1)?;
+        }
+        match self.mismatches.len().saturating_sub(MOST_MISMATCHES) {
+            0 => Ok(()),
+            more => paint_lines(f, depth + 1, PLAIN, format!("... and {more} more")),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, 0)
+    }
+}
+
+impl Mismatch {
+    pub(crate) fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
+        let facts = [
+            ("Template", self.template.clone()),
+            ("DocumentIndex", self.document.map(|it| it.to_string())),
+            ("Path", self.path.clone()),
+        ];
+        for (label, fact) in facts {
+            if let Some(fact) = fact {
+                paint_lines(f, depth, PLAIN, format!("{label}:\t{fact}"))?;
+            }
+        }
+        self.write_values(f, depth)?;
+        if !self.origin.is_empty() {
+            write_block(f, depth, "Written by", &self.origin.join("\n"))?;
+        }
+        Ok(())
+    }
+
+    fn write_values(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
+        let (expected, actual) = (self.expected.as_deref(), self.actual.as_deref());
+        let pair = expected.zip(actual).filter(|_| self.comparable);
+        let is_long = |text: &str| text.lines().count() > MOST_LINES_BESIDE_DIFF;
+        let is_left_to_diff = pair.is_some_and(|(left, right)| is_long(left) || is_long(right));
+        match expected.filter(|_| !is_left_to_diff) {
+            Some(expected) => write_block(f, depth, &self.headline, expected)?,
+            None => paint_lines(f, depth, PLAIN, &self.headline)?,
+        }
+        if let Some(actual) = actual.filter(|_| !is_left_to_diff) {
+            write_block(f, depth, "Actual", actual)?;
+        }
+        pair.map_or(Ok(()), |(expected, actual)| write_diff(f, depth, expected, actual))
+    }
+}
+
+fn write_block(f: &mut fmt::Formatter<'_>, depth: usize, title: &str, text: &str) -> fmt::Result {
+    paint_lines(f, depth, PLAIN, format!("{title}:"))?;
+    paint_lines(f, depth + 1, PLAIN, text)
+}
+
+fn write_diff(f: &mut fmt::Formatter<'_>, depth: usize, expected: &str, actual: &str) -> fmt::Result {
+    paint_lines(f, depth, PLAIN, "Diff:")?;
+    for line in diff::unified(expected, actual).lines() {
+        let style = match line.chars().next() {
+            Some('-') => GOOD,
+            Some('+') => BAD,
+            _ => PLAIN,
+        };
+        paint_lines(f, depth + 1, style, line)?;
+    }
+    Ok(())
+}

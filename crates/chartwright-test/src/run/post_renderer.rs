@@ -1,0 +1,89 @@
+//! `postRenderer`: a program that rewrites the output before it is asserted on.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::process::{Command, Output, Stdio};
+use std::thread;
+
+use crate::error::{Error, Result};
+use crate::suite::Fields;
+
+/// The comment that tells the files apart in the one stream that the program sees.
+const MARKER: &str = "#### file:";
+
+/// The name of the whole output, if no marker is left in it.
+pub(crate) const MERGED: &str = "manifest.yaml";
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct PostRenderer {
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl PostRenderer {
+    pub fn read(fields: &Fields<'_>) -> Result<Option<Self>> {
+        let arguments = fields.texts("args")?;
+        Ok(fields.text("cmd")?.map(|program| Self { program, arguments }))
+    }
+
+    pub fn apply(&self, files: &Files) -> Result<Files> {
+        let failure = |why| Error::new(format!("the post-renderer `{}` {why}", self.program));
+        let output = self
+            .run(&join(files))
+            .map_err(|cause| failure(format!("cannot be run: {cause}")))?;
+        if !output.status.success() {
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            return Err(failure(format!("failed ({}): {}", output.status, complaint.trim())));
+        }
+        Ok(split(output.stdout))
+    }
+
+    fn run(&self, input: &[u8]) -> io::Result<Output> {
+        let mut child = Command::new(&self.program)
+            .args(&self.arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let stdin = child.stdin.take();
+        thread::scope(|scope| {
+            // A program may leave its input unread: its exit status tells whether that is a fault.
+            scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
+            child.wait_with_output()
+        })
+    }
+}
+
+fn join(files: &Files) -> Vec<u8> {
+    let mut stream = Vec::new();
+    for (name, text) in files {
+        stream.extend(format!("---\n{MARKER} {name}\n").bytes());
+        stream.extend(text);
+        if !stream.ends_with(b"\n") {
+            stream.push(b'\n');
+        }
+    }
+    stream
+}
+
+fn split(stream: Vec<u8>) -> Files {
+    let mut files = Files::new();
+    let mut current: Option<&mut Vec<u8>> = None;
+    for line in stream.split_inclusive(|&byte| byte == b'\n') {
+        if let Some(name) = line.strip_prefix(MARKER.as_bytes()) {
+            if let Some(previous) = current.filter(|text| text.ends_with(b"---\n")) {
+                previous.truncate(previous.len() - "---\n".len());
+            }
+            let name = String::from_utf8_lossy(name).trim().to_owned();
+            current = Some(files.entry(name).or_default());
+        } else if let Some(text) = &mut current {
+            text.extend(line);
+        }
+    }
+    if files.is_empty() {
+        files.insert(MERGED.to_owned(), stream);
+    }
+    files
+}

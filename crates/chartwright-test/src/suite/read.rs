@@ -1,0 +1,209 @@
+//! From the text of a suite file to its suites.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use chartwright::Values;
+use chartwright_template::semver::Version;
+
+use super::{
+    Field, Fields, Job, Plan, Scope, Setup, Source, Subject, Suite, TemplateName, Templates, Test,
+};
+use crate::assertion::{Assertion, Selection};
+use crate::error::{Error, Result};
+use crate::snapshot::SnapshotFile;
+use crate::yaml;
+
+/// The release of helm-unittest whose format this is, for `skip.minimumVersion`.
+const FORMAT_VERSION: (u64, u64, u64) = (1, 1, 0);
+
+const SHARED_KEYS: &[&str] = &[
+    "values",
+    "set",
+    "templates",
+    "release",
+    "capabilities",
+    "chart",
+    "kubernetesProvider",
+    "postRenderer",
+    "skip",
+];
+const SUITE_KEYS: &[&str] = &["suite", "tests", "excludeTemplates", "includeCrds", "snapshotId"];
+const JOB_KEYS: &[&str] = &[
+    "it",
+    "asserts",
+    "template",
+    "documentIndex",
+    "documentSelector",
+    "helper",
+    "inline",
+];
+
+/// Reads the suites of one chart or subchart.
+pub(super) struct Reader {
+    pub scope: Scope,
+    /// Whether an unknown key is an error.
+    pub strict: bool,
+    /// The files of `--values`.
+    pub extra_values: Vec<Values>,
+}
+
+/// What the jobs of a suite start from.
+struct Defaults {
+    setup: Setup,
+    rendered: Arc<Templates>,
+    asserted: Arc<[TemplateName]>,
+}
+
+impl Suite {
+    pub(super) fn unreadable(file: &Path, error: Error) -> Self {
+        Self {
+            name: String::new(),
+            source: Arc::new(Source::new(file, "")),
+            snapshot_file: SnapshotFile::path_for(file, None),
+            jobs: Err(error),
+        }
+    }
+}
+
+impl Reader {
+    /// The suites in `text`. Those that a template wrote need a name, and are numbered.
+    pub fn suites(&self, file: &Path, text: &[u8], is_templated: bool) -> Vec<Suite> {
+        let documents = match yaml::documents_of_file(file, text) {
+            Ok(documents) => documents,
+            Err(error) => return vec![Suite::unreadable(file, error)],
+        };
+        let Some(first) = documents.first() else {
+            let error = Error::in_file(file, "there is no suite in this file");
+            return vec![Suite::unreadable(file, error)];
+        };
+        let source = Arc::new(Source::new(file, first.source()));
+        let read = |(position, document): (usize, &chartwright_yaml::Document<'_>)| {
+            let root = Field::root(&source, "suite", document.root());
+            let suite = self.suite(root, &source, is_templated.then_some(position));
+            suite.unwrap_or_else(|error| Suite::unreadable(file, error))
+        };
+        documents.iter().enumerate().map(read).collect()
+    }
+
+    fn suite(&self, root: Field<'_>, source: &Arc<Source>, position: Option<usize>) -> Result<Suite> {
+        let fields = root.fields()?;
+        if position.is_some() && fields.get("suite").is_none() {
+            return Err(root.error("a templated suite needs a name in `suite`"));
+        }
+        let id = fields.optional("snapshotId", snapshot_id)?;
+        let id = id.or(position.map(|position| position.to_string()));
+        Ok(Suite {
+            name: fields.text("suite")?.unwrap_or_default(),
+            source: source.clone(),
+            snapshot_file: SnapshotFile::path_for(&source.file, id.as_deref()),
+            jobs: self.jobs(&fields),
+        })
+    }
+
+    fn jobs(&self, suite: &Fields<'_>) -> Result<Vec<Job>> {
+        self.check_keys(suite, &[SHARED_KEYS, SUITE_KEYS].concat())?;
+        let jobs = suite.not_empty("tests", Field::fields)?;
+        let defaults = match self.skip_reason(suite)? {
+            Some(reason) => Err(reason),
+            None => Ok(self.defaults(suite)?),
+        };
+        let read = |job: &Fields<'_>| {
+            let plan = match &defaults {
+                Ok(defaults) => self.plan(job, defaults).unwrap_or_else(Plan::Malformed),
+                Err(reason) => Plan::Skip(reason.clone()),
+            };
+            let name = job.text("it")?.unwrap_or_default();
+            Ok(Job { name, plan })
+        };
+        jobs.iter().map(read).collect()
+    }
+
+    fn defaults(&self, suite: &Fields<'_>) -> Result<Defaults> {
+        let names = |key| suite.list(key, |name| Ok(self.scope.template(name.text()?)));
+        let mut included = names("templates")?;
+        if included.is_empty() {
+            included.push(self.scope.template("**"));
+        }
+        let is_open = included.iter().any(TemplateName::has_wildcard);
+        let mut setup = self.setup(suite, Setup::default())?;
+        setup.files.extend(self.extra_values.iter().cloned());
+        Ok(Defaults {
+            setup,
+            asserted: if is_open { [].into() } else { included.as_slice().into() },
+            rendered: Arc::new(Templates {
+                included,
+                excluded: names("excludeTemplates")?,
+                with_crds: suite.flag("includeCrds")?,
+            }),
+        })
+    }
+
+    fn plan(&self, job: &Fields<'_>, defaults: &Defaults) -> Result<Plan> {
+        self.check_keys(job, &[SHARED_KEYS, JOB_KEYS].concat())?;
+        if let Some(reason) = self.skip_reason(job)? {
+            return Ok(Plan::Skip(reason));
+        }
+        let inline = self.inline(job)?;
+        let asserted = match inline {
+            Some(_) => &[].into(),
+            None => &defaults.asserted,
+        };
+        let selection = Selection::of_job(job, &self.scope, asserted)?;
+        let assertion = |item| Assertion::read(item, &self.scope, &selection);
+        Ok(Plan::Run(Box::new(Test {
+            subject: inline.unwrap_or_else(|| Subject::Templates(defaults.rendered.clone())),
+            setup: self.setup(job, defaults.setup.clone())?,
+            assertions: job.not_empty("asserts", assertion)?,
+        })))
+    }
+
+    fn inline(&self, job: &Fields<'_>) -> Result<Option<Subject>> {
+        job.refuse_both("helper", "inline")?;
+        let call = job.text("helper")?.map(|name| format!("{{{{ include {name:?} . }}}}"));
+        Ok(call.or(job.text("inline")?).map(|text| Subject::Inline {
+            name: self.scope.template("<inline>").to_string(),
+            text,
+        }))
+    }
+
+    fn skip_reason(&self, fields: &Fields<'_>) -> Result<Option<String>> {
+        let Some(skip) = self.section(fields, "skip", &["reason", "minimumVersion"])? else {
+            return Ok(None);
+        };
+        let version = |field: Field<'_>| Version::parse(field.text()?).map_err(|it| field.error(it));
+        let (major, minor, patch) = FORMAT_VERSION;
+        let too_new = skip
+            .optional("minimumVersion", version)?
+            .filter(|minimum| *minimum > Version::new(major, minor, patch))
+            .map(|minimum| format!("it needs helm-unittest {minimum}"));
+        Ok(skip.text("reason")?.or(too_new))
+    }
+
+    /// The map under `name`, whose keys should be among `known`.
+    pub fn section<'d>(
+        &self,
+        fields: &Fields<'d>,
+        name: &str,
+        known: &[&str],
+    ) -> Result<Option<Fields<'d>>> {
+        let section = fields.optional(name, Field::fields)?;
+        section.iter().try_for_each(|it| self.check_keys(it, known))?;
+        Ok(section)
+    }
+
+    fn check_keys(&self, fields: &Fields<'_>, known: &[&str]) -> Result<()> {
+        if self.strict {
+            fields.refuse_unknown(known)?;
+        }
+        Ok(())
+    }
+}
+
+fn snapshot_id(field: Field<'_>) -> Result<String> {
+    let id = field.text()?;
+    if id.contains(['/', '\\']) {
+        return Err(field.error("`snapshotId` is part of a file's name and cannot hold a slash"));
+    }
+    Ok(id.to_owned())
+}
