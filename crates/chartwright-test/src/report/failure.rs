@@ -23,6 +23,10 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
+    pub fn shown_mismatches(&mut self) -> impl Iterator<Item = &mut Mismatch> {
+        self.mismatches.iter_mut().take(MOST_MISMATCHES)
+    }
+
     pub fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
         let title = format!("- asserts[{}] `{}` fail", self.index, self.name);
         paint_lines(f, depth, BAD, title)?;
@@ -43,8 +47,14 @@ impl fmt::Display for Failure {
     }
 }
 
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, 0)
+    }
+}
+
 impl Mismatch {
-    pub(crate) fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
+    fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
         let facts = [
             ("Template", self.template.clone()),
             ("DocumentIndex", self.document.map(|it| it.to_string())),

@@ -29,10 +29,11 @@ fn write_chart(f: &mut Formatter<'_>, chart: &ChartReport) -> fmt::Result {
     f.write_str("\n### Chart [ ")?;
     paint(f, STRONG, &chart.name)?;
     writeln!(f, " ] {}\n", chart.folder.display())?;
+    chart.suites.iter().try_for_each(|it| write_suite(f, it))?;
     match &chart.error {
         Some(error) => paint_lines(f, 0, BAD, format!("### Error: {error}")),
         None if chart.suites.is_empty() => paint_lines(f, 0, DOUBTFUL, "No tests found."),
-        None => chart.suites.iter().try_for_each(|it| write_suite(f, it)),
+        None => Ok(()),
     }
 }
 

@@ -1,11 +1,11 @@
 //! `postRenderer`: a program that rewrites the output before it is asserted on.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 use std::thread;
 
 use crate::error::{Error, Result};
+use crate::output::Texts;
 use crate::suite::Fields;
 
 /// The comment that tells the files apart in the one stream that the program sees.
@@ -13,8 +13,6 @@ const MARKER: &str = "#### file:";
 
 /// The name of the whole output, if no marker is left in it.
 pub(crate) const MERGED: &str = "manifest.yaml";
-
-type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PostRenderer {
@@ -28,7 +26,7 @@ impl PostRenderer {
         Ok(fields.text("cmd")?.map(|program| Self { program, arguments }))
     }
 
-    pub fn apply(&self, files: &Files) -> Result<Files> {
+    pub fn apply(&self, files: &Texts) -> Result<Texts> {
         let failure = |why| Error::new(format!("the post-renderer `{}` {why}", self.program));
         let output = self
             .run(&join(files))
@@ -56,7 +54,7 @@ impl PostRenderer {
     }
 }
 
-fn join(files: &Files) -> Vec<u8> {
+fn join(files: &Texts) -> Vec<u8> {
     let mut stream = Vec::new();
     for (name, text) in files {
         stream.extend(format!("---\n{MARKER} {name}\n").bytes());
@@ -68,8 +66,8 @@ fn join(files: &Files) -> Vec<u8> {
     stream
 }
 
-fn split(stream: Vec<u8>) -> Files {
-    let mut files = Files::new();
+fn split(stream: Vec<u8>) -> Texts {
+    let mut files = Texts::new();
     let mut current: Option<&mut Vec<u8>> = None;
     for line in stream.split_inclusive(|&byte| byte == b'\n') {
         if let Some(name) = line.strip_prefix(MARKER.as_bytes()) {

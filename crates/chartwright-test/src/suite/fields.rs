@@ -24,8 +24,13 @@ impl Source {
         }
     }
 
-    pub fn line(&self, offset: usize) -> usize {
+    fn line(&self, offset: usize) -> usize {
         Position::of(self.text.as_bytes(), offset).line
+    }
+
+    /// As `file:line`.
+    pub fn place(&self, offset: usize) -> String {
+        format!("{}:{}", self.file.display(), self.line(offset))
     }
 
     pub fn error(&self, offset: usize, message: impl fmt::Display) -> Error {

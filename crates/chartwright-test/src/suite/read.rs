@@ -162,7 +162,7 @@ impl Reader {
         job.refuse_both("helper", "inline")?;
         let call = job.text("helper")?.map(|name| format!("{{{{ include {name:?} . }}}}"));
         Ok(call.or(job.text("inline")?).map(|text| Subject::Inline {
-            name: self.scope.template("<inline>").to_string(),
+            name: self.scope.path_in_root("templates/<inline>"),
             text,
         }))
     }

@@ -28,8 +28,18 @@ impl Scope {
         }
     }
 
+    pub fn is_root(&self) -> bool {
+        self.route.is_empty()
+    }
+
     pub fn prefix(&self) -> &str {
         &self.prefix
+    }
+
+    /// The path from the root chart's folder of a file of this chart.
+    pub fn path_in_root(&self, file: &str) -> String {
+        let folders = self.route.iter().map(|name| format!("charts/{name}/"));
+        folders.chain([file.to_owned()]).collect()
     }
 
     /// The template that a suite means by `name`.

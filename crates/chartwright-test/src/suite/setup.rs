@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chartwright::Values;
-use chartwright_yaml::{Kind, Origin, Tree, TreeOptions};
+use chartwright_yaml::{Origin, Tree, TreeOptions};
 
 use super::read::Reader;
-use super::{Field, Fields, Scope, set};
+use super::{Field, Fields, Scope, Source, set};
 use crate::error::{Error, Result};
 use crate::run::{FakeCluster, PostRenderer};
 use crate::{files, yaml};
@@ -110,7 +110,7 @@ impl Reader {
         let origin = Origin::new(0, entry.offset as u32);
         let nested = set::nest(entry.name, value, origin).map_err(|why| entry.error(why))?;
         let source = entry.source;
-        Ok(values(&source.file, source.text.clone(), self.scope.nest(nested)))
+        values(&source.file, source.text.clone(), self.scope.nest(nested))
     }
 }
 
@@ -120,13 +120,13 @@ pub(super) fn values_file(file: &Path, text: &[u8], scope: &Scope) -> Result<Val
     let Some(document) = documents.first() else {
         return Ok(Values::default());
     };
-    if document.root().kind() != Kind::Map {
-        return Err(Error::in_file(file, "values must be a map"));
-    }
+    let source = Source::new(file, document.source());
+    Field::root(&source, "values", document.root()).fields()?;
     let tree = yaml::tree(document.root(), TreeOptions::new().source(0));
-    Ok(values(file, document.source().into(), scope.nest(tree)))
+    values(file, source.text, scope.nest(tree))
 }
 
-fn values(file: &Path, text: Arc<str>, tree: Tree) -> Values {
-    Values::from_tree(&file.to_string_lossy(), text, tree)
+fn values(file: &Path, text: Arc<str>, tree: Tree) -> Result<Values> {
+    let values = Values::new().tree(file.to_string_lossy(), Arc::<[u8]>::from(text), tree);
+    values.map_err(Error::new)
 }

@@ -1,0 +1,65 @@
+//! How suites are found and run.
+
+use std::path::PathBuf;
+
+use chartwright::{Chart, HelmVersion, Limits, ReleaseBuilder};
+
+/// The settings of [`run_suites`](crate::run_suites). The defaults are those of helm-unittest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Globs of suite files, from the chart's folder. The default is `tests/*_test.yaml`.
+    pub files: Vec<String>,
+    /// Globs of values files that every job gets, from the working folder.
+    pub values: Vec<String>,
+    /// The folder, from the chart's own, of a chart whose templates write more suites.
+    pub suite_chart: Option<PathBuf>,
+    /// Whether the suites of enabled subcharts run too, as they do by default.
+    pub with_subcharts: bool,
+    /// Whether an unknown key in a suite is an error.
+    pub strict: bool,
+    /// Whether to stop at the first failure.
+    pub fail_fast: bool,
+    /// Whether a snapshot that differs is replaced.
+    pub update_snapshots: bool,
+    /// Whether to leave `values.schema.json` unread.
+    pub skip_schema_validation: bool,
+    /// Whether to measure which lines and branches the jobs reach.
+    pub coverage: bool,
+    /// A folder in which to keep what each job rendered.
+    pub debug_folder: Option<PathBuf>,
+    /// The Helm to match. The default is Helm 3.
+    pub helm: HelmVersion,
+    /// What each job's render may cost.
+    pub limits: Limits,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            files: vec!["tests/*_test.yaml".to_owned()],
+            values: Vec::new(),
+            suite_chart: None,
+            with_subcharts: true,
+            strict: false,
+            fail_fast: false,
+            update_snapshots: false,
+            skip_schema_validation: false,
+            coverage: false,
+            debug_folder: None,
+            helm: HelmVersion::V3,
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn release(&self, chart: &Chart, name: &str) -> ReleaseBuilder {
+        chart
+            .release(name)
+            .helm_version(self.helm)
+            .limits(self.limits)
+            .skip_schema_validation(self.skip_schema_validation)
+            .system_time_zone(true)
+    }
+}

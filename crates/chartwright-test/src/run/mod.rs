@@ -1,0 +1,101 @@
+//! Running the suites of a chart.
+
+mod job;
+mod lookup;
+mod post_renderer;
+mod render;
+mod snapshots;
+
+use std::path::Path;
+use std::time::Instant;
+
+use chartwright::Chart;
+
+use self::job::{Finished, Runner};
+use self::snapshots::SnapshotFiles;
+use crate::Options;
+use crate::error::Result;
+use crate::report::{ChartReport, SuiteReport};
+use crate::suite::{self, Job, Suite};
+use crate::{coverage, parallel};
+
+pub(crate) use self::lookup::FakeCluster;
+pub(crate) use self::post_renderer::PostRenderer;
+
+/// Runs the suites of `chart` on all cores, and brings its snapshot files up to date.
+///
+/// They are looked for in the chart's folder, or in the working folder if the chart has none.
+///
+/// ```no_run
+/// use chartwright_test::{Options, Report, run_suites};
+///
+/// let chart = chartwright::Chart::load("charts/shop")?;
+/// let report = Report::from(run_suites(&chart, &Options::default()));
+/// assert!(report.passed(), "{report}");
+/// # Ok::<(), chartwright::Error>(())
+/// ```
+pub fn run_suites(chart: &Chart, options: &Options) -> ChartReport {
+    let start = Instant::now();
+    let folder = Some(Path::new(chart.path())).filter(|path| path.is_dir());
+    let mut report = ChartReport::empty(chart.name().to_owned(), chart.path().into());
+    report.error = fill(&mut report, chart, folder.unwrap_or(Path::new(".")), options).err();
+    report.duration = start.elapsed();
+    report
+}
+
+/// One job, or one suite that cannot run.
+struct Task<'s> {
+    suite: usize,
+    job: Option<(usize, &'s Job)>,
+}
+
+fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Options) -> Result<()> {
+    let mut suites = suite::discover(chart, folder, options)?;
+    let snapshots = SnapshotFiles::load(&mut suites);
+    let runner = Runner {
+        chart,
+        options,
+        coverage: options.coverage.then(coverage::Tally::default),
+    };
+    let run = |task: &Task<'_>| {
+        let suite = &suites[task.suite];
+        let finished = task.job.map(|(position, job)| {
+            let stored = snapshots.entries(suite, job);
+            runner.run(suite, (task.suite, position), job, stored)
+        });
+        (task.suite, finished)
+    };
+    let stops_run = |(_, finished): &(usize, Option<Finished>)| {
+        options.fail_fast && finished.as_ref().is_none_or(Finished::is_failure)
+    };
+    let mut finished: Vec<Vec<Finished>> = Vec::new();
+    for (suite, job) in parallel::map_until(&tasks(&suites), run, stops_run) {
+        finished.resize_with(suite + 1, Vec::new);
+        finished[suite].extend(job);
+    }
+    let saved = snapshots.save(&suites, &finished);
+    report.coverage = runner.coverage.map(|tally| tally.finish(chart));
+    for (suite, jobs) in suites.into_iter().zip(finished) {
+        jobs.iter().for_each(|job| report.snapshots += job.snapshot_counts);
+        report.suites.push(SuiteReport {
+            name: suite.name,
+            file: suite.source.file.clone(),
+            jobs: jobs.into_iter().map(|job| job.report).collect(),
+            error: suite.jobs.err(),
+        });
+    }
+    report.snapshots.removed = saved?;
+    Ok(())
+}
+
+fn tasks(suites: &[Suite]) -> Vec<Task<'_>> {
+    let mut tasks = Vec::new();
+    for (index, suite) in suites.iter().enumerate() {
+        let task = |job| Task { suite: index, job };
+        match &suite.jobs {
+            Ok(jobs) => tasks.extend(jobs.iter().enumerate().map(Some).map(task)),
+            Err(_) => tasks.push(task(None)),
+        }
+    }
+    tasks
+}

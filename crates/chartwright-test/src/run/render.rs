@@ -1,0 +1,63 @@
+//! From a job's settings to the text that it asserts on.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
+
+use chartwright::{Chart, KubeVersion, ReleaseBuilder, RenderedFile};
+
+use crate::error::{Error, Result};
+use crate::output::{self, Texts};
+use crate::suite::{Subject, Test};
+use crate::{Options, family};
+
+pub(super) fn kube_version(test: &Test) -> Result<KubeVersion> {
+    test.setup.kube_version().parse().map_err(Error::new)
+}
+
+/// The release of a job. It gives the same output again, when a failure is traced.
+pub(super) fn release(chart: &Chart, test: &Test, version: KubeVersion, options: &Options) -> ReleaseBuilder {
+    let setup = &test.setup;
+    let cluster = setup.cluster.clone();
+    let mut release = options
+        .release(chart, setup.release_name.as_deref().unwrap_or("RELEASE-NAME"))
+        .namespace(setup.namespace())
+        .revision(setup.revision.try_into().unwrap_or(u32::MAX))
+        .upgrade(setup.upgrade)
+        .values(setup.values())
+        .kube_version(version)
+        .only_api_versions(&setup.api_versions)
+        .lookup(move |it| Ok(cluster.lookup(it.api_version, it.kind, it.namespace, it.name)))
+        .now(SystemTime::now())
+        .seed(RandomState::new().hash_one(()));
+    if let Some(version) = &setup.chart_version {
+        release = release.chart_version(version);
+    }
+    if let Some(version) = &setup.app_version {
+        release = release.app_version(version);
+    }
+    match &test.subject {
+        Subject::Templates(templates) => {
+            let templates = templates.clone();
+            release.only_templates(move |name| templates.includes(name))
+        }
+        Subject::Inline { name, text } => release.only_templates(|_| false).extra_template(name, text),
+    }
+}
+
+/// The files that assertions can name, before any post-renderer.
+pub(super) fn texts(release: &ReleaseBuilder, test: &Test, files: &[RenderedFile]) -> Result<Texts> {
+    let text = |file: &RenderedFile| (file.name().to_owned(), file.bytes().to_vec());
+    let Subject::Templates(templates) = &test.subject else {
+        return Ok(files.iter().map(text).collect());
+    };
+    let loaded = files.iter().filter(|file| output::is_loaded(file.name()));
+    let mut texts: Texts = loaded.map(text).collect();
+    if templates.with_crds {
+        for (scope, chart) in family::members(release).map_err(Error::new)? {
+            let crds = chart.crds().map(|it| (format!("{}/{}", scope.prefix(), it.name()), it.bytes()));
+            let wanted = crds.filter(|(name, _)| !templates.excludes(name));
+            texts.extend(wanted.map(|(name, bytes)| (name, bytes.to_vec())));
+        }
+    }
+    Ok(texts)
+}
