@@ -1,0 +1,5 @@
+suite: a disabled subchart
+tests:
+  - it: never runs
+    asserts:
+      - isKind: {of: Mail}

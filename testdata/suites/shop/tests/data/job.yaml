@@ -1,0 +1,3 @@
+b: job file
+c: job file
+d: job file

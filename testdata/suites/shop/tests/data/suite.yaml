@@ -1,0 +1,4 @@
+a: suite file
+b: suite file
+c: suite file
+word: yes
