@@ -9,7 +9,7 @@ use crate::path::{Found, Path};
 use crate::yaml;
 
 #[derive(Debug)]
-pub(super) enum DocumentCheck {
+pub(crate) enum DocumentCheck {
     /// Every result of a path passes a test.
     Value {
         path: Path,
@@ -46,7 +46,7 @@ impl ValueTest {
     /// The part of a failing value to blame: for a comparison, the first that differs.
     fn culprit<'d>(&self, found: Found<'d>) -> Found<'d> {
         match self {
-            Self::Equal(expected) => first_difference(found, expected),
+            Self::Identical(expected) | Self::Equal(expected) => first_difference(found, expected),
             Self::Subset(content) => {
                 let differs = |(key, expected): (&String, &Tree)| {
                     differing(Found::keyed(found.value.entry(key)?), Some(expected))

@@ -9,16 +9,17 @@ mod snapshot;
 mod value;
 
 use self::cluster::ClusterCheck;
-use self::document::{DocumentCheck, Identity};
+use self::document::Identity;
 use self::render_error::ExpectedError;
 use self::select::Selected;
 use self::snapshot::SnapshotCheck;
-use self::value::ValueTest;
 use crate::mismatch::Mismatch;
 use crate::output::Output;
 use crate::snapshot::Recorder;
 use crate::yaml;
 
+pub(crate) use self::document::DocumentCheck;
+pub(crate) use self::value::ValueTest;
 pub(crate) use self::render_error::RenderError;
 pub(crate) use self::select::Selection;
 

@@ -9,8 +9,10 @@ use crate::mismatch::Mismatch;
 use crate::yaml::{self, show};
 
 #[derive(Debug)]
-pub(super) enum ValueTest {
+pub(crate) enum ValueTest {
     Exists,
+    Identical(Tree),
+    /// Text is also compared in its normalised form.
     Equal(Tree),
     Matches(Regex),
     Empty,
@@ -43,7 +45,7 @@ impl ValueTest {
 
     pub fn expected_value(&self) -> Option<&Tree> {
         match self {
-            Self::Equal(value) => Some(value),
+            Self::Identical(value) | Self::Equal(value) => Some(value),
             _ => None,
         }
     }
@@ -52,6 +54,7 @@ impl ValueTest {
     fn holds(&self, actual: &Tree) -> Result<bool, &'static str> {
         Ok(match self {
             Self::Exists => true,
+            Self::Identical(expected) => actual == expected,
             Self::Equal(expected) => {
                 let is_once_normalised = |text| yaml::string(normalised(text)) == *expected;
                 actual == expected || actual.as_bytes().is_some_and(is_once_normalised)
@@ -83,7 +86,7 @@ impl ValueTest {
         match self {
             Self::Exists => Mismatch::expecting("to exist", negated),
             Self::Empty => Mismatch::expecting("to be null or empty", negated),
-            Self::Equal(value) => expected("to equal", show(value)).with_diff(!negated),
+            Self::Identical(value) | Self::Equal(value) => expected("to equal", show(value)).with_diff(!negated),
             Self::Matches(pattern) => expected("to match", pattern.as_str().to_owned()),
             Self::Contains { content, count, .. } => {
                 let times = count.map_or_else(String::new, |count| format!(" {count} times"));

@@ -1,0 +1,196 @@
+//! Assertions for `cargo test`.
+
+use std::env;
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use chartwright::{Manifest, Release, ReleaseBuilder};
+use chartwright_yaml::{Document, Node, Tree};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::assertion::{DocumentCheck, ValueTest};
+use crate::mismatch::Mismatch;
+use crate::{blame, files, yaml};
+
+/// Set to anything but an empty string, it makes [`assert_golden`] write its file.
+const UPDATE_VARIABLE: &str = "UPDATE_GOLDEN";
+
+/// Renders a release as `helm template` does, to make assertions on it.
+///
+/// Every method here panics if what it asks for is not so, with the template line to blame.
+#[track_caller]
+pub fn render(release: ReleaseBuilder) -> Rendered {
+    Rendered {
+        release: or_panic(release.render()),
+        settings: release,
+    }
+}
+
+/// A release under test. Get one from [`render`].
+#[derive(Debug)]
+pub struct Rendered {
+    settings: ReleaseBuilder,
+    release: Release,
+}
+
+/// One object of a release under test. Its paths are those of suites, such as `spec.ports[0].name`.
+#[derive(Clone, Copy)]
+pub struct Object<'r> {
+    settings: &'r ReleaseBuilder,
+    manifest: &'r Manifest,
+}
+
+impl Rendered {
+    /// The release itself.
+    pub fn release(&self) -> &Release {
+        &self.release
+    }
+
+    /// The objects of one kind, in Helm's order.
+    pub fn objects(&self, kind: &str) -> Vec<Object<'_>> {
+        let manifests = self.release.manifests().iter();
+        let settings = &self.settings;
+        manifests
+            .filter(|manifest| manifest.kind() == kind)
+            .map(|manifest| Object { settings, manifest })
+            .collect()
+    }
+
+    /// The one object of this kind and name.
+    #[track_caller]
+    pub fn object(&self, kind: &str, name: &str) -> Object<'_> {
+        let mut found = self.objects(kind);
+        found.retain(|object| object.manifest.name() == name);
+        if let [object] = found[..] {
+            return object;
+        }
+        let objects = self.release.manifests().iter().filter(|it| !it.is_empty());
+        let all: String = objects.map(|it| format!("\n  {}/{}", it.kind(), it.name())).collect();
+        panic!("expected one {kind}/{name}, and found {} among:{all}", found.len())
+    }
+
+    /// Asserts that `helm template` would print exactly what `file` holds: see [`assert_golden`].
+    #[track_caller]
+    pub fn assert_golden(&self, file: impl AsRef<Path>) -> &Self {
+        assert_golden(&self.release, file);
+        self
+    }
+}
+
+/// Asserts that `actual` is the text in `file`, whichever line endings the file was checked out with.
+///
+/// With the environment variable `UPDATE_GOLDEN` set, it writes the file instead.
+#[track_caller]
+pub fn assert_golden(actual: impl Display, file: impl AsRef<Path>) {
+    let (actual, file) = (actual.to_string(), file.as_ref());
+    if env::var_os(UPDATE_VARIABLE).is_some_and(|value| !value.is_empty()) {
+        return or_panic(files::write(file, actual.as_bytes()));
+    }
+    let advice = format!("run with {UPDATE_VARIABLE}=1 to write it");
+    let stored = or_panic(files::read(file).map_err(|error| format!("{error}; {advice}")));
+    let expected = String::from_utf8_lossy(&stored).replace("\r\n", "\n");
+    let actual = actual.replace("\r\n", "\n");
+    if expected != actual {
+        let diff = crate::diff::unified(&expected, &actual);
+        panic!("the output differs from {}; {advice}\n{diff}", file.display());
+    }
+}
+
+impl<'r> Object<'r> {
+    /// The object's document.
+    pub fn manifest(self) -> &'r Manifest {
+        self.manifest
+    }
+
+    /// The one value at `path`, as any type that can be deserialised.
+    #[track_caller]
+    pub fn get<T: DeserializeOwned>(self, path: &str) -> T {
+        self.assert(path, ValueTest::Exists, false);
+        let document = self.document();
+        let results = or_panic(parse(path).find(document.root()));
+        let [found] = results[..] else {
+            panic!("`{path}` has {} results in {self:?}", results.len());
+        };
+        let parsed = yaml::typed(found.value).parse();
+        or_panic(parsed.map_err(|error| format!("`{path}` in {self:?}: {error}")))
+    }
+
+    /// Asserts that `path` has a result, and that each equals `expected`.
+    #[track_caller]
+    pub fn assert_eq(self, path: &str, expected: impl Serialize) -> Self {
+        self.assert(path, ValueTest::Identical(tree(expected)), false)
+    }
+
+    /// Asserts that `path` is a list with `item` in it.
+    #[track_caller]
+    pub fn assert_contains(self, path: &str, item: impl Serialize) -> Self {
+        let test = ValueTest::Contains {
+            content: tree(item),
+            count: None,
+            any: false,
+        };
+        self.assert(path, test, false)
+    }
+
+    /// Asserts that `path` has no result, not even a null.
+    #[track_caller]
+    pub fn assert_absent(self, path: &str) -> Self {
+        self.assert(path, ValueTest::Exists, true)
+    }
+
+    #[track_caller]
+    fn assert(self, path: &str, test: ValueTest, negated: bool) -> Self {
+        let check = DocumentCheck::Value {
+            path: parse(path),
+            decode_base64: false,
+            test,
+        };
+        let mut mismatches = self.judge(&check, self.document().root(), negated);
+        if !mismatches.is_empty() {
+            blame::trace(self.settings, mismatches.iter_mut().collect());
+            let reports: String = mismatches.iter().map(Mismatch::to_string).collect();
+            panic!("assertion failed for {self:?}\n{reports}");
+        }
+        self
+    }
+
+    fn judge(self, check: &DocumentCheck, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
+        let in_file = |mut mismatch: Mismatch| {
+            mismatch.offset = mismatch.offset.map(|it| it + self.manifest.range().start);
+            mismatch.in_template(self.manifest.source())
+        };
+        check.judge(root, negated).into_iter().map(in_file).collect()
+    }
+
+    /// As the API server reads it, to which `yes` is a boolean.
+    #[track_caller]
+    fn document(self) -> Document<'r> {
+        or_panic(Document::parse(self.manifest.text()))
+    }
+}
+
+impl fmt::Debug for Object<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.manifest.kind(), self.manifest.name())
+    }
+}
+
+#[track_caller]
+fn parse(path: &str) -> crate::path::Path {
+    or_panic(crate::path::Path::parse(path))
+}
+
+#[track_caller]
+fn tree(value: impl Serialize) -> Tree {
+    or_panic(Tree::from_serialize(&value))
+}
+
+/// Like `unwrap`, but the message is the one for people.
+#[track_caller]
+fn or_panic<T>(result: Result<T, impl Display>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
