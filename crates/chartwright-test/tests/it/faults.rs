@@ -1,0 +1,75 @@
+//! Malformed suites.
+
+use crate::scratch::{SUITE, Scratch};
+
+fn assert_says(suite: &str, message: &str) {
+    let chart = Scratch::new("kind: Pod", suite);
+    let report = chart.run_with(|options| options.strict = true);
+    assert!(!report.passed());
+    assert!(chart.shorten(&report).contains(&format!("{SUITE}{message}")), "{report}");
+}
+
+#[test]
+fn every_fault_has_its_file_and_line() {
+    for (suite, message) in [
+        ("suite: a\ntests: [\n", ":3: "),
+        ("suite: a\nsuite: b\n", ":2: "),
+        ("# nothing\n", ": there is no suite in this file"),
+        ("- a\n", ":1: `suite` must be a map, not a list"),
+        ("suite: a\n", ":1: no tests found"),
+        ("suite: a\ntests: []\n", ":2: `tests` is empty"),
+        ("suite: a\ntempltes: []\n", ":2: unknown key `templtes`; did you mean `templates`?"),
+        ("tests: [{}]\ntemplates: a.yaml\n", ":2: `templates` must be a list, not a string"),
+        ("tests: [{}]\nsnapshotId: ../x\n", ":2: `snapshotId` is part of a file's name"),
+        ("tests:\n- it: a\n", ":2: no asserts found"),
+        ("tests:\n- it: a\n  release:\n    nmae: x\n", ":4: unknown key `nmae`"),
+        ("tests:\n- it: a\n  values: [gone.yaml]\n", ":3: cannot read tests/gone.yaml"),
+        ("tests:\n- set:\n    a[x]: 1\n", ":3: cannot set `a[x]`: `x` is not an index"),
+        ("tests:\n- set:\n    a[99999999]: 1\n", ":3: cannot set `a[99999999]`: an index cannot"),
+        ("tests:\n- asserts:\n  - isKnd: {}\n", ":3: unknown assertion `isKnd`; did you mean `isKind`?"),
+        ("tests:\n- asserts:\n  - isKind: {}\n", ":3: `isKind` needs `of`"),
+        ("tests:\n- asserts:\n  - exists:\n      path: a[\n", ":4: `a[` is not a path"),
+        ("tests:\n- asserts:\n  - hasDocuments:\n      count: x\n", ":4: `count` must be a whole number"),
+    ] {
+        assert_says(suite, message);
+    }
+}
+
+#[test]
+fn an_unknown_key_is_ignored_unless_strict() {
+    let suite = "note: x\ntests: [{it: a, note: x, asserts: [isKind: {of: Pod}]}]";
+    assert!(Scratch::new("kind: Pod", suite).run().passed());
+}
+
+#[test]
+fn a_run_without_tests_says_so_and_fails() {
+    let report = Scratch::new("", "").run_with(|options| options.files = vec!["none/*".into()]);
+    assert!(!report.passed());
+    assert!(report.to_string().contains("No tests found"));
+}
+
+#[test]
+fn a_suite_may_be_saved_as_windows_saves_it() {
+    let suite = "\u{feff}tests:\r\n- asserts:\r\n  - equal:\r\n      path: a\r\n      value: |\r\n        x\r\n";
+    let chart = Scratch::new("a: |\n  x\n", suite);
+    assert!(chart.run().passed());
+    chart.write(SUITE, Vec::from_iter(suite.encode_utf16().flat_map(u16::to_le_bytes)));
+    assert!(chart.run().passed());
+}
+
+#[test]
+fn runaway_paths_are_refused() {
+    let suite = |path: String| format!("tests:\n- asserts:\n  - notExists: {{path: '{path}'}}\n");
+    assert_says(&suite(format!("a[?({}@)]", "!".repeat(100_000))), ":3: ");
+    assert_says(&suite(format!("a[?({}", "@[?(".repeat(100_000))), ":3: ");
+    let nested = format!("a: {}{}", "[".repeat(40), "]".repeat(40));
+    let report = Scratch::new(&nested, &suite(format!("a{}.b", "[0,0]".repeat(39)))).run();
+    assert!(report.to_string().contains("visits more than"), "{report}");
+}
+
+#[test]
+fn a_limit_is_not_the_error_that_a_job_expects() {
+    let chart = Scratch::new("{{ range until 5000 }}#{{ end }}", "tests: [asserts: [failedTemplate: {}]]");
+    let report = chart.run_with(|options| options.limits.steps = 1000);
+    assert_eq!(report.job_counts().errored, 1, "{report}");
+}
