@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chartwright::KubeVersion;
+use chartwright::{Chart, KubeVersion};
 use chartwright_yaml::{Dialect, Document, Kind, Tree, TreeMap};
 
 use crate::assertion::RenderError;
@@ -19,6 +19,7 @@ pub(crate) struct Output<'o> {
     pub error: Option<&'o RenderError>,
     /// Whether there is one stream in place of the templates, so that their names mean nothing.
     pub is_merged: bool,
+    pub chart: &'o Chart,
     pub namespace: &'o str,
     pub kube_version: &'o KubeVersion,
 }

@@ -18,6 +18,7 @@ use crate::output::Output;
 use crate::snapshot::Recorder;
 use crate::yaml;
 
+pub(crate) use self::cluster::read_cluster;
 pub(crate) use self::document::DocumentCheck;
 pub(crate) use self::value::ValueTest;
 pub(crate) use self::render_error::RenderError;

@@ -75,6 +75,7 @@ impl Runner<'_> {
             files: texts.iter().map(read).collect(),
             error: error.as_ref(),
             is_merged: texts.contains_key(MERGED),
+            chart: self.chart,
             namespace: test.setup.namespace(),
             kube_version: &kube_version,
         };
