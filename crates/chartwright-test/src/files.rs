@@ -20,7 +20,8 @@ pub(crate) fn read_if_present(file: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// Replaces `file` in one step, so that an interruption leaves the old content or the new.
-pub(crate) fn write(file: &Path, content: &[u8]) -> Result<()> {
+pub fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    let content = content.as_ref();
     let replace = || -> io::Result<()> {
         // A device or pipe, such as /dev/stdout, must not be replaced.
         if file.exists() && !file.is_file() {

@@ -51,6 +51,7 @@ mod yaml;
 
 pub use coverage::{Coverage, Ratio};
 pub use error::Error;
+pub use files::write_file;
 pub use options::Options;
 pub use rendered::{Object, Rendered, assert_golden, render};
 pub use report::{

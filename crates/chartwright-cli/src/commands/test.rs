@@ -1,12 +1,183 @@
 //! `render test`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Result, bail};
+use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites, write_file};
 
 use crate::flags::GlobalFlags;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The charts to test
+    #[arg(required = true, value_name = "CHART")]
+    charts: Vec<String>,
 
-pub fn run(_args: Args, _global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`render test` is not built yet")
+    /// Suite files, from the chart's folder; `**` crosses folders (repeatable)
+    #[arg(short, long, value_name = "GLOB", default_value = "tests/*_test.yaml")]
+    file: Vec<String>,
+
+    /// Values files for every job (repeatable)
+    #[arg(short, long, value_name = "GLOB")]
+    values: Vec<String>,
+
+    /// A chart, inside the one under test, whose templates write more suites
+    #[arg(long, value_name = "DIR")]
+    chart_tests_path: Option<PathBuf>,
+
+    /// Run the suites of subcharts too
+    #[arg(short = 's', long, value_name = "BOOL", default_value = "true", default_missing_value = "true",
+          num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set)]
+    with_subchart: bool,
+
+    /// Replace the snapshots that differ
+    #[arg(short, long)]
+    update_snapshot: bool,
+
+    /// Refuse unknown keys in suites
+    #[arg(long)]
+    strict: bool,
+
+    /// Stop at the first failure
+    #[arg(short = 'q', long)]
+    failfast: bool,
+
+    /// Leave values.schema.json unread
+    #[arg(long)]
+    skip_schema_validation: bool,
+
+    /// Keep what each job rendered under .debug/
+    #[arg(short = 'd', long = "debugPlugin")]
+    keep_output: bool,
+
+    /// Use colour even when the output is no terminal
+    #[arg(long, value_name = "BOOL", default_missing_value = "true", num_args = 0..=1, require_equals = true)]
+    color: Option<bool>,
+
+    /// Write the results as XML too
+    #[arg(short, long, value_name = "FILE")]
+    output_file: Option<PathBuf>,
+
+    /// The layout of that file: XUnit, JUnit, NUnit or Sonar
+    #[arg(short = 't', long, value_name = "TYPE", default_value = "XUnit")]
+    output_type: XmlFormat,
+
+    #[command(flatten)]
+    coverage: CoverageFlags,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Coverage")]
+struct CoverageFlags {
+    /// Print which lines and branches the jobs reach. The other flags here imply it
+    #[arg(long)]
+    coverage: bool,
+
+    /// Fail if less than this percentage of lines, or of branches, is reached
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    fail_under: Option<f64>,
+
+    /// Write the annotated source as one HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Write an LCOV tracefile
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+
+    /// Write a Cobertura report
+    #[arg(long, value_name = "FILE")]
+    cobertura: Option<PathBuf>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|it| (0.0..=100.0).contains(it)).ok_or("expected a number from 0 to 100")
+}
+
+pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
+    let options = args.options(global);
+    let mut report = Report::default();
+    for reference in &args.charts {
+        let chart = match LOAD {
+            Ok(chart) => run_suites(&chart, &options),
+            Err(error) => ChartReport::unloadable(reference, format!("{error:#}")),
+        };
+        let stops = options.fail_fast && chart.outcome().is_failure();
+        report.charts.push(chart);
+        if stops {
+            break;
+        }
+    }
+    let coverage = options.coverage.then(|| report.coverage());
+    // A reader that has gone away must not turn a failure into a success.
+    match print(&report, coverage.as_ref(), args.color) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
+        _ => {}
+    }
+    if let Some(file) = &args.output_file {
+        write_file(file, report.to_xml(args.output_type))?;
+    }
+    if let Some(coverage) = &coverage {
+        args.coverage.deliver(coverage)?;
+    }
+    if report.suites().next().is_none() && report.charts.iter().all(|it| it.error.is_none()) {
+        bail!("no tests found: no file matches {}", args.file.join(" or "));
+    }
+    Ok(ExitCode::from(u8::from(!report.passed())))
+}
+
+fn print(report: &Report, coverage: Option<&Coverage>, color: Option<bool>) -> io::Result<()> {
+    let choice = match color {
+        Some(true) => ColorChoice::Always,
+        Some(false) => ColorChoice::Never,
+        None => ColorChoice::Auto,
+    };
+    let table = coverage.map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
+    AutoStream::new(io::stdout(), choice).write_all(format!("{report:#}{table}").as_bytes())
+}
+
+impl Args {
+    fn options(&self, global: &GlobalFlags) -> Options {
+        let mut options = Options::default();
+        options.files.clone_from(&self.file);
+        options.values.clone_from(&self.values);
+        options.suite_chart.clone_from(&self.chart_tests_path);
+        options.with_subcharts = self.with_subchart;
+        options.strict = self.strict;
+        options.fail_fast = self.failfast;
+        options.update_snapshots = self.update_snapshot;
+        options.skip_schema_validation = self.skip_schema_validation;
+        options.coverage = self.coverage != CoverageFlags::default();
+        options.debug_folder = self.keep_output.then(|| ".debug".into());
+        options.helm = global.helm_version.unwrap_or(options.helm);
+        options.limits = self.limits.limits();
+        options
+    }
+}
+
+impl CoverageFlags {
+    fn deliver(&self, coverage: &Coverage) -> Result<()> {
+        let formats: [(_, fn(&Coverage) -> String); 3] = [
+            (&self.html, Coverage::to_html),
+            (&self.lcov, Coverage::to_lcov),
+            (&self.cobertura, Coverage::to_cobertura),
+        ];
+        for (file, format) in formats {
+            if let Some(file) = file {
+                write_file(file, format(coverage))?;
+            }
+        }
+        if let Some(least) = self.fail_under.filter(|&least| !coverage.reaches(least)) {
+            let (lines, branches) = (coverage.lines(), coverage.branches());
+            bail!("coverage is under {least}%: {lines} of lines, {branches} of branches");
+        }
+        Ok(())
+    }
 }
