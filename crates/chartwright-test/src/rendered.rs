@@ -21,9 +21,10 @@ const UPDATE_VARIABLE: &str = "UPDATE_GOLDEN";
 /// Every method here panics if what it asks for is not so, with the template line to blame.
 #[track_caller]
 pub fn render(release: ReleaseBuilder) -> Rendered {
+    let settings = or_panic(release.repeatable());
     Rendered {
-        release: or_panic(release.render()),
-        settings: release,
+        release: or_panic(settings.render()),
+        settings,
     }
 }
 

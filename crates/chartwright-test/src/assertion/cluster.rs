@@ -102,7 +102,7 @@ impl ClusterCheck {
 }
 
 pub(crate) fn read_cluster(file: &Path) -> Result<Cluster> {
-    Cluster::parse(files::read(file)?).map_err(|error| Error::at_line(file, error.line, error.message))
+    Cluster::parse(&files::read(file)?).map_err(|error| Error::at_line(file, error.line, error.message))
 }
 
 fn with_crds(checker: Checker, chart: &Chart) -> Checker {

@@ -66,7 +66,7 @@ impl Runner<'_> {
 
     fn test(&self, suite: &Suite, position: Position, test: &Test, snapshots: &mut Recorder<'_>) -> Result<JobResult> {
         let kube_version = render::kube_version(test)?;
-        let release = render::release(self.chart, test, kube_version.clone(), self.options);
+        let release = render::release(self.chart, test, kube_version.clone(), self.options)?;
         let (texts, error) = self.render(&release, test)?;
         self.keep_for_debugging(suite, position, &texts)?;
         let wrapped = output::wrap_raw(&texts);

@@ -17,7 +17,8 @@ use crate::Options;
 use crate::error::Result;
 use crate::report::{ChartReport, SuiteReport};
 use crate::suite::{self, Job, Suite};
-use crate::{coverage, parallel};
+use crate::coverage::Tally;
+use crate::parallel;
 
 pub(crate) use self::lookup::FakeCluster;
 pub(crate) use self::post_renderer::PostRenderer;
@@ -50,12 +51,12 @@ struct Task<'s> {
 }
 
 fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Options) -> Result<()> {
-    let mut suites = suite::discover(chart, folder, options)?;
+    let (mut suites, tested) = suite::discover(chart, folder, options)?;
     let snapshots = SnapshotFiles::load(&mut suites);
     let runner = Runner {
         chart,
         options,
-        coverage: options.coverage.then(coverage::Tally::default),
+        coverage: options.coverage.then(|| Tally::new(options.release(chart, "RELEASE-NAME"))),
     };
     let run = |task: &Task<'_>| {
         let suite = &suites[task.suite];
@@ -74,7 +75,7 @@ fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Option
         finished[suite].extend(job);
     }
     let saved = snapshots.save(&suites, &finished);
-    report.coverage = runner.coverage.map(|tally| tally.finish(chart));
+    report.coverage = runner.coverage.map(|tally| tally.finish(&tested));
     for (suite, jobs) in suites.into_iter().zip(finished) {
         jobs.iter().for_each(|job| report.snapshots += job.snapshot_counts);
         report.suites.push(SuiteReport {

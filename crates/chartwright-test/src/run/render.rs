@@ -1,8 +1,5 @@
 //! From a job's settings to the text that it asserts on.
 
-use std::hash::{BuildHasher, RandomState};
-use std::time::SystemTime;
-
 use chartwright::{Chart, KubeVersion, ReleaseBuilder, RenderedFile};
 
 use crate::error::{Error, Result};
@@ -15,7 +12,7 @@ pub(super) fn kube_version(test: &Test) -> Result<KubeVersion> {
 }
 
 /// The release of a job. It gives the same output again, when a failure is traced.
-pub(super) fn release(chart: &Chart, test: &Test, version: KubeVersion, options: &Options) -> ReleaseBuilder {
+pub(super) fn release(chart: &Chart, test: &Test, version: KubeVersion, options: &Options) -> Result<ReleaseBuilder> {
     let setup = &test.setup;
     let cluster = setup.cluster.clone();
     let mut release = options
@@ -27,21 +24,21 @@ pub(super) fn release(chart: &Chart, test: &Test, version: KubeVersion, options:
         .kube_version(version)
         .only_api_versions(&setup.api_versions)
         .lookup(move |it| Ok(cluster.lookup(it.api_version, it.kind, it.namespace, it.name)))
-        .now(SystemTime::now())
-        .seed(RandomState::new().hash_one(()));
+        .repeatable()
+        .map_err(Error::new)?;
     if let Some(version) = &setup.chart_version {
         release = release.chart_version(version);
     }
     if let Some(version) = &setup.app_version {
         release = release.app_version(version);
     }
-    match &test.subject {
+    Ok(match &test.subject {
         Subject::Templates(templates) => {
             let templates = templates.clone();
             release.only_templates(move |name| templates.includes(name))
         }
         Subject::Inline { name, text } => release.only_templates(|_| false).extra_template(name, text),
-    }
+    })
 }
 
 /// The files that assertions can name, before any post-renderer.

@@ -11,12 +11,15 @@ use super::{Scope, Suite, templated};
 use crate::error::{Error, Result};
 use crate::{Options, family, files, parallel};
 
-/// Every suite of the chart, whose own are in `folder`, in the order in which they are reported.
-pub(crate) fn discover(chart: &Chart, folder: &Path, options: &Options) -> Result<Vec<Suite>> {
+/// Every suite in the order of the report, and the chart with those subcharts that have suites.
+///
+/// The chart's own suites are in `folder`.
+pub(crate) fn discover(chart: &Chart, folder: &Path, options: &Options) -> Result<(Vec<Suite>, Vec<Chart>)> {
+    let mut tested = vec![chart.clone()];
     let root = Scope::root(chart.name());
     let mut suites = suites_in(folder, root.clone(), options)?;
     if !options.with_subcharts {
-        return Ok(suites);
+        return Ok((suites, tested));
     }
     let values = extra_values(&root, options)?.into_iter().reduce(Values::merge);
     let release = options.release(chart, "RELEASE-NAME");
@@ -25,10 +28,12 @@ pub(crate) fn discover(chart: &Chart, folder: &Path, options: &Options) -> Resul
     for (scope, subchart) in members.into_iter().skip(1) {
         let folder = PathBuf::from(subchart.path());
         if folder.is_dir() && seen.insert(folder.clone()) {
-            suites.extend(suites_in(&folder, scope, options)?);
+            let found = suites_in(&folder, scope, options)?;
+            tested.extend((!found.is_empty()).then_some(subchart));
+            suites.extend(found);
         }
     }
-    Ok(suites)
+    Ok((suites, tested))
 }
 
 fn suites_in(folder: &Path, scope: Scope, options: &Options) -> Result<Vec<Suite>> {

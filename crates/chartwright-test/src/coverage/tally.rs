@@ -1,0 +1,65 @@
+//! Adding up what the jobs of a chart reach.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+
+use chartwright::trace::{self, Keyword};
+use chartwright::{Chart, ReleaseBuilder, RenderedFile};
+
+use super::{Block, Coverage, FileCoverage, Line};
+
+#[derive(Debug)]
+pub(crate) struct Tally(Mutex<trace::Coverage>);
+
+impl Tally {
+    /// Starts with every line at zero, in case no job gets as far as the templates.
+    pub fn new(release: ReleaseBuilder) -> Self {
+        let idle = release.skip_schema_validation(true).only_templates(|_| false);
+        Self(Mutex::new(idle.render_files_counted().1))
+    }
+
+    pub fn render(&self, release: &ReleaseBuilder) -> chartwright::Result<Vec<RenderedFile>> {
+        let (files, counts) = release.render_files_counted();
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).merge(counts);
+        files
+    }
+
+    /// The coverage of the templates of `charts`, without those of their subcharts.
+    pub fn finish(self, charts: &[Chart]) -> Coverage {
+        let templates = charts.iter().flat_map(Chart::templates);
+        let wanted: HashSet<_> = templates.map(|file| file.source_number()).collect();
+        let counts = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let files = counts.files().filter(|file| wanted.contains(&file.source_number()));
+        let mut files: Vec<_> = files.map(by_line).collect();
+        files.sort_by(|left, right| left.path.cmp(&right.path));
+        Coverage { files }
+    }
+}
+
+fn by_line(file: &trace::FileCoverage) -> FileCoverage {
+    let line = |(text, number): (&str, usize)| Line {
+        number,
+        text: text.to_owned(),
+        ..Line::default()
+    };
+    let text = String::from_utf8_lossy(file.source().text());
+    let mut lines: Vec<_> = text.lines().zip(1..).map(line).collect();
+    for counted in file.lines() {
+        lines[counted.line - 1].hits = Some(counted.hits);
+    }
+    for branch in file.branches() {
+        lines[branch.line - 1].blocks.push(Block {
+            keyword: match branch.keyword {
+                Keyword::If => "if",
+                Keyword::With => "with",
+                Keyword::Range => "range",
+            },
+            entered: branch.entered,
+            skipped: branch.skipped,
+        });
+    }
+    FileCoverage {
+        path: file.source().path().to_owned(),
+        lines,
+    }
+}
