@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chartwright::{Chart, HelmVersion, Limits, ReleaseBuilder};
+use chartwright::{Cancellation, Chart, HelmVersion, Limits, Loader, ReleaseBuilder};
 
 /// The settings of [`run_suites`](crate::run_suites). The defaults are those of helm-unittest.
 #[derive(Clone, Debug)]
@@ -32,6 +32,10 @@ pub struct Options {
     pub helm: HelmVersion,
     /// What each job's render may cost.
     pub limits: Limits,
+    /// What loads `suite_chart`.
+    pub loader: Loader,
+    /// Lets another thread stop all renders.
+    pub cancellation: Cancellation,
 }
 
 impl Default for Options {
@@ -49,6 +53,8 @@ impl Default for Options {
             debug_folder: None,
             helm: HelmVersion::V3,
             limits: Limits::default(),
+            loader: Loader::new(),
+            cancellation: Cancellation::new(),
         }
     }
 }
@@ -59,6 +65,7 @@ impl Options {
             .release(name)
             .helm_version(self.helm)
             .limits(self.limits)
+            .cancellation(self.cancellation.clone())
             .skip_schema_validation(self.skip_schema_validation)
             .system_time_zone(true)
     }

@@ -5,11 +5,12 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 use chartwright::{Manifest, Release, ReleaseBuilder};
+use chartwright_check::Checker;
 use chartwright_yaml::{Document, Node, Tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::assertion::{DocumentCheck, ValueTest};
+use crate::assertion::{DocumentCheck, ValueTest, read_cluster};
 use crate::mismatch::Mismatch;
 use crate::{blame, files, yaml};
 
@@ -69,6 +70,26 @@ impl Rendered {
         let objects = self.release.manifests().iter().filter(|it| !it.is_empty());
         let all: String = objects.map(|it| format!("\n  {}/{}", it.kind(), it.name())).collect();
         panic!("expected one {kind}/{name}, and found {} among:{all}", found.len())
+    }
+
+    /// Asserts that `render check` finds no error: Kubernetes would accept every object.
+    #[track_caller]
+    pub fn assert_valid(&self) -> &Self {
+        self.assert_passes(&Checker::new())
+    }
+
+    /// Asserts that the objects are valid, and that on the cluster which `file` describes every pod
+    /// is placed and every claim bound.
+    #[track_caller]
+    pub fn assert_fits(&self, file: impl AsRef<Path>) -> &Self {
+        self.assert_passes(&Checker::new().cluster(or_panic(read_cluster(file.as_ref()))))
+    }
+
+    #[track_caller]
+    fn assert_passes(&self, checker: &Checker) -> &Self {
+        let report = checker.release(&self.settings);
+        assert!(!report.has_errors(), "{}", report.to_text(false));
+        self
     }
 
     /// Asserts that `helm template` would print exactly what `file` holds: see [`assert_golden`].

@@ -5,6 +5,7 @@ mod check_cost;
 mod compare;
 mod measure;
 mod schemas;
+mod suites;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,8 @@ enum Task {
     Compare(compare::Args),
     /// Regenerate the embedded Kubernetes schemas
     Schemas,
+    /// Time a chart's test suites, in runs of `helm template`
+    Suites(suites::Args),
 }
 
 fn repository() -> PathBuf {
@@ -36,5 +39,6 @@ fn main() -> Result<()> {
         Task::CheckCost(args) => check_cost::run(&args),
         Task::Compare(args) => compare::run(&args),
         Task::Schemas => schemas::generate(&repository()),
+        Task::Suites(args) => suites::run(&args),
     }
 }

@@ -30,6 +30,7 @@ pub enum Command {
     /// Report what the cluster will make of a chart, and which line is to blame
     Check(Box<check::Args>),
     /// Run a chart's unit test suites
+    #[command(visible_alias = "unittest")]
     Test(Box<test::Args>),
     /// Examine a chart by Helm's rules
     Lint(Box<lint::Args>),

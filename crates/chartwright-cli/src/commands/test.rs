@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, bail};
 use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites, write_file};
+use clap::ColorChoice;
 
-use crate::flags::GlobalFlags;
+use crate::chart_source::SourceFlags;
+use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -53,9 +54,11 @@ pub struct Args {
     #[arg(short = 'd', long = "debugPlugin")]
     keep_output: bool,
 
+    // The global flag, which reads this one's value, in the form that helm-unittest gives it.
     /// Use colour even when the output is no terminal
-    #[arg(long, value_name = "BOOL", default_missing_value = "true", num_args = 0..=1, require_equals = true)]
-    color: Option<bool>,
+    #[arg(long, value_name = "WHEN", default_value = "auto", default_missing_value = "always",
+          num_args = 0..=1, require_equals = true, value_parser = color_choice)]
+    color: ColorChoice,
 
     /// Write the results as XML too
     #[arg(short, long, value_name = "FILE")]
@@ -69,11 +72,14 @@ pub struct Args {
     coverage: CoverageFlags,
 
     #[command(flatten)]
+    source: SourceFlags,
+
+    #[command(flatten)]
     limits: LimitFlags,
 }
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
-#[command(next_help_heading = "Coverage")]
+#[command(next_help_heading = "Coverage", about = None, long_about = None)]
 struct CoverageFlags {
     /// Print which lines and branches the jobs reach. The other flags here imply it
     #[arg(long)]
@@ -96,6 +102,14 @@ struct CoverageFlags {
     cobertura: Option<PathBuf>,
 }
 
+fn color_choice(text: &str) -> Result<ColorChoice, String> {
+    match text {
+        "true" => Ok(ColorChoice::Always),
+        "false" => Ok(ColorChoice::Never),
+        _ => text.parse(),
+    }
+}
+
 fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
     number.filter(|it| (0.0..=100.0).contains(it)).ok_or("expected a number from 0 to 100")
@@ -105,7 +119,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     let options = args.options(global);
     let mut report = Report::default();
     for reference in &args.charts {
-        let chart = match LOAD {
+        let chart = match args.source.load(reference, &options.loader, global) {
             Ok(chart) => run_suites(&chart, &options),
             Err(error) => ChartReport::unloadable(reference, format!("{error:#}")),
         };
@@ -117,7 +131,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     }
     let coverage = options.coverage.then(|| report.coverage());
     // A reader that has gone away must not turn a failure into a success.
-    match print(&report, coverage.as_ref(), args.color) {
+    match print(&report, coverage.as_ref()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
         _ => {}
     }
@@ -133,14 +147,9 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(!report.passed())))
 }
 
-fn print(report: &Report, coverage: Option<&Coverage>, color: Option<bool>) -> io::Result<()> {
-    let choice = match color {
-        Some(true) => ColorChoice::Always,
-        Some(false) => ColorChoice::Never,
-        None => ColorChoice::Auto,
-    };
+fn print(report: &Report, coverage: Option<&Coverage>) -> io::Result<()> {
     let table = coverage.map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
-    AutoStream::new(io::stdout(), choice).write_all(format!("{report:#}{table}").as_bytes())
+    anstream::stdout().write_all(format!("{report:#}{table}").as_bytes())
 }
 
 impl Args {
@@ -156,8 +165,10 @@ impl Args {
         options.skip_schema_validation = self.skip_schema_validation;
         options.coverage = self.coverage != CoverageFlags::default();
         options.debug_folder = self.keep_output.then(|| ".debug".into());
-        options.helm = global.helm_version.unwrap_or(options.helm);
+        options.helm = global.chosen_helm.unwrap_or(options.helm);
         options.limits = self.limits.limits();
+        options.loader = self.limits.loader();
+        options.cancellation = self.limits.start_timer();
         options
     }
 }

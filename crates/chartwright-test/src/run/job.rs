@@ -100,7 +100,7 @@ impl Runner<'_> {
     fn render(&self, release: &ReleaseBuilder, test: &Test) -> Result<(Texts, Option<RenderError>)> {
         let is_expected = |error: &chartwright::Error| {
             // A limit is this program's doing, not the chart's way to refuse its values.
-            error.kind() != ErrorKind::Limit && test.assertions.iter().any(Assertion::expects_render_error)
+            !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled) && test.assertions.iter().any(Assertion::expects_render_error)
         };
         let texts = match self.render_files(release, test) {
             Ok(files) => render::texts(release, test, &files)?,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use chartwright::{Loader, RenderedFile};
+use chartwright::RenderedFile;
 
 use super::Suite;
 use super::read::Reader;
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 /// Renders the chart in `folder` with its own values, and reads each document as a suite.
 pub(super) fn suites(folder: &Path, reader: &Reader, options: &Options) -> Result<Vec<Suite>> {
-    let chart = Loader::new().limits(options.limits).load(folder).map_err(Error::new)?;
+    let chart = options.loader.load(folder).map_err(Error::new)?;
     let rendered = options
         .release(&chart, "TEST-SUITE-RELEASE")
         .namespace("NAMESPACE")
