@@ -14,11 +14,7 @@ use tar::{Builder, HeaderMode};
 fn main() -> io::Result<()> {
     // `cargo package` follows the link `charts`. Git on Windows may check it out as a plain file.
     let link = Path::new("charts");
-    let charts = if link.is_dir() {
-        link
-    } else {
-        Path::new("../../charts")
-    };
+    let charts = if link.is_dir() { link } else { Path::new("../../charts") };
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     println!("cargo::rerun-if-changed={}", charts.display());
     for name in ["consul", "catalog"] {
@@ -41,7 +37,5 @@ fn append(archive: &mut Builder<impl io::Write>, charts: &Path, name: &Path) -> 
     let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
     entries.retain(|entry| entry != "tests");
     entries.sort();
-    entries
-        .iter()
-        .try_for_each(|entry| append(archive, charts, &name.join(entry)))
+    entries.iter().try_for_each(|entry| append(archive, charts, &name.join(entry)))
 }

@@ -95,9 +95,8 @@ spec:
 #[divan::bench(args = [1, 100, 1000], sample_count = 5)]
 fn thousand_pods_in_workloads(bencher: Bencher<'_, '_>, workloads: usize) {
     let cluster = cluster();
-    let manifest: String = (0..workloads)
-        .map(|number| stateful_set(number, SIZE / workloads))
-        .collect();
+    let manifest: String =
+        (0..workloads).map(|number| stateful_set(number, SIZE / workloads)).collect();
     bencher.bench(|| {
         let checker = Checker::new().cluster(Cluster::parse(cluster.as_bytes()).unwrap());
         let report = checker.manifests([("release.yaml", manifest.as_str())]);

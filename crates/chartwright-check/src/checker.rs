@@ -59,8 +59,7 @@ impl Checker {
         mut self,
         versions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Checker {
-        self.api_versions
-            .extend(versions.into_iter().map(Into::into));
+        self.api_versions.extend(versions.into_iter().map(Into::into));
         self
     }
 
@@ -96,8 +95,7 @@ impl Checker {
 
     /// Renders a release and checks it, with its hooks and CRDs. A failure to render is a finding.
     pub fn release(&self, settings: &ReleaseBuilder) -> Report {
-        self.rendered(settings)
-            .unwrap_or_else(|error| Report::from(&error))
+        self.rendered(settings).unwrap_or_else(|error| Report::from(&error))
     }
 
     fn rendered(&self, settings: &ReleaseBuilder) -> chartwright::Result<Report> {
@@ -118,51 +116,34 @@ impl Checker {
             let is_skipped = manifest
                 .hook()
                 .is_some_and(|hook| self.no_hooks || self.skips_tests && hook.is_test());
-            (
-                manifest.source(),
-                if is_skipped { "" } else { manifest.text() },
-            )
+            (manifest.source(), if is_skipped { "" } else { manifest.text() })
         });
         let texts = manifests.chain(crds.iter().map(|(path, text)| (*path, &**text)));
         let checked = texts.map(|(name, text)| Input::new(name, text, Role::Checked));
         let inputs: Vec<_> = checked.chain(self.installed()).collect();
 
-        let version = (
-            release.kube_version().major(),
-            release.kube_version().minor(),
-        );
+        let version = (release.kube_version().major(), release.kube_version().minor());
         let (findings, placement) = self.examine(&inputs, version, release.namespace());
-        Ok(self.report(
-            blame::findings(&settings, &release, &inputs, &findings),
-            placement,
-        ))
+        Ok(self.report(blame::findings(&settings, &release, &inputs, &findings), placement))
     }
 
     /// Checks plain YAML or JSON: files, each a name and a text, that are installed together.
     pub fn manifests<'a>(&self, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Report {
         let mut inputs = Vec::new();
         for (name, text) in files {
-            inputs.push(Input::new(
-                name,
-                text.trim_start_matches('\u{feff}'),
-                Role::Checked,
-            ));
+            inputs.push(Input::new(name, text.trim_start_matches('\u{feff}'), Role::Checked));
         }
         inputs.extend(self.installed());
         let version = self.kube_version.unwrap_or((1, u64::from(*MINORS.end())));
         let namespace = self.namespace.as_deref().unwrap_or("default");
         let (findings, placement) = self.examine(&inputs, version, namespace);
         let locate = |span: Span| Some(inputs[span.input].locate(span));
-        let diagnostics = findings
-            .iter()
-            .map(|finding| Diagnostic::placed(finding, locate));
+        let diagnostics = findings.iter().map(|finding| Diagnostic::placed(finding, locate));
         self.report(diagnostics.collect(), placement)
     }
 
     fn installed(&self) -> impl Iterator<Item = Input<'_>> {
-        self.crds
-            .iter()
-            .map(|file| Input::new(&file.0, &file.1, Role::Installed))
+        self.crds.iter().map(|file| Input::new(&file.0, &file.1, Role::Installed))
     }
 
     /// Everything that is wrong with the objects in `inputs`, causes before consequences.
@@ -182,9 +163,7 @@ impl Checker {
         }
         let objects_of = |role| -> Vec<_> {
             let contents = contents.iter().filter(|(own, _)| *own == role);
-            contents
-                .flat_map(|(_, content)| content.objects())
-                .collect()
+            contents.flat_map(|(_, content)| content.objects()).collect()
         };
         let objects = objects_of(Role::Checked);
         let mut catalog = Catalog::new(major, minor, &self.api_versions);
@@ -192,15 +171,8 @@ impl Checker {
         catalog.add_crds(&objects);
         findings.extend(validate::objects(&objects, &catalog));
         if (major, minor) != (1, catalog.minor.into()) {
-            let message = format!(
-                "Kubernetes {major}.{minor} was checked as 1.{}",
-                catalog.minor
-            );
-            let note = format!(
-                "the schemas run from 1.{} to 1.{}",
-                MINORS.start(),
-                MINORS.end()
-            );
+            let message = format!("Kubernetes {major}.{minor} was checked as 1.{}", catalog.minor);
+            let note = format!("the schemas run from 1.{} to 1.{}", MINORS.start(), MINORS.end());
             findings.push(Finding::general(Code::NearestVersion, message).note(note));
         }
         let placement = placement::judge(&objects, namespace, self.cluster.as_ref(), &mut findings);
@@ -209,10 +181,7 @@ impl Checker {
     }
 
     fn report(&self, diagnostics: Vec<Diagnostic>, placement: Option<Placement>) -> Report {
-        let mut report = Report {
-            placement,
-            ..Report::of(diagnostics)
-        };
+        let mut report = Report { placement, ..Report::of(diagnostics) };
         for diagnostic in &mut report.diagnostics {
             if self.denies_warnings && diagnostic.severity == Severity::Warning {
                 diagnostic.severity = Severity::Error;

@@ -84,21 +84,13 @@ impl<'a> Content<'a> {
     /// Every document that is not empty, with each item of a List in the List's place.
     pub fn objects(&self) -> Vec<Object<'_>> {
         let mut objects = Vec::new();
-        let mut pending: Vec<_> = self
-            .roots
-            .iter()
-            .rev()
-            .map(|&root| Field::new(self, root))
-            .collect();
+        let mut pending: Vec<_> =
+            self.roots.iter().rev().map(|&root| Field::new(self, root)).collect();
         while let Some(root) = pending.pop() {
             let (kind, items) = (root.get("kind").text(), root.get("items"));
             if kind == "List" && !items.is_present() || kind.ends_with("List") && items.is_list() {
                 pending.extend(
-                    items
-                        .items()
-                        .rev()
-                        .filter(|item| item.is_present())
-                        .map(Field::into_root),
+                    items.items().rev().filter(|item| item.is_present()).map(Field::into_root),
                 );
             } else {
                 objects.push(Object::new(root));
@@ -110,16 +102,12 @@ impl<'a> Content<'a> {
     /// A finding for each key that is written twice in the object at `root`.
     pub fn repeated_keys(&self, root: Field<'_>) -> impl Iterator<Item = Finding> {
         let object = root.span();
-        let first = self
-            .repeats
-            .partition_point(|repeat| repeat.again.start < object.start);
+        let first = self.repeats.partition_point(|repeat| repeat.again.start < object.start);
         let repeats = self.repeats[first..].iter();
-        repeats
-            .take_while(move |repeat| repeat.again.start < object.end)
-            .map(move |repeat| {
-                let field = root.moved_to(repeat.map).get(&repeat.key);
-                let message = format!("{} is written twice", quoted(&repeat.key));
-                Finding {
+        repeats.take_while(move |repeat| repeat.again.start < object.end).map(move |repeat| {
+            let field = root.moved_to(repeat.map).get(&repeat.key);
+            let message = format!("{} is written twice", quoted(&repeat.key));
+            Finding {
                 span: Some(self.span(repeat.again.clone())),
                 related: vec![Remark {
                     span: self.span(repeat.first.clone()),
@@ -128,7 +116,7 @@ impl<'a> Content<'a> {
                 ..Finding::at_key(Code::DuplicateKey, field, message)
             }
             .help("keep one of the two: Helm silently drops the first, and a strict request fails")
-            })
+        })
     }
 
     pub fn text(&self) -> &'a str {
@@ -144,9 +132,7 @@ impl<'a> Content<'a> {
             return entries.find(|&index| self.nodes[index].key == key);
         }
         let sorted = self.sorted.get(&entries.start)?;
-        let position = sorted
-            .binary_search_by_key(&key, |&index| &self.nodes[index].key)
-            .ok()?;
+        let position = sorted.binary_search_by_key(&key, |&index| &self.nodes[index].key).ok()?;
         Some(sorted[position])
     }
 
@@ -211,13 +197,8 @@ impl<'a> Content<'a> {
         let first_key = || node.raw_entries().next().filter(|_| !node.is_alias());
         self.nodes.push(Node {
             parent,
-            key: entry.map_or(Cow::Borrowed(""), |entry| {
-                self.borrowed(&entry.name(), entry.key)
-            }),
-            key_span: entry
-                .or_else(first_key)
-                .map_or(node, |entry| entry.key)
-                .span(),
+            key: entry.map_or(Cow::Borrowed(""), |entry| self.borrowed(&entry.name(), entry.key)),
+            key_span: entry.or_else(first_key).map_or(node, |entry| entry.key).span(),
             value,
             span: node.span(),
         });
@@ -225,11 +206,7 @@ impl<'a> Content<'a> {
 
     /// Most scalars read as they are written, and need no copy.
     fn borrowed(&self, decoded: &str, node: yaml::Node<'_>) -> Cow<'a, str> {
-        match self
-            .text
-            .get(node.span())
-            .map(|written| written.trim_matches(['"', '\'']))
-        {
+        match self.text.get(node.span()).map(|written| written.trim_matches(['"', '\''])) {
             Some(written) if written == decoded => Cow::Borrowed(written),
             _ => Cow::Owned(decoded.to_owned()),
         }
@@ -241,12 +218,7 @@ impl<'a> Content<'a> {
         for entry in written.raw_entries().filter(|entry| !entry.is_merge()) {
             if let Some(first) = seen.insert(entry.name(), entry.key.span()) {
                 let key = entry.name().into_owned();
-                self.repeats.push(Repeat {
-                    map,
-                    key,
-                    first,
-                    again: entry.key.span(),
-                });
+                self.repeats.push(Repeat { map, key, first, again: entry.key.span() });
             }
         }
     }
@@ -258,10 +230,9 @@ pub(crate) fn unreadable(input: usize, text: &str, error: &yaml::Error) -> Findi
     let (before, after) = text.split_at(text.floor_char_boundary(error.offset()));
     let document = [before.rsplit("\n---").next(), after.split("\n---").next()];
     let mut lines = document.into_iter().flatten().flat_map(str::lines);
-    let context = error.context().map(|(note, position)| Remark {
-        span: at(position.offset),
-        note: note.to_owned(),
-    });
+    let context = error
+        .context()
+        .map(|(note, position)| Remark { span: at(position.offset), note: note.to_owned() });
     Finding {
         span: Some(at(error.offset())),
         culprit: Culprit::Syntax,

@@ -84,19 +84,10 @@ impl Diagnostic {
         locate: impl Fn(Span) -> Option<Location>,
     ) -> Diagnostic {
         let locate = |span| {
-            locate(span).map(|it| {
-                if finding.confidential {
-                    it.without_excerpt()
-                } else {
-                    it
-                }
-            })
+            locate(span).map(|it| if finding.confidential { it.without_excerpt() } else { it })
         };
         let related = finding.related.iter().filter_map(|remark| {
-            Some(Related {
-                location: locate(remark.span)?,
-                note: remark.note.clone(),
-            })
+            Some(Related { location: locate(remark.span)?, note: remark.note.clone() })
         });
         Diagnostic {
             location: finding.span.and_then(locate),
@@ -126,10 +117,7 @@ impl Diagnostic {
 impl Location {
     /// A place that the renderer found.
     pub(crate) fn from_source(place: chartwright::Location) -> Location {
-        let excerpt = Excerpt {
-            text: place.excerpt,
-            underline: place.highlight,
-        };
+        let excerpt = Excerpt { text: place.excerpt, underline: place.highlight };
         Location {
             file: place.file,
             line: place.line,
@@ -149,18 +137,13 @@ impl Location {
             file: file.to_owned(),
             line,
             column: line_text[..underline.start].chars().count() + 1,
-            excerpt: (line_text.len() <= LONGEST_EXCERPT).then(|| Excerpt {
-                text: line_text.to_owned(),
-                underline,
-            }),
+            excerpt: (line_text.len() <= LONGEST_EXCERPT)
+                .then(|| Excerpt { text: line_text.to_owned(), underline }),
         }
     }
 
     /// The same place, with nothing quoted from the file.
     pub(crate) fn without_excerpt(self) -> Location {
-        Location {
-            excerpt: None,
-            ..self
-        }
+        Location { excerpt: None, ..self }
     }
 }

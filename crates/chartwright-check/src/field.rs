@@ -29,29 +29,17 @@ pub(crate) struct Field<'a> {
 impl<'a> Field<'a> {
     /// The object at node `root`.
     pub fn new(content: &'a Content<'a>, root: usize) -> Field<'a> {
-        Field {
-            content,
-            index: root,
-            root,
-            absent: [None; ABSENT_KEYS],
-        }
+        Field { content, index: root, root, absent: [None; ABSENT_KEYS] }
     }
 
     /// The same place as an object of its own, such as an item of a List.
     pub fn into_root(self) -> Field<'a> {
-        Field {
-            root: self.index,
-            ..self
-        }
+        Field { root: self.index, ..self }
     }
 
     /// The place of another node of the same object.
     pub fn moved_to(self, index: usize) -> Field<'a> {
-        Field {
-            index,
-            absent: [None; ABSENT_KEYS],
-            ..self
-        }
+        Field { index, absent: [None; ABSENT_KEYS], ..self }
     }
 
     pub fn root(self) -> Field<'a> {
@@ -67,11 +55,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn value(self) -> &'a Value<'a> {
-        if self.is_written() {
-            &self.node().value
-        } else {
-            &Value::Null
-        }
+        if self.is_written() { &self.node().value } else { &Value::Null }
     }
 
     /// Whether the key stands in the text, even with a null value.
@@ -148,9 +132,7 @@ impl<'a> Field<'a> {
 
     /// The string, or the server's default where it is absent or empty.
     pub fn text_or(self, default: &'a str) -> &'a str {
-        self.str()
-            .filter(|text| !text.is_empty())
-            .unwrap_or(default)
+        self.str().filter(|text| !text.is_empty()).unwrap_or(default)
     }
 
     pub fn int(self) -> Option<i64> {
@@ -201,21 +183,13 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(self) -> impl DoubleEndedIterator<Item = Field<'a>> + ExactSizeIterator + Clone {
-        let items = if let Value::List(items) = self.value() {
-            items.clone()
-        } else {
-            0..0
-        };
+        let items = if let Value::List(items) = self.value() { items.clone() } else { 0..0 };
         items.map(move |index| self.moved_to(index))
     }
 
     /// The entries of a map in the order written, those with a null value too.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = (&'a str, Field<'a>)> + Clone {
-        let entries = if let Value::Map(entries) = self.value() {
-            entries.clone()
-        } else {
-            0..0
-        };
+        let entries = if let Value::Map(entries) = self.value() { entries.clone() } else { 0..0 };
         entries.map(move |index| (&*self.content.node(index).key, self.moved_to(index)))
     }
 
@@ -226,11 +200,7 @@ impl<'a> Field<'a> {
 
     /// The last key of the path, which is empty for a list item and for the object itself.
     pub fn key(self) -> &'a str {
-        self.absent
-            .iter()
-            .rev()
-            .find_map(|key| *key)
-            .unwrap_or(&self.node().key)
+        self.absent.iter().rev().find_map(|key| *key).unwrap_or(&self.node().key)
     }
 
     /// Such as `spec.containers[0].name` or `metadata.labels[app.kubernetes.io/name]`.
@@ -289,11 +259,7 @@ impl<'a> Field<'a> {
 
     /// What a finding underlines: a scalar's value, and the key of anything else.
     pub fn focus(self) -> Span {
-        if self.is_map() || self.is_list() {
-            self.key_span()
-        } else {
-            self.span()
-        }
+        if self.is_map() || self.is_list() { self.key_span() } else { self.span() }
     }
 
     /// The column of the key, from 0, if only indentation and list dashes precede it on its line.
@@ -306,10 +272,7 @@ impl<'a> Field<'a> {
     /// The value as it stands in the manifest.
     pub fn source(self) -> &'a str {
         let span = self.span();
-        self.content
-            .text()
-            .get(span.start..span.end)
-            .unwrap_or_default()
+        self.content.text().get(span.start..span.end).unwrap_or_default()
     }
 
     /// Whether the value may be a secret: it is in a Secret, or is named like a credential.
@@ -317,18 +280,10 @@ impl<'a> Field<'a> {
         let Some(parent) = self.parent() else {
             return false;
         };
-        let name = if self.key() == "value" {
-            parent.get("name").text()
-        } else {
-            self.key()
-        };
+        let name = if self.key() == "value" { parent.get("name").text() } else { self.key() };
 
-        let is_public = || {
-            matches!(
-                self.path().as_str(),
-                "apiVersion" | "kind" | "type" | "metadata.name"
-            )
-        };
+        let is_public =
+            || matches!(self.path().as_str(), "apiVersion" | "kind" | "type" | "metadata.name");
         names_a_credential(name) || (self.is_in_secret() && !is_public())
     }
 
@@ -344,15 +299,7 @@ impl<'a> Field<'a> {
 
 fn names_a_credential(name: &str) -> bool {
     let name = name.to_ascii_lowercase().replace(['-', '_'], "");
-    let endings = [
-        "password",
-        "passwd",
-        "passphrase",
-        "secretkey",
-        "apikey",
-        "accesskey",
-        "token",
-    ];
+    let endings = ["password", "passwd", "passphrase", "secretkey", "apikey", "accesskey", "token"];
     endings.iter().any(|ending| name.ends_with(ending)) && name != "automountserviceaccounttoken"
 }
 

@@ -17,11 +17,7 @@ pub(crate) struct Span {
 
 impl Span {
     pub fn new(input: usize, bytes: Range<usize>) -> Span {
-        Span {
-            input,
-            start: bytes.start,
-            end: bytes.end,
-        }
+        Span { input, start: bytes.start, end: bytes.end }
     }
 }
 
@@ -91,11 +87,7 @@ impl Finding {
         Finding {
             field: Some(field.path()).filter(|path| !path.is_empty()),
             span: Some(field.focus()),
-            culprit: if field.is_present() {
-                Culprit::Value
-            } else {
-                Culprit::Missing
-            },
+            culprit: if field.is_present() { Culprit::Value } else { Culprit::Missing },
             confidential: field.is_near_secret(),
             ..Finding::general(code, message)
         }
@@ -131,10 +123,7 @@ impl Finding {
     }
 
     pub fn related(mut self, field: Field<'_>, note: impl Into<String>) -> Finding {
-        self.related.push(Remark {
-            span: field.focus(),
-            note: note.into(),
-        });
+        self.related.push(Remark { span: field.focus(), note: note.into() });
         self
     }
 

@@ -26,21 +26,12 @@ pub(crate) struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(name: &'a str, text: &'a str, role: Role) -> Input<'a> {
-        Input {
-            name,
-            text,
-            role,
-            lines: OnceCell::new(),
-        }
+        Input { name, text, role, lines: OnceCell::new() }
     }
 
     /// The place of a span in this text itself.
     pub fn locate(&self, span: Span) -> Location {
-        let line = self
-            .lines
-            .get_or_init(|| LineIndex::new(self.text))
-            .position(span.start)
-            .line;
+        let line = self.lines.get_or_init(|| LineIndex::new(self.text)).position(span.start).line;
         Location::on_line(self.name, self.text, span.start..span.end, line)
     }
 }

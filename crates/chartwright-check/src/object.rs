@@ -27,22 +27,13 @@ impl<'a> Object<'a> {
         let annotations = metadata.get("annotations");
         let hook = annotations.get("helm.sh/hook").str().map(|events| Hook {
             events: events.split(',').map(str::trim).collect(),
-            weight: annotations
-                .get("helm.sh/hook-weight")
-                .text()
-                .parse()
-                .unwrap_or(0),
+            weight: annotations.get("helm.sh/hook-weight").text().parse().unwrap_or(0),
         });
         Object {
             api_version: root.get("apiVersion").text(),
             kind: root.get("kind").text(),
-            name: metadata
-                .get("name")
-                .text_or(metadata.get("generateName").text()),
-            namespace: metadata
-                .get("namespace")
-                .str()
-                .filter(|name| !name.is_empty()),
+            name: metadata.get("name").text_or(metadata.get("generateName").text()),
+            namespace: metadata.get("namespace").str().filter(|name| !name.is_empty()),
             hook,
             root,
         }
@@ -55,16 +46,12 @@ impl<'a> Object<'a> {
 
     /// The API group, which is empty for the core group.
     pub fn group(&self) -> &'a str {
-        self.api_version
-            .split_once('/')
-            .map_or("", |(group, _)| group)
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
     }
 
     /// The API version without its group.
     pub fn version(&self) -> &'a str {
-        self.api_version
-            .split_once('/')
-            .map_or(self.api_version, |(_, version)| version)
+        self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
     }
 
     /// The map with the `metadata` and `spec` of the pods, if this is a pod or makes them.

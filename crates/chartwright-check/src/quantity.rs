@@ -19,9 +19,7 @@ impl Quantity {
     pub const ZERO: Quantity = Quantity { nanos: 0 };
 
     pub fn whole(units: i64) -> Quantity {
-        Quantity {
-            nanos: i128::from(units) * NANOS,
-        }
+        Quantity { nanos: i128::from(units) * NANOS }
     }
 
     /// Reads what the API server reads, which includes a suffix with no number.
@@ -35,15 +33,11 @@ impl Quantity {
         let fraction = &fraction[..fraction.len().min(18)];
         let digits = whole.bytes().chain(fraction.bytes());
         let mantissa = digits.fold(0_i128, |number, digit| {
-            number
-                .saturating_mul(10)
-                .saturating_add(i128::from(digit - b'0'))
+            number.saturating_mul(10).saturating_add(i128::from(digit - b'0'))
         });
         let exponent = exponent.saturating_add(9 - fraction.len() as i64);
         let nanos = times_power_of_ten(mantissa.saturating_mul(factor), exponent);
-        Some(Quantity {
-            nanos: if text.starts_with('-') { -nanos } else { nanos },
-        })
+        Some(Quantity { nanos: if text.starts_with('-') { -nanos } else { nanos } })
     }
 
     /// The amount in thousandths, rounded up.
@@ -85,9 +79,7 @@ impl Add for Quantity {
     type Output = Quantity;
 
     fn add(self, other: Quantity) -> Quantity {
-        Quantity {
-            nanos: self.nanos.saturating_add(other.nanos),
-        }
+        Quantity { nanos: self.nanos.saturating_add(other.nanos) }
     }
 }
 
@@ -95,9 +87,7 @@ impl Sub for Quantity {
     type Output = Quantity;
 
     fn sub(self, other: Quantity) -> Quantity {
-        Quantity {
-            nanos: self.nanos.saturating_sub(other.nanos),
-        }
+        Quantity { nanos: self.nanos.saturating_sub(other.nanos) }
     }
 }
 
@@ -122,17 +112,11 @@ impl Sum for Quantity {
 /// The shortest exact spelling.
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let binary = BINARY_SUFFIXES
-            .iter()
-            .zip(1..)
-            .map(|(name, step)| (name, NANOS << (10 * step)));
-        let decimal = DECIMAL_SUFFIXES
-            .iter()
-            .zip(0..)
-            .map(|(name, step)| (name, 1000_i128.pow(step)));
-        let exact = binary
-            .chain(decimal)
-            .filter(|(_, unit)| self.nanos % unit == 0);
+        let binary =
+            BINARY_SUFFIXES.iter().zip(1..).map(|(name, step)| (name, NANOS << (10 * step)));
+        let decimal =
+            DECIMAL_SUFFIXES.iter().zip(0..).map(|(name, step)| (name, 1000_i128.pow(step)));
+        let exact = binary.chain(decimal).filter(|(_, unit)| self.nanos % unit == 0);
         let spellings = exact.map(|(suffix, unit)| format!("{}{suffix}", self.nanos / unit));
         f.write_str(&spellings.min_by_key(String::len).unwrap_or_default())
     }

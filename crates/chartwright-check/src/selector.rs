@@ -21,22 +21,13 @@ impl<'a> Requirement<'a> {
     }
 
     pub fn equals(key: &'a str, value: &'a str) -> Requirement<'a> {
-        Requirement {
-            key,
-            operator: "In",
-            values: vec![value],
-        }
+        Requirement { key, operator: "In", values: vec![value] }
     }
 
     /// Whether the condition holds, given the value of the label `self.key`.
     pub fn admits(&self, label: Option<&str>) -> bool {
         let is_listed = || label.is_some_and(|label| self.values.contains(&label));
-        let numbers = || {
-            Some((
-                label?.parse::<i64>().ok()?,
-                self.values.first()?.parse().ok()?,
-            ))
-        };
+        let numbers = || Some((label?.parse::<i64>().ok()?, self.values.first()?.parse().ok()?));
         match self.operator {
             "In" => is_listed(),
             "NotIn" => !is_listed(),
@@ -60,13 +51,8 @@ impl<'a> LabelSelector<'a> {
     pub fn new(selector: Field<'a>) -> LabelSelector<'a> {
         let labels = selector.get("matchLabels").entries();
         let labels = labels.map(|(key, value)| Requirement::equals(key, value.text()));
-        let expressions = selector
-            .get("matchExpressions")
-            .items()
-            .map(Requirement::new);
-        LabelSelector {
-            requirements: labels.chain(expressions).collect(),
-        }
+        let expressions = selector.get("matchExpressions").items().map(Requirement::new);
+        LabelSelector { requirements: labels.chain(expressions).collect() }
     }
 
     pub fn matches<'l>(&self, label: impl Fn(&str) -> Option<&'l str>) -> bool {
@@ -77,9 +63,7 @@ impl<'a> LabelSelector<'a> {
         &self,
         label: impl Fn(&str) -> Option<&'l str>,
     ) -> Option<&Requirement<'a>> {
-        self.requirements
-            .iter()
-            .find(|requirement| !requirement.admits(label(requirement.key)))
+        self.requirements.iter().find(|requirement| !requirement.admits(label(requirement.key)))
     }
 }
 

@@ -16,12 +16,7 @@ pub(crate) fn nearest<'c>(
     candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= LONGEST_NAME)
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&written, &folded(candidate)),
-                candidate,
-            )
-        })
+        .map(|candidate| (strsim::osa_distance(&written, &folded(candidate)), candidate))
         .filter(|(edits, _)| *edits <= allowed_edits.min(3))
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, candidate)| candidate)

@@ -20,11 +20,7 @@ pub(crate) fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<
             // What was not checked is said once for a kind.
             let is_note = matches!(finding.code, Code::MissingCrd | Code::UncheckedRule);
             if !is_note || noted.insert(finding.message.clone()) {
-                findings.push(if object.kind.is_empty() {
-                    finding
-                } else {
-                    finding.about(object)
-                });
+                findings.push(if object.kind.is_empty() { finding } else { finding.about(object) });
             }
         }
     }
@@ -37,18 +33,10 @@ fn one_object<'a>(
     custom: &mut custom::Validator<'a>,
 ) -> Vec<Finding> {
     let mut repeats: Vec<_> = object.root.content().repeated_keys(object.root).collect();
-    let repeats_key = |key| {
-        repeats
-            .iter()
-            .position(|repeat| repeat.field.as_deref() == Some(key))
-    };
+    let repeats_key = |key| repeats.iter().position(|repeat| repeat.field.as_deref() == Some(key));
     if let (Some(kind), Some(_)) = (repeats_key("kind"), repeats_key("metadata")) {
         let first = repeats_key("apiVersion").unwrap_or(kind).min(kind);
-        return vec![
-            repeats
-                .swap_remove(first)
-                .help("put a line with `---` between two objects"),
-        ];
+        return vec![repeats.swap_remove(first).help("put a line with `---` between two objects")];
     }
     let definition =
         match missing_type(object).map_or_else(|| catalog.define(object), |it| Err(Box::new(it))) {
@@ -71,21 +59,14 @@ fn one_object<'a>(
 
 /// A block at the wrong depth can both repeat keys and bring unknown ones. The earlier is the cause.
 fn causes(mut repeats: Vec<Finding>, mut faults: Vec<Finding>) -> Vec<Finding> {
-    let slips = faults
-        .iter()
-        .filter(|fault| matches!(fault.culprit, Culprit::Misplaced { .. }));
+    let slips = faults.iter().filter(|fault| matches!(fault.culprit, Culprit::Misplaced { .. }));
     if let Some(first_slip) = slips.map(|slip| slip.span).min() {
         repeats.retain(|repeat| repeat.span < first_slip);
     }
-    let repeated: HashSet<_> = repeats
-        .iter()
-        .filter_map(|repeat| repeat.field.as_deref())
-        .collect();
+    let repeated: HashSet<_> =
+        repeats.iter().filter_map(|repeat| repeat.field.as_deref()).collect();
     faults.retain(|fault| {
-        let parent = fault
-            .field
-            .as_deref()
-            .and_then(|path| path.rsplit_once('.'));
+        let parent = fault.field.as_deref().and_then(|path| path.rsplit_once('.'));
         fault.code != Code::UnknownField
             || parent.is_none_or(|(parent, _)| !repeated.contains(parent))
     });
@@ -99,18 +80,12 @@ fn missing_type(object: &Object<'_>) -> Option<Finding> {
     if !root.is_map() {
         let finding = Finding::new(Code::NotAnObject, root, "this document is not a map");
         // Nothing says what it was meant to be, so it may be part of a Secret.
-        return Some(Finding {
-            confidential: true,
-            ..finding
-        });
+        return Some(Finding { confidential: true, ..finding });
     }
-    let key = ["apiVersion", "kind"]
-        .into_iter()
-        .find(|key| root.get(key).text().is_empty())?;
+    let key = ["apiVersion", "kind"].into_iter().find(|key| root.get(key).text().is_empty())?;
     let message = format!("this document has no `{key}`");
-    let misspelt = root
-        .entries()
-        .find(|(written, _)| *written != key && nearest(written, [key]).is_some());
+    let misspelt =
+        root.entries().find(|(written, _)| *written != key && nearest(written, [key]).is_some());
     Some(match misspelt {
         Some((_, entry)) => Finding::at_key(Code::NotAnObject, entry, message)
             .help(format!("did you mean `{key}`?")),

@@ -45,12 +45,7 @@ impl SourceFlags {
         loader: &Loader,
         global: &GlobalFlags,
     ) -> anyhow::Result<Chart> {
-        self.remote.load(
-            &self.query.query(reference),
-            Path::new(reference),
-            loader,
-            global,
-        )
+        self.remote.load(&self.query.query(reference), Path::new(reference), loader, global)
     }
 
     /// The content of the file that `-f`, `--set-file` or `--lookup` names.
@@ -87,10 +82,7 @@ impl RemoteFlags {
                     chartwright_charts::NAMES.join(" and ")
                 ),
             };
-            return Ok(loader
-                .clone()
-                .label(query.reference())
-                .load_archive(archive)?);
+            return Ok(loader.clone().label(query.reference()).load_archive(archive)?);
         }
         let client = || self.access.client(global);
         if query.is_absolute() || (!path.exists() && client().knows_repository_of(query)?) {
@@ -137,9 +129,7 @@ impl RemoteFlags {
         }
         if reference.trim() == "-" {
             let mut bytes = Vec::new();
-            io::stdin()
-                .read_to_end(&mut bytes)
-                .context("cannot read standard input")?;
+            io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
             return Ok(bytes);
         }
         fs::read(reference).with_context(|| format!("cannot read {}", redact(reference)))
@@ -169,10 +159,7 @@ impl RemoteFlags {
             None => release,
             Some(network) => release.schema_loader(move |url| match url.strip_prefix("file://") {
                 Some(path) => fs::read(path).map_err(|error| error.to_string()),
-                None => network
-                    .0
-                    .fetch_file(url, &network.1)
-                    .map_err(|error| error.to_string()),
+                None => network.0.fetch_file(url, &network.1).map_err(|error| error.to_string()),
             }),
         }
     }

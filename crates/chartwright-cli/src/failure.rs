@@ -12,15 +12,10 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let text = match error.downcast_ref::<chartwright::Error>() {
-        Some(cause) => describe(
-            cause,
-            error
-                .chain()
-                .take_while(|outer| !outer.is::<chartwright::Error>()),
-        ),
-        None => render(&[Group::with_title(
-            Level::ERROR.primary_title(format!("{error:#}")),
-        )]),
+        Some(cause) => {
+            describe(cause, error.chain().take_while(|outer| !outer.is::<chartwright::Error>()))
+        }
+        None => render(&[Group::with_title(Level::ERROR.primary_title(format!("{error:#}")))]),
     };
     // There is nowhere left to report a failure to write to standard error.
     let _ = writeln!(anstream::stderr(), "{text}");
@@ -30,11 +25,7 @@ pub fn report(error: anyhow::Error) -> ExitCode {
 /// Prints help, the version or a usage error. Like Helm, and unlike clap, misuse exits with 1.
 pub fn report_usage(usage: &clap::Error) -> ExitCode {
     let _ = usage.print();
-    if usage.use_stderr() {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    }
+    if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
 /// Only a bare error counts: one with context comes from a connection or a child process.
@@ -50,10 +41,8 @@ pub fn describe(
     error: &chartwright::Error,
     context: impl Iterator<Item = impl std::fmt::Display>,
 ) -> String {
-    let title: String = context
-        .map(|outer| format!("{outer}: "))
-        .chain([error.message().to_owned()])
-        .collect();
+    let title: String =
+        context.map(|outer| format!("{outer}: ")).chain([error.message().to_owned()]).collect();
     let mut groups = vec![
         Group::with_title(Level::ERROR.primary_title(title))
             .elements(error.location().map(snippet)),
@@ -62,11 +51,7 @@ pub fn describe(
         let title = Level::NOTE.primary_title(&note.message);
         groups.push(Group::with_title(title).elements(note.location.as_ref().map(snippet)));
     }
-    groups.extend(
-        error
-            .help()
-            .map(|help| Group::with_title(Level::HELP.primary_title(help))),
-    );
+    groups.extend(error.help().map(|help| Group::with_title(Level::HELP.primary_title(help))));
     render(&groups)
 }
 

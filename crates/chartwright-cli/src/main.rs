@@ -60,9 +60,7 @@ fn respell_switch(error: &clap::Error, arguments: &mut Vec<OsString>) -> Option<
         .filter(|_| error.kind() == ErrorKind::TooManyValues)?
         .to_string();
     let value = error.get(ContextKind::InvalidValue)?.to_string();
-    let at = arguments
-        .iter()
-        .position(|argument| *argument == *format!("{switch}={value}"))?;
+    let at = arguments.iter().position(|argument| *argument == *format!("{switch}={value}"))?;
     match value.to_lowercase().as_str() {
         "true" | "t" | "1" => arguments[at] = switch.into(),
         "false" | "f" | "0" => drop(arguments.remove(at)),
@@ -73,8 +71,6 @@ fn respell_switch(error: &clap::Error, arguments: &mut Vec<OsString>) -> Option<
 
 fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {
     let is_command = |word| Cli::command().find_subcommand(word).is_some();
-    matches!(
-        error.kind(),
-        ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument
-    ) && !arguments.iter().skip(1).any(is_command)
+    matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument)
+        && !arguments.iter().skip(1).any(is_command)
 }

@@ -79,10 +79,7 @@ pub struct ConnectionFlags {
 
 impl QueryFlags {
     pub fn query(&self, reference: &str) -> ChartQuery {
-        let version = self
-            .version
-            .as_deref()
-            .filter(|version| !version.is_empty());
+        let version = self.version.as_deref().filter(|version| !version.is_empty());
         let version = version.or(self.devel.then_some(ANY_VERSION));
         ChartQuery::new(reference)
             .version(version.unwrap_or_default())
@@ -153,13 +150,9 @@ pub fn client(global: &GlobalFlags, timeout: Option<Duration>) -> Client {
 
 /// Reads `90s` or `2m30s`.
 pub fn duration(text: &str) -> anyhow::Result<Duration> {
-    let signed: jiff::SignedDuration = text
-        .parse()
-        .ok()
-        .context("expected a duration such as 90s")?;
-    let duration = Duration::try_from(signed)
-        .ok()
-        .filter(|duration| !duration.is_zero());
+    let signed: jiff::SignedDuration =
+        text.parse().ok().context("expected a duration such as 90s")?;
+    let duration = Duration::try_from(signed).ok().filter(|duration| !duration.is_zero());
     duration.context("it must be more than zero")
 }
 
@@ -177,9 +170,7 @@ pub fn password(flag: Option<String>, from_stdin: bool) -> anyhow::Result<String
         bail!("a password is needed: give it with --password-stdin");
     }
     write!(terminal, "Password: ")?;
-    terminal
-        .read_secure_line()
-        .context("cannot read the password")
+    terminal.read_secure_line().context("cannot read the password")
 }
 
 /// A bar for each download, which is drawn only on a terminal.
@@ -193,20 +184,13 @@ impl Progress {
     fn show(&self, event: Event<'_>) {
         let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            Event::Receiving {
-                url,
-                received,
-                total,
-            } => {
-                let bar = bars
-                    .entry(url.to_owned())
-                    .or_insert_with(|| self.bar(url, total));
+            Event::Receiving { url, received, total } => {
+                let bar = bars.entry(url.to_owned()).or_insert_with(|| self.bar(url, total));
                 bar.set_position(received);
             }
-            Event::Received { url } => bars
-                .remove(url)
-                .iter()
-                .for_each(ProgressBar::finish_and_clear),
+            Event::Received { url } => {
+                bars.remove(url).iter().for_each(ProgressBar::finish_and_clear)
+            }
             Event::Retrying { reason } => self.say(format_args!("warning: {reason}; trying again")),
             Event::Pulled { reference, digest } => {
                 self.say(format_args!("Pulled: {reference}\nDigest: {digest}"))
@@ -227,8 +211,6 @@ impl Progress {
     }
 
     fn say(&self, line: std::fmt::Arguments<'_>) {
-        self.screen
-            .suspend(|| writeln!(io::stderr(), "{line}"))
-            .ok();
+        self.screen.suspend(|| writeln!(io::stderr(), "{line}")).ok();
     }
 }

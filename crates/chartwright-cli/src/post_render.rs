@@ -35,10 +35,7 @@ impl PostRenderFlags {
         };
         let mut input = output.body();
         if global.helm_version().post_renders_hooks() {
-            for hook in output
-                .manifests()
-                .filter(|manifest| manifest.hook().is_some())
-            {
+            for hook in output.manifests().filter(|manifest| manifest.hook().is_some()) {
                 input.extend(
                     [
                         b"---\n# Source: ",
@@ -56,11 +53,7 @@ impl PostRenderFlags {
         let ended = self
             .pipe(program, &input)
             .with_context(|| format!("cannot run the post-renderer {name}"))?;
-        ensure!(
-            ended.status.success(),
-            "the post-renderer {name} failed with {}",
-            ended.status
-        );
+        ensure!(ended.status.success(), "the post-renderer {name} failed with {}", ended.status);
         // Applied with pruning, no output would delete the whole release.
         let is_lost = ended.stdout.trim_ascii().is_empty() && !input.is_empty();
         ensure!(!is_lost, "the post-renderer {name} printed nothing");

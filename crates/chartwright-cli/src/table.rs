@@ -5,9 +5,7 @@ use std::io::{self, Write};
 /// Pads each column to its widest cell. Cells wider than `max_width` end in `...`.
 pub fn print<const N: usize>(rows: &[[String; N]], max_width: usize) -> io::Result<()> {
     let widths: [usize; N] = std::array::from_fn(|column| {
-        let widths = rows
-            .iter()
-            .map(|row| console::measure_text_width(&row[column]));
+        let widths = rows.iter().map(|row| console::measure_text_width(&row[column]));
         widths.max().unwrap_or(0).min(max_width)
     });
     let mut stdout = io::stdout().lock();

@@ -40,10 +40,7 @@ impl Access {
     }
 
     pub(crate) fn without_credentials(&self) -> Self {
-        Self {
-            credentials: None,
-            ..self.clone()
-        }
+        Self { credentials: None, ..self.clone() }
     }
 }
 
@@ -71,10 +68,7 @@ pub struct Credentials {
 impl Credentials {
     /// Pairs a user name with a password.
     pub fn new(username: impl Into<String>, password: impl Into<String>) -> Self {
-        Self {
-            username: username.into(),
-            password: password.into(),
-        }
+        Self { username: username.into(), password: password.into() }
     }
 
     pub(crate) fn unless_empty(username: &str, password: &str) -> Option<Self> {

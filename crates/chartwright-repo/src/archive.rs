@@ -20,14 +20,8 @@ pub struct Archive {
 impl Archive {
     /// Takes the last segment of `file_name`, which a server may have chosen.
     pub(crate) fn new(file_name: &str, bytes: Vec<u8>) -> Self {
-        let name = Path::new(file_name)
-            .file_name()
-            .and_then(|name| name.to_str());
-        Self {
-            file_name: name.unwrap_or("chart.tgz").to_owned(),
-            bytes,
-            provenance: None,
-        }
+        let name = Path::new(file_name).file_name().and_then(|name| name.to_str());
+        Self { file_name: name.unwrap_or("chart.tgz").to_owned(), bytes, provenance: None }
     }
 
     /// The name under which Helm would save it.
@@ -42,18 +36,13 @@ impl Archive {
 
     /// Reads the chart.
     pub fn load(&self) -> Result<Chart> {
-        Ok(Loader::new()
-            .label(&self.file_name)
-            .load_archive(&self.bytes)?)
+        Ok(Loader::new().label(&self.file_name).load_archive(&self.bytes)?)
     }
 
     /// Writes the archive into `folder`, with its provenance file if that was asked for.
     pub fn save_in(&self, folder: &Path) -> Result<PathBuf> {
         if !self.bytes.starts_with(&GZIP_MAGIC) {
-            return Err(Error::invalid(format!(
-                "{} is not a packaged chart",
-                self.file_name
-            )));
+            return Err(Error::invalid(format!("{} is not a packaged chart", self.file_name)));
         }
         let path = folder.join(&self.file_name);
         files::write(&path, &self.bytes)?;
@@ -68,10 +57,7 @@ impl Archive {
         let chart = self.load()?;
         let target = below(parent, chart.name())?;
         if target.symlink_metadata().is_ok() {
-            let message = format!(
-                "cannot unpack the chart: {} already exists",
-                target.display()
-            );
+            let message = format!("cannot unpack the chart: {} already exists", target.display());
             return Err(Error::new(ErrorKind::Io, message));
         }
         files::create_folder(parent)?;

@@ -18,11 +18,7 @@ pub struct Client {
 impl Client {
     /// A client that works silently.
     pub fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            connections: Connections::default(),
-            observer: Box::new(|_| {}),
-        }
+        Self { settings, connections: Connections::default(), observer: Box::new(|_| {}) }
     }
 
     /// Reports progress to `observer`, possibly from several threads.
@@ -39,10 +35,7 @@ impl Client {
 
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Client")
-            .field("settings", &self.settings)
-            .finish_non_exhaustive()
+        formatter.debug_struct("Client").field("settings", &self.settings).finish_non_exhaustive()
     }
 }
 

@@ -28,10 +28,7 @@ impl Algorithm {
             Self::Sha256 => HEXLOWER.encode(&Sha256::digest(bytes)),
             Self::Sha512 => HEXLOWER.encode(&Sha512::digest(bytes)),
         };
-        Digest {
-            algorithm: self,
-            hex,
-        }
+        Digest { algorithm: self, hex }
     }
 }
 

@@ -23,12 +23,7 @@ pub struct ChartQuery {
 impl ChartQuery {
     /// The chart `REPOSITORY/NAME`, `oci://HOST/PATH[:TAG][@DIGEST]`, or an archive's URL.
     pub fn new(reference: impl Into<String>) -> Self {
-        Self {
-            reference: reference.into(),
-            version: None,
-            repository: None,
-            provenance: false,
-        }
+        Self { reference: reference.into(), version: None, repository: None, provenance: false }
     }
 
     /// A version or a constraint. Without one, the newest release is taken.
@@ -143,9 +138,7 @@ impl Client {
     /// `given`, completed by the named repository that `url` lies in.
     fn access_for(&self, url: &Url, given: &Access) -> Result<Access> {
         let repositories = self.repositories()?;
-        let owners = repositories
-            .iter()
-            .filter(|repository| repository.holds(url));
+        let owners = repositories.iter().filter(|repository| repository.holds(url));
         let closest = owners.max_by_key(|repository| repository.url.len());
         Ok(closest.map_or_else(|| given.clone(), |owner| given.or(&owner.access)))
     }

@@ -11,22 +11,15 @@ pub(crate) fn choose<'a, T>(
     version_of: impl Fn(&T) -> &str,
     wanted: Option<&str>,
 ) -> Result<Option<&'a T>> {
-    if let Some(exact) = candidates
-        .iter()
-        .find(|one| Some(version_of(one)) == wanted)
-    {
+    if let Some(exact) = candidates.iter().find(|one| Some(version_of(one)) == wanted) {
         return Ok(Some(exact));
     }
     let constraint = constraint(wanted.unwrap_or("*"))?;
-    let parsed = candidates
-        .iter()
-        .filter_map(|one| Some((Version::parse(version_of(one)).ok()?, one)));
+    let parsed =
+        candidates.iter().filter_map(|one| Some((Version::parse(version_of(one)).ok()?, one)));
     let allowed = parsed.filter(|(version, _)| constraint.matches(version));
     // Backwards, so that the first of equal versions wins.
-    Ok(allowed
-        .rev()
-        .max_by(|a, b| a.0.cmp(&b.0))
-        .map(|(_, one)| one))
+    Ok(allowed.rev().max_by(|a, b| a.0.cmp(&b.0)).map(|(_, one)| one))
 }
 
 pub(crate) fn constraint(text: &str) -> Result<Constraint> {

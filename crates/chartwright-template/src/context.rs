@@ -22,11 +22,7 @@ pub(crate) fn with_stack<T>(depth: usize, level: impl FnOnce() -> T) -> T {
     // Room for the deepest leaf call, which is compiling a regular expression.
     const RED_ZONE: usize = 512 << 10;
     const SEGMENT: usize = 8 << 20;
-    if depth < ALWAYS_FITS {
-        level()
-    } else {
-        stacker::maybe_grow(RED_ZONE, SEGMENT, level)
-    }
+    if depth < ALWAYS_FITS { level() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, level) }
 }
 
 /// A handle on the [`Arena`] of a render.
@@ -52,10 +48,7 @@ impl<'a> Context<'a> {
 
     /// The time. It stands still for the length of a render.
     pub fn now(self) -> SystemTime {
-        *self
-            .arena
-            .now
-            .get_or_init(|| self.host().now.unwrap_or_else(SystemTime::now))
+        *self.arena.now.get_or_init(|| self.host().now.unwrap_or_else(SystemTime::now))
     }
 
     /// The source of all randomness: a secure generator, keyed by the host's seed or by the system.
@@ -69,11 +62,7 @@ impl<'a> Context<'a> {
                 Error::new(format!("the system gives no random numbers: {error}"))
             })?,
         };
-        Ok(self
-            .arena
-            .random
-            .get_or_init(|| RefCell::new(random))
-            .borrow_mut())
+        Ok(self.arena.random.get_or_init(|| RefCell::new(random)).borrow_mut())
     }
 
     /// The allocator. Destructors of what it holds never run: see [`keep`](Self::keep).
@@ -106,9 +95,7 @@ impl<'a> Context<'a> {
 
     /// Counts memory that the render holds outside its arena. The next audit looks at the total.
     pub(crate) fn count_memory(self, bytes: usize) {
-        self.arena
-            .kept_bytes
-            .set(self.arena.kept_bytes.get() + bytes);
+        self.arena.kept_bytes.set(self.arena.kept_bytes.get() + bytes);
     }
 
     /// Counts work that is about to be done. A step is worth some ten nanoseconds.
@@ -116,11 +103,7 @@ impl<'a> Context<'a> {
     pub fn spend(self, steps: usize) -> Result<()> {
         let total = self.arena.steps.get().saturating_add(steps as u64);
         self.arena.steps.set(total);
-        if total < self.arena.next_audit.get() {
-            Ok(())
-        } else {
-            self.audit()
-        }
+        if total < self.arena.next_audit.get() { Ok(()) } else { self.audit() }
     }
 
     /// Counts the work of reading `bytes` once.
@@ -133,15 +116,8 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn check_room(self, bytes: usize) -> Result<()> {
         // Half is held back, because a buffer is copied into the arena when it is done.
-        let needed = self
-            .arena
-            .bytes_used()
-            .saturating_add(bytes.saturating_mul(2));
-        if needed <= self.host().limits.memory {
-            Ok(())
-        } else {
-            Err(self.refuse(Limit::Memory))
-        }
+        let needed = self.arena.bytes_used().saturating_add(bytes.saturating_mul(2));
+        if needed <= self.host().limits.memory { Ok(()) } else { Err(self.refuse(Limit::Memory)) }
     }
 
     /// Asks for `bytes` before they are allocated, and counts the work of filling them.
@@ -174,23 +150,14 @@ impl<'a> Context<'a> {
     #[cold]
     fn audit(self) -> Result<()> {
         let (host, steps) = (self.host(), self.arena.steps.get());
-        if host
-            .cancellation
-            .as_ref()
-            .is_some_and(|switch| switch.is_cancelled())
-        {
-            return Err(Error::of_kind(
-                ErrorKind::Cancelled,
-                "the render was cancelled",
-            ));
+        if host.cancellation.as_ref().is_some_and(|switch| switch.is_cancelled()) {
+            return Err(Error::of_kind(ErrorKind::Cancelled, "the render was cancelled"));
         }
         if steps > host.limits.steps {
             return Err(self.refuse(Limit::Steps));
         }
         self.check_room(0)?;
-        let next = steps
-            .saturating_add(STEPS_PER_AUDIT)
-            .min(host.limits.steps.saturating_add(1));
+        let next = steps.saturating_add(STEPS_PER_AUDIT).min(host.limits.steps.saturating_add(1));
         self.arena.next_audit.set(next);
         Ok(())
     }

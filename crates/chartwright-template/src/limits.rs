@@ -80,47 +80,28 @@ impl Limit {
     pub fn refusal(self, limits: &Limits) -> String {
         let (what, field) = match self {
             Self::DataDepth => (
-                format!(
-                    "data nests more than {} deep, or holds itself",
-                    limits.data_depth
-                ),
+                format!("data nests more than {} deep, or holds itself", limits.data_depth),
                 "data_depth",
             ),
-            Self::Depth => (
-                format!("blocks and calls nest more than {} deep", limits.depth),
-                "depth",
-            ),
-            Self::Steps => (
-                format!("the render takes more than {} steps", limits.steps),
-                "steps",
-            ),
-            Self::Memory => (
-                format!(
-                    "the render needs more than {} of memory",
-                    Size(limits.memory)
-                ),
-                "memory",
-            ),
-            Self::Output => (
-                format!("the render prints more than {}", Size(limits.output)),
-                "output",
-            ),
-            Self::FileSize => (
-                format!("the file is larger than {}", Size(limits.file_size)),
-                "file_size",
-            ),
+            Self::Depth => {
+                (format!("blocks and calls nest more than {} deep", limits.depth), "depth")
+            }
+            Self::Steps => (format!("the render takes more than {} steps", limits.steps), "steps"),
+            Self::Memory => {
+                (format!("the render needs more than {} of memory", Size(limits.memory)), "memory")
+            }
+            Self::Output => {
+                (format!("the render prints more than {}", Size(limits.output)), "output")
+            }
+            Self::FileSize => {
+                (format!("the file is larger than {}", Size(limits.file_size)), "file_size")
+            }
             Self::ArchiveSize => (
-                format!(
-                    "the archives unpack to more than {}",
-                    Size(limits.archive_size)
-                ),
+                format!("the archives unpack to more than {}", Size(limits.archive_size)),
                 "archive_size",
             ),
         };
-        format!(
-            "{what}; raise the limit with {} or `Limits::{field}`",
-            self.flag()
-        )
+        format!("{what}; raise the limit with {} or `Limits::{field}`", self.flag())
     }
 }
 

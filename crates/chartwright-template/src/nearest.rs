@@ -22,10 +22,9 @@ pub(crate) fn suggest<'c>(
         .map(|candidate| (strsim::osa_distance(&wanted, &folded(candidate)), candidate))
         .min();
     match nearest {
-        Some((distance, candidate)) if distance <= allowed => error.with_help(format!(
-            "did you mean `{}`?",
-            String::from_utf8_lossy(candidate)
-        )),
+        Some((distance, candidate)) if distance <= allowed => {
+            error.with_help(format!("did you mean `{}`?", String::from_utf8_lossy(candidate)))
+        }
         _ => error,
     }
 }

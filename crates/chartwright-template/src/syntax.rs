@@ -160,10 +160,7 @@ pub(crate) enum Text {
 impl Span {
     /// Sizes fit: [`Template::parse`] refuses a text of 4 GiB.
     pub fn new(start: usize, end: usize) -> Self {
-        Self {
-            start: start as u32,
-            end: end as u32,
-        }
+        Self { start: start as u32, end: end as u32 }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -177,10 +174,7 @@ impl Span {
 
 impl Operand {
     pub fn term_span(&self) -> Span {
-        Span {
-            start: self.span.start,
-            end: self.fields_start,
-        }
+        Span { start: self.span.start, end: self.fields_start }
     }
 
     pub fn has_fields(&self) -> bool {

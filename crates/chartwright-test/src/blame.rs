@@ -30,14 +30,16 @@ fn origin(trace: &Trace, file: &RenderedFile, offset: usize) -> Vec<String> {
     };
     let sources = trace.sources();
     let actions = stretch.hops().filter(|hop| !matches!(hop.kind, HopKind::Call(_)));
-    let mut places: Vec<_> = actions.map(|hop| Origin::new(hop.site.source, hop.site.start)).collect();
+    let mut places: Vec<_> =
+        actions.map(|hop| Origin::new(hop.site.source, hop.site.start)).collect();
     let is_value = sources.get(stretch.origin().source).is_none_or(|source| {
         source.kind() != SourceKind::Chart || !source.path().contains("templates/")
     });
     if !is_value {
         places.push(stretch.origin());
     }
-    let quote = |place: Location| format!("{}:{}: {}", place.file, place.line, place.excerpt.trim());
+    let quote =
+        |place: Location| format!("{}:{}: {}", place.file, place.line, place.excerpt.trim());
     let located = places.into_iter().rev().filter_map(|place| sources.locate(place));
     let mut lines: Vec<_> = located.map(quote).collect();
     lines.dedup();

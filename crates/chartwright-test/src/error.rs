@@ -15,25 +15,15 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self {
-            message: message.to_string(),
-            file: None,
-            line: None,
-        }
+        Self { message: message.to_string(), file: None, line: None }
     }
 
     pub(crate) fn in_file(file: &Path, message: impl fmt::Display) -> Self {
-        Self {
-            file: Some(file.to_owned()),
-            ..Self::new(message)
-        }
+        Self { file: Some(file.to_owned()), ..Self::new(message) }
     }
 
     pub(crate) fn at_line(file: &Path, line: usize, message: impl fmt::Display) -> Self {
-        Self {
-            line: Some(line),
-            ..Self::in_file(file, message)
-        }
+        Self { line: Some(line), ..Self::in_file(file, message) }
     }
 
     pub(crate) fn io(action: &str, file: &Path, cause: &io::Error) -> Self {

@@ -30,7 +30,8 @@ pub fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
         let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let folder = file.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder)?;
-        let mut replacement = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        let mut replacement =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         replacement.write_all(content)?;
         replacement.as_file().sync_data()?;
         replacement.persist(file)?;

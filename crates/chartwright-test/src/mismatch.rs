@@ -25,18 +25,12 @@ pub(crate) struct Mismatch {
 
 impl Mismatch {
     pub fn new(headline: impl Display) -> Self {
-        Self {
-            headline: headline.to_string(),
-            ..Self::default()
-        }
+        Self { headline: headline.to_string(), ..Self::default() }
     }
 
     /// A mismatch that reads "Expected NOT to contain:" and then shows `value`.
     pub fn expected(relation: &str, value: impl Display, negated: bool) -> Self {
-        Self {
-            expected: Some(value.to_string()),
-            ..Self::expecting(relation, negated)
-        }
+        Self { expected: Some(value.to_string()), ..Self::expecting(relation, negated) }
     }
 
     pub fn expecting(relation: &str, negated: bool) -> Self {
@@ -83,9 +77,7 @@ impl Mismatch {
         let expected = expected.and_then(Tree::as_str);
         let mut expected = expected.unwrap_or_default().split_whitespace();
         let text = String::from_utf8_lossy(text);
-        let differing = text
-            .split_whitespace()
-            .find(|&word| expected.next() != Some(word));
+        let differing = text.split_whitespace().find(|&word| expected.next() != Some(word));
         match differing {
             Some(word) => self.at_offset(word.as_ptr().addr() - text.as_ptr().addr()),
             None => self,

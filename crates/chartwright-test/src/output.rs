@@ -34,10 +34,10 @@ pub(crate) struct File<'o> {
 
 /// For each text file, the YAML of the one document that it counts as: a map with the key `raw`.
 pub(crate) fn wrap_raw(texts: &Texts) -> BTreeMap<&str, String> {
-    let wrap = |text: &[u8]| Tree::from(TreeMap::from_iter([("raw".to_owned(), yaml::string(text))]));
+    let wrap =
+        |text: &[u8]| Tree::from(TreeMap::from_iter([("raw".to_owned(), yaml::string(text))]));
     let raw = texts.iter().filter(|(name, _)| is_raw(name));
-    raw.map(|(name, text)| (name.as_str(), wrap(text).to_yaml(Dialect::V3)))
-        .collect()
+    raw.map(|(name, text)| (name.as_str(), wrap(text).to_yaml(Dialect::V3))).collect()
 }
 
 pub(crate) fn is_raw(name: &str) -> bool {
@@ -51,16 +51,12 @@ pub(crate) fn is_loaded(name: &str) -> bool {
 
 impl<'o> File<'o> {
     pub fn read(name: &'o str, text: &'o [u8], wrapped: Option<&'o String>) -> Self {
-        let (documents, syntax_error) = match yaml::documents(wrapped.map_or(text, String::as_bytes)) {
-            Ok(documents) => (documents, None),
-            Err(error) => (Vec::new(), Some(error)),
-        };
-        Self {
-            name,
-            text,
-            documents,
-            syntax_error,
-        }
+        let (documents, syntax_error) =
+            match yaml::documents(wrapped.map_or(text, String::as_bytes)) {
+                Ok(documents) => (documents, None),
+                Err(error) => (Vec::new(), Some(error)),
+            };
+        Self { name, text, documents, syntax_error }
     }
 
     /// Why the text is not YAML.
@@ -81,9 +77,6 @@ impl<'o> File<'o> {
     }
 
     fn fault_at(&self, offset: usize, headline: &str, why: &str) -> Mismatch {
-        Mismatch::new(headline)
-            .actual(why)
-            .in_template(self.name)
-            .at_offset(offset)
+        Mismatch::new(headline).actual(why).in_template(self.name).at_offset(offset)
     }
 }

@@ -23,10 +23,7 @@ const UPDATE_VARIABLE: &str = "UPDATE_GOLDEN";
 #[track_caller]
 pub fn render(release: ReleaseBuilder) -> Rendered {
     let settings = or_panic(release.repeatable());
-    Rendered {
-        release: or_panic(settings.render()),
-        settings,
-    }
+    Rendered { release: or_panic(settings.render()), settings }
 }
 
 /// A release under test. Get one from [`render`].
@@ -147,11 +144,7 @@ impl<'r> Object<'r> {
     /// Asserts that `path` is a list with `item` in it.
     #[track_caller]
     pub fn assert_contains(self, path: &str, item: impl Serialize) -> Self {
-        let test = ValueTest::Contains {
-            content: tree(item),
-            count: None,
-            any: false,
-        };
+        let test = ValueTest::Contains { content: tree(item), count: None, any: false };
         self.assert(path, test, false)
     }
 
@@ -163,11 +156,7 @@ impl<'r> Object<'r> {
 
     #[track_caller]
     fn assert(self, path: &str, test: ValueTest, negated: bool) -> Self {
-        let check = DocumentCheck::Value {
-            path: parse(path),
-            decode_base64: false,
-            test,
-        };
+        let check = DocumentCheck::Value { path: parse(path), decode_base64: false, test };
         let mut mismatches = self.judge(&check, self.document().root(), negated);
         if !mismatches.is_empty() {
             blame::trace(self.settings, mismatches.iter_mut().collect());

@@ -40,10 +40,7 @@ impl SnapshotFile {
                 jobs.insert(job.name.to_owned(), read_entries(job)?);
             }
         }
-        Ok(Self {
-            path: path.to_owned(),
-            jobs,
-        })
+        Ok(Self { path: path.to_owned(), jobs })
     }
 
     pub fn of_job(&self, name: &str) -> Option<&Entries> {
@@ -55,11 +52,7 @@ impl SnapshotFile {
     /// Each job comes with its entries if it passed; any other job keeps the ones it has. Those of
     /// jobs that no longer exist go only if `prune` says that the run can be trusted to know.
     pub fn save(&self, jobs: &[(&str, Option<&Entries>)], prune: bool) -> Result<usize> {
-        let mut kept = if prune {
-            BTreeMap::new()
-        } else {
-            self.jobs.clone()
-        };
+        let mut kept = if prune { BTreeMap::new() } else { self.jobs.clone() };
         let mut reached = BTreeMap::<&str, Entries>::new();
         for &(name, entries) in jobs {
             // Jobs of one name share their entries.
@@ -118,12 +111,7 @@ pub(crate) struct Recorder<'f> {
 
 impl<'f> Recorder<'f> {
     pub fn new(stored: Option<&'f Entries>, update: bool) -> Self {
-        Self {
-            stored,
-            update,
-            entries: Entries::new(),
-            counts: SnapshotCounts::default(),
-        }
+        Self { stored, update, entries: Entries::new(), counts: SnapshotCounts::default() }
     }
 
     /// Takes the next value. Gives the counter and the stored text if that stands and differs.
@@ -138,8 +126,7 @@ impl<'f> Recorder<'f> {
                 None
             }
         };
-        self.entries
-            .insert(counter, differing.unwrap_or(actual).to_owned());
+        self.entries.insert(counter, differing.unwrap_or(actual).to_owned());
         differing.map(|stored| (counter, stored))
     }
 }

@@ -83,9 +83,7 @@ fn emit(emitter: &mut Emitter, node: Node<'_>) {
 
 fn emit_map(emitter: &mut Emitter, map: Node<'_>) {
     let mut entries: Vec<_> = map.entries().collect();
-    sort_by_key(&mut entries, Dialect::V3, |entry| {
-        entry.key.text().unwrap_or_default().as_bytes()
-    });
+    sort_by_key(&mut entries, Dialect::V3, |entry| entry.key.text().unwrap_or_default().as_bytes());
     emitter.begin_map();
     for entry in entries {
         emit(emitter, entry.key);

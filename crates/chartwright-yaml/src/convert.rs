@@ -41,8 +41,7 @@ impl TreeOptions {
 
     pub(crate) fn origin_at(&self, offset: usize) -> Origin {
         let offset = self.base_offset.saturating_add(offset as u32);
-        self.source
-            .map_or(Origin::NONE, |source| Origin::new(source, offset))
+        self.source.map_or(Origin::NONE, |source| Origin::new(source, offset))
     }
 
     fn data(&self, node: Node<'_>, depth: usize) -> TreeData {
@@ -59,26 +58,16 @@ impl TreeOptions {
     }
 
     fn tree(&self, node: Node<'_>, written_at: Node<'_>, depth: usize) -> Tree {
-        Tree {
-            data: self.data(node, depth),
-            origin: self.origin_at(written_at.offset()),
-        }
+        Tree { data: self.data(node, depth), origin: self.origin_at(written_at.offset()) }
     }
 
     fn collection(&self, node: Node<'_>, depth: usize) -> TreeData {
         if node.kind() == Kind::List {
-            return TreeData::List(
-                node.items()
-                    .map(|item| self.tree(item, item, depth))
-                    .collect(),
-            );
+            return TreeData::List(node.items().map(|item| self.tree(item, item, depth)).collect());
         }
         let mut map = TreeMap::with_capacity_and_hasher(node.len(), Default::default());
         node.each_assignment(&mut |entry| {
-            map.insert(
-                entry.name().into_owned(),
-                self.tree(entry.value, entry.key, depth),
-            );
+            map.insert(entry.name().into_owned(), self.tree(entry.value, entry.key, depth));
         });
         TreeData::Map(Box::new(map))
     }
@@ -123,32 +112,20 @@ impl Node<'_> {
 
 fn check_key(entry: &Entry<'_>) -> Result<(), Error> {
     let (message, go_type, go_key) = match entry.key.scalar() {
-        Some(Scalar::Null) => (
-            "a key cannot be empty or null",
-            "%!s(<nil>)",
-            "<nil>".to_owned(),
-        ),
-        Some(Scalar::Uint(key)) => (
-            "this number is too large for a key",
-            "uint64",
-            format!("{key:#x}"),
-        ),
+        Some(Scalar::Null) => ("a key cannot be empty or null", "%!s(<nil>)", "<nil>".to_owned()),
+        Some(Scalar::Uint(key)) => {
+            ("this number is too large for a key", "uint64", format!("{key:#x}"))
+        }
         _ => return Ok(()),
     };
     let value = crate::go_syntax::describe(entry.value);
     let go_message =
         format!("unsupported map key of type: {go_type}, key: {go_key}, value: {value}");
-    Err(entry
-        .key
-        .error(message, go_message)
-        .with_help(Some("put the key in quotes")))
+    Err(entry.key.error(message, go_message).with_help(Some("put the key in quotes")))
 }
 
 fn bad_number(node: Node<'_>) -> Error {
     let name = crate::go_syntax::describe(node);
-    node.error(
-        "a number cannot be infinite or NaN",
-        format!("json: unsupported value: {name}"),
-    )
-    .with_help(Some("put it in quotes if it is meant as text"))
+    node.error("a number cannot be infinite or NaN", format!("json: unsupported value: {name}"))
+        .with_help(Some("put it in quotes if it is meant as text"))
 }

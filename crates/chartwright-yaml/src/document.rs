@@ -64,21 +64,9 @@ pub(crate) struct Record {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shape {
-    Scalar {
-        style: Style,
-        decoded: bool,
-        from: u32,
-        to: u32,
-    },
-    Collection {
-        kind: Kind,
-        style: Style,
-        children: u32,
-        descendants: u32,
-    },
-    Alias {
-        anchor: u32,
-    },
+    Scalar { style: Style, decoded: bool, from: u32, to: u32 },
+    Collection { kind: Kind, style: Style, children: u32, descendants: u32 },
+    Alias { anchor: u32 },
 }
 
 impl Record {

@@ -42,12 +42,7 @@ impl<'d> Node<'d> {
     /// A map's entries as written, duplicates and `<<` included; none for anything else.
     pub fn raw_entries(self) -> impl Iterator<Item = Entry<'d>> + Clone {
         let mut children = self.children_if(Kind::Map);
-        std::iter::from_fn(move || {
-            Some(Entry {
-                key: children.next()?,
-                value: children.next()?,
-            })
-        })
+        std::iter::from_fn(move || Some(Entry { key: children.next()?, value: children.next()? }))
     }
 
     /// A map's entries after merges, with each name once; none for anything else.

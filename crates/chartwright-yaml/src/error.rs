@@ -113,13 +113,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "line {}, column {}: {}",
-            self.line(),
-            self.column(),
-            self.message()
-        )
+        write!(f, "line {}, column {}: {}", self.line(), self.column(), self.message())
     }
 }
 

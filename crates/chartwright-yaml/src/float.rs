@@ -13,22 +13,15 @@ pub(crate) fn whole(value: f64) -> Option<i64> {
 pub(crate) fn to_yaml<F: Display + LowerExp + FromStr + PartialEq>(value: F) -> String {
     let shortest = format!("{value:e}");
     let Some((digits, exponent)) = shortest.split_once('e') else {
-        return shortest
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan");
+        return shortest.to_lowercase().replace("inf", ".inf").replace("nan", ".nan");
     };
     // Of two forms that are equally short and near, Go takes the even one, as a fixed precision does.
     let unless_tied = |shortest: String, to_precision: &dyn Fn(usize) -> String| {
-        let decimals = shortest.split_once('.').map_or(0, |(_, rest)| {
-            rest.bytes().take_while(u8::is_ascii_digit).count()
-        });
+        let decimals = shortest
+            .split_once('.')
+            .map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
         let even = to_precision(decimals);
-        if even.parse().is_ok_and(|parsed: F| parsed == value) {
-            even
-        } else {
-            shortest
-        }
+        if even.parse().is_ok_and(|parsed: F| parsed == value) { even } else { shortest }
     };
     match exponent.parse::<i32>() {
         Ok(exponent @ (..-4 | 6..)) => {

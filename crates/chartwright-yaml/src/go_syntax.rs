@@ -62,12 +62,7 @@ fn literal(scalar: Scalar<'_>) -> String {
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    format!(
-        "\"{}\"",
-        text.chars()
-            .map(|character| escaped(character, '"'))
-            .collect::<String>()
-    )
+    format!("\"{}\"", text.chars().map(|character| escaped(character, '"')).collect::<String>())
 }
 
 pub(crate) fn quoted_char(character: char) -> String {

@@ -29,14 +29,7 @@ impl<'t> JsonReader<'t> {
     /// A reader at the start of `text`.
     pub fn new(text: &'t [u8], options: TreeOptions) -> Self {
         let max_depth = ReadOptions::new().max_depth;
-        Self {
-            text,
-            offset: 0,
-            options,
-            depth: 0,
-            max_depth,
-            overflow: None,
-        }
+        Self { text, offset: 0, options, depth: 0, max_depth, overflow: None }
     }
 
     /// Sets how deep lists and maps may nest. The default is 1000.
@@ -86,10 +79,7 @@ impl<'t> JsonReader<'t> {
         read: fn(&mut Self) -> Result<TreeData, Error>,
     ) -> Result<TreeData, Error> {
         if self.depth >= self.max_depth {
-            return Err(Error::too_deep(
-                Position::of(self.text, self.offset),
-                self.max_depth,
-            ));
+            return Err(Error::too_deep(Position::of(self.text, self.offset), self.max_depth));
         }
         self.offset += 1;
         self.depth += 1;
@@ -112,13 +102,7 @@ impl<'t> JsonReader<'t> {
             if !self.eat_visible(b':') {
                 return Err(self.expected("`:`", "after object key"));
             }
-            map.insert(
-                key,
-                Tree {
-                    origin,
-                    ..self.value()?
-                },
-            );
+            map.insert(key, Tree { origin, ..self.value()? });
             is_closed = self.eat_visible(b'}');
             if !is_closed && !self.eat(b",") {
                 return Err(self.expected("`,` or `}`", "after object key:value pair"));
@@ -141,11 +125,7 @@ impl<'t> JsonReader<'t> {
     }
 
     fn word(&mut self, word: &str, meaning: TreeData) -> Result<TreeData, Error> {
-        match word
-            .bytes()
-            .find(|&letter| !self.eat(&[letter]))
-            .map(char::from)
-        {
+        match word.bytes().find(|&letter| !self.eat(&[letter])).map(char::from) {
             None => Ok(meaning),
             Some(letter) => {
                 let go_place = format!("in literal {word} (expecting '{letter}')");
@@ -168,12 +148,7 @@ impl<'t> JsonReader<'t> {
             self.digits("in exponent of numeric literal")?;
         }
         let text = utf8::repaired(&self.text[start..self.offset]);
-        if let Some(whole) = self
-            .options
-            .keep_integers
-            .then(|| text.parse().ok())
-            .flatten()
-        {
+        if let Some(whole) = self.options.keep_integers.then(|| text.parse().ok()).flatten() {
             return Ok(TreeData::Int(whole));
         }
         let number = text.parse().ok().filter(|number: &f64| number.is_finite());
@@ -192,17 +167,9 @@ impl<'t> JsonReader<'t> {
     }
 
     fn digits(&mut self, go_place: &str) -> Result<(), Error> {
-        let count = self
-            .rest()
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count();
+        let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
         self.offset += count;
-        if count == 0 {
-            Err(self.cut_short("a digit", go_place))
-        } else {
-            Ok(())
-        }
+        if count == 0 { Err(self.cut_short("a digit", go_place)) } else { Ok(()) }
     }
 
     fn string(&mut self) -> Result<String, Error> {
@@ -210,10 +177,8 @@ impl<'t> JsonReader<'t> {
         let mut text = String::new();
         loop {
             let rest = self.rest();
-            let run = rest
-                .iter()
-                .take_while(|byte| !matches!(byte, 0..0x20 | b'"' | b'\\'))
-                .count();
+            let run =
+                rest.iter().take_while(|byte| !matches!(byte, 0..0x20 | b'"' | b'\\')).count();
             text.push_str(&utf8::repaired(&rest[..run]));
             self.offset += run;
             if self.eat(b"\"") {
@@ -258,10 +223,7 @@ impl<'t> JsonReader<'t> {
     fn code_unit(&mut self) -> Result<u16, Error> {
         self.offset += 1;
         (0..4).try_fold(0, |unit, _| {
-            let digit = self
-                .rest()
-                .first()
-                .and_then(|&byte| char::from(byte).to_digit(16));
+            let digit = self.rest().first().and_then(|&byte| char::from(byte).to_digit(16));
             let digit = digit.ok_or_else(|| {
                 self.cut_short("a hexadecimal digit", "in \\u hexadecimal character escape")
             })?;
@@ -275,10 +237,7 @@ impl<'t> JsonReader<'t> {
     }
 
     fn eat(&mut self, any_of: &[u8]) -> bool {
-        let found = self
-            .rest()
-            .first()
-            .is_some_and(|byte| any_of.contains(byte));
+        let found = self.rest().first().is_some_and(|byte| any_of.contains(byte));
         self.offset += usize::from(found);
         found
     }
@@ -299,27 +258,17 @@ impl<'t> JsonReader<'t> {
 
     /// Like [`Self::expected`] inside a token, where Go takes the end of the text for a space.
     fn cut_short(&self, wanted: &str, go_place: &str) -> Error {
-        self.error(
-            wanted,
-            self.rest().first().copied().or(Some(b' ')),
-            go_place,
-        )
+        self.error(wanted, self.rest().first().copied().or(Some(b' ')), go_place)
     }
 
     fn error(&self, wanted: &str, found: Option<u8>, go_place: &str) -> Error {
         let go_message = match found.map(char::from) {
             None => "unexpected end of JSON input".to_owned(),
-            Some(found) => format!(
-                "invalid character {} {go_place}",
-                crate::go_syntax::quoted_char(found)
-            ),
+            Some(found) => {
+                format!("invalid character {} {go_place}", crate::go_syntax::quoted_char(found))
+            }
         };
         let position = Position::of(self.text, self.offset);
-        Error::new(
-            ErrorKind::Syntax,
-            position,
-            format!("expected {wanted}"),
-            go_message,
-        )
+        Error::new(ErrorKind::Syntax, position, format!("expected {wanted}"), go_message)
     }
 }

@@ -47,20 +47,13 @@ impl<'t> LineIndex<'t> {
         let offset = offset.min(self.text.len());
         let line = self.starts.partition_point(|&start| start <= offset);
         let column = count_characters(&self.text[self.starts[line - 1]..offset]) + 1;
-        Position {
-            offset,
-            line,
-            column,
-        }
+        Position { offset, line, column }
     }
 
     /// The bytes of a line, counted from 1, without its line ending.
     pub fn line_span(&self, line: usize) -> Option<Range<usize>> {
         let start = *self.starts.get(line.checked_sub(1)?)?;
-        let end = self
-            .starts
-            .get(line)
-            .map_or(self.text.len(), |next| next - 1);
+        let end = self.starts.get(line).map_or(self.text.len(), |next| next - 1);
         Some(start..end - usize::from(self.text[start..end].ends_with(b"\r")))
     }
 }

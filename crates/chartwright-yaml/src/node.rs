@@ -56,11 +56,7 @@ impl<'d> Node<'d> {
             Shape::Alias { anchor } => document.content.anchors[anchor as usize],
             _ => written,
         };
-        Self {
-            document,
-            written,
-            index,
-        }
+        Self { document, written, index }
     }
 
     #[inline]
@@ -120,10 +116,7 @@ impl<'d> Node<'d> {
     /// The node that an alias names, or else the node itself.
     #[must_use]
     pub fn target(self) -> Self {
-        Self {
-            written: self.index,
-            ..self
-        }
+        Self { written: self.index, ..self }
     }
 
     /// The explicit tag in full, such as `tag:yaml.org,2002:str` for `!!str`.
@@ -137,17 +130,11 @@ impl<'d> Node<'d> {
     /// The text of any scalar, after escapes and folding: `0644` for the number 420.
     #[inline]
     pub fn text(self) -> Option<&'d str> {
-        let Shape::Scalar {
-            decoded, from, to, ..
-        } = self.record().shape
-        else {
+        let Shape::Scalar { decoded, from, to, .. } = self.record().shape else {
             return None;
         };
-        let home: &str = if decoded {
-            &self.document.content.decoded
-        } else {
-            &self.document.source
-        };
+        let home: &str =
+            if decoded { &self.document.content.decoded } else { &self.document.source };
         Some(&home[from as usize..to as usize])
     }
 
@@ -234,11 +221,7 @@ impl<'d> Node<'d> {
             Shape::Collection { children, .. } => children,
             _ => 0,
         };
-        Items {
-            document: self.document,
-            next: self.index + 1,
-            left,
-        }
+        Items { document: self.document, next: self.index + 1, left }
     }
 }
 

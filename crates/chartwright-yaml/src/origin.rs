@@ -13,10 +13,7 @@ pub struct Origin {
 
 impl Origin {
     /// The origin of a value that nobody wrote down.
-    pub const NONE: Self = Self {
-        source: u32::MAX,
-        offset: 0,
-    };
+    pub const NONE: Self = Self { source: u32::MAX, offset: 0 };
 
     /// The byte at `offset` in `source`.
     pub const fn new(source: u32, offset: u32) -> Self {

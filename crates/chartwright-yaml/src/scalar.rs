@@ -154,8 +154,5 @@ fn split_sign(text: &str) -> (&str, &str) {
 }
 
 fn decimal(text: &str) -> Option<Scalar<'static>> {
-    text.parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
-        .map(Scalar::Float)
+    text.parse().ok().filter(|value: &f64| value.is_finite()).map(Scalar::Float)
 }

@@ -28,17 +28,10 @@ impl Fields<'_> {
     }
 
     fn number(&mut self, min_digits: usize, max_digits: usize, max: u32) -> Option<u32> {
-        let count = self
-            .0
-            .iter()
-            .take(max_digits)
-            .take_while(|b| b.is_ascii_digit())
-            .count();
+        let count = self.0.iter().take(max_digits).take_while(|b| b.is_ascii_digit()).count();
         let (digits, rest) = self.0.split_at(count);
         self.0 = rest;
-        let value = digits
-            .iter()
-            .fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0'));
+        let value = digits.iter().fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0'));
         (count >= min_digits && value <= max).then_some(value)
     }
 
@@ -64,10 +57,7 @@ impl Fields<'_> {
             self.number(1, 2, 59)?;
         }
         if let [b'.' | b',', b'0'..=b'9', ..] = self.0 {
-            let digits = self.0[1..]
-                .iter()
-                .take_while(|b| b.is_ascii_digit())
-                .count();
+            let digits = self.0[1..].iter().take_while(|b| b.is_ascii_digit()).count();
             self.0 = &self.0[1 + digits..];
         }
         Some(())

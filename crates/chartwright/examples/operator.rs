@@ -65,7 +65,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let cluster = Cluster::default();
     for replicas in [1, 1, 3] {
         println!("the spec asks for {replicas}");
-        reconcile(&chart, &cluster, &ShopSpec { replicas, image: "registry.example.test/shop:1.0" })?;
+        reconcile(
+            &chart,
+            &cluster,
+            &ShopSpec { replicas, image: "registry.example.test/shop:1.0" },
+        )?;
     }
     Ok(())
 }
@@ -83,7 +87,10 @@ fn reconcile(chart: &Chart, cluster: &Cluster, spec: &ShopSpec) -> chartwright::
         println!("  {} {}", manifest.kind(), if changed { "applied" } else { "unchanged" });
         if manifest.kind() == "Deployment" {
             let deployment: Deployment = manifest.parse()?;
-            println!("  waiting for {} pods", deployment.spec.and_then(|spec| spec.replicas).unwrap_or(1));
+            println!(
+                "  waiting for {} pods",
+                deployment.spec.and_then(|spec| spec.replicas).unwrap_or(1)
+            );
         }
     }
     Ok(())

@@ -17,19 +17,11 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn new(node: Node<'_>, message: impl Into<String>) -> Self {
-        Self {
-            length: node.span().len(),
-            ..Self::at(node.offset(), message)
-        }
+        Self { length: node.span().len(), ..Self::at(node.offset(), message) }
     }
 
     pub fn at(offset: usize, message: impl Into<String>) -> Self {
-        Self {
-            offset,
-            length: 1,
-            message: message.into(),
-            yaml: None,
-        }
+        Self { offset, length: 1, message: message.into(), yaml: None }
     }
 
     /// The error for a document that starts at `start` in the file `text`.
@@ -60,10 +52,7 @@ impl Fault {
 impl From<chartwright_yaml::Error> for Fault {
     fn from(yaml: chartwright_yaml::Error) -> Self {
         let fault = Self::at(yaml.offset(), yaml.message());
-        Self {
-            yaml: Some(yaml),
-            ..fault
-        }
+        Self { yaml: Some(yaml), ..fault }
     }
 }
 
@@ -114,9 +103,7 @@ pub(crate) fn list<'d, T>(
 }
 
 pub(crate) fn texts(node: Node<'_>, what: &str) -> Result<Vec<String>, Fault> {
-    list(node, what, |item| {
-        Ok(text(item, &format!("{what}[]"))?.into_owned())
-    })
+    list(node, what, |item| Ok(text(item, &format!("{what}[]"))?.into_owned()))
 }
 
 /// The entries of a map of text.
@@ -127,22 +114,14 @@ pub(crate) fn text_entries<'d>(
     expect(node, Kind::Map, what)?;
     let read = |entry: chartwright_yaml::Entry<'d>| match entry.value.kind() {
         Kind::Scalar => Ok((entry.name(), entry.value.to_text().unwrap_or_default())),
-        _ => Err(mismatch(
-            entry.value,
-            Kind::Scalar,
-            &format!("{what}.{}", entry.name()),
-        )),
+        _ => Err(mismatch(entry.value, Kind::Scalar, &format!("{what}.{}", entry.name()))),
     };
     node.entries().map(read).collect()
 }
 
 /// A null passes for an empty value of any kind.
 fn expect(node: Node<'_>, kind: Kind, what: &str) -> Result<(), Fault> {
-    if node.kind() == kind || node.is_null() {
-        Ok(())
-    } else {
-        Err(mismatch(node, kind, what))
-    }
+    if node.kind() == kind || node.is_null() { Ok(()) } else { Err(mismatch(node, kind, what)) }
 }
 
 fn mismatch(node: Node<'_>, wanted: Kind, what: &str) -> Fault {
@@ -153,13 +132,7 @@ fn mismatch(node: Node<'_>, wanted: Kind, what: &str) -> Fault {
     };
     let (wanted, found) = (describe(wanted), describe(node.kind()));
     match what {
-        "" => Fault::new(
-            node,
-            format!("the document must be {wanted}, but it is {found}"),
-        ),
-        _ => Fault::new(
-            node,
-            format!("`{what}` must be {wanted}, but it is {found}"),
-        ),
+        "" => Fault::new(node, format!("the document must be {wanted}, but it is {found}")),
+        _ => Fault::new(node, format!("`{what}` must be {wanted}, but it is {found}")),
     }
 }

@@ -22,10 +22,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let render = args.programs.render()?;
     let mut ratios = Vec::new();
-    println!(
-        "{:60} {:>11} {:>8} {:>6}",
-        "chart", "template ms", "check ms", "ratio"
-    );
+    println!("{:60} {:>11} {:>8} {:>6}", "chart", "template ms", "check ms", "ratio");
     for chart in find_charts(&args.folder)? {
         let [mut template, mut check] = ["template", "check"].map(|name| {
             let mut command = Command::new(&render);
@@ -37,23 +34,12 @@ pub fn run(args: &Args) -> Result<()> {
         }
         let [plain, checked] =
             Cost::of_pair([&mut template, &mut check], args.runs)?.map(Cost::milliseconds);
-        println!(
-            "{:60} {plain:11.1} {checked:8.1} {:6.2}",
-            chart.display(),
-            checked / plain
-        );
+        println!("{:60} {plain:11.1} {checked:8.1} {:6.2}", chart.display(), checked / plain);
         ratios.push(checked / plain);
     }
-    ensure!(
-        !ratios.is_empty(),
-        "no chart under {} passes the check",
-        args.folder.display()
-    );
+    ensure!(!ratios.is_empty(), "no chart under {} passes the check", args.folder.display());
     ratios.sort_by(f64::total_cmp);
-    let (count, above) = (
-        ratios.len(),
-        ratios.iter().filter(|ratio| **ratio > 3.0).count(),
-    );
+    let (count, above) = (ratios.len(), ratios.iter().filter(|ratio| **ratio > 3.0).count());
     println!(
         "{count} charts: median {:.2}, worst {:.2}, {above} above 3",
         ratios[count / 2],

@@ -33,11 +33,7 @@ enum Agreement {
 pub fn run(args: &Args) -> Result<()> {
     let (render, major) = (args.programs.render()?, args.programs.helm_major()?);
     let charts = find_charts(&args.folder)?;
-    ensure!(
-        !charts.is_empty(),
-        "there is no Chart.yaml under {}",
-        args.folder.display()
-    );
+    ensure!(!charts.is_empty(), "there is no Chart.yaml under {}", args.folder.display());
 
     let (mut ratios, mut different) = (Vec::new(), 0);
     println!(
@@ -51,10 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
             .filter(|name| name != &Path::new(""))
             .unwrap_or(chart)
             .display();
-        let (mut helm, mut ours) = (
-            template(&args.programs.helm, chart),
-            template(&render, chart),
-        );
+        let (mut helm, mut ours) = (template(&args.programs.helm, chart), template(&render, chart));
         ours.args(["--helm-version", major]);
         let verdict = match agreement(&mut helm, &mut ours)? {
             Agreement::Same => "same",
@@ -87,11 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
             ratios.len()
         );
     }
-    ensure!(
-        different == 0,
-        "{different} of {} charts render differently",
-        charts.len()
-    );
+    ensure!(different == 0, "{different} of {} charts render differently", charts.len());
     Ok(())
 }
 
@@ -111,10 +100,7 @@ pub fn find_charts(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn template(program: &Path, chart: &Path) -> Command {
     let mut command = Command::new(program);
-    command
-        .args(["template", "r"])
-        .arg(chart)
-        .args(["--kube-version", "1.34.0"]);
+    command.args(["template", "r"]).arg(chart).args(["--kube-version", "1.34.0"]);
     command
 }
 
@@ -142,16 +128,12 @@ fn agreement(helm: &mut Command, ours: &mut Command) -> Result<Agreement> {
         (Some(expected), Some(actual)) if expected.len() == actual.len() => (expected, actual),
         _ => return Ok(Agreement::Different),
     };
-    let mut unexplained: Vec<_> = (0..actual.len())
-        .filter(|&line| actual[line] != expected[line])
-        .collect();
+    let mut unexplained: Vec<_> =
+        (0..actual.len()).filter(|&line| actual[line] != expected[line]).collect();
     for _ in 0..HELM_RERUNS {
         let again = lines_of(helm)?.filter(|again| again.len() == expected.len());
-        unexplained.retain(|&line| {
-            again
-                .as_ref()
-                .is_none_or(|again| again[line] == expected[line])
-        });
+        unexplained
+            .retain(|&line| again.as_ref().is_none_or(|again| again[line] == expected[line]));
         if unexplained.is_empty() {
             return Ok(Agreement::SameButRandom);
         }

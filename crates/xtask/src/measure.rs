@@ -26,26 +26,18 @@ impl Programs {
         }
         let repository = crate::repository();
         let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .args(["build", "--release", "--package", "chartwright-cli"])
-            .current_dir(&repository);
+        cargo.args(["build", "--release", "--package", "chartwright-cli"]).current_dir(&repository);
         ensure!(cargo.status()?.success(), "the release build failed");
         Ok(repository.join("target/release/render"))
     }
 
     /// The major version of Helm, for `--helm-version`.
     pub fn helm_major(&self) -> Result<&'static str> {
-        let version = Command::new(&self.helm)
-            .args(["version", "--short"])
-            .output()
-            .with_context(|| {
+        let version =
+            Command::new(&self.helm).args(["version", "--short"]).output().with_context(|| {
                 format!("cannot run {}: name Helm with --helm", self.helm.display())
             })?;
-        Ok(if version.stdout.starts_with(b"v3.") {
-            "3"
-        } else {
-            "4"
-        })
+        Ok(if version.stdout.starts_with(b"v3.") { "3" } else { "4" })
     }
 }
 
@@ -59,21 +51,12 @@ pub struct Cost {
 impl Cost {
     /// Runs a command that must succeed, with its output thrown away.
     pub fn of(command: &mut Command) -> Result<Self> {
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let start = Instant::now();
-        let ended = command
-            .spawn()
-            .with_context(|| format!("cannot run {command:?}"))?
-            .wait4()?;
+        let ended = command.spawn().with_context(|| format!("cannot run {command:?}"))?.wait4()?;
         let wall = start.elapsed();
         ensure!(ended.status.success(), "{command:?} failed");
-        Ok(Self {
-            wall,
-            peak_bytes: ended.rusage.maxrss,
-        })
+        Ok(Self { wall, peak_bytes: ended.rusage.maxrss })
     }
 
     /// The median cost of each command over `runs` runs. They take turns, so that both meet the same noise.
@@ -87,10 +70,7 @@ impl Cost {
     fn median(mut costs: Vec<Self>) -> Self {
         let middle = costs.len() / 2;
         Self {
-            wall: costs
-                .select_nth_unstable_by_key(middle, |cost| cost.wall)
-                .1
-                .wall,
+            wall: costs.select_nth_unstable_by_key(middle, |cost| cost.wall).1.wall,
             peak_bytes: costs
                 .select_nth_unstable_by_key(middle, |cost| cost.peak_bytes)
                 .1

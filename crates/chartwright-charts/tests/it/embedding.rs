@@ -9,10 +9,7 @@ use crate::matrix::repository;
 
 fn files(chart: &Chart) -> BTreeMap<&str, String> {
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    chart
-        .files()
-        .map(|file| (file.name(), text(file.bytes())))
-        .collect()
+    chart.files().map(|file| (file.name(), text(file.bytes()))).collect()
 }
 
 #[test]

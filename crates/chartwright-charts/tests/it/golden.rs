@@ -42,10 +42,7 @@ fn the_matrix_has_every_example_and_every_golden_file() {
     let files: Vec<_> = Case::all().iter().map(Case::golden_file).collect();
     for name in chartwright_charts::NAMES {
         let chart = chartwright_charts::by_name(name).unwrap();
-        for example in chart
-            .files()
-            .filter(|file| file.name().starts_with("examples/"))
-        {
+        for example in chart.files().filter(|file| file.name().starts_with("examples/")) {
             let flag = format!("-f charts/{name}/{}", example.name());
             assert!(matrix.contains(&flag), "no case has {flag}");
         }

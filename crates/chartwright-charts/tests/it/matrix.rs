@@ -19,17 +19,12 @@ pub struct Case {
 impl Case {
     pub fn all() -> Vec<Case> {
         let matrix = fs::read_to_string(repository().join("testdata/golden/matrix.txt")).unwrap();
-        let lines = matrix
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let lines = matrix.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
         lines.map(Case::parse).collect()
     }
 
     pub fn named(id: &str) -> Case {
-        Case::all()
-            .into_iter()
-            .find(|case| case.id == id)
-            .expect(id)
+        Case::all().into_iter().find(|case| case.id == id).expect(id)
     }
 
     fn parse(line: &str) -> Case {
@@ -43,11 +38,7 @@ impl Case {
                 _ => panic!("unknown flag in: {line}"),
             }
         }
-        Case {
-            id: words[0].to_owned(),
-            values,
-            shown,
-        }
+        Case { id: words[0].to_owned(), values, shown }
     }
 
     pub fn chart(&self) -> Chart {
@@ -64,20 +55,12 @@ impl Case {
 
     pub fn render_chart(&self, chart: &Chart) -> Release {
         let release = chart.release("demo").namespace("apps");
-        release
-            .values(self.values.clone())
-            .render()
-            .expect(&self.id)
+        release.values(self.values.clone()).render().expect(&self.id)
     }
 
     /// What `render template` prints.
     pub fn output(&self) -> String {
-        let bytes = self
-            .render()
-            .output()
-            .show_only(&self.shown)
-            .to_bytes()
-            .unwrap();
+        let bytes = self.render().output().show_only(&self.shown).to_bytes().unwrap();
         String::from_utf8(bytes).unwrap()
     }
 }

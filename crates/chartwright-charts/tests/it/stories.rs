@@ -16,36 +16,18 @@ use crate::matrix::Case;
 const CHARTS: &[&str] = chartwright_charts::NAMES;
 
 fn first<T: Resource + DeserializeOwned>(release: &Release) -> Option<T> {
-    let manifest = release
-        .manifests()
-        .iter()
-        .find(|manifest| manifest.kind() == T::KIND)?;
+    let manifest = release.manifests().iter().find(|manifest| manifest.kind() == T::KIND)?;
     Some(serde_yaml::from_str(manifest.text()).unwrap())
 }
 
 fn claim(release: &Release) -> PersistentVolumeClaimSpec {
-    let template = || {
-        first::<StatefulSet>(release)?
-            .spec
-            .volume_claim_templates?
-            .pop()
-    };
-    first::<PersistentVolumeClaim>(release)
-        .or_else(template)
-        .unwrap()
-        .spec
-        .unwrap()
+    let template = || first::<StatefulSet>(release)?.spec.volume_claim_templates?.pop();
+    first::<PersistentVolumeClaim>(release).or_else(template).unwrap().spec.unwrap()
 }
 
 fn anti_affinity(case: &str) -> Option<PodAntiAffinity> {
     let servers: StatefulSet = first(&Case::named(case).render()).unwrap();
-    servers
-        .spec
-        .template
-        .spec
-        .unwrap()
-        .affinity?
-        .pod_anti_affinity
+    servers.spec.template.spec.unwrap().affinity?.pod_anti_affinity
 }
 
 fn check(release: &Release, cluster: &str) -> Report {
@@ -55,29 +37,17 @@ fn check(release: &Release, cluster: &str) -> Report {
 }
 
 fn codes(report: &Report) -> Vec<Code> {
-    report
-        .diagnostics()
-        .iter()
-        .map(|finding| finding.code)
-        .collect()
+    report.diagnostics().iter().map(|finding| finding.code).collect()
 }
 
 fn bindings(report: &Report) -> Vec<String> {
-    report
-        .placement()
-        .unwrap()
-        .claims
-        .values()
-        .map(ToString::to_string)
-        .collect()
+    report.placement().unwrap().claims.values().map(ToString::to_string).collect()
 }
 
 #[test]
 fn by_default_servers_require_a_node_each() {
     let rules = anti_affinity("consul/default").unwrap();
-    let term = &rules
-        .required_during_scheduling_ignored_during_execution
-        .unwrap()[0];
+    let term = &rules.required_during_scheduling_ignored_during_execution.unwrap()[0];
     let labels = term.label_selector.clone().unwrap().match_labels.unwrap();
     assert_eq!(term.topology_key, "kubernetes.io/hostname");
     assert_eq!(labels["app.kubernetes.io/instance"], "demo");
@@ -85,10 +55,7 @@ fn by_default_servers_require_a_node_each() {
 
     let release = Case::named("consul/default").render();
     let report = check(&release, "minikube");
-    assert_eq!(
-        report.placement().unwrap().pending_pods["StatefulSet/demo-consul-server"],
-        2
-    );
+    assert_eq!(report.placement().unwrap().pending_pods["StatefulSet/demo-consul-server"], 2);
     assert_eq!(codes(&report), [Code::UnschedulablePod]);
     assert_eq!(codes(&check(&release, "cloud")), []);
 }
@@ -96,29 +63,19 @@ fn by_default_servers_require_a_node_each() {
 #[test]
 fn on_minikube_servers_only_prefer_to_be_apart() {
     let rules = anti_affinity("consul/minikube").unwrap();
-    let term = &rules
-        .preferred_during_scheduling_ignored_during_execution
-        .unwrap()[0];
-    assert_eq!(
-        rules.required_during_scheduling_ignored_during_execution,
-        None
-    );
+    let term = &rules.preferred_during_scheduling_ignored_during_execution.unwrap()[0];
+    assert_eq!(rules.required_during_scheduling_ignored_during_execution, None);
     assert_eq!(
         (term.weight, term.pod_affinity_term.topology_key.as_str()),
         (100, "kubernetes.io/hostname")
     );
-    assert_eq!(
-        codes(&check(&Case::named("consul/minikube").render(), "minikube")),
-        []
-    );
+    assert_eq!(codes(&check(&Case::named("consul/minikube").render(), "minikube")), []);
 }
 
 #[test]
 fn affinity_can_be_a_map_or_nothing() {
     let rules = anti_affinity("consul/affinity-map").unwrap();
-    let term = &rules
-        .required_during_scheduling_ignored_during_execution
-        .unwrap()[0];
+    let term = &rules.required_during_scheduling_ignored_during_execution.unwrap()[0];
     let labels = term.label_selector.clone().unwrap().match_labels.unwrap();
     assert_eq!(term.topology_key, "topology.kubernetes.io/zone");
     assert_eq!(labels["app.kubernetes.io/instance"], "demo");
@@ -144,11 +101,7 @@ fn a_storage_class_is_unset_empty_or_named() {
 #[test]
 fn static_volumes_bind_despite_a_default_class() {
     for chart in CHARTS {
-        for (case, class) in [
-            ("host-path", ""),
-            ("nfs", ""),
-            ("nfs-named-class", "shared"),
-        ] {
+        for (case, class) in [("host-path", ""), ("nfs", ""), ("nfs-named-class", "shared")] {
             let release = Case::named(&format!("{chart}/{case}")).render();
             let volume = first::<PersistentVolume>(&release).unwrap().spec.unwrap();
             assert_eq!(volume.storage_class_name.as_deref(), Some(class));
@@ -157,15 +110,8 @@ fn static_volumes_bind_despite_a_default_class() {
             let report = check(&release, "cloud");
             let reserved = format!("bound:apps-demo-{chart}-");
             assert_eq!(codes(&report), [], "{chart}/{case}");
-            assert_eq!(
-                bindings(&report).len(),
-                if *chart == "consul" { 3 } else { 1 }
-            );
-            assert!(
-                bindings(&report)
-                    .iter()
-                    .all(|binding| binding.starts_with(&reserved))
-            );
+            assert_eq!(bindings(&report).len(), if *chart == "consul" { 3 } else { 1 });
+            assert!(bindings(&report).iter().all(|binding| binding.starts_with(&reserved)));
         }
     }
 }
@@ -176,21 +122,12 @@ fn a_zone_holds_both_the_pods_and_their_volumes() {
         let release = Case::named(&format!("{chart}/zone")).render();
         let class: StorageClass = first(&release).unwrap();
         let topology = class.allowed_topologies.unwrap().remove(0);
-        assert_eq!(
-            class.volume_binding_mode.as_deref(),
-            Some("WaitForFirstConsumer")
-        );
-        assert_eq!(
-            topology.match_label_expressions.unwrap()[0].values,
-            ["zone-b"]
-        );
+        assert_eq!(class.volume_binding_mode.as_deref(), Some("WaitForFirstConsumer"));
+        assert_eq!(topology.match_label_expressions.unwrap()[0].values, ["zone-b"]);
         assert_eq!(claim(&release).storage_class_name, class.metadata.name);
 
         let report = check(&release, "cloud");
         assert_eq!(codes(&report), []);
-        assert_eq!(
-            bindings(&report),
-            [format!("provisioned:apps-demo-{chart}")]
-        );
+        assert_eq!(bindings(&report), [format!("provisioned:apps-demo-{chart}")]);
     }
 }

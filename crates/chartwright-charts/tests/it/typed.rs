@@ -47,9 +47,7 @@ fn round_trip(document: &Value) -> serde_yaml::Result<Value> {
 fn differences(written: &Value, typed: &Value, path: &str) -> Vec<String> {
     match (written, typed) {
         (Value::Mapping(left), Value::Mapping(right)) => {
-            let keys = left
-                .keys()
-                .chain(right.keys().filter(|key| !left.contains_key(key)));
+            let keys = left.keys().chain(right.keys().filter(|key| !left.contains_key(key)));
             // The types of claim templates write an `apiVersion` and a `kind` of their own accord.
             let keys = keys.filter(|key| {
                 left.contains_key(key) || !matches!(key.as_str(), Some("apiVersion" | "kind"))
@@ -80,35 +78,25 @@ fn differences(written: &Value, typed: &Value, path: &str) -> Vec<String> {
 fn faults(documents: &str) -> Vec<String> {
     let documents = serde_yaml::Deserializer::from_str(documents)
         .map(|document| Value::deserialize(document).unwrap());
-    let faults = documents
-        .filter(|document| !document.is_null())
-        .flat_map(|document| {
-            let kind = document["kind"].as_str().unwrap();
-            let mut faults = match round_trip(&document) {
-                Ok(typed) => differences(&document, &typed, kind),
-                Err(error) => vec![format!("{kind}: {error}")],
-            };
-            faults.extend(
-                bad_requests(&document["spec"]).map(|name| format!("{kind} requests {name}")),
-            );
-            faults
-        });
+    let faults = documents.filter(|document| !document.is_null()).flat_map(|document| {
+        let kind = document["kind"].as_str().unwrap();
+        let mut faults = match round_trip(&document) {
+            Ok(typed) => differences(&document, &typed, kind),
+            Err(error) => vec![format!("{kind}: {error}")],
+        };
+        faults
+            .extend(bad_requests(&document["spec"]).map(|name| format!("{kind} requests {name}")));
+        faults
+    });
     faults.collect()
 }
 
 /// A quantity is any string to `k8s-openapi`, so a key that slips under `requests` survives.
 fn bad_requests(spec: &Value) -> impl Iterator<Item = &str> {
-    let templates = spec["volumeClaimTemplates"]
-        .as_sequence()
-        .into_iter()
-        .flatten();
+    let templates = spec["volumeClaimTemplates"].as_sequence().into_iter().flatten();
     let claims = templates.map(|template| &template["spec"]).chain([spec]);
-    let requests = claims
-        .filter_map(|claim| claim["resources"]["requests"].as_mapping())
-        .flatten();
-    requests
-        .filter_map(|(name, _)| name.as_str())
-        .filter(|name| *name != "storage")
+    let requests = claims.filter_map(|claim| claim["resources"]["requests"].as_mapping()).flatten();
+    requests.filter_map(|(name, _)| name.as_str()).filter(|name| *name != "storage")
 }
 
 fn faults_of(release: &Release) -> Vec<String> {
@@ -121,14 +109,7 @@ fn faults_after_edit(case: &str, template: &str, from: &str, to: &str) -> Vec<St
     let chart = case.chart();
     let files = chart.files().map(|file| {
         let text = String::from_utf8_lossy(file.bytes()).into_owned();
-        (
-            file.name(),
-            if file.name() == template {
-                text.replace(from, to)
-            } else {
-                text
-            },
-        )
+        (file.name(), if file.name() == template { text.replace(from, to) } else { text })
     });
     faults_of(&case.render_chart(&Chart::from_files(files).unwrap()))
 }
@@ -192,20 +173,9 @@ fn a_preferred_term_without_its_wrapper_fails() {
             podAntiAffinity:
               preferredDuringSchedulingIgnoredDuringExecution:
                 - topologyKey: kubernetes.io/hostname";
-    let release = chartwright_charts::consul()
-        .release("demo")
-        .values(Values::from_yaml(values).unwrap());
+    let release =
+        chartwright_charts::consul().release("demo").values(Values::from_yaml(values).unwrap());
     let faults = faults_of(&release.render().unwrap());
-    let endings: Vec<_> = faults
-        .iter()
-        .filter_map(|fault| fault.rsplit('.').next())
-        .collect();
-    assert_eq!(
-        endings,
-        [
-            "topologyKey is lost",
-            "podAffinityTerm is missing",
-            "weight is missing"
-        ]
-    );
+    let endings: Vec<_> = faults.iter().filter_map(|fault| fault.rsplit('.').next()).collect();
+    assert_eq!(endings, ["topologyKey is lost", "podAffinityTerm is missing", "weight is missing"]);
 }

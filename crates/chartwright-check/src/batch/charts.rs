@@ -19,17 +19,9 @@ impl<'f> Charts<'f> {
     pub(super) fn of(entries: &'f [Entry]) -> Self {
         let mut slots = HashMap::<_, Slot>::new();
         for entry in entries {
-            slots
-                .entry(&*entry.settings.chart)
-                .or_default()
-                .releases_to_come += 1;
+            slots.entry(&*entry.settings.chart).or_default().releases_to_come += 1;
         }
-        Self(
-            slots
-                .into_iter()
-                .map(|(source, slot)| (source, Mutex::new(slot)))
-                .collect(),
-        )
+        Self(slots.into_iter().map(|(source, slot)| (source, Mutex::new(slot))).collect())
     }
 
     /// To be called once for each entry.
@@ -38,9 +30,7 @@ impl<'f> Charts<'f> {
         source: &ChartSource,
         inputs: &impl Inputs,
     ) -> Result<Chart, Failure> {
-        let mut slot = self.0[source]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.0[source].lock().unwrap_or_else(PoisonError::into_inner);
         let chart = slot.loaded.take().unwrap_or_else(|| inputs.chart(source));
         slot.releases_to_come -= 1;
         slot.loaded = (slot.releases_to_come > 0).then(|| chart.clone());

@@ -25,12 +25,7 @@ struct Reader<'a> {
 
 pub(super) fn read(path: &Path, text: &[u8], output_folder: Option<&Path>) -> Result<Vec<Entry>> {
     let malformed = |error: chartwright_yaml::Error| {
-        FleetError(format!(
-            "{}:{}: {}",
-            path.display(),
-            error.line(),
-            error.message()
-        ))
+        FleetError(format!("{}:{}: {}", path.display(), error.line(), error.message()))
     };
     let documents = Document::parse_all(text, Default::default()).map_err(malformed)?;
     let source = documents.first().map_or("", |first| first.source());
@@ -42,10 +37,7 @@ pub(super) fn read(path: &Path, text: &[u8], output_folder: Option<&Path>) -> Re
         output_folder,
         outputs: HashMap::new(),
     };
-    for document in documents
-        .iter()
-        .filter(|document| !document.root().is_null())
-    {
+    for document in documents.iter().filter(|document| !document.root().is_null()) {
         let (defaults, releases) = reader.sections(document.root())?;
         entries.reserve_exact(releases.len());
         for release in releases.items() {
@@ -64,16 +56,12 @@ pub(super) fn read(path: &Path, text: &[u8], output_folder: Option<&Path>) -> Re
 impl Reader<'_> {
     fn sections<'d>(&self, root: Node<'d>) -> Result<(Settings, Node<'d>)> {
         let mut defaults = Settings::default();
-        if let Some(stray) = root
-            .entries()
-            .find(|entry| !matches!(&*entry.name(), "defaults" | "releases"))
+        if let Some(stray) =
+            root.entries().find(|entry| !matches!(&*entry.name(), "defaults" | "releases"))
         {
             return Err(self.fault(
                 stray.key,
-                format!(
-                    "unknown key `{}`; expected defaults or releases",
-                    stray.name()
-                ),
+                format!("unknown key `{}`; expected defaults or releases", stray.name()),
             ));
         }
         let shared = root.get("defaults").filter(|node| !node.is_null());
@@ -92,16 +80,10 @@ impl Reader<'_> {
 
     fn entry(&mut self, node: Node<'_>, defaults: &Settings) -> Result<Entry> {
         let mut settings = defaults.clone();
-        for entry in node
-            .entries()
-            .filter(|entry| !matches!(&*entry.name(), "name" | "output"))
-        {
+        for entry in node.entries().filter(|entry| !matches!(&*entry.name(), "name" | "output")) {
             self.set(&mut settings, entry)?;
         }
-        let Some(name) = node
-            .get("name")
-            .filter(|_| !settings.chart.reference.is_empty())
-        else {
+        let Some(name) = node.get("name").filter(|_| !settings.chart.reference.is_empty()) else {
             return Err(self.fault(node, "a release needs a `name` and a `chart`"));
         };
         let (name, line) = (self.text(name)?, self.line(node));
@@ -111,18 +93,10 @@ impl Reader<'_> {
         {
             return Err(self.fault(
                 node,
-                format!(
-                    "the release on line {other} also writes to {}",
-                    path.display()
-                ),
+                format!("the release on line {other} also writes to {}", path.display()),
             ));
         }
-        Ok(Entry {
-            name,
-            line,
-            settings,
-            destination,
-        })
+        Ok(Entry { name, line, settings, destination })
     }
 
     fn set(&self, settings: &mut Settings, entry: chartwright_yaml::Entry<'_>) -> Result<()> {
@@ -136,12 +110,8 @@ impl Reader<'_> {
             "version" => Arc::make_mut(&mut settings.chart).version = Some(self.text(node)?),
             "repo" => Arc::make_mut(&mut settings.chart).repository = Some(self.text(node)?),
             "namespace" => settings.namespace = Some(self.text(node)?),
-            "values" => settings
-                .values
-                .extend(each(node, |item| self.values(item).map(Arc::new))?),
-            "set" => settings
-                .set
-                .extend(each(node, |item| self.text(item).map(Arc::from))?),
+            "values" => settings.values.extend(each(node, |item| self.values(item).map(Arc::new))?),
+            "set" => settings.set.extend(each(node, |item| self.text(item).map(Arc::from))?),
             "kubeVersion" => {
                 let version = self.text(node)?.parse();
                 settings.kube_version = Some(version.map_err(|error| self.fault(node, error))?);
@@ -187,53 +157,34 @@ impl Reader<'_> {
             let output = self.text(output)?;
             let is_file = output.ends_with(".yaml") || output.ends_with(".yml");
             let path = self.resolve(&output);
-            return Ok(if is_file {
-                Destination::File(path)
-            } else {
-                Destination::Folder(path)
-            });
+            return Ok(if is_file { Destination::File(path) } else { Destination::Folder(path) });
         }
         let Some(folder) = self.output_folder else {
             return Ok(Destination::Caller);
         };
         let below = Path::new(namespace.unwrap_or("default")).join(name);
-        if !below
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)))
-        {
-            return Err(self.fault(
-                release,
-                format!("{} is not below the output folder", below.display()),
-            ));
+        if !below.components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(
+                self.fault(release, format!("{} is not below the output folder", below.display()))
+            );
         }
         Ok(Destination::Folder(folder.join(below)))
     }
 
     fn resolve(&self, path: &str) -> PathBuf {
         let joined = self.path.parent().unwrap_or(Path::new("")).join(path);
-        let tidy: PathBuf = joined
-            .components()
-            .filter(|part| *part != Component::CurDir)
-            .collect();
-        if tidy.as_os_str().is_empty() {
-            joined
-        } else {
-            tidy
-        }
+        let tidy: PathBuf = joined.components().filter(|part| *part != Component::CurDir).collect();
+        if tidy.as_os_str().is_empty() { joined } else { tidy }
     }
 
     /// As written, so that the version 1.30 keeps its zero.
     fn text(&self, node: Node<'_>) -> Result<String> {
-        let text = node
-            .text()
-            .filter(|text| !text.is_empty() && !node.is_null());
-        text.map(String::from)
-            .ok_or_else(|| self.fault(node, "expected text"))
+        let text = node.text().filter(|text| !text.is_empty() && !node.is_null());
+        text.map(String::from).ok_or_else(|| self.fault(node, "expected text"))
     }
 
     fn flag(&self, node: Node<'_>) -> Result<bool> {
-        node.as_bool()
-            .ok_or_else(|| self.fault(node, "expected true or false"))
+        node.as_bool().ok_or_else(|| self.fault(node, "expected true or false"))
     }
 
     fn line(&self, node: Node<'_>) -> usize {
@@ -241,11 +192,7 @@ impl Reader<'_> {
     }
 
     fn fault(&self, node: Node<'_>, message: impl std::fmt::Display) -> FleetError {
-        FleetError(format!(
-            "{}:{}: {message}",
-            self.path.display(),
-            self.line(node)
-        ))
+        FleetError(format!("{}:{}: {message}", self.path.display(), self.line(node)))
     }
 }
 

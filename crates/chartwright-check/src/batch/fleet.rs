@@ -102,9 +102,7 @@ impl Fleet {
     pub fn shard(self, Shard { index, count }: Shard) -> Self {
         let numbered = (1..).zip(self.entries);
         let kept = numbered.filter(|(number, _)| number % count == index % count);
-        Self {
-            entries: kept.map(|(_, entry)| entry).collect(),
-        }
+        Self { entries: kept.map(|(_, entry)| entry).collect() }
     }
 
     /// The releases, in the file's order.
@@ -148,9 +146,7 @@ impl FromStr for Shard {
             .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         match numbers {
             Some((index, count)) if count > 0 && index <= count => Ok(Self { index, count }),
-            _ => Err(FleetError(
-                "a shard is I/N, such as 2/5, with I at most N".into(),
-            )),
+            _ => Err(FleetError("a shard is I/N, such as 2/5, with I at most N".into())),
         }
     }
 }

@@ -41,9 +41,7 @@ pub trait Inputs: Sync {
 
     /// Reads a values file that is given as a URL.
     fn download(&self, _url: &str) -> Result<Vec<u8>, Failure> {
-        Err(failure(io::Error::other(
-            "values can only come from files here, not from a URL",
-        )))
+        Err(failure(io::Error::other("values can only come from files here, not from a URL")))
     }
 }
 
@@ -102,12 +100,9 @@ impl Batch {
             let release = chart.and_then(|chart| self.describe(entry, &chart, inputs));
             self.finish(entry, release)
         };
-        ordered::map(
-            entries.len(),
-            jobs.map_or(1, NonZeroUsize::get),
-            work,
-            |index, outcome| receive(&entries[index], outcome),
-        )
+        ordered::map(entries.len(), jobs.map_or(1, NonZeroUsize::get), work, |index, outcome| {
+            receive(&entries[index], outcome)
+        })
     }
 
     fn describe(
@@ -144,9 +139,7 @@ impl Batch {
             values = extended.map_err(failure)?;
         }
         let mut assignments = entry.settings.set.iter();
-        assignments
-            .try_fold(values, |values, text| values.set(text))
-            .map_err(failure)
+        assignments.try_fold(values, |values, text| values.set(text)).map_err(failure)
     }
 
     fn finish(&self, entry: &Entry, release: Result<ReleaseBuilder, Failure>) -> Outcome {
@@ -174,10 +167,7 @@ fn write(entry: &Entry, release: &ReleaseBuilder) -> Result<Vec<u8>, Failure> {
         Destination::File(path) => {
             let written = replace_file(path, &output.to_bytes().map_err(failure)?);
             written.map_err(|error| {
-                failure(io::Error::other(format!(
-                    "cannot write {}: {error}",
-                    path.display()
-                )))
+                failure(io::Error::other(format!("cannot write {}: {error}", path.display())))
             })?;
         }
     }

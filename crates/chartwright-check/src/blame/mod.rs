@@ -23,14 +23,9 @@ pub(crate) fn findings(
             return Some(inputs[span.input].locate(span));
         };
         let file = &release.files()[manifest.file_index()];
-        trace
-            .locate(file, manifest.range().start + span.start)
-            .map(Location::from_source)
+        trace.locate(file, manifest.range().start + span.start).map(Location::from_source)
     };
-    findings
-        .iter()
-        .map(|finding| Diagnostic::placed(finding, locate))
-        .collect()
+    findings.iter().map(|finding| Diagnostic::placed(finding, locate)).collect()
 }
 
 /// The finding for a chart or values that do not load, or a release that does not render.
@@ -45,27 +40,20 @@ pub(crate) fn failure(error: &Error) -> Diagnostic {
         _ => Code::RenderFailed,
     };
     // Output and values may be secret; a template is not.
-    let may_quote = !matches!(
-        error.kind(),
-        ErrorKind::Manifest | ErrorKind::Values | ErrorKind::Schema
-    );
+    let may_quote =
+        !matches!(error.kind(), ErrorKind::Manifest | ErrorKind::Values | ErrorKind::Schema);
     let place = |location: &chartwright::Location| {
         let location = Location::from_source(location.clone());
-        if may_quote {
-            location
-        } else {
-            location.without_excerpt()
-        }
+        if may_quote { location } else { location.without_excerpt() }
     };
     let mut diagnostic = Diagnostic::unplaced(&Finding::general(code, error.message()));
     diagnostic.location = error.location().map(place);
     diagnostic.help = error.help().map(str::to_owned);
     for note in error.notes() {
         match &note.location {
-            Some(location) => diagnostic.related.push(Related {
-                location: place(location),
-                note: note.message.clone(),
-            }),
+            Some(location) => diagnostic
+                .related
+                .push(Related { location: place(location), note: note.message.clone() }),
             None => diagnostic.notes.push(note.message.clone()),
         }
     }

@@ -23,10 +23,7 @@ pub(super) struct Evaluator<'s> {
 
 impl<'s> Evaluator<'s> {
     pub fn new(subject: Val) -> Evaluator<'s> {
-        Evaluator {
-            variables: vec![("self", subject)],
-            budget: BUDGET,
-        }
+        Evaluator { variables: vec![("self", subject)], budget: BUDGET }
     }
 
     fn spend(&mut self, cost: usize) -> Result<(), Stop> {
@@ -40,9 +37,7 @@ impl<'s> Evaluator<'s> {
             Expr::Literal(value) => Ok(value.clone()),
             Expr::Name(name) => {
                 let variable = self.variables.iter().rfind(|(known, _)| known == name);
-                variable
-                    .map(|(_, value)| value.clone())
-                    .ok_or(Stop::Unsupported)
+                variable.map(|(_, value)| value.clone()).ok_or(Stop::Unsupported)
             }
             Expr::Select(owner, name) => {
                 functions::index(&self.eval(owner)?, &Val::text(&unescaped(name)))
@@ -60,16 +55,11 @@ impl<'s> Evaluator<'s> {
 
     fn call(&mut self, function: &str, arguments: &[Expr<'s>]) -> Outcome {
         match (function, arguments) {
-            ("&&" | "||", _) => decide(
-                function == "||",
-                arguments.iter().map(|side| self.test(side)),
-            ),
+            ("&&" | "||", _) => {
+                decide(function == "||", arguments.iter().map(|side| self.test(side)))
+            }
             ("?", [condition, chosen, otherwise]) => {
-                let branch = if self.test(condition)? {
-                    chosen
-                } else {
-                    otherwise
-                };
+                let branch = if self.test(condition)? { chosen } else { otherwise };
                 self.eval(branch)
             }
             ("has", [Expr::Select(owner, name)]) => match self.eval(owner)? {
@@ -107,9 +97,8 @@ impl<'s> Evaluator<'s> {
     ) -> Outcome {
         let outcomes = items.iter().map(|item| {
             self.variables.push((name, item.clone()));
-            let outcome = self
-                .eval(body)
-                .and_then(|value| self.spend(value.weight()).map(|()| value));
+            let outcome =
+                self.eval(body).and_then(|value| self.spend(value.weight()).map(|()| value));
             self.variables.pop();
             outcome
         });
@@ -117,21 +106,14 @@ impl<'s> Evaluator<'s> {
             return outcomes.collect::<Result<_, _>>().map(Val::List);
         }
         let answers = outcomes.map(|outcome| {
-            if let Val::Bool(answer) = outcome? {
-                Ok(answer)
-            } else {
-                Err(Stop::Unsupported)
-            }
+            if let Val::Bool(answer) = outcome? { Ok(answer) } else { Err(Stop::Unsupported) }
         });
         if matches!(function, "all" | "exists") {
             return decide(function == "exists", answers);
         }
         let answers = answers.collect::<Result<Vec<_>, _>>()?;
-        let kept = items
-            .iter()
-            .zip(answers)
-            .filter(|(_, keep)| *keep)
-            .map(|(item, _)| item.clone());
+        let kept =
+            items.iter().zip(answers).filter(|(_, keep)| *keep).map(|(item, _)| item.clone());
         Ok(if function == "filter" {
             Val::List(kept.collect())
         } else {

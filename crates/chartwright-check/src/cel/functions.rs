@@ -18,9 +18,9 @@ pub(super) fn call(function: &str, arguments: &[Val]) -> Outcome {
         ("!", [Bool(value)]) => Some(Bool(!value)),
         ("-", [Int(value)]) => value.checked_neg().map(Int),
         ("-", [Double(value)]) => Some(Double(-value)),
-        ("==" | "!=", [left, right]) => left
-            .equals(right)
-            .map(|equal| Bool(equal == (function == "=="))),
+        ("==" | "!=", [left, right]) => {
+            left.equals(right).map(|equal| Bool(equal == (function == "==")))
+        }
         ("<", [left, right]) => left.order(right).map(|order| Bool(order.is_lt())),
         ("<=", [left, right]) => left.order(right).map(|order| Bool(order.is_le())),
         (">", [left, right]) => left.order(right).map(|order| Bool(order.is_gt())),
@@ -61,9 +61,9 @@ fn optional_index(owner: &Val, key: &Val) -> Outcome {
         (Optional(None), _) => None,
         (Optional(Some(inner)), _) => return optional_index(inner, key),
         (Map(entries), Text(key)) => entries.get(key),
-        (List(items), Int(position)) => usize::try_from(*position)
-            .ok()
-            .and_then(|position| items.get(position)),
+        (List(items), Int(position)) => {
+            usize::try_from(*position).ok().and_then(|position| items.get(position))
+        }
         _ => return Err(Stop::Unsupported),
     };
     Ok(Optional(found.cloned().map(Rc::new)))

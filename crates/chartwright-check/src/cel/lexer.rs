@@ -33,43 +33,27 @@ pub(super) fn tokens(source: &str) -> Result<Vec<Token<'_>>, String> {
 
 /// The token that starts `text`, and its length.
 fn token(text: &str) -> Result<(Token<'_>, usize), String> {
-    if text
-        .strip_prefix('.')
-        .unwrap_or(text)
-        .starts_with(|first: char| first.is_ascii_digit())
-    {
+    if text.strip_prefix('.').unwrap_or(text).starts_with(|first: char| first.is_ascii_digit()) {
         return number(text);
     }
-    let word = &text[..text
-        .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-        .count()];
+    let word = &text
+        [..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()];
     let prefix = word.to_ascii_lowercase();
     if matches!(prefix.as_str(), "" | "r" | "b" | "br" | "rb")
         && text[word.len()..].starts_with(['"', '\''])
     {
         let (value, length) = string(&text[word.len()..], prefix.contains('r'))?;
         return Ok((
-            Token::Literal(if prefix.contains('b') {
-                Val::Opaque
-            } else {
-                value
-            }),
+            Token::Literal(if prefix.contains('b') { Val::Opaque } else { value }),
             word.len() + length,
         ));
     }
     let token = match word {
         "" => {
             let symbol = SYMBOLS.into_iter().find(|symbol| text.starts_with(symbol));
-            let stray = || {
-                format!(
-                    "`{}` is not an operator",
-                    text.chars().next().unwrap_or_default()
-                )
-            };
-            return symbol
-                .map(|symbol| (Token::Symbol(symbol), symbol.len()))
-                .ok_or_else(stray);
+            let stray =
+                || format!("`{}` is not an operator", text.chars().next().unwrap_or_default());
+            return symbol.map(|symbol| (Token::Symbol(symbol), symbol.len())).ok_or_else(stray);
         }
         "true" | "false" => Token::Literal(Val::Bool(word == "true")),
         "null" => Token::Literal(Val::Null),
@@ -88,39 +72,27 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     };
     let written = &text[..(0..bytes.len()).take_while(|&at| continues(at)).count()];
     let digits = written.trim_end_matches(['u', 'U']);
-    let whole = digits
-        .strip_prefix("0x")
-        .map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
+    let whole =
+        digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
     let value = match whole {
-        Ok(whole) => i64::try_from(whole)
-            .ok()
-            .filter(|_| digits == written)
-            .map_or(Val::Opaque, Val::Int),
-        Err(_) => Val::Double(
-            written
-                .parse()
-                .map_err(|_| format!("`{written}` is not a number"))?,
-        ),
+        Ok(whole) => {
+            i64::try_from(whole).ok().filter(|_| digits == written).map_or(Val::Opaque, Val::Int)
+        }
+        Err(_) => Val::Double(written.parse().map_err(|_| format!("`{written}` is not a number"))?),
     };
     Ok((Token::Literal(value), written.len()))
 }
 
 fn string(text: &str, is_raw: bool) -> Result<(Val, usize), String> {
-    let quote = ["\"\"\"", "'''"]
-        .into_iter()
-        .find(|quote| text.starts_with(quote))
-        .unwrap_or(&text[..1]);
+    let quote =
+        ["\"\"\"", "'''"].into_iter().find(|quote| text.starts_with(quote)).unwrap_or(&text[..1]);
     let (mut decoded, mut is_exact) = (String::new(), true);
     let mut characters = text.char_indices().skip(quote.len());
     while let Some((at, character)) = characters.next() {
         match character {
             _ if text[at..].starts_with(quote) => {
                 return Ok((
-                    if is_exact {
-                        Val::text(&decoded)
-                    } else {
-                        Val::Opaque
-                    },
+                    if is_exact { Val::text(&decoded) } else { Val::Opaque },
                     at + quote.len(),
                 ));
             }

@@ -138,16 +138,10 @@ fn unbound_name<'s>(expression: &Expr<'s>, scope: &mut Vec<&'s str>) -> Option<&
             if BINDERS.contains(function) {
                 let names = arguments.iter().skip(1).take(2);
                 scope.extend(names.filter_map(|name| {
-                    if let Expr::Name(name) = name {
-                        Some(*name)
-                    } else {
-                        None
-                    }
+                    if let Expr::Name(name) = name { Some(*name) } else { None }
                 }));
             }
-            let found = arguments
-                .iter()
-                .find_map(|argument| unbound_name(argument, scope));
+            let found = arguments.iter().find_map(|argument| unbound_name(argument, scope));
             scope.truncate(outer);
             found
         }

@@ -7,13 +7,8 @@ use super::lexer::{Token, tokens};
 const TALLEST_TREE: usize = 100;
 
 /// From the loosest to the tightest.
-const BINARY_OPERATORS: [&[&str]; 5] = [
-    &["||"],
-    &["&&"],
-    &["==", "!=", "<", "<=", ">", ">=", "in"],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
+const BINARY_OPERATORS: [&[&str]; 5] =
+    [&["||"], &["&&"], &["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
 
 pub(super) enum Expr<'s> {
     Literal(Val),
@@ -37,12 +32,8 @@ struct Parser<'s> {
 }
 
 pub(super) fn parse(source: &str) -> Parsed<'_> {
-    let mut parser = Parser {
-        tokens: tokens(source)
-            .map_err(Unread::Malformed)?
-            .into_iter()
-            .peekable(),
-    };
+    let mut parser =
+        Parser { tokens: tokens(source).map_err(Unread::Malformed)?.into_iter().peekable() };
     let expression = parser.expression(0)?;
     if parser.tokens.peek().is_some() {
         Err(parser.expected("an operator"))
@@ -52,11 +43,7 @@ pub(super) fn parse(source: &str) -> Parsed<'_> {
 }
 
 fn deeper(depth: usize) -> Result<usize, Unread> {
-    if depth < TALLEST_TREE {
-        Ok(depth + 1)
-    } else {
-        Err(Unread::Unsupported)
-    }
+    if depth < TALLEST_TREE { Ok(depth + 1) } else { Err(Unread::Unsupported) }
 }
 
 impl<'s> Parser<'s> {
@@ -71,9 +58,7 @@ impl<'s> Parser<'s> {
     }
 
     fn demand(&mut self, symbol: &str) -> Result<(), Unread> {
-        self.take(&[symbol])
-            .map(drop)
-            .ok_or_else(|| self.expected(&format!("`{symbol}`")))
+        self.take(&[symbol]).map(drop).ok_or_else(|| self.expected(&format!("`{symbol}`")))
     }
 
     fn expected(&mut self, what: &str) -> Unread {
@@ -94,19 +79,15 @@ impl<'s> Parser<'s> {
         }
         let chosen = self.binary(0, depth)?;
         self.demand(":")?;
-        Ok(Expr::Call(
-            "?",
-            vec![condition, chosen, self.expression(depth)?],
-        ))
+        Ok(Expr::Call("?", vec![condition, chosen, self.expression(depth)?]))
     }
 
     /// Operators of this level of precedence, or of a tighter one.
     fn binary(&mut self, loosest: usize, mut depth: usize) -> Parsed<'s> {
         let mut left = self.unary(depth)?;
         let levels = loosest..BINARY_OPERATORS.len();
-        while let Some((level, operator)) = levels
-            .clone()
-            .find_map(|it| Some((it, self.take(BINARY_OPERATORS[it])?)))
+        while let Some((level, operator)) =
+            levels.clone().find_map(|it| Some((it, self.take(BINARY_OPERATORS[it])?)))
         {
             depth = deeper(depth)?;
             left = Expr::Call(operator, vec![left, self.binary(level + 1, depth)?]);
@@ -140,13 +121,7 @@ impl<'s> Parser<'s> {
             return Err(self.expected("a name"));
         };
         Ok(if step == ".?" {
-            Expr::Call(
-                "[?",
-                vec![
-                    owner,
-                    Expr::Literal(Val::text(&super::value::unescaped(name))),
-                ],
-            )
+            Expr::Call("[?", vec![owner, Expr::Literal(Val::text(&super::value::unescaped(name)))])
         } else if self.take(&["("]).is_some() {
             Expr::Call(name, self.sequence(vec![owner], ")", depth)?)
         } else {
@@ -166,10 +141,7 @@ impl<'s> Parser<'s> {
             Some("[") => Ok(Expr::Call("[]", self.sequence(Vec::new(), "]", depth)?)),
             Some("{") => Ok(Expr::Call("{}", self.sequence(Vec::new(), "}", depth)?)),
             Some(_) => Err(Unread::Unsupported),
-            None => match self
-                .tokens
-                .next_if(|token| !matches!(token, Token::Symbol(_)))
-            {
+            None => match self.tokens.next_if(|token| !matches!(token, Token::Symbol(_))) {
                 Some(Token::Literal(value)) => Ok(Expr::Literal(value)),
                 Some(Token::Name(name)) if self.take(&["("]).is_some() => {
                     Ok(Expr::Call(name, self.sequence(Vec::new(), ")", depth)?))

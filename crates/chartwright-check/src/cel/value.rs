@@ -70,16 +70,12 @@ impl Val {
 }
 
 fn all_equal<'v>(mut pairs: impl Iterator<Item = (&'v Val, &'v Val)>) -> Option<bool> {
-    pairs.try_fold(true, |so_far, (left, right)| {
-        Some(so_far && left.equals(right)?)
-    })
+    pairs.try_fold(true, |so_far, (left, right)| Some(so_far && left.equals(right)?))
 }
 
 /// The key that a field's name stands for: Kubernetes escapes punctuation and reserved words.
 pub(super) fn unescaped(name: &str) -> String {
-    let bare = name
-        .strip_prefix("__")
-        .and_then(|name| name.strip_suffix("__"));
+    let bare = name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
     match bare.filter(|word| super::RESERVED_WORDS.contains(word)) {
         Some(word) => word.to_owned(),
         None => name

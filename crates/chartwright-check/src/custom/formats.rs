@@ -18,14 +18,12 @@ pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
         "ipv6" => text.parse::<Ipv6Addr>().is_ok(),
         "cidr" => Format::Cidr.admits(text),
         "uri" => text.starts_with('/') || text == "*" || has_scheme(text),
-        "email" => text
-            .split_once('@')
-            .is_some_and(|(user, host)| !user.is_empty() && !host.is_empty()),
+        "email" => {
+            text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty())
+        }
         "hostname" => {
             !text.is_empty()
-                && text
-                    .chars()
-                    .all(|it| it.is_alphanumeric() || "-.$+<=>^`|~".contains(it))
+                && text.chars().all(|it| it.is_alphanumeric() || "-.$+<=>^`|~".contains(it))
         }
         "uuid" => {
             let digits = text.replace('-', "");
@@ -42,8 +40,6 @@ pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
 fn has_scheme(text: &str) -> bool {
     text.split_once(':').is_some_and(|(scheme, _)| {
         scheme.starts_with(char::is_alphabetic)
-            && scheme
-                .chars()
-                .all(|it| it.is_ascii_alphanumeric() || "+-.".contains(it))
+            && scheme.chars().all(|it| it.is_ascii_alphanumeric() || "+-.".contains(it))
     })
 }

@@ -18,11 +18,8 @@ pub(super) struct Instance<'a> {
 impl<'a> Instance<'a> {
     pub fn member(self, key: &'a str) -> Option<Instance<'a>> {
         let named = self.schema.get("properties").get(key);
-        let schema = if named.is_written() {
-            named
-        } else {
-            self.schema.get("additionalProperties")
-        };
+        let schema =
+            if named.is_written() { named } else { self.schema.get("additionalProperties") };
         let value = self.value.get(key);
         let keeps_null =
             value.is_written() && (schema.get("nullable").is_true() || !schema.is_map());
@@ -30,10 +27,8 @@ impl<'a> Instance<'a> {
             return Some(Instance { value, schema });
         }
         let default = schema.get("default");
-        (default.is_present() && (named.is_written() || value.is_written())).then_some(Instance {
-            value: default,
-            schema,
-        })
+        (default.is_present() && (named.is_written() || value.is_written()))
+            .then_some(Instance { value: default, schema })
     }
 
     pub fn members(self) -> impl Iterator<Item = (&'a str, Instance<'a>)> {
@@ -49,9 +44,7 @@ impl<'a> Instance<'a> {
 
     pub fn items(self) -> impl Iterator<Item = Instance<'a>> {
         let schema = self.schema.get("items");
-        self.value
-            .items()
-            .map(move |value| Instance { value, schema })
+        self.value.items().map(move |value| Instance { value, schema })
     }
 
     pub fn to_cel(self) -> Val {
@@ -70,22 +63,13 @@ impl<'a> Instance<'a> {
             },
             Value::List(_) => Val::List(self.items().map(Instance::to_cel).collect()),
             Value::Map(_) => Val::Map(Rc::new(
-                self.members()
-                    .map(|(key, it)| (key.into(), it.to_cel()))
-                    .collect(),
+                self.members().map(|(key, it)| (key.into(), it.to_cel())).collect(),
             )),
         }
     }
 
     /// A text that is equal for equal values.
     pub fn identity(self) -> String {
-        format!(
-            "{:?}",
-            Instance {
-                schema: self.schema.get("no schema"),
-                ..self
-            }
-            .to_cel()
-        )
+        format!("{:?}", Instance { schema: self.schema.get("no schema"), ..self }.to_cel())
     }
 }

@@ -31,12 +31,7 @@ impl<'a> Validator<'a> {
         let mut audit = Audit::new(minor);
         self.check(&mut audit, Instance { value, schema }, schema);
         // The server evaluates CEL since 1.25, and only on what is otherwise valid.
-        if minor >= 25
-            && audit
-                .findings
-                .iter()
-                .all(|finding| finding.code == Code::UncheckedRule)
-        {
+        if minor >= 25 && audit.findings.iter().all(|finding| finding.code == Code::UncheckedRule) {
             rules(&mut audit, Instance { value, schema });
         }
         audit.findings
@@ -48,9 +43,8 @@ impl<'a> Validator<'a> {
         match value.value() {
             _ if !schema.is_map() => return,
             Value::Null => {
-                let is_allowed = ["nullable", "default"]
-                    .iter()
-                    .any(|key| instance.schema.get(key).is_set());
+                let is_allowed =
+                    ["nullable", "default"].iter().any(|key| instance.schema.get(key).is_set());
                 return audit.ensure(
                     is_allowed || !instance.schema.get("type").is_set(),
                     value,
@@ -68,27 +62,11 @@ impl<'a> Validator<'a> {
     }
 
     fn string(&mut self, audit: &mut Audit, value: Field<'a>, text: &str, schema: Field<'a>) {
-        size(
-            audit,
-            value,
-            text.chars().count(),
-            schema,
-            "Length",
-            "characters",
-        );
+        size(audit, value, text.chars().count(), schema, "Length", "characters");
         if let Some(pattern) = schema.get("pattern").str() {
-            let compiled = self
-                .patterns
-                .entry(pattern)
-                .or_insert_with(|| Regex::new(pattern).ok());
-            let matches = compiled
-                .as_ref()
-                .is_none_or(|compiled| compiled.is_match(text));
-            audit.ensure(
-                matches,
-                value,
-                format_args!("match {}", schema.get("pattern")),
-            );
+            let compiled = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
+            let matches = compiled.as_ref().is_none_or(|compiled| compiled.is_match(text));
+            audit.ensure(matches, value, format_args!("match {}", schema.get("pattern")));
         }
         let format = schema.get("format");
         match formats::admits(format.text(), text) {
@@ -102,27 +80,16 @@ impl<'a> Validator<'a> {
     }
 
     fn list(&mut self, audit: &mut Audit, list: Instance<'a>, schema: Field<'a>) {
-        size(
-            audit,
-            list.value,
-            list.value.len(),
-            schema,
-            "Items",
-            "items",
-        );
-        list.items()
-            .for_each(|item| self.check(audit, item, schema.get("items")));
+        size(audit, list.value, list.value.len(), schema, "Items", "items");
+        list.items().for_each(|item| self.check(audit, item, schema.get("items")));
         let keys = schema.get("x-kubernetes-list-map-keys");
         match schema.get("x-kubernetes-list-type").text() {
-            "set" => audit.unique_by(
-                list.items().map(|item| (item.value, item.identity())),
-                "value",
-            ),
+            "set" => {
+                audit.unique_by(list.items().map(|item| (item.value, item.identity())), "value")
+            }
             "map" => {
                 let key_of = |item: Instance<'a>| -> Vec<_> {
-                    keys.strings()
-                        .map(|key| item.member(key).map(Instance::identity))
-                        .collect()
+                    keys.strings().map(|key| item.member(key).map(Instance::identity)).collect()
                 };
                 let names: Vec<_> = keys.strings().map(quoted).collect();
                 audit.unique_by(
@@ -135,23 +102,10 @@ impl<'a> Validator<'a> {
     }
 
     fn map(&mut self, audit: &mut Audit, map: Instance<'a>, schema: Field<'a>) {
-        let members: Vec<_> = map
-            .members()
-            .filter(|(_, member)| !is_ignored_status(member.schema))
-            .collect();
-        size(
-            audit,
-            map.value,
-            members.len(),
-            schema,
-            "Properties",
-            "entries",
-        );
-        for key in schema
-            .get("required")
-            .strings()
-            .filter(|key| map.member(key).is_none())
-        {
+        let members: Vec<_> =
+            map.members().filter(|(_, member)| !is_ignored_status(member.schema)).collect();
+        size(audit, map.value, members.len(), schema, "Properties", "entries");
+        for key in schema.get("required").strings().filter(|key| map.member(key).is_none()) {
             audit.missing(map.value.get(key), "");
         }
         if schema.get("x-kubernetes-embedded-resource").is_true() {
@@ -162,27 +116,17 @@ impl<'a> Validator<'a> {
             self.check(
                 audit,
                 member,
-                if named.is_written() {
-                    named
-                } else {
-                    schema.get("additionalProperties")
-                },
+                if named.is_written() { named } else { schema.get("additionalProperties") },
             );
         }
     }
 
     fn alternatives(&mut self, audit: &mut Audit, instance: Instance<'a>, schema: Field<'a>) {
-        schema
-            .get("allOf")
-            .items()
-            .for_each(|each| self.check(audit, instance, each));
+        schema.get("allOf").items().for_each(|each| self.check(audit, instance, each));
         let mut satisfies = |alternative: &Field<'a>| {
             let mut trial = Audit::default();
             self.check(&mut trial, instance, *alternative);
-            trial
-                .findings
-                .iter()
-                .all(|finding| finding.code == Code::UncheckedRule)
+            trial.findings.iter().all(|finding| finding.code == Code::UncheckedRule)
         };
         let (any, one, not) = (schema.get("anyOf"), schema.get("oneOf"), schema.get("not"));
         let broken = if !any.is_empty() && !any.items().any(|each| satisfies(&each)) {
@@ -241,10 +185,7 @@ fn size(
     measure: &str,
     unit: &str,
 ) {
-    for (key, bound) in schema
-        .entries()
-        .filter_map(|(key, bound)| Some((key, bound.int()?)))
-    {
+    for (key, bound) in schema.entries().filter_map(|(key, bound)| Some((key, bound.int()?))) {
         match key.strip_suffix(measure) {
             Some("min") => audit.ensure(
                 size as i64 >= bound,
@@ -267,16 +208,11 @@ fn enumeration<'a>(audit: &mut Audit, instance: Instance<'a>, allowed: Field<'a>
     }
     let value = instance.value;
     if value.str().is_some() {
-        return audit.exactly_one_of(
-            value,
-            &allowed.items().filter_map(Field::str).collect::<Vec<_>>(),
-        );
+        return audit
+            .exactly_one_of(value, &allowed.items().filter_map(Field::str).collect::<Vec<_>>());
     }
     let identity = instance.identity();
-    if !allowed
-        .items()
-        .any(|value| Instance { value, ..instance }.identity() == identity)
-    {
+    if !allowed.items().any(|value| Instance { value, ..instance }.identity() == identity) {
         let spellings: Vec<_> = allowed.items().map(Field::source).collect();
         audit.invalid(value, format_args!("be {}", alternatives(&spellings)));
     }
@@ -312,19 +248,16 @@ fn rule(audit: &mut Audit, value: Field<'_>, validation: Field<'_>, subject: &ce
     };
     let (code, message) = match (verdict, validation.get("message").str()) {
         (Verdict::Holds, _) => return,
-        (Verdict::Fails, Some(message)) => (
-            Code::RuleFailed,
-            format!("{name} breaks a rule: {}", message.trim()),
-        ),
+        (Verdict::Fails, Some(message)) => {
+            (Code::RuleFailed, format!("{name} breaks a rule: {}", message.trim()))
+        }
         (Verdict::Fails, None) => (Code::RuleFailed, format!("{name} breaks the rule {rule}")),
-        (Verdict::Breaks(reason), _) => (
-            Code::RuleFailed,
-            format!("the rule {rule} fails on {name}: {reason}"),
-        ),
-        (Verdict::Unknown, _) => (
-            Code::UncheckedRule,
-            format!("the rule {rule} was not evaluated"),
-        ),
+        (Verdict::Breaks(reason), _) => {
+            (Code::RuleFailed, format!("the rule {rule} fails on {name}: {reason}"))
+        }
+        (Verdict::Unknown, _) => {
+            (Code::UncheckedRule, format!("the rule {rule} was not evaluated"))
+        }
     };
     audit.report(Finding::new(code, value, message).related(rule, "the rule"));
 }

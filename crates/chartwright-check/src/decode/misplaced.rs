@@ -19,11 +19,7 @@ pub(super) struct Home<'a> {
 
 impl<'a> Home<'a> {
     fn new(map: Field<'a>, owner: Type<'a>) -> Home<'a> {
-        Home {
-            map,
-            owner,
-            columns: None,
-        }
+        Home { map, owner, columns: None }
     }
 
     /// The same home, reached by indenting `entry` like the map's own keys.
@@ -33,13 +29,8 @@ impl<'a> Home<'a> {
             None if self.map.is_present() => None,
             None => self.map.column().map(|column| column + USUAL_INDENT),
         };
-        let columns = wanted
-            .zip(entry.column())
-            .map(|(to, from)| to as isize - from as isize);
-        Home {
-            columns: columns.filter(|columns| *columns != 0),
-            ..self
-        }
+        let columns = wanted.zip(entry.column()).map(|(to, from)| to as isize - from as isize);
+        Home { columns: columns.filter(|columns| *columns != 0), ..self }
     }
 
     pub fn accepts(&self, entry: Field<'a>) -> bool {
@@ -62,11 +53,7 @@ impl<'a> Home<'a> {
             None => format!("it belongs {place}"),
             Some(columns) => {
                 let verb = if columns < 0 { "remove" } else { "add" };
-                let unit = if columns.abs() == 1 {
-                    "space"
-                } else {
-                    "spaces"
-                };
+                let unit = if columns.abs() == 1 { "space" } else { "spaces" };
                 format!("it belongs {place}: {verb} {} {unit}", columns.abs())
             }
         }
@@ -82,9 +69,8 @@ pub(super) fn home<'a>(
     root_type: Type<'a>,
     far_fetched: bool,
 ) -> Option<Home<'a>> {
-    let below = previous
-        .map(|(field, field_type)| open_maps(field, field_type))
-        .unwrap_or_default();
+    let below =
+        previous.map(|(field, field_type)| open_maps(field, field_type)).unwrap_or_default();
     let is_struct = |home: &&Home<'_>| matches!(home.owner.form(), Form::Struct);
     let fits = |home: &&Home<'a>| home.accepts(entry) && !home.map.get(entry.key()).is_written();
     let indented = |home: &Home<'a>| home.by_indenting(entry);
@@ -98,13 +84,8 @@ pub(super) fn home<'a>(
         homes.min_by_key(|home| home.columns.map_or(isize::MAX, isize::abs))
     };
     let under_empty_map = || emptied.filter(fits).map(indented);
-    let in_free_map = || {
-        below
-            .last()
-            .filter(fits)
-            .filter(|_| looks_like_a_label(entry))
-            .map(indented)
-    };
+    let in_free_map =
+        || below.last().filter(fits).filter(|_| looks_like_a_label(entry)).map(indented);
     under_empty_struct
         .or_else(nearest_struct)
         .or_else(|| far_fetched.then(under_empty_map).flatten())
@@ -152,9 +133,7 @@ fn home_nearby<'a>(entry: Field<'a>, root_type: Type<'a>) -> Option<Home<'a>> {
 }
 
 fn holds(map: Field<'_>, entry: Field<'_>) -> bool {
-    entry
-        .parent()
-        .is_some_and(|parent| parent.span() == map.span())
+    entry.parent().is_some_and(|parent| parent.span() == map.span())
 }
 
 fn enclosing_structs<'a>(entry: Field<'a>, root_type: Type<'a>) -> impl Iterator<Item = Home<'a>> {
@@ -197,11 +176,7 @@ fn accepts<'a>(owner: Type<'a>, entry: Field<'a>) -> bool {
 
 /// The type of a list's items, or else the type itself.
 fn item_type(list: Type<'_>) -> Type<'_> {
-    if let Form::List(item) = list.form() {
-        item
-    } else {
-        list
-    }
+    if let Form::List(item) = list.form() { item } else { list }
 }
 
 /// Fields are in camel case, so such a key was meant for a free-form map.

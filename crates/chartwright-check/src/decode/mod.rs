@@ -15,22 +15,14 @@ pub(crate) use scalars::{base64_bytes, is_time};
 
 /// What keeps the object at `root` from decoding as `root_type`.
 pub(crate) fn faults<'a>(root: Field<'a>, root_type: Type<'a>) -> Vec<Finding> {
-    let mut decoder = Decoder {
-        root_type,
-        findings: Vec::new(),
-        last_slip: None,
-    };
+    let mut decoder = Decoder { root_type, findings: Vec::new(), last_slip: None };
     decoder.value(root, root_type, true);
     decoder.findings
 }
 
 /// As [`faults`], for a value that is not an object of its own.
 pub(crate) fn faults_below<'a>(value: Field<'a>, value_type: Type<'a>) -> Vec<Finding> {
-    let mut decoder = Decoder {
-        root_type: Type::Any,
-        findings: Vec::new(),
-        last_slip: None,
-    };
+    let mut decoder = Decoder { root_type: Type::Any, findings: Vec::new(), last_slip: None };
     decoder.value(value, value_type, true);
     decoder.findings
 }
@@ -56,14 +48,10 @@ impl<'a> Decoder<'a> {
             Form::Lenient(inner) if field.is_map() => self.value(field, inner, false),
             Form::Struct if field.is_map() => self.structure(field, expected, strict),
             Form::List(item_type) if field.is_list() => {
-                field
-                    .items()
-                    .for_each(|item| self.value(item, item_type, strict));
+                field.items().for_each(|item| self.value(item, item_type, strict));
             }
             Form::Map(value_type) if field.is_map() => {
-                field
-                    .entries()
-                    .for_each(|(_, entry)| self.entry(entry, value_type, strict));
+                field.entries().for_each(|(_, entry)| self.entry(entry, value_type, strict));
             }
             form if scalars::fits(field, form) => {}
             form => self.findings.push(scalars::misfit(field, form)),
@@ -100,10 +88,7 @@ impl<'a> Decoder<'a> {
         if may_have_slipped && self.slipped_with_last(entry) {
             return;
         }
-        match may_have_slipped
-            .then(|| misplaced::home_above(entry, self.root_type))
-            .flatten()
-        {
+        match may_have_slipped.then(|| misplaced::home_above(entry, self.root_type)).flatten() {
             Some(home) if matches!(form, Form::Quantity) => {
                 self.slip(entry, home, "read as a resource quantity");
             }
@@ -134,11 +119,7 @@ impl<'a> Decoder<'a> {
         if let Some(home) = home {
             return self.slip(entry, home, "not a field here");
         }
-        let message = format!(
-            "{} has no field {}",
-            owner_name(entry, owner),
-            quoted(entry.key())
-        );
+        let message = format!("{} has no field {}", owner_name(entry, owner), quoted(entry.key()));
         let finding = Finding::at_key(Code::UnknownField, entry, message).label("unknown field");
         self.findings.push(match spelling {
             Some(key) => finding.help(format!("did you mean `{key}`?")),
@@ -147,25 +128,14 @@ impl<'a> Decoder<'a> {
     }
 
     fn slip(&mut self, key: Field<'a>, home: Home<'a>, label: &str) {
-        let message = match key
-            .parent()
-            .map(Field::path)
-            .filter(|path| !path.is_empty())
-        {
+        let message = match key.parent().map(Field::path).filter(|path| !path.is_empty()) {
             Some(path) => format!("{} is inside `{path}`", quoted(key.key())),
             None => format!("{} is at the top level", quoted(key.key())),
         };
-        let finding = Finding::at_key(Code::UnknownField, key, message)
-            .label(label)
-            .help(home.advice());
-        let culprit = home
-            .columns
-            .map_or(Culprit::Key, |columns| Culprit::Misplaced { columns });
-        self.last_slip = Some(Slip {
-            key,
-            home,
-            finding: self.findings.len(),
-        });
+        let finding =
+            Finding::at_key(Code::UnknownField, key, message).label(label).help(home.advice());
+        let culprit = home.columns.map_or(Culprit::Key, |columns| Culprit::Misplaced { columns });
+        self.last_slip = Some(Slip { key, home, finding: self.findings.len() });
         self.findings.push(finding.culprit(culprit));
     }
 
@@ -200,10 +170,8 @@ fn other_version(entry: Field<'_>, owner: Type<'_>) -> Option<Finding> {
         (_, last) => format!("it was last in 1.{last}"),
     };
     let (owner, key) = (shape.name(), entry.key());
-    let message = format!(
-        "{owner} has no field `{key}` in Kubernetes 1.{}: {history}",
-        shape.minor
-    );
+    let message =
+        format!("{owner} has no field `{key}` in Kubernetes 1.{}: {history}", shape.minor);
     let help = "leave it out for this version, or check against another with --kube-version";
     Some(Finding::at_key(Code::UnknownField, entry, message).help(help))
 }
@@ -216,11 +184,7 @@ fn owner_name(entry: Field<'_>, owner: Type<'_>) -> String {
 }
 
 fn with_known_keys(finding: Finding, owner: Type<'_>) -> Finding {
-    let keys: Vec<_> = owner
-        .members()
-        .into_iter()
-        .map(|(key, _)| format!("`{key}`"))
-        .collect();
+    let keys: Vec<_> = owner.members().into_iter().map(|(key, _)| format!("`{key}`")).collect();
     match keys.len() {
         1..=8 => finding.help(format!("its fields are {}", keys.join(", "))),
         _ => finding,

@@ -20,9 +20,9 @@ pub(super) fn fits(field: Field<'_>, form: Form<'_>) -> bool {
         (Form::Int32 | Form::IntOrString, Value::Int(number)) => i32::try_from(*number).is_ok(),
         (Form::Base64, Value::String(text)) => base64_bytes(text).is_some(),
         // Go reads bytes from a list of numbers too.
-        (Form::Base64, Value::List(_)) => field
-            .items()
-            .all(|byte| matches!(byte.int(), Some(0..=255))),
+        (Form::Base64, Value::List(_)) => {
+            field.items().all(|byte| matches!(byte.int(), Some(0..=255)))
+        }
         (Form::Time, Value::String(text)) => is_time(text),
         (Form::Quantity, _) => field.quantity().is_some(),
         _ => false,
@@ -50,12 +50,10 @@ pub(super) fn misfit(field: Field<'_>, form: Form<'_>) -> Finding {
     let name = field.name();
     let wanted = form.description();
     match (form, field.value()) {
-        (_, Value::String(text)) if text.starts_with("map[") => Finding::new(
-            Code::WrongType,
-            field,
-            format!("{name} is a map as Go prints it"),
-        )
-        .help("print it with `toYaml` and `nindent`"),
+        (_, Value::String(text)) if text.starts_with("map[") => {
+            Finding::new(Code::WrongType, field, format!("{name} is a map as Go prints it"))
+                .help("print it with `toYaml` and `nindent`")
+        }
         (Form::Quantity, Value::String(text)) => Finding::new(
             Code::InvalidQuantity,
             field,
@@ -88,18 +86,14 @@ fn description(field: Field<'_>) -> String {
         Value::String(text) if !text.is_empty() => "string",
         _ => return field.to_string(),
     };
-    if field.is_confidential() {
-        format!("a {kind}")
-    } else {
-        format!("the {kind} {field}")
-    }
+    if field.is_confidential() { format!("a {kind}") } else { format!("the {kind} {field}") }
 }
 
 fn with_advice(finding: Finding, field: Field<'_>, form: Form<'_>) -> Finding {
     match (form, field.value()) {
-        (Form::String | Form::Base64, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => finding
-            .culprit(Culprit::Unquoted)
-            .help("put it in quotes, or print it with `quote`"),
+        (Form::String | Form::Base64, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => {
+            finding.culprit(Culprit::Unquoted).help("put it in quotes, or print it with `quote`")
+        }
         (Form::Int32 | Form::Int64 | Form::Number, Value::String(text))
             if text.parse::<f64>().is_ok() =>
         {

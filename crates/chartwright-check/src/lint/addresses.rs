@@ -8,9 +8,7 @@ pub(super) fn is_email(text: &str) -> bool {
     };
     let is_atom = |atom: &str| {
         !atom.is_empty()
-            && atom
-                .chars()
-                .all(|c| is_letter_or_digit(c) || "!#$%&'*+-/=?^_`{|}~".contains(c))
+            && atom.chars().all(|c| is_letter_or_digit(c) || "!#$%&'*+-/=?^_`{|}~".contains(c))
     };
     let is_quoted =
         local.len() > 1 && local.starts_with('"') && local.ends_with('"') && !local.contains(' ');
@@ -19,9 +17,7 @@ pub(super) fn is_email(text: &str) -> bool {
         |label: &str| !label.starts_with(char::is_numeric) && !label.ends_with(char::is_numeric);
     (is_quoted || local.split('.').all(is_atom))
         && is_host_name(domain)
-        && domain
-            .rsplit_once('.')
-            .is_some_and(|(_, last)| is_top_level(last))
+        && domain.rsplit_once('.').is_some_and(|(_, last)| is_top_level(last))
 }
 
 /// For `icon` and `sources`: any scheme will do, but there must be one.
@@ -30,18 +26,14 @@ pub(super) fn is_absolute_url(text: &str) -> bool {
         return false;
     };
     let is_scheme = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-        && scheme
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
     let is_well_formed = |rest| {
         let (host, path) = host_and_path(rest)?;
         Some(!host.contains([' ', '\\', '^', '`', '{', '|', '}']) && has_whole_escapes(path))
     };
     is_scheme
         && !text.contains(|c: char| c.is_ascii_control())
-        && rest
-            .strip_prefix("//")
-            .is_none_or(|rest| is_well_formed(rest) == Some(true))
+        && rest.strip_prefix("//").is_none_or(|rest| is_well_formed(rest) == Some(true))
 }
 
 /// For a maintainer's `url`: the scheme may be left out, but there must be a host.
@@ -66,17 +58,14 @@ fn host_and_path(rest: &str) -> Option<(&str, &str)> {
         Some(parts) if !server.ends_with(']') => parts,
         _ => (server, ""),
     };
-    port.bytes()
-        .all(|byte| byte.is_ascii_digit())
-        .then_some((host, path))
+    port.bytes().all(|byte| byte.is_ascii_digit()).then_some((host, path))
 }
 
 fn has_whole_escapes(path: &str) -> bool {
     let before_query = path.split('?').next().unwrap_or_default();
     let mut escapes = before_query.split('%').skip(1);
     escapes.all(|rest| {
-        rest.get(..2)
-            .is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        rest.get(..2).is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
     })
 }
 
@@ -84,9 +73,7 @@ fn is_host_name(host: &str) -> bool {
     host.split('.').all(|label| {
         label.starts_with(is_letter_or_digit)
             && label.ends_with(is_letter_or_digit)
-            && label
-                .chars()
-                .all(|c| is_letter_or_digit(c) || "-_~".contains(c))
+            && label.chars().all(|c| is_letter_or_digit(c) || "-_~".contains(c))
     })
 }
 

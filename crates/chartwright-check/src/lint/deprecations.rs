@@ -8,13 +8,9 @@ use super::documents::Header;
 const TABLE: &str = include_str!("deprecations.txt");
 
 pub(super) fn of(object: &Header, kube: &KubeVersion, helm: HelmVersion) -> Option<String> {
-    let Header {
-        api_version, kind, ..
-    } = object;
+    let Header { api_version, kind, .. } = object;
     let helm_major = &helm.release()[1..2];
-    let mut rows = TABLE
-        .lines()
-        .filter(|line| line.starts_with(api_version.as_str()));
+    let mut rows = TABLE.lines().filter(|line| line.starts_with(api_version.as_str()));
     rows.find_map(|line| {
         let [api, helms, since, removal, successor, kinds] =
             Vec::from_iter(line.split_whitespace()).try_into().ok()?;
@@ -28,12 +24,8 @@ pub(super) fn of(object: &Header, kube: &KubeVersion, helm: HelmVersion) -> Opti
             "-" => String::new(),
             _ => format!("{label}{value}"),
         };
-        let (removal, successor) = (
-            part(", unavailable from v1.", removal),
-            part("; use ", successor),
-        );
-        Some(format!(
-            "{api} {kind} is deprecated since v1.{since}{removal}{successor}"
-        ))
+        let (removal, successor) =
+            (part(", unavailable from v1.", removal), part("; use ", successor));
+        Some(format!("{api} {kind} is deprecated since v1.{since}{removal}{successor}"))
     })
 }

@@ -68,10 +68,9 @@ fn header(root: Node<'_>) -> Result<Header, String> {
         return Err("`metadata` must be a map".into());
     }
     let text = |map: Option<Node<'_>>, key| match map.and_then(|map| field(map, key)) {
-        Some(value) => value
-            .to_text()
-            .map(String::from)
-            .ok_or_else(|| format!("`{key}` must be text")),
+        Some(value) => {
+            value.to_text().map(String::from).ok_or_else(|| format!("`{key}` must be text"))
+        }
         None => Ok(String::new()),
     };
     text(metadata, "namespace")?;
@@ -84,11 +83,6 @@ fn header(root: Node<'_>) -> Result<Header, String> {
 
 /// A value that is not null, under a key in any letter case.
 pub(super) fn field<'d>(map: Node<'d>, key: &str) -> Option<Node<'d>> {
-    let entries = map
-        .entries()
-        .filter(|entry| entry.name().eq_ignore_ascii_case(key));
-    entries
-        .map(|entry| entry.value)
-        .filter(|value| !value.is_null())
-        .last()
+    let entries = map.entries().filter(|entry| entry.name().eq_ignore_ascii_case(key));
+    entries.map(|entry| entry.value).filter(|value| !value.is_null()).last()
 }

@@ -45,10 +45,7 @@ pub(super) fn lint(text: &[u8], helm: HelmVersion, outcome: &mut Outcome) {
         outcome.add(Level::Info, FILE, "icon is recommended");
     }
     if helm.lints_metadata_strictly() {
-        for warning in stray_keys(&document)
-            .into_iter()
-            .chain(loose_version(&metadata.version))
-        {
+        for warning in stray_keys(&document).into_iter().chain(loose_version(&metadata.version)) {
             outcome.add(Level::Warning, FILE, warning);
         }
     }
@@ -57,9 +54,7 @@ pub(super) fn lint(text: &[u8], helm: HelmVersion, outcome: &mut Outcome) {
 fn name_fault(name: &str) -> Option<String> {
     match name {
         "" => Some("name is required".into()),
-        _ => name
-            .contains('/')
-            .then(|| format!("the name {name:?} must not have a slash")),
+        _ => name.contains('/').then(|| format!("the name {name:?} must not have a slash")),
     }
 }
 
@@ -86,21 +81,14 @@ fn loose_version(text: &str) -> Option<String> {
 }
 
 fn unquoted(document: &Document<'_>, key: &str) -> Option<String> {
-    let entry = document
-        .root()
-        .entry(key)
-        .filter(|entry| entry.value.as_str().is_none())?;
+    let entry = document.root().entry(key).filter(|entry| entry.value.as_str().is_none())?;
     Some(format!(
         "line {}: {key} should be of type string: put it in quotes",
         line(document, entry)
     ))
 }
 
-fn maintainer_fault(
-    Maintainer {
-        name, email, url, ..
-    }: &Maintainer,
-) -> Option<String> {
+fn maintainer_fault(Maintainer { name, email, url, .. }: &Maintainer) -> Option<String> {
     if name.is_empty() {
         Some("each maintainer requires a name".into())
     } else if !email.is_empty() && !is_email(email) {
@@ -135,10 +123,7 @@ fn stray_keys(document: &Document<'_>) -> Vec<String> {
                 true if !seen.insert(name.clone()) => "repeated",
                 true => continue,
             };
-            warnings.push(format!(
-                "line {}: {fault} field {name:?}",
-                line(document, entry)
-            ));
+            warnings.push(format!("line {}: {fault} field {name:?}", line(document, entry)));
         }
     }
     warnings

@@ -113,9 +113,8 @@ impl Linter {
         if chart.file("values.yaml").is_none() {
             return outcome.add(Level::Info, "values.yaml", "file does not exist");
         }
-        let has_schema = chart
-            .file("values.schema.json")
-            .is_some_and(|file| !file.bytes().is_empty());
+        let has_schema =
+            chart.file("values.schema.json").is_some_and(|file| !file.bytes().is_empty());
         let is_wanted =
             !self.skip_schema_validation || self.helm_version.always_lints_values_schema();
         if has_schema
@@ -170,19 +169,12 @@ fn collect_subcharts(chart: &Chart, found: &mut Vec<PathBuf>) {
 
 fn read_all_values(chart: &Chart, helm: HelmVersion) -> chartwright::Result<()> {
     chart.default_values(helm)?;
-    chart
-        .subcharts()
-        .try_for_each(|subchart| read_all_values(&subchart, helm))
+    chart.subcharts().try_for_each(|subchart| read_all_values(&subchart, helm))
 }
 
 fn lint_dependencies(chart: &Chart, path: &Path, outcome: &mut Outcome) {
-    let listed = Vec::from_iter(
-        chart
-            .metadata()
-            .dependencies
-            .iter()
-            .map(|listed| listed.name.clone()),
-    );
+    let listed =
+        Vec::from_iter(chart.metadata().dependencies.iter().map(|listed| listed.name.clone()));
     let present = Vec::from_iter(chart.subcharts().map(|subchart| subchart.name().to_owned()));
     for (level, place, has, lacks) in [
         (Level::Error, "metadata", &present, &listed),
@@ -190,10 +182,8 @@ fn lint_dependencies(chart: &Chart, path: &Path, outcome: &mut Outcome) {
     ] {
         let missing = Vec::from_iter(has.iter().filter(|name| !lacks.contains(name)).cloned());
         if !missing.is_empty() {
-            let text = format!(
-                "chart {place} is missing these dependencies: {}",
-                missing.join(",")
-            );
+            let text =
+                format!("chart {place} is missing these dependencies: {}", missing.join(","));
             outcome.add(level, path.display(), text);
         }
     }
@@ -212,11 +202,7 @@ impl Outcome {
 
     fn add(&mut self, level: Level, path: impl ToString, text: impl ToString) {
         let (path, text) = (path.to_string(), text.to_string());
-        if self
-            .messages
-            .last()
-            .is_none_or(|last| last.text != text || last.path != path)
-        {
+        if self.messages.last().is_none_or(|last| last.text != text || last.path != path) {
             self.messages.push(Message { level, path, text });
         }
     }

@@ -14,11 +14,7 @@ pub(super) fn lint_manifests(linter: &Linter, file: &str, rendered: &[u8], outco
     let text = String::from_utf8_lossy(rendered);
     let first_line = text.lines().find(|line| !line.trim().is_empty());
     if first_line.is_some_and(|line| line.starts_with([' ', '\t'])) {
-        outcome.add(
-            Level::Warning,
-            file,
-            "the first line of the output is indented",
-        );
+        outcome.add(Level::Warning, file, "the first line of the output is indented");
     }
     let objects = match headers(&text) {
         Ok(objects) => objects,
@@ -125,17 +121,10 @@ fn lint_crd_files(chart: &Chart, prefix: &str, outcome: &mut Outcome) {
     for file in chart.crds() {
         let path = format!("{prefix}{}", file.name());
         let objects = headers(&String::from_utf8_lossy(file.bytes())).unwrap_or_else(|fault| {
-            outcome.add(
-                Level::Error,
-                &path,
-                format!("unable to parse YAML: {fault}"),
-            );
+            outcome.add(Level::Error, &path, format!("unable to parse YAML: {fault}"));
             Vec::new()
         });
-        for Header {
-            api_version, kind, ..
-        } in objects
-        {
+        for Header { api_version, kind, .. } in objects {
             if !api_version.starts_with("apiextensions.k8s.io")
                 || kind != "CustomResourceDefinition"
             {
@@ -147,10 +136,6 @@ fn lint_crd_files(chart: &Chart, prefix: &str, outcome: &mut Outcome) {
         }
     }
     for subchart in chart.subcharts() {
-        lint_crd_files(
-            &subchart,
-            &format!("{prefix}charts/{}/", subchart.name()),
-            outcome,
-        );
+        lint_crd_files(&subchart, &format!("{prefix}charts/{}/", subchart.name()), outcome);
     }
 }

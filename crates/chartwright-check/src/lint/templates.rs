@@ -18,11 +18,7 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, path: &Path, outcome: &mut Ou
         return outcome.add(level, FOLDER, fault);
     }
     if helm.checks_chart_identity() && matches!(chart.name(), "." | "..") {
-        return outcome.add(
-            Level::Error,
-            "Chart.yaml",
-            "a chart must not be named `.` or `..`",
-        );
+        return outcome.add(Level::Error, "Chart.yaml", "a chart must not be named `.` or `..`");
     }
     let files =
         match without_deletions(linter.release(chart)).and_then(|release| release.render_files()) {
@@ -31,25 +27,17 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, path: &Path, outcome: &mut Ou
             Err(error) if error.kind() == ErrorKind::Values => {
                 return outcome.add(Level::Info, FOLDER, format!("not examined: {error}"));
             }
-            Err(error)
-                if outcome
-                    .messages
-                    .iter()
-                    .any(|said| said.text == error.to_string()) =>
-            {
+            Err(error) if outcome.messages.iter().any(|said| said.text == error.to_string()) => {
                 return;
             }
             Err(error) => return outcome.add(Level::Error, FOLDER, error),
         };
-    let rendered: HashMap<_, _> = files
-        .iter()
-        .map(|file| (file.source_number(), file.bytes()))
-        .collect();
+    let rendered: HashMap<_, _> =
+        files.iter().map(|file| (file.source_number(), file.bytes())).collect();
     for template in chart.templates() {
         lint_source(template, helm, outcome);
-        if let Some(text) = rendered
-            .get(&template.source_number())
-            .filter(|_| is_yaml(template.name(), helm))
+        if let Some(text) =
+            rendered.get(&template.source_number()).filter(|_| is_yaml(template.name(), helm))
         {
             objects::lint_manifests(linter, template.name(), text, outcome);
         }
@@ -59,14 +47,7 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, path: &Path, outcome: &mut Ou
 fn folder_fault(chart: &Chart, path: &Path, helm: HelmVersion) -> Option<(Level, &'static str)> {
     let is_wanted = helm.lints_templates_folder();
     if chart.file("templates").is_some() {
-        return Some((
-            if is_wanted {
-                Level::Error
-            } else {
-                Level::Warning
-            },
-            "not a directory",
-        ));
+        return Some((if is_wanted { Level::Error } else { Level::Warning }, "not a directory"));
     }
     let exists = chart.templates().len() > 0 || path.join(FOLDER).is_dir();
     (is_wanted && !exists).then_some((Level::Warning, "directory does not exist"))
@@ -91,22 +72,14 @@ fn has_null(tree: &Tree) -> bool {
 fn lint_source(template: ChartFile<'_>, helm: HelmVersion, outcome: &mut Outcome) {
     let name = template.name();
     if !EXTENSIONS.iter().any(|extension| name.ends_with(extension)) {
-        outcome.add(
-            Level::Error,
-            name,
-            "a template's name must end in .yaml, .yml, .tpl or .txt",
-        );
+        outcome.add(Level::Error, name, "a template's name must end in .yaml, .yml, .tpl or .txt");
     }
     if !helm.lints_helm_2_relics() {
         return;
     }
     let source = String::from_utf8_lossy(template.bytes());
     if source.contains(".Release.Time") {
-        outcome.add(
-            Level::Error,
-            name,
-            ".Release.Time went with Helm 2: use `now`",
-        );
+        outcome.add(Level::Error, name, ".Release.Time went with Helm 2: use `now`");
     }
     let mut hooks = source.split("helm.sh/hook").skip(1);
     if hooks.any(|rest| {

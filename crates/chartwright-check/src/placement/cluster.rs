@@ -75,10 +75,7 @@ impl Cluster {
 fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
     for object in objects {
         if object.kind == "Config" {
-            return Err(ClusterError::at(
-                object.root.get("kind"),
-                "this is a kubeconfig",
-            ));
+            return Err(ClusterError::at(object.root.get("kind"), "this is a kubeconfig"));
         }
         if object.kind.is_empty() || object.api_version.is_empty() || object.name.is_empty() {
             return Err(ClusterError::at(
@@ -91,10 +88,7 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
         if matches!(object.kind, "Node" | "PersistentVolume")
             && let Some((_, amount)) = amounts.find(|(_, amount)| amount.quantity().is_none())
         {
-            return Err(ClusterError::at(
-                amount,
-                &format!("{amount} is not a quantity"),
-            ));
+            return Err(ClusterError::at(amount, &format!("{amount} is not a quantity")));
         }
     }
     let mut nodes = objects.iter().filter(|object| object.kind == "Node");
@@ -105,10 +99,7 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
         });
     };
     if nodes.all(|node| !node.root.at("status.allocatable.pods").is_present()) {
-        return Err(ClusterError::at(
-            first.root,
-            "no Node has `status.allocatable.pods`",
-        ));
+        return Err(ClusterError::at(first.root, "no Node has `status.allocatable.pods`"));
     }
     Ok(())
 }
@@ -134,8 +125,6 @@ impl std::error::Error for ClusterError {}
 /// Only names: the description of a pod may hold secrets.
 impl fmt::Debug for Cluster {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list()
-            .entries(self.objects().iter().map(Object::id))
-            .finish()
+        f.debug_list().entries(self.objects().iter().map(Object::id)).finish()
     }
 }

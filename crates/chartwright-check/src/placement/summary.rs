@@ -47,23 +47,14 @@ impl Placement {
                 }
                 ClaimState::AwaitsPod(_) | ClaimState::Unbound => Binding::Pending,
             };
-            insert(
-                &mut placement.claims,
-                claim.spec.namespace,
-                claim.name.clone(),
-                binding,
-            );
+            insert(&mut placement.claims, claim.spec.namespace, claim.name.clone(), binding);
         }
         placement
     }
 }
 
 fn insert<T>(entries: &mut BTreeMap<String, T>, namespace: &str, name: String, value: T) {
-    let key = if entries.contains_key(&name) {
-        format!("{namespace}/{name}")
-    } else {
-        name
-    };
+    let key = if entries.contains_key(&name) { format!("{namespace}/{name}") } else { name };
     entries.insert(key, value);
 }
 

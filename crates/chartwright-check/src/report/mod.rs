@@ -21,18 +21,12 @@ pub struct Report {
 impl Report {
     /// A report of one error: that something could not be read, so that nothing was checked.
     pub fn bad_input(message: impl Into<String>) -> Report {
-        Report::of(vec![Diagnostic::unplaced(&Finding::general(
-            Code::BadInput,
-            message,
-        ))])
+        Report::of(vec![Diagnostic::unplaced(&Finding::general(Code::BadInput, message))])
     }
 
     pub(crate) fn of(mut diagnostics: Vec<Diagnostic>) -> Report {
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
-        Report {
-            diagnostics,
-            placement: None,
-        }
+        Report { diagnostics, placement: None }
     }
 
     /// The findings: errors, then warnings, then notes, each in the order of the objects.
@@ -52,10 +46,7 @@ impl Report {
 
     /// The number of findings of one severity.
     pub fn count(&self, severity: Severity) -> usize {
-        self.diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.severity == severity)
-            .count()
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
     /// The findings as a compiler would print them, and a line that sums them up.

@@ -7,10 +7,7 @@ use serde_json::{Value, json};
 use crate::diagnostic::{Diagnostic, Location};
 
 pub(super) fn log(diagnostics: &[Diagnostic]) -> Value {
-    let codes: BTreeSet<_> = diagnostics
-        .iter()
-        .map(|diagnostic| diagnostic.code)
-        .collect();
+    let codes: BTreeSet<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
     let rules = codes
         .into_iter()
         .map(|code| json!({"id": code, "shortDescription": {"text": code.summary()}}));
@@ -27,18 +24,11 @@ pub(super) fn log(diagnostics: &[Diagnostic]) -> Value {
 }
 
 fn result(diagnostic: &Diagnostic) -> Value {
-    let object = diagnostic
-        .object
-        .iter()
-        .map(|object| format!("in {object}"));
+    let object = diagnostic.object.iter().map(|object| format!("in {object}"));
     let details = object.chain(diagnostic.notes.iter().chain(&diagnostic.help).cloned());
-    let text = details.fold(diagnostic.message.clone(), |text, detail| {
-        text + "\n" + &detail
-    });
-    let locations = diagnostic
-        .location
-        .iter()
-        .map(|location| json!({"physicalLocation": physical(location)}));
+    let text = details.fold(diagnostic.message.clone(), |text, detail| text + "\n" + &detail);
+    let locations =
+        diagnostic.location.iter().map(|location| json!({"physicalLocation": physical(location)}));
     let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
         json!({"id": id, "physicalLocation": physical(&related.location), "message": {"text": related.note}})
     });

@@ -7,26 +7,18 @@ use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location};
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
-    let findings = report
-        .diagnostics
-        .iter()
-        .map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
+    let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
     findings.chain([summary(report), "\n".to_owned()]).collect()
 }
 
 fn summary(report: &Report) -> String {
-    let counts = [
-        (Severity::Error, "error"),
-        (Severity::Warning, "warning"),
-        (Severity::Note, "note"),
-    ];
-    let counted = counts
-        .into_iter()
-        .filter_map(|(severity, noun)| match report.count(severity) {
-            0 => None,
-            1 => Some(format!("1 {noun}")),
-            count => Some(format!("{count} {noun}s")),
-        });
+    let counts =
+        [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
+    let counted = counts.into_iter().filter_map(|(severity, noun)| match report.count(severity) {
+        0 => None,
+        1 => Some(format!("1 {noun}")),
+        count => Some(format!("{count} {noun}s")),
+    });
     counted
         .reduce(|all, next| format!("{all}, {next}"))
         .unwrap_or_else(|| "nothing found".to_owned())
@@ -49,27 +41,14 @@ impl Diagnostic {
             .related
             .iter()
             .map(|it| format!("{}: {}:{}", it.note, it.location.file, it.location.line));
-        let reproduce = self
-            .reproduce
-            .iter()
-            .map(|flags| format!("reproduce it with {}", flags.join(" ")));
-        let notes = object
-            .chain(related)
-            .chain(self.notes.iter().cloned())
-            .chain(reproduce);
+        let reproduce =
+            self.reproduce.iter().map(|flags| format!("reproduce it with {}", flags.join(" ")));
+        let notes = object.chain(related).chain(self.notes.iter().cloned()).chain(reproduce);
         // The library passes messages through as they are, and these may quote a manifest.
         let plain = |text: &str| text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}");
         group = group.elements(notes.map(|note| Level::NOTE.message(plain(&note))));
-        group = group.elements(
-            self.help
-                .iter()
-                .map(|help| Level::HELP.message(plain(help))),
-        );
-        let renderer = if styled {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        };
+        group = group.elements(self.help.iter().map(|help| Level::HELP.message(plain(help))));
+        let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
 }
@@ -77,14 +56,10 @@ impl Diagnostic {
 fn with_place<'a>(group: Group<'a>, location: &'a Location, label: Option<&'a str>) -> Group<'a> {
     let Some(excerpt) = &location.excerpt else {
         return group.element(
-            Origin::path(&location.file)
-                .line(location.line)
-                .char_column(location.column),
+            Origin::path(&location.file).line(location.line).char_column(location.column),
         );
     };
-    let annotation = AnnotationKind::Primary
-        .span(excerpt.underline.clone())
-        .label(label);
+    let annotation = AnnotationKind::Primary.span(excerpt.underline.clone()).label(label);
     group.element(
         Snippet::source(&excerpt.text)
             .path(&location.file)

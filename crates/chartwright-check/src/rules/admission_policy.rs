@@ -8,15 +8,8 @@ use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
 
-const VARIABLES: [&str; 7] = [
-    "object",
-    "oldObject",
-    "request",
-    "params",
-    "namespaceObject",
-    "variables",
-    "authorizer",
-];
+const VARIABLES: [&str; 7] =
+    ["object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer"];
 
 pub(super) fn policy(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
@@ -30,11 +23,7 @@ pub(super) fn policy(audit: &mut Audit, object: &Object<'_>) {
     match_conditions(audit, spec.get("matchConditions"));
     for variable in spec.get("variables").items() {
         let name = variable.get("name");
-        audit.ensure(
-            cel::is_identifier(name.text()),
-            name,
-            "be an identifier of CEL",
-        );
+        audit.ensure(cel::is_identifier(name.text()), name, "be an identifier of CEL");
         expression(audit, variable.get("expression"));
     }
 
@@ -42,9 +31,7 @@ pub(super) fn policy(audit: &mut Audit, object: &Object<'_>) {
     if annotations.is_empty() {
         audit.required_when(spec.get("validations"), "without `auditAnnotations`");
     }
-    spec.get("validations")
-        .items()
-        .for_each(|each| validation(audit, each));
+    spec.get("validations").items().for_each(|each| validation(audit, each));
     for annotation in annotations.items() {
         audit.required_format(annotation.get("key"), Format::LabelValue);
         expression(audit, annotation.get("valueExpression"));
@@ -55,17 +42,10 @@ pub(super) fn policy(audit: &mut Audit, object: &Object<'_>) {
 fn parameter_kind(audit: &mut Audit, parameters: Field<'_>) {
     let (api_version, kind) = (parameters.get("apiVersion"), parameters.get("kind"));
     audit.all_required(parameters, &["apiVersion", "kind"]);
-    let (group, version) = api_version
-        .text()
-        .split_once('/')
-        .unwrap_or(("", api_version.text()));
+    let (group, version) = api_version.text().split_once('/').unwrap_or(("", api_version.text()));
     let is_valid =
         (group.is_empty() || Format::DnsName.admits(group)) && Format::LetterLabel.admits(version);
-    audit.ensure(
-        is_valid,
-        api_version,
-        "be a version, or a group and a version",
-    );
+    audit.ensure(is_valid, api_version, "be a version, or a group and a version");
     audit.ensure(
         Format::LetterLabel.admits(&kind.text().to_lowercase()),
         kind,
@@ -104,11 +84,7 @@ pub(super) fn binding(audit: &mut Audit, object: &Object<'_>) {
     audit.each_one_of(actions, &["Deny", "Warn", "Audit"]);
     audit.unique(actions.items());
     let has = |name: &str| actions.strings().any(|action| action == name);
-    audit.ensure(
-        !(has("Deny") && has("Warn")),
-        actions,
-        "not have both `Deny` and `Warn`",
-    );
+    audit.ensure(!(has("Deny") && has("Warn")), actions, "not have both `Deny` and `Warn`");
 
     let parameters = spec.get("paramRef");
     if parameters.is_present() {
@@ -119,19 +95,14 @@ pub(super) fn binding(audit: &mut Audit, object: &Object<'_>) {
         } else {
             audit.required_format(name, Format::PathSegment);
         }
-        audit.required_one_of(
-            parameters.get("parameterNotFoundAction"),
-            &["Allow", "Deny"],
-        );
+        audit.required_one_of(parameters.get("parameterNotFoundAction"), &["Allow", "Deny"]);
     }
 }
 
 fn matched_resources(audit: &mut Audit, resources: Field<'_>) {
     webhook::matching(audit, resources);
-    for rule in resources
-        .get("resourceRules")
-        .items()
-        .chain(resources.get("excludeResourceRules").items())
+    for rule in
+        resources.get("resourceRules").items().chain(resources.get("excludeResourceRules").items())
     {
         webhook::rule(audit, rule);
         audit.each_format(rule.get("resourceNames"), Format::PathSegment);

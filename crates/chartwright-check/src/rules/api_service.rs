@@ -12,10 +12,8 @@ pub(super) fn api_service(audit: &mut Audit, object: &Object<'_>) {
     }
     audit.format(group, Format::DnsName);
     audit.required_format(version, Format::LetterLabel);
-    let (name, wanted) = (
-        object.root.at("metadata.name"),
-        format!("{}.{}", version.text(), group.text()),
-    );
+    let (name, wanted) =
+        (object.root.at("metadata.name"), format!("{}.{}", version.text(), group.text()));
     if audit.findings.len() == earlier {
         audit.ensure(
             name.text() == wanted,

@@ -25,10 +25,7 @@ pub(crate) struct Audit {
 
 impl Audit {
     pub fn new(minor: u32) -> Audit {
-        Audit {
-            minor,
-            ..Audit::default()
-        }
+        Audit { minor, ..Audit::default() }
     }
 
     pub fn report(&mut self, finding: Finding) {
@@ -42,12 +39,8 @@ impl Audit {
     pub fn demoted(&mut self, code: Code, note: &str, rules: impl FnOnce(&mut Audit)) {
         let mut audit = Audit::new(self.minor);
         rules(&mut audit);
-        let fresh = audit
-            .findings
-            .into_iter()
-            .filter(|it| !self.reported.contains(&it.field));
-        self.findings
-            .extend(fresh.map(|finding| Finding { code, ..finding }.note(note)));
+        let fresh = audit.findings.into_iter().filter(|it| !self.reported.contains(&it.field));
+        self.findings.extend(fresh.map(|finding| Finding { code, ..finding }.note(note)));
     }
 
     /// Demands more than `""`, `0` or `[]`, and tells whether it is there.
@@ -135,8 +128,7 @@ impl Audit {
     }
 
     pub fn each_one_of(&mut self, list: Field<'_>, allowed: &[&str]) {
-        list.items()
-            .for_each(|item| self.exactly_one_of(item, allowed));
+        list.items().for_each(|item| self.exactly_one_of(item, allowed));
     }
 
     /// A string of some format, or `""`.
@@ -164,8 +156,7 @@ impl Audit {
     }
 
     pub fn each_format(&mut self, list: Field<'_>, format: Format) {
-        list.items()
-            .for_each(|item| self.exact_format(item, format));
+        list.items().for_each(|item| self.exact_format(item, format));
     }
 
     pub fn key_format(&mut self, entry: Field<'_>, format: Format) {
@@ -179,10 +170,7 @@ impl Audit {
 
     pub fn within(&mut self, field: Field<'_>, range: RangeInclusive<i64>) {
         if field.int().is_some_and(|number| !range.contains(&number)) {
-            self.invalid(
-                field,
-                format_args!("be from {} to {}", range.start(), range.end()),
-            );
+            self.invalid(field, format_args!("be from {} to {}", range.start(), range.end()));
         }
     }
 
@@ -193,15 +181,12 @@ impl Audit {
     }
 
     pub fn none_negative<'a>(&mut self, parent: Field<'a>, keys: &[&'a str]) {
-        keys.iter()
-            .for_each(|key| self.at_least(parent.get(key), 0));
+        keys.iter().for_each(|key| self.at_least(parent.get(key), 0));
     }
 
     pub fn not_negative_quantity(&mut self, field: Field<'_>) {
         self.ensure(
-            field
-                .quantity()
-                .is_none_or(|amount| amount >= Quantity::ZERO),
+            field.quantity().is_none_or(|amount| amount >= Quantity::ZERO),
             field,
             "not be negative",
         );
@@ -209,36 +194,24 @@ impl Audit {
 
     pub fn positive_quantity(&mut self, field: Field<'_>) {
         self.ensure(
-            field
-                .quantity()
-                .is_none_or(|amount| amount > Quantity::ZERO),
+            field.quantity().is_none_or(|amount| amount > Quantity::ZERO),
             field,
             "be above 0",
         );
     }
 
     pub fn at_most_items(&mut self, list: Field<'_>, most: usize) {
-        self.ensure(
-            list.len() <= most,
-            list,
-            format_args!("have no more items than {most}"),
-        );
+        self.ensure(list.len() <= most, list, format_args!("have no more items than {most}"));
     }
 
     pub fn at_most_bytes(&mut self, field: Field<'_>, most: usize) {
-        self.ensure(
-            field.text().len() <= most,
-            field,
-            format_args!("have at most {most} bytes"),
-        );
+        self.ensure(field.text().len() <= most, field, format_args!("have at most {most} bytes"));
     }
 
     /// Demands that no two strings are equal, the empty ones apart.
     pub fn unique<'a>(&mut self, fields: impl Iterator<Item = Field<'a>>) {
         self.unique_by(
-            fields
-                .filter(|field| field.is_set())
-                .map(|field| (field, field.text())),
+            fields.filter(|field| field.is_set()).map(|field| (field, field.text())),
             "",
         );
     }
@@ -266,9 +239,8 @@ impl Audit {
 
     /// The first of some alternative members that is there. A second is refused.
     pub fn at_most_one<'a>(&mut self, parent: Field<'a>, keys: &[&str]) -> Option<Field<'a>> {
-        let mut given = parent
-            .entries()
-            .filter(|(key, entry)| entry.is_present() && keys.contains(key));
+        let mut given =
+            parent.entries().filter(|(key, entry)| entry.is_present() && keys.contains(key));
         let (first_key, first) = given.next()?;
         if let Some((key, second)) = given.next() {
             let message = format!("{} has both `{first_key}` and `{key}`", parent.name());
@@ -282,11 +254,8 @@ impl Audit {
     pub fn exactly_one<'a>(&mut self, parent: Field<'a>, keys: &[&str]) -> Option<Field<'a>> {
         let chosen = self.at_most_one(parent, keys);
         if chosen.is_none() {
-            let message = format!(
-                "{} needs {}",
-                parent.name(),
-                alternatives(&keys[..keys.len().min(7)])
-            );
+            let message =
+                format!("{} needs {}", parent.name(), alternatives(&keys[..keys.len().min(7)]));
             self.report(
                 Finding::new(Code::MissingField, parent, message)
                     .culprit(crate::finding::Culprit::Missing),

@@ -40,15 +40,9 @@ fn scale_target(audit: &mut Audit, target: Field<'_>) {
     reference(audit, target);
     let api_version = target.get("apiVersion");
     if audit.minor >= 34 && target.get("kind").text() != "ReplicationController" {
-        let has_group = api_version
-            .text()
-            .split_once('/')
-            .is_some_and(|(group, _)| !group.is_empty());
-        audit.ensure(
-            has_group,
-            api_version,
-            "name a group and a version, such as `apps/v1`",
-        );
+        let has_group =
+            api_version.text().split_once('/').is_some_and(|(group, _)| !group.is_empty());
+        audit.ensure(has_group, api_version, "name a group and a version, such as `apps/v1`");
     }
 }
 
@@ -101,10 +95,7 @@ fn metric(audit: &mut Audit, metric: Field<'_>, has_targets: bool) {
 }
 
 fn target(audit: &mut Audit, target: Field<'_>, source: &str) {
-    audit.required_one_of(
-        target.get("type"),
-        &["Utilization", "Value", "AverageValue"],
-    );
+    audit.required_one_of(target.get("type"), &["Utilization", "Value", "AverageValue"]);
     audit.positive_quantity(target.get("value"));
     audit.positive_quantity(target.get("averageValue"));
     audit.at_least(target.get("averageUtilization"), 1);

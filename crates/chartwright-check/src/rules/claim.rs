@@ -5,12 +5,8 @@ use super::{Audit, Format};
 use crate::field::Field;
 use crate::object::Object;
 
-const ACCESS_MODES: [&str; 4] = [
-    "ReadWriteOnce",
-    "ReadOnlyMany",
-    "ReadWriteMany",
-    "ReadWriteOncePod",
-];
+const ACCESS_MODES: [&str; 4] =
+    ["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"];
 
 pub(super) fn claim(audit: &mut Audit, object: &Object<'_>) {
     spec(audit, object.root.get("spec"));
@@ -47,17 +43,10 @@ pub(super) fn spec(audit: &mut Audit, spec: Field<'_>) {
 pub(super) fn as_on_a_volume(audit: &mut Audit, spec: Field<'_>) {
     let modes = spec.get("accessModes");
     audit.required(modes);
-    audit.each_one_of(
-        modes,
-        &ACCESS_MODES[..if audit.minor >= 27 { 4 } else { 3 }],
-    );
+    audit.each_one_of(modes, &ACCESS_MODES[..if audit.minor >= 27 { 4 } else { 3 }]);
     if modes.strings().any(|mode| mode == "ReadWriteOncePod") {
         let is_alone = modes.strings().all(|mode| mode == "ReadWriteOncePod");
-        audit.ensure(
-            is_alone,
-            modes,
-            "have no other mode beside `ReadWriteOncePod`",
-        );
+        audit.ensure(is_alone, modes, "have no other mode beside `ReadWriteOncePod`");
     }
     audit.format(spec.get("storageClassName"), Format::DnsName);
     audit.exactly_one_of(spec.get("volumeMode"), &["Filesystem", "Block"]);
@@ -78,9 +67,6 @@ fn data_source(audit: &mut Audit, source: Field<'_>) {
     audit.all_required(source, &["kind", "name"]);
     audit.format(source.get("apiGroup"), Format::DnsName);
     if source.get("kind").text() != "PersistentVolumeClaim" {
-        audit.required_when(
-            source.get("apiGroup"),
-            "unless `kind` is `PersistentVolumeClaim`",
-        );
+        audit.required_when(source.get("apiGroup"), "unless `kind` is `PersistentVolumeClaim`");
     }
 }

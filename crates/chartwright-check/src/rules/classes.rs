@@ -13,15 +13,9 @@ pub(super) fn storage_class(audit: &mut Audit, object: &Object<'_>) {
     driver_name(audit, class.get("provisioner"));
     parameters(audit, class.get("parameters"));
     audit.one_of(class.get("reclaimPolicy"), &["Delete", "Retain"]);
-    audit.exactly_one_of(
-        class.get("volumeBindingMode"),
-        &["Immediate", "WaitForFirstConsumer"],
-    );
+    audit.exactly_one_of(class.get("volumeBindingMode"), &["Immediate", "WaitForFirstConsumer"]);
     let terms = class.get("allowedTopologies");
-    let keyed: Vec<_> = terms
-        .items()
-        .map(|term| (term, topology(audit, term)))
-        .collect();
+    let keyed: Vec<_> = terms.items().map(|term| (term, topology(audit, term))).collect();
     audit.unique_by(keyed.into_iter(), "labels");
 }
 
@@ -34,9 +28,7 @@ fn topology<'a>(audit: &mut Audit, term: Field<'a>) -> BTreeMap<&'a str, BTreeSe
         audit.unique(expression.get("values").items());
     }
     audit.unique(expressions().map(|expression| expression.get("key")));
-    expressions()
-        .map(|it| (it.get("key").text(), it.get("values").strings().collect()))
-        .collect()
+    expressions().map(|it| (it.get("key").text(), it.get("values").strings().collect())).collect()
 }
 
 pub(super) fn volume_attributes_class(audit: &mut Audit, object: &Object<'_>) {
@@ -54,29 +46,17 @@ fn driver_name(audit: &mut Audit, name: Field<'_>) {
 
 fn parameters(audit: &mut Audit, parameters: Field<'_>) {
     audit.at_most_items(parameters, 512);
-    audit.ensure(
-        !parameters.get("").is_written(),
-        parameters,
-        "have no empty key",
-    );
+    audit.ensure(!parameters.get("").is_written(), parameters, "have no empty key");
 }
 
 pub(super) fn csi_driver(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
-    audit.exactly_one_of(
-        spec.get("fsGroupPolicy"),
-        &["ReadWriteOnceWithFSType", "File", "None"],
-    );
-    audit.each_one_of(
-        spec.get("volumeLifecycleModes"),
-        &["Persistent", "Ephemeral"],
-    );
+    audit.exactly_one_of(spec.get("fsGroupPolicy"), &["ReadWriteOnceWithFSType", "File", "None"]);
+    audit.each_one_of(spec.get("volumeLifecycleModes"), &["Persistent", "Ephemeral"]);
     let requests = || spec.get("tokenRequests").items();
     requests().for_each(|request| audit.within(request.get("expirationSeconds"), 600..=1 << 32));
-    audit.unique_by(
-        requests().map(|request| (request, request.get("audience").text())),
-        "audience",
-    );
+    audit
+        .unique_by(requests().map(|request| (request, request.get("audience").text())), "audience");
 }
 
 pub(super) fn priority_class(audit: &mut Audit, object: &Object<'_>) {
@@ -93,16 +73,9 @@ pub(super) fn priority_class(audit: &mut Audit, object: &Object<'_>) {
             "not start with `system-`",
         );
     } else {
-        audit.ensure(
-            value.int() <= Some(HIGHEST_USER_PRIORITY),
-            value,
-            "be at most 1000000000",
-        );
+        audit.ensure(value.int() <= Some(HIGHEST_USER_PRIORITY), value, "be at most 1000000000");
     }
-    audit.exactly_one_of(
-        object.root.get("preemptionPolicy"),
-        &["PreemptLowerPriority", "Never"],
-    );
+    audit.exactly_one_of(object.root.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"]);
 }
 
 pub(super) fn runtime_class(audit: &mut Audit, object: &Object<'_>) {
@@ -118,11 +91,8 @@ pub(super) fn runtime_class(audit: &mut Audit, object: &Object<'_>) {
     metadata::labels(audit, class.at("scheduling.nodeSelector"));
     let tolerations = class.at("scheduling.tolerations");
     pod::tolerations(audit, tolerations);
-    let keyed = tolerations.items().map(|it| {
-        (
-            it,
-            ["key", "operator", "value", "effect"].map(|key| it.get(key).text()),
-        )
-    });
+    let keyed = tolerations
+        .items()
+        .map(|it| (it, ["key", "operator", "value", "effect"].map(|key| it.get(key).text())));
     audit.unique_by(keyed, "toleration");
 }

@@ -10,11 +10,7 @@ const MOST_BYTES: usize = 1024 * 1024;
 pub(super) fn config_map(audit: &mut Audit, object: &Object<'_>) {
     let (data, binary) = (object.root.get("data"), object.root.get("binaryData"));
     for (key, entry) in data.entries() {
-        audit.ensure(
-            binary.entry(key).is_none(),
-            entry,
-            "not be in `binaryData` too",
-        );
+        audit.ensure(binary.entry(key).is_none(), entry, "not be in `binaryData` too");
     }
     keys_and_size(audit, data, binary);
 }
@@ -26,11 +22,7 @@ pub(super) fn secret(audit: &mut Audit, object: &Object<'_>) {
     let kind = object.root.get("type").text();
     let reason = format!("in a secret of type `{kind}`");
     let entry = |key| {
-        if plain.get(key).is_written() {
-            plain.get(key)
-        } else {
-            data.get(key)
-        }
+        if plain.get(key).is_written() { plain.get(key) } else { data.get(key) }
     };
     let mut needs_key = |key| {
         if !entry(key).is_written() {
@@ -47,10 +39,7 @@ pub(super) fn secret(audit: &mut Audit, object: &Object<'_>) {
         }
         "kubernetes.io/service-account-token" => {
             let annotations = object.root.at("metadata.annotations");
-            audit.required_when(
-                annotations.get("kubernetes.io/service-account.name"),
-                &reason,
-            );
+            audit.required_when(annotations.get("kubernetes.io/service-account.name"), &reason);
         }
         _ => {}
     }
@@ -62,20 +51,11 @@ fn keys_and_size(audit: &mut Audit, plain: Field<'_>, encoded: Field<'_>) {
     }
     let plain_bytes: usize = plain.entries().map(|(_, entry)| entry.text().len()).sum();
     let is_digit = |byte: &u8| !b"=\r\n".contains(byte);
-    let decoded = encoded
-        .entries()
-        .map(|(_, entry)| entry.text().bytes().filter(is_digit).count() * 3 / 4);
+    let decoded =
+        encoded.entries().map(|(_, entry)| entry.text().bytes().filter(is_digit).count() * 3 / 4);
     let decoded_bytes: usize = decoded.sum();
-    let larger = if plain_bytes > decoded_bytes {
-        plain
-    } else {
-        encoded
-    };
-    audit.ensure(
-        plain_bytes + decoded_bytes <= MOST_BYTES,
-        larger,
-        "hold at most 1 MiB",
-    );
+    let larger = if plain_bytes > decoded_bytes { plain } else { encoded };
+    audit.ensure(plain_bytes + decoded_bytes <= MOST_BYTES, larger, "hold at most 1 MiB");
 }
 
 fn json_object(audit: &mut Audit, entry: Field<'_>, reason: &str) {

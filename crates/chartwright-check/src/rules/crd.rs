@@ -6,16 +6,8 @@ use crate::field::Field;
 use crate::object::Object;
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
-const COLUMN_FORMATS: [&str; 8] = [
-    "int32",
-    "int64",
-    "float",
-    "double",
-    "byte",
-    "date",
-    "date-time",
-    "password",
-];
+const COLUMN_FORMATS: [&str; 8] =
+    ["int32", "int64", "float", "double", "byte", "date", "date-time", "password"];
 
 pub(super) fn definition(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
@@ -25,11 +17,7 @@ pub(super) fn definition(audit: &mut Audit, object: &Object<'_>) {
     let earlier = audit.findings.len();
     let group = spec.get("group");
     audit.required(group);
-    audit.ensure(
-        is_domain(group.text(), 2),
-        group,
-        "be a DNS name with a dot in it",
-    );
+    audit.ensure(is_domain(group.text(), 2), group, "be a DNS name with a dot in it");
     names(audit, spec.get("names"));
     let (name, wanted) = (
         object.root.at("metadata.name"),
@@ -50,11 +38,7 @@ pub(super) fn definition(audit: &mut Audit, object: &Object<'_>) {
         spec.get("preserveUnknownFields"),
         "in `v1`: use `x-kubernetes-preserve-unknown-fields`",
     );
-    approval(
-        audit,
-        object.root.at("metadata.annotations").get(APPROVAL),
-        group.text(),
-    );
+    approval(audit, object.root.at("metadata.annotations").get(APPROVAL), group.text());
     versions(audit, spec.get("versions"));
     conversion(audit, spec.get("conversion"));
 }
@@ -83,34 +67,21 @@ fn names(audit: &mut Audit, names: Field<'_>) {
 /// Kubernetes' own groups are reserved for APIs that it has reviewed.
 fn approval(audit: &mut Audit, annotation: Field<'_>, group: &str) {
     let is_under = |domain: &str| {
-        group
-            .strip_suffix(domain)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        group.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     };
     if (is_under("k8s.io") || is_under("kubernetes.io"))
         && audit.required_when(annotation, "for a group of Kubernetes")
     {
         let is_valid =
             annotation.text().starts_with("unapproved") || annotation.text().contains("://");
-        audit.ensure(
-            is_valid,
-            annotation,
-            "be a link, or start with `unapproved`",
-        );
+        audit.ensure(is_valid, annotation, "be a link, or start with `unapproved`");
     }
 }
 
 fn versions(audit: &mut Audit, versions: Field<'_>) {
     audit.required(versions);
-    let stored = versions
-        .items()
-        .filter(|version| version.get("storage").is_true())
-        .count();
-    audit.ensure(
-        stored == 1,
-        versions,
-        "have exactly one item with `storage: true`",
-    );
+    let stored = versions.items().filter(|version| version.get("storage").is_true()).count();
+    audit.ensure(stored == 1, versions, "have exactly one item with `storage: true`");
     audit.unique(versions.items().map(|version| version.get("name")));
     for version in versions.items() {
         audit.required_format(version.get("name"), Format::LetterLabel);
@@ -123,10 +94,7 @@ fn versions(audit: &mut Audit, versions: Field<'_>) {
         if audit.required(schema) {
             structural::root(audit, schema);
         }
-        version
-            .get("additionalPrinterColumns")
-            .items()
-            .for_each(|each| column(audit, each));
+        version.get("additionalPrinterColumns").items().for_each(|each| column(audit, each));
         if version.at("subresources.scale").is_present() {
             scale(audit, version.at("subresources.scale"));
         }
@@ -135,10 +103,7 @@ fn versions(audit: &mut Audit, versions: Field<'_>) {
 
 fn column(audit: &mut Audit, column: Field<'_>) {
     audit.all_required(column, &["name", "jsonPath"]);
-    audit.required_one_of(
-        column.get("type"),
-        &["integer", "number", "string", "boolean", "date"],
-    );
+    audit.required_one_of(column.get("type"), &["integer", "number", "string", "boolean", "date"]);
     audit.one_of(column.get("format"), &COLUMN_FORMATS);
     audit.ensure(
         column.get("jsonPath").text().starts_with('.'),
@@ -148,10 +113,7 @@ fn column(audit: &mut Audit, column: Field<'_>) {
 }
 
 fn scale(audit: &mut Audit, scale: Field<'_>) {
-    for (key, start) in [
-        ("specReplicasPath", ".spec."),
-        ("statusReplicasPath", ".status."),
-    ] {
+    for (key, start) in [("specReplicasPath", ".spec."), ("statusReplicasPath", ".status.")] {
         audit.required(scale.get(key));
         audit.ensure(
             scale.get(key).text().starts_with(start),
@@ -160,9 +122,8 @@ fn scale(audit: &mut Audit, scale: Field<'_>) {
         );
     }
     let selector = scale.get("labelSelectorPath");
-    let is_valid = [".spec.", ".status."]
-        .iter()
-        .any(|start| selector.text_or(".spec.").starts_with(start));
+    let is_valid =
+        [".spec.", ".status."].iter().any(|start| selector.text_or(".spec.").starts_with(start));
     audit.ensure(is_valid, selector, "start with `.spec.` or `.status.`");
 }
 
@@ -171,10 +132,8 @@ fn conversion(audit: &mut Audit, conversion: Field<'_>) {
         return;
     }
     audit.required_one_of(conversion.get("strategy"), &["None", "Webhook"]);
-    let (client, versions) = (
-        conversion.at("webhook.clientConfig"),
-        conversion.at("webhook.conversionReviewVersions"),
-    );
+    let (client, versions) =
+        (conversion.at("webhook.clientConfig"), conversion.at("webhook.conversionReviewVersions"));
     if conversion.get("strategy").text() == "Webhook" {
         webhook::client(audit, client);
         webhook::review_versions(audit, versions);

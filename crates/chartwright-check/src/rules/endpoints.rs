@@ -44,24 +44,13 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         let addresses = endpoint.get("addresses");
         audit.required(addresses);
         audit.at_most_items(addresses, 100);
-        addresses
-            .items()
-            .for_each(|address| address_of_family(audit, address, family.text()));
+        addresses.items().for_each(|address| address_of_family(audit, address, family.text()));
         audit.exact_format(endpoint.get("hostname"), Format::DnsLabel);
         audit.exact_format(endpoint.get("nodeName"), Format::DnsName);
-        let zones = || {
-            endpoint
-                .at("hints.forZones")
-                .items()
-                .map(|zone| zone.get("name"))
-        };
+        let zones = || endpoint.at("hints.forZones").items().map(|zone| zone.get("name"));
         zones().for_each(|zone| audit.format(zone, Format::LabelValue));
         audit.unique(zones());
-        for node in endpoint
-            .at("hints.forNodes")
-            .items()
-            .filter(|_| hints_nodes)
-        {
+        for node in endpoint.at("hints.forNodes").items().filter(|_| hints_nodes) {
             audit.required_format(node.get("name"), Format::DnsName);
         }
     }
@@ -69,10 +58,7 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         audit.exactly_one_of(port.get("protocol"), &PROTOCOLS);
         port_names(audit, port);
     }
-    audit.unique_by(
-        ports.items().map(|port| (port, port.get("name").text())),
-        "name",
-    );
+    audit.unique_by(ports.items().map(|port| (port, port.get("name").text())), "name");
 }
 
 fn port_names(audit: &mut Audit, port: Field<'_>) {
@@ -83,11 +69,7 @@ fn port_names(audit: &mut Audit, port: Field<'_>) {
 fn address_of_family(audit: &mut Audit, address: Field<'_>, family: &str) {
     if family == "FQDN" {
         let name = address.text().strip_suffix('.').unwrap_or(address.text());
-        return audit.ensure(
-            is_domain(name, 2),
-            address,
-            "be a domain name with a dot in it",
-        );
+        return audit.ensure(is_domain(name, 2), address, "be a domain name with a dot in it");
     }
     routable_address(audit, address);
     let is_of_family =
@@ -109,9 +91,5 @@ pub(super) fn routable_address(audit: &mut Audit, address: Field<'_>) {
         Some(IpAddr::V6(ip)) => ip.is_unicast_link_local() || ip.segments()[0] & 0xff0f == 0xff02,
         None => false,
     };
-    audit.ensure(
-        !is_local,
-        address,
-        "not be an unspecified, loopback or link-local address",
-    );
+    audit.ensure(!is_local, address, "not be an unspecified, loopback or link-local address");
 }

@@ -27,16 +27,11 @@ pub(super) fn flow_schema(audit: &mut Audit, object: &Object<'_>) {
     }
     audit.required_format(spec.at("priorityLevelConfiguration.name"), Format::DnsName);
     if spec.get("distinguisherMethod").is_present() {
-        audit.required_one_of(
-            spec.at("distinguisherMethod.type"),
-            &["ByUser", "ByNamespace"],
-        );
+        audit.required_one_of(spec.at("distinguisherMethod.type"), &["ByUser", "ByNamespace"]);
     }
     for rule in spec.get("rules").items() {
         audit.required(rule.get("subjects"));
-        rule.get("subjects")
-            .items()
-            .for_each(|each| subject(audit, each));
+        rule.get("subjects").items().for_each(|each| subject(audit, each));
         let (resources, others) = (rule.get("resourceRules"), rule.get("nonResourceRules"));
         if others.is_empty() {
             audit.required_when(resources, "without `nonResourceRules`");
@@ -45,12 +40,8 @@ pub(super) fn flow_schema(audit: &mut Audit, object: &Object<'_>) {
             wildcard_list(audit, each.get("verbs"));
             audit.each_one_of(each.get("verbs"), &VERBS);
         }
-        resources
-            .items()
-            .for_each(|each| resource_rule(audit, each));
-        others
-            .items()
-            .for_each(|each| url_rule(audit, each.get("nonResourceURLs")));
+        resources.items().for_each(|each| resource_rule(audit, each));
+        others.items().for_each(|each| url_rule(audit, each.get("nonResourceURLs")));
     }
 }
 
@@ -90,11 +81,7 @@ fn url_rule(audit: &mut Audit, urls: Field<'_>) {
         let is_valid = url.text().starts_with('/')
             && !fixed.contains([' ', '*'])
             && !url.text().contains("//");
-        audit.ensure(
-            is_valid,
-            url,
-            "be a path, in which `*` may only be the last step",
-        );
+        audit.ensure(is_valid, url, "be a path, in which `*` may only be the last step");
     }
 }
 
@@ -111,32 +98,20 @@ pub(super) fn priority_level(audit: &mut Audit, object: &Object<'_>) {
         return;
     }
     audit.forbidden(spec.get("exempt"), "when `type` is `Limited`");
-    audit.none_negative(
-        limited,
-        &["nominalConcurrencyShares", "borrowingLimitPercent"],
-    );
+    audit.none_negative(limited, &["nominalConcurrencyShares", "borrowingLimitPercent"]);
     audit.within(limited.get("lendablePercent"), 0..=100);
 
-    let (response, queuing) = (
-        limited.at("limitResponse.type"),
-        limited.at("limitResponse.queuing"),
-    );
+    let (response, queuing) =
+        (limited.at("limitResponse.type"), limited.at("limitResponse.queuing"));
     audit.required_one_of(response, &["Queue", "Reject"]);
     if response.text() == "Reject" {
         audit.forbidden(queuing, "when `type` is `Reject`");
     } else if response.text() == "Queue" && audit.required_when(queuing, "when `type` is `Queue`") {
         audit.none_negative(queuing, &["queues", "handSize", "queueLengthLimit"]);
-        let number = |key, default| {
-            queuing
-                .get(key)
-                .int()
-                .filter(|number| *number != 0)
-                .unwrap_or(default)
-        };
-        let (queues, hand) = (
-            number("queues", DEFAULT_QUEUES),
-            number("handSize", DEFAULT_HAND_SIZE),
-        );
+        let number =
+            |key, default| queuing.get(key).int().filter(|number| *number != 0).unwrap_or(default);
+        let (queues, hand) =
+            (number("queues", DEFAULT_QUEUES), number("handSize", DEFAULT_HAND_SIZE));
         let is_dealable =
             hand <= queues && queues <= 10_000_000 && (queues as f64).log2() * hand as f64 <= 60.0;
         audit.ensure(

@@ -17,9 +17,7 @@ pub(super) fn ingress(audit: &mut Audit, object: &Object<'_>) {
     } else {
         audit.required_when(spec.get("rules"), "without a default backend");
     }
-    spec.get("rules")
-        .items()
-        .for_each(|each| rule(audit, each, is_beta));
+    spec.get("rules").items().for_each(|each| rule(audit, each, is_beta));
     for tls in spec.get("tls").items() {
         audit.each_format(tls.get("hosts"), Format::WildcardName);
         if !is_beta {
@@ -44,11 +42,7 @@ pub(super) fn ingress(audit: &mut Audit, object: &Object<'_>) {
 
 fn rule(audit: &mut Audit, rule: Field<'_>, is_beta: bool) {
     let host = rule.get("host");
-    audit.ensure(
-        ip_address(host.text()).is_none(),
-        host,
-        "be a host name, and not an address",
-    );
+    audit.ensure(ip_address(host.text()).is_none(), host, "be a host name, and not an address");
     audit.format(host, Format::WildcardName);
     if !rule.get("http").is_present() {
         return;
@@ -60,11 +54,7 @@ fn rule(audit: &mut Audit, rule: Field<'_>, is_beta: bool) {
         if kind.is_present() || !is_beta {
             audit.required_one_of(kind, &["Prefix", "Exact", "ImplementationSpecific"]);
         }
-        path(
-            audit,
-            route.get("path"),
-            matches!(kind.text(), "Prefix" | "Exact"),
-        );
+        path(audit, route.get("path"), matches!(kind.text(), "Prefix" | "Exact"));
         backend(audit, route.get("backend"), is_beta);
     }
 }
@@ -75,9 +65,8 @@ fn path(audit: &mut Audit, path: Field<'_>, is_literal: bool) {
         audit.ensure(text.starts_with('/'), path, "start with `/`");
     }
     if is_literal {
-        let inner = ["//", "/./", "/../", "%2f", "%2F"]
-            .into_iter()
-            .find(|part| text.contains(part));
+        let inner =
+            ["//", "/./", "/../", "%2f", "%2F"].into_iter().find(|part| text.contains(part));
         if let Some(part) = inner.or(["/..", "/."].into_iter().find(|part| text.ends_with(part))) {
             audit.invalid(path, format_args!("not have `{part}` in it"));
         }
@@ -85,15 +74,10 @@ fn path(audit: &mut Audit, path: Field<'_>, is_literal: bool) {
 }
 
 fn backend(audit: &mut Audit, backend: Field<'_>, is_beta: bool) {
-    let name_format = if audit.minor >= 36 {
-        Format::DnsLabel
-    } else {
-        Format::LetterLabel
-    };
-    let Some(target) = audit.exactly_one(
-        backend,
-        &[if is_beta { "serviceName" } else { "service" }, "resource"],
-    ) else {
+    let name_format = if audit.minor >= 36 { Format::DnsLabel } else { Format::LetterLabel };
+    let Some(target) =
+        audit.exactly_one(backend, &[if is_beta { "serviceName" } else { "service" }, "resource"])
+    else {
         return;
     };
     match target.key() {
@@ -128,19 +112,10 @@ pub(super) fn ingress_class(audit: &mut Audit, object: &Object<'_>) {
     audit.at_most_bytes(controller, 250);
     let is_path_character =
         |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte);
-    let is_valid = controller
-        .text()
-        .split_once('/')
-        .is_some_and(|(domain, path)| {
-            Format::DnsName.admits(domain)
-                && !path.is_empty()
-                && path.bytes().all(is_path_character)
-        });
-    audit.ensure(
-        is_valid,
-        controller,
-        "be a domain and a path, such as `example.com/ingress`",
-    );
+    let is_valid = controller.text().split_once('/').is_some_and(|(domain, path)| {
+        Format::DnsName.admits(domain) && !path.is_empty() && path.bytes().all(is_path_character)
+    });
+    audit.ensure(is_valid, controller, "be a domain and a path, such as `example.com/ingress`");
 
     let parameters = object.root.at("spec.parameters");
     if parameters.is_present() {

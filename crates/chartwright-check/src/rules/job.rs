@@ -45,10 +45,7 @@ fn generated_labels(audit: &mut Audit, name: Field<'_>, spec: Field<'_>) {
     audit.at_most_bytes(name, 63);
     let selector = LabelSelector::new(spec.get("selector"));
     let generated = |key: &str| {
-        NAME_LABELS
-            .contains(&key)
-            .then(|| name.text())
-            .or(UID_LABELS.contains(&key).then_some("?"))
+        NAME_LABELS.contains(&key).then(|| name.text()).or(UID_LABELS.contains(&key).then_some("?"))
     };
     if !selector.matches(generated) {
         audit.forbidden(
@@ -69,17 +66,10 @@ pub(super) fn cron_job(audit: &mut Audit, object: &Object<'_>) {
         return;
     }
     schedule(audit, spec.get("schedule"), spec.get("timeZone"));
-    audit.one_of(
-        spec.get("concurrencyPolicy"),
-        &["Allow", "Forbid", "Replace"],
-    );
+    audit.one_of(spec.get("concurrencyPolicy"), &["Allow", "Forbid", "Replace"]);
     audit.none_negative(
         spec,
-        &[
-            "startingDeadlineSeconds",
-            "successfulJobsHistoryLimit",
-            "failedJobsHistoryLimit",
-        ],
+        &["startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"],
     );
     let job = spec.at("jobTemplate.spec");
     audit.forbidden(job.get("selector"), "in a CronJob: the server makes one");
@@ -100,11 +90,7 @@ fn schedule(audit: &mut Audit, schedule: Field<'_>, zone: Field<'_>) {
     if let Some(name) = zone.str().filter(|_| audit.minor >= 25) {
         let known = jiff::tz::TimeZoneDatabase::bundled().get(name);
         let is_known = known.is_ok_and(|zone| zone.iana_name() == Some(name));
-        audit.ensure(
-            is_known,
-            zone,
-            "be a time zone such as `Europe/Paris` or `Etc/UTC`",
-        );
+        audit.ensure(is_known, zone, "be a time zone such as `Europe/Paris` or `Etc/UTC`");
     }
 }
 
@@ -138,15 +124,10 @@ fn job_spec(audit: &mut Audit, spec: Field<'_>) {
             "be `Never` with a `podFailurePolicy`",
         );
         audit.at_most_items(spec.at("podFailurePolicy.rules"), 20);
-        spec.at("podFailurePolicy.rules")
-            .items()
-            .for_each(|rule| failure_rule(audit, spec, rule));
+        spec.at("podFailurePolicy.rules").items().for_each(|rule| failure_rule(audit, spec, rule));
     }
-    let replacements: &[&str] = if has_failure_policy {
-        &["Failed"]
-    } else {
-        &["TerminatingOrFailed", "Failed"]
-    };
+    let replacements: &[&str] =
+        if has_failure_policy { &["Failed"] } else { &["TerminatingOrFailed", "Failed"] };
     audit.exactly_one_of(spec.get("podReplacementPolicy"), replacements);
 }
 
@@ -183,10 +164,7 @@ fn indexes(audit: &mut Audit, spec: Field<'_>) {
     }
     if success.is_present() && audit.required(success.get("rules")) {
         audit.at_most_items(success.get("rules"), 20);
-        success
-            .get("rules")
-            .items()
-            .for_each(|rule| success_rule(audit, rule, count));
+        success.get("rules").items().for_each(|rule| success_rule(audit, rule, count));
     }
 }
 
@@ -197,15 +175,9 @@ fn success_rule(audit: &mut Audit, rule: Field<'_>, completions: i64) {
         rule,
         "have `succeededIndexes` or `succeededCount`",
     );
-    match indexes
-        .str()
-        .map_or(Some(completions), |text| count_indexes(text, completions))
-    {
+    match indexes.str().map_or(Some(completions), |text| count_indexes(text, completions)) {
         Some(listed) => audit.within(count, 0..=listed),
-        None => audit.invalid(
-            indexes,
-            "list rising indexes below `completions`, such as `0,2-4`",
-        ),
+        None => audit.invalid(indexes, "list rising indexes below `completions`, such as `0,2-4`"),
     }
 }
 
@@ -227,10 +199,7 @@ fn failure_rule(audit: &mut Audit, spec: Field<'_>, rule: Field<'_>) {
     let action = rule.get("action");
     audit.required_one_of(action, &["FailJob", "FailIndex", "Ignore", "Count"]);
     if action.text() == "FailIndex" && !spec.get("backoffLimitPerIndex").is_present() {
-        audit.missing(
-            spec.get("backoffLimitPerIndex"),
-            "for the action `FailIndex`",
-        );
+        audit.missing(spec.get("backoffLimitPerIndex"), "for the action `FailIndex`");
     }
     let (codes, conditions) = (rule.get("onExitCodes"), rule.get("onPodConditions"));
     if codes.is_present() {
@@ -249,13 +218,9 @@ fn failure_rule(audit: &mut Audit, spec: Field<'_>, rule: Field<'_>) {
 fn exit_codes(audit: &mut Audit, pod_spec: Field<'_>, codes: Field<'_>) {
     let [name, operator, values] =
         ["containerName", "operator", "values"].map(|key| codes.get(key));
-    let containers = pod_spec
-        .get("containers")
-        .items()
-        .chain(pod_spec.get("initContainers").items());
-    let names: HashSet<_> = containers
-        .map(|container| container.get("name").text())
-        .collect();
+    let containers =
+        pod_spec.get("containers").items().chain(pod_spec.get("initContainers").items());
+    let names: HashSet<_> = containers.map(|container| container.get("name").text()).collect();
     if name.str().is_some_and(|name| !names.contains(name)) {
         audit.report(Finding::new(
             Code::UnknownReference,
@@ -267,11 +232,7 @@ fn exit_codes(audit: &mut Audit, pod_spec: Field<'_>, codes: Field<'_>) {
     audit.required(values);
     audit.at_most_items(values, 255);
     let numbers = || values.items().map(|value| value.int().unwrap_or(0));
-    audit.ensure(
-        numbers().is_sorted_by(|a, b| a < b),
-        values,
-        "be in rising order, each once",
-    );
+    audit.ensure(numbers().is_sorted_by(|a, b| a < b), values, "be in rising order, each once");
     audit.ensure(
         operator.text() != "In" || numbers().all(|code| code != 0),
         values,

@@ -17,9 +17,7 @@ pub(super) fn object(audit: &mut Audit, object: &Object<'_>, namespaced: bool) {
     let is_review = object.kind.ends_with("Review") && object.group().starts_with("auth");
     if object.kind == "LimitRange" && object.name.is_empty() {
         let note = "the server would make up a name, but Helm needs one";
-        audit.demoted(Code::InstallFails, note, |audit| {
-            name(audit, object, metadata)
-        });
+        audit.demoted(Code::InstallFails, note, |audit| name(audit, object, metadata));
     } else if !is_review {
         name(audit, object, metadata);
     }
@@ -28,11 +26,7 @@ pub(super) fn object(audit: &mut Audit, object: &Object<'_>, namespaced: bool) {
     }
     labels_and_annotations(audit, metadata);
     owners(audit, metadata.get("ownerReferences"));
-    finalizers(
-        audit,
-        metadata.get("finalizers"),
-        has_strict_finalizers(object),
-    );
+    finalizers(audit, metadata.get("finalizers"), has_strict_finalizers(object));
 }
 
 fn name(audit: &mut Audit, object: &Object<'_>, metadata: Field<'_>) {
@@ -51,24 +45,16 @@ fn name(audit: &mut Audit, object: &Object<'_>, metadata: Field<'_>) {
         return audit.required_format(name, format);
     }
     audit.format(name, format);
-    let whole_prefix = prefix
-        .text()
-        .strip_suffix('-')
-        .map(|start| format!("{start}a"));
-    let generated = format!(
-        "{}a",
-        &prefix.text()[..prefix.text().floor_char_boundary(LONGEST_PREFIX)]
-    );
+    let whole_prefix = prefix.text().strip_suffix('-').map(|start| format!("{start}a"));
+    let generated =
+        format!("{}a", &prefix.text()[..prefix.text().floor_char_boundary(LONGEST_PREFIX)]);
     if !format.admits(whole_prefix.as_deref().unwrap_or(prefix.text()))
         || !format.admits(&generated)
     {
         audit.format(prefix, format);
     } else if !name.is_set() && object.hook.is_none() {
-        let finding = Finding::at_key(
-            Code::InstallFails,
-            prefix,
-            "Helm needs a `name`, except in a hook",
-        );
+        let finding =
+            Finding::at_key(Code::InstallFails, prefix, "Helm needs a `name`, except in a hook");
         audit.report(finding.help("give the object a name"));
     }
 }
@@ -100,11 +86,7 @@ pub(super) fn labels_and_annotations(audit: &mut Audit, metadata: Field<'_>) {
         }
         bytes += key.len() + value.text().len();
     }
-    audit.ensure(
-        bytes <= MOST_ANNOTATION_BYTES,
-        annotations,
-        "hold at most 256 KiB",
-    );
+    audit.ensure(bytes <= MOST_ANNOTATION_BYTES, annotations, "hold at most 256 KiB");
 }
 
 pub(super) fn labels(audit: &mut Audit, labels: Field<'_>) {
@@ -125,9 +107,7 @@ fn owners(audit: &mut Audit, owners: Field<'_>) {
         );
     }
     // The server drops an owner that is listed twice.
-    let mut controllers = owners
-        .items()
-        .filter(|owner| owner.get("controller").is_true());
+    let mut controllers = owners.items().filter(|owner| owner.get("controller").is_true());
     if let Some(first) = controllers.next()
         && let Some(second) = controllers.find(|owner| owner.source() != first.source())
     {
@@ -154,11 +134,7 @@ fn finalizers(audit: &mut Audit, finalizers: Field<'_>, strict: bool) {
         let needs_domain = strict && !STANDARD_FINALIZERS.contains(&finalizer.text());
         audit.exact_format(
             finalizer,
-            if needs_domain {
-                Format::PrefixedKey
-            } else {
-                Format::LabelKey
-            },
+            if needs_domain { Format::PrefixedKey } else { Format::LabelKey },
         );
     }
     let has = |name: &str| finalizers.strings().any(|finalizer| finalizer == name);

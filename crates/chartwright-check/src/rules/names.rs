@@ -50,9 +50,7 @@ impl Format {
         let is_lower = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
         let made_of = |others: &[u8]| {
             !text.is_empty()
-                && text
-                    .bytes()
-                    .all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
         };
         match self {
             Format::DnsLabel => is_word(text, is_lower, b"-"),
@@ -80,9 +78,7 @@ impl Format {
             Format::PathSegment => !matches!(text, "." | "..") && !text.contains(['/', '%']),
             Format::EnvName => {
                 !text.is_empty()
-                    && text
-                        .bytes()
-                        .all(|byte| matches!(byte, b' '..=b'~') && byte != b'=')
+                    && text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'=')
             }
             Format::StrictEnvName => {
                 Format::ConfigKey.is_spelt_by(text) && !text.starts_with(char::is_numeric)
@@ -175,9 +171,7 @@ fn is_word(text: &str, is_letter: impl Fn(u8) -> bool, inner: &[u8]) -> bool {
     let bytes = text.as_bytes();
     let ends = bytes.first().zip(bytes.last());
     ends.is_some_and(|(&first, &last)| is_letter(first) && is_letter(last))
-        && bytes
-            .iter()
-            .all(|&byte| is_letter(byte) || inner.contains(&byte))
+        && bytes.iter().all(|&byte| is_letter(byte) || inner.contains(&byte))
 }
 
 fn is_key_name(name: &str) -> bool {
@@ -187,16 +181,12 @@ fn is_key_name(name: &str) -> bool {
 /// Reads an address as Kubernetes does, which lets the parts of IPv4 have leading zeros.
 pub(crate) fn ip_address(text: &str) -> Option<IpAddr> {
     let with_zeros = || {
-        let parts = text
-            .split('.')
-            .map(|part| part.parse().ok().filter(|_| !part.starts_with('+')));
+        let parts =
+            text.split('.').map(|part| part.parse().ok().filter(|_| !part.starts_with('+')));
         let octets: [u8; 4] = parts.collect::<Option<Vec<u8>>>()?.try_into().ok()?;
         Some(IpAddr::V4(Ipv4Addr::from(octets)))
     };
-    text.parse()
-        .ok()
-        .or_else(with_zeros)
-        .map(|address: IpAddr| address.to_canonical())
+    text.parse().ok().or_else(with_zeros).map(|address: IpAddr| address.to_canonical())
 }
 
 /// A range of addresses in CIDR notation.
@@ -210,14 +200,9 @@ impl Network {
     pub fn parse(text: &str) -> Option<Network> {
         let (address, prefix) = text.split_once('/')?;
         let bits = if address.contains(':') { 128 } else { 32 };
-        let prefix = prefix
-            .parse()
-            .ok()
-            .filter(|length| *length <= bits && !prefix.starts_with('+'))?;
-        Some(Network {
-            address: ip_address(address)?,
-            prefix,
-        })
+        let prefix =
+            prefix.parse().ok().filter(|length| *length <= bits && !prefix.starts_with('+'))?;
+        Some(Network { address: ip_address(address)?, prefix })
     }
 
     pub fn strictly_contains(self, other: Network) -> bool {

@@ -39,9 +39,7 @@ fn peer(audit: &mut Audit, peer: Field<'_>) {
             peer,
             "have `podSelector`, `namespaceSelector` or `ipBlock`; `{}` selects all",
         );
-        return selectors
-            .into_iter()
-            .for_each(|selector| label_selector(audit, selector));
+        return selectors.into_iter().for_each(|selector| label_selector(audit, selector));
     }
     selectors
         .into_iter()

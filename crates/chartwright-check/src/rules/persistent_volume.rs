@@ -17,11 +17,7 @@ pub(super) fn volume(audit: &mut Audit, object: &Object<'_>) {
         audit.required_when(spec.get("csi"), "with a `volumeAttributesClassName`");
     }
     claim::storage(audit, spec.at("capacity.storage"));
-    for (_, other) in spec
-        .get("capacity")
-        .entries()
-        .filter(|(key, _)| *key != "storage")
-    {
+    for (_, other) in spec.get("capacity").entries().filter(|(key, _)| *key != "storage") {
         audit.forbidden(other, "in the capacity of a volume");
     }
     let reclaim = spec.get("persistentVolumeReclaimPolicy");
@@ -42,10 +38,7 @@ pub(super) fn volume(audit: &mut Audit, object: &Object<'_>) {
     if affinity.is_present() && audit.required(affinity.get("required")) {
         node_selector(audit, affinity.get("required"));
     }
-    let kinds: Vec<_> = ["local"]
-        .into_iter()
-        .chain(SHARED_SOURCES.map(|(kind, _)| kind))
-        .collect();
+    let kinds: Vec<_> = ["local"].into_iter().chain(SHARED_SOURCES.map(|(kind, _)| kind)).collect();
     match audit.exactly_one(spec, &kinds) {
         Some(local) if local.key() == "local" => {
             audit.required_format(local.get("path"), Format::DirectPath);
@@ -64,9 +57,8 @@ pub(super) fn volume(audit: &mut Audit, object: &Object<'_>) {
 fn csi(audit: &mut Audit, source: Field<'_>) {
     audit.required(source.get("volumeHandle"));
     let is_checked = |key: &str| key.ends_with("SecretRef") && key != "nodeStageSecretRef";
-    for (_, secret) in source
-        .entries()
-        .filter(|(key, secret)| is_checked(key) && secret.is_present())
+    for (_, secret) in
+        source.entries().filter(|(key, secret)| is_checked(key) && secret.is_present())
     {
         audit.required_format(secret.get("name"), Format::DnsName);
         audit.required_format(secret.get("namespace"), Format::DnsLabel);

@@ -25,19 +25,13 @@ pub(super) fn resource_quota(audit: &mut Audit, object: &Object<'_>) {
     let hard = spec.get("hard");
     for (_, amount) in hard.entries() {
         resource_name(audit, amount);
-        audit.ensure(
-            amount.key() != "storage",
-            amount,
-            "be named `requests.storage`",
-        );
+        audit.ensure(amount.key() != "storage", amount, "be named `requests.storage`");
         resource_amount(audit, amount);
     }
     let expressions = spec.at("scopeSelector.matchExpressions");
     for expression in expressions.items() {
-        let takes_values = matches!(
-            expression.get("scopeName").text(),
-            "PriorityClass" | "VolumeAttributesClass"
-        );
+        let takes_values =
+            matches!(expression.get("scopeName").text(), "PriorityClass" | "VolumeAttributesClass");
         let operators = ["Exists", "DoesNotExist", "In", "NotIn"];
         audit.required_one_of(
             expression.get("operator"),
@@ -46,14 +40,7 @@ pub(super) fn resource_quota(audit: &mut Audit, object: &Object<'_>) {
         selectors::operands(audit, expression);
     }
     scopes(audit, hard, &spec.get("scopes").items().collect::<Vec<_>>());
-    scopes(
-        audit,
-        hard,
-        &expressions
-            .items()
-            .map(|it| it.get("scopeName"))
-            .collect::<Vec<_>>(),
-    );
+    scopes(audit, hard, &expressions.items().map(|it| it.get("scopeName")).collect::<Vec<_>>());
 }
 
 fn scopes(audit: &mut Audit, hard: Field<'_>, scopes: &[Field<'_>]) {
@@ -70,9 +57,8 @@ fn scopes(audit: &mut Audit, hard: Field<'_>, scopes: &[Field<'_>]) {
             }
             _ => matches!(name.rsplit('.').next(), Some("pods" | "cpu" | "memory")),
         };
-        if let Some((name, _)) = hard
-            .entries()
-            .find(|(name, _)| is_standard_resource(name) && !applies_to(name))
+        if let Some((name, _)) =
+            hard.entries().find(|(name, _)| is_standard_resource(name) && !applies_to(name))
         {
             audit.invalid(
                 scope,
@@ -124,14 +110,10 @@ fn limit(audit: &mut Audit, limit: Field<'_>) {
 fn bounds<'a>(audit: &mut Audit, limit: Field<'a>, resource: &'a str) {
     let amount = |bound: &'a str| {
         let field = limit.get(bound).get(resource);
-        field
-            .is_written()
-            .then(|| (field, field.quantity().unwrap_or_default()))
+        field.is_written().then(|| (field, field.quantity().unwrap_or_default()))
     };
-    let given: Vec<_> = BOUNDS
-        .into_iter()
-        .filter_map(|bound| Some((bound, amount(bound)?)))
-        .collect();
+    let given: Vec<_> =
+        BOUNDS.into_iter().filter_map(|bound| Some((bound, amount(bound)?))).collect();
     for pair in given.windows(2) {
         let ((_, (field, lower)), (next, (_, higher))) = (pair[0], pair[1]);
         audit.ensure(

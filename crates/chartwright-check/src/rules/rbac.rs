@@ -37,19 +37,11 @@ pub(super) fn binding(audit: &mut Audit, object: &Object<'_>) {
         audit.one_of(role.get("apiGroup"), &[RBAC]);
         audit.required_one_of(
             role.get("kind"),
-            if is_namespaced {
-                &["Role", "ClusterRole"]
-            } else {
-                &["ClusterRole"]
-            },
+            if is_namespaced { &["Role", "ClusterRole"] } else { &["ClusterRole"] },
         );
         audit.required_format(role.get("name"), Format::PathSegment);
     }
-    object
-        .root
-        .get("subjects")
-        .items()
-        .for_each(|each| subject(audit, each, is_namespaced));
+    object.root.get("subjects").items().for_each(|each| subject(audit, each, is_namespaced));
 }
 
 fn subject(audit: &mut Audit, subject: Field<'_>, is_namespaced: bool) {

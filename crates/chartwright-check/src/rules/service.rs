@@ -11,20 +11,15 @@ use crate::finding::Finding;
 use crate::object::Object;
 
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
-const TOPOLOGY_ANNOTATIONS: [&str; 2] = [
-    "service.kubernetes.io/topology-mode",
-    "service.kubernetes.io/topology-aware-hints",
-];
+const TOPOLOGY_ANNOTATIONS: [&str; 2] =
+    ["service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints"];
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
 pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
     let kind = spec.get("type").text_or("ClusterIP");
     let earlier = audit.findings.len();
-    audit.one_of(
-        spec.get("type"),
-        &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"],
-    );
+    audit.one_of(spec.get("type"), &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
     if audit.findings.len() > earlier {
         return;
     }
@@ -38,9 +33,7 @@ pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
         }
     }
     ports(audit, spec.get("ports"), kind);
-    spec.get("externalIPs")
-        .items()
-        .for_each(|address| endpoints::routable_address(audit, address));
+    spec.get("externalIPs").items().for_each(|address| endpoints::routable_address(audit, address));
     session_affinity(audit, spec);
     traffic(audit, spec, kind);
     load_balancer(audit, object.root, kind);
@@ -62,11 +55,7 @@ fn external_name(audit: &mut Audit, spec: Field<'_>) {
 fn cluster_addresses(audit: &mut Audit, spec: Field<'_>, kind: &str) {
     let (first, all) = (spec.get("clusterIP"), spec.get("clusterIPs"));
     if first.text() == "None" {
-        audit.ensure(
-            kind == "ClusterIP",
-            first,
-            format_args!("be left out of a {kind} service"),
-        );
+        audit.ensure(kind == "ClusterIP", first, format_args!("be left out of a {kind} service"));
         audit.at_most_items(all, 1);
     } else {
         audit.required_when(spec.get("ports"), "unless `clusterIP` is `None`");
@@ -79,9 +68,7 @@ fn cluster_addresses(audit: &mut Audit, spec: Field<'_>, kind: &str) {
     {
         audit.ensure(listed.text() == first.text(), listed, "equal `clusterIP`");
     }
-    let families = all
-        .items()
-        .filter_map(|it| Some((it, ip_address(it.text())?.is_ipv4())));
+    let families = all.items().filter_map(|it| Some((it, ip_address(it.text())?.is_ipv4())));
     audit.unique_by(families, "address family");
 }
 
@@ -89,16 +76,10 @@ fn ip_families(audit: &mut Audit, spec: Field<'_>) {
     let (families, policy) = (spec.get("ipFamilies"), spec.get("ipFamilyPolicy"));
     audit.each_one_of(families, &["IPv4", "IPv6"]);
     audit.unique(families.items());
-    audit.exactly_one_of(
-        policy,
-        &["SingleStack", "PreferDualStack", "RequireDualStack"],
-    );
+    audit.exactly_one_of(policy, &["SingleStack", "PreferDualStack", "RequireDualStack"]);
     let selects_nothing = spec.get("clusterIP").text() == "None" && spec.get("selector").is_empty();
-    let default_policy = if selects_nothing || audit.minor < 23 {
-        "RequireDualStack"
-    } else {
-        "SingleStack"
-    };
+    let default_policy =
+        if selects_nothing || audit.minor < 23 { "RequireDualStack" } else { "SingleStack" };
     if policy.text_or(default_policy) == "SingleStack" {
         audit.ensure(
             families.len() <= 1,
@@ -106,21 +87,11 @@ fn ip_families(audit: &mut Audit, spec: Field<'_>) {
             "have one item unless `ipFamilyPolicy` asks for two stacks",
         );
     }
-    if let Some((family, address)) = families
-        .items()
-        .next()
-        .zip(ip_address(spec.get("clusterIP").text()))
+    if let Some((family, address)) =
+        families.items().next().zip(ip_address(spec.get("clusterIP").text()))
     {
-        let actual = if matches!(address, IpAddr::V4(_)) {
-            "IPv4"
-        } else {
-            "IPv6"
-        };
-        audit.ensure(
-            family.text() == actual,
-            family,
-            "be the family of `clusterIP`",
-        );
+        let actual = if matches!(address, IpAddr::V4(_)) { "IPv4" } else { "IPv6" };
+        audit.ensure(family.text() == actual, family, "be the family of `clusterIP`");
     }
 }
 
@@ -144,26 +115,17 @@ fn ports(audit: &mut Audit, ports: Field<'_>, kind: &str) {
         }
     }
     audit.unique(ports.items().map(|port| port.get("name")));
-    for (key, what) in [
-        ("port", "port and protocol"),
-        ("nodePort", "node port and protocol"),
-    ] {
+    for (key, what) in [("port", "port and protocol"), ("nodePort", "node port and protocol")] {
         let numbered = ports.items().filter(|port| port.get(key).is_set());
         let keyed = numbered.map(|port| {
-            (
-                port.get(key),
-                (port.get(key).int(), port.get("protocol").text_or("TCP")),
-            )
+            (port.get(key), (port.get(key).int(), port.get("protocol").text_or("TCP")))
         });
         audit.unique_by(keyed, what);
     }
 }
 
 fn node_port(audit: &mut Audit, port: Field<'_>) {
-    if port
-        .int()
-        .is_some_and(|number| number != 0 && !USUAL_NODE_PORTS.contains(&number))
-    {
+    if port.int().is_some_and(|number| number != 0 && !USUAL_NODE_PORTS.contains(&number)) {
         let message = format!("{} is outside 30000 to 32767", port.stated("which"));
         let note = "a real create fails, unless the cluster has its own --service-node-port-range";
         audit.report(Finding::new(Code::InstallFails, port, message).note(note));
@@ -173,10 +135,7 @@ fn node_port(audit: &mut Audit, port: Field<'_>) {
 fn session_affinity(audit: &mut Audit, spec: Field<'_>) {
     audit.one_of(spec.get("sessionAffinity"), &["None", "ClientIP"]);
     if spec.get("sessionAffinity").text() == "ClientIP" {
-        audit.within(
-            spec.at("sessionAffinityConfig.clientIP.timeoutSeconds"),
-            1..=86400,
-        );
+        audit.within(spec.at("sessionAffinityConfig.clientIP.timeoutSeconds"), 1..=86400);
     }
 }
 
@@ -201,11 +160,7 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
     let annotations = spec.root().at("metadata.annotations");
     let [mode, hints] = TOPOLOGY_ANNOTATIONS.map(|key| annotations.get(key));
     if mode.is_written() && hints.is_written() && audit.minor >= 27 {
-        audit.ensure(
-            mode.text() == hints.text(),
-            mode,
-            "equal the older `topology-aware-hints`",
-        );
+        audit.ensure(mode.text() == hints.text(), mode, "equal the older `topology-aware-hints`");
     }
     let distributions = ["PreferClose", "PreferSameZone", "PreferSameNode"];
     match audit.minor {
@@ -222,21 +177,16 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
     if kind != "LoadBalancer" {
         let reason = "unless `type` is `LoadBalancer`";
         audit.unset(ranges, reason);
-        for field in [
-            annotation,
-            spec.get("loadBalancerClass"),
-            spec.get("allocateLoadBalancerNodePorts"),
-        ] {
+        for field in
+            [annotation, spec.get("loadBalancerClass"), spec.get("allocateLoadBalancerNodePorts")]
+        {
             audit.forbidden(field, reason);
         }
         return;
     }
     audit.exact_format(spec.get("loadBalancerClass"), Format::LabelKey);
-    let first_protocol = spec
-        .get("ports")
-        .items()
-        .next()
-        .map(|port| port.get("protocol").text_or("TCP"));
+    let first_protocol =
+        spec.get("ports").items().next().map(|port| port.get("protocol").text_or("TCP"));
     for port in spec.get("ports").items() {
         let is_mixed = Some(port.get("protocol").text_or("TCP")) != first_protocol;
         audit.ensure(
@@ -245,17 +195,11 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
             "have the protocol of the other ports before Kubernetes 1.24",
         );
     }
-    for range in ranges
-        .items()
-        .filter(|range| !Format::Cidr.admits(range.text().trim()))
-    {
+    for range in ranges.items().filter(|range| !Format::Cidr.admits(range.text().trim())) {
         audit.exact_format(range, Format::Cidr);
     }
     if !ranges.is_set() && !annotation.text().trim().is_empty() {
-        let is_valid = annotation
-            .text()
-            .split(',')
-            .all(|range| Format::Cidr.admits(range.trim()));
+        let is_valid = annotation.text().split(',').all(|range| Format::Cidr.admits(range.trim()));
         audit.ensure(
             is_valid,
             annotation,

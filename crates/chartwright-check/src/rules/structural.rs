@@ -10,12 +10,8 @@ use crate::schema::Type;
 use crate::{custom, decode};
 
 const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boolean"];
-const REASONS: [&str; 4] = [
-    "FieldValueInvalid",
-    "FieldValueForbidden",
-    "FieldValueRequired",
-    "FieldValueDuplicate",
-];
+const REASONS: [&str; 4] =
+    ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 const EMBEDDED: &str = "x-kubernetes-embedded-resource";
@@ -32,42 +28,22 @@ pub(super) fn root(audit: &mut Audit, schema: Field<'_>) {
         .and_then(Field::parent)
         .is_some_and(|it| it.at("subresources.status").is_present());
     if has_status {
-        for key in [
-            "allOf",
-            "anyOf",
-            "oneOf",
-            "not",
-            "enum",
-            "minProperties",
-            "maxProperties",
-        ] {
-            audit.forbidden(
-                schema.get(key),
-                "at the root of a schema with a `status` subresource",
-            );
+        for key in ["allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties"] {
+            audit.forbidden(schema.get(key), "at the root of a schema with a `status` subresource");
         }
     }
     let properties = schema.get("properties");
-    for (key, kind) in [
-        ("apiVersion", "string"),
-        ("kind", "string"),
-        ("metadata", "object"),
-    ] {
+    for (key, kind) in [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")] {
         audit.one_of(properties.get(key).get("type"), &[kind]);
     }
     let metadata = properties.get("metadata");
-    let settings = metadata
-        .entries()
-        .filter(|(key, _)| !matches!(*key, "type" | "properties"));
+    let settings = metadata.entries().filter(|(key, _)| !matches!(*key, "type" | "properties"));
     let members = metadata
         .get("properties")
         .entries()
         .filter(|(key, _)| !matches!(*key, "name" | "generateName"));
     for (_, entry) in settings.chain(members) {
-        audit.unset(
-            entry,
-            "in `metadata`, where only `name` and `generateName` can be restricted",
-        );
+        audit.unset(entry, "in `metadata`, where only `name` and `generateName` can be restricted");
     }
     node(audit, schema);
 }
@@ -75,10 +51,7 @@ pub(super) fn root(audit: &mut Audit, schema: Field<'_>) {
 fn node(audit: &mut Audit, schema: Field<'_>) {
     let kind = schema.get("type");
     if schema.get(INT_OR_STRING).is_true() {
-        audit.unset(
-            schema.get(PRESERVE_UNKNOWN),
-            format_args!("with `{INT_OR_STRING}`"),
-        );
+        audit.unset(schema.get(PRESERVE_UNKNOWN), format_args!("with `{INT_OR_STRING}`"));
     } else if !schema.get(PRESERVE_UNKNOWN).is_true() {
         audit.required(kind);
     }
@@ -101,9 +74,9 @@ fn node(audit: &mut Audit, schema: Field<'_>) {
         match key {
             "properties" => entry.entries().for_each(|(_, member)| node(audit, member)),
             "items" | "additionalProperties" if entry.is_map() => node(audit, entry),
-            "anyOf" | "allOf" | "oneOf" => entry
-                .items()
-                .for_each(|each| alternative(audit, each, schema)),
+            "anyOf" | "allOf" | "oneOf" => {
+                entry.items().for_each(|each| alternative(audit, each, schema))
+            }
             "not" => alternative(audit, entry, schema),
             "default" => default(audit, schema, entry),
             LIST_TYPE => list_type(audit, schema),
@@ -157,9 +130,9 @@ fn alternative(audit: &mut Audit, schema: Field<'_>, outer: Field<'_>) {
             "type" | "description" | "title" | "nullable" => audit.unset(entry, reason),
             "default" | "additionalProperties" => audit.forbidden(entry, reason),
             _ if key.starts_with("x-kubernetes-") => audit.unset(entry, reason),
-            "anyOf" | "allOf" | "oneOf" => entry
-                .items()
-                .for_each(|each| alternative(audit, each, outer)),
+            "anyOf" | "allOf" | "oneOf" => {
+                entry.items().for_each(|each| alternative(audit, each, outer))
+            }
             "not" => alternative(audit, entry, outer),
             "items" => alternative(audit, entry, outer.get("items")),
             "properties" => {
@@ -176,10 +149,7 @@ fn alternative(audit: &mut Audit, schema: Field<'_>, outer: Field<'_>) {
 fn is_int_or_string(alternatives: Option<Field<'_>>) -> bool {
     alternatives.is_some_and(|list| {
         list.key() == "anyOf"
-            && list
-                .items()
-                .map(|it| it.get("type").text())
-                .eq(["integer", "string"])
+            && list.items().map(|it| it.get("type").text()).eq(["integer", "string"])
     })
 }
 
@@ -188,10 +158,7 @@ fn default(audit: &mut Audit, schema: Field<'_>, value: Field<'_>) {
     if faults.is_empty() {
         faults = custom::Validator::default().faults(value, schema, audit.minor);
     }
-    for fault in faults
-        .into_iter()
-        .filter(|fault| fault.code != Code::UncheckedRule)
-    {
+    for fault in faults.into_iter().filter(|fault| fault.code != Code::UncheckedRule) {
         audit.report(fault.note("a default must satisfy its own schema"));
     }
 }

@@ -17,10 +17,7 @@ pub(super) fn configuration(audit: &mut Audit, object: &Object<'_>) {
             "be a DNS name of three parts or more, such as `check.example.com`",
         );
         client(audit, webhook.get("clientConfig"));
-        webhook
-            .get("rules")
-            .items()
-            .for_each(|each| rule(audit, each));
+        webhook.get("rules").items().for_each(|each| rule(audit, each));
         matching(audit, webhook);
         audit.exactly_one_of(webhook.get("failurePolicy"), &["Fail", "Ignore"]);
         audit.exactly_one_of(webhook.get("reinvocationPolicy"), &["Never", "IfNeeded"]);
@@ -46,9 +43,7 @@ pub(super) fn review_versions(audit: &mut Audit, versions: Field<'_>) {
     audit.required(versions);
     audit.each_format(versions, Format::LetterLabel);
     audit.unique(versions.items());
-    let has_known = versions
-        .strings()
-        .any(|version| matches!(version, "v1" | "v1beta1"));
+    let has_known = versions.strings().any(|version| matches!(version, "v1" | "v1beta1"));
     audit.ensure(has_known, versions, "include `v1` or `v1beta1`");
 }
 
@@ -61,11 +56,7 @@ pub(super) fn client(audit: &mut Audit, config: Field<'_>) {
                     && !host.contains(['@', ' '])
                     && !rest.trim_end_matches(['?', '#']).contains(['?', '#'])
             });
-            audit.ensure(
-                is_valid,
-                url,
-                "be an `https://` address with no user, query or fragment",
-            );
+            audit.ensure(is_valid, url, "be an `https://` address with no user, query or fragment");
         }
         Some(service) => {
             audit.all_required(service, &["name", "namespace"]);
@@ -93,10 +84,7 @@ pub(super) fn rule(audit: &mut Audit, rule: Field<'_>) {
     for key in ["operations", "apiGroups", "apiVersions"] {
         wildcard_list(audit, rule.get(key));
     }
-    audit.each_one_of(
-        rule.get("operations"),
-        &["CREATE", "UPDATE", "DELETE", "CONNECT", "*"],
-    );
+    audit.each_one_of(rule.get("operations"), &["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]);
     audit.exactly_one_of(rule.get("scope"), &["Cluster", "Namespaced", "*"]);
     let resources = rule.get("resources");
     audit.required(resources);

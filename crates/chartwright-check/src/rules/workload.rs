@@ -33,16 +33,9 @@ pub(super) fn replication_controller(audit: &mut Audit, object: &Object<'_>) {
     if selector.is_empty() && template.at("metadata.labels").is_empty() {
         audit.missing(selector, "when the pods have no labels");
     }
-    let requirements = selector
-        .entries()
-        .map(|(key, value)| Requirement::equals(key, value.text()));
-    selects_its_pods(
-        audit,
-        &LabelSelector {
-            requirements: requirements.collect(),
-        },
-        spec,
-    );
+    let requirements =
+        selector.entries().map(|(key, value)| Requirement::equals(key, value.text()));
+    selects_its_pods(audit, &LabelSelector { requirements: requirements.collect() }, spec);
     metadata::labels(audit, selector);
     runs_for_ever(audit, template.get("spec"));
     pod::template(audit, template, None);
@@ -52,17 +45,13 @@ pub(super) fn deployment(audit: &mut Audit, object: &Object<'_>) {
     replica_set(audit, object);
     let spec = object.root.get("spec");
     audit.at_least(spec.get("revisionHistoryLimit"), 0);
-    let (deadline, ready) = (
-        spec.get("progressDeadlineSeconds"),
-        spec.get("minReadySeconds"),
-    );
+    let (deadline, ready) = (spec.get("progressDeadlineSeconds"), spec.get("minReadySeconds"));
     if deadline.int().unwrap_or(DEFAULT_PROGRESS_DEADLINE) <= ready.int().unwrap_or(0) {
         match deadline.int() {
             Some(_) => audit.invalid(deadline, "exceed `minReadySeconds`"),
-            None => audit.invalid(
-                ready,
-                "be below `progressDeadlineSeconds`, which is 600 by default",
-            ),
+            None => {
+                audit.invalid(ready, "be below `progressDeadlineSeconds`, which is 600 by default")
+            }
         }
     }
 
@@ -72,10 +61,8 @@ pub(super) fn deployment(audit: &mut Audit, object: &Object<'_>) {
         return audit.forbidden(rolling, "when `type` is `Recreate`");
     }
     let (surge, unavailable) = (rolling.get("maxSurge"), rolling.get("maxUnavailable"));
-    if (
-        count_or_percent(audit, surge, None),
-        count_or_percent(audit, unavailable, Some(100)),
-    ) == (Some(0), Some(0))
+    if (count_or_percent(audit, surge, None), count_or_percent(audit, unavailable, Some(100)))
+        == (Some(0), Some(0))
     {
         audit.invalid(unavailable, "not be 0 when `maxSurge` is 0");
     }
@@ -85,10 +72,7 @@ pub(super) fn daemon_set(audit: &mut Audit, object: &Object<'_>) {
     replica_set(audit, object);
     let spec = object.root.get("spec");
     audit.at_least(spec.get("revisionHistoryLimit"), 0);
-    let (kind, rolling) = (
-        spec.at("updateStrategy.type"),
-        spec.at("updateStrategy.rollingUpdate"),
-    );
+    let (kind, rolling) = (spec.at("updateStrategy.type"), spec.at("updateStrategy.rollingUpdate"));
     audit.one_of(kind, &["RollingUpdate", "OnDelete"]);
     if kind.text() == "OnDelete" {
         return;
@@ -136,14 +120,8 @@ pub(super) fn stateful_set(audit: &mut Audit, object: &Object<'_>) {
 }
 
 fn stateful_set_policies(audit: &mut Audit, spec: Field<'_>) {
-    audit.one_of(
-        spec.get("podManagementPolicy"),
-        &["OrderedReady", "Parallel"],
-    );
-    let (kind, rolling) = (
-        spec.at("updateStrategy.type"),
-        spec.at("updateStrategy.rollingUpdate"),
-    );
+    audit.one_of(spec.get("podManagementPolicy"), &["OrderedReady", "Parallel"]);
+    let (kind, rolling) = (spec.at("updateStrategy.type"), spec.at("updateStrategy.rollingUpdate"));
     audit.one_of(kind, &["RollingUpdate", "OnDelete"]);
     if kind.text() == "OnDelete" {
         audit.forbidden(rolling, "when `type` is `OnDelete`");
@@ -168,11 +146,7 @@ fn controller(audit: &mut Audit, spec: Field<'_>) -> bool {
     if audit.required(selector) {
         let earlier = audit.findings.len();
         let parsed = LabelSelector::new(selector);
-        audit.ensure(
-            !parsed.requirements.is_empty(),
-            selector,
-            "select by at least one label",
-        );
+        audit.ensure(!parsed.requirements.is_empty(), selector, "select by at least one label");
         label_selector(audit, selector);
         if has_template && audit.findings.len() == earlier {
             selects_its_pods(audit, &parsed, spec);
@@ -187,10 +161,7 @@ pub(super) fn selects_its_pods(audit: &mut Audit, selector: &LabelSelector<'_>, 
     let Some(unmet) = selector.first_unmet(|key| label(labels, key)) else {
         return;
     };
-    let (actual, wanted) = (
-        labels.get(unmet.key),
-        spec.at("selector.matchLabels").get(unmet.key),
-    );
+    let (actual, wanted) = (labels.get(unmet.key), spec.at("selector.matchLabels").get(unmet.key));
     let key = quoted(unmet.key);
     let message = match (actual.is_written(), wanted.is_written()) {
         (true, true) => {
@@ -206,10 +177,7 @@ pub(super) fn selects_its_pods(audit: &mut Audit, selector: &LabelSelector<'_>, 
 
 fn runs_for_ever(audit: &mut Audit, pod_spec: Field<'_>) {
     audit.one_of(pod_spec.get("restartPolicy"), &["Always"]);
-    audit.forbidden(
-        pod_spec.get("activeDeadlineSeconds"),
-        "in the pods of this kind",
-    );
+    audit.forbidden(pod_spec.get("activeDeadlineSeconds"), "in the pods of this kind");
 }
 
 /// Reads a count, or a percentage of up to `most_percent`.
@@ -222,9 +190,8 @@ pub(super) fn count_or_percent(
         audit.at_least(field, 0);
         return field.int();
     };
-    let digits = text
-        .strip_suffix('%')
-        .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    let digits =
+        text.strip_suffix('%').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     let percent = digits.and_then(|digits| digits.parse().ok());
     audit.ensure(
         percent.is_some(),
@@ -232,9 +199,7 @@ pub(super) fn count_or_percent(
         "be a number without quotes, or a percentage such as `25%`",
     );
     audit.ensure(
-        percent
-            .zip(most_percent)
-            .is_none_or(|(it, most)| it <= most),
+        percent.zip(most_percent).is_none_or(|(it, most)| it <= most),
         field,
         "be at most 100%",
     );

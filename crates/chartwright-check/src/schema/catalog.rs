@@ -28,27 +28,16 @@ pub(crate) struct Definition<'a> {
 impl<'a> Catalog<'a> {
     /// For the version in the table that is nearest to the one given.
     pub fn new(major: u64, minor: u64, extra_api_versions: &'a [String]) -> Catalog<'a> {
-        let nearest = MINORS
-            .into_iter()
-            .rfind(|&known| (1, known.into()) <= (major, minor));
+        let nearest = MINORS.into_iter().rfind(|&known| (1, known.into()) <= (major, minor));
         let minor = nearest.unwrap_or(*MINORS.start());
-        Catalog {
-            minor,
-            extra_api_versions,
-            crds: HashMap::new(),
-        }
+        Catalog { minor, extra_api_versions, crds: HashMap::new() }
     }
 
     /// Learns the CRDs among `objects`. A later one replaces an earlier.
     pub fn add_crds(&mut self, objects: &[Object<'a>]) {
-        let crds = objects
-            .iter()
-            .filter(|object| object.kind == "CustomResourceDefinition");
+        let crds = objects.iter().filter(|object| object.kind == "CustomResourceDefinition");
         for spec in crds.map(|crd| crd.root.get("spec")) {
-            self.crds.insert(
-                (spec.get("group").text(), spec.at("names.kind").text()),
-                spec,
-            );
+            self.crds.insert((spec.get("group").text(), spec.at("names.kind").text()), spec);
         }
     }
 
@@ -83,23 +72,15 @@ impl<'a> Catalog<'a> {
         object: &Object<'a>,
         crd: Field<'a>,
     ) -> Result<Definition<'a>, Box<Finding>> {
-        let served = || {
-            crd.get("versions")
-                .items()
-                .filter(|version| version.get("served").is_true())
-        };
+        let served =
+            || crd.get("versions").items().filter(|version| version.get("served").is_true());
         let version = served().find(|version| version.get("name").text() == object.version());
         if version.is_none() && crd.get("version").text() != object.version() {
             let names: Vec<_> = served().map(|version| version.get("name").text()).collect();
-            let message = format!(
-                "the CRD of {} does not serve {}",
-                object.kind,
-                quoted(object.version())
-            );
+            let message =
+                format!("the CRD of {} does not serve {}", object.kind, quoted(object.version()));
             let finding = Finding::new(Code::UnservedApi, object.root.get("apiVersion"), message);
-            return Err(Box::new(
-                finding.help(format!("it serves: {}", names.join(", "))),
-            ));
+            return Err(Box::new(finding.help(format!("it serves: {}", names.join(", ")))));
         }
         // A CRD in `v1beta1` has one schema for all versions, and keeps unknown keys by default.
         let is_pruned = crd.root().get("apiVersion").text().ends_with("/v1");
@@ -111,24 +92,15 @@ impl<'a> Catalog<'a> {
                 Type::CustomResource { schema, metadata }
             }
             _ => {
-                return Err(Box::new(unchecked(
-                    object,
-                    "its CRD has no structural schema",
-                )));
+                return Err(Box::new(unchecked(object, "its CRD has no structural schema")));
             }
         };
-        Ok(Definition {
-            root,
-            namespaced: crd.get("scope").text() != "Cluster",
-        })
+        Ok(Definition { root, namespaced: crd.get("scope").text() != "Cluster" })
     }
 
     fn unserved_version(&self, object: &Object<'_>, resource: Option<Resource>) -> Finding {
         let served = resource.map(|resource| resource.served);
-        let history = match (
-            served.and_then(|it| it.first()),
-            served.and_then(|it| it.last()),
-        ) {
+        let history = match (served.and_then(|it| it.first()), served.and_then(|it| it.last())) {
             (Some(first), _) if first > self.minor => format!(": it arrives in 1.{first}"),
             (_, Some(last)) => format!(": it was removed in 1.{}", last + 1),
             _ if resource.is_some_and(|it| it.known.contains(self.minor)) => {
@@ -137,10 +109,8 @@ impl<'a> Catalog<'a> {
             _ => String::new(),
         };
         let (kind, version) = (object.kind, quoted(object.api_version));
-        let message = format!(
-            "Kubernetes 1.{} does not serve {kind} in {version}{history}",
-            self.minor
-        );
+        let message =
+            format!("Kubernetes 1.{} does not serve {kind} in {version}{history}", self.minor);
         let finding = Finding::new(Code::UnservedApi, object.root.get("apiVersion"), message);
         match self.replacement(kind) {
             Some(api_version) => finding.help(format!("use `{api_version}`")),
@@ -154,9 +124,7 @@ impl<'a> Catalog<'a> {
     /// The newest served version of a kind, a stable one if there is any.
     fn replacement(&self, kind: &str) -> Option<&'static str> {
         let served = Resource::of_kind(kind).filter(|resource| self.serves(*resource));
-        served
-            .map(Resource::api_version)
-            .max_by_key(|name| (!name.contains("beta"), *name))
+        served.map(Resource::api_version).max_by_key(|name| (!name.contains("beta"), *name))
     }
 
     fn unknown_kind(&self, object: &Object<'_>) -> Finding {
@@ -185,10 +153,7 @@ impl<'a> Catalog<'a> {
 }
 
 fn unchecked(object: &Object<'_>, reason: &str) -> Finding {
-    let message = format!(
-        "{} in {} was not checked: {reason}",
-        object.kind,
-        quoted(object.api_version)
-    );
+    let message =
+        format!("{} in {} was not checked: {reason}", object.kind, quoted(object.api_version));
     Finding::new(Code::MissingCrd, object.root.get("kind"), message)
 }

@@ -79,15 +79,12 @@ impl<'a> Type<'a> {
     pub fn members(self) -> Vec<(&'a str, Type<'a>)> {
         match self {
             Type::Any => Vec::new(),
-            Type::Builtin(shape) => shape
-                .members()
-                .map(|(key, shape)| (key, Type::Builtin(shape)))
-                .collect(),
+            Type::Builtin(shape) => {
+                shape.members().map(|(key, shape)| (key, Type::Builtin(shape))).collect()
+            }
             Type::Custom(schema) | Type::CustomResource { schema, .. } => {
                 let properties = schema.get("properties").entries();
-                properties
-                    .map(|(key, schema)| (key, Type::Custom(schema)))
-                    .collect()
+                properties.map(|(key, schema)| (key, Type::Custom(schema))).collect()
             }
         }
     }

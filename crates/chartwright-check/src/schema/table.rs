@@ -24,20 +24,12 @@ static TABLE: &[u8] = include_bytes!("table.bin");
 const RESOURCES: usize = 12;
 
 fn word(offset: usize) -> u32 {
-    u32::from_le_bytes([
-        TABLE[offset],
-        TABLE[offset + 1],
-        TABLE[offset + 2],
-        TABLE[offset + 3],
-    ])
+    u32::from_le_bytes([TABLE[offset], TABLE[offset + 1], TABLE[offset + 2], TABLE[offset + 3]])
 }
 
 /// Where the section after the first `sections` starts.
 fn section_after(sections: usize) -> usize {
-    RESOURCES
-        + (0..sections)
-            .map(|section| word(4 * section) as usize)
-            .sum::<usize>()
+    RESOURCES + (0..sections).map(|section| word(4 * section) as usize).sum::<usize>()
 }
 
 fn record<const WORDS: usize>(section: usize, index: u32) -> [u32; WORDS] {
@@ -124,10 +116,7 @@ impl Resource {
     }
 
     pub fn shape(self, minor: u32) -> Shape {
-        Shape {
-            index: self.shape,
-            minor,
-        }
+        Shape { index: self.shape, minor }
     }
 }
 
@@ -184,9 +173,7 @@ impl Shape {
 
     /// The versions in which a struct has the member `key`.
     pub fn versions_with(self, key: &str) -> Minors {
-        let named = self
-            .members_of_any_version()
-            .filter(|(name, ..)| name.is(key));
+        let named = self.members_of_any_version().filter(|(name, ..)| name.is(key));
         Minors(named.fold(0, |all, (_, _, minors)| all | minors.0))
     }
 

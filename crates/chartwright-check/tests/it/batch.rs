@@ -78,11 +78,7 @@ fn settings_are_laid_over_the_defaults_and_paths_start_at_the_file() {
     let file = "\u{feff}defaults: {chart: c, namespace: dev, values: m.yaml}\r\nreleases:\r\n\
         - {name: a}\r\n- {name: b, namespace: prod, values: [{size: l}]}\r\n\
         - {name: c, values: {size: l}, set: size=xl, output: out/c.yaml}\r\n- {name: d, output: out/d}";
-    let outcomes = run(
-        &Batch::default(),
-        &fleet(folder.path(), file),
-        &Shelf::default(),
-    );
+    let outcomes = run(&Batch::default(), &fleet(folder.path(), file), &Shelf::default());
     assert!(text(&outcomes[0]).contains("namespace: dev}\ndata: {size: m,"));
     assert!(text(&outcomes[1]).contains("namespace: prod}\ndata: {size: l,"));
     let written = |name| fs::read_to_string(folder.path().join(name)).unwrap();
@@ -96,19 +92,12 @@ fn a_failure_stops_no_other_release_and_keeps_the_old_output() {
     fs::write(folder.path().join("a.yaml"), "old").unwrap();
     let file = "defaults: {chart: c}\nreleases: [{name: a, set: size=null, output: a.yaml}, {name: b, chart: absent}, \
         {name: c, values: absent.yaml}, {name: D}, {name: e}]";
-    let outcomes = run(
-        &Batch::default(),
-        &fleet(folder.path(), file),
-        &Shelf::default(),
-    );
+    let outcomes = run(&Batch::default(), &fleet(folder.path(), file), &Shelf::default());
     assert_eq!(
         Vec::from_iter(outcomes.iter().map(Outcome::is_failure)),
         [true, true, true, true, false]
     );
-    assert_eq!(
-        fs::read_to_string(folder.path().join("a.yaml")).unwrap(),
-        "old"
-    );
+    assert_eq!(fs::read_to_string(folder.path().join("a.yaml")).unwrap(), "old");
 }
 
 #[test]
@@ -125,9 +114,8 @@ fn a_checked_release_with_an_error_is_withheld() {
 
 #[test]
 fn the_receiver_can_end_the_run() {
-    let stopped = Batch::default().run(&numbered(500), &Shelf::default(), |entry, _| {
-        Err(entry.to_string())
-    });
+    let stopped =
+        Batch::default().run(&numbered(500), &Shelf::default(), |entry, _| Err(entry.to_string()));
     assert_eq!(stopped, Err("r0".into()));
 }
 
@@ -141,12 +129,7 @@ fn shards_cover_the_fleet_once_whether_counted_from_zero_or_one() {
         assert_eq!(shards, ["r0 r3 r6", "r1 r4", "r2 r5"]);
     }
     for malformed in ["4/3", "0/0", "1", "-1/2", "a/b"] {
-        assert!(
-            malformed
-                .parse::<chartwright_check::batch::Shard>()
-                .is_err(),
-            "{malformed}"
-        );
+        assert!(malformed.parse::<chartwright_check::batch::Shard>().is_err(), "{malformed}");
     }
 }
 
@@ -156,41 +139,23 @@ fn a_malformed_file_is_refused_with_its_line() {
         ("", "fleet.yaml is empty"),
         ("releases: a: b", "fleet.yaml:1: "),
         ("releases:\n  a: b", "fleet.yaml:2: expected a list"),
-        (
-            "releases: []\ndefault: {}",
-            "fleet.yaml:2: unknown key `default`",
-        ),
-        (
-            "releases: []\ndefaults: [a]",
-            "fleet.yaml:2: expected a map",
-        ),
-        (
-            "releases:\n- name: a",
-            "fleet.yaml:2: a release needs a `name` and a `chart`",
-        ),
-        (
-            "releases:\n- name: a\n  value: b",
-            "fleet.yaml:3: unknown key `value`",
-        ),
+        ("releases: []\ndefault: {}", "fleet.yaml:2: unknown key `default`"),
+        ("releases: []\ndefaults: [a]", "fleet.yaml:2: expected a map"),
+        ("releases:\n- name: a", "fleet.yaml:2: a release needs a `name` and a `chart`"),
+        ("releases:\n- name: a\n  value: b", "fleet.yaml:3: unknown key `value`"),
         (
             "releases:\n- {name: a, chart: c, noHooks: maybe}",
             "fleet.yaml:2: expected true or false",
         ),
-        (
-            "releases:\n- {name: a, chart: c, namespace: ..}",
-            "fleet.yaml:2: ../a is not below",
-        ),
+        ("releases:\n- {name: a, chart: c, namespace: ..}", "fleet.yaml:2: ../a is not below"),
         (
             "releases:\n- {name: a, chart: c}\n- {name: b, chart: c, output: ./out/default/a/}",
             "fleet.yaml:3: the release on line 2 also",
         ),
     ] {
-        let error = Fleet::from_yaml(
-            Path::new("fleet.yaml"),
-            text.as_bytes(),
-            Some(Path::new("out")),
-        )
-        .unwrap_err();
+        let error =
+            Fleet::from_yaml(Path::new("fleet.yaml"), text.as_bytes(), Some(Path::new("out")))
+                .unwrap_err();
         assert!(error.to_string().starts_with(expected), "{error}");
     }
 }

@@ -17,24 +17,14 @@ fn codes_with_rule(rule: &str) -> Vec<Code> {
          spec: {{group: example.com, names: {{kind: Thing}}, versions: [{{name: v1, served: true, \
          schema: {{openAPIV3Schema: {{type: object, properties: {{spec: {spec}}}}}}}}}]}}"
     );
-    let report = Checker::new()
-        .crds("crd.yaml", crd)
-        .manifests([("m.yaml", THING)]);
-    report
-        .diagnostics()
-        .iter()
-        .map(|finding| finding.code)
-        .collect()
+    let report = Checker::new().crds("crd.yaml", crd).manifests([("m.yaml", THING)]);
+    report.diagnostics().iter().map(|finding| finding.code).collect()
 }
 
 #[test]
 fn a_kind_with_no_crd_is_noted_once() {
     let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", THING)]);
-    let codes: Vec<_> = report
-        .diagnostics()
-        .iter()
-        .map(|finding| finding.code)
-        .collect();
+    let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::MissingCrd]);
 }
 
@@ -50,11 +40,7 @@ fn a_rule_holds_and_its_negation_fails() {
         "self.absent == 1 || self.?absent.orValue(2) == 2",
     ] {
         assert_eq!(codes_with_rule(rule), [], "{rule}");
-        assert_eq!(
-            codes_with_rule(&format!("!({rule})")),
-            [Code::RuleFailed],
-            "{rule}"
-        );
+        assert_eq!(codes_with_rule(&format!("!({rule})")), [Code::RuleFailed], "{rule}");
     }
     assert_eq!(codes_with_rule("self.absent == 1"), [Code::RuleFailed]);
     assert_eq!(codes_with_rule("self.size != oldSelf.size"), []);
@@ -64,18 +50,9 @@ fn a_rule_holds_and_its_negation_fails() {
 fn a_rule_beyond_the_evaluator_is_noted_and_never_guessed() {
     let nested = format!("{}true{}", "(".repeat(10_000), ")".repeat(10_000));
     let chained = format!("false{}", " || false".repeat(10_000));
-    let costly = format!(
-        "{}true{}",
-        "[1, 2, 3, 4, 5, 6, 7, 8].all(x, ".repeat(20),
-        ")".repeat(20)
-    );
-    for rule in [
-        "isURL(self.name)",
-        "self.size > 5 || isIP(self.name)",
-        &nested,
-        &chained,
-        &costly,
-    ] {
+    let costly = format!("{}true{}", "[1, 2, 3, 4, 5, 6, 7, 8].all(x, ".repeat(20), ")".repeat(20));
+    for rule in ["isURL(self.name)", "self.size > 5 || isIP(self.name)", &nested, &chained, &costly]
+    {
         assert_eq!(codes_with_rule(rule), [Code::UncheckedRule]);
     }
 }
@@ -98,17 +75,9 @@ fn the_deepest_schema_fits_the_stack_and_a_deeper_one_is_refused() {
             "]".repeat(depth),
         )
     };
+    assert_eq!(Checker::new().manifests([("m.yaml", &*crd(190))]).diagnostics(), []);
     assert_eq!(
-        Checker::new()
-            .manifests([("m.yaml", &*crd(190))])
-            .diagnostics(),
-        []
-    );
-    assert_eq!(
-        Checker::new()
-            .manifests([("m.yaml", &*crd(5000))])
-            .diagnostics()[0]
-            .code,
+        Checker::new().manifests([("m.yaml", &*crd(5000))]).diagnostics()[0].code,
         Code::InvalidYaml
     );
 }

@@ -40,15 +40,8 @@ spec:
 
 /// The errors and warnings for a manifest on Kubernetes 1.`minor`.
 pub fn findings_on(minor: u64, manifest: &str) -> Vec<Diagnostic> {
-    let report = Checker::new()
-        .kube_version(1, minor)
-        .manifests([("m.yaml", manifest)]);
-    report
-        .diagnostics()
-        .iter()
-        .filter(|it| it.severity != Severity::Note)
-        .cloned()
-        .collect()
+    let report = Checker::new().kube_version(1, minor).manifests([("m.yaml", manifest)]);
+    report.diagnostics().iter().filter(|it| it.severity != Severity::Note).cloned().collect()
 }
 
 #[track_caller]
@@ -59,10 +52,7 @@ pub fn only_finding(manifest: &str) -> Diagnostic {
 }
 
 fn line_and_help(finding: &Diagnostic) -> (usize, &str) {
-    (
-        finding.location.as_ref().unwrap().line,
-        finding.help.as_deref().unwrap_or_default(),
-    )
+    (finding.location.as_ref().unwrap().line, finding.help.as_deref().unwrap_or_default())
 }
 
 fn shifted(lines: std::ops::RangeInclusive<usize>, columns: isize) -> String {
@@ -80,41 +70,13 @@ fn shifted(lines: std::ops::RangeInclusive<usize>, columns: isize) -> String {
 fn a_block_at_the_wrong_depth_is_one_finding_with_the_way_back() {
     let container = "spec.template.spec.containers[0]";
     for (lines, columns, help) in [
-        (
-            27..=27,
-            2,
-            format!("it belongs under `{container}.readinessProbe`: remove 2 spaces"),
-        ),
-        (
-            20..=23,
-            -2,
-            format!("it belongs under `{container}.resources`: add 2 spaces"),
-        ),
-        (
-            22..=23,
-            2,
-            format!("it belongs under `{container}.resources`: remove 2 spaces"),
-        ),
-        (
-            31..=33,
-            -4,
-            "it belongs under `spec.template.spec`: add 4 spaces".to_owned(),
-        ),
-        (
-            10..=10,
-            -2,
-            "it belongs under `spec.selector.matchLabels`: add 2 spaces".to_owned(),
-        ),
-        (
-            7..=33,
-            2,
-            "it belongs at the top level: remove 2 spaces".to_owned(),
-        ),
-        (
-            7..=7,
-            4,
-            "it belongs at the top level: remove 4 spaces".to_owned(),
-        ),
+        (27..=27, 2, format!("it belongs under `{container}.readinessProbe`: remove 2 spaces")),
+        (20..=23, -2, format!("it belongs under `{container}.resources`: add 2 spaces")),
+        (22..=23, 2, format!("it belongs under `{container}.resources`: remove 2 spaces")),
+        (31..=33, -4, "it belongs under `spec.template.spec`: add 4 spaces".to_owned()),
+        (10..=10, -2, "it belongs under `spec.selector.matchLabels`: add 2 spaces".to_owned()),
+        (7..=33, 2, "it belongs at the top level: remove 2 spaces".to_owned()),
+        (7..=7, 4, "it belongs at the top level: remove 4 spaces".to_owned()),
     ] {
         let finding = only_finding(&shifted(lines.clone(), columns));
         assert_eq!(finding.code, Code::UnknownField);
@@ -125,40 +87,15 @@ fn a_block_at_the_wrong_depth_is_one_finding_with_the_way_back() {
 #[test]
 fn a_slip_of_the_pen_gets_the_likely_meaning() {
     for (right, wrong, line, help) in [
-        (
-            "readinessProbe",
-            "readynessProbe",
-            24,
-            "did you mean `readinessProbe`?",
-        ),
+        ("readinessProbe", "readynessProbe", 24, "did you mean `readinessProbe`?"),
         ("mountPath", "mount_path", 30, "did you mean `mountPath`?"),
         ("64Mi", "64MiB", 23, "did you mean `64Mi`?"),
-        (
-            "kind: Deployment",
-            "kind: Deploymnet",
-            2,
-            "did you mean `Deployment`?",
-        ),
+        ("kind: Deployment", "kind: Deploymnet", 2, "did you mean `Deployment`?"),
         ("apiVersion", "apiversion", 1, "did you mean `apiVersion`?"),
         ("apps/v1", "extensions/v1beta1", 1, "use `apps/v1`"),
-        (
-            "cache\n              mount",
-            "cach\n              mount",
-            29,
-            "did you mean `cache`?",
-        ),
-        (
-            "periodSeconds: 5",
-            "periodSeconds: '5'",
-            27,
-            "remove the quotes",
-        ),
-        (
-            "port: 80",
-            "port: '80'",
-            26,
-            "a port in quotes is a name: remove the quotes",
-        ),
+        ("cache\n              mount", "cach\n              mount", 29, "did you mean `cache`?"),
+        ("periodSeconds: 5", "periodSeconds: '5'", 27, "remove the quotes"),
+        ("port: 80", "port: '80'", 26, "a port in quotes is a name: remove the quotes"),
         (
             "emptyDir: {}",
             "emptyDir: map[medium:Memory]",
@@ -166,41 +103,26 @@ fn a_slip_of_the_pen_gets_the_likely_meaning() {
             "print it with `toYaml` and `nindent`",
         ),
     ] {
-        assert_eq!(
-            line_and_help(&only_finding(&DEPLOYMENT.replace(right, wrong))),
-            (line, help)
-        );
+        assert_eq!(line_and_help(&only_finding(&DEPLOYMENT.replace(right, wrong))), (line, help));
     }
 }
 
 #[test]
 fn a_conflict_points_at_both_sides() {
     let finding = only_finding(&DEPLOYMENT.replace("64Mi", "2Gi"));
-    assert_eq!(
-        finding.message,
-        "the request for `memory`, 2Gi, exceeds its limit, 1Gi"
-    );
+    assert_eq!(finding.message, "the request for `memory`, 2Gi, exceeds its limit, 1Gi");
     assert_eq!(finding.object.as_deref(), Some("Deployment/web"));
     assert_eq!(
         finding.field.as_deref(),
         Some("spec.template.spec.containers[0].resources.requests.memory")
     );
-    assert_eq!(
-        (
-            finding.location.unwrap().line,
-            finding.related[0].location.line
-        ),
-        (23, 21)
-    );
+    assert_eq!((finding.location.unwrap().line, finding.related[0].location.line), (23, 21));
 }
 
 #[test]
 fn a_missing_separator_is_one_finding() {
     let finding = only_finding(&DEPLOYMENT.repeat(2));
-    assert_eq!(
-        line_and_help(&finding),
-        (34, "put a line with `---` between two objects")
-    );
+    assert_eq!(line_and_help(&finding), (34, "put a line with `---` between two objects"));
 }
 
 #[test]
@@ -210,10 +132,7 @@ fn the_items_of_a_list_are_objects_of_their_own() {
          {\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\"name\": \"a\"}},\n\
          {\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\"name\": \"B\"}}]}",
     );
-    assert_eq!(
-        (finding.field.as_deref(), line_and_help(&finding).0),
-        (Some("metadata.name"), 3)
-    );
+    assert_eq!((finding.field.as_deref(), line_and_help(&finding).0), (Some("metadata.name"), 3));
 }
 
 #[test]
@@ -225,16 +144,8 @@ fn overriding_a_merged_key_is_no_repeat() {
 #[test]
 fn what_only_helm_or_a_controller_refuses_is_a_warning() {
     for (right, wrong, code) in [
-        (
-            "image: web:1",
-            "image: web:1\n          env: [{name: A}, {name: A}]",
-            Code::InstallFails,
-        ),
-        (
-            "  name: web\n  labels",
-            "  generateName: web-\n  labels",
-            Code::InstallFails,
-        ),
+        ("image: web:1", "image: web:1\n          env: [{name: A}, {name: A}]", Code::InstallFails),
+        ("  name: web\n  labels", "  generateName: web-\n  labels", Code::InstallFails),
         ("image: web:1", "image: 'web:1 '", Code::PodsRefused),
     ] {
         let finding = only_finding(&DEPLOYMENT.replace(right, wrong));
@@ -252,21 +163,11 @@ fn files_saved_on_windows_give_the_same_findings() {
 #[test]
 fn no_shift_of_any_lines_panics_or_points_outside_the_file() {
     for first in 1..=33 {
-        for (last, columns) in [
-            (first, -2),
-            (first, 2),
-            (first + 2, -4),
-            (first + 2, 4),
-            (33, -2),
-            (33, 1),
-        ] {
+        for (last, columns) in
+            [(first, -2), (first, 2), (first + 2, -4), (first + 2, 4), (33, -2), (33, 1)]
+        {
             for finding in findings_on(34, &shifted(first..=last, columns)) {
-                assert!(
-                    finding
-                        .location
-                        .as_ref()
-                        .is_some_and(|location| location.line <= 34)
-                );
+                assert!(finding.location.as_ref().is_some_and(|location| location.line <= 34));
                 assert!(finding.to_text(false).contains(" --> m.yaml:"));
             }
         }

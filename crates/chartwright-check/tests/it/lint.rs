@@ -11,15 +11,9 @@ use tempfile::TempDir;
 
 const CASES: &str = include_str!("../../../../testdata/lint/verdicts.jsonl");
 const SOUND_CHART: [(&str, &str); 3] = [
-    (
-        "Chart.yaml",
-        "apiVersion: v2\nname: app\nversion: 1.0.0\nicon: https://example.test/i.png\n",
-    ),
+    ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\nicon: https://example.test/i.png\n"),
     ("values.yaml", ""),
-    (
-        "templates/a.yaml",
-        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n",
-    ),
+    ("templates/a.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"),
 ];
 
 #[derive(Deserialize)]
@@ -68,19 +62,10 @@ fn messages(chart: &Path) -> Vec<String> {
 #[test]
 fn verdicts_are_those_of_both_helms() {
     let mut disagreements = Vec::new();
-    for case in CASES
-        .lines()
-        .map(|line| serde_json::from_str::<Case>(line).unwrap())
-    {
-        let chart = chart_with(
-            case.files
-                .iter()
-                .map(|(name, text)| (name.as_str(), text.as_deref())),
-        );
-        for (helm, expected) in [
-            (HelmVersion::V3, &case.helm3),
-            (HelmVersion::V4, &case.helm4),
-        ] {
+    for case in CASES.lines().map(|line| serde_json::from_str::<Case>(line).unwrap()) {
+        let chart =
+            chart_with(case.files.iter().map(|(name, text)| (name.as_str(), text.as_deref())));
+        for (helm, expected) in [(HelmVersion::V3, &case.helm3), (HelmVersion::V4, &case.helm4)] {
             let outcome = linter(helm, &case.args).lint(chart.path());
             let verdict = match outcome.worst() {
                 Some(Level::Error) => "error",
@@ -88,10 +73,8 @@ fn verdicts_are_those_of_both_helms() {
                 _ => "pass",
             };
             if verdict != expected {
-                disagreements.push(format!(
-                    "{} in {helm:?}: not {expected} but {outcome:?}",
-                    case.id
-                ));
+                disagreements
+                    .push(format!("{} in {helm:?}: not {expected} but {outcome:?}", case.id));
             }
         }
     }
@@ -101,14 +84,8 @@ fn verdicts_are_those_of_both_helms() {
 #[test]
 fn messages_name_the_file_and_the_line_in_a_folder_and_in_an_archive() {
     let chart = chart_with([
-        (
-            "Chart.yaml",
-            Some("apiVersion: v2\nname: app\nversion: 1.0.0\nappVersion: 1.5\n"),
-        ),
-        (
-            "templates/a.yaml",
-            Some("kind: A\n---\nkind: B\nname: a: b\n"),
-        ),
+        ("Chart.yaml", Some("apiVersion: v2\nname: app\nversion: 1.0.0\nappVersion: 1.5\n")),
+        ("templates/a.yaml", Some("kind: A\n---\nkind: B\nname: a: b\n")),
     ]);
     let found = messages(chart.path());
     assert_eq!(
@@ -122,21 +99,15 @@ fn messages_name_the_file_and_the_line_in_a_folder_and_in_an_archive() {
         "{found:?}"
     );
 
-    let archive = Chart::load(chart.path())
-        .unwrap()
-        .package()
-        .write_to(chart.path())
-        .unwrap();
+    let archive = Chart::load(chart.path()).unwrap().package().write_to(chart.path()).unwrap();
     assert_eq!(messages(&archive), found);
 }
 
 #[test]
 fn subcharts_are_found_at_any_depth() {
     let metadata = Some(SOUND_CHART[0].1);
-    let chart = chart_with([
-        ("charts/a/Chart.yaml", metadata),
-        ("charts/a/charts/b/Chart.yaml", metadata),
-    ]);
+    let chart =
+        chart_with([("charts/a/Chart.yaml", metadata), ("charts/a/charts/b/Chart.yaml", metadata)]);
     assert_eq!(
         lint::subcharts(chart.path()),
         ["charts/a", "charts/a/charts/b"].map(|path| chart.path().join(path))

@@ -13,11 +13,7 @@ fn check(files: &[(&str, &str)]) -> Report {
 fn first_place(report: &Report) -> (Code, &str, usize) {
     let finding = &report.diagnostics()[0];
     let location = finding.location.as_ref().unwrap();
-    (
-        finding.code,
-        location.file.rsplit('/').next().unwrap(),
-        location.line,
-    )
+    (finding.code, location.file.rsplit('/').next().unwrap(), location.line)
 }
 
 #[test]

@@ -24,10 +24,7 @@ error[invalid-name]: the key `a b` is not a valid key
 
 1 error
 ";
-    assert_eq!(
-        check(Checker::new().allow(Code::InstallFails), FAULTY).to_text(false),
-        expected
-    );
+    assert_eq!(check(Checker::new().allow(Code::InstallFails), FAULTY).to_text(false), expected);
 }
 
 #[test]
@@ -45,14 +42,9 @@ fn json_has_the_documented_shape() {
 #[test]
 fn sarif_has_a_rule_and_a_place_for_each_result() {
     let log: Value = serde_json::from_str(&check(Checker::new(), FAULTY).to_sarif()).unwrap();
-    let (rules, result) = (
-        &log["runs"][0]["tool"]["driver"]["rules"],
-        &log["runs"][0]["results"][0],
-    );
-    assert_eq!(
-        (&result["ruleId"], &result["level"]),
-        (&rules[0]["id"], &json!("error"))
-    );
+    let (rules, result) =
+        (&log["runs"][0]["tool"]["driver"]["rules"], &log["runs"][0]["results"][0]);
+    assert_eq!((&result["ruleId"], &result["level"]), (&rules[0]["id"], &json!("error")));
     let expected = json!({"artifactLocation": {"uri": "my%20chart/m.yaml"}, "region": {"startLine": 6, "startColumn": 3}});
     assert_eq!(result["locations"][0]["physicalLocation"], expected);
 }
@@ -61,10 +53,7 @@ fn sarif_has_a_rule_and_a_place_for_each_result() {
 fn denied_warnings_are_errors_unless_allowed() {
     let denying = Checker::new().deny_warnings(true);
     assert_eq!(check(denying.clone(), FAULTY).count(Severity::Error), 2);
-    assert_eq!(
-        check(denying.allow(Code::InstallFails), FAULTY).count(Severity::Error),
-        1
-    );
+    assert_eq!(check(denying.allow(Code::InstallFails), FAULTY).count(Severity::Error), 1);
 }
 
 #[test]
@@ -87,13 +76,9 @@ fn secrets_appear_in_no_form_of_a_report() {
     ] {
         let report = check(Checker::new(), &manifest);
         assert!(report.has_errors(), "{manifest}");
-        let printed = [
-            report.to_text(false),
-            report.to_json(),
-            report.to_sarif(),
-            format!("{report:?}"),
-        ]
-        .concat();
+        let printed =
+            [report.to_text(false), report.to_json(), report.to_sarif(), format!("{report:?}")]
+                .concat();
         assert!(!printed.contains("31337"), "{printed}");
     }
 }
@@ -102,16 +87,9 @@ fn secrets_appear_in_no_form_of_a_report() {
 fn every_code_is_documented_and_parses() {
     let manual = include_str!("../../../../docs/checks.md");
     for code in Code::ALL {
-        assert!(
-            manual.contains(&format!("`{code}`")),
-            "docs/checks.md lacks {code}"
-        );
+        assert!(manual.contains(&format!("`{code}`")), "docs/checks.md lacks {code}");
         assert_eq!(code.name().parse(), Ok(*code));
     }
     let misspelt = "unknown-feild".parse::<Code>().unwrap_err();
-    assert!(
-        misspelt
-            .to_string()
-            .ends_with("did you mean `unknown-field`?")
-    );
+    assert!(misspelt.to_string().ends_with("did you mean `unknown-field`?"));
 }

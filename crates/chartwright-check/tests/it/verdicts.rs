@@ -15,9 +15,7 @@ struct Case {
 }
 
 fn assert_agreement(file: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../testdata")
-        .join(file);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata").join(file);
     let cases = fs::read_to_string(path).unwrap();
     let crds = include_str!("../../../../testdata/objects/crds.yaml");
     let checker = Checker::new().kube_version(1, 34).crds("crds.yaml", crds);
@@ -26,12 +24,7 @@ fn assert_agreement(file: &str) {
         let case: Case = serde_json::from_str(line).unwrap();
         let report = checker.manifests([(case.id.as_str(), case.manifest.as_str())]);
         if report.has_errors() == case.valid {
-            disagreements.push(format!(
-                "{}: {}\n{}",
-                case.id,
-                case.server,
-                report.to_text(false)
-            ));
+            disagreements.push(format!("{}: {}\n{}", case.id, case.server, report.to_text(false)));
         }
     }
     assert!(cases.lines().count() > 100);

@@ -5,10 +5,7 @@ use chartwright_check::{Checker, Code};
 use crate::findings::findings_on;
 
 fn messages(minor: u64, manifest: &str) -> Vec<String> {
-    findings_on(minor, manifest)
-        .into_iter()
-        .map(|finding| finding.message)
-        .collect()
+    findings_on(minor, manifest).into_iter().map(|finding| finding.message).collect()
 }
 
 #[test]
@@ -19,10 +16,7 @@ fn an_api_version_is_served_from_its_arrival_to_its_removal() {
     assert!(messages(24, &budget("v1beta1")).is_empty());
     assert!(messages(25, &budget("v1beta1"))[0].ends_with("it was removed in 1.25"));
     assert!(messages(20, &budget("v1"))[0].ends_with("it arrives in 1.21"));
-    assert_eq!(
-        findings_on(20, &budget("v1"))[0].help.as_deref(),
-        Some("use `policy/v1beta1`")
-    );
+    assert_eq!(findings_on(20, &budget("v1"))[0].help.as_deref(), Some("use `policy/v1beta1`"));
 }
 
 #[test]
@@ -30,9 +24,7 @@ fn a_beta_api_that_is_off_by_default_can_be_switched_on() {
     let class = "apiVersion: storage.k8s.io/v1beta1\nkind: VolumeAttributesClass\nmetadata: {name: a}\n\
                  driverName: a\nparameters: {a: b}";
     assert!(messages(31, class)[0].ends_with("by default"));
-    let checker = Checker::new()
-        .kube_version(1, 31)
-        .api_versions(["storage.k8s.io/v1beta1"]);
+    let checker = Checker::new().kube_version(1, 31).api_versions(["storage.k8s.io/v1beta1"]);
     assert_eq!(checker.manifests([("m.yaml", class)]).diagnostics(), []);
 }
 
@@ -48,21 +40,11 @@ fn a_field_that_is_too_new_says_when_it_arrives() {
 fn a_version_outside_the_table_uses_the_nearest_and_says_so() {
     let ingress = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}\n\
                    spec: {backend: {serviceName: a, servicePort: 80}}";
-    let check = |major, minor| {
-        Checker::new()
-            .kube_version(major, minor)
-            .manifests([("m.yaml", ingress)])
-    };
+    let check =
+        |major, minor| Checker::new().kube_version(major, minor).manifests([("m.yaml", ingress)]);
     let old = check(1, 16);
     assert_eq!(old.diagnostics().len(), 1);
-    assert_eq!(
-        old.diagnostics()[0].message,
-        "Kubernetes 1.16 was checked as 1.20"
-    );
-    let codes: Vec<_> = check(2, 0)
-        .diagnostics()
-        .iter()
-        .map(|finding| finding.code)
-        .collect();
+    assert_eq!(old.diagnostics()[0].message, "Kubernetes 1.16 was checked as 1.20");
+    let codes: Vec<_> = check(2, 0).diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::UnservedApi, Code::NearestVersion]);
 }

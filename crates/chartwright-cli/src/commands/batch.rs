@@ -62,18 +62,11 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     batch.jobs = args.jobs;
 
     let mut failed = 0;
-    let printed = batch.run(
-        &fleet,
-        &Sources {
-            args: &args,
-            global,
-        },
-        |entry, outcome| {
-            failed += usize::from(outcome.is_failure());
-            complain(&args.file, entry, &outcome);
-            io::stdout().write_all(&outcome.result.unwrap_or_default())
-        },
-    );
+    let printed = batch.run(&fleet, &Sources { args: &args, global }, |entry, outcome| {
+        failed += usize::from(outcome.is_failure());
+        complain(&args.file, entry, &outcome);
+        io::stdout().write_all(&outcome.result.unwrap_or_default())
+    });
     let count = fleet.entries().len();
     ensure!(failed == 0, "{failed} of {count} releases failed");
     printed?;
@@ -84,10 +77,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
 fn complain(file: &str, entry: &Entry, outcome: &Outcome) {
     let release = format!("release {entry} ({file}:{})", entry.line());
     let mut stderr = anstream::stderr();
-    if let Some(report) = outcome
-        .report
-        .as_ref()
-        .filter(|report| !report.diagnostics().is_empty())
+    if let Some(report) = outcome.report.as_ref().filter(|report| !report.diagnostics().is_empty())
     {
         writeln!(stderr, "==> {release}\n{}", report.to_text(true)).ok();
     }
@@ -111,9 +101,7 @@ impl Inputs for Sources<'_> {
             .version(source.version.as_deref().unwrap_or_default())
             .in_repository(source.repository.as_deref().unwrap_or_default());
         let Args { remote, limits, .. } = self.args;
-        remote
-            .load(&query, &source.path, &limits.loader(), self.global)
-            .map_err(shared)
+        remote.load(&query, &source.path, &limits.loader(), self.global).map_err(shared)
     }
 
     fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {

@@ -89,19 +89,14 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     if args.manifests.is_empty() {
         return Ok(checker.release(&args.release.prepare(&args.chart, global)?));
     }
-    let version = args
-        .release
-        .kube_version()?
-        .unwrap_or(KubeVersion::default_for(global.helm_version()));
+    let version =
+        args.release.kube_version()?.unwrap_or(KubeVersion::default_for(global.helm_version()));
     checker = checker.kube_version(version.major(), version.minor());
     if let Some(namespace) = &global.namespace {
         checker = checker.namespace(namespace);
     }
-    let texts = args
-        .manifests
-        .iter()
-        .map(|path| read_manifests(path))
-        .collect::<Result<Vec<_>, _>>()?;
+    let texts =
+        args.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>, _>>()?;
     let names = args.manifests.iter().map(String::as_str);
     Ok(checker.manifests(names.zip(texts.iter().map(String::as_str))))
 }

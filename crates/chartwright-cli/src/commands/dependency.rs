@@ -49,29 +49,16 @@ struct Fetch {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let fetch = match &args.action {
-        Action::List {
-            chart,
-            max_col_width,
-        } => return list(chart, *max_col_width),
+        Action::List { chart, max_col_width } => return list(chart, *max_col_width),
         Action::Update(fetch) | Action::Build(fetch) => fetch,
     };
     let (client, access) = (fetch.access.client(global), fetch.access.access()?);
-    let refresh = if fetch.skip_refresh {
-        Refresh::IfMissing
-    } else {
-        Refresh::Always
-    };
+    let refresh = if fetch.skip_refresh { Refresh::IfMissing } else { Refresh::Always };
     let installed = match args.action {
         Action::Build(_) => client.build_dependencies(&fetch.chart, &access, refresh)?,
         _ => client.update_dependencies(&fetch.chart, &access, refresh)?,
     };
-    for Installed {
-        name,
-        version,
-        repository,
-        ..
-    } in installed
-    {
+    for Installed { name, version, repository, .. } in installed {
         match repository.as_str() {
             "" => writeln!(io::stdout(), "Kept {name}, which names no repository")?,
             _ => writeln!(io::stdout(), "Saved {name} {version} from {repository}")?,
@@ -84,11 +71,7 @@ fn list(chart: &Path, max_width: usize) -> anyhow::Result<ExitCode> {
     let list = DependencyList::of(chart)?;
     let mut stdout = io::stdout();
     if list.declared.is_empty() {
-        writeln!(
-            stdout,
-            "WARNING: no dependencies at {}",
-            chart.join("charts").display()
-        )?;
+        writeln!(stdout, "WARNING: no dependencies at {}", chart.join("charts").display())?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut rows = vec![["NAME", "VERSION", "REPOSITORY", "STATUS"].map(String::from)];
@@ -100,14 +83,7 @@ fn list(chart: &Path, max_width: usize) -> anyhow::Result<ExitCode> {
             state.to_string(),
         ]);
     }
-    table::print(
-        &rows,
-        if max_width == 0 {
-            usize::MAX
-        } else {
-            max_width
-        },
-    )?;
+    table::print(&rows, if max_width == 0 { usize::MAX } else { max_width })?;
     writeln!(stdout)?;
     for path in list.damaged {
         writeln!(stdout, "WARNING: {path:?} is not a chart.")?;

@@ -68,9 +68,7 @@ fn linter(args: &Args, global: &GlobalFlags) -> anyhow::Result<Linter> {
     let mut linter = Linter::default();
     linter.helm_version = global.helm_version();
     let read = |file: &str| args.remote.read(file, global);
-    linter.values = args
-        .values
-        .read(linter.helm_version, args.limits.limits(), read)?;
+    linter.values = args.values.read(linter.helm_version, args.limits.limits(), read)?;
     linter.kube_version = args.kube_version.clone();
     linter.skip_schema_validation = args.skip_schema_validation;
     linter.loader = args.limits.loader();
@@ -79,10 +77,7 @@ fn linter(args: &Args, global: &GlobalFlags) -> anyhow::Result<Linter> {
 }
 
 fn describe(chart: &Path, outcome: &Outcome, quiet: bool) -> String {
-    let shown = outcome
-        .messages
-        .iter()
-        .filter(|message| !quiet || message.level > Level::Info);
+    let shown = outcome.messages.iter().filter(|message| !quiet || message.level > Level::Info);
     let lines: String = shown.map(|message| format!("{message}\n")).collect();
     if quiet && lines.is_empty() {
         return lines;

@@ -52,11 +52,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         }
         let path = path::absolute(package.write_to(&args.destination)?)?;
         // Scripts cut the path out of Helm's sentence.
-        writeln!(
-            io::stdout(),
-            "Successfully packaged chart and saved it to: {}",
-            path.display()
-        )?;
+        writeln!(io::stdout(), "Successfully packaged chart and saved it to: {}", path.display())?;
     }
     Ok(ExitCode::SUCCESS)
 }

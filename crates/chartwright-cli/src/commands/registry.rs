@@ -50,11 +50,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         Action::Login(flags) => login(flags, global)?,
         Action::Logout { host } => {
             network::client(global, None).logout(&host)?;
-            writeln!(
-                io::stderr(),
-                "Removing login credentials for {}",
-                redact(&host)
-            )?;
+            writeln!(io::stderr(), "Removing login credentials for {}", redact(&host))?;
         }
     }
     Ok(ExitCode::SUCCESS)

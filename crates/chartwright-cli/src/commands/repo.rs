@@ -143,22 +143,14 @@ fn add(flags: Add, global: &GlobalFlags) -> anyhow::Result<()> {
 
 fn list(format: Format, no_headers: bool, global: &GlobalFlags) -> anyhow::Result<()> {
     let repositories = network::client(global, None).repositories()?;
-    let mut rows = Vec::from_iter(
-        repositories
-            .into_iter()
-            .map(|one| [one.name, redact(&one.url)]),
-    );
-    let objects = Value::from_iter(
-        rows.iter()
-            .map(|[name, url]| json!({"name": name, "url": url})),
-    );
+    let mut rows = Vec::from_iter(repositories.into_iter().map(|one| [one.name, redact(&one.url)]));
+    let objects =
+        Value::from_iter(rows.iter().map(|[name, url]| json!({"name": name, "url": url})));
     match format {
         Format::Json => writeln!(io::stdout(), "{objects}")?,
-        Format::Yaml => write!(
-            io::stdout(),
-            "{}",
-            Tree::from_serialize(&objects)?.to_yaml(Dialect::V2)
-        )?,
+        Format::Yaml => {
+            write!(io::stdout(), "{}", Tree::from_serialize(&objects)?.to_yaml(Dialect::V2))?
+        }
         Format::Table if rows.is_empty() => {
             if global.helm_version().fails_on_empty_repository_list() {
                 bail!("no repositories to show");
@@ -192,10 +184,7 @@ fn update(client: &Client, names: &[String]) -> anyhow::Result<()> {
 fn remove(client: &Client, names: &[String]) -> anyhow::Result<()> {
     for name in names {
         client.remove_repository(name)?;
-        writeln!(
-            io::stdout(),
-            "{name:?} has been removed from your repositories"
-        )?;
+        writeln!(io::stdout(), "{name:?} has been removed from your repositories")?;
     }
     Ok(())
 }

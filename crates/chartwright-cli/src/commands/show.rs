@@ -34,10 +34,7 @@ enum Part {
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    let section = match (
-        args.part,
-        args.jsonpath.filter(|template| !template.is_empty()),
-    ) {
+    let section = match (args.part, args.jsonpath.filter(|template| !template.is_empty())) {
         (Part::Values, Some(template)) => Section::ValuesAt(template),
         (_, Some(_)) => bail!("--jsonpath goes with `show values` only"),
         (Part::Chart, None) => Section::Chart,
@@ -46,9 +43,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         (Part::Crds, None) => Section::Crds,
         (Part::All, None) => Section::All,
     };
-    let chart = args
-        .source
-        .load(&args.chart, &args.limits.loader(), global)?;
+    let chart = args.source.load(&args.chart, &args.limits.loader(), global)?;
     io::stdout().write_all(&section.of(&chart, global.helm_version())?)?;
     Ok(ExitCode::SUCCESS)
 }

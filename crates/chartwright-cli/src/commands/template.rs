@@ -69,11 +69,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     );
     let settings = args.release.prepare(&args.chart, global)?;
     if settings.chart().metadata().deprecated {
-        writeln!(
-            io::stderr(),
-            "warning: the chart {} is deprecated",
-            settings.chart().name()
-        )?;
+        writeln!(io::stderr(), "warning: the chart {} is deprecated", settings.chart().name())?;
     }
     if args.blame {
         let (release, trace) = settings.render_traced();
@@ -109,23 +105,12 @@ impl Args {
 /// With `debug`, what the templates wrote is printed even though it is not YAML.
 fn render(settings: &ReleaseBuilder, debug: bool) -> anyhow::Result<Release> {
     let rendered = settings.render();
-    if debug
-        && rendered
-            .as_ref()
-            .is_err_and(|error| error.kind() == ErrorKind::Manifest)
-    {
+    if debug && rendered.as_ref().is_err_and(|error| error.kind() == ErrorKind::Manifest) {
         let files = settings.render_files()?;
-        for file in files
-            .iter()
-            .filter(|file| !file.is_notes() && !file.bytes().trim_ascii().is_empty())
+        for file in
+            files.iter().filter(|file| !file.is_notes() && !file.bytes().trim_ascii().is_empty())
         {
-            let section = [
-                b"---\n# Source: ",
-                file.name().as_bytes(),
-                b"\n",
-                file.bytes(),
-                b"\n",
-            ];
+            let section = [b"---\n# Source: ", file.name().as_bytes(), b"\n", file.bytes(), b"\n"];
             // The fault in the chart is the one to report, even if nobody reads this.
             let _ = io::stdout().write_all(&section.concat());
         }
@@ -134,9 +119,6 @@ fn render(settings: &ReleaseBuilder, debug: bool) -> anyhow::Result<Release> {
 }
 
 fn print_written(paths: &[PathBuf]) -> io::Result<()> {
-    let lines: String = paths
-        .iter()
-        .map(|path| format!("wrote {}\n", path.display()))
-        .collect();
+    let lines: String = paths.iter().map(|path| format!("wrote {}\n", path.display())).collect();
     writeln!(io::stdout(), "{lines}")
 }

@@ -21,11 +21,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let settings = args.release.prepare(&args.chart, global)?;
     settings.chart().check_dependencies()?;
     let merged = settings.merged_values()?;
-    let text = if args.origins {
-        merged.to_yaml_with_origins()
-    } else {
-        merged.to_yaml()
-    };
+    let text = if args.origins { merged.to_yaml_with_origins() } else { merged.to_yaml() };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -22,11 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let helm = global.helm_version();
-    let version = format!(
-        "{}+chartwright.{}",
-        helm.release(),
-        env!("CARGO_PKG_VERSION")
-    );
+    let version = format!("{}+chartwright.{}", helm.release(), env!("CARGO_PKG_VERSION"));
     let kubernetes = format!("v1.{}", KubeVersion::default_for(helm).minor());
     let fields = [
         ("Version", version.as_str()),
@@ -38,17 +34,12 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let text = match args.template.filter(|template| !template.is_empty()) {
         Some(template) => {
             let values = Values::from_serialize(&std::collections::BTreeMap::from(fields))?;
-            render_text(
-                &["{{ with .Values }}", &template, "{{ end }}"].concat(),
-                values,
-            )?
+            render_text(&["{{ with .Values }}", &template, "{{ end }}"].concat(), values)?
         }
         None if args.short => format!("{version}\n"),
         None => format!(
             "version.BuildInfo{{{}}}\n",
-            fields
-                .map(|(name, value)| format!("{name}:{value:?}"))
-                .join(", ")
+            fields.map(|(name, value)| format!("{name}:{value:?}")).join(", ")
         ),
     };
     io::stdout().write_all(text.as_bytes())?;

@@ -22,19 +22,12 @@ impl FromStr for CommaList {
             in_quotes ^= c == '"';
             c == ',' && !in_quotes
         });
-        items
-            .filter(|_| !text.is_empty())
-            .map(unquote)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        items.filter(|_| !text.is_empty()).map(unquote).collect::<Result<_, _>>().map(Self)
     }
 }
 
 fn unquote(item: &str) -> Result<String, &'static str> {
-    match item
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    {
+    match item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) if !inner.replace("\"\"", "").contains('"') => Ok(inner.replace("\"\"", "\"")),
         None if !item.contains('"') => Ok(item.to_owned()),
         _ => Err("quotes must enclose a whole item"),

@@ -23,12 +23,7 @@ pub struct GlobalFlags {
     pub debug: bool,
 
     /// The file of named chart repositories [default: Helm's]
-    #[arg(
-        long,
-        global = true,
-        env = "HELM_REPOSITORY_CONFIG",
-        value_name = "FILE"
-    )]
+    #[arg(long, global = true, env = "HELM_REPOSITORY_CONFIG", value_name = "FILE")]
     pub repository_config: Option<PathBuf>,
 
     /// The folder of cached repository indexes [default: Helm's]
@@ -40,13 +35,7 @@ pub struct GlobalFlags {
     pub registry_config: Option<PathBuf>,
 
     /// When messages have colour
-    #[arg(
-        long,
-        alias = "colour",
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto"
-    )]
+    #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
 
     // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.

@@ -60,9 +60,7 @@ impl LimitFlags {
     }
 
     pub fn loader(&self) -> chartwright::Loader {
-        chartwright::Loader::new()
-            .limits(self.limits())
-            .confine_links(self.confine_links)
+        chartwright::Loader::new().limits(self.limits()).confine_links(self.confine_links)
     }
 
     /// A switch that is thrown when `--max-time` has passed, counted from now.
@@ -90,15 +88,12 @@ impl std::str::FromStr for Size {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (digits, unit) = text.split_at(
-            text.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(text.len()),
-        );
+        let (digits, unit) =
+            text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
         let units = ["", "K", "M", "G"];
-        let power = units.iter().position(|known| {
-            unit.trim_end_matches(['i', 'B'])
-                .eq_ignore_ascii_case(known)
-        });
+        let power = units
+            .iter()
+            .position(|known| unit.trim_end_matches(['i', 'B']).eq_ignore_ascii_case(known));
         let bytes =
             power.and_then(|power| digits.parse::<usize>().ok()?.checked_mul(1 << (10 * power)));
         bytes.map(Self).ok_or("give a size such as 500M")

@@ -81,10 +81,7 @@ impl ReleaseFlags {
         let mut release = chart
             .release(name)
             .helm_version(helm)
-            .values(
-                self.values
-                    .read(helm, limits, |file| self.source.read(file, global))?,
-            )
+            .values(self.values.read(helm, limits, |file| self.source.read(file, global))?)
             .api_versions(CommaList::items(&self.api_versions))
             .upgrade(self.is_upgrade)
             .skip_schema_validation(self.skip_schema_validation)
@@ -101,11 +98,7 @@ impl ReleaseFlags {
     }
 
     pub fn kube_version(&self) -> chartwright::Result<Option<KubeVersion>> {
-        self.kube_version
-            .as_deref()
-            .filter(|it| !it.is_empty())
-            .map(str::parse)
-            .transpose()
+        self.kube_version.as_deref().filter(|it| !it.is_empty()).map(str::parse).transpose()
     }
 
     pub fn api_versions(&self) -> impl Iterator<Item = &str> {

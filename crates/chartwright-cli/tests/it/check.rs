@@ -13,14 +13,9 @@ fn check(arguments: &str, input: &str) -> (i32, Value) {
     stdin.write_all(input.as_bytes()).unwrap();
     stdin.rewind().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_render"));
-    command
-        .args(["check", "--output", "json"])
-        .args(arguments.split(' '));
+    command.args(["check", "--output", "json"]).args(arguments.split(' '));
     let ended = command.stdin(stdin).output().unwrap();
-    (
-        ended.status.code().unwrap(),
-        serde_json::from_slice(&ended.stdout).unwrap(),
-    )
+    (ended.status.code().unwrap(), serde_json::from_slice(&ended.stdout).unwrap())
 }
 
 #[test]
@@ -28,14 +23,7 @@ fn only_errors_fail() {
     let (status, report) = check("--manifests -", NAMELESS);
     assert_eq!((status, &report["diagnostics"][0]["line"]), (0, &4.into()));
     assert_eq!(check("--manifests - --deny-warnings", NAMELESS).0, 1);
-    assert_eq!(
-        check(
-            "--manifests - --deny-warnings --allow install-fails",
-            NAMELESS
-        )
-        .0,
-        0
-    );
+    assert_eq!(check("--manifests - --deny-warnings --allow install-fails", NAMELESS).0, 0);
 }
 
 #[test]
@@ -50,15 +38,8 @@ fn unreadable_input_is_still_a_report() {
     ] {
         let (status, report) = check(arguments, NAMELESS);
         let finding = &report["diagnostics"][0];
-        assert_eq!(
-            (status, finding["code"].as_str()),
-            (1, Some("bad-input")),
-            "{arguments}"
-        );
-        assert!(
-            finding["message"].as_str().unwrap().contains(culprit),
-            "{finding}"
-        );
+        assert_eq!((status, finding["code"].as_str()), (1, Some("bad-input")), "{arguments}");
+        assert!(finding["message"].as_str().unwrap().contains(culprit), "{finding}");
     }
 }
 

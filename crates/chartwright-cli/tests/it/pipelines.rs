@@ -13,10 +13,7 @@ impl Project {
         let project = Self(TempDir::new().unwrap());
         let maps = "kind: ConfigMap\nmetadata: {name: {{ .Release.Name }}}\n---\n\
             kind: Pod\nmetadata: {name: probe, annotations: {helm.sh/hook: test}}";
-        project.write(
-            "app/Chart.yaml",
-            "apiVersion: v2\nname: app\nversion: 1.0.0\n",
-        );
+        project.write("app/Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n");
         project.write("app/templates/all.yaml", maps);
         project
     }
@@ -37,11 +34,7 @@ impl Project {
             .output()
             .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        (
-            ended.status.code().unwrap(),
-            text(ended.stdout),
-            text(ended.stderr),
-        )
+        (ended.status.code().unwrap(), text(ended.stdout), text(ended.stderr))
     }
 
     fn prints(&self, arguments: &str) -> String {
@@ -61,40 +54,20 @@ impl Project {
 
 #[test]
 fn version_answers_every_clients_form() {
-    let (project, ours) = (
-        Project::new(),
-        concat!("+chartwright.", env!("CARGO_PKG_VERSION")),
-    );
+    let (project, ours) = (Project::new(), concat!("+chartwright.", env!("CARGO_PKG_VERSION")));
     assert_eq!(project.prints("version --short"), format!("v4.2.0{ours}\n"));
-    assert_eq!(
-        project.prints("--helm-version 3 version -c --short"),
-        format!("v3.19.0{ours}\n")
-    );
-    assert_eq!(
-        project.prints("version --client --template {{.Version}}"),
-        format!("v4.2.0{ours}")
-    );
-    assert!(
-        project
-            .prints("version")
-            .starts_with("version.BuildInfo{Version:\"v4.2.0+")
-    );
+    assert_eq!(project.prints("--helm-version 3 version -c --short"), format!("v3.19.0{ours}\n"));
+    assert_eq!(project.prints("version --client --template {{.Version}}"), format!("v4.2.0{ours}"));
+    assert!(project.prints("version").starts_with("version.BuildInfo{Version:\"v4.2.0+"));
 }
 
 #[test]
 fn references_that_lead_nowhere_say_why() {
     let project = Project::new();
-    project.refuses(
-        "template main/web",
-        "\"main\" is neither a folder nor a repository",
-    );
+    project.refuses("template main/web", "\"main\" is neither a folder nor a repository");
     project.refuses("template builtin:other", "only consul and catalog");
     project.refuses("template app --verify", "helm verify");
-    assert!(
-        project
-            .prints("show chart builtin:consul")
-            .contains("\nname: consul\n")
-    );
+    assert!(project.prints("show chart builtin:consul").contains("\nname: consul\n"));
 }
 
 #[test]
@@ -105,10 +78,7 @@ fn a_missing_dependency_is_fetched_on_request() {
         "top/Chart.yaml",
         &format!("apiVersion: v2\nname: top\nversion: 1.0.0\n{dependency}"),
     );
-    project.refuses(
-        "template top",
-        "found in Chart.yaml, but missing in charts/ directory",
-    );
+    project.refuses("template top", "found in Chart.yaml, but missing in charts/ directory");
     assert!(
         project
             .prints("template top --dependency-update")
@@ -125,24 +95,12 @@ fn a_post_renderer_runs_without_a_shell_and_sees_hooks_only_in_helm_4() {
     let sed = "template app --post-renderer sed --post-renderer-args -e --post-renderer-args s/kind:/$HOME;:/";
     assert_eq!(project.prints(sed).matches("$HOME;:").count(), 2);
     let helm_3 = project.prints(&format!("{sed} --helm-version 3"));
-    assert!(
-        helm_3.contains("$HOME;: ConfigMap") && helm_3.contains("kind: Pod"),
-        "{helm_3}"
-    );
+    assert!(helm_3.contains("$HOME;: ConfigMap") && helm_3.contains("kind: Pod"), "{helm_3}");
 
-    project.refuses(
-        "template app --post-renderer false",
-        "failed with exit status: 1",
-    );
+    project.refuses("template app --post-renderer false", "failed with exit status: 1");
     project.refuses("template app --post-renderer true", "printed nothing");
-    project.refuses(
-        "template app --post-renderer ./absent",
-        "cannot run the post-renderer",
-    );
-    project.refuses(
-        "template app --post-renderer cat --output-dir out",
-        "--output-dir",
-    );
+    project.refuses("template app --post-renderer ./absent", "cannot run the post-renderer");
+    project.refuses("template app --post-renderer cat --output-dir out", "--output-dir");
 }
 
 #[test]
@@ -156,19 +114,13 @@ fn lint_fails_on_a_warning_only_if_strict() {
             && report.ends_with("\n\n1 chart(s) linted, 0 chart(s) failed\n")
     );
     let (status, output, _) = project.run("lint app --strict");
-    assert!(
-        status == 1 && output.contains("[WARNING] templates/loud.yaml: "),
-        "{output}"
-    );
+    assert!(status == 1 && output.contains("[WARNING] templates/loud.yaml: "), "{output}");
 }
 
 #[test]
 fn a_batch_prints_what_template_does_and_fails_if_one_release_does() {
     let project = Project::new();
-    project.write(
-        "fleet.yaml",
-        "releases:\n- {name: a, chart: absent}\n- {name: b, chart: app}",
-    );
+    project.write("fleet.yaml", "releases:\n- {name: a, chart: absent}\n- {name: b, chart: app}");
     let (status, output, errors) = project.run("batch fleet.yaml");
     assert_eq!((status, &output), (1, &project.prints("template b app")));
     assert!(
@@ -177,10 +129,7 @@ fn a_batch_prints_what_template_does_and_fails_if_one_release_does() {
     );
     assert_eq!(project.prints("batch fleet.yaml --shard 2/2"), output);
     project.refuses("batch fleet.yaml --deny-warnings", "--check");
-    project.refuses(
-        "batch fleet.yaml --shard 2/2 --check --cluster kind",
-        "has no `apiVersion`",
-    );
+    project.refuses("batch fleet.yaml --shard 2/2 --check --cluster kind", "has no `apiVersion`");
     project.refuses("batch fleet.yaml --username a --password b", "name no host");
 }
 
@@ -188,9 +137,7 @@ fn a_batch_prints_what_template_does_and_fails_if_one_release_does() {
 fn completions_know_the_flags_of_subcommands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(
-            Project::new()
-                .prints(&format!("completion {shell}"))
-                .contains("skip-refresh"),
+            Project::new().prints(&format!("completion {shell}")).contains("skip-refresh"),
             "{shell}"
         );
     }

@@ -22,10 +22,7 @@ fn every_command_prints_what_is_shown() {
 
         let mut rest = printed.lines().map(str::trim);
         for line in &shown {
-            assert!(
-                rest.any(|it| it == *line),
-                "{arguments}: no `{line}` in\n{printed}"
-            );
+            assert!(rest.any(|it| it == *line), "{arguments}: no `{line}` in\n{printed}");
         }
         let fails = shown.iter().any(|line| line.starts_with("error["));
         assert_eq!(output.status.success(), !fails, "{arguments}:\n{printed}");

@@ -79,7 +79,8 @@ fn fault(case: &Json, helm: &str, output: &Output) -> Option<String> {
     // Where Helm 4 loses or refuses good input, Helm 3's answer holds for both.
     let follows_helm3 = helm == "3" || case.get("deviation").is_some();
     let answer = case.get("helm3").filter(|_| follows_helm3).unwrap_or(&case["helm4"]);
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let says = case["says"].as_str().unwrap_or_default();
     match (answer["stdout"].as_str(), output.status.code()) {
         (Some(expected), Some(0)) if stdout == expected => None,

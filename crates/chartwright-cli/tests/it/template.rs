@@ -12,7 +12,9 @@ impl Workspace {
     /// A folder with the chart `app`, which has these files.
     fn new(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        for (name, text) in [("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n")].iter().chain(files) {
+        for (name, text) in
+            [("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n")].iter().chain(files)
+        {
             let path = folder.path().join("app").join(name);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
@@ -30,7 +32,8 @@ impl Workspace {
     /// The exit status, standard output and standard error.
     fn run(&self, arguments: &str) -> (i32, String, String) {
         let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         (output.status.code().unwrap(), stdout, stderr)
     }
 
@@ -44,16 +47,23 @@ impl Workspace {
 
 #[test]
 fn the_name_and_the_command_can_be_left_out() {
-    let workspace = Workspace::new(&[("templates/a.yaml", "a: {{ .Release.Name }}/{{ .Release.Namespace }}")]);
+    let workspace =
+        Workspace::new(&[("templates/a.yaml", "a: {{ .Release.Name }}/{{ .Release.Namespace }}")]);
     for (arguments, expected) in [
         ("app", "a: release-name/default"),
         ("-n dev shop app", "a: shop/dev"),
-        ("--kube-context x --kubeconfig y template -g app --wait --timeout 5m", "a: release-name/default"),
+        (
+            "--kube-context x --kubeconfig y template -g app --wait --timeout 5m",
+            "a: release-name/default",
+        ),
         ("template app --name-template {{lower(`SHOP`)}}", ""),
         ("template app --name-template {{`SHOP`|lower}}", "a: shop/default"),
     ] {
         let (status, stdout, _) = workspace.run(arguments);
-        assert_eq!((status, stdout.lines().last().unwrap_or("")), (i32::from(expected.is_empty()), expected));
+        assert_eq!(
+            (status, stdout.lines().last().unwrap_or("")),
+            (i32::from(expected.is_empty()), expected)
+        );
     }
 }
 
@@ -67,9 +77,18 @@ fn switches_take_true_and_false() {
 #[test]
 fn misuse_exits_with_1_and_prints_nothing() {
     let workspace = Workspace::new(&[]);
-    for arguments in ["template", "template app --nope", "template app --helm-version 2", "template app --validate", "Bad_Name app"] {
+    for arguments in [
+        "template",
+        "template app --nope",
+        "template app --helm-version 2",
+        "template app --validate",
+        "Bad_Name app",
+    ] {
         let (status, stdout, stderr) = workspace.run(arguments);
-        assert!(status == 1 && stdout.is_empty() && stderr.starts_with("error"), "{arguments}: {stderr}");
+        assert!(
+            status == 1 && stdout.is_empty() && stderr.starts_with("error"),
+            "{arguments}: {stderr}"
+        );
     }
 }
 
@@ -78,7 +97,10 @@ fn values_come_from_standard_input() {
     let workspace = Workspace::new(&[("values.yaml", "a: 1\nb: 1\n")]);
     let mut child = workspace.command("values app -f - --origins").spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"b: 2").unwrap();
-    assert_eq!(child.wait_with_output().unwrap().stdout, b"a: 1  # app/values.yaml:1\nb: 2  # <stdin>:1\n");
+    assert_eq!(
+        child.wait_with_output().unwrap().stdout,
+        b"a: 1  # app/values.yaml:1\nb: 2  # <stdin>:1\n"
+    );
 }
 
 #[test]
@@ -107,25 +129,36 @@ fn debug_prints_what_is_not_yaml() {
 
 #[test]
 fn each_template_gets_a_file() {
-    let workspace = Workspace::new(&[("templates/a.yaml", "kind: Pod\n---\nkind: Secret"), ("crds/c.yaml", "c: 1")]);
-    let (_, stdout, _) = workspace.run("template r app --output-dir out --release-name --include-crds");
+    let workspace = Workspace::new(&[
+        ("templates/a.yaml", "kind: Pod\n---\nkind: Secret"),
+        ("crds/c.yaml", "c: 1"),
+    ]);
+    let (_, stdout, _) =
+        workspace.run("template r app --output-dir out --release-name --include-crds");
     let wrote = "wrote out/r/app/templates/a.yaml\n";
     assert_eq!(stdout, format!("wrote out/app/crds/c.yaml\n{wrote}{wrote}\n"));
     let heading = "---\n# Source: app/templates/a.yaml\n";
-    let written = fs::read_to_string(workspace.0.path().join("out/r/app/templates/a.yaml")).unwrap();
+    let written =
+        fs::read_to_string(workspace.0.path().join("out/r/app/templates/a.yaml")).unwrap();
     assert_eq!(written, format!("{heading}kind: Secret\n{heading}kind: Pod\n"));
 }
 
 #[test]
 fn flags_supply_the_world() {
     let workspace = Workspace::new(&[
-        ("templates/a.yaml", r#"a: {{ now | unixEpoch }} {{ (lookup "v1" "Node" "" "n1").kind }} {{ randAlpha 20 }}"#),
+        (
+            "templates/a.yaml",
+            r#"a: {{ now | unixEpoch }} {{ (lookup "v1" "Node" "" "n1").kind }} {{ randAlpha 20 }}"#,
+        ),
         ("templates/NOTES.txt", "Welcome.\n"),
         ("../cluster.yaml", "{apiVersion: v1, kind: Node, metadata: {name: n1}}"),
     ]);
     let arguments = "app --now 1970-01-01T00:01:00Z --seed 1 --lookup cluster.yaml --show-notes";
     assert!(workspace.last_line(arguments).starts_with("a: 60 Node "));
-    assert_eq!(workspace.run(arguments), (0, workspace.run(arguments).1, "NOTES:\nWelcome.\n".into()));
+    assert_eq!(
+        workspace.run(arguments),
+        (0, workspace.run(arguments).1, "NOTES:\nWelcome.\n".into())
+    );
 }
 
 #[test]
@@ -139,6 +172,8 @@ fn a_refusal_names_the_flag_that_lifts_it() {
 #[test]
 fn a_package_can_be_rendered() {
     let workspace = Workspace::new(&[("templates/a.yaml", "a: {{ .Chart.Version }}")]);
-    assert!(workspace.last_line("package app -d dist --version 2.0.0").ends_with("dist/app-2.0.0.tgz"));
+    assert!(
+        workspace.last_line("package app -d dist --version 2.0.0").ends_with("dist/app-2.0.0.tgz")
+    );
     assert_eq!(workspace.last_line("dist/app-2.0.0.tgz"), "a: 2.0.0");
 }

@@ -21,25 +21,19 @@ impl<'a> ChartFolder<'a> {
     /// Reads the metadata alone, so that a damaged `charts/` can be repaired.
     pub(super) fn open(path: &'a Path) -> Result<Self> {
         if !path.join("Chart.yaml").is_file() {
-            let message = format!(
-                "{} is not a chart's folder: it has no Chart.yaml",
-                path.display()
-            );
+            let message =
+                format!("{} is not a chart's folder: it has no Chart.yaml", path.display());
             return Err(Error::invalid(message));
         }
         let mut sources = Vec::new();
         for name in ["Chart.yaml", "requirements.yaml"] {
             sources.extend(files::read_optional(&path.join(name))?.map(|bytes| (name, bytes)));
         }
-        let chart = Loader::new()
-            .label(path.display().to_string())
-            .load_files(sources)?;
+        let chart = Loader::new().label(path.display().to_string()).load_files(sources)?;
         let metadata = chart.metadata();
         Ok(Self {
             path,
-            dependencies: metadata
-                .lists_dependencies()
-                .then(|| metadata.dependencies.clone()),
+            dependencies: metadata.lists_dependencies().then(|| metadata.dependencies.clone()),
             is_v1: metadata.api_version == "v1",
         })
     }

@@ -63,26 +63,17 @@ impl DependencyList {
         let (declared, present) = if chart.is_file() {
             let loaded = Chart::load(chart)?;
             let inner = |subchart: Chart| Present::new(subchart.path().into(), &subchart);
-            (
-                loaded.metadata().dependencies.clone(),
-                loaded.subcharts().map(inner).collect(),
-            )
+            (loaded.metadata().dependencies.clone(), loaded.subcharts().map(inner).collect())
         } else {
             (
                 ChartFolder::open(chart)?.dependencies.unwrap_or_default(),
                 list.load_all(&chart.join("charts"))?,
             )
         };
-        let is_undeclared = |chart: &&Present| {
-            declared
-                .iter()
-                .all(|dependency| dependency.name != chart.name)
-        };
-        list.undeclared = present
-            .iter()
-            .filter(is_undeclared)
-            .map(|chart| chart.path.clone())
-            .collect();
+        let is_undeclared =
+            |chart: &&Present| declared.iter().all(|dependency| dependency.name != chart.name);
+        list.undeclared =
+            present.iter().filter(is_undeclared).map(|chart| chart.path.clone()).collect();
         for dependency in declared {
             let state = state_of(&dependency, &present);
             list.declared.push((dependency, state));

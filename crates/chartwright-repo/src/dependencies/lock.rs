@@ -51,10 +51,7 @@ impl Lock {
             Document::parse(bytes).map_err(|error| Error::yaml(path.display(), &error))?;
         let root = document.root();
         let text = |map: Node<'_>, key| {
-            map.get(key)
-                .and_then(Node::to_text)
-                .unwrap_or_default()
-                .into_owned()
+            map.get(key).and_then(Node::to_text).unwrap_or_default().into_owned()
         };
         let pin = |entry| Pin {
             name: text(entry, "name"),

@@ -65,10 +65,10 @@ impl Client {
         let allowed = Vec::from_iter(declared.iter().map(Pin::of));
         let wants = source::wants(&allowed, chart, &known, access)?;
         let fetched = self.fetch_all(&wants, refresh)?;
-        let pins = allowed.into_iter().zip(&fetched).map(|(pin, fetched)| Pin {
-            version: fetched.version.clone(),
-            ..pin
-        });
+        let pins = allowed
+            .into_iter()
+            .zip(&fetched)
+            .map(|(pin, fetched)| Pin { version: fetched.version.clone(), ..pin });
         let lock = Lock::new(&declared, pins.collect());
         // An unreadable lock is one more reason to write a new one.
         let old = folder.read_lock().ok().flatten();
@@ -150,26 +150,16 @@ impl Client {
     }
 
     fn fetch_one(&self, want: &Want, indexes: &HashMap<&str, Index>) -> Result<Fetched> {
-        let Pin {
-            name,
-            version: wanted,
-            ..
-        } = &want.pin;
+        let Pin { name, version: wanted, .. } = &want.pin;
         let (version, mut archive) = match &want.source {
             Source::Vendored(path) => {
                 load_matching(path, wanted)?;
-                return Ok(Fetched {
-                    version: wanted.clone(),
-                    archive: None,
-                });
+                return Ok(Fetched { version: wanted.clone(), archive: None });
             }
             Source::Folder(path) => pack(&load_matching(path, wanted)?)?,
             Source::Repository(repository) => {
                 let listing = indexes[repository.name.as_str()].find(name, Some(wanted))?;
-                (
-                    listing.version.clone(),
-                    self.download_listed(repository, listing, false)?,
-                )
+                (listing.version.clone(), self.download_listed(repository, listing, false)?)
             }
             Source::Registry(url, access) => {
                 let reference = format!("{}/{name}", url.trim_end_matches('/'));
@@ -182,10 +172,7 @@ impl Client {
         if !archive.file_name.ends_with(".tgz") || archive.file_name.starts_with(['.', '_']) {
             archive.file_name = chart.package().file_name();
         }
-        Ok(Fetched {
-            version,
-            archive: Some(archive),
-        })
+        Ok(Fetched { version, archive: Some(archive) })
     }
 }
 

@@ -35,9 +35,7 @@ pub(super) fn with_urls(declared: &[Dependency], known: &[Repository]) -> Result
 }
 
 fn alias_in(repository: &str) -> Option<&str> {
-    repository
-        .strip_prefix('@')
-        .or(repository.strip_prefix("alias:"))
+    repository.strip_prefix('@').or(repository.strip_prefix("alias:"))
 }
 
 pub(super) fn wants(
@@ -58,19 +56,14 @@ pub(super) fn wants(
         let source = source_of(pin, chart, known, access);
         let source =
             source.map_err(|error| error.within(format_args!("dependency {:?}", pin.name)))?;
-        Ok(Want {
-            pin: pin.clone(),
-            source,
-        })
+        Ok(Want { pin: pin.clone(), source })
     };
     pins.iter().map(want).collect()
 }
 
 fn source_of(pin: &Pin, chart: &Path, known: &[Repository], access: Access) -> Result<Source> {
     if pin.version.is_empty() {
-        return Err(Error::invalid(
-            "it needs a `version`; \"*\" allows any release",
-        ));
+        return Err(Error::invalid("it needs a `version`; \"*\" allows any release"));
     }
     versions::constraint(&pin.version)?;
     let url = pin.repository.as_str();
@@ -81,15 +74,10 @@ fn source_of(pin: &Pin, chart: &Path, known: &[Repository], access: Access) -> R
     } else if url.starts_with("oci://") {
         Ok(Source::Registry(url.to_owned(), access))
     } else if is_web(url) {
-        Ok(Source::Repository(
-            Repository::at(url, known).opened_with(&access),
-        ))
+        Ok(Source::Repository(Repository::at(url, known).opened_with(&access)))
     } else {
         let forms = "https://, http://, oci://, file:// or @NAME";
-        Err(Error::invalid(format!(
-            "its repository {:?} must start with {forms}",
-            redact(url)
-        )))
+        Err(Error::invalid(format!("its repository {:?} must start with {forms}", redact(url))))
     }
 }
 
@@ -101,11 +89,7 @@ fn owner_of_credentials(pins: &[Pin]) -> Result<Option<&str>> {
         urls.filter(|url| is_kind(url)).map(host_of).collect()
     };
     let registries = hosts(|url| url.starts_with("oci://"));
-    let candidates = if registries.is_empty() {
-        hosts(is_web)
-    } else {
-        registries
-    };
+    let candidates = if registries.is_empty() { hosts(is_web) } else { registries };
     if candidates.len() <= 1 {
         return Ok(candidates.first().copied());
     }

@@ -100,9 +100,7 @@ impl Response {
     fn redirection(&self) -> Result<Option<Url>> {
         let is_redirect = matches!(self.status.as_u16(), 301..=303 | 307 | 308);
         let location = self.header("Location").filter(|_| is_redirect);
-        location
-            .map(|location| join(&self.url, location))
-            .transpose()
+        location.map(|location| join(&self.url, location)).transpose()
     }
 }
 
@@ -170,15 +168,9 @@ impl Client {
         let route = Route::to(&url, request.tls, &self.settings.proxies)?;
         let agent = self.connections.agent(&route, self.settings.timeout)?;
         let answer = transmit(&agent, route.request(&url), request, &url);
-        let (head, body) = answer
-            .map_err(|cause| Fault::of(&cause, &shown))?
-            .into_parts();
-        let mut response = Response {
-            url,
-            status: head.status,
-            headers: head.headers,
-            body: Vec::new(),
-        };
+        let (head, body) = answer.map_err(|cause| Fault::of(&cause, &shown))?.into_parts();
+        let mut response =
+            Response { url, status: head.status, headers: head.headers, body: Vec::new() };
         if response.status.is_success() {
             let received = self.receive(body, request.limit, &shown);
             self.notify(Event::Received { url: &shown });
@@ -202,11 +194,7 @@ impl Client {
                 let message = format!("{url} is larger than the limit of {} MiB", limit / MIB);
                 return Err(Error::invalid(message).into());
             }
-            self.notify(Event::Receiving {
-                url,
-                received,
-                total,
-            });
+            self.notify(Event::Receiving { url, received, total });
             let count = reader.by_ref().take(MIB / 16).read_to_end(&mut bytes);
             if count.map_err(|cause| Fault::of(&cause.into(), url))? == 0 {
                 return Ok(bytes);

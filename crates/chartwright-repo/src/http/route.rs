@@ -53,9 +53,7 @@ impl Route {
             return request.uri(target);
         };
         let origin = proxy.origin().ascii_serialization();
-        let request = request
-            .uri(format!("{origin}/{target}"))
-            .header("Host", host);
+        let request = request.uri(format!("{origin}/{target}")).header("Host", host);
         match address::embedded_credentials(proxy) {
             Some(credentials) => request.header("Proxy-Authorization", credentials.basic_header()),
             None => request,
@@ -73,19 +71,10 @@ impl Route {
             .user_agent(concat!("chartwright/", env!("CARGO_PKG_VERSION")))
             .build();
         let tls = self.tls.as_ref().map(tls::client_config).transpose()?;
-        let links = Links {
-            tls: tls.map(Arc::new),
-            forwards: self.forwards,
-        };
+        let links = Links { tls: tls.map(Arc::new), forwards: self.forwards };
         let connector =
-            ().chain(ConnectProxyConnector::default())
-                .chain(TcpConnector::default())
-                .chain(links);
-        Ok(Agent::with_parts(
-            config,
-            connector,
-            DefaultResolver::default(),
-        ))
+            ().chain(ConnectProxyConnector::default()).chain(TcpConnector::default()).chain(links);
+        Ok(Agent::with_parts(config, connector, DefaultResolver::default()))
     }
 }
 

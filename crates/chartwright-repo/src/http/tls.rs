@@ -33,9 +33,7 @@ pub(super) fn client_config(tls: &Tls) -> Result<ClientConfig> {
             let config = builder.with_client_auth_cert(certificates(cert_file)?, key);
             config.map_err(|error| unusable(key_file, error))
         }
-        _ => Err(Error::invalid(
-            "a client certificate needs both --cert-file and --key-file",
-        )),
+        _ => Err(Error::invalid("a client certificate needs both --cert-file and --key-file")),
     }
 }
 
@@ -72,12 +70,7 @@ impl Verifier {
         }
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
-        Ok(Self {
-            insecure: tls.insecure,
-            trusted,
-            roots,
-            algorithms,
-        })
+        Ok(Self { insecure: tls.insecure, trusted, roots, algorithms })
     }
 }
 

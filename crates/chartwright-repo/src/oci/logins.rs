@@ -12,12 +12,8 @@ use crate::{Credentials, Error, Result, Settings};
 
 /// Helm's credentials for a registry, or else Docker's.
 pub(super) fn find(settings: &Settings, host: &str) -> Result<Option<Credentials>> {
-    for path in [
-        Some(&settings.registry_config),
-        settings.docker_config.as_ref(),
-    ]
-    .into_iter()
-    .flatten()
+    for path in
+        [Some(&settings.registry_config), settings.docker_config.as_ref()].into_iter().flatten()
     {
         let config = Config::read(path)?;
         let found = match config.helper(host) {
@@ -57,13 +53,7 @@ pub(super) fn erase(settings: &Settings, host: &str) -> Result<()> {
     file.write(&config.to_json()?)
 }
 
-const SECRET_KEYS: [&str; 5] = [
-    "auth",
-    "username",
-    "password",
-    "identitytoken",
-    "registrytoken",
-];
+const SECRET_KEYS: [&str; 5] = ["auth", "username", "password", "identitytoken", "registrytoken"];
 
 #[derive(Default, Serialize)]
 struct Config {
@@ -93,10 +83,7 @@ impl Config {
     }
 
     fn helper(&self, host: &str) -> Option<Helper> {
-        let own = self
-            .rest
-            .get("credHelpers")
-            .and_then(|all| all.get(server_key(host)));
+        let own = self.rest.get("credHelpers").and_then(|all| all.get(server_key(host)));
         let name = own.or(self.rest.get("credsStore"))?.as_str()?;
         (!name.is_empty()).then(|| Helper::named(name))
     }
@@ -123,8 +110,7 @@ impl Config {
 
     fn to_json(&self) -> Result<Vec<u8>> {
         let mut json = Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"\t"));
-        self.serialize(&mut json)
-            .map_err(|error| Error::invalid(error.to_string()))?;
+        self.serialize(&mut json).map_err(|error| Error::invalid(error.to_string()))?;
         Ok(json.into_inner())
     }
 }

@@ -19,10 +19,8 @@ use crate::http::{self, MIB, Response, address};
 use crate::{Access, Archive, ChartQuery, Client, Error, ErrorKind, Event, Result, versions};
 
 const MANIFEST: &str = "application/vnd.oci.image.manifest.v1+json";
-const CHART_LAYERS: [&str; 2] = [
-    "application/vnd.cncf.helm.chart.content.v1.tar+gzip",
-    "application/tar+gzip",
-];
+const CHART_LAYERS: [&str; 2] =
+    ["application/vnd.cncf.helm.chart.content.v1.tar+gzip", "application/tar+gzip"];
 const PROVENANCE_LAYER: &str = "application/vnd.cncf.helm.chart.provenance.v1.prov";
 const MAX_DOCUMENT: u64 = 4 * MIB;
 const MAX_TAG_PAGES: usize = 1000;
@@ -76,11 +74,7 @@ impl Client {
     ) -> Result<Pulled> {
         let reference = &Reference::parse(reference)?;
         let session = Session::new(self, &reference.host, access)?.for_pulling(&reference.path);
-        let pull = Pull {
-            client: self,
-            reference,
-            session,
-        };
+        let pull = Pull { client: self, reference, session };
         pull.run(query).map_err(|error| {
             let help = format!("log in with `render registry login {}`", reference.host);
             error.help_if(ErrorKind::Unauthorized, help)
@@ -96,19 +90,13 @@ struct Pull<'a> {
 
 impl Pull<'_> {
     fn run(mut self, query: &ChartQuery) -> Result<Pulled> {
-        let Reference {
-            host, path, digest, ..
-        } = self.reference;
+        let Reference { host, path, digest, .. } = self.reference;
         let version = self.version(query.version.as_deref())?;
         let name = self.reference.chart_name();
         let (selector, shown, file_name) = match digest {
             Some(digest) => {
                 let file_name = format!("{name}@{}.tgz", digest.to_string().replace(':', "-"));
-                (
-                    digest.to_string(),
-                    format!("{host}/{path}@{digest}"),
-                    file_name,
-                )
+                (digest.to_string(), format!("{host}/{path}@{digest}"), file_name)
             }
             None => {
                 let tag = tag_of(&version);
@@ -127,10 +115,7 @@ impl Pull<'_> {
             archive.provenance = self.layer(&manifest, &[PROVENANCE_LAYER], &shown)?;
         }
         let digest = &manifest_digest.to_string();
-        self.client.notify(Event::Pulled {
-            reference: &shown,
-            digest,
-        });
+        self.client.notify(Event::Pulled { reference: &shown, digest });
         Ok(Pulled { archive, version })
     }
 
@@ -165,9 +150,7 @@ impl Pull<'_> {
                 None => return Ok(all),
             }
         }
-        Err(Error::invalid(format!(
-            "the list of tags has more than {MAX_TAG_PAGES} pages"
-        )))
+        Err(Error::invalid(format!("the list of tags has more than {MAX_TAG_PAGES} pages")))
     }
 
     fn manifest(
@@ -178,10 +161,7 @@ impl Pull<'_> {
     ) -> Result<(Manifest, Digest)> {
         let link = format!("{}/manifests/{selector}", self.reference.path);
         let response = self.session.get(&link, MANIFEST, MAX_DOCUMENT)?;
-        let stated = response
-            .header("Docker-Content-Digest")
-            .map(Digest::parse)
-            .transpose()?;
+        let stated = response.header("Docker-Content-Digest").map(Digest::parse).transpose()?;
         if let Some(digest) = pinned.or(stated.as_ref()) {
             digest.verify(&response.body, &format!("the manifest of {shown}"))?;
         }

@@ -88,9 +88,7 @@ impl<'a> Session<'a> {
             return None;
         }
         let headers = response.headers.get_all("WWW-Authenticate");
-        headers
-            .iter()
-            .find_map(|header| Challenge::parse(header.to_str().ok()?))
+        headers.iter().find_map(|header| Challenge::parse(header.to_str().ok()?))
     }
 
     fn answer(&self, challenge: Challenge) -> Result<Option<String>> {
@@ -98,12 +96,7 @@ impl<'a> Session<'a> {
             Some(given) => Some(given.clone()),
             None => logins::find(&self.client.settings, self.host)?,
         };
-        let Challenge::Bearer {
-            realm,
-            service,
-            scope,
-        } = challenge
-        else {
+        let Challenge::Bearer { realm, service, scope } = challenge else {
             return Ok(credentials.as_ref().map(Credentials::basic_header));
         };
         let mut parameters = Vec::from_iter(service.as_deref().map(|name| ("service", name)));
@@ -122,10 +115,7 @@ impl<'a> Session<'a> {
     ) -> Result<String> {
         let shown = address::redact(realm.as_str());
         if credentials.is_some() && self.base.scheme() == "https" && realm.scheme() != "https" {
-            let message = format!(
-                "{} wants credentials sent unencrypted to {shown}",
-                self.host
-            );
+            let message = format!("{} wants credentials sent unencrypted to {shown}", self.host);
             return Err(Error::new(ErrorKind::Tls, message));
         }
         let mut request = Request::get(realm, &self.access.tls, MIB);
@@ -139,9 +129,7 @@ impl<'a> Session<'a> {
             }
         }
         let answer = serde_json::from_slice::<TokenAnswer>(&self.client.get(&request)?).ok();
-        let tokens = answer
-            .into_iter()
-            .flat_map(|answer| [answer.token, answer.access_token]);
+        let tokens = answer.into_iter().flat_map(|answer| [answer.token, answer.access_token]);
         let token = tokens.flatten().find(|token| !token.is_empty());
         token.ok_or_else(|| Error::new(ErrorKind::Unauthorized, format!("{shown} gave no token")))
     }

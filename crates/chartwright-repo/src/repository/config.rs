@@ -15,18 +15,13 @@ pub(super) struct Config {
 impl Config {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let bytes = files::read_optional(path)?.unwrap_or_default();
-        let options = chartwright_yaml::TreeOptions::new()
-            .source(0)
-            .keep_integers();
+        let options = chartwright_yaml::TreeOptions::new().source(0).keep_integers();
         let tree = Document::parse(&bytes).and_then(|document| document.root().to_tree(options));
         let malformed = |offset: u32, reason: &str| {
             let line = Position::of(&bytes, offset as usize).line;
             Error::invalid(format!("{}:{line}: {reason}", path.display()))
         };
-        let mut rest = match tree
-            .map_err(|error| Error::yaml(path.display(), &error))?
-            .data
-        {
+        let mut rest = match tree.map_err(|error| Error::yaml(path.display(), &error))?.data {
             TreeData::Map(map) => *map,
             TreeData::Null => TreeMap::from_iter([
                 ("apiVersion".to_owned(), "".into()),
@@ -69,10 +64,7 @@ impl Config {
 
     pub(super) fn to_yaml(&self) -> String {
         let mut file = self.rest.clone();
-        file.insert(
-            "repositories".into(),
-            TreeData::List(self.entries.clone()).into(),
-        );
+        file.insert("repositories".into(), TreeData::List(self.entries.clone()).into());
         Tree::from(TreeData::Map(Box::new(file))).to_yaml(Dialect::V2)
     }
 }
@@ -90,11 +82,7 @@ fn text(entry: &Tree, key: &str) -> String {
 
 fn read_entry(entry: &Tree) -> Repository {
     let flag = |key| entry.get(key).and_then(Tree::as_bool).unwrap_or(false);
-    let file = |key| {
-        Some(text(entry, key))
-            .filter(|path| !path.is_empty())
-            .map(PathBuf::from)
-    };
+    let file = |key| Some(text(entry, key)).filter(|path| !path.is_empty()).map(PathBuf::from);
     let access = Access {
         credentials: Credentials::unless_empty(&text(entry, "username"), &text(entry, "password")),
         pass_credentials: flag("pass_credentials_all"),
@@ -110,10 +98,7 @@ fn read_entry(entry: &Tree) -> Repository {
 }
 
 fn write_entry(Repository { name, url, access }: &Repository) -> TreeMap {
-    let login = access
-        .credentials
-        .clone()
-        .unwrap_or(Credentials::new("", ""));
+    let login = access.credentials.clone().unwrap_or(Credentials::new("", ""));
     let file =
         |path: &Option<PathBuf>| Tree::from(&*path.clone().unwrap_or_default().to_string_lossy());
     let fields = [
@@ -127,8 +112,5 @@ fn write_entry(Repository { name, url, access }: &Repository) -> TreeMap {
         ("insecure_skip_tls_verify", access.tls.insecure.into()),
         ("pass_credentials_all", access.pass_credentials.into()),
     ];
-    fields
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value))
-        .collect()
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }

@@ -45,11 +45,8 @@ impl Client {
     /// The index, and the list of names that Helm's shell completion reads.
     pub(super) fn cache_files(&self, name: &str) -> [PathBuf; 2] {
         let name = name.replace(['/', '\\'], "_");
-        ["index.yaml", "charts.txt"].map(|file| {
-            self.settings
-                .repository_cache
-                .join(format!("{name}-{file}"))
-        })
+        ["index.yaml", "charts.txt"]
+            .map(|file| self.settings.repository_cache.join(format!("{name}-{file}")))
     }
 
     fn download_index(&self, repository: &Repository) -> Result<(Index, Vec<u8>)> {
@@ -74,16 +71,11 @@ impl Client {
         let folder = repository.folder()?;
         let url = repository.resolve(listing.urls.first().map_or("", String::as_str))?;
         let mut access = repository.access.clone();
-        access.credentials = access
-            .credentials
-            .or(address::embedded_credentials(&folder));
+        access.credentials = access.credentials.or(address::embedded_credentials(&folder));
         if !access.pass_credentials && !address::is_same_server(&folder, &url) {
             access = access.without_credentials();
         }
-        let stated = listing
-            .digest
-            .as_deref()
-            .filter(|digest| !digest.is_empty());
+        let stated = listing.digest.as_deref().filter(|digest| !digest.is_empty());
         let digest = stated.map(Digest::parse).transpose();
         let digest = digest.map_err(|error| error.within(address::redact(url.as_str())))?;
         self.download_archive(&url, &access, digest.as_ref(), with_provenance)

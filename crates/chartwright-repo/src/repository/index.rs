@@ -49,9 +49,7 @@ impl Index {
     pub(crate) fn find(&self, chart: &str, wanted: Option<&str>) -> Result<&Listing> {
         let source = &self.source;
         let Some(listings) = self.charts.get(chart) else {
-            return Err(Error::not_found(format!(
-                "chart {chart:?} not found in {source}"
-            )));
+            return Err(Error::not_found(format!("chart {chart:?} not found in {source}")));
         };
         versions::choose(listings, |listing| &listing.version, wanted)?.ok_or_else(|| {
             let available = listings.iter().map(|listing| listing.version.as_str());
@@ -69,12 +67,7 @@ fn read_yaml(bytes: &[u8], source: &str) -> Result<BTreeMap<String, Vec<Listing>
     }
     let charts = root.get("entries").into_iter().flat_map(Node::entries);
     Ok(charts
-        .map(|chart| {
-            (
-                chart.name().into_owned(),
-                chart.value.items().map(read_listing).collect(),
-            )
-        })
+        .map(|chart| (chart.name().into_owned(), chart.value.items().map(read_listing).collect()))
         .collect())
 }
 
@@ -82,12 +75,7 @@ fn read_listing(node: Node<'_>) -> Listing {
     let text = |node: Node<'_>| node.to_text().map(String::from);
     Listing {
         version: node.get("version").and_then(text).unwrap_or_default(),
-        urls: node
-            .get("urls")
-            .into_iter()
-            .flat_map(Node::items)
-            .filter_map(text)
-            .collect(),
+        urls: node.get("urls").into_iter().flat_map(Node::items).filter_map(text).collect(),
         // As written: a digest may happen to read as a number.
         digest: node
             .get("digest")

@@ -53,10 +53,7 @@ impl IndexBuilder {
         index.insert("apiVersion".into(), json!("v1"));
         index.insert("generated".into(), json!(now));
         index.insert("entries".into(), charts.into());
-        files::write(
-            &folder.join("index.yaml"),
-            self.format(index.into())?.as_bytes(),
-        )?;
+        files::write(&folder.join("index.yaml"), self.format(index.into())?.as_bytes())?;
         Ok(skipped)
     }
 
@@ -71,15 +68,13 @@ impl IndexBuilder {
             let options = chartwright_yaml::TreeOptions::new().keep_integers();
             let tree =
                 Document::parse(&bytes).and_then(|document| document.root().to_tree(options));
-            tree.map(|tree| json!(tree))
-                .map_err(|error| Error::yaml(path.display(), &error))
+            tree.map(|tree| json!(tree)).map_err(|error| Error::yaml(path.display(), &error))
         })?;
         match index {
             Value::Object(index) if index.contains_key("apiVersion") => Ok(index),
-            _ => Err(Error::invalid(format!(
-                "{} is not a chart repository's index",
-                path.display()
-            ))),
+            _ => {
+                Err(Error::invalid(format!("{} is not a chart repository's index", path.display())))
+            }
         }
     }
 

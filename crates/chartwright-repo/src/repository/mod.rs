@@ -44,11 +44,7 @@ pub enum Added {
 impl Repository {
     /// Names the repository at `url`.
     pub fn new(name: impl Into<String>, url: impl Into<String>, access: Access) -> Self {
-        Self {
-            name: name.into(),
-            url: url.into(),
-            access,
-        }
+        Self { name: name.into(), url: url.into(), access }
     }
 
     pub(crate) fn named(name: &str, known: &[Self]) -> Result<Self> {
@@ -157,16 +153,11 @@ impl Client {
     pub fn update_repositories(&self, names: &[String]) -> Result<Vec<(Repository, Result<()>)>> {
         let known = self.repositories()?;
         if known.is_empty() {
-            return Err(Error::not_found(
-                "no repositories found; add one with `render repo add`",
-            ));
+            return Err(Error::not_found("no repositories found; add one with `render repo add`"));
         }
         let chosen = match names {
             [] => known,
-            _ => names
-                .iter()
-                .map(|name| Repository::named(name, &known))
-                .collect::<Result<_>>()?,
+            _ => names.iter().map(|name| Repository::named(name, &known)).collect::<Result<_>>()?,
         };
         let update = |repository: &Repository| (repository.clone(), self.refresh_index(repository));
         Ok(in_parallel(&chosen, update).collect())

@@ -44,10 +44,7 @@ fn parse<'t>(rest: &mut &'t str, depth: usize) -> std::result::Result<Vec<Piece<
 }
 
 fn literal(quoted: &str) -> std::result::Result<String, String> {
-    let json = format!(
-        "\"{}\"",
-        quoted.get(1..quoted.len() - 1).unwrap_or_default()
-    );
+    let json = format!("\"{}\"", quoted.get(1..quoted.len() - 1).unwrap_or_default());
     serde_json::from_str(&json).map_err(|_| format!("{quoted} is not a string"))
 }
 
@@ -84,12 +81,7 @@ fn print(tree: &Tree) -> String {
 fn json(tree: &Tree) -> Value {
     match &tree.data {
         TreeData::List(items) => items.iter().map(json).collect(),
-        TreeData::Map(map) => map
-            .iter()
-            .map(|(key, value)| (key.clone(), json(value)))
-            .collect(),
-        _ => tree
-            .as_i64()
-            .map_or_else(|| serde_json::json!(tree), Value::from),
+        TreeData::Map(map) => map.iter().map(|(key, value)| (key.clone(), json(value))).collect(),
+        _ => tree.as_i64().map_or_else(|| serde_json::json!(tree), Value::from),
     }
 }

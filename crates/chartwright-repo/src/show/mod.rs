@@ -33,11 +33,7 @@ impl Section {
     /// The bytes that `helm show` prints.
     pub fn of(&self, chart: &Chart, helm: HelmVersion) -> Result<Vec<u8>> {
         let defaults = chart.default_values(helm)?;
-        let values = || {
-            chart
-                .file("values.yaml")
-                .map(|file| with_newline(file.bytes()))
-        };
+        let values = || chart.file("values.yaml").map(|file| with_newline(file.bytes()));
         Ok(match self {
             Self::Chart => metadata(chart)?,
             Self::Values => values().unwrap_or_default(),
@@ -64,11 +60,7 @@ fn metadata(chart: &Chart) -> Result<Vec<u8>> {
 }
 
 fn readme(chart: &Chart) -> Option<Vec<u8>> {
-    let is_readme = |name: &str| {
-        README_NAMES
-            .iter()
-            .any(|known| name.eq_ignore_ascii_case(known))
-    };
+    let is_readme = |name: &str| README_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known));
     let file = chart.files().find(|file| is_readme(file.name()))?;
     Some(with_newline(file.bytes()))
 }

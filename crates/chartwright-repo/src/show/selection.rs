@@ -16,17 +16,12 @@ pub(super) fn select<'v>(path: &str, root: &'v Tree) -> Selected<'v> {
         } else if let Some(tail) = rest.strip_prefix('.') {
             let (key, tail) = split_key(tail);
             if !key.is_empty() {
-                selected = selected
-                    .into_iter()
-                    .flat_map(|tree| by_key(tree, &key))
-                    .collect();
+                selected = selected.into_iter().flat_map(|tree| by_key(tree, &key)).collect();
             }
             rest = tail;
         } else if let Some(tail) = rest.strip_prefix('[') {
             let close = find_outside_quotes(tail, ']').ok_or("a `[` is not closed")?;
-            let groups = selected
-                .into_iter()
-                .map(|tree| by_subscript(tree, tail[..close].trim()));
+            let groups = selected.into_iter().map(|tree| by_subscript(tree, tail[..close].trim()));
             selected = groups.collect::<Result<Vec<_>, _>>()?.concat();
             rest = &tail[close + 1..];
         } else {
@@ -87,22 +82,14 @@ fn by_key<'v>(tree: &'v Tree, key: &str) -> Vec<&'v Tree> {
 }
 
 fn by_subscript<'v>(tree: &'v Tree, subscript: &str) -> Selected<'v> {
-    if let Some(test) = subscript
-        .strip_prefix("?(")
-        .and_then(|rest| rest.strip_suffix(')'))
-    {
-        let kept = children(tree)
-            .into_iter()
-            .map(|item| Ok(passes(item, test)?.then_some(item)));
+    if let Some(test) = subscript.strip_prefix("?(").and_then(|rest| rest.strip_suffix(')')) {
+        let kept = children(tree).into_iter().map(|item| Ok(passes(item, test)?.then_some(item)));
         return kept.filter_map(Result::transpose).collect();
     }
     let mut selected = Vec::new();
     for part in subscript.split(',').map(str::trim) {
         if part == "*" || part.starts_with(['\'', '"']) {
-            selected.extend(by_key(
-                tree,
-                &part.trim_matches(['\'', '"']).replace("\\.", "."),
-            ));
+            selected.extend(by_key(tree, &part.trim_matches(['\'', '"']).replace("\\.", ".")));
         } else {
             selected.extend(slice(tree.as_list().unwrap_or_default(), part)?);
         }
@@ -138,9 +125,7 @@ fn passes(item: &Tree, test: &str) -> Result<bool, String> {
     let other = other.map_err(|_| format!("cannot read {literal:?}"))?;
     let order = match (value.as_f64(), value.as_str()) {
         (Some(number), _) => other.as_f64().and_then(|other| number.partial_cmp(&other)),
-        (_, text) => text
-            .zip(other.as_str())
-            .map(|(text, other)| text.cmp(other)),
+        (_, text) => text.zip(other.as_str()).map(|(text, other)| text.cmp(other)),
     };
     match operator {
         "" => Ok(true),

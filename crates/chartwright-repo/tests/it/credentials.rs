@@ -10,29 +10,17 @@ fn they_may_be_given_stored_or_part_of_the_url() {
     let (server, workspace) = (Server::start(private_repository), Workspace::new());
     let (client, anonymous) = (workspace.client(), Access::default());
     assert_eq!(
-        workspace
-            .fetch_db(&server.url, &anonymous)
-            .unwrap_err()
-            .kind(),
+        workspace.fetch_db(&server.url, &anonymous).unwrap_err().kind(),
         ErrorKind::Unauthorized
     );
     workspace.fetch_db(&server.url, &login()).unwrap();
-    Workspace::new()
-        .fetch_db(&format!("http://ci:hunter%32@{}", server.host), &anonymous)
-        .unwrap();
+    Workspace::new().fetch_db(&format!("http://ci:hunter%32@{}", server.host), &anonymous).unwrap();
 
     client
-        .add_repository(
-            &Repository::new("main", format!("{}/a", server.url), login()),
-            false,
-        )
+        .add_repository(&Repository::new("main", format!("{}/a", server.url), login()), false)
         .unwrap();
-    client
-        .fetch_chart(&ChartQuery::new("main/web"), &anonymous)
-        .unwrap();
-    client
-        .fetch_file(&format!("{}/a/index.yaml", server.url), &anonymous)
-        .unwrap();
+    client.fetch_chart(&ChartQuery::new("main/web"), &anonymous).unwrap();
+    client.fetch_file(&format!("{}/a/index.yaml", server.url), &anonymous).unwrap();
     let outside = client.fetch_file(&format!("{}/ab/index.yaml", server.url), &anonymous);
     assert_eq!(outside.unwrap_err().kind(), ErrorKind::Unauthorized);
 }
@@ -43,9 +31,7 @@ fn they_follow_a_redirect_within_the_server() {
         Some(rest) => Reply::redirect(rest),
         None => private_repository(request),
     });
-    Workspace::new()
-        .fetch_db(&format!("{}/old", server.url), &login())
-        .unwrap();
+    Workspace::new().fetch_db(&format!("{}/old", server.url), &login()).unwrap();
     assert_eq!(server.count(".tgz"), 2);
 }
 
@@ -59,10 +45,7 @@ fn they_never_follow_a_redirect_to_another_server() {
     access.pass_credentials = true;
     Workspace::new().fetch_db(&server.url, &access).unwrap();
     Workspace::new()
-        .fetch_db(
-            &format!("http://ci:hunter2@{}", server.host),
-            &Access::default(),
-        )
+        .fetch_db(&format!("http://ci:hunter2@{}", server.host), &Access::default())
         .unwrap();
     assert!(storage.saw_only_anonymous_requests());
 }
@@ -85,9 +68,7 @@ fn another_server_in_the_index_gets_them_only_on_request() {
 fn they_stay_out_of_errors_and_debug_output() {
     let server = Server::start(|_| Reply::status(403));
     let url = format!("http://ci:hunter2@{}/?token=hunter2", server.host);
-    let error = Workspace::new()
-        .fetch_db(&url, &Access::default())
-        .unwrap_err();
+    let error = Workspace::new().fetch_db(&url, &Access::default()).unwrap_err();
     let text = format!("{error} {error:?} {:?}", login());
     assert!(text.contains("403") && !text.contains("hunter2"), "{text}");
 }

@@ -11,19 +11,17 @@ use crate::workspace::{Workspace, chart_yaml, login, package, repository};
 
 fn declare(workspace: &Workspace, dependencies: &[(&str, &str, &str)]) {
     let entries = dependencies.iter().enumerate().map(|(number, (name, version, repository))| {
-        format!("{{name: {name}, version: '{version}', repository: '{repository}', alias: d{number}}}")
+        format!(
+            "{{name: {name}, version: '{version}', repository: '{repository}', alias: d{number}}}"
+        )
     });
     let list = Vec::from_iter(entries).join(", ");
-    workspace.write(
-        "app/Chart.yaml",
-        chart_yaml("app", "1.0.0") + &format!("dependencies: [{list}]\n"),
-    );
+    workspace
+        .write("app/Chart.yaml", chart_yaml("app", "1.0.0") + &format!("dependencies: [{list}]\n"));
 }
 
 fn update_with(workspace: &Workspace, access: Access) -> Result<Vec<Installed>> {
-    workspace
-        .client()
-        .update_dependencies(&workspace.path("app"), &plain(access), Refresh::Always)
+    workspace.client().update_dependencies(&workspace.path("app"), &plain(access), Refresh::Always)
 }
 
 fn update(workspace: &Workspace) -> Result<Vec<Installed>> {
@@ -40,19 +38,14 @@ fn build(workspace: &Workspace) -> Result<Vec<Installed>> {
 
 #[test]
 fn every_kind_of_source_is_fetched_and_locked() {
-    let (web, oci, workspace) = (
-        Server::start(repository),
-        Server::start(registry),
-        Workspace::new(),
-    );
+    let (web, oci, workspace) =
+        (Server::start(repository), Server::start(registry), Workspace::new());
     workspace
         .client()
         .add_repository(&Repository::new("main", &web.url, Access::default()), false)
         .unwrap();
-    workspace.write(
-        "lib/Chart.yaml",
-        chart_yaml("lib", "0.3.0") + "dependencies: [{name: unbuilt}]",
-    );
+    workspace
+        .write("lib/Chart.yaml", chart_yaml("lib", "0.3.0") + "dependencies: [{name: unbuilt}]");
     workspace.write("app/charts/own/Chart.yaml", chart_yaml("own", "5.0.0"));
     let oci_url = format!("oci://{}/charts", oci.host);
     let declared = [
@@ -64,21 +57,11 @@ fn every_kind_of_source_is_fetched_and_locked() {
     ];
     declare(&workspace, &declared);
 
-    let versions: Vec<_> = update(&workspace)
-        .unwrap()
-        .into_iter()
-        .map(|one| one.version)
-        .collect();
+    let versions: Vec<_> = update(&workspace).unwrap().into_iter().map(|one| one.version).collect();
     assert_eq!(versions, ["0.1.0", "0.1.0", "1.10.0+b1", "0.3.0", "5.x"]);
     assert_eq!(
         workspace.names("app/charts"),
-        [
-            "db-1.10.0+b1.tgz",
-            "lib-0.3.0.tgz",
-            "own",
-            "own/Chart.yaml",
-            "web-0.1.0.tgz"
-        ]
+        ["db-1.10.0+b1.tgz", "lib-0.3.0.tgz", "own", "own/Chart.yaml", "web-0.1.0.tgz"]
     );
     assert_eq!(web.count(".tgz"), 1);
     assert!(!workspace.read("app/Chart.lock").contains("@main"));
@@ -132,10 +115,7 @@ fn a_build_keeps_to_the_lock_and_refuses_a_stale_one() {
     let (newer, workspace) = (Server::start(repository), Workspace::new());
     workspace
         .client()
-        .add_repository(
-            &Repository::new("main", &newer.url, Access::default()),
-            false,
-        )
+        .add_repository(&Repository::new("main", &newer.url, Access::default()), false)
         .unwrap();
     let cached = workspace.read("cache/repository/main-index.yaml");
     workspace.write(
@@ -160,14 +140,8 @@ fn only_outdated_archives_are_deleted_and_damaged_ones_are_replaced() {
     workspace.write("app/charts/notes", "");
     declare(&workspace, &[("db", "1.0.0", &server.url)]);
     update(&workspace).unwrap();
-    assert_eq!(
-        workspace.names("app/charts"),
-        [".hidden", "db-1.0.0.tgz", "notes"]
-    );
-    assert_eq!(
-        workspace.contents("app/charts")["db-1.0.0.tgz"],
-        package("db", "1.0.0")
-    );
+    assert_eq!(workspace.names("app/charts"), [".hidden", "db-1.0.0.tgz", "notes"]);
+    assert_eq!(workspace.contents("app/charts")["db-1.0.0.tgz"], package("db", "1.0.0"));
 }
 
 #[test]
@@ -175,10 +149,7 @@ fn a_failure_changes_nothing() {
     let good = Server::start(repository);
     let faults: [(fn(Reply) -> Reply, _); 4] = [
         (Reply::cut_in_half, ErrorKind::Network),
-        (
-            |_| Reply::ok(package("db", "6.6.6")),
-            ErrorKind::DigestMismatch,
-        ),
+        (|_| Reply::ok(package("db", "6.6.6")), ErrorKind::DigestMismatch),
         (|_| Reply::status(401), ErrorKind::Unauthorized),
         (|_| Reply::status(404), ErrorKind::NotFound),
     ];
@@ -188,10 +159,7 @@ fn a_failure_changes_nothing() {
         update(&workspace).unwrap();
         declare(
             &workspace,
-            &[
-                ("web", "*", &good.url),
-                ("db", "1.2.0", &faulty(usize::MAX, fault).url),
-            ],
+            &[("web", "*", &good.url), ("db", "1.2.0", &faulty(usize::MAX, fault).url)],
         );
         let before = workspace.contents("app");
         let error = update(&workspace).unwrap_err();
@@ -216,24 +184,15 @@ fn a_lock_that_cannot_be_written_leaves_the_charts_alone() {
 
 #[test]
 fn given_credentials_go_to_one_host_or_to_none() {
-    let (public, other, private) = (
-        Server::start(repository),
-        Server::start(repository),
-        Server::start(private_registry),
-    );
+    let (public, other, private) =
+        (Server::start(repository), Server::start(repository), Server::start(private_registry));
     let workspace = Workspace::new();
     declare(
         &workspace,
-        &[
-            ("web", "*", &public.url),
-            ("db", "1.0.0", &format!("oci://{}/charts", private.host)),
-        ],
+        &[("web", "*", &public.url), ("db", "1.0.0", &format!("oci://{}/charts", private.host))],
     );
     update_with(&workspace, login()).unwrap();
-    declare(
-        &workspace,
-        &[("web", "*", &public.url), ("db", "1.0.0", &other.url)],
-    );
+    declare(&workspace, &[("web", "*", &public.url), ("db", "1.0.0", &other.url)]);
     let error = update_with(&workspace, login()).unwrap_err();
     assert!(error.to_string().contains("could be for any of"), "{error}");
     assert!(public.saw_only_anonymous_requests() && other.requests().is_empty());
@@ -245,11 +204,7 @@ fn a_malformed_dependency_is_named() {
     workspace.write("lib/Chart.yaml", chart_yaml("lib", "0.3.0"));
     for (version, repository, words) in [
         ("", "file://../lib", "needs a `version`"),
-        (
-            "soon",
-            "file://../lib",
-            "neither a version nor a constraint",
-        ),
+        ("soon", "file://../lib", "neither a version nor a constraint"),
         ("2.x", "file://../lib", "is at version 0.3.0"),
         ("1.x", "stable", "must start with https://"),
         ("1.x", "alias:stable", "no repository is named \"stable\""),
@@ -263,43 +218,17 @@ fn a_malformed_dependency_is_named() {
 #[test]
 fn the_list_tells_what_is_there() {
     let workspace = Workspace::new();
-    for (name, version) in [
-        ("a", "1.0.0"),
-        ("b", "2.0.0"),
-        ("c", "1.0.0"),
-        ("c", "1.1.0"),
-        ("stray", "1.0.0"),
-    ] {
-        workspace.write(
-            &format!("app/charts/{name}-{version}.tgz"),
-            package(name, version),
-        );
+    for (name, version) in
+        [("a", "1.0.0"), ("b", "2.0.0"), ("c", "1.0.0"), ("c", "1.1.0"), ("stray", "1.0.0")]
+    {
+        workspace.write(&format!("app/charts/{name}-{version}.tgz"), package(name, version));
     }
     workspace.write("app/charts/d/Chart.yaml", chart_yaml("d", "1.0.0"));
     workspace.write("app/charts/e-1.0.0.tgz", "cut short");
-    declare(
-        &workspace,
-        &["a", "b", "c", "d", "e"].map(|name| (name, "1.x", "")),
-    );
+    declare(&workspace, &["a", "b", "c", "d", "e"].map(|name| (name, "1.x", "")));
     let list = DependencyList::of(&workspace.path("app")).unwrap();
-    let states: Vec<_> = list
-        .declared
-        .iter()
-        .map(|(_, state)| state.to_string())
-        .collect();
-    assert_eq!(
-        states,
-        [
-            "ok",
-            "wrong version",
-            "too many matches",
-            "unpacked",
-            "missing"
-        ]
-    );
-    assert_eq!(
-        list.undeclared,
-        [workspace.path("app/charts/stray-1.0.0.tgz")]
-    );
+    let states: Vec<_> = list.declared.iter().map(|(_, state)| state.to_string()).collect();
+    assert_eq!(states, ["ok", "wrong version", "too many matches", "unpacked", "missing"]);
+    assert_eq!(list.undeclared, [workspace.path("app/charts/stray-1.0.0.tgz")]);
     assert_eq!(list.damaged, [workspace.path("app/charts/e-1.0.0.tgz")]);
 }

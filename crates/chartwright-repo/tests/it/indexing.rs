@@ -21,18 +21,9 @@ fn archives_are_merged_into_an_earlier_index_newest_first() {
     assert!(matches!(&skipped[..], [reason] if reason.to_string().contains("junk.tgz")));
     let index: Value = serde_json::from_str(&workspace.read("site/index.yaml")).unwrap();
     let db = &index["entries"]["db"];
-    assert_eq!(
-        db[0]["urls"],
-        json!(["https://example.test/charts/new/db-1.10.0.tgz"])
-    );
-    assert_eq!(
-        db[1],
-        json!({"version": "1.3.0", "urls": ["kept"], "stars": 5})
-    );
-    assert_eq!(
-        (&db[2]["digest"], &db[3]),
-        (&json!(sha256(package("db", "1.2.0"))), &Value::Null)
-    );
+    assert_eq!(db[0]["urls"], json!(["https://example.test/charts/new/db-1.10.0.tgz"]));
+    assert_eq!(db[1], json!({"version": "1.3.0", "urls": ["kept"], "stars": 5}));
+    assert_eq!((&db[2]["digest"], &db[3]), (&json!(sha256(package("db", "1.2.0"))), &Value::Null));
 }
 
 #[test]

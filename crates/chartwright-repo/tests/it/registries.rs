@@ -68,13 +68,7 @@ fn pull(
 }
 
 fn pull_anonymously(server: &Server, suffix: &str, version: &str) -> Result<Archive> {
-    pull(
-        &Workspace::new(),
-        server,
-        suffix,
-        version,
-        plain(Access::default()),
-    )
+    pull(&Workspace::new(), server, suffix, version, plain(Access::default()))
 }
 
 #[test]
@@ -90,30 +84,17 @@ fn a_chart_is_found_by_constraint_tag_or_digest() {
         (&digest, "1.2.0", "1.2.0"),
     ] {
         let archive = pull_anonymously(&server, suffix, wanted).unwrap();
-        assert_eq!(
-            archive.bytes(),
-            package("db", version),
-            "for {suffix} {wanted}"
-        );
+        assert_eq!(archive.bytes(), package("db", version), "for {suffix} {wanted}");
     }
     assert_eq!(
-        pull_anonymously(&server, ":1.0.0", "1.2.0")
-            .unwrap_err()
-            .kind(),
+        pull_anonymously(&server, ":1.0.0", "1.2.0").unwrap_err().kind(),
         ErrorKind::Invalid
     );
     assert_eq!(
-        pull_anonymously(&server, &digest, "1.0.0")
-            .unwrap_err()
-            .kind(),
+        pull_anonymously(&server, &digest, "1.0.0").unwrap_err().kind(),
         ErrorKind::DigestMismatch
     );
-    assert_eq!(
-        pull_anonymously(&server, "/../x", "1.0.0")
-            .unwrap_err()
-            .kind(),
-        ErrorKind::Invalid
-    );
+    assert_eq!(pull_anonymously(&server, "/../x", "1.0.0").unwrap_err().kind(), ErrorKind::Invalid);
 }
 
 #[test]
@@ -127,11 +108,9 @@ fn manifests_and_layers_are_verified() {
     });
     let wrong_manifest = Server::start(|_| Reply::ok(manifest("1.0.0")));
     let pinned = format!("@sha256:{}", sha256(manifest("1.2.0")));
-    for (server, suffix) in [
-        (wrong_layer, ":1.0.0"),
-        (wrong_header, ":1.0.0"),
-        (wrong_manifest, &pinned),
-    ] {
+    for (server, suffix) in
+        [(wrong_layer, ":1.0.0"), (wrong_header, ":1.0.0"), (wrong_manifest, &pinned)]
+    {
         assert_eq!(
             pull_anonymously(&server, suffix, "").unwrap_err().kind(),
             ErrorKind::DigestMismatch
@@ -160,14 +139,8 @@ fn a_token_is_fetched_once_with_the_password_or_an_identity_token() {
     let [anonymous, password, refresh] = &issuer.requests()[..] else {
         panic!("not one token each")
     };
-    assert_eq!(
-        anonymous.target,
-        "/token?service=test&scope=repository%3Acharts%2Fdb%3Apull"
-    );
-    assert_eq!(
-        (anonymous.authorization(), password.authorization()),
-        (None, Some(BASIC))
-    );
+    assert_eq!(anonymous.target, "/token?service=test&scope=repository%3Acharts%2Fdb%3Apull");
+    assert_eq!((anonymous.authorization(), password.authorization()), (None, Some(BASIC)));
     assert!(
         refresh.method == "POST" && refresh.body.contains("&refresh_token=a%26b&"),
         "{refresh:?}"
@@ -176,37 +149,26 @@ fn a_token_is_fetched_once_with_the_password_or_an_identity_token() {
 
 #[test]
 fn a_secure_registry_cannot_send_the_password_to_a_plain_issuer() {
-    let (issuer, identity, workspace) = (
-        Server::start(registry),
-        Identity::authority("127.0.0.1", 4000),
-        Workspace::new(),
-    );
+    let (issuer, identity, workspace) =
+        (Server::start(registry), Identity::authority("127.0.0.1", 4000), Workspace::new());
     let server = Server::start_tls(identity.server_config(None), token_registry(&issuer.url));
     let mut access = identity.trusted(&workspace);
     access.credentials = login().credentials;
     let error = pull(&workspace, &server, "", "", access).unwrap_err();
-    assert!(
-        error.to_string().contains("unencrypted") && issuer.requests().is_empty(),
-        "{error}"
-    );
+    assert!(error.to_string().contains("unencrypted") && issuer.requests().is_empty(), "{error}");
 }
 
 #[test]
 fn storage_behind_a_redirect_gets_no_credentials_even_if_it_asks() {
-    for (answer, succeeds) in [
-        (registry as fn(&Request) -> Reply, true),
-        (private_registry, false),
-    ] {
+    for (answer, succeeds) in [(registry as fn(&Request) -> Reply, true), (private_registry, false)]
+    {
         let storage = Server::start(answer);
         let elsewhere = storage.url.clone();
         let server = Server::start(move |request| match request.target.contains("/blobs/") {
             true => Reply::redirect(&format!("{elsewhere}{}", request.target)),
             false => private_registry(request),
         });
-        assert_eq!(
-            pull(&Workspace::new(), &server, "", "", plain(login())).is_ok(),
-            succeeds
-        );
+        assert_eq!(pull(&Workspace::new(), &server, "", "", plain(login())).is_ok(), succeeds);
         assert!(storage.saw_only_anonymous_requests());
     }
 }
@@ -230,28 +192,17 @@ fn a_login_is_tried_stored_used_and_forgotten_with_all_else_kept() {
 
     let mut wrong = plain(Access::default());
     wrong.credentials = Some(Credentials::new("ci", "guess"));
-    assert_eq!(
-        client.login(&server.host, &wrong).unwrap_err().kind(),
-        ErrorKind::Unauthorized
-    );
+    assert_eq!(client.login(&server.host, &wrong).unwrap_err().kind(), ErrorKind::Unauthorized);
     assert_eq!(stored(), others);
 
-    client
-        .login(&format!("oci://{}/charts", server.host), &plain(login()))
-        .unwrap();
-    assert_eq!(
-        stored()["auths"][&server.host],
-        json!({"auth": "Y2k6aHVudGVyMg=="})
-    );
+    client.login(&format!("oci://{}/charts", server.host), &plain(login())).unwrap();
+    assert_eq!(stored()["auths"][&server.host], json!({"auth": "Y2k6aHVudGVyMg=="}));
     pull(&workspace, &server, "", "", plain(Access::default())).unwrap();
 
     client.logout(&server.host).unwrap();
     assert_eq!(stored(), others);
     let error = pull(&workspace, &server, "", "", plain(Access::default())).unwrap_err();
-    assert!(
-        error.to_string().contains("render registry login"),
-        "{error}"
-    );
+    assert!(error.to_string().contains("render registry login"), "{error}");
 }
 
 #[test]
@@ -266,15 +217,7 @@ fn dockers_logins_serve_where_helm_has_none() {
 #[test]
 fn a_missing_credential_helper_is_named() {
     let (server, workspace) = (Server::start(private_registry), Workspace::new());
-    workspace.write(
-        "config/registry/config.json",
-        r#"{"credsStore": "not-installed"}"#,
-    );
+    workspace.write("config/registry/config.json", r#"{"credsStore": "not-installed"}"#);
     let error = pull(&workspace, &server, "", "", plain(Access::default())).unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .contains("docker-credential-not-installed"),
-        "{error}"
-    );
+    assert!(error.to_string().contains("docker-credential-not-installed"), "{error}");
 }

@@ -38,19 +38,11 @@ pub struct Reply {
 impl Reply {
     pub fn ok(body: impl AsRef<[u8]>) -> Self {
         let body = body.as_ref().to_vec();
-        Self {
-            status: 200,
-            headers: String::new(),
-            promised: body.len(),
-            body,
-        }
+        Self { status: 200, headers: String::new(), promised: body.len(), body }
     }
 
     pub fn status(status: u16) -> Self {
-        Self {
-            status,
-            ..Self::ok("")
-        }
+        Self { status, ..Self::ok("") }
     }
 
     pub fn redirect(location: &str) -> Self {
@@ -125,11 +117,7 @@ impl Server {
                 io::copy(&mut socket, &mut io::sink()).ok();
             }
         });
-        Self {
-            url: format!("{scheme}://{host}"),
-            host,
-            requests,
-        }
+        Self { url: format!("{scheme}://{host}"), host, requests }
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -137,29 +125,18 @@ impl Server {
     }
 
     pub fn count(&self, ending: &str) -> usize {
-        self.requests()
-            .iter()
-            .filter(|request| request.path().ends_with(ending))
-            .count()
+        self.requests().iter().filter(|request| request.path().ends_with(ending)).count()
     }
 
     /// Whether it was asked at all, and never with credentials.
     pub fn saw_only_anonymous_requests(&self) -> bool {
         let requests = self.requests();
-        !requests.is_empty()
-            && requests
-                .iter()
-                .all(|request| request.authorization().is_none())
+        !requests.is_empty() && requests.iter().all(|request| request.authorization().is_none())
     }
 }
 
 fn serve(stream: &mut (impl Read + Write), answer: &impl Fn(&Request) -> Reply) -> io::Result<()> {
-    let Reply {
-        status,
-        headers,
-        body,
-        promised,
-    } = match read_request(stream) {
+    let Reply { status, headers, body, promised } = match read_request(stream) {
         Ok(request) => answer(&request),
         Err(_) => Reply::status(400),
     };
@@ -171,34 +148,19 @@ fn serve(stream: &mut (impl Read + Write), answer: &impl Fn(&Request) -> Reply) 
 
 fn read_request(stream: &mut impl Read) -> io::Result<Request> {
     let mut reader = BufReader::new(stream);
-    if !reader
-        .fill_buf()?
-        .first()
-        .is_some_and(u8::is_ascii_uppercase)
-    {
+    if !reader.fill_buf()?.first().is_some_and(u8::is_ascii_uppercase) {
         return Err(io::ErrorKind::InvalidData.into());
     }
-    let mut lines = reader
-        .by_ref()
-        .lines()
-        .map_while(Result::ok)
-        .take_while(|line| !line.is_empty());
+    let mut lines =
+        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let first = lines.next().unwrap();
     let words: Vec<_> = first.split(' ').collect();
     let headers: HashMap<_, _> = lines
         .filter_map(|line| {
-            line.split_once(": ")
-                .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+            line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()))
         })
         .collect();
-    let length = headers
-        .get("content-length")
-        .map_or(0, |length| length.parse().unwrap());
+    let length = headers.get("content-length").map_or(0, |length| length.parse().unwrap());
     let body = io::read_to_string(reader.take(length))?;
-    Ok(Request {
-        method: words[0].into(),
-        target: words[1].into(),
-        headers,
-        body,
-    })
+    Ok(Request { method: words[0].into(), target: words[1].into(), headers, body })
 }

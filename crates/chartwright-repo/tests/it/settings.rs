@@ -31,23 +31,11 @@ repositories:
         server.url
     );
     assert_eq!(workspace.read(FILE), expected);
-    assert_eq!(
-        workspace.read("cache/repository/yes-charts.txt"),
-        "db\nweb\n"
-    );
+    assert_eq!(workspace.read("cache/repository/yes-charts.txt"), "db\nweb\n");
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        assert_eq!(
-            workspace
-                .path(FILE)
-                .metadata()
-                .unwrap()
-                .permissions()
-                .mode()
-                & 0o777,
-            0o600
-        );
+        assert_eq!(workspace.path(FILE).metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 }
 
@@ -56,43 +44,26 @@ fn unknown_settings_survive_every_change() {
     let (server, workspace) = (Server::start(repository), Workspace::new());
     workspace.write(FILE, "\u{feff}future: 12345678901234567\r\nrepositories:\r\n- {name: a, url: x, mirror: m}\r\n- {name: b, url: x, weight: 3}");
     let client = workspace.client();
-    client
-        .add_repository(&Repository::new("a", &server.url, Access::default()), true)
-        .unwrap();
-    client
-        .add_repository(&Repository::new("c", &server.url, Access::default()), false)
-        .unwrap();
+    client.add_repository(&Repository::new("a", &server.url, Access::default()), true).unwrap();
+    client.add_repository(&Repository::new("c", &server.url, Access::default()), false).unwrap();
     client.remove_repository("c").unwrap();
     let text = workspace.read(FILE);
-    for kept in [
-        "future: 12345678901234567\n",
-        "mirror: m\n",
-        "weight: 3\n",
-        &server.url,
-    ] {
+    for kept in ["future: 12345678901234567\n", "mirror: m\n", "weight: 3\n", &server.url] {
         assert!(text.contains(kept), "{kept} is missing from {text}");
     }
     assert_eq!(client.repositories().unwrap().len(), 2);
-    assert_eq!(
-        workspace.names("cache/repository"),
-        ["a-charts.txt", "a-index.yaml"]
-    );
+    assert_eq!(workspace.names("cache/repository"), ["a-charts.txt", "a-index.yaml"]);
 }
 
 #[test]
 fn a_name_is_taken_over_only_on_request() {
     let (server, workspace) = (Server::start(repository), Workspace::new());
     let add = |access, replace| {
-        workspace
-            .client()
-            .add_repository(&Repository::new("a", &server.url, access), replace)
+        workspace.client().add_repository(&Repository::new("a", &server.url, access), replace)
     };
     assert_eq!(add(login(), false).unwrap(), Added::Stored);
     assert_eq!(add(login(), false).unwrap(), Added::Unchanged);
-    assert_eq!(
-        add(Access::default(), false).unwrap_err().kind(),
-        ErrorKind::Invalid
-    );
+    assert_eq!(add(Access::default(), false).unwrap_err().kind(), ErrorKind::Invalid);
     assert_eq!(add(Access::default(), true).unwrap(), Added::Stored);
     assert!(!workspace.read(FILE).contains("hunter2"));
 }
@@ -100,30 +71,20 @@ fn a_name_is_taken_over_only_on_request() {
 #[test]
 fn a_malformed_file_is_reported_and_left_alone() {
     let (server, workspace) = (Server::start(repository), Workspace::new());
-    for text in [
-        "apiVersion: v1\nrepositories: a: b\n",
-        "apiVersion: v1\nrepositories: none\n",
-    ] {
+    for text in ["apiVersion: v1\nrepositories: a: b\n", "apiVersion: v1\nrepositories: none\n"] {
         workspace.write(FILE, text);
-        let added = workspace
-            .client()
-            .add_repository(&Repository::new("a", &server.url, login()), false);
+        let added =
+            workspace.client().add_repository(&Repository::new("a", &server.url, login()), false);
         let error = added.unwrap_err();
-        assert!(
-            error.to_string().contains("repositories.yaml:2: "),
-            "{error}"
-        );
+        assert!(error.to_string().contains("repositories.yaml:2: "), "{error}");
         assert_eq!(workspace.read(FILE), text);
     }
 }
 
 #[test]
 fn a_failed_update_keeps_the_old_index_and_lets_the_others_go_on() {
-    let (broken, good, workspace) = (
-        Server::start(|_| Reply::ok("{")),
-        Server::start(repository),
-        Workspace::new(),
-    );
+    let (broken, good, workspace) =
+        (Server::start(|_| Reply::ok("{")), Server::start(repository), Workspace::new());
     workspace.write(
         FILE,
         format!(
@@ -133,10 +94,7 @@ fn a_failed_update_keeps_the_old_index_and_lets_the_others_go_on() {
     );
     workspace.write("cache/repository/a-index.yaml", "old");
     let outcomes = workspace.client().update_repositories(&[]).unwrap();
-    assert_eq!(
-        Vec::from_iter(outcomes.iter().map(|(_, outcome)| outcome.is_ok())),
-        [false, true]
-    );
+    assert_eq!(Vec::from_iter(outcomes.iter().map(|(_, outcome)| outcome.is_ok())), [false, true]);
     assert_eq!(workspace.read("cache/repository/a-index.yaml"), "old");
 }
 
@@ -145,10 +103,8 @@ fn additions_at_the_same_time_all_arrive() {
     let (server, workspace) = (Server::start(repository), Workspace::new());
     std::thread::scope(|scope| {
         for name in ["a", "b", "c", "d"] {
-            let (client, added) = (
-                workspace.client(),
-                Repository::new(name, &server.url, Access::default()),
-            );
+            let (client, added) =
+                (workspace.client(), Repository::new(name, &server.url, Access::default()));
             scope.spawn(move || client.add_repository(&added, false).unwrap());
         }
     });

@@ -7,10 +7,7 @@ const VALUES: &str = "# Ports\nports: [{name: web, at: 80}, {name: db, at: 5432}
 
 fn show(section: Section, helm: HelmVersion) -> Result<String> {
     let chart = Chart::from_files([
-        (
-            "Chart.yaml",
-            "version: 1.0.0 # first\nname: app\napiVersion: v2\nstray: key",
-        ),
+        ("Chart.yaml", "version: 1.0.0 # first\nname: app\napiVersion: v2\nstray: key"),
         ("values.yaml", VALUES),
         ("Readme.TXT", "Hello\n"),
         ("crds/a.yaml", "kind: A"),
@@ -25,14 +22,8 @@ fn all_sections_are_separated_as_each_helm_does() {
     let start = format!(
         "apiVersion: v2\nname: app\nversion: 1.0.0\n\n---\n{VALUES}\n---\nHello\n\n---\nkind: A\n"
     );
-    assert_eq!(
-        show(Section::All, HelmVersion::V4).unwrap(),
-        format!("{start}---\nkind: B\n")
-    );
-    assert_eq!(
-        show(Section::All, HelmVersion::V3).unwrap(),
-        format!("{start}kind: B\n")
-    );
+    assert_eq!(show(Section::All, HelmVersion::V4).unwrap(), format!("{start}---\nkind: B\n"));
+    assert_eq!(show(Section::All, HelmVersion::V3).unwrap(), format!("{start}kind: B\n"));
 }
 
 #[test]
@@ -53,16 +44,8 @@ fn a_json_path_selects_values() {
             "{template}"
         );
     }
-    for template in [
-        "{.ports",
-        "{.ports[x]}",
-        "{.ports[0}",
-        "{'é}",
-        &"{range .a}".repeat(10_000),
-    ] {
-        assert!(
-            show(Section::ValuesAt(template.into()), HelmVersion::V4).is_err(),
-            "{template}"
-        );
+    for template in ["{.ports", "{.ports[x]}", "{.ports[0}", "{'é}", &"{range .a}".repeat(10_000)]
+    {
+        assert!(show(Section::ValuesAt(template.into()), HelmVersion::V4).is_err(), "{template}");
     }
 }

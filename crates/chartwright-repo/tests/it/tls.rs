@@ -22,29 +22,17 @@ impl Identity {
     pub fn authority(name: &str, last_year: i32) -> Self {
         let mut parameters = CertificateParams::new([name.to_owned()]).unwrap();
         parameters.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        parameters
-            .distinguished_name
-            .push(DnType::CommonName, "Test authority");
+        parameters.distinguished_name.push(DnType::CommonName, "Test authority");
         parameters.not_after = rcgen::date_time_ymd(last_year, 1, 1);
         let key = KeyPair::generate().unwrap();
-        Self {
-            certificate: parameters.self_signed(&key).unwrap(),
-            parameters,
-            key,
-        }
+        Self { certificate: parameters.self_signed(&key).unwrap(), parameters, key }
     }
 
     fn issue(&self, name: &str) -> Self {
         let parameters = CertificateParams::new([name.to_owned()]).unwrap();
-        let (key, issuer) = (
-            KeyPair::generate().unwrap(),
-            Issuer::from_params(&self.parameters, &self.key),
-        );
-        Self {
-            certificate: parameters.signed_by(&key, &issuer).unwrap(),
-            parameters,
-            key,
-        }
+        let (key, issuer) =
+            (KeyPair::generate().unwrap(), Issuer::from_params(&self.parameters, &self.key));
+        Self { certificate: parameters.signed_by(&key, &issuer).unwrap(), parameters, key }
     }
 
     pub fn server_config(&self, clients_of: Option<&Self>) -> ServerConfig {
@@ -61,9 +49,7 @@ impl Identity {
         let builder =
             ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
         let builder = builder.unwrap().with_client_cert_verifier(verifier);
-        builder
-            .with_single_cert(vec![self.certificate.der().clone()], key)
-            .unwrap()
+        builder.with_single_cert(vec![self.certificate.der().clone()], key).unwrap()
     }
 
     pub fn trusted(&self, workspace: &Workspace) -> Access {
@@ -74,10 +60,8 @@ impl Identity {
 }
 
 fn fetch(server: &Identity, trusted: &Identity) -> Result<(), ErrorKind> {
-    let (server, workspace) = (
-        Server::start_tls(server.server_config(None), repository),
-        Workspace::new(),
-    );
+    let (server, workspace) =
+        (Server::start_tls(server.server_config(None), repository), Workspace::new());
     let fetched = workspace.fetch_db(&server.url, &trusted.trusted(&workspace));
     fetched.map(drop).map_err(|error| error.kind())
 }
@@ -86,38 +70,26 @@ fn fetch(server: &Identity, trusted: &Identity) -> Result<(), ErrorKind> {
 fn a_server_needs_the_right_name_from_a_trusted_authority() {
     let [authority, other] = [(); 2].map(|()| Identity::authority("ca.example.test", 4000));
     assert_eq!(fetch(&authority.issue("127.0.0.1"), &authority), Ok(()));
-    assert_eq!(
-        fetch(&authority.issue("example.test"), &authority),
-        Err(ErrorKind::Tls)
-    );
-    assert_eq!(
-        fetch(&other.issue("127.0.0.1"), &authority),
-        Err(ErrorKind::Tls)
-    );
+    assert_eq!(fetch(&authority.issue("example.test"), &authority), Err(ErrorKind::Tls));
+    assert_eq!(fetch(&other.issue("127.0.0.1"), &authority), Err(ErrorKind::Tls));
 }
 
 #[test]
 fn a_self_signed_server_must_be_trusted_named_and_current() {
     let own = Identity::authority("127.0.0.1", 4000);
     assert_eq!(fetch(&own, &own), Ok(()));
-    assert_eq!(
-        fetch(&Identity::authority("127.0.0.1", 4000), &own),
-        Err(ErrorKind::Tls)
-    );
-    for faulty in [
-        Identity::authority("example.test", 4000),
-        Identity::authority("127.0.0.1", 2001),
-    ] {
+    assert_eq!(fetch(&Identity::authority("127.0.0.1", 4000), &own), Err(ErrorKind::Tls));
+    for faulty in
+        [Identity::authority("example.test", 4000), Identity::authority("127.0.0.1", 2001)]
+    {
         assert_eq!(fetch(&faulty, &faulty), Err(ErrorKind::Tls));
     }
 }
 
 #[test]
 fn an_unknown_authority_is_accepted_only_on_request() {
-    let server = Server::start_tls(
-        Identity::authority("127.0.0.1", 4000).server_config(None),
-        repository,
-    );
+    let server =
+        Server::start_tls(Identity::authority("127.0.0.1", 4000).server_config(None), repository);
     let mut access = Access::default();
     let error = Workspace::new().fetch_db(&server.url, &access).unwrap_err();
     assert!(error.to_string().contains("--ca-file"), "{error}");

@@ -59,17 +59,10 @@ impl Workspace {
         let root = self.path(name);
         let (mut found, mut pending) = (BTreeMap::new(), vec![root.clone()]);
         while let Some(folder) = pending.pop() {
-            for path in fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .map(|entry| entry.unwrap().path())
+            for path in
+                fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path())
             {
-                let relative = path
-                    .strip_prefix(&root)
-                    .unwrap()
-                    .to_str()
-                    .unwrap()
-                    .to_owned();
+                let relative = path.strip_prefix(&root).unwrap().to_str().unwrap().to_owned();
                 found.insert(relative, fs::read(&path).unwrap_or_default());
                 pending.push(path);
             }
@@ -83,8 +76,7 @@ impl Workspace {
 
     /// Fetches `db` from the repository at `url`.
     pub fn fetch_db(&self, url: &str, access: &Access) -> Result<Archive> {
-        self.client()
-            .fetch_chart(&ChartQuery::new("db").in_repository(url), access)
+        self.client().fetch_chart(&ChartQuery::new("db").in_repository(url), access)
     }
 }
 
@@ -120,15 +112,8 @@ pub fn index(prefix: &str) -> String {
 
 /// Serves [`index`] and its charts, in any folder.
 pub fn repository(request: &Request) -> Reply {
-    let file = Path::new(request.path())
-        .file_name()
-        .unwrap()
-        .to_str()
-        .unwrap();
-    match file
-        .strip_suffix(".tgz")
-        .and_then(|stem| stem.split_once('-'))
-    {
+    let file = Path::new(request.path()).file_name().unwrap().to_str().unwrap();
+    match file.strip_suffix(".tgz").and_then(|stem| stem.split_once('-')) {
         Some((name, version)) => Reply::ok(package(name, version)),
         None if file == "index.yaml" => Reply::ok(index("")),
         None => Reply::status(404),

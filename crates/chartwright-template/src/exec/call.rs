@@ -57,10 +57,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         given: &Given<'a>,
         dot: Value<'a>,
     ) -> Result<Value<'a>> {
-        let name = Span {
-            start: chain.end - method.name().len() as u32,
-            end: chain.end,
-        };
+        let name = Span { start: chain.end - method.name().len() as u32, end: chain.end };
         let call = self.eval_arguments(name, Some(receiver), given, dot)?;
         let result = method.call_with(self.arguments_of(&call).after_receiver());
         self.finish(&call, result)
@@ -82,10 +79,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             }
             last = Some(value);
         }
-        given
-            .piped
-            .or(last)
-            .ok_or_else(|| Error::new("at least one argument is needed"))
+        given.piped.or(last).ok_or_else(|| Error::new("at least one argument is needed"))
     }
 
     #[inline]
@@ -133,9 +127,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             Err(error) => return Err(self.blame(call, error)),
         };
         let (site, name) = (self.site(call.span()), call.name.of(self.file.text));
-        value.origin = self
-            .tracer
-            .called(site, name, &self.arguments[call.first..], value);
+        value.origin = self.tracer.called(site, name, &self.arguments[call.first..], value);
         self.arguments.truncate(call.first);
         Ok(value)
     }
@@ -161,10 +153,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         self.cx.spend(DEFINITION_STEPS)?;
         let mut arguments = self.arguments_of(call);
         arguments.expect_count(2, false)?;
-        Ok((
-            Str::take(&mut arguments)?,
-            unboxed(Value::take(&mut arguments)?),
-        ))
+        Ok((Str::take(&mut arguments)?, unboxed(Value::take(&mut arguments)?)))
     }
 
     fn eval_include(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
@@ -188,25 +177,13 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             return self.without_no_value(string);
         }
         let (source, origin) = self.tracer.tpl_started(self.site(call.span()), string);
-        let unparsed = File {
-            source,
-            text,
-            template: Template::EMPTY,
-        };
+        let unparsed = File { source, text, template: Template::EMPTY };
         let template = self
             .parse_tpl(unparsed)
             .map_err(|error| leaving(error, Definition::of_file(b"", unparsed, Some(origin))))?;
-        let whole = Definition::of_file(
-            b"",
-            File {
-                template,
-                ..unparsed
-            },
-            Some(origin),
-        );
+        let whole = Definition::of_file(b"", File { template, ..unparsed }, Some(origin));
 
-        self.cx
-            .spend(template.definitions.len() * DEFINITION_STEPS)?;
+        self.cx.spend(template.definitions.len() * DEFINITION_STEPS)?;
         let hidden = self.namespace.overlay(whole);
         let output = self.eval_definition(whole, dot);
         self.namespace.restore(hidden);
@@ -217,8 +194,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         if let Some(template) = self.tpl_parses.get(file.text) {
             return Ok(template);
         }
-        self.cx
-            .reserve(file.text.len().saturating_mul(PARSE_SIZE_FACTOR))?;
+        self.cx.reserve(file.text.len().saturating_mul(PARSE_SIZE_FACTOR))?;
         let parsed = Template::parse(file.text)?;
         let size = parsed.size_in_memory();
         let template = self.cx.keep(parsed, size);
@@ -235,10 +211,8 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             .functions
             .get(&*name)
             .ok_or_else(|| Error::new("there is no such function"))?;
-        let arguments: Result<Vec<_>> = self.arguments[call.first..]
-            .iter()
-            .map(|value| value.to_tree(cx))
-            .collect();
+        let arguments: Result<Vec<_>> =
+            self.arguments[call.first..].iter().map(|value| value.to_tree(cx)).collect();
         Value::from_host(cx, function(&arguments?).map_err(Error::new)?)
     }
 }
@@ -247,10 +221,7 @@ impl Call<'_> {
     fn span(&self) -> Span {
         Span {
             start: self.name.start,
-            end: self
-                .operands
-                .last()
-                .map_or(self.name.end, |last| last.span.end),
+            end: self.operands.last().map_or(self.name.end, |last| last.span.end),
         }
     }
 }

@@ -14,10 +14,7 @@ pub(super) struct Given<'a> {
 }
 
 impl Given<'_> {
-    pub const NOTHING: Self = Self {
-        operands: &[],
-        piped: None,
-    };
+    pub const NOTHING: Self = Self { operands: &[], piped: None };
 
     pub fn is_empty(&self) -> bool {
         self.operands.is_empty() && self.piped.is_none()
@@ -36,11 +33,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             if matches!(head.term, Term::Literal(Literal::Nil)) {
                 return Err(Error::new("nil is not a command").at(head.span));
             }
-            piped = Some(unboxed(self.eval_command(
-                head,
-                &Given { operands, piped },
-                dot,
-            )?));
+            piped = Some(unboxed(self.eval_command(head, &Given { operands, piped }, dot)?));
         }
         let value = piped.unwrap_or(Value::NIL);
         for target in pipeline.targets.into_iter().flatten() {
@@ -90,10 +83,9 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             Term::Parenthesised(pipeline) => {
                 self.nested(|engine| engine.eval_pipeline(pipeline, dot))
             }
-            Term::Literal(literal) => self.eval_literal(literal).map(|data| Value {
-                data,
-                origin: self.site(span).origin(),
-            }),
+            Term::Literal(literal) => self
+                .eval_literal(literal)
+                .map(|data| Value { data, origin: self.site(span).origin() }),
         }
         .map_err(|error| error.at(span))
     }
@@ -143,10 +135,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 #[inline]
 pub(super) fn unboxed(value: Value<'_>) -> Value<'_> {
     match value.data {
-        Data::Nil => Value {
-            data: Data::NoValue,
-            ..value
-        },
+        Data::Nil => Value { data: Data::NoValue, ..value },
         _ => value,
     }
 }

@@ -14,28 +14,17 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         given: &Given<'a>,
         dot: Value<'a>,
     ) -> Result<Value<'a>> {
-        let mut rest = Span {
-            start: operand.fields_start,
-            end: operand.span.end,
-        }
-        .of(self.file.text);
+        let mut rest =
+            Span { start: operand.fields_start, end: operand.span.end }.of(self.file.text);
         let mut chain = operand.term_span();
         while let [_dot, tail @ ..] = rest {
             let name;
-            (name, rest) = tail.split_at(
-                tail.iter()
-                    .position(|&byte| byte == b'.')
-                    .unwrap_or(tail.len()),
-            );
+            (name, rest) =
+                tail.split_at(tail.iter().position(|&byte| byte == b'.').unwrap_or(tail.len()));
             chain.end += name.len() as u32 + 1;
-            let given = if rest.is_empty() {
-                given
-            } else {
-                &Given::NOTHING
-            };
-            value = self
-                .eval_field(value, name, chain, given, dot)
-                .map_err(|error| error.at(chain))?;
+            let given = if rest.is_empty() { given } else { &Given::NOTHING };
+            value =
+                self.eval_field(value, name, chain, given, dot).map_err(|error| error.at(chain))?;
         }
         Ok(value)
     }
@@ -61,9 +50,9 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 self.tracer.read(self.site(chain), map, name, entry);
                 Some(entry.unwrap_or_else(|| map.go_type().missing_entry()))
             }
-            Data::Struct(fields, access) => fields
-                .field(name)
-                .map(|field| inherit_address(field, access)),
+            Data::Struct(fields, access) => {
+                fields.field(name).map(|field| inherit_address(field, access))
+            }
             _ => None,
         };
         match found {
@@ -75,20 +64,15 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
     #[cold]
     fn not_a_method(&self, chain: Span) -> Error {
-        Error::new(format!(
-            "`{}` is not a method, but is given arguments",
-            self.excerpt(chain)
-        ))
-        .with_help("a `|` or a function's name may be missing")
+        Error::new(format!("`{}` is not a method, but is given arguments", self.excerpt(chain)))
+            .with_help("a `|` or a function's name may be missing")
     }
 
     #[cold]
     fn no_such_field(&mut self, receiver: Value<'a>, name: &[u8], chain: Span) -> Error {
         self.tracer.failed_on(&[receiver]);
-        let owner = self.excerpt(Span {
-            start: chain.start,
-            end: chain.end - name.len() as u32 - 1,
-        });
+        let owner =
+            self.excerpt(Span { start: chain.start, end: chain.end - name.len() as u32 - 1 });
         let owner = if owner.is_empty() { "." } else { &owner };
         let field = String::from_utf8_lossy(name);
         if receiver.is_nil() {
@@ -101,18 +85,16 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             ));
         }
         let type_name = receiver.type_name(self.cx.helm());
-        let error = Error::new(format!(
-            "`{owner}` is of type {type_name}, which has no field `{field}`"
-        ))
-        .in_helms_words(format!("can't evaluate field {field} in type {type_name}"));
+        let error =
+            Error::new(format!("`{owner}` is of type {type_name}, which has no field `{field}`"))
+                .in_helms_words(format!("can't evaluate field {field} in type {type_name}"));
         match receiver.data {
             Data::Struct(fields, _) => {
                 let exported = fields.fields.iter().filter(|field| field.is_exported());
                 nearest::suggest(error, name, exported.map(|field| field.name.as_bytes()))
             }
-            _ if owner == "." => error.with_help(format!(
-                "`range` and `with` change the dot; did you mean `$.{field}`?"
-            )),
+            _ if owner == "." => error
+                .with_help(format!("`range` and `with` change the dot; did you mean `$.{field}`?")),
             _ => error,
         }
     }
@@ -120,10 +102,9 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
 fn inherit_address(field: Value<'_>, owner: Access) -> Value<'_> {
     match field.data {
-        Data::Struct(fields, Access::Copy) if owner != Access::Copy => Value {
-            data: Data::Struct(fields, Access::Addressable),
-            ..field
-        },
+        Data::Struct(fields, Access::Copy) if owner != Access::Copy => {
+            Value { data: Data::Struct(fields, Access::Addressable), ..field }
+        }
         _ => field,
     }
 }

@@ -59,11 +59,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
             tpl_parses: HashMap::default(),
             no_value: memmem::Finder::new(NO_VALUE),
             sprig_only: false,
-            file: File {
-                source: 0,
-                text: b"",
-                template: Template::EMPTY,
-            },
+            file: File { source: 0, text: b"", template: Template::EMPTY },
             output: Vec::new(),
             output_left: cx.host().limits.output,
             variables: Vec::new(),
@@ -76,10 +72,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
     /// Leaves out the functions that Helm adds to Sprig's, as `--name-template` does.
     #[must_use]
     pub fn sprig_only(self) -> Self {
-        Self {
-            sprig_only: true,
-            ..self
-        }
+        Self { sprig_only: true, ..self }
     }
 
     /// Defines a file under `name`, with all that it defines. `template` is the parse of `text`.
@@ -92,13 +85,8 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         text: &'a [u8],
         template: &'a Template,
     ) -> Result<()> {
-        let file = File {
-            source,
-            text,
-            template,
-        };
-        self.check_functions(file)
-            .map_err(|error| error.in_source(source))?;
+        let file = File { source, text, template };
+        self.check_functions(file).map_err(|error| error.in_source(source))?;
         self.tracer.added(source, template);
         self.namespace.add(name, file);
         Ok(())
@@ -140,8 +128,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         }
         kept.push(start..text.len());
         let cut = self.cx.build_string(|buffer| {
-            kept.iter()
-                .for_each(|range| buffer.extend_from_slice(&text[range.clone()]));
+            kept.iter().for_each(|range| buffer.extend_from_slice(&text[range.clone()]));
             Ok(())
         })?;
         Ok(Value::from(cut).with_origin(self.tracer.kept(output, &kept, cut)))
@@ -160,11 +147,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
     }
 
     fn site(&self, span: Span) -> Site {
-        Site {
-            source: self.file.source,
-            start: span.start,
-            end: span.end,
-        }
+        Site { source: self.file.source, start: span.start, end: span.end }
     }
 
     /// The text of `span`, for a message.
@@ -172,10 +155,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         const LONGEST: usize = 80;
         let text = span.of(self.file.text);
         let ellipsis = if text.len() > LONGEST { "…" } else { "" };
-        format!(
-            "{}{ellipsis}",
-            String::from_utf8_lossy(&text[..text.len().min(LONGEST)])
-        )
+        format!("{}{ellipsis}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
     }
 
     fn check_functions(&self, file: File<'a>) -> Result<(), Error> {

@@ -36,12 +36,7 @@ pub(super) struct Hidden<'a>(Vec<(&'a [u8], Option<Definition<'a>>)>);
 impl<'a> Definition<'a> {
     /// All of a file.
     pub fn of_file(name: &'a [u8], file: File<'a>, tpl_origin: Option<Origin>) -> Self {
-        Self {
-            name,
-            file,
-            body: Span::new(0, file.template.nodes.len()),
-            tpl_origin,
-        }
+        Self { name, file, body: Span::new(0, file.template.nodes.len()), tpl_origin }
     }
 
     /// What this file defines, and whether each is blank.
@@ -49,11 +44,7 @@ impl<'a> Definition<'a> {
         let File { template, text, .. } = self.file;
         template.definitions.iter().map(move |inner| {
             (
-                Self {
-                    name: template.content(inner.name, text),
-                    body: inner.body,
-                    ..self
-                },
+                Self { name: template.content(inner.name, text), body: inner.body, ..self },
                 inner.is_blank,
             )
         })
@@ -98,18 +89,12 @@ impl<'a> Namespace<'a> {
                     entry.definition = definition;
                 }
             })
-            .or_insert(Entry {
-                definition,
-                running_includes: 0,
-            });
+            .or_insert(Entry { definition, running_includes: 0 });
         previous
     }
 
     pub fn find(&self, name: &[u8]) -> Result<Definition<'a>> {
-        self.entries
-            .get(name)
-            .map(|entry| entry.definition)
-            .ok_or_else(|| self.undefined(name))
+        self.entries.get(name).map(|entry| entry.definition).ok_or_else(|| self.undefined(name))
     }
 
     /// Finds a definition and counts it as running until [`leave_include`](Self::leave_include).
@@ -119,9 +104,7 @@ impl<'a> Namespace<'a> {
         };
         if entry.running_includes >= MOST_NESTED_INCLUDES {
             let name = format::quoted(name);
-            let error = Error::new(format!(
-                "template {name} includes itself more than 1000 deep"
-            ));
+            let error = Error::new(format!("template {name} includes itself more than 1000 deep"));
             return Err(error.with_help("the recursion needs a case in which it stops"));
         }
         entry.running_includes += 1;

@@ -39,9 +39,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         while index < nodes.end {
             let node = &template.nodes[index as usize];
             self.tracer.reached(self.file.source, index);
-            let flow = self
-                .walk_node(node, index, dot)
-                .map_err(|error| error.at(node.span))?;
+            let flow = self.walk_node(node, index, dot).map_err(|error| error.at(node.span))?;
             if flow != Flow::Done {
                 return Ok(flow);
             }
@@ -67,9 +65,8 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                     Some(pipeline) => self.eval_pipeline(pipeline, dot)?,
                     None => Data::NoValue.into(),
                 };
-                let definition = self
-                    .namespace
-                    .find(self.file.template.content(name, self.file.text))?;
+                let definition =
+                    self.namespace.find(self.file.template.content(name, self.file.text))?;
                 let start = self.output.len();
                 self.nested(|engine| engine.walk_definition(definition, argument))?;
                 self.tracer.called_template(self.site(node.span), start);
@@ -103,8 +100,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             Data::Str(text) => self.output.extend_from_slice(text),
             _ => format::write_value(self.cx, &mut self.output, format::printable(value))?,
         }
-        self.tracer
-            .printed(self.site(action), value, start..self.output.len());
+        self.tracer.printed(self.site(action), value, start..self.output.len());
         self.count_output(start)
     }
 
@@ -126,34 +122,20 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 .map_err(|error| error.at(pipeline.span))?,
             Keyword::If | Keyword::With => value.is_true(),
         };
-        self.tracer
-            .branched(self.site(pipeline.span), index, value, enters);
+        self.tracer.branched(self.site(pipeline.span), index, value, enters);
 
-        let body = Span {
-            start: index + 1,
-            end: control.otherwise,
-        };
+        let body = Span { start: index + 1, end: control.otherwise };
         let flow = match control.keyword {
-            _ if !enters => self.walk_nodes(
-                Span {
-                    start: control.otherwise,
-                    end: control.end,
-                },
-                dot,
-            )?,
+            _ if !enters => {
+                self.walk_nodes(Span { start: control.otherwise, end: control.end }, dot)?
+            }
             Keyword::If => self.walk_nodes(body, dot)?,
             Keyword::With => self.walk_nodes(body, value)?,
             Keyword::Range => self.walk_range(pipeline, body, value)?,
         };
         self.tracer.branch_ended();
         // A range swallows a `break` from its `else` part too, though that belongs to an outer loop.
-        Ok(
-            if control.keyword == Keyword::Range && flow == Flow::Break {
-                Flow::Done
-            } else {
-                flow
-            },
-        )
+        Ok(if control.keyword == Keyword::Range && flow == Flow::Break { Flow::Done } else { flow })
     }
 
     fn has_items(&self, pipeline: &Pipeline, value: Value<'a>) -> Result<bool> {
@@ -170,9 +152,8 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             | Data::Nil => Ok(value.is_true()),
             _ => {
                 let type_name = value.type_name(self.cx.helm());
-                let error = Error::new(format!(
-                    "range can't iterate over a value of type {type_name}"
-                ));
+                let error =
+                    Error::new(format!("range can't iterate over a value of type {type_name}"));
                 Err(match value.data {
                     Data::Float(_) => error.with_help("to count, convert it with `int`"),
                     _ => error.with_help("a list or a map is needed here"),
@@ -182,10 +163,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     }
 
     fn walk_range(&mut self, pipeline: &Pipeline, body: Span, value: Value<'a>) -> Result<Flow> {
-        let like = |data| Value {
-            data,
-            origin: value.origin,
-        };
+        let like = |data| Value { data, origin: value.origin };
         let numbered = |(index, item)| (Value::int(index as i64), item);
         match value.data {
             Data::List(list) => {
@@ -200,9 +178,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 self.walk_items(pipeline, body, entries.map(keyed))
             }
             Data::Bytes(bytes) => {
-                let items = bytes
-                    .iter()
-                    .map(|&byte| like(Data::Uint(byte.into(), &types::UINT8)));
+                let items = bytes.iter().map(|&byte| like(Data::Uint(byte.into(), &types::UINT8)));
                 self.walk_items(pipeline, body, items.enumerate().map(numbered))
             }
             Data::Int(count, go_type) => self.walk_items(
@@ -247,10 +223,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 #[cold]
 pub(super) fn leaving(error: Error, definition: Definition<'_>) -> Error {
     let place = match definition.tpl_origin {
-        Some(origin) => Place::Tpl {
-            text: definition.file.text.to_vec(),
-            origin,
-        },
+        Some(origin) => Place::Tpl { text: definition.file.text.to_vec(), origin },
         None => Place::Source(definition.file.source),
     };
     error.leaving(place, definition.name)

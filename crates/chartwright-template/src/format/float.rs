@@ -65,11 +65,7 @@ impl Digits {
         }
         // Halfway between two equally short forms, Rust rounds up and Go rounds to even.
         let even = format!("{magnitude:.*e}", shortest.digits.len() - 1);
-        if even.parse() == Ok(magnitude) {
-            Self::from_scientific(&even)
-        } else {
-            shortest
-        }
+        if even.parse() == Ok(magnitude) { Self::from_scientific(&even) } else { shortest }
     }
 
     fn rounded(magnitude: f64, places: usize) -> Self {
@@ -80,10 +76,7 @@ impl Digits {
         let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
         let mut digits: Vec<u8> = mantissa.bytes().filter(u8::is_ascii_digit).collect();
         digits.truncate(digits.iter().rposition(|&digit| digit != b'0').unwrap_or(0) + 1);
-        Self {
-            digits,
-            exponent: exponent.parse().unwrap_or(0),
-        }
+        Self { digits, exponent: exponent.parse().unwrap_or(0) }
     }
 
     fn push_general(&self, out: &mut Vec<u8>, widest: usize) {
@@ -155,10 +148,7 @@ fn push_hexadecimal(out: &mut Vec<u8>, magnitude: f64, places: Option<usize>) {
         }
     }
     let digit = |place: u32| LOWER_HEX[(mantissa >> (4 * place)) as usize & 15];
-    let fraction: Vec<u8> = (mantissa.trailing_zeros() / 4..13)
-        .rev()
-        .map(digit)
-        .collect();
+    let fraction: Vec<u8> = (mantissa.trailing_zeros() / 4..13).rev().map(digit).collect();
     out.extend([b'0', b'x', digit(13)]);
     push_fraction(out, &fraction, places.unwrap_or(0));
     out.extend_from_slice(format!("p{exponent:+03}").as_bytes());

@@ -4,11 +4,7 @@
 pub fn parse_int(text: &[u8]) -> Option<i64> {
     let (negative, digits) = split_sign(text);
     let magnitude = parse_uint(digits)?;
-    if negative {
-        0_i64.checked_sub_unsigned(magnitude)
-    } else {
-        magnitude.try_into().ok()
-    }
+    if negative { 0_i64.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
 }
 
 /// Reads an integer like [`parse_int`], but without a sign.
@@ -23,14 +19,9 @@ pub fn parse_uint(text: &[u8]) -> Option<u64> {
     if digits.is_empty() || !underscores_separate_digits(digits, radix) {
         return None;
     }
-    digits
-        .iter()
-        .filter(|&&byte| byte != b'_')
-        .try_fold(0_u64, |total, &byte| {
-            total
-                .checked_mul(radix.into())?
-                .checked_add(char::from(byte).to_digit(radix)?.into())
-        })
+    digits.iter().filter(|&&byte| byte != b'_').try_fold(0_u64, |total, &byte| {
+        total.checked_mul(radix.into())?.checked_add(char::from(byte).to_digit(radix)?.into())
+    })
 }
 
 /// Reads a decimal or hexadecimal float, `inf` or `nan`. A number too large to hold is `None`.
@@ -67,18 +58,12 @@ fn after_prefix(digits: &[u8]) -> &[u8] {
 }
 
 fn underscores_separate_digits(text: &[u8], radix: u32) -> bool {
-    let is_digit = |at: usize| {
-        text.get(at)
-            .is_some_and(|&byte| char::from(byte).is_digit(radix))
-    };
+    let is_digit = |at: usize| text.get(at).is_some_and(|&byte| char::from(byte).is_digit(radix));
     memchr::memchr_iter(b'_', text).all(|at| at > 0 && is_digit(at - 1) && is_digit(at + 1))
 }
 
 fn without_underscores(text: &[u8], radix: u32) -> Option<String> {
-    let kept = text
-        .iter()
-        .filter(|&&byte| byte != b'_')
-        .map(|&byte| char::from(byte));
+    let kept = text.iter().filter(|&&byte| byte != b'_').map(|&byte| char::from(byte));
     underscores_separate_digits(text, radix).then(|| kept.collect())
 }
 

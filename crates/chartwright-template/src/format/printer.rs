@@ -18,13 +18,7 @@ pub(super) struct Printer<'a, 'o> {
 
 impl<'a, 'o> Printer<'a, 'o> {
     pub fn new(cx: Context<'a>, out: &'o mut Vec<u8>, spec: Spec) -> Self {
-        Self {
-            cx,
-            out,
-            spec,
-            calls_methods: true,
-            nested: false,
-        }
+        Self { cx, out, spec, calls_methods: true, nested: false }
     }
 
     pub fn argument(mut self, value: Value<'a>) -> Result<()> {
@@ -32,9 +26,7 @@ impl<'a, 'o> Printer<'a, 'o> {
             ('T' | 'v', Data::Nil | Data::NoValue) => self.spec.push_padded(self.out, b"<nil>"),
             ('T', _) => {
                 let name = value.type_name(self.cx.helm());
-                self.spec
-                    .with_verb('s')
-                    .push_text(self.out, name.as_bytes());
+                self.spec.with_verb('s').push_text(self.out, name.as_bytes());
             }
             (
                 'p',
@@ -51,11 +43,7 @@ impl<'a, 'o> Printer<'a, 'o> {
     fn value(&mut self, value: Value<'a>) -> Result<()> {
         self.cx.check_room(self.out.len())?;
         if let Some(text) = self.own_text(value)? {
-            let spec = if self.spec.go_syntax {
-                self.spec.with_verb('s')
-            } else {
-                self.spec
-            };
+            let spec = if self.spec.go_syntax { self.spec.with_verb('s') } else { self.spec };
             spec.push_text(self.out, text);
         } else if !self.content(value)? {
             self.complain(value)?;
@@ -106,11 +94,7 @@ impl<'a, 'o> Printer<'a, 'o> {
         if !value.is_nil() {
             self.push("=");
             let plain = Printer::new(self.cx, self.out, self.spec.with_verb('v'));
-            Printer {
-                calls_methods: false,
-                ..plain
-            }
-            .value(value)?;
+            Printer { calls_methods: false, ..plain }.value(value)?;
         }
         self.push(")");
         Ok(())
@@ -119,11 +103,7 @@ impl<'a, 'o> Printer<'a, 'o> {
     fn address(&mut self) -> bool {
         match self.spec.verb {
             'v' | 'p' => {
-                let spec = Spec {
-                    verb: 'x',
-                    alternate: !self.spec.alternate,
-                    ..self.spec
-                };
+                let spec = Spec { verb: 'x', alternate: !self.spec.alternate, ..self.spec };
                 spec.push_unsigned(self.out, ADDRESS)
             }
             'b' | 'o' | 'd' | 'x' | 'X' => self.spec.push_unsigned(self.out, ADDRESS),
@@ -155,16 +135,11 @@ impl<'a, 'o> Printer<'a, 'o> {
             return self.typed_nil(type_name);
         }
         let entries = map.sorted_entries().into_iter();
-        self.sequence(
-            type_name,
-            ["map[", "]"],
-            entries,
-            |printer, (key, value)| {
-                printer.value(key.into())?;
-                printer.push(":");
-                printer.value(value)
-            },
-        )
+        self.sequence(type_name, ["map[", "]"], entries, |printer, (key, value)| {
+            printer.value(key.into())?;
+            printer.push(":");
+            printer.value(value)
+        })
     }
 
     fn structure(&mut self, structure: &'a Struct<'a>, access: Access) -> Result<()> {
@@ -173,19 +148,14 @@ impl<'a, 'o> Printer<'a, 'o> {
         }
         let type_name = structure.go_type.name(self.cx.helm());
         let outside = self.calls_methods;
-        self.sequence(
-            type_name,
-            ["{", "}"],
-            structure.fields.iter(),
-            |printer, field| {
-                if printer.spec.field_names || printer.spec.go_syntax {
-                    printer.push(field.name);
-                    printer.push(":");
-                }
-                printer.calls_methods = outside && field.is_exported();
-                printer.value(field.value.boxed())
-            },
-        )?;
+        self.sequence(type_name, ["{", "}"], structure.fields.iter(), |printer, field| {
+            if printer.spec.field_names || printer.spec.go_syntax {
+                printer.push(field.name);
+                printer.push(":");
+            }
+            printer.calls_methods = outside && field.is_exported();
+            printer.value(field.value.boxed())
+        })?;
         self.calls_methods = outside;
         Ok(())
     }
@@ -204,11 +174,8 @@ impl<'a, 'o> Printer<'a, 'o> {
         items: impl ExactSizeIterator<Item = T>,
         mut print: impl FnMut(&mut Self, T) -> Result<()>,
     ) -> Result<()> {
-        let [name, open, separator, close] = if self.spec.go_syntax {
-            [type_name, "{", ", ", "}"]
-        } else {
-            ["", open, " ", close]
-        };
+        let [name, open, separator, close] =
+            if self.spec.go_syntax { [type_name, "{", ", ", "}"] } else { ["", open, " ", close] };
         self.push(name);
         self.push(open);
         let was_nested = std::mem::replace(&mut self.nested, true);

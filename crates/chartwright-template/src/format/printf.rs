@@ -16,15 +16,8 @@ pub fn write_formatted<'a>(
     format: &[u8],
     arguments: Rest<'a, '_>,
 ) -> Result<()> {
-    let mut run = Run {
-        cx,
-        out,
-        rest: format,
-        arguments,
-        next: 0,
-        any_index: false,
-        bad_index: false,
-    };
+    let mut run =
+        Run { cx, out, rest: format, arguments, next: 0, any_index: false, bad_index: false };
     while let Some(percent) = memchr::memchr(b'%', run.rest) {
         run.out.extend_from_slice(&run.rest[..percent]);
         run.rest = &run.rest[percent + 1..];
@@ -52,10 +45,7 @@ impl<'a> Run<'a, '_> {
     fn directive(&mut self) -> Result<()> {
         // Nearly every directive in a chart is a plain `%s`.
         if let [b's' | b'v', rest @ ..] = self.rest
-            && let Some(text) = self
-                .arguments
-                .get(self.next)
-                .filter(|next| next.as_str().is_some())
+            && let Some(text) = self.arguments.get(self.next).filter(|next| next.as_str().is_some())
         {
             self.rest = rest;
             self.next += 1;
@@ -64,11 +54,7 @@ impl<'a> Run<'a, '_> {
         self.bad_index = false;
         let spec = self.spec();
         // The search for a missing `]` reads all the rest of the format.
-        self.cx.spend(if self.bad_index {
-            1 + self.rest.len() / 256
-        } else {
-            1
-        })?;
+        self.cx.spend(if self.bad_index { 1 + self.rest.len() / 256 } else { 1 })?;
         let Some(spec) = spec else {
             self.out.extend_from_slice(b"%!(NOVERB)");
             return Ok(());
@@ -148,9 +134,7 @@ impl<'a> Run<'a, '_> {
             spec.precision = take_number(&mut self.rest).or(Some(0));
             return indexed;
         }
-        spec.precision = self
-            .number_argument()
-            .and_then(|number| number.try_into().ok());
+        spec.precision = self.number_argument().and_then(|number| number.try_into().ok());
         if spec.precision.is_none() {
             self.out.extend_from_slice(b"%!(BADPREC)");
         }
@@ -177,10 +161,7 @@ impl<'a> Run<'a, '_> {
     }
 
     fn skip(&mut self, byte: u8) -> bool {
-        self.rest
-            .strip_prefix(&[byte])
-            .map(|rest| self.rest = rest)
-            .is_some()
+        self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
     }
 
     fn argument(&mut self) -> Option<Value<'a>> {
@@ -210,11 +191,9 @@ impl<'a> Run<'a, '_> {
         }
         let mut before: &[u8] = b"%!(EXTRA ";
         while let Some(value) = self.argument() {
-            self.out
-                .extend_from_slice(std::mem::replace(&mut before, b", "));
+            self.out.extend_from_slice(std::mem::replace(&mut before, b", "));
             if !value.is_nil() {
-                self.out
-                    .extend_from_slice(value.type_name(self.cx.helm()).as_bytes());
+                self.out.extend_from_slice(value.type_name(self.cx.helm()).as_bytes());
                 self.out.push(b'=');
             }
             write_value(self.cx, self.out, value)?;

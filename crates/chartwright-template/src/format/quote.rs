@@ -71,9 +71,5 @@ fn push_escape(out: &mut Vec<u8>, character: char) {
 
 fn push_hex_escape(out: &mut Vec<u8>, letter: u8, code: u32, digits: u32) {
     out.extend([b'\\', letter]);
-    out.extend(
-        (0..digits)
-            .rev()
-            .map(|place| LOWER_HEX[(code >> (4 * place)) as usize & 15]),
-    );
+    out.extend((0..digits).rev().map(|place| LOWER_HEX[(code >> (4 * place)) as usize & 15]));
 }

@@ -84,16 +84,8 @@ impl Spec {
     }
 
     pub fn push_unsigned(&self, out: &mut Vec<u8>, number: u64) -> bool {
-        let hexadecimal = Self {
-            verb: 'x',
-            alternate: true,
-            ..*self
-        };
-        let spec = if self.verb == 'v' && self.go_syntax {
-            &hexadecimal
-        } else {
-            self
-        };
+        let hexadecimal = Self { verb: 'x', alternate: true, ..*self };
+        let spec = if self.verb == 'v' && self.go_syntax { &hexadecimal } else { self };
         spec.push_integer(out, number.into())
     }
 
@@ -112,10 +104,7 @@ impl Spec {
         };
         out.extend(sign);
         if self.zero && !self.left && number.is_finite() {
-            out.extend(repeat_n(
-                b'0',
-                self.width.saturating_sub(out.len() - start + digits.len()),
-            ));
+            out.extend(repeat_n(b'0', self.width.saturating_sub(out.len() - start + digits.len())));
         }
         out.extend(digits);
         self.pad(out, start, false);
@@ -128,11 +117,7 @@ impl Spec {
             out.pop();
             return false;
         }
-        Self {
-            plus: true,
-            ..*self
-        }
-        .push_float(out, imaginary);
+        Self { plus: true, ..*self }.push_float(out, imaginary);
         out.extend_from_slice(b"i)");
         true
     }
@@ -146,10 +131,7 @@ impl Spec {
         if self.left {
             out.extend(repeat_n(b' ', missing));
         } else {
-            out.splice(
-                start..start,
-                repeat_n(if with_zeros { b'0' } else { b' ' }, missing),
-            );
+            out.splice(start..start, repeat_n(if with_zeros { b'0' } else { b' ' }, missing));
         }
     }
 
@@ -159,11 +141,7 @@ impl Spec {
     }
 
     fn repertoire(&self) -> Repertoire {
-        if self.plus {
-            Repertoire::Ascii
-        } else {
-            Repertoire::Printable
-        }
+        if self.plus { Repertoire::Ascii } else { Repertoire::Printable }
     }
 
     fn push_quoted(&self, out: &mut Vec<u8>, text: &[u8]) {
@@ -177,21 +155,14 @@ impl Spec {
     }
 
     fn push_hex_bytes(&self, out: &mut Vec<u8>, text: &[u8], digits: &[u8; 16]) {
-        for (index, &byte) in text
-            .iter()
-            .take(self.precision.unwrap_or(usize::MAX))
-            .enumerate()
-        {
+        for (index, &byte) in text.iter().take(self.precision.unwrap_or(usize::MAX)).enumerate() {
             if self.space && index > 0 {
                 out.push(b' ');
             }
             if self.alternate && (self.space || index == 0) {
                 out.extend([b'0', self.verb as u8]);
             }
-            out.extend([
-                digits[usize::from(byte >> 4)],
-                digits[usize::from(byte & 15)],
-            ]);
+            out.extend([digits[usize::from(byte >> 4)], digits[usize::from(byte & 15)]]);
         }
     }
 
@@ -254,10 +225,7 @@ impl Spec {
     fn push_code_point(&self, out: &mut Vec<u8>, code: u64, character: Option<char>) {
         let digits = format!("{code:04X}");
         out.extend_from_slice(b"U+");
-        out.extend(repeat_n(
-            b'0',
-            self.precision.unwrap_or(0).saturating_sub(digits.len()),
-        ));
+        out.extend(repeat_n(b'0', self.precision.unwrap_or(0).saturating_sub(digits.len())));
         out.extend_from_slice(digits.as_bytes());
         if let Some(character) = character.filter(|&c| self.alternate && is_print(c)) {
             out.extend_from_slice(format!(" '{character}'").as_bytes());
@@ -278,12 +246,7 @@ impl Spec {
             return Some(if magnitude.is_nan() { b"NaN" } else { b"Inf" }.to_vec());
         }
         let mut digits = Vec::new();
-        push_float_as(
-            &mut digits,
-            magnitude,
-            notation,
-            self.precision.or(usual_precision),
-        );
+        push_float_as(&mut digits, magnitude, notation, self.precision.or(usual_precision));
         if self.alternate && notation != b'b' {
             self.keep_point_and_zeros(&mut digits, if notation == b'x' { b'p' } else { b'e' });
         }
@@ -299,20 +262,13 @@ impl Spec {
         let exponent = digits.split_off(mantissa_end.unwrap_or(digits.len()));
         let significant = match digits.as_slice() {
             b"0" => 1,
-            digits => digits
-                .iter()
-                .filter(|&&b| b != b'.')
-                .skip_while(|&&b| b == b'0')
-                .count(),
+            digits => digits.iter().filter(|&&b| b != b'.').skip_while(|&&b| b == b'0').count(),
         };
         if !digits.contains(&b'.') {
             digits.push(b'.');
         }
         if matches!(self.verb, 'v' | 'g' | 'G' | 'x') {
-            digits.extend(repeat_n(
-                b'0',
-                self.precision.unwrap_or(6).saturating_sub(significant),
-            ));
+            digits.extend(repeat_n(b'0', self.precision.unwrap_or(6).saturating_sub(significant)));
         }
         digits.extend(exponent);
     }

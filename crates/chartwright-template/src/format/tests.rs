@@ -42,12 +42,9 @@ fn integers_read_back_in_every_base() {
     let any = (0..ROUNDS).map(|round| random.r#gen::<i64>() >> (round % 64));
     for number in any.chain([i64::MIN, i64::MAX]) {
         let (sign, size) = (if number < 0 { "-" } else { "+" }, number.unsigned_abs());
-        for digits in [
-            format!("{size}"),
-            format!("{size:#x}"),
-            format!("0{size:o}"),
-            format!("0b_{size:b}"),
-        ] {
+        for digits in
+            [format!("{size}"), format!("{size:#x}"), format!("0{size:o}"), format!("0b_{size:b}")]
+        {
             assert_eq!(
                 parse_int(format!("{sign}{digits}").as_bytes()),
                 Some(number),
@@ -59,24 +56,9 @@ fn integers_read_back_in_every_base() {
 
 #[test]
 fn printf_keeps_the_text_before_any_format() {
-    let pieces = [
-        "%", "%", "[", "]", "[2]", "*", ".", "7", "0", "-", "#", " ", "+", "é",
-    ];
-    let verbs = [
-        "v",
-        "d",
-        "q",
-        "x",
-        "g",
-        "U",
-        "T",
-        "p",
-        "",
-        "99999999999999999999",
-    ];
-    let Some(Callee::Plain(printf)) = find(b"printf") else {
-        panic!("printf is missing")
-    };
+    let pieces = ["%", "%", "[", "]", "[2]", "*", ".", "7", "0", "-", "#", " ", "+", "é"];
+    let verbs = ["v", "d", "q", "x", "g", "U", "T", "p", "", "99999999999999999999"];
+    let Some(Callee::Plain(printf)) = find(b"printf") else { panic!("printf is missing") };
     let mut random = random();
     for _ in 0..ROUNDS {
         let mut format = String::from("text%");
@@ -85,19 +67,11 @@ fn printf_keeps_the_text_before_any_format() {
 
         let arena = Arena::new(Host::default());
         let cx = arena.context();
-        let mut values = [
-            Value::int(-3),
-            i64::MIN.into(),
-            0.5.into(),
-            b"\xff"[..].into(),
-            Value::NIL,
-        ];
+        let mut values =
+            [Value::int(-3), i64::MIN.into(), 0.5.into(), b"\xff"[..].into(), Value::NIL];
         values.shuffle(&mut random);
         let list = List::new(cx, values).unwrap().into();
         let result = printf.call(cx, &[cx.copy(&format).into(), values[0], values[1], list]);
-        assert!(
-            result.unwrap().as_str().unwrap().starts_with(b"text"),
-            "{format}"
-        );
+        assert!(result.unwrap().as_str().unwrap().starts_with(b"text"), "{format}");
     }
 }

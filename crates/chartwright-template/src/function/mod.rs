@@ -41,20 +41,13 @@ macro_rules! function {
 impl Function {
     /// A function that takes its arguments apart itself.
     pub const fn new(name: &'static str, call: Call) -> Self {
-        Self {
-            name,
-            call,
-            exists_in: None,
-        }
+        Self { name, call, exists_in: None }
     }
 
     /// Keeps the function from the Helm versions that lack it.
     #[must_use]
     pub const fn only_if(self, exists_in: fn(HelmVersion) -> bool) -> Self {
-        Self {
-            exists_in: Some(exists_in),
-            ..self
-        }
+        Self { exists_in: Some(exists_in), ..self }
     }
 
     /// The name that templates use.
@@ -94,20 +87,11 @@ pub struct Arguments<'a, 'b> {
 
 impl<'a, 'b> Arguments<'a, 'b> {
     pub(crate) fn new(cx: Context<'a>, values: &'b [Value<'a>], literals: u64) -> Self {
-        Self {
-            cx,
-            values,
-            literals,
-            taken: 0,
-            receivers: 0,
-        }
+        Self { cx, values, literals, taken: 0, receivers: 0 }
     }
 
     pub(crate) fn after_receiver(self) -> Self {
-        Self {
-            receivers: 1,
-            ..self
-        }
+        Self { receivers: 1, ..self }
     }
 
     /// The render that makes the call.
@@ -137,11 +121,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
         if given == fixed || (variadic && given > fixed) {
             Ok(())
         } else {
-            Err(wrong_count(
-                fixed.saturating_sub(self.receivers),
-                variadic,
-                given - self.receivers,
-            ))
+            Err(wrong_count(fixed.saturating_sub(self.receivers), variadic, given - self.receivers))
         }
     }
 }
@@ -149,9 +129,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
 #[cold]
 fn wrong_count(fixed: usize, variadic: bool, given: usize) -> Error {
     let at_least = if variadic { "at least " } else { "" };
-    Error::new(format!(
-        "wrong number of arguments: it takes {at_least}{fixed} and gets {given}"
-    ))
+    Error::new(format!("wrong number of arguments: it takes {at_least}{fixed} and gets {given}"))
 }
 
 /// A Rust function that can serve as a template function. `P` is the tuple of its parameters.

@@ -121,13 +121,11 @@ impl Parameter<'_, '_> for f64 {
 impl<'a> Parameter<'a, '_> for Dict<'a> {
     fn take(arguments: &mut Arguments<'a, '_>) -> Result<Self> {
         let cx = arguments.cx;
-        arguments.take("map[string]interface {}", |value, is_literal| {
-            match value.data {
-                Data::Map(map) if map.go_type().element() == Element::Any => {
-                    Some(map.as_type(&types::MAP))
-                }
-                _ => is_untyped_nil(value, is_literal).then(|| Map::nil(cx)),
+        arguments.take("map[string]interface {}", |value, is_literal| match value.data {
+            Data::Map(map) if map.go_type().element() == Element::Any => {
+                Some(map.as_type(&types::MAP))
             }
+            _ => is_untyped_nil(value, is_literal).then(|| Map::nil(cx)),
         })
     }
 }
@@ -156,25 +154,20 @@ impl<'a, 'b, T: Parameter<'a, 'b>> Parameter<'a, 'b> for Vec<T> {
     const VARIADIC: bool = true;
 
     fn take(arguments: &mut Arguments<'a, 'b>) -> Result<Self> {
-        (arguments.taken..arguments.values.len())
-            .map(|_| T::take(arguments))
-            .collect()
+        (arguments.taken..arguments.values.len()).map(|_| T::take(arguments)).collect()
     }
 }
 
 impl Arguments<'_, '_> {
     /// Takes an integer of exactly `go_type`, or a literal whole number.
     pub fn take_integer(&mut self, go_type: &'static GoType) -> Result<i64> {
-        self.take(
-            go_type.name(self.cx.helm()),
-            |value, is_literal| match value.data {
-                Data::Int(number, given) if is_literal || given == go_type => Some(number),
-                Data::Float(number) | Data::Complex(number, 0.0) if is_literal => {
-                    Some(number as i64).filter(|&whole| whole as f64 == number && whole != i64::MAX)
-                }
-                _ => None,
-            },
-        )
+        self.take(go_type.name(self.cx.helm()), |value, is_literal| match value.data {
+            Data::Int(number, given) if is_literal || given == go_type => Some(number),
+            Data::Float(number) | Data::Complex(number, 0.0) if is_literal => {
+                Some(number as i64).filter(|&whole| whole as f64 == number && whole != i64::MAX)
+            }
+            _ => None,
+        })
     }
 }
 
@@ -196,10 +189,8 @@ pub(super) fn mismatch(cx: Context<'_>, wanted: &str, value: Value<'_>) -> Error
             .with_help("the value is null or not set: give it a `default`, or test it with `if`");
     }
     let given = value.type_name(cx.helm());
-    let error = Error::new(format!(
-        "expected {wanted}, but the value is of type {given}"
-    ))
-    .in_helms_words(in_helms_words(&given));
+    let error = Error::new(format!("expected {wanted}, but the value is of type {given}"))
+        .in_helms_words(in_helms_words(&given));
     match (wanted, value.data) {
         ("int", Data::Int(..) | Data::Float(_) | Data::Str(_)) => {
             error.with_help("convert it with `int`")

@@ -37,19 +37,10 @@ static BY_NAME: LazyLock<HashMap<&'static [u8], Callee>> = LazyLock::new(|| {
         ("include", Callee::Include),
         ("tpl", Callee::Tpl),
     ];
-    let families = [
-        builtin::FAMILIES,
-        general::FAMILIES,
-        libraries::FAMILIES,
-        serialization::FAMILIES,
-    ];
-    let plain = families
-        .into_iter()
-        .flatten()
-        .flat_map(|family| family.iter());
-    let named = plain
-        .map(|function| (function.name(), Callee::Plain(function)))
-        .chain(special);
+    let families =
+        [builtin::FAMILIES, general::FAMILIES, libraries::FAMILIES, serialization::FAMILIES];
+    let plain = families.into_iter().flatten().flat_map(|family| family.iter());
+    let named = plain.map(|function| (function.name(), Callee::Plain(function))).chain(special);
     let mut by_name = HashMap::with_capacity_and_hasher(256, Default::default());
     by_name.extend(named.map(|(name, callee)| (name.as_bytes(), callee)));
     by_name
@@ -61,10 +52,7 @@ pub(crate) fn find(name: &[u8]) -> Option<Callee> {
 
 /// The name of a built-in function, free of the text that it was read from. Any other is empty.
 pub(crate) fn static_name(name: &[u8]) -> &'static str {
-    BY_NAME
-        .get_key_value(name)
-        .and_then(|(name, _)| str::from_utf8(name).ok())
-        .unwrap_or_default()
+    BY_NAME.get_key_value(name).and_then(|(name, _)| str::from_utf8(name).ok()).unwrap_or_default()
 }
 
 /// Refuses a file that names a function which this render does not have, even if it is never called.
@@ -74,25 +62,17 @@ pub(crate) fn check_calls(file: File<'_>, host: &Host, sprig_only: bool) -> Resu
         Some(Callee::Plain(function)) => function.exists_in(host.helm),
         _ => host.functions.contains_key(&*name_at(span)),
     };
-    let mut missing = file
-        .template
-        .uncertain_functions
-        .iter()
-        .copied()
-        .find(|&span| !exists(span));
+    let mut missing = file.template.uncertain_functions.iter().copied().find(|&span| !exists(span));
     if sprig_only && missing.is_none() {
         let calls = file
             .template
             .operands
             .iter()
             .filter(|operand| matches!(operand.term, Term::Function(_)));
-        missing = calls
-            .map(|call| call.term_span())
-            .find(|&span| HELMS_OWN.contains(&&*name_at(span)));
+        missing =
+            calls.map(|call| call.term_span()).find(|&span| HELMS_OWN.contains(&&*name_at(span)));
     }
-    missing.map_or(Ok(()), |span| {
-        Err(undefined(span.of(file.text), host).at(span))
-    })
+    missing.map_or(Ok(()), |span| Err(undefined(span.of(file.text), host).at(span)))
 }
 
 fn undefined(name: &[u8], host: &Host) -> Error {

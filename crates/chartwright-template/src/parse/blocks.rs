@@ -36,11 +36,7 @@ impl Parser<'_> {
         self.cursor.skip_spaces();
         let before_word = self.cursor;
         let word = self.cursor.word();
-        match if self.cursor.is_at_word_end() {
-            word
-        } else {
-            b""
-        } {
+        match if self.cursor.is_at_word_end() { word } else { b"" } {
             b"end" => self.parse_end(),
             b"if" => self.open_control(Keyword::If, false),
             b"with" => self.open_control(Keyword::With, false),
@@ -73,20 +69,8 @@ impl Parser<'_> {
             is_chained,
         };
         let in_loop = keyword == Keyword::Range || self.is_in_loop();
-        self.open.push(OpenBlock {
-            node: self.template.nodes.len(),
-            in_loop,
-            kind,
-        });
-        self.push(
-            NodeKind::Control(Control {
-                keyword,
-                pipeline,
-                otherwise: 0,
-                end: 0,
-            }),
-            span,
-        );
+        self.open.push(OpenBlock { node: self.template.nodes.len(), in_loop, kind });
+        self.push(NodeKind::Control(Control { keyword, pipeline, otherwise: 0, end: 0 }), span);
         Ok(())
     }
 
@@ -95,22 +79,12 @@ impl Parser<'_> {
     }
 
     fn parse_else(&mut self) -> Result<()> {
-        let in_outer_loop = self
-            .open
-            .iter()
-            .nth_back(1)
-            .is_some_and(|block| block.in_loop);
+        let in_outer_loop = self.open.iter().nth_back(1).is_some_and(|block| block.in_loop);
         let (keyword, node) = match self.open.last_mut() {
             Some(OpenBlock {
                 node,
                 in_loop,
-                kind:
-                    BlockKind::Control {
-                        keyword,
-                        inside,
-                        has_else,
-                        ..
-                    },
+                kind: BlockKind::Control { keyword, inside, has_else, .. },
             }) => {
                 if mem::replace(has_else, true) {
                     return Err(self.misplaced("this block already has an `else`"));
@@ -137,11 +111,8 @@ impl Parser<'_> {
             return self.close_action().map(drop);
         }
         if word != keyword.as_str().as_bytes() {
-            let message = format!(
-                "`else {}` cannot follow `{}`",
-                word.escape_ascii(),
-                keyword.as_str()
-            );
+            let message =
+                format!("`else {}` cannot follow `{}`", word.escape_ascii(), keyword.as_str());
             return Err(self
                 .misplaced(message)
                 .with_help("nest it in a plain `else`, with an `end` of its own"));
@@ -161,12 +132,7 @@ impl Parser<'_> {
                 ));
             };
             match kind {
-                BlockKind::Control {
-                    outside,
-                    has_else,
-                    is_chained,
-                    ..
-                } => {
+                BlockKind::Control { outside, has_else, is_chained, .. } => {
                     self.scope.restore(outside);
                     if let NodeKind::Control(control) = &mut self.template.nodes[node].kind {
                         control.end = end;
@@ -208,11 +174,8 @@ impl Parser<'_> {
     fn parse_call(&mut self) -> Result<()> {
         let name = self.parse_name()?;
         self.cursor.skip_spaces();
-        let argument = if self.cursor.is_at_action_end() {
-            None
-        } else {
-            Some(self.parse_pipeline(1)?)
-        };
+        let argument =
+            if self.cursor.is_at_action_end() { None } else { Some(self.parse_pipeline(1)?) };
         let span = self.close_action()?;
         self.push(NodeKind::Call { name, argument }, span);
         Ok(())
@@ -229,15 +192,9 @@ impl Parser<'_> {
     }
 
     fn open_definition(&mut self, name: Text, span: Span) {
-        let kind = BlockKind::Definition {
-            name,
-            outer_scope: Box::new(mem::take(&mut self.scope)),
-        };
-        self.open.push(OpenBlock {
-            node: self.template.nodes.len(),
-            in_loop: false,
-            kind,
-        });
+        let kind =
+            BlockKind::Definition { name, outer_scope: Box::new(mem::take(&mut self.scope)) };
+        self.open.push(OpenBlock { node: self.template.nodes.len(), in_loop: false, kind });
         self.push(NodeKind::Define { end: 0 }, span);
     }
 
@@ -248,21 +205,15 @@ impl Parser<'_> {
         let content = self.template.content(name, self.cursor.text);
         let count = self.template.definitions.len();
         let place = *self.defined.entry(content.to_vec()).or_insert(count);
-        let definition = Definition {
-            name,
-            body,
-            is_blank,
-        };
+        let definition = Definition { name, body, is_blank };
         match self.template.definitions.get(place) {
             None => self.template.definitions.push(definition),
             Some(earlier) if earlier.is_blank => self.template.definitions[place] = definition,
             Some(_) if is_blank => {}
             Some(_) => {
                 let action = self.template.nodes[node].span.range();
-                let message = format!(
-                    "template {} is defined twice in this file",
-                    format::quoted(content)
-                );
+                let message =
+                    format!("template {} is defined twice in this file", format::quoted(content));
                 return Err(syntax_error(message, action.start, action.end));
             }
         }
@@ -279,26 +230,19 @@ impl Parser<'_> {
     }
 
     pub(super) fn expect_no_open_block(&self) -> Result<()> {
-        self.missing_end().map_or(Ok(()), |error| {
-            Err(error.with_help("add `{{ end }}` where the block stops"))
-        })
+        self.missing_end()
+            .map_or(Ok(()), |error| Err(error.with_help("add `{{ end }}` where the block stops")))
     }
 
     /// The error for the innermost block, if one is open.
     fn missing_end(&self) -> Option<Error> {
         let (word, node) = self.open.iter().rev().find_map(|block| match block.kind {
-            BlockKind::Control {
-                is_chained: true, ..
-            } => None,
+            BlockKind::Control { is_chained: true, .. } => None,
             BlockKind::Control { keyword, .. } => Some((keyword.as_str(), block.node)),
             BlockKind::Definition { .. } => Some(("define", block.node)),
         })?;
         let action = self.template.nodes[node].span.range();
-        Some(syntax_error(
-            format!("this `{word}` has no `end`"),
-            action.start,
-            action.end,
-        ))
+        Some(syntax_error(format!("this `{word}` has no `end`"), action.start, action.end))
     }
 
     /// An error about the action as far as it has been read.

@@ -53,10 +53,7 @@ impl<'t> Cursor<'t> {
     #[inline]
     pub fn skip_while(&mut self, skips: impl Fn(u8) -> bool) {
         let rest = self.rest();
-        self.at += rest
-            .iter()
-            .position(|&byte| !skips(byte))
-            .unwrap_or(rest.len());
+        self.at += rest.iter().position(|&byte| !skips(byte)).unwrap_or(rest.len());
     }
 
     /// Skips white space, but not the one space that belongs to a closing ` -}}`.
@@ -92,10 +89,8 @@ impl<'t> Cursor<'t> {
     #[cold]
     fn skip_wide_word(&mut self) {
         let is_word = |&c: &char| c == '_' || unicode::is_letter(c) || unicode::is_digit(c);
-        self.at += unicode::chars(self.rest())
-            .take_while(is_word)
-            .map(char::len_utf8)
-            .sum::<usize>();
+        self.at +=
+            unicode::chars(self.rest()).take_while(is_word).map(char::len_utf8).sum::<usize>();
     }
 
     /// Whether a word may end here.

@@ -19,29 +19,22 @@ impl Parser<'_> {
             return self.parse_raw_string(start);
         }
         self.cursor.at += 1;
-        self.cursor
-            .skip_while(|byte| byte.is_ascii() && !matches!(byte, b'"' | b'\\' | b'\n'));
+        self.cursor.skip_while(|byte| byte.is_ascii() && !matches!(byte, b'"' | b'\\' | b'\n'));
         let plain = Span::new(start + 1, self.cursor.at);
         if self.cursor.eat(b"\"") {
             return Ok(Text::Verbatim(plain));
         }
         let first = self.template.unescaped.len();
-        self.template
-            .unescaped
-            .extend_from_slice(plain.of(self.cursor.text));
+        self.template.unescaped.extend_from_slice(plain.of(self.cursor.text));
         while !self.cursor.eat(b"\"") {
             match self.parse_unit(b'"', start)? {
                 Unit::Byte(byte) => self.template.unescaped.push(byte),
-                Unit::Character(c) => self
-                    .template
-                    .unescaped
-                    .extend(c.encode_utf8(&mut [0; 4]).bytes()),
+                Unit::Character(c) => {
+                    self.template.unescaped.extend(c.encode_utf8(&mut [0; 4]).bytes())
+                }
             }
         }
-        Ok(Text::Unescaped(Span::new(
-            first,
-            self.template.unescaped.len(),
-        )))
+        Ok(Text::Unescaped(Span::new(first, self.template.unescaped.len())))
     }
 
     fn parse_raw_string(&mut self, start: usize) -> Result<Text> {
@@ -53,13 +46,8 @@ impl Parser<'_> {
             return Ok(Text::Verbatim(span));
         }
         let first = self.template.unescaped.len();
-        self.template
-            .unescaped
-            .extend(content.iter().filter(|&&byte| byte != b'\r'));
-        Ok(Text::Unescaped(Span::new(
-            first,
-            self.template.unescaped.len(),
-        )))
+        self.template.unescaped.extend(content.iter().filter(|&&byte| byte != b'\r'));
+        Ok(Text::Unescaped(Span::new(first, self.template.unescaped.len())))
     }
 
     pub(super) fn parse_character(&mut self) -> Result<Literal> {
@@ -71,11 +59,8 @@ impl Parser<'_> {
             Unit::Character(c) => u32::from(c),
         };
         if is_empty || !self.cursor.eat(b"'") {
-            let error = syntax_error(
-                "single quotes hold exactly one character",
-                start,
-                self.cursor.at,
-            );
+            let error =
+                syntax_error("single quotes hold exactly one character", start, self.cursor.at);
             return Err(error.with_help("write a string in double quotes"));
         }
         Ok(Literal::Int(code.into()))
@@ -87,17 +72,11 @@ impl Parser<'_> {
         let (unit, length) = match rest {
             [] | [b'\n', ..] => return Err(unclosed(literal_start)),
             [b'\\', escaped @ ..] => escape(escaped, quote).ok_or_else(|| {
-                syntax_error(
-                    "unknown escape",
-                    start,
-                    (start + 2).min(self.cursor.text.len()),
-                )
-                .with_help("double the backslash, or write the string in backquotes")
+                syntax_error("unknown escape", start, (start + 2).min(self.cursor.text.len()))
+                    .with_help("double the backslash, or write the string in backquotes")
             })?,
             _ => {
-                let c = unicode::chars(rest)
-                    .next()
-                    .unwrap_or(char::REPLACEMENT_CHARACTER);
+                let c = unicode::chars(rest).next().unwrap_or(char::REPLACEMENT_CHARACTER);
                 let is_valid = rest.starts_with(c.encode_utf8(&mut [0; 4]).as_bytes());
                 (Unit::Character(c), if is_valid { c.len_utf8() } else { 1 })
             }
@@ -127,11 +106,7 @@ impl Parser<'_> {
 
     fn bad_number(&self, start: usize) -> Error {
         let written = String::from_utf8_lossy(&self.cursor.text[start..self.cursor.at]);
-        let error = syntax_error(
-            format!("`{written}` is not a number"),
-            start,
-            self.cursor.at,
-        );
+        let error = syntax_error(format!("`{written}` is not a number"), start, self.cursor.at);
         if written.starts_with('-') && start == self.action_start + 2 {
             error.with_help("a trim marker needs a space after it: `{{- `")
         } else {
@@ -147,23 +122,17 @@ fn unclosed(start: usize) -> Error {
 /// Reads what follows a backslash. The length includes the backslash.
 fn escape(rest: &[u8], quote: u8) -> Option<(Unit, usize)> {
     let number = |digits: Option<&[u8]>, radix: u32| {
-        digits?.iter().try_fold(0, |number, &digit| {
-            Some(number * radix + char::from(digit).to_digit(radix)?)
-        })
+        digits?
+            .iter()
+            .try_fold(0, |number, &digit| Some(number * radix + char::from(digit).to_digit(radix)?))
     };
     let byte = match *rest.first()? {
         b'x' => return Some((Unit::Byte(number(rest.get(1..3), 16)? as u8), 4)),
         b'u' => {
-            return Some((
-                Unit::Character(char::from_u32(number(rest.get(1..5), 16)?)?),
-                6,
-            ));
+            return Some((Unit::Character(char::from_u32(number(rest.get(1..5), 16)?)?), 6));
         }
         b'U' => {
-            return Some((
-                Unit::Character(char::from_u32(number(rest.get(1..9), 16)?)?),
-                10,
-            ));
+            return Some((Unit::Character(char::from_u32(number(rest.get(1..9), 16)?)?), 10));
         }
         b'0'..=b'7' => return Some((Unit::Byte(number(rest.get(..3), 8)?.try_into().ok()?), 4)),
         b'a' => 0x07,
@@ -186,10 +155,8 @@ fn scan_number<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     let is_hex = matches!(cursor.rest(), [b'0', b'x' | b'X', ..]);
     let exponent = if is_hex { b'p' } else { b'e' };
     loop {
-        let ends_in_exponent = cursor
-            .word()
-            .last()
-            .is_some_and(|last| last.to_ascii_lowercase() == exponent);
+        let ends_in_exponent =
+            cursor.word().last().is_some_and(|last| last.to_ascii_lowercase() == exponent);
         if !cursor.eat(b".") && !(ends_in_exponent && cursor.eat_one_of(b"+-")) {
             return &cursor.text[start..cursor.at];
         }

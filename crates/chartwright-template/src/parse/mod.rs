@@ -75,22 +75,14 @@ impl<'t> Parser<'t> {
         while let Some(start) = find_action(text, self.cursor.at) {
             let trims = matches!(text[start + 2..], [b'-', next, ..] if is_space(next));
             let spaces = if trims {
-                text[self.cursor.at..start]
-                    .iter()
-                    .rev()
-                    .take_while(|&&b| is_space(b))
-                    .count()
+                text[self.cursor.at..start].iter().rev().take_while(|&&b| is_space(b)).count()
             } else {
                 0
             };
             self.push_text(start - spaces);
             self.action_start = start;
             self.cursor.at = start + if trims { 4 } else { 2 };
-            if self.cursor.eat(b"/*") {
-                self.skip_comment()?
-            } else {
-                self.parse_action()?
-            }
+            if self.cursor.eat(b"/*") { self.skip_comment()? } else { self.parse_action()? }
         }
         self.push_text(text.len());
         self.expect_no_open_block()?;
@@ -163,10 +155,7 @@ impl<'t> Parser<'t> {
     fn unexpected(&self) -> Error {
         let Cursor { at, .. } = self.cursor;
         let rest = self.cursor.rest();
-        let Some(found) = unicode::chars(rest)
-            .next()
-            .filter(|_| !rest.starts_with(b"{{"))
-        else {
+        let Some(found) = unicode::chars(rest).next().filter(|_| !rest.starts_with(b"{{")) else {
             return syntax_error(
                 "this action is never closed",
                 self.action_start,
@@ -175,11 +164,8 @@ impl<'t> Parser<'t> {
             .with_help("end it with `}}`");
         };
         let end = (at + found.len_utf8()).min(self.cursor.text.len());
-        let error = syntax_error(
-            format!("unexpected `{}` in this action", found.escape_debug()),
-            at,
-            end,
-        );
+        let error =
+            syntax_error(format!("unexpected `{}` in this action", found.escape_debug()), at, end);
         match hint(rest) {
             Some(help) => error.with_help(help),
             None => error,

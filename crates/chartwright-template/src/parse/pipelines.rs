@@ -29,16 +29,9 @@ impl<'t> Parser<'t> {
         }
         let operands = &self.pending_operands[first..];
         let (Some(head), Some(last)) = (operands.first(), operands.last()) else {
-            return Err(syntax_error(
-                "a value is missing here",
-                self.action_start,
-                self.cursor.at,
-            ));
+            return Err(syntax_error("a value is missing here", self.action_start, self.cursor.at));
         };
-        let span = Span {
-            start: head.span.start,
-            end: last.span.end,
-        };
+        let span = Span { start: head.span.start, end: last.span.end };
         let start = self.template.operands.len();
         self.template.operands.extend_from_slice(operands);
         self.pending_operands.truncate(first);
@@ -46,28 +39,16 @@ impl<'t> Parser<'t> {
         // Declared only now, so that `$x := add $x 1` reads the outer `$x`.
         let targets = targets.names.map(|name| {
             name.map(|name| {
-                if targets.assigns {
-                    self.scope.mention(name)
-                } else {
-                    self.declare(name, span)
-                }
+                if targets.assigns { self.scope.mention(name) } else { self.declare(name, span) }
             })
         });
         let operands = Span::new(start, self.template.operands.len());
-        self.template.pipelines.push(Pipeline {
-            operands,
-            targets,
-            span,
-        });
+        self.template.pipelines.push(Pipeline { operands, targets, span });
         Ok(PipelineId(self.template.pipelines.len() as u32 - 1))
     }
 
     fn declare(&mut self, name: &'t [u8], span: Span) -> Variable {
-        let hidden = if self.parentheses > 0 {
-            self.scope.resolve(name)
-        } else {
-            None
-        };
+        let hidden = if self.parentheses > 0 { self.scope.resolve(name) } else { None };
         let declared = self.scope.declare(name);
         if let Some(hidden @ Variable::Slot(_)) = hidden {
             self.push(NodeKind::Inherit { hidden, declared }, span);
@@ -84,11 +65,7 @@ impl<'t> Parser<'t> {
         for index in 0..most {
             let before = self.cursor;
             if !self.cursor.eat(b"$") {
-                return if index == 0 {
-                    Ok(targets)
-                } else {
-                    Err(self.unexpected())
-                };
+                return if index == 0 { Ok(targets) } else { Err(self.unexpected()) };
             }
             let name = self.parse_word()?;
             self.cursor.skip_spaces();
@@ -105,11 +82,8 @@ impl<'t> Parser<'t> {
                 return Ok(targets);
             }
         }
-        let error = syntax_error(
-            "too many variables are declared here",
-            self.action_start,
-            self.cursor.at,
-        );
+        let error =
+            syntax_error("too many variables are declared here", self.action_start, self.cursor.at);
         Err(error.with_help("`range` declares up to two, and anything else one"))
     }
 
@@ -146,11 +120,7 @@ impl<'t> Parser<'t> {
 
     fn parse_operand(&mut self) -> Result<Operand> {
         let start = self.cursor.at;
-        let term = if self.cursor.is_at_field() {
-            Term::Dot
-        } else {
-            self.parse_term()?
-        };
+        let term = if self.cursor.is_at_field() { Term::Dot } else { self.parse_term()? };
         let fields_start = self.cursor.at;
         let takes_fields = fields_start == start || !matches!(term, Term::Dot | Term::Literal(_));
         while takes_fields && self.cursor.is_at_field() {
@@ -185,11 +155,7 @@ impl<'t> Parser<'t> {
     #[inline]
     fn parse_word(&mut self) -> Result<&'t [u8]> {
         let word = self.cursor.word();
-        if self.cursor.is_at_word_end() {
-            Ok(word)
-        } else {
-            Err(self.unexpected())
-        }
+        if self.cursor.is_at_word_end() { Ok(word) } else { Err(self.unexpected()) }
     }
 
     fn parse_variable(&mut self) -> Result<Variable> {
@@ -219,11 +185,7 @@ impl<'t> Parser<'t> {
         if self.cursor.eat(b")") {
             Ok(pipeline)
         } else {
-            Err(syntax_error(
-                "this parenthesis is never closed",
-                start,
-                start + 1,
-            ))
+            Err(syntax_error("this parenthesis is never closed", start, start + 1))
         }
     }
 
@@ -250,9 +212,7 @@ impl<'t> Parser<'t> {
             Callee::And | Callee::Or | Callee::Include | Callee::Tpl => true,
         };
         if !is_certain {
-            self.template
-                .uncertain_functions
-                .push(Span::new(start, self.cursor.at));
+            self.template.uncertain_functions.push(Span::new(start, self.cursor.at));
         }
         Ok(callee)
     }

@@ -26,10 +26,7 @@ pub(super) struct Mark(usize);
 
 impl<'t> Scope<'t> {
     pub fn resolve(&self, name: &[u8]) -> Option<Variable> {
-        self.current
-            .get(name)
-            .copied()
-            .or(name.is_empty().then_some(Variable::Slot(0)))
+        self.current.get(name).copied().or(name.is_empty().then_some(Variable::Slot(0)))
     }
 
     pub fn declare(&mut self, name: &'t [u8]) -> Variable {
@@ -62,10 +59,7 @@ impl<'t> Scope<'t> {
 
     /// Leaves what was declared since `mark` only mentioned, as an `else` finds its `if` part's.
     pub fn demote(&mut self, mark: Mark) {
-        let names: Vec<_> = self.bindings[mark.0..]
-            .iter()
-            .map(|binding| binding.name)
-            .collect();
+        let names: Vec<_> = self.bindings[mark.0..].iter().map(|binding| binding.name).collect();
         self.restore(mark);
         for name in names {
             self.mention(name);

@@ -10,11 +10,8 @@ const REACH: usize = 256;
 /// The lines of `text`, each with its line break.
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
-    let ends = memchr_iter(b'\n', text)
-        .map(|newline| newline + 1)
-        .chain([text.len()]);
-    ends.map(move |end| std::mem::replace(&mut start, end)..end)
-        .filter(|line| !line.is_empty())
+    let ends = memchr_iter(b'\n', text).map(|newline| newline + 1).chain([text.len()]);
+    ends.map(move |end| std::mem::replace(&mut start, end)..end).filter(|line| !line.is_empty())
 }
 
 /// For each line of `string` that is found in `text`, in order: its bytes there and where they
@@ -30,11 +27,7 @@ pub(super) fn find_lines<'s>(
         let found = cursor + find_next(&text[cursor..], content)?;
         let keeps_indent = text[cursor..found + content.len()].ends_with(indented);
         cursor = found + content.len();
-        let length = if keeps_indent {
-            indented.len()
-        } else {
-            content.len()
-        };
+        let length = if keeps_indent { indented.len() } else { content.len() };
         let end = line.start + indented.len();
         Some((end - length..end, cursor - length))
     })
@@ -52,9 +45,7 @@ fn find_next(text: &[u8], content: &[u8]) -> Option<usize> {
             .take(REACH)
             .take_while(|byte| byte.is_ascii_whitespace())
             .count();
-        text[line_end + spaces..]
-            .starts_with(content)
-            .then_some(line_end + spaces)
+        text[line_end + spaces..].starts_with(content).then_some(line_end + spaces)
     })
 }
 

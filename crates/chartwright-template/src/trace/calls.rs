@@ -49,15 +49,9 @@ impl<'a> Provenance<'a> {
 
     /// A supplied value among the arguments, the last by preference, or else the last argument.
     fn principal_argument(&self, call: &Call<'a, '_>) -> Option<Piece> {
-        let mut principals = call
-            .arguments
-            .iter()
-            .rev()
-            .filter_map(|&argument| self.principal(argument));
-        principals
-            .clone()
-            .find(|piece| self.is_supplied(piece))
-            .or_else(|| principals.next())
+        let mut principals =
+            call.arguments.iter().rev().filter_map(|&argument| self.principal(argument));
+        principals.clone().find(|piece| self.is_supplied(piece)).or_else(|| principals.next())
     }
 
     fn pieces_of_string(
@@ -126,10 +120,7 @@ impl<'a> Provenance<'a> {
     ) -> Vec<Piece> {
         let text = argument.as_str().unwrap_or_default();
         let line_count = memchr::memchr_iter(b'\n', text).count() + 1;
-        let width = result
-            .len()
-            .saturating_sub(text.len() + usize::from(starts_line))
-            / line_count;
+        let width = result.len().saturating_sub(text.len() + usize::from(starts_line)) / line_count;
         let inner = self.pieces_of(argument, own);
         let mut pieces = vec![own];
         let mut destination = usize::from(starts_line);
@@ -159,12 +150,7 @@ impl<'a> Provenance<'a> {
             if gap > 0 {
                 pieces.push(between.computed(cursor));
             }
-            pieces::copy(
-                &mut pieces,
-                cursor + gap,
-                &self.pieces_of(part, between),
-                0..text.len(),
-            );
+            pieces::copy(&mut pieces, cursor + gap, &self.pieces_of(part, between), 0..text.len());
             cursor += gap + text.len();
         }
         if cursor < result.len() || pieces.is_empty() {
@@ -187,9 +173,7 @@ impl<'a> Provenance<'a> {
                 pieces::copy(&mut pieces, after.start, &inner, before);
             } else {
                 pieces.push(
-                    pieces::piece_at(&inner, before.start)
-                        .unwrap_or(whole)
-                        .computed(after.start),
+                    pieces::piece_at(&inner, before.start).unwrap_or(whole).computed(after.start),
                 );
             }
         }
@@ -199,8 +183,5 @@ impl<'a> Provenance<'a> {
 
 pub(super) fn is_serializer(name: &[u8]) -> bool {
     let name = name.strip_prefix(b"mustTo").or(name.strip_prefix(b"to"));
-    matches!(
-        name,
-        Some(b"Yaml" | b"YamlPretty" | b"Json" | b"PrettyJson" | b"RawJson")
-    )
+    matches!(name, Some(b"Yaml" | b"YamlPretty" | b"Json" | b"PrettyJson" | b"RawJson"))
 }

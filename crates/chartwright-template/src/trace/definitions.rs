@@ -26,7 +26,8 @@ impl Template {
             Some(DefinitionText {
                 name: self.content(definition.name, text),
                 offset: opening.span.start,
-                body: text.get(nodes.first()?.span.range().start..nodes.last()?.span.range().end)?,
+                body: text
+                    .get(nodes.first()?.span.range().start..nodes.last()?.span.range().end)?,
             })
         })
     }

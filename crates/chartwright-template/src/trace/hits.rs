@@ -60,10 +60,7 @@ pub(super) struct NodeCounts {
 
 impl<'a> Counters<'a> {
     pub fn new(template: &'a Template) -> Self {
-        Self {
-            template,
-            nodes: vec![NodeCounts::default(); template.nodes.len()],
-        }
+        Self { template, nodes: vec![NodeCounts::default(); template.nodes.len()] }
     }
 
     pub fn finish(&self, source: u32) -> FileHits {
@@ -74,11 +71,7 @@ impl<'a> Counters<'a> {
         };
         let mut definition_end = 0;
         for (index, (node, counts)) in (0..).zip(self.template.nodes.iter().zip(&self.nodes)) {
-            let NodeCounts {
-                reached,
-                entered,
-                skipped,
-            } = *counts;
+            let NodeCounts { reached, entered, skipped } = *counts;
             let (start, in_definition) = (node.span.start, index < definition_end);
             match node.kind {
                 NodeKind::Define { end } => {

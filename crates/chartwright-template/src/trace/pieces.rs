@@ -22,22 +22,12 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn new(start: usize, origin: Origin, verbatim: bool) -> Self {
-        Self {
-            start: start as u32,
-            origin,
-            verbatim,
-            hop: NO_LINK,
-            guard: NO_LINK,
-        }
+        Self { start: start as u32, origin, verbatim, hop: NO_LINK, guard: NO_LINK }
     }
 
     /// A piece at `start` whose bytes were computed from this one's.
     pub fn computed(self, start: usize) -> Self {
-        Self {
-            start: start as u32,
-            verbatim: false,
-            ..self
-        }
+        Self { start: start as u32, verbatim: false, ..self }
     }
 
     /// The rest of this piece from `offset` on.
@@ -47,11 +37,7 @@ impl Piece {
             self.origin.source,
             self.origin.offset + if self.verbatim { skipped } else { 0 },
         );
-        Self {
-            start: self.start + skipped,
-            origin,
-            ..self
-        }
+        Self { start: self.start + skipped, origin, ..self }
     }
 }
 
@@ -62,9 +48,7 @@ pub(super) fn covering(pieces: &[Piece], part: &Range<usize>) -> Range<usize> {
     if start_of(first) != Some(part.start) {
         first = first.saturating_sub(1);
     }
-    let mut end = pieces
-        .partition_point(|piece| (piece.start as usize) < part.end)
-        .max(first + 1);
+    let mut end = pieces.partition_point(|piece| (piece.start as usize) < part.end).max(first + 1);
     while start_of(end) == Some(part.end) && start_of(end + 1) == Some(part.end) {
         end += 1;
     }
@@ -86,9 +70,6 @@ pub(super) fn copy(
 ) {
     target.extend(pieces[covering(pieces, &part)].iter().map(|piece| {
         let piece = piece.advanced(part.start);
-        Piece {
-            start: (piece.start as usize - part.start + destination) as u32,
-            ..piece
-        }
+        Piece { start: (piece.start as usize - part.start + destination) as u32, ..piece }
     }));
 }

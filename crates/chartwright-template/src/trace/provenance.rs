@@ -46,21 +46,16 @@ impl<'a> Provenance<'a> {
 
     /// Records a new string, and gives its origin.
     pub fn make(&mut self, text: &'a [u8], pieces: &[Piece]) -> Origin {
-        self.cx
-            .count_memory(size_of_val(pieces) + size_of::<Range<usize>>() * 2);
+        self.cx.count_memory(size_of_val(pieces) + size_of::<Range<usize>>() * 2);
         self.made_texts.push(text);
-        self.made
-            .push(self.pieces.len()..self.pieces.len() + pieces.len());
+        self.made.push(self.pieces.len()..self.pieces.len() + pieces.len());
         self.pieces.extend_from_slice(pieces);
         Origin::new(FIRST_MADE + self.made.len() as u32 - 1, 0)
     }
 
     fn made_string(&self, source: u32) -> Option<(&'a [u8], &[Piece])> {
         let index = source.checked_sub(FIRST_MADE)? as usize;
-        Some((
-            *self.made_texts.get(index)?,
-            &self.pieces[self.made[index].clone()],
-        ))
+        Some((*self.made_texts.get(index)?, &self.pieces[self.made[index].clone()]))
     }
 
     /// The piece of a real source that `origin` leads to.
@@ -75,9 +70,7 @@ impl<'a> Provenance<'a> {
 
     /// The same bytes in a real source. They differ for a site in a string that was given to `tpl`.
     pub fn real_site(&self, site: Site) -> Site {
-        let origin = self
-            .resolve(site.origin())
-            .map_or(site.origin(), |piece| piece.origin);
+        let origin = self.resolve(site.origin()).map_or(site.origin(), |piece| piece.origin);
         Site {
             source: origin.source,
             start: origin.offset,
@@ -100,15 +93,12 @@ impl<'a> Provenance<'a> {
         /// Enough for any scalar, and a bound on the work for a whole document.
         const MOST_PIECES: usize = 16;
         let supplied = match self.made_string(value.origin.source) {
-            Some((_, pieces)) if value.origin.offset == 0 => pieces
-                .iter()
-                .take(MOST_PIECES)
-                .find(|piece| self.is_supplied(piece)),
+            Some((_, pieces)) if value.origin.offset == 0 => {
+                pieces.iter().take(MOST_PIECES).find(|piece| self.is_supplied(piece))
+            }
             _ => None,
         };
-        supplied
-            .map(|piece| piece.computed(0))
-            .or_else(|| self.resolve(value.origin))
+        supplied.map(|piece| piece.computed(0)).or_else(|| self.resolve(value.origin))
     }
 
     /// The pieces of a value as it prints. What has no origin belongs to `fallback`.
@@ -124,9 +114,7 @@ impl<'a> Provenance<'a> {
         {
             return pieces.to_vec();
         }
-        let text = made
-            .map(|(text, _)| text)
-            .or_else(|| (self.sources)(value.origin.source));
+        let text = made.map(|(text, _)| text).or_else(|| (self.sources)(value.origin.source));
         match text.and_then(|text| text.get(value.origin.offset as usize..)) {
             Some(rest) if !string.is_empty() => self.locate(string, value.origin, rest, whole[0]),
             _ => whole,
@@ -178,18 +166,10 @@ impl<'a> Provenance<'a> {
         let site = self.real_site(site);
         let mut hop = NO_LINK;
         for piece in pieces {
-            if self
-                .hops
-                .get(hop as usize)
-                .is_none_or(|link| link.earlier != piece.hop)
-            {
+            if self.hops.get(hop as usize).is_none_or(|link| link.earlier != piece.hop) {
                 hop = self.hops.len() as u32;
                 self.cx.count_memory(size_of::<HopLink>());
-                self.hops.push(HopLink {
-                    site,
-                    kind,
-                    earlier: piece.hop,
-                });
+                self.hops.push(HopLink { site, kind, earlier: piece.hop });
             }
             piece.hop = hop;
         }

@@ -81,13 +81,8 @@ impl Reads {
                         .collect()
                 }
                 Data::List(list) => {
-                    let inner = list
-                        .iter()
-                        .enumerate()
-                        .filter(|&(_, item)| may_hold_reads(item));
-                    inner
-                        .map(|(index, item)| (PathStep::Index(index), item))
-                        .collect()
+                    let inner = list.iter().enumerate().filter(|&(_, item)| may_hold_reads(item));
+                    inner.map(|(index, item)| (PathStep::Index(index), item)).collect()
                 }
                 _ => continue,
             };
@@ -109,11 +104,7 @@ impl Reads {
             path.reverse();
             path
         });
-        Read {
-            site: read.site,
-            path,
-            found: read.found,
-        }
+        Read { site: read.site, path, found: read.found }
     }
 }
 

@@ -98,30 +98,20 @@ impl Trace {
         string: Origin,
         part: Range<usize>,
     ) -> impl Iterator<Item = Stretch<'_>> {
-        let made = string
-            .source
-            .checked_sub(FIRST_MADE)
-            .and_then(|index| self.made.get(index as usize));
+        let made =
+            string.source.checked_sub(FIRST_MADE).and_then(|index| self.made.get(index as usize));
         let pieces = made.map_or(&[][..], |range| &self.pieces[range.clone()]);
         pieces::covering(pieces, &part).map(move |index| {
             let piece = pieces[index].advanced(part.start);
-            let end = pieces
-                .get(index + 1)
-                .map_or(part.end, |next| part.end.min(next.start as usize));
-            Stretch {
-                trace: self,
-                piece,
-                end: end.max(piece.start as usize),
-            }
+            let end =
+                pieces.get(index + 1).map_or(part.end, |next| part.end.min(next.start as usize));
+            Stretch { trace: self, piece, end: end.max(piece.start as usize) }
         })
     }
 
     /// Every request for an entry of a map, in the order of running.
     pub fn reads(&self) -> impl DoubleEndedIterator<Item = Read> {
-        self.reads
-            .list
-            .iter()
-            .map(|read| self.reads.spell_out(read))
+        self.reads.list.iter().map(|read| self.reads.spell_out(read))
     }
 
     /// Every evaluation of a block's condition, in the order of running.
@@ -171,13 +161,8 @@ impl<'t> Stretch<'t> {
     /// The actions and calls that the bytes passed through, the last one first.
     pub fn hops(&self) -> impl Iterator<Item = Hop> + use<'t> {
         let hops = &self.trace.hops;
-        successors(hops.get(self.piece.hop as usize), |link| {
-            hops.get(link.earlier as usize)
-        })
-        .map(|link| Hop {
-            site: link.site,
-            kind: link.kind,
-        })
+        successors(hops.get(self.piece.hop as usize), |link| hops.get(link.earlier as usize))
+            .map(|link| Hop { site: link.site, kind: link.kind })
     }
 
     /// Whether a serialiser such as `toYaml` laid the bytes out.
@@ -210,9 +195,7 @@ impl<'t> Guard<'t> {
     /// What the condition read, in the definitions that it called too.
     pub fn reads(&self) -> impl DoubleEndedIterator<Item = Read> + use<'t> {
         let reads = &self.trace.reads;
-        reads.list[self.link.reads.clone()]
-            .iter()
-            .map(|read| reads.spell_out(read))
+        reads.list[self.link.reads.clone()].iter().map(|read| reads.spell_out(read))
     }
 
     /// The blocks around this one, the innermost first.

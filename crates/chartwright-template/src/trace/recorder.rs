@@ -65,15 +65,10 @@ impl<'a> Recorder<'a> {
         if let Some(values) = self.values.filter(|_| self.follows_bytes()) {
             self.reads.name_maps(values);
         }
-        let mut hits: Vec<_> = self
-            .counters
-            .iter()
-            .map(|(&source, counters)| counters.finish(source))
-            .collect();
+        let mut hits: Vec<_> =
+            self.counters.iter().map(|(&source, counters)| counters.finish(source)).collect();
         hits.sort_unstable_by_key(|file| file.source);
-        let Provenance {
-            made, pieces, hops, ..
-        } = self.provenance;
+        let Provenance { made, pieces, hops, .. } = self.provenance;
         Trace {
             made,
             pieces,
@@ -97,19 +92,13 @@ impl<'a> Recorder<'a> {
 
     /// The position in `self.output` of the first piece at or after `start`.
     fn first_piece_from(&self, start: usize) -> usize {
-        self.output
-            .partition_point(|piece| (piece.start as usize) < start)
+        self.output.partition_point(|piece| (piece.start as usize) < start)
     }
 
     /// Accounts for the pieces from `first` on, which were just printed.
     fn guard_from(&mut self, first: usize) {
-        self.provenance
-            .cx
-            .count_memory(size_of_val(&self.output[first..]));
-        for piece in self.output[first..]
-            .iter_mut()
-            .filter(|piece| piece.guard == NO_LINK)
-        {
+        self.provenance.cx.count_memory(size_of_val(&self.output[first..]));
+        for piece in self.output[first..].iter_mut().filter(|piece| piece.guard == NO_LINK) {
             piece.guard = self.innermost_guard;
         }
     }
@@ -140,9 +129,7 @@ impl<'a> Tracer<'a> for Recorder<'a> {
 
     fn added(&mut self, source: u32, template: &'a Template) {
         self.provenance.templates.insert(source);
-        self.counters
-            .entry(source)
-            .or_insert_with(|| Counters::new(template));
+        self.counters.entry(source).or_insert_with(|| Counters::new(template));
     }
 
     fn run_started(&mut self) {
@@ -164,21 +151,14 @@ impl<'a> Tracer<'a> for Recorder<'a> {
     fn branched(&mut self, condition: Site, node: u32, value: Value<'a>, enters: bool) {
         let first_read = self.open_conditions.pop().unwrap_or_default();
         if let Some(counts) = self.counts(condition.source, node) {
-            *if enters {
-                &mut counts.entered
-            } else {
-                &mut counts.skipped
-            } += 1;
+            *if enters { &mut counts.entered } else { &mut counts.skipped } += 1;
         }
         if self.follows_bytes() {
             self.provenance.cx.count_memory(size_of::<GuardLink>());
             self.guards.push(GuardLink {
                 condition: self.provenance.real_site(condition),
                 entered: enters,
-                value: self
-                    .provenance
-                    .principal(value)
-                    .map_or(Origin::NONE, |piece| piece.origin),
+                value: self.provenance.principal(value).map_or(Origin::NONE, |piece| piece.origin),
                 reads: first_read..self.reads.list.len(),
                 outer: self.innermost_guard,
             });
@@ -187,28 +167,17 @@ impl<'a> Tracer<'a> for Recorder<'a> {
     }
 
     fn branch_ended(&mut self) {
-        self.innermost_guard = self
-            .guards
-            .get(self.innermost_guard as usize)
-            .map_or(NO_LINK, |guard| guard.outer);
+        self.innermost_guard =
+            self.guards.get(self.innermost_guard as usize).map_or(NO_LINK, |guard| guard.outer);
     }
 
     fn read(&mut self, chain: Site, map: Map<'a>, key: &'a [u8], found: Option<Value<'a>>) {
         if self.follows_bytes() {
-            self.provenance
-                .cx
-                .count_memory(size_of::<RawRead>() + key.len());
+            self.provenance.cx.count_memory(size_of::<RawRead>() + key.len());
             let origin_of = |value: Value<'a>| {
-                self.provenance
-                    .principal(value)
-                    .map_or(Origin::NONE, |piece| piece.origin)
+                self.provenance.principal(value).map_or(Origin::NONE, |piece| piece.origin)
             };
-            self.reads.add(
-                self.provenance.real_site(chain),
-                map,
-                key,
-                found.map(origin_of),
-            );
+            self.reads.add(self.provenance.real_site(chain), map, key, found.map(origin_of));
         }
     }
 
@@ -222,20 +191,14 @@ impl<'a> Tracer<'a> for Recorder<'a> {
         if !self.follows_bytes() {
             return result.origin;
         }
-        let call = Call {
-            site,
-            name,
-            arguments,
-            result,
-        };
+        let call = Call { site, name, arguments, result };
         self.note_reads(&call);
         self.provenance.trace_call(&call)
     }
 
     fn called_template(&mut self, action: Site, start: usize) {
         let first = self.first_piece_from(start);
-        self.provenance
-            .pass_through(&mut self.output[first..], action, HopKind::Template);
+        self.provenance.pass_through(&mut self.output[first..], action, HopKind::Template);
     }
 
     fn wrote_text(&mut self, text: Site, start: usize) {
@@ -261,12 +224,9 @@ impl<'a> Tracer<'a> for Recorder<'a> {
             _ => HopKind::Printed,
         };
         let first = self.output.len();
-        let pieces = self
-            .provenance
-            .pieces_of(value, self.provenance.piece_of_site(action));
+        let pieces = self.provenance.pieces_of(value, self.provenance.piece_of_site(action));
         pieces::copy(&mut self.output, output.start, &pieces, 0..output.len());
-        self.provenance
-            .pass_through(&mut self.output[first..], action, kind);
+        self.provenance.pass_through(&mut self.output[first..], action, kind);
         self.guard_from(first);
     }
 
@@ -275,9 +235,7 @@ impl<'a> Tracer<'a> for Recorder<'a> {
             return Origin::NONE;
         }
         let mut pieces = self.output.split_off(self.first_piece_from(start));
-        pieces
-            .iter_mut()
-            .for_each(|piece| piece.start -= start as u32);
+        pieces.iter_mut().for_each(|piece| piece.start -= start as u32);
         self.provenance.make(text, &pieces)
     }
 
@@ -285,9 +243,7 @@ impl<'a> Tracer<'a> for Recorder<'a> {
         if !self.follows_bytes() {
             return Origin::NONE;
         }
-        let whole = self
-            .provenance
-            .pieces_of(string, Piece::new(0, Origin::NONE, false));
+        let whole = self.provenance.pieces_of(string, Piece::new(0, Origin::NONE, false));
         let mut pieces = Vec::new();
         let mut destination = 0;
         for (index, part) in parts.iter().enumerate() {
@@ -307,20 +263,14 @@ impl<'a> Tracer<'a> for Recorder<'a> {
         if !self.follows_bytes() {
             return (Origin::NONE.source, string.origin);
         }
-        let pieces = self
-            .provenance
-            .pieces_of(string, self.provenance.piece_of_site(call));
-        let origin = self
-            .provenance
-            .make(string.as_str().unwrap_or_default(), &pieces);
+        let pieces = self.provenance.pieces_of(string, self.provenance.piece_of_site(call));
+        let origin = self.provenance.make(string.as_str().unwrap_or_default(), &pieces);
         (origin.source, origin)
     }
 
     fn failed_on(&mut self, suspects: &[Value<'a>]) {
-        let mut pieces = suspects
-            .iter()
-            .rev()
-            .filter_map(|&suspect| self.provenance.principal(suspect));
+        let mut pieces =
+            suspects.iter().rev().filter_map(|&suspect| self.provenance.principal(suspect));
         let supplied = pieces.find(|piece| self.provenance.is_supplied(piece));
         self.failure.value = supplied.map(|piece| piece.origin);
         self.failure.is_nil = suspects.last().is_some_and(|value| value.is_nil());

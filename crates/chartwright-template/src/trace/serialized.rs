@@ -73,11 +73,8 @@ impl<'a> Walk<'a, '_> {
         depth: usize,
     ) {
         let piece = self.provenance.resolve(value.origin).unwrap_or(owner);
-        let lead = self.text[..start]
-            .iter()
-            .rev()
-            .take_while(|byte| matches!(byte, b' ' | b'-'))
-            .count();
+        let lead =
+            self.text[..start].iter().rev().take_while(|byte| matches!(byte, b' ' | b'-')).count();
         self.push(piece.computed(start - lead));
         with_stack(depth, || self.node(node, value, piece, depth + 1));
     }
@@ -87,16 +84,11 @@ impl<'a> Walk<'a, '_> {
         let span = node.span();
         for (line, position) in align::find_lines(string, &self.text[span.clone()]) {
             let start = span.start + position;
-            let indent = self.text[span.start..start]
-                .iter()
-                .rev()
-                .take_while(|&&byte| byte == b' ')
-                .count();
+            let indent =
+                self.text[span.start..start].iter().rev().take_while(|&&byte| byte == b' ').count();
             if indent > 0 {
                 self.push(
-                    pieces::piece_at(&inner, line.start)
-                        .unwrap_or(owner)
-                        .computed(start - indent),
+                    pieces::piece_at(&inner, line.start).unwrap_or(owner).computed(start - indent),
                 );
             }
             pieces::copy(&mut self.pieces, start, &inner, line.clone());
@@ -111,12 +103,7 @@ impl<'a> Walk<'a, '_> {
     /// Adds a piece, in place of the last one if that would be left empty.
     fn push(&mut self, piece: Piece) {
         match self.pieces.last_mut() {
-            Some(last) if last.start >= piece.start => {
-                *last = Piece {
-                    start: last.start,
-                    ..piece
-                }
-            }
+            Some(last) if last.start >= piece.start => *last = Piece { start: last.start, ..piece },
             _ => self.pieces.push(piece),
         }
     }

@@ -27,13 +27,7 @@ pub enum Element {
 impl GoType {
     /// A type that `%T` prints as `name`.
     pub const fn new(name: &'static str) -> Self {
-        Self {
-            name,
-            helm3_name: name,
-            element: Element::Other,
-            methods: &[],
-            pointer_methods: &[],
-        }
+        Self { name, helm3_name: name, element: Element::Other, methods: &[], pointer_methods: &[] }
     }
 
     /// Gives the type another name in Helm 3.
@@ -57,19 +51,12 @@ impl GoType {
     /// Adds the methods that only a pointer or an addressable struct has.
     #[must_use]
     pub const fn with_pointer_methods(self, pointer_methods: &'static [Function]) -> Self {
-        Self {
-            pointer_methods,
-            ..self
-        }
+        Self { pointer_methods, ..self }
     }
 
     /// The name, as `%T` prints it.
     pub fn name(&self, helm: HelmVersion) -> &'static str {
-        if helm.names_types_chartutil() {
-            self.helm3_name
-        } else {
-            self.name
-        }
+        if helm.names_types_chartutil() { self.helm3_name } else { self.name }
     }
 
     /// What a list or map of this type holds.
@@ -88,15 +75,8 @@ impl GoType {
 
     #[inline]
     pub(super) fn method(&self, name: &[u8], has_address: bool) -> Option<&'static Function> {
-        let further = if has_address {
-            self.pointer_methods
-        } else {
-            &[]
-        };
-        self.methods
-            .iter()
-            .chain(further)
-            .find(|method| method.name().as_bytes() == name)
+        let further = if has_address { self.pointer_methods } else { &[] };
+        self.methods.iter().chain(further).find(|method| method.name().as_bytes() == name)
     }
 }
 

@@ -58,27 +58,14 @@ impl<'a> List<'a> {
             slots,
             used: Cell::new(slots.len()),
         };
-        Self {
-            buffer: cx.bump().alloc(buffer),
-            start: 0,
-            len: slots.len() as u32,
-        }
+        Self { buffer: cx.bump().alloc(buffer), start: 0, len: slots.len() as u32 }
     }
 
     /// A nil slice: empty, but `null` when serialised.
     pub fn nil(cx: Context<'a>, go_type: &'static GoType) -> Self {
-        let buffer = Buffer {
-            go_type,
-            is_nil: true,
-            is_resliced: false,
-            slots: &[],
-            used: Cell::new(0),
-        };
-        Self {
-            buffer: cx.bump().alloc(buffer),
-            start: 0,
-            len: 0,
-        }
+        let buffer =
+            Buffer { go_type, is_nil: true, is_resliced: false, slots: &[], used: Cell::new(0) };
+        Self { buffer: cx.bump().alloc(buffer), start: 0, len: 0 }
     }
 
     /// The slice's type.
@@ -119,11 +106,7 @@ impl<'a> List<'a> {
     /// A view of the items in `range`, if there are that many.
     pub fn slice(self, range: Range<usize>) -> Option<Self> {
         let len = self.slots().get(range.clone())?.len() as u32;
-        Some(Self {
-            buffer: self.buffer,
-            start: self.start + range.start as u32,
-            len,
-        })
+        Some(Self { buffer: self.buffer, start: self.start + range.start as u32, len })
     }
 
     /// Go's `list[start:end]`, which can reach the items that an earlier one cut from the end.
@@ -140,12 +123,7 @@ impl<'a> List<'a> {
             ..*self.buffer
         });
         let len = slots.len() as u32;
-        Self {
-            buffer,
-            start: 0,
-            len,
-        }
-        .slice(range)
+        Self { buffer, start: 0, len }.slice(range)
     }
 
     /// A `[]interface {}` of these items and one more.
@@ -153,30 +131,16 @@ impl<'a> List<'a> {
     /// Nothing changes such a list in place, so it can share its buffer with the shorter one. That
     /// keeps a loop of `append` linear, although the arena frees nothing.
     pub fn appended(self, cx: Context<'a>, item: Value<'a>) -> Result<Self> {
-        let Buffer {
-            go_type,
-            slots,
-            used,
-            ..
-        } = self.buffer;
+        let Buffer { go_type, slots, used, .. } = self.buffer;
         let end = self.start as usize + self.len();
         if *go_type == &types::LIST && used.get() == end && end < slots.len() {
             slots[end].set(item);
             used.set(end + 1);
-            return Ok(Self {
-                len: self.len + 1,
-                ..self
-            });
+            return Ok(Self { len: self.len + 1, ..self });
         }
         let capacity = self.len() + self.len() / 2 + 4;
-        let roomy = Self::new(
-            cx,
-            (0..capacity).map(|index| self.get(index).unwrap_or(item)),
-        )?;
+        let roomy = Self::new(cx, (0..capacity).map(|index| self.get(index).unwrap_or(item)))?;
         roomy.buffer.used.set(self.len() + 1);
-        Ok(Self {
-            len: self.len + 1,
-            ..roomy
-        })
+        Ok(Self { len: self.len + 1, ..roomy })
     }
 }

@@ -82,20 +82,9 @@ impl<'a> Map<'a> {
     }
 
     fn allocate(cx: Context<'a>, capacity: usize, is_nil: bool) -> Self {
-        let table = Table {
-            entries: BumpVec::with_capacity_in(capacity, cx.bump()),
-            index: None,
-        };
-        let shared = Shared {
-            cx,
-            is_nil,
-            pending: Cell::new(None),
-            table: RefCell::new(table),
-        };
-        Self {
-            shared: cx.bump().alloc(shared),
-            go_type: &types::MAP,
-        }
+        let table = Table { entries: BumpVec::with_capacity_in(capacity, cx.bump()), index: None };
+        let shared = Shared { cx, is_nil, pending: Cell::new(None), table: RefCell::new(table) };
+        Self { shared: cx.bump().alloc(shared), go_type: &types::MAP }
     }
 
     /// The same map, seen as another type.
@@ -141,9 +130,7 @@ impl<'a> Map<'a> {
     #[inline]
     pub fn get(self, key: impl AsRef<[u8]>) -> Option<Value<'a>> {
         let table = self.table();
-        table
-            .position(key.as_ref())
-            .map(|position| table.entries[position].1)
+        table.position(key.as_ref()).map(|position| table.entries[position].1)
     }
 
     /// Adds or replaces an entry.
@@ -203,9 +190,7 @@ impl<'a> Map<'a> {
 
     #[inline(never)]
     fn copy_level(self, tree: &'a TreeMap, first_source: u32) {
-        let Shared {
-            cx, pending, table, ..
-        } = self.shared;
+        let Shared { cx, pending, table, .. } = self.shared;
         pending.set(None);
         let mut table = table.borrow_mut();
         table.entries.reserve_exact(tree.len());

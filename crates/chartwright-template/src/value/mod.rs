@@ -62,10 +62,7 @@ impl<'a> Value<'a> {
 
     /// A value with no origin.
     pub const fn new(data: Data<'a>) -> Self {
-        Self {
-            data,
-            origin: Origin::NONE,
-        }
+        Self { data, origin: Origin::NONE }
     }
 
     /// An `int`. An `i64` converts to an `int64`.
@@ -76,10 +73,7 @@ impl<'a> Value<'a> {
     /// The same value with another origin.
     #[must_use]
     pub const fn with_origin(self, origin: Origin) -> Self {
-        Self {
-            data: self.data,
-            origin,
-        }
+        Self { data: self.data, origin }
     }
 
     /// Whether this is either kind of nothing.
@@ -156,10 +150,8 @@ impl<'a> Value<'a> {
     ///
     /// Printing asks for `String`, and the serialisers for `MarshalJSON`.
     pub fn method(&self, name: &[u8]) -> Option<&'static Function> {
-        let has_address = matches!(
-            self.data,
-            Data::Struct(_, Access::Addressable | Access::Pointer)
-        );
+        let has_address =
+            matches!(self.data, Data::Struct(_, Access::Addressable | Access::Pointer));
         self.go_type()?.method(name, has_address)
     }
 
@@ -168,14 +160,10 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn boxed(self) -> Self {
         match self.data {
-            Data::NoValue => Self {
-                data: Data::Nil,
-                ..self
-            },
-            Data::Struct(fields, Access::Addressable) => Self {
-                data: Data::Struct(fields, Access::Copy),
-                ..self
-            },
+            Data::NoValue => Self { data: Data::Nil, ..self },
+            Data::Struct(fields, Access::Addressable) => {
+                Self { data: Data::Struct(fields, Access::Copy), ..self }
+            }
             _ => self,
         }
     }

@@ -43,13 +43,7 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     /// A field with no JSON tag.
     pub fn new(name: &'static str, value: impl Into<Value<'a>>) -> Self {
-        Self {
-            name,
-            json_name: name,
-            omit_empty: false,
-            embedded: false,
-            value: value.into(),
-        }
+        Self { name, json_name: name, omit_empty: false, embedded: false, value: value.into() }
     }
 
     /// A field that JSON calls `json_name` and leaves out when it is empty.
@@ -58,28 +52,19 @@ impl<'a> Field<'a> {
         json_name: &'static str,
         value: impl Into<Value<'a>>,
     ) -> Self {
-        Self {
-            json_name,
-            omit_empty: true,
-            ..Self::new(name, value)
-        }
+        Self { json_name, omit_empty: true, ..Self::new(name, value) }
     }
 
     /// Whether templates and serialisers can read the field.
     pub fn is_exported(&self) -> bool {
-        self.name
-            .starts_with(|first: char| first.is_ascii_uppercase())
+        self.name.starts_with(|first: char| first.is_ascii_uppercase())
     }
 }
 
 impl<'a> Struct<'a> {
     /// A struct that consists of its fields.
     pub fn new(cx: Context<'a>, go_type: &'static GoType, fields: &[Field<'a>]) -> Self {
-        Self {
-            go_type,
-            fields: cx.bump().alloc_slice_copy(fields),
-            payload: None,
-        }
+        Self { go_type, fields: cx.bump().alloc_slice_copy(fields), payload: None }
     }
 
     /// Moves the struct into the arena.

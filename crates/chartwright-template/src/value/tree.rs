@@ -26,11 +26,7 @@ impl<'a> Value<'a> {
             }
         }
         cx.reserve(bytes)?;
-        Ok(Self::from_tree(
-            cx,
-            cx.keep(tree, bytes),
-            Origin::NONE.source,
-        ))
+        Ok(Self::from_tree(cx, cx.keep(tree, bytes), Origin::NONE.source))
     }
 
     #[inline]
@@ -51,10 +47,7 @@ impl<'a> Value<'a> {
             }
             TreeData::Map(entries) => Data::Map(Map::from_tree(cx, entries, first_source)),
         };
-        Self {
-            data,
-            origin: tree.origin.rebased(first_source),
-        }
+        Self { data, origin: tree.origin.rebased(first_source) }
     }
 
     /// An owned copy, origins included. A struct becomes a map of its exported fields.
@@ -66,30 +59,26 @@ impl<'a> Value<'a> {
     fn to_tree_counting(self, cx: Context<'a>, bytes: &mut usize) -> Result<Tree> {
         *bytes += size_of::<Tree>() + self.as_str().map_or(0, <[u8]>::len);
         cx.check_room(*bytes)?;
-        let data = match self.data {
-            Data::NoValue | Data::Nil => TreeData::Null,
-            Data::Bool(truth) => TreeData::Bool(truth),
-            Data::Int(number, _) => TreeData::Int(number),
-            Data::Uint(number, _) => number
-                .try_into()
-                .map_or(TreeData::Float(number as f64), TreeData::Int),
-            Data::Float(number) => TreeData::Float(number),
-            Data::Complex(..) => {
-                return Err(Error::new("a complex number cannot leave the template"));
-            }
-            Data::Str(text) | Data::Bytes(text) => TreeData::String(text.to_vec()),
-            Data::List(list) => TreeData::List(cx.descend(|| {
-                list.iter()
-                    .map(|item| item.to_tree_counting(cx, bytes))
-                    .collect()
-            })?),
-            Data::Map(map) => map_to_tree(cx, map.iter(), bytes)?,
-            Data::Struct(fields, _) => map_to_tree(cx, exported_fields(fields), bytes)?,
-        };
-        Ok(Tree {
-            data,
-            origin: self.origin,
-        })
+        let data =
+            match self.data {
+                Data::NoValue | Data::Nil => TreeData::Null,
+                Data::Bool(truth) => TreeData::Bool(truth),
+                Data::Int(number, _) => TreeData::Int(number),
+                Data::Uint(number, _) => {
+                    number.try_into().map_or(TreeData::Float(number as f64), TreeData::Int)
+                }
+                Data::Float(number) => TreeData::Float(number),
+                Data::Complex(..) => {
+                    return Err(Error::new("a complex number cannot leave the template"));
+                }
+                Data::Str(text) | Data::Bytes(text) => TreeData::String(text.to_vec()),
+                Data::List(list) => TreeData::List(cx.descend(|| {
+                    list.iter().map(|item| item.to_tree_counting(cx, bytes)).collect()
+                })?),
+                Data::Map(map) => map_to_tree(cx, map.iter(), bytes)?,
+                Data::Struct(fields, _) => map_to_tree(cx, exported_fields(fields), bytes)?,
+            };
+        Ok(Tree { data, origin: self.origin })
     }
 }
 
@@ -100,9 +89,7 @@ fn list_from_trees<'a>(
     first_source: u32,
     depth: usize,
 ) -> List<'a> {
-    let items = items
-        .iter()
-        .map(|item| Value::from_nested_tree(cx, item, first_source, depth));
+    let items = items.iter().map(|item| Value::from_nested_tree(cx, item, first_source, depth));
     with_stack(depth, || List::without_asking(cx, &types::LIST, items))
 }
 

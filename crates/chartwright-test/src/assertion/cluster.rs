@@ -44,7 +44,9 @@ impl ClusterCheck {
         let name = parameters.required("cluster")?;
         let cluster = match Cluster::preset(name.text()?) {
             Some(preset) => preset,
-            None => read_cluster(&name.source.neighbour(name.text()?)).map_err(|it| name.error(it))?,
+            None => {
+                read_cluster(&name.source.neighbour(name.text()?)).map_err(|it| name.error(it))?
+            }
         };
         let valid = Self::valid(parameters)?;
         Ok(Self {
@@ -55,8 +57,14 @@ impl ClusterCheck {
     }
 
     /// All that was rendered is installed together, but only findings in `selected` count.
-    pub fn judge(&self, selected: &[Selected<'_>], output: &Output<'_>, negated: bool) -> Vec<Mismatch> {
-        let has_objects = |it: &Selected<'_>| !it.documents.is_empty() && !output::is_raw(it.file.name);
+    pub fn judge(
+        &self,
+        selected: &[Selected<'_>],
+        output: &Output<'_>,
+        negated: bool,
+    ) -> Vec<Mismatch> {
+        let has_objects =
+            |it: &Selected<'_>| !it.documents.is_empty() && !output::is_raw(it.file.name);
         if !selected.iter().any(has_objects) {
             return vec![Mismatch::no_document()];
         }
@@ -93,16 +101,16 @@ impl ClusterCheck {
             .kube_version(version.major(), version.minor())
             .namespace(output.namespace);
         let manifests = output.files.iter().filter(|file| !output::is_raw(file.name));
-        let texts: Vec<(_, Cow<'_, str>)> = manifests
-            .map(|file| (file.name, String::from_utf8_lossy(file.text)))
-            .collect();
+        let texts: Vec<(_, Cow<'_, str>)> =
+            manifests.map(|file| (file.name, String::from_utf8_lossy(file.text))).collect();
         let report = checker.manifests(texts.iter().map(|(name, text)| (*name, &**text)));
         report.diagnostics().to_vec()
     }
 }
 
 pub(crate) fn read_cluster(file: &Path) -> Result<Cluster> {
-    Cluster::parse(&files::read(file)?).map_err(|error| Error::at_line(file, error.line, error.message))
+    Cluster::parse(&files::read(file)?)
+        .map_err(|error| Error::at_line(file, error.line, error.message))
 }
 
 fn with_crds(checker: Checker, chart: &Chart) -> Checker {
@@ -119,7 +127,8 @@ fn locate(
     selected: &HashMap<&str, (&Selected<'_>, LineIndex<'_>)>,
     output: &Output<'_>,
 ) -> Option<Mismatch> {
-    let is_in_output = |place: &&chartwright_check::Location| output.files.iter().any(|it| it.name == place.file);
+    let is_in_output =
+        |place: &&chartwright_check::Location| output.files.iter().any(|it| it.name == place.file);
     let Some(place) = finding.location.as_ref().filter(is_in_output) else {
         return Some(mismatch);
     };

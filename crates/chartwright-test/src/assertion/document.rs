@@ -11,32 +11,23 @@ use crate::yaml;
 #[derive(Debug)]
 pub(crate) enum DocumentCheck {
     /// Every result of a path passes a test.
-    Value {
-        path: Path,
-        decode_base64: bool,
-        test: ValueTest,
-    },
+    Value { path: Path, decode_base64: bool, test: ValueTest },
     /// Several paths lead to lists of one length.
-    SameLength {
-        paths: Vec<Path>,
-        count: Option<usize>,
-    },
+    SameLength { paths: Vec<Path>, count: Option<usize> },
 }
 
 impl DocumentCheck {
     pub fn judge(&self, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
         match self {
-            Self::Value {
-                path,
-                decode_base64,
-                test,
-            } => each_result(path, root, negated, |found| {
-                let Some(actual) = value(found.value, *decode_base64) else {
-                    return Some(Mismatch::new("Expected base64").actual(found.value.text()?));
-                };
-                let mismatch = test.judge(&actual, negated)?;
-                Some(mismatch.at_offset(test.culprit(found).offset()))
-            }),
+            Self::Value { path, decode_base64, test } => {
+                each_result(path, root, negated, |found| {
+                    let Some(actual) = value(found.value, *decode_base64) else {
+                        return Some(Mismatch::new("Expected base64").actual(found.value.text()?));
+                    };
+                    let mismatch = test.judge(&actual, negated)?;
+                    Some(mismatch.at_offset(test.culprit(found).offset()))
+                })
+            }
             Self::SameLength { paths, count } => same_length(paths, *count, root, negated),
         }
     }
@@ -62,8 +53,7 @@ impl ValueTest {
 pub(super) fn first_difference<'d>(found: Found<'d>, expected: &Tree) -> Found<'d> {
     let node = found.value;
     let in_entries = || {
-        node.entries()
-            .find_map(|entry| differing(Found::keyed(entry), expected.get(&entry.name())))
+        node.entries().find_map(|entry| differing(Found::keyed(entry), expected.get(&entry.name())))
     };
     let in_items = || {
         let expected = expected.as_list()?;
@@ -127,7 +117,12 @@ fn missing(path: &Path, root: Node<'_>) -> Mismatch {
         .at_offset(nearest.offset())
 }
 
-fn same_length(paths: &[Path], count: Option<usize>, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
+fn same_length(
+    paths: &[Path],
+    count: Option<usize>,
+    root: Node<'_>,
+    negated: bool,
+) -> Vec<Mismatch> {
     let mut lengths = Vec::new();
     let mut listing = String::new();
     for path in paths {
@@ -166,7 +161,12 @@ pub(super) const IDENTITY_FIELDS: [(&str, &[&str]); 4] = [
 pub(super) struct Identity(pub Vec<Option<String>>);
 
 impl Identity {
-    pub fn judge(&self, documents: &[(usize, Node<'_>)], any: bool, negated: bool) -> Vec<Mismatch> {
+    pub fn judge(
+        &self,
+        documents: &[(usize, Node<'_>)],
+        any: bool,
+        negated: bool,
+    ) -> Vec<Mismatch> {
         let differs = |(_, root): &&(usize, Node<'_>)| !self.is_that_of(*root);
         let holds = if any {
             !documents.iter().all(|document| differs(&document))

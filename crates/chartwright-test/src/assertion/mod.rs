@@ -20,9 +20,9 @@ use crate::yaml;
 
 pub(crate) use self::cluster::read_cluster;
 pub(crate) use self::document::DocumentCheck;
-pub(crate) use self::value::ValueTest;
 pub(crate) use self::render_error::RenderError;
 pub(crate) use self::select::Selection;
+pub(crate) use self::value::ValueTest;
 
 /// One item of `asserts`.
 #[derive(Debug)]
@@ -134,10 +134,7 @@ impl TemplateCheck {
                 let blame = |it: Mismatch| it.about_text(template.file.text, test.expected_value());
                 Vec::from_iter(test.judge(&text, negated).map(blame))
             }
-            &Self::DocumentCount {
-                count,
-                after_selection,
-            } => {
+            &Self::DocumentCount { count, after_selection } => {
                 let all = template.file.documents.len();
                 let actual = if after_selection { documents.len() } else { all };
                 Vec::from_iter(judge_count(actual, count, negated))

@@ -29,9 +29,7 @@ impl RenderError {
         let is_partial = |file: &str| file.rsplit('/').next().is_some_and(|it| it.starts_with('_'));
         let owner = placed.map(|(file, _)| file).filter(|file| !is_partial(file));
         let messages = placed.map_or(vec![whole], |(_, rest)| {
-            let after_action = rest
-                .strip_prefix("executing ")
-                .and_then(|it| it.split_once(">: "));
+            let after_action = rest.strip_prefix("executing ").and_then(|it| it.split_once(">: "));
             let cuts = [after_action, rest.split_once('\n')].into_iter().flatten();
             cuts.map(|(_, after)| after).chain([rest]).collect()
         });
@@ -72,7 +70,8 @@ impl ExpectedError {
         templates: &[TemplateName],
         negated: bool,
     ) -> Option<Mismatch> {
-        let is_innocent = |name: &&TemplateName| error.owner.as_ref().is_some_and(|it| !name.is(it));
+        let is_innocent =
+            |name: &&TemplateName| error.owner.as_ref().is_some_and(|it| !name.is(it));
         let innocent = templates.iter().find(is_innocent);
         if (innocent.is_none() && self.describes(error)) != negated {
             return None;
@@ -93,7 +92,9 @@ impl ExpectedError {
     fn describes(&self, error: &RenderError) -> bool {
         match self {
             Self::Any => true,
-            Self::Message(expected) => error.whole == *expected || error.messages.contains(expected),
+            Self::Message(expected) => {
+                error.whole == *expected || error.messages.contains(expected)
+            }
             Self::Pattern(text, pattern) => error.messages.iter().any(|message| {
                 pattern.as_ref().is_some_and(|it| it.is_match(message)) || message.contains(text)
             }),
@@ -103,7 +104,9 @@ impl ExpectedError {
     fn expectation(&self, negated: bool) -> Mismatch {
         match self {
             Self::Any => Mismatch::expecting("to fail", negated),
-            Self::Message(text) => Mismatch::expected("to fail with", text, negated).with_diff(!negated),
+            Self::Message(text) => {
+                Mismatch::expected("to fail with", text, negated).with_diff(!negated)
+            }
             Self::Pattern(text, _) => Mismatch::expected("to fail with a match of", text, negated),
         }
     }

@@ -46,7 +46,11 @@ impl SnapshotCheck {
     }
 }
 
-fn judge_raw(template: &Selected<'_>, snapshots: &mut Recorder<'_>, negated: bool) -> Option<Mismatch> {
+fn judge_raw(
+    template: &Selected<'_>,
+    snapshots: &mut Recorder<'_>,
+    negated: bool,
+) -> Option<Mismatch> {
     let text = normalised(&template.text());
     if template.documents.is_empty() && text.is_empty() {
         return None;
@@ -76,9 +80,8 @@ fn blame(mismatch: Mismatch, found: Found<'_>) -> Mismatch {
 }
 
 fn test_patterns(patterns: &[(Regex, bool)], actual: &str, negated: bool) -> Option<Mismatch> {
-    let broken = patterns
-        .iter()
-        .find(|(pattern, must_match)| pattern.is_match(actual) != *must_match);
+    let broken =
+        patterns.iter().find(|(pattern, must_match)| pattern.is_match(actual) != *must_match);
     let (pattern, must_match) = match broken {
         Some(broken) if !negated => broken,
         None if negated => &patterns[0],

@@ -61,11 +61,7 @@ impl ValueTest {
             }
             Self::Matches(pattern) => pattern.is_match(actual.as_bytes().ok_or("a string")?),
             Self::Empty => is_empty(actual),
-            Self::Contains {
-                content,
-                count,
-                any,
-            } => {
+            Self::Contains { content, count, any } => {
                 let items = actual.as_list().ok_or("a list")?.iter();
                 let found = items.filter(|item| is_item(content, item, *any)).count();
                 found > 0 && count.is_none_or(|count| count == found)
@@ -86,7 +82,9 @@ impl ValueTest {
         match self {
             Self::Exists => Mismatch::expecting("to exist", negated),
             Self::Empty => Mismatch::expecting("to be null or empty", negated),
-            Self::Identical(value) | Self::Equal(value) => expected("to equal", show(value)).with_diff(!negated),
+            Self::Identical(value) | Self::Equal(value) => {
+                expected("to equal", show(value)).with_diff(!negated)
+            }
             Self::Matches(pattern) => expected("to match", pattern.as_str().to_owned()),
             Self::Contains { content, count, .. } => {
                 let times = count.map_or_else(String::new, |count| format!(" {count} times"));

@@ -52,9 +52,7 @@ pub struct Ratio {
 
 impl Coverage {
     pub(crate) fn joined<'c>(parts: impl Iterator<Item = &'c Self>) -> Self {
-        Self {
-            files: parts.flat_map(|part| part.files.clone()).collect(),
-        }
+        Self { files: parts.flat_map(|part| part.files.clone()).collect() }
     }
 
     /// The lines that hold text or an action.

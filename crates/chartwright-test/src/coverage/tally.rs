@@ -37,11 +37,8 @@ impl Tally {
 }
 
 fn by_line(file: &trace::FileCoverage) -> FileCoverage {
-    let line = |(text, number): (&str, usize)| Line {
-        number,
-        text: text.to_owned(),
-        ..Line::default()
-    };
+    let line =
+        |(text, number): (&str, usize)| Line { number, text: text.to_owned(), ..Line::default() };
     let text = String::from_utf8_lossy(file.source().text());
     let mut lines: Vec<_> = text.lines().zip(1..).map(line).collect();
     for counted in file.lines() {
@@ -58,8 +55,5 @@ fn by_line(file: &trace::FileCoverage) -> FileCoverage {
             skipped: branch.skipped,
         });
     }
-    FileCoverage {
-        path: file.source().path().to_owned(),
-        lines,
-    }
+    FileCoverage { path: file.source().path().to_owned(), lines }
 }

@@ -8,7 +8,6 @@ use chartwright_yaml::{Node, Scalar};
 use super::Step;
 use super::search::Search;
 
-
 #[derive(Debug)]
 pub(super) enum Filter {
     Any(Vec<Filter>),
@@ -55,9 +54,10 @@ impl Filter {
                     each(&right, |right| operator.holds(left, right))
                 })
             }
-            Self::Matches(term, pattern) => each(&term.values(search, current), |value| {
-                matches!(value, Some(Scalar::String(text)) if pattern.is_match(text))
-            }),
+            Self::Matches(term, pattern) => each(
+                &term.values(search, current),
+                |value| matches!(value, Some(Scalar::String(text)) if pattern.is_match(text)),
+            ),
         }
     }
 }
@@ -71,7 +71,11 @@ fn each<'a>(operands: &[Operand<'a>], passes: impl Fn(Operand<'a>) -> bool) -> b
 }
 
 impl Term {
-    fn values<'a, 'd: 'a>(&'a self, search: &mut Search<'d>, current: Node<'d>) -> Vec<Operand<'a>> {
+    fn values<'a, 'd: 'a>(
+        &'a self,
+        search: &mut Search<'d>,
+        current: Node<'d>,
+    ) -> Vec<Operand<'a>> {
         let found = match self {
             Self::Text(text) => return vec![Some(Scalar::String(text))],
             Self::Literal(value) => return vec![Some(*value)],
@@ -86,9 +90,8 @@ impl Operator {
     /// Only numbers have an order; values of different types are unequal.
     fn holds(self, left: Operand<'_>, right: Operand<'_>) -> bool {
         let number = |operand: Operand<'_>| operand?.as_f64();
-        let order = number(left)
-            .zip(number(right))
-            .and_then(|(left, right)| left.partial_cmp(&right));
+        let order =
+            number(left).zip(number(right)).and_then(|(left, right)| left.partial_cmp(&right));
         let equal = order.map_or(left.is_some() && left == right, Ordering::is_eq);
         match self {
             Self::Equal => equal,

@@ -39,11 +39,7 @@ enum Step {
 #[derive(Debug)]
 enum Subscript {
     Index(i64),
-    Slice {
-        from: Option<i64>,
-        to: Option<i64>,
-        step: i64,
-    },
+    Slice { from: Option<i64>, to: Option<i64>, step: i64 },
 }
 
 /// One result of a path.
@@ -56,10 +52,7 @@ pub(crate) struct Found<'d> {
 
 impl<'d> Found<'d> {
     pub fn keyed(entry: Entry<'d>) -> Self {
-        Self {
-            key: Some(entry.key),
-            value: entry.value,
-        }
+        Self { key: Some(entry.key), value: entry.value }
     }
 
     pub fn unkeyed(value: Node<'d>) -> Self {
@@ -79,18 +72,12 @@ impl<'d> Found<'d> {
 impl Path {
     pub fn parse(text: &str) -> Result<Self, String> {
         let steps = parse::steps(text).map_err(|why| format!("`{text}` is not a path: {why}"))?;
-        Ok(Self {
-            text: text.to_owned(),
-            steps,
-        })
+        Ok(Self { text: text.to_owned(), steps })
     }
 
     /// The path to one key of the document's root.
     pub fn top_level(key: &str) -> Self {
-        Self {
-            text: key.to_owned(),
-            steps: vec![Step::Children(vec![key.to_owned()])],
-        }
+        Self { text: key.to_owned(), steps: vec![Step::Children(vec![key.to_owned()])] }
     }
 
     /// Every result, in the order of the document. It fails only when the search is too large.

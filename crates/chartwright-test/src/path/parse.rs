@@ -6,7 +6,6 @@ use chartwright_yaml::Scalar;
 use super::filter::{Filter, Operator, Term};
 use super::{Step, Subscript};
 
-
 type Parsed<T> = Result<T, String>;
 
 const MAX_NESTING: usize = 32;
@@ -25,10 +24,7 @@ const OPERATORS: [(&str, Operator); 6] = [
 ];
 
 pub(super) fn steps(text: &str) -> Parsed<Vec<Step>> {
-    let mut parser = Parser {
-        rest: text.trim(),
-        nesting: 0,
-    };
+    let mut parser = Parser { rest: text.trim(), nesting: 0 };
     let mut steps = Vec::new();
     if !parser.rest.is_empty() && !parser.eat("$") && !parser.rest.starts_with(['.', '[']) {
         steps.push(parser.child()?);

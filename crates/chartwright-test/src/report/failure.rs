@@ -93,7 +93,12 @@ fn write_block(f: &mut fmt::Formatter<'_>, depth: usize, title: &str, text: &str
     paint_lines(f, depth + 1, PLAIN, text)
 }
 
-fn write_diff(f: &mut fmt::Formatter<'_>, depth: usize, expected: &str, actual: &str) -> fmt::Result {
+fn write_diff(
+    f: &mut fmt::Formatter<'_>,
+    depth: usize,
+    expected: &str,
+    actual: &str,
+) -> fmt::Result {
     paint_lines(f, depth, PLAIN, "Diff:")?;
     for line in diff::unified(expected, actual).lines() {
         let style = match line.chars().next() {

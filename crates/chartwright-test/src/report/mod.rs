@@ -154,19 +154,14 @@ impl Report {
 
 impl From<ChartReport> for Report {
     fn from(chart: ChartReport) -> Self {
-        Self {
-            charts: vec![chart],
-        }
+        Self { charts: vec![chart] }
     }
 }
 
 impl ChartReport {
     /// The report of a chart that could not be loaded.
     pub fn unloadable(folder: impl Into<PathBuf>, why: impl std::fmt::Display) -> Self {
-        Self {
-            error: Some(Error::new(why)),
-            ..Self::empty(String::new(), folder.into())
-        }
+        Self { error: Some(Error::new(why)), ..Self::empty(String::new(), folder.into()) }
     }
 
     pub(crate) fn empty(name: String, folder: PathBuf) -> Self {

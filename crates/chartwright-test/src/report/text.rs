@@ -99,11 +99,7 @@ fn write_tally(f: &mut Formatter<'_>, label: &str, counts: Counts) -> fmt::Resul
 }
 
 fn write_snapshot_counts(f: &mut Formatter<'_>, snapshots: SnapshotCounts) -> fmt::Result {
-    let counts = Counts {
-        passed: snapshots.passed,
-        failed: snapshots.failed,
-        ..Counts::default()
-    };
+    let counts = Counts { passed: snapshots.passed, failed: snapshots.failed, ..Counts::default() };
     write_tally(f, "Snapshot:", counts)?;
     if snapshots.written + snapshots.removed > 0 {
         write!(f, " ({} written, {} removed)", snapshots.written, snapshots.removed)?;

@@ -39,23 +39,25 @@ impl Finished {
 }
 
 impl Runner<'_> {
-    pub fn run(&self, suite: &Suite, position: Position, job: &Job, stored: Option<&Entries>) -> Finished {
+    pub fn run(
+        &self,
+        suite: &Suite,
+        position: Position,
+        job: &Job,
+        stored: Option<&Entries>,
+    ) -> Finished {
         let start = Instant::now();
         let mut snapshots = Recorder::new(stored, self.options.update_snapshots);
         let result = match &job.plan {
             Plan::Skip(reason) => JobResult::Skipped(reason.clone()),
             Plan::Malformed(error) => JobResult::Errored(error.clone()),
-            Plan::Run(test) => self
-                .test(suite, position, test, &mut snapshots)
-                .unwrap_or_else(JobResult::Errored),
+            Plan::Run(test) => {
+                self.test(suite, position, test, &mut snapshots).unwrap_or_else(JobResult::Errored)
+            }
         };
         let passed = matches!(result, JobResult::Passed);
         Finished {
-            report: JobReport {
-                name: job.name.clone(),
-                duration: start.elapsed(),
-                result,
-            },
+            report: JobReport { name: job.name.clone(), duration: start.elapsed(), result },
             snapshots: passed.then_some(snapshots.entries),
             snapshot_counts: SnapshotCounts {
                 written: if passed { snapshots.counts.written } else { 0 },
@@ -64,13 +66,21 @@ impl Runner<'_> {
         }
     }
 
-    fn test(&self, suite: &Suite, position: Position, test: &Test, snapshots: &mut Recorder<'_>) -> Result<JobResult> {
+    fn test(
+        &self,
+        suite: &Suite,
+        position: Position,
+        test: &Test,
+        snapshots: &mut Recorder<'_>,
+    ) -> Result<JobResult> {
         let kube_version = render::kube_version(test)?;
         let release = render::release(self.chart, test, kube_version.clone(), self.options)?;
         let (texts, error) = self.render(&release, test)?;
         self.keep_for_debugging(suite, position, &texts)?;
         let wrapped = output::wrap_raw(&texts);
-        let read = |(name, text)| File::read(String::as_str(name), Vec::as_slice(text), wrapped.get(name.as_str()));
+        let read = |(name, text)| {
+            File::read(String::as_str(name), Vec::as_slice(text), wrapped.get(name.as_str()))
+        };
         let output = Output {
             files: texts.iter().map(read).collect(),
             error: error.as_ref(),
@@ -85,7 +95,9 @@ impl Runner<'_> {
             Some(_) => {}
         };
         let is_manifest = matches!(test.subject, Subject::Templates(_));
-        if let Some(mut fault) = output.files.iter().filter(|_| is_manifest).find_map(File::manifest_fault) {
+        if let Some(mut fault) =
+            output.files.iter().filter(|_| is_manifest).find_map(File::manifest_fault)
+        {
             trace(vec![&mut fault]);
             return Err(Error::new(format!("the output is not valid\n{fault}")));
         }
@@ -97,14 +109,21 @@ impl Runner<'_> {
     }
 
     /// The output, or else the error that the job is about.
-    fn render(&self, release: &ReleaseBuilder, test: &Test) -> Result<(Texts, Option<RenderError>)> {
+    fn render(
+        &self,
+        release: &ReleaseBuilder,
+        test: &Test,
+    ) -> Result<(Texts, Option<RenderError>)> {
         let is_expected = |error: &chartwright::Error| {
             // A limit is this program's doing, not the chart's way to refuse its values.
-            !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled) && test.assertions.iter().any(Assertion::expects_render_error)
+            !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled)
+                && test.assertions.iter().any(Assertion::expects_render_error)
         };
         let texts = match self.render_files(release, test) {
             Ok(files) => render::texts(release, test, &files)?,
-            Err(error) if is_expected(&error) => return Ok((Texts::new(), Some(RenderError::new(&error)))),
+            Err(error) if is_expected(&error) => {
+                return Ok((Texts::new(), Some(RenderError::new(&error))));
+            }
             Err(error) => return Err(Error::new(error)),
         };
         match (&test.setup.post_renderer, &test.subject) {
@@ -113,7 +132,11 @@ impl Runner<'_> {
         }
     }
 
-    fn render_files(&self, release: &ReleaseBuilder, test: &Test) -> chartwright::Result<Vec<RenderedFile>> {
+    fn render_files(
+        &self,
+        release: &ReleaseBuilder,
+        test: &Test,
+    ) -> chartwright::Result<Vec<RenderedFile>> {
         test.setup.release_name.as_deref().map_or(Ok(()), check_release_name)?;
         match &self.coverage {
             Some(tally) => tally.render(release),
@@ -121,7 +144,13 @@ impl Runner<'_> {
         }
     }
 
-    fn assert(&self, suite: &Suite, test: &Test, output: &Output<'_>, snapshots: &mut Recorder<'_>) -> JobResult {
+    fn assert(
+        &self,
+        suite: &Suite,
+        test: &Test,
+        output: &Output<'_>,
+        snapshots: &mut Recorder<'_>,
+    ) -> JobResult {
         let mut failures = Vec::new();
         let mut all_skipped = true;
         for (index, assertion) in test.assertions.iter().enumerate() {
@@ -142,13 +171,20 @@ impl Runner<'_> {
             }
         }
         match failures.is_empty() {
-            true if all_skipped => JobResult::Skipped("no document matches its selector".to_owned()),
+            true if all_skipped => {
+                JobResult::Skipped("no document matches its selector".to_owned())
+            }
             true => JobResult::Passed,
             false => JobResult::Failed(failures),
         }
     }
 
-    fn keep_for_debugging(&self, suite: &Suite, (suite_index, job_index): Position, texts: &Texts) -> Result<()> {
+    fn keep_for_debugging(
+        &self,
+        suite: &Suite,
+        (suite_index, job_index): Position,
+        texts: &Texts,
+    ) -> Result<()> {
         let Some(folder) = &self.options.debug_folder else {
             return Ok(());
         };

@@ -29,7 +29,13 @@ impl FakeCluster {
     }
 
     /// One object, or a list of them if `name` is empty.
-    pub fn lookup(&self, api_version: &str, kind: &str, namespace: &str, name: &str) -> Option<Tree> {
+    pub fn lookup(
+        &self,
+        api_version: &str,
+        kind: &str,
+        namespace: &str,
+        name: &str,
+    ) -> Option<Tree> {
         let namespaced = *self.namespaced.get(&format!("{api_version}/{kind}"))?;
         if self.objects.is_empty() {
             return None;

@@ -14,11 +14,11 @@ use chartwright::Chart;
 use self::job::{Finished, Runner};
 use self::snapshots::SnapshotFiles;
 use crate::Options;
+use crate::coverage::Tally;
 use crate::error::Result;
+use crate::parallel;
 use crate::report::{ChartReport, SuiteReport};
 use crate::suite::{self, Job, Suite};
-use crate::coverage::Tally;
-use crate::parallel;
 
 pub(crate) use self::lookup::FakeCluster;
 pub(crate) use self::post_renderer::PostRenderer;

@@ -28,9 +28,8 @@ impl PostRenderer {
 
     pub fn apply(&self, files: &Texts) -> Result<Texts> {
         let failure = |why| Error::new(format!("the post-renderer `{}` {why}", self.program));
-        let output = self
-            .run(&join(files))
-            .map_err(|cause| failure(format!("cannot be run: {cause}")))?;
+        let output =
+            self.run(&join(files)).map_err(|cause| failure(format!("cannot be run: {cause}")))?;
         if !output.status.success() {
             let complaint = String::from_utf8_lossy(&output.stderr);
             return Err(failure(format!("failed ({}): {}", output.status, complaint.trim())));

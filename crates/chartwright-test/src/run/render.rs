@@ -12,7 +12,12 @@ pub(super) fn kube_version(test: &Test) -> Result<KubeVersion> {
 }
 
 /// The release of a job. It gives the same output again, when a failure is traced.
-pub(super) fn release(chart: &Chart, test: &Test, version: KubeVersion, options: &Options) -> Result<ReleaseBuilder> {
+pub(super) fn release(
+    chart: &Chart,
+    test: &Test,
+    version: KubeVersion,
+    options: &Options,
+) -> Result<ReleaseBuilder> {
     let setup = &test.setup;
     let cluster = setup.cluster.clone();
     let mut release = options
@@ -37,12 +42,18 @@ pub(super) fn release(chart: &Chart, test: &Test, version: KubeVersion, options:
             let templates = templates.clone();
             release.only_templates(move |name| templates.includes(name))
         }
-        Subject::Inline { name, text } => release.only_templates(|_| false).extra_template(name, text),
+        Subject::Inline { name, text } => {
+            release.only_templates(|_| false).extra_template(name, text)
+        }
     })
 }
 
 /// The files that assertions can name, before any post-renderer.
-pub(super) fn texts(release: &ReleaseBuilder, test: &Test, files: &[RenderedFile]) -> Result<Texts> {
+pub(super) fn texts(
+    release: &ReleaseBuilder,
+    test: &Test,
+    files: &[RenderedFile],
+) -> Result<Texts> {
     let text = |file: &RenderedFile| (file.name().to_owned(), file.bytes().to_vec());
     let Subject::Templates(templates) = &test.subject else {
         return Ok(files.iter().map(text).collect());
@@ -51,7 +62,8 @@ pub(super) fn texts(release: &ReleaseBuilder, test: &Test, files: &[RenderedFile
     let mut texts: Texts = loaded.map(text).collect();
     if templates.with_crds {
         for (scope, chart) in family::members(release).map_err(Error::new)? {
-            let crds = chart.crds().map(|it| (format!("{}/{}", scope.prefix(), it.name()), it.bytes()));
+            let crds =
+                chart.crds().map(|it| (format!("{}/{}", scope.prefix(), it.name()), it.bytes()));
             let wanted = crds.filter(|(name, _)| !templates.excludes(name));
             texts.extend(wanted.map(|(name, bytes)| (name, bytes.to_vec())));
         }

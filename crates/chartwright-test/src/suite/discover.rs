@@ -14,7 +14,11 @@ use crate::{Options, family, files, parallel};
 /// Every suite in the order of the report, and the chart with those subcharts that have suites.
 ///
 /// The chart's own suites are in `folder`.
-pub(crate) fn discover(chart: &Chart, folder: &Path, options: &Options) -> Result<(Vec<Suite>, Vec<Chart>)> {
+pub(crate) fn discover(
+    chart: &Chart,
+    folder: &Path,
+    options: &Options,
+) -> Result<(Vec<Suite>, Vec<Chart>)> {
     let mut tested = vec![chart.clone()];
     let root = Scope::root(chart.name());
     let mut suites = suites_in(folder, root.clone(), options)?;
@@ -23,7 +27,8 @@ pub(crate) fn discover(chart: &Chart, folder: &Path, options: &Options) -> Resul
     }
     let values = extra_values(&root, options)?.into_iter().reduce(Values::merge);
     let release = options.release(chart, "RELEASE-NAME");
-    let members = family::members(&release.values(values.unwrap_or_default())).map_err(Error::new)?;
+    let members =
+        family::members(&release.values(values.unwrap_or_default())).map_err(Error::new)?;
     let mut seen = HashSet::new();
     for (scope, subchart) in members.into_iter().skip(1) {
         let folder = PathBuf::from(subchart.path());
@@ -40,11 +45,8 @@ fn suites_in(folder: &Path, scope: Scope, options: &Options) -> Result<Vec<Suite
     // An absolute pattern would find the root chart's suites again from every subchart.
     let applies = |pattern: &&String| scope.is_root() || Path::new(pattern).is_relative();
     let files = matching_any(folder, options.files.iter().filter(applies))?;
-    let reader = Reader {
-        extra_values: extra_values(&scope, options)?,
-        scope,
-        strict: options.strict,
-    };
+    let reader =
+        Reader { extra_values: extra_values(&scope, options)?, scope, strict: options.strict };
     let read = |file: &PathBuf| match files::read(file) {
         Ok(text) => reader.suites(file, &text, false),
         Err(error) => vec![Suite::unreadable(file, error)],
@@ -57,7 +59,10 @@ fn suites_in(folder: &Path, scope: Scope, options: &Options) -> Result<Vec<Suite
     Ok(suites)
 }
 
-fn matching_any<'p>(folder: &Path, patterns: impl Iterator<Item = &'p String>) -> Result<Vec<PathBuf>> {
+fn matching_any<'p>(
+    folder: &Path,
+    patterns: impl Iterator<Item = &'p String>,
+) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for pattern in patterns {
         files.extend(files::matching(folder, pattern)?);

@@ -18,10 +18,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new(file: &Path, text: &str) -> Self {
-        Self {
-            file: file.to_owned(),
-            text: text.into(),
-        }
+        Self { file: file.to_owned(), text: text.into() }
     }
 
     fn line(&self, offset: usize) -> usize {
@@ -56,12 +53,7 @@ pub(crate) struct Field<'d> {
 
 impl<'d> Field<'d> {
     pub fn root(source: &'d Source, name: &'d str, node: Node<'d>) -> Self {
-        Self {
-            source,
-            name,
-            node,
-            offset: node.offset(),
-        }
+        Self { source, name, node, offset: node.offset() }
     }
 
     pub fn error(self, message: impl fmt::Display) -> Error {
@@ -141,10 +133,7 @@ pub(crate) struct Fields<'d> {
 impl<'d> Fields<'d> {
     #[must_use]
     pub fn ignoring_case(self) -> Self {
-        Self {
-            ignore_case: true,
-            ..self
-        }
+        Self { ignore_case: true, ..self }
     }
 
     /// The field, even if it holds null.
@@ -199,7 +188,9 @@ impl<'d> Fields<'d> {
         let is_close = |field: &&Field<'_>| !suggestion(field.name, &[name]).is_empty();
         Err(match self.entries.iter().find(is_close) {
             Some(field) if field.name == name => field.error(format!("`{name}` is empty")),
-            Some(field) => field.error(format!("no {name} found: `{}` is not `{name}`", field.name)),
+            Some(field) => {
+                field.error(format!("no {name} found: `{}` is not `{name}`", field.name))
+            }
             None => self.map.error(format!("no {name} found")),
         })
     }
@@ -230,7 +221,5 @@ impl<'d> Fields<'d> {
 /// The end of a message about `word`, which names the closest of `known` if one is close.
 pub(crate) fn suggestion(word: &str, known: &[&str]) -> String {
     let close = similar::get_close_matches(word, known, 1, 0.75);
-    close
-        .first()
-        .map_or_else(String::new, |close| format!("; did you mean `{close}`?"))
+    close.first().map_or_else(String::new, |close| format!("; did you mean `{close}`?"))
 }

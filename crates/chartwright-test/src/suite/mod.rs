@@ -56,7 +56,10 @@ pub(crate) struct Test {
 pub(crate) enum Subject {
     Templates(Arc<Templates>),
     /// Template text of the job's own, which can call the chart's helpers.
-    Inline { name: String, text: String },
+    Inline {
+        name: String,
+        text: String,
+    },
 }
 
 /// The files that a suite asks for.

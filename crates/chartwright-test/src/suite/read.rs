@@ -29,15 +29,8 @@ const SHARED_KEYS: &[&str] = &[
     "skip",
 ];
 const SUITE_KEYS: &[&str] = &["suite", "tests", "excludeTemplates", "includeCrds", "snapshotId"];
-const JOB_KEYS: &[&str] = &[
-    "it",
-    "asserts",
-    "template",
-    "documentIndex",
-    "documentSelector",
-    "helper",
-    "inline",
-];
+const JOB_KEYS: &[&str] =
+    &["it", "asserts", "template", "documentIndex", "documentSelector", "helper", "inline"];
 
 /// Reads the suites of one chart or subchart.
 pub(super) struct Reader {
@@ -86,7 +79,12 @@ impl Reader {
         documents.iter().enumerate().map(read).collect()
     }
 
-    fn suite(&self, root: Field<'_>, source: &Arc<Source>, position: Option<usize>) -> Result<Suite> {
+    fn suite(
+        &self,
+        root: Field<'_>,
+        source: &Arc<Source>,
+        position: Option<usize>,
+    ) -> Result<Suite> {
         let fields = root.fields()?;
         if position.is_some() && fields.get("suite").is_none() {
             return Err(root.error("a templated suite needs a name in `suite`"));
@@ -171,7 +169,8 @@ impl Reader {
         let Some(skip) = self.section(fields, "skip", &["reason", "minimumVersion"])? else {
             return Ok(None);
         };
-        let version = |field: Field<'_>| Version::parse(field.text()?).map_err(|it| field.error(it));
+        let version =
+            |field: Field<'_>| Version::parse(field.text()?).map_err(|it| field.error(it));
         let (major, minor, patch) = FORMAT_VERSION;
         let too_new = skip
             .optional("minimumVersion", version)?

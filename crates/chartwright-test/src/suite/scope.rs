@@ -15,10 +15,7 @@ pub(crate) struct Scope {
 
 impl Scope {
     pub fn root(chart_name: &str) -> Self {
-        Self {
-            prefix: chart_name.to_owned(),
-            route: Vec::new(),
-        }
+        Self { prefix: chart_name.to_owned(), route: Vec::new() }
     }
 
     pub fn subchart(&self, name: &str) -> Self {

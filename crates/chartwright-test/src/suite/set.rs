@@ -65,9 +65,7 @@ fn index(text: &str) -> Result<(Segment<'_>, &str), String> {
     match digits.parse() {
         Ok(index) if index <= MAX_INDEX => Ok((Segment::Index(index), rest)),
         Ok(_) => Err(format!("an index cannot be above {MAX_INDEX}")),
-        Err(_) => Err(format!(
-            "`{digits}` is not an index; a key with dots is written `.[a.b]`"
-        )),
+        Err(_) => Err(format!("`{digits}` is not an index; a key with dots is written `.[a.b]`")),
     }
 }
 

@@ -62,7 +62,9 @@ impl Reader {
             setup.chart_version = chart.text("version")?.or(setup.chart_version);
             setup.app_version = chart.text("appVersion")?.or(setup.app_version);
         }
-        if let Some(provider) = self.section(fields, "kubernetesProvider", &["scheme", "objects"])? {
+        if let Some(provider) =
+            self.section(fields, "kubernetesProvider", &["scheme", "objects"])?
+        {
             Arc::make_mut(&mut setup.cluster).add(&provider)?;
         }
         if let Some(command) = self.section(fields, "postRenderer", &["cmd", "args"])? {

@@ -65,7 +65,11 @@ fn template_text_stays_text_in_the_page() {
     let body = page[page.find("<body").unwrap()..page.find("</html>").unwrap()].to_owned();
     let body = body.replace("&times;", "×").replace("&middot;", "·");
     let document = roxmltree::Document::parse(&body).unwrap();
-    let texts = |tag| Vec::from_iter(document.descendants().filter(|it| it.has_tag_name(tag)).filter_map(|it| it.text()));
+    let texts = |tag| {
+        Vec::from_iter(
+            document.descendants().filter(|it| it.has_tag_name(tag)).filter_map(|it| it.text()),
+        )
+    };
     assert!(texts("code").contains(&hostile));
     assert!(texts("a").iter().any(|name| name.ends_with("a&b'.yaml")));
     assert_eq!(texts("em"), ["if: never true"]);
@@ -74,7 +78,9 @@ fn template_text_stays_text_in_the_page() {
 
 #[test]
 fn helpers_count_and_the_text_between_them_does_not() {
-    let coverage = run(&in_repository("testdata/suites/library"), |options| options.coverage = true).coverage();
+    let coverage =
+        run(&in_repository("testdata/suites/library"), |options| options.coverage = true)
+            .coverage();
     let (lines, branches) = (coverage.lines(), coverage.branches());
     assert_eq!((lines.reached, lines.total, branches.reached, branches.total), (5, 5, 3, 4));
 }
@@ -90,7 +96,8 @@ fn jobs_that_run_no_template_cover_nothing() {
 #[test]
 fn the_suites_of_the_bundled_charts_pass_and_take_every_branch() {
     for chart in ["charts/consul", "charts/catalog"] {
-        let report = run(&in_repository(chart), |options| (options.coverage, options.strict) = (true, true));
+        let report =
+            run(&in_repository(chart), |options| (options.coverage, options.strict) = (true, true));
         assert!(report.passed(), "{report}");
         let coverage = report.coverage();
         assert!(coverage.branches().total > 40 && coverage.reaches(100.0), "{coverage}");

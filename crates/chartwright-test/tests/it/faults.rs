@@ -26,10 +26,16 @@ fn every_fault_has_its_file_and_line() {
         ("tests:\n- it: a\n  values: [gone.yaml]\n", ":3: cannot read tests/gone.yaml"),
         ("tests:\n- set:\n    a[x]: 1\n", ":3: cannot set `a[x]`: `x` is not an index"),
         ("tests:\n- set:\n    a[99999999]: 1\n", ":3: cannot set `a[99999999]`: an index cannot"),
-        ("tests:\n- asserts:\n  - isKnd: {}\n", ":3: unknown assertion `isKnd`; did you mean `isKind`?"),
+        (
+            "tests:\n- asserts:\n  - isKnd: {}\n",
+            ":3: unknown assertion `isKnd`; did you mean `isKind`?",
+        ),
         ("tests:\n- asserts:\n  - isKind: {}\n", ":3: `isKind` needs `of`"),
         ("tests:\n- asserts:\n  - exists:\n      path: a[\n", ":4: `a[` is not a path"),
-        ("tests:\n- asserts:\n  - hasDocuments:\n      count: x\n", ":4: `count` must be a whole number"),
+        (
+            "tests:\n- asserts:\n  - hasDocuments:\n      count: x\n",
+            ":4: `count` must be a whole number",
+        ),
     ] {
         assert_says(suite, message);
     }
@@ -69,7 +75,8 @@ fn runaway_paths_are_refused() {
 
 #[test]
 fn a_limit_is_not_the_error_that_a_job_expects() {
-    let chart = Scratch::new("{{ range until 5000 }}#{{ end }}", "tests: [asserts: [failedTemplate: {}]]");
+    let chart =
+        Scratch::new("{{ range until 5000 }}#{{ end }}", "tests: [asserts: [failedTemplate: {}]]");
     let report = chart.run_with(|options| options.limits.steps = 1000);
     assert_eq!(report.job_counts().errored, 1, "{report}");
 }

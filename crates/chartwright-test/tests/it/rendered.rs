@@ -27,7 +27,10 @@ fn objects_are_picked_and_read() {
         .object("Deployment", "r-shop")
         .assert_eq("spec.replicas", 2)
         .assert_eq("..matchLabels", BTreeMap::from([("app", "shop")]))
-        .assert_contains("..containers", BTreeMap::from([("name", "web"), ("image", "example.test/shop")]))
+        .assert_contains(
+            "..containers",
+            BTreeMap::from([("name", "web"), ("image", "example.test/shop")]),
+        )
         .assert_absent("..nodeSelector");
     assert_eq!(deployment.get::<String>("..containers[0].name"), "web");
 }
@@ -37,10 +40,15 @@ fn each_wrong_assertion_panics_and_says_why() {
     let rendered = shop("");
     let deployment = rendered.object("Deployment", "r-shop");
     let wrong_value = complaint(|| deployment.assert_eq("spec.replicas", "2"));
-    assert!(wrong_value.contains("-\"2\"\n\t+2") && wrong_value.contains("objects.yaml:10"), "{wrong_value}");
+    assert!(
+        wrong_value.contains("-\"2\"\n\t+2") && wrong_value.contains("objects.yaml:10"),
+        "{wrong_value}"
+    );
     assert!(complaint(|| deployment.assert_absent("spec")).contains("NOT to exist"));
     assert!(complaint(|| deployment.assert_contains("..containers", 1)).contains("to contain"));
-    assert!(complaint(|| deployment.get::<u8>("spec.replica")).contains("has only replicas, selector"));
+    assert!(
+        complaint(|| deployment.get::<u8>("spec.replica")).contains("has only replicas, selector")
+    );
     assert!(complaint(|| deployment.get::<String>("..app")).contains("2 results"));
     assert!(complaint(|| rendered.object("Service", "web")).contains("Service/host-1"));
     assert!(complaint(|| shop("replicas: many")).contains("replicas"));
@@ -53,7 +61,9 @@ fn a_golden_file_must_exist_and_match() {
     assert!(complaint(|| rendered.assert_golden(&golden)).contains("UPDATE_GOLDEN=1"));
     scratch.write("golden.yaml", rendered.release().to_string().replace('\n', "\r\n"));
     rendered.assert_golden(&golden);
-    assert!(complaint(|| drop(shop("replicas: 3").assert_golden(&golden))).contains("+  replicas: 3"));
+    assert!(
+        complaint(|| drop(shop("replicas: 3").assert_golden(&golden))).contains("+  replicas: 3")
+    );
 }
 
 #[test]
@@ -61,5 +71,7 @@ fn validity_and_placement_are_asserted() {
     let cluster = in_repository("testdata/suites/shop/tests/data/cluster.yaml");
     shop("zone: north").assert_valid().assert_fits(&cluster);
     assert!(complaint(|| drop(shop("replicas: -1").assert_valid())).contains("objects.yaml:10"));
-    assert!(complaint(|| drop(shop("zone: south").assert_fits(&cluster))).contains("unschedulable-pod"));
+    assert!(
+        complaint(|| drop(shop("zone: south").assert_fits(&cluster))).contains("unschedulable-pod")
+    );
 }

@@ -30,8 +30,12 @@ tests:
           path: metadata.labels
           value: {app: shop, tier: api}
       - exists: {path: metadata.name}";
-    let chart = Scratch::new("metadata:\n  labels:\n    {{- include `labels` . | nindent 4 }}\n", suite);
-    chart.write("templates/_a.tpl", "{{ define `labels` -}}\napp: shop\ntier: {{ .Values.tier }}\n{{- end }}");
+    let chart =
+        Scratch::new("metadata:\n  labels:\n    {{- include `labels` . | nindent 4 }}\n", suite);
+    chart.write(
+        "templates/_a.tpl",
+        "{{ define `labels` -}}\napp: shop\ntier: {{ .Values.tier }}\n{{- end }}",
+    );
     let report = chart.shorten(chart.run()).replace('\t', "  ");
     let expected = "
 ### Chart [ app ] .
@@ -41,7 +45,10 @@ tests:
 
 #[test]
 fn output_that_is_not_yaml_is_blamed_on_its_template_line() {
-    let chart = Scratch::new("{{/* a\nb */}}\nkind: Pod\n  name: x\n", "tests: [asserts: [isKind: {of: Pod}]]");
+    let chart = Scratch::new(
+        "{{/* a\nb */}}\nkind: Pod\n  name: x\n",
+        "tests: [asserts: [isKind: {of: Pod}]]",
+    );
     let report = chart.shorten(chart.run());
     assert!(report.contains("templates/a.yaml:4"), "{report}");
 }
@@ -49,7 +56,11 @@ fn output_that_is_not_yaml_is_blamed_on_its_template_line() {
 #[test]
 fn the_totals_count_every_outcome_and_colour_is_asked_for() {
     let report = mixed().run();
-    assert!(report.to_string().contains("Tests:       2 failed, 1 errored, 1 passed, 1 skipped, 4 total"));
+    assert!(
+        report
+            .to_string()
+            .contains("Tests:       2 failed, 1 errored, 1 passed, 1 skipped, 4 total")
+    );
     assert!(!report.to_string().contains("\x1b["));
     assert!(format!("{report:#}").contains("\x1b[31m2 failed"));
 }
@@ -70,7 +81,11 @@ fn xml_reports_hold_every_job_and_keep_text_as_text() {
         let names: Vec<_> = tagged(case).filter_map(|node| node.attribute("name")).collect();
         assert_eq!(names, ["good", HOSTILE, "later", "malformed", "Execution Error"]);
         assert_eq!((tagged("failure").count(), tagged("error").count()), (failures, 3 - failures));
-        assert!(document.descendants().any(|node| node.text().is_some_and(|it| it.contains("</failure>"))));
+        assert!(
+            document
+                .descendants()
+                .any(|node| node.text().is_some_and(|it| it.contains("</failure>")))
+        );
     }
     assert!("tap".parse::<XmlFormat>().is_err());
 }

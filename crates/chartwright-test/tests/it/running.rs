@@ -20,7 +20,8 @@ fn jobs_are_reported_in_the_order_written() {
 
 #[test]
 fn failing_fast_ends_with_the_first_failure_in_that_order() {
-    let counts = numbered_jobs(&[20, 21, 40]).run_with(|options| options.fail_fast = true).job_counts();
+    let counts =
+        numbered_jobs(&[20, 21, 40]).run_with(|options| options.fail_fast = true).job_counts();
     assert_eq!((counts.passed, counts.failed), (20, 1));
 }
 
@@ -33,7 +34,9 @@ fn values_of_the_command_line_lie_between_the_suites_and_the_jobs() {
     chart.write("tests/suite.yaml", "kind: Suite");
     chart.write("tests/job.yaml", "kind: Job");
     chart.write("extra/flag.yaml", "kind: Flag");
-    let with = |glob| chart.run_with(|options| options.values = vec![chart.path(glob).display().to_string()]);
+    let with = |glob| {
+        chart.run_with(|options| options.values = vec![chart.path(glob).display().to_string()])
+    };
     assert!(with("extra/*.yaml").passed());
     assert!(with("absent/*.yaml").to_string().contains("no values file matches"));
 }
@@ -59,7 +62,11 @@ tests: [{it: a, set: {kind: {{ . }}}, asserts: [matchSnapshot: {}]}]\n{{ end }}"
     let run = || chart.run_with(|options| options.suite_chart = Some("more".into()));
     let report = run();
     assert!(report.passed() && run().passed(), "{report}");
-    assert!(report.suites().map(|suite| &suite.name).eq(["", "TEST-SUITE-RELEASE", "TEST-SUITE-RELEASE"]));
+    assert!(report.suites().map(|suite| &suite.name).eq([
+        "",
+        "TEST-SUITE-RELEASE",
+        "TEST-SUITE-RELEASE"
+    ]));
     assert!(chart.read("more/templates/__snapshot__/kinds.yaml_1.snap").contains("kind: Job"));
 
     chart.write("more/templates/kinds.yaml", "tests: []");

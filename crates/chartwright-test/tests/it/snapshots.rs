@@ -107,7 +107,11 @@ fn suites_of_one_file_share_it_unless_they_have_an_id() {
 
 #[test]
 fn a_pattern_takes_the_place_of_the_stored_text() {
-    let job = |key| format!("- {{it: one, set: {{kind: Job}}, asserts: [matchSnapshot: {{{key}: {{pattern: Job}}}}]}}");
+    let job = |key| {
+        format!(
+            "- {{it: one, set: {{kind: Job}}, asserts: [matchSnapshot: {{{key}: {{pattern: Job}}}}]}}"
+        )
+    };
     assert!(with_stored(&job("matchRegex")).run().passed());
     assert!(!with_stored(&job("notMatchRegex")).run().passed());
 }

@@ -75,15 +75,9 @@ impl Emitter {
 
     /// Closes the innermost list or map.
     pub fn end(&mut self) {
-        if let Some(Collection {
-            kind,
-            is_empty: true,
-            ..
-        }) = self.open.pop()
-        {
+        if let Some(Collection { kind, is_empty: true, .. }) = self.open.pop() {
             self.separate();
-            self.out
-                .push_str(if kind == Kind::List { "[]" } else { "{}" });
+            self.out.push_str(if kind == Kind::List { "[]" } else { "{}" });
         }
     }
 
@@ -208,32 +202,20 @@ impl Emitter {
             }
             Some(_) => self.inner_indent(),
         };
-        self.open.push(Collection {
-            kind,
-            indent,
-            is_empty: true,
-        });
+        self.open.push(Collection { kind, indent, is_empty: true });
     }
 
     /// The indentation of what is nested in the innermost collection.
     fn inner_indent(&self) -> usize {
         match self.open.last() {
             None => self.step,
-            Some(Collection {
-                kind: Kind::List,
-                indent,
-                ..
-            }) => indent + 2,
+            Some(Collection { kind: Kind::List, indent, .. }) => indent + 2,
             Some(Collection { indent, .. }) => (indent / self.step + 1) * self.step,
         }
     }
 
     fn start_value(&mut self) {
-        if self
-            .open
-            .last()
-            .is_some_and(|parent| parent.kind == Kind::List)
-        {
+        if self.open.last().is_some_and(|parent| parent.kind == Kind::List) {
             self.start_entry();
             self.out.push('-');
             self.follows_key = false;

@@ -75,12 +75,7 @@ fn common_length(left: &[u8], right: &[u8]) -> usize {
 fn digit_run(text: &str, continues: bool) -> (i64, usize) {
     let digits = text.chars().take_while(|&c| is_digit(c));
     digits.fold((i64::from(continues), 0), |(value, length), digit| {
-        (
-            value
-                .wrapping_mul(10)
-                .wrapping_add(digit as i64 - '0' as i64),
-            length + 1,
-        )
+        (value.wrapping_mul(10).wrapping_add(digit as i64 - '0' as i64), length + 1)
     })
 }
 

@@ -28,35 +28,18 @@ impl<'t> Text<'t> {
         };
         let traits = Traits::of(text);
         let style = traits.style(text, dialect);
-        Self {
-            content: text.into(),
-            style,
-            is_binary: false,
-            has_break: traits.has_break,
-        }
+        Self { content: text.into(), style, is_binary: false, has_break: traits.has_break }
     }
 
     fn binary(bytes: &[u8]) -> Self {
         let mut content = BASE64_STANDARD.encode(bytes);
         let has_break = content.len() >= BASE64_LINE;
         if has_break {
-            let lines = content
-                .as_bytes()
-                .chunks(BASE64_LINE)
-                .map(String::from_utf8_lossy);
+            let lines = content.as_bytes().chunks(BASE64_LINE).map(String::from_utf8_lossy);
             content = lines.map(|line| line + "\n").collect();
         }
-        let style = if has_break {
-            Style::Literal
-        } else {
-            Style::Plain
-        };
-        Self {
-            content: content.into(),
-            style,
-            is_binary: true,
-            has_break,
-        }
+        let style = if has_break { Style::Literal } else { Style::Plain };
+        Self { content: content.into(), style, is_binary: true, has_break }
     }
 
     /// Whether it can be a key without a `?` before it.
@@ -84,11 +67,7 @@ impl Traits {
         let mut traits = Self::default();
         let bytes = text.as_bytes();
         let is_notable = |byte: u8| !(b' '..=b'~').contains(&byte) || byte == b':' || byte == b'#';
-        for (at, &byte) in bytes
-            .iter()
-            .enumerate()
-            .filter(|&(_, &byte)| is_notable(byte))
-        {
+        for (at, &byte) in bytes.iter().enumerate().filter(|&(_, &byte)| is_notable(byte)) {
             let follows_space = at > 0 && bytes[at - 1] == b' ';
             match byte {
                 b':' => traits.has_separator |= matches!(bytes.get(at + 1), None | Some(b' ')),
@@ -120,11 +99,7 @@ impl Traits {
         if self.has_newline {
             let has_bad_tab = self.has_tab && dialect == Dialect::V2;
             let is_lossy = self.needs_escapes || has_bad_tab || text.ends_with(' ');
-            return if is_lossy {
-                Style::DoubleQuoted
-            } else {
-                Style::Literal
-            };
+            return if is_lossy { Style::DoubleQuoted } else { Style::Literal };
         }
         if self.needs_escapes
             || self.has_tab
@@ -180,10 +155,7 @@ fn is_base_sixty(text: &str) -> bool {
         return false;
     };
     let (places, fraction) = rest.split_once('.').unwrap_or((rest, ""));
-    let is_digits = |part: &str| {
-        part.bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'_')
-    };
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
     let is_place =
         |part: &str| matches!(part.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']);
     first.starts_with(|digit: char| digit.is_ascii_digit())

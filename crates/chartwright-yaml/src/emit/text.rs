@@ -53,17 +53,11 @@ impl Emitter {
             Style::Plain => self.write_words(content, Style::Plain, may_fold),
             Style::Literal => self.write_literal(content),
             style => {
-                let quote = if style == Style::SingleQuoted {
-                    '\''
-                } else {
-                    '"'
-                };
+                let quote = if style == Style::SingleQuoted { '\'' } else { '"' };
                 self.out.push(quote);
                 if content.starts_with('\u{FEFF}') {
                     // A leading byte order mark makes go-yaml escape every character.
-                    content
-                        .chars()
-                        .for_each(|character| self.write_escape(character));
+                    content.chars().for_each(|character| self.write_escape(character));
                 } else {
                     self.write_words(content, style, may_fold);
                 }
@@ -100,10 +94,7 @@ impl Emitter {
             return false;
         }
         if column.counted_to <= self.line_start {
-            *column = Column {
-                counted_to: self.line_start,
-                characters: 0,
-            };
+            *column = Column { counted_to: self.line_start, characters: 0 };
         }
         column.characters += count_characters(&self.out.as_bytes()[column.counted_to..]);
         column.counted_to = self.out.len();
@@ -144,9 +135,7 @@ impl Emitter {
     }
 
     fn write_escape(&mut self, character: char) {
-        let name = NAMED_ESCAPES
-            .iter()
-            .find(|(_, meaning)| *meaning == character);
+        let name = NAMED_ESCAPES.iter().find(|(_, meaning)| *meaning == character);
         // Writing to a string cannot fail.
         let _ = match (name, u32::from(character)) {
             (Some(&(name, _)), _) => write!(self.out, "\\{}", char::from(name)),

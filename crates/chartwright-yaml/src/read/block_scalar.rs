@@ -14,11 +14,7 @@ struct Header {
 impl Reader<'_> {
     pub(super) fn block_scalar(&mut self) -> Result<()> {
         let start = self.at.offset;
-        let style = if self.peek() == b'|' {
-            Style::Literal
-        } else {
-            Style::Folded
-        };
+        let style = if self.peek() == b'|' { Style::Literal } else { Style::Folded };
         self.skip_indicator(true);
         let header = self.block_header(start)?;
         let mut end = self.at.offset;
@@ -28,9 +24,7 @@ impl Reader<'_> {
         let from = self.content.decoded.len();
         let mut gap_start = self.at.offset;
         let widest = self.skip_empty_lines(header.margin.unwrap_or(usize::MAX), start)?;
-        let margin = header
-            .margin
-            .unwrap_or(widest.max((self.indent + 1).max(1) as usize));
+        let margin = header.margin.unwrap_or(widest.max((self.indent + 1).max(1) as usize));
 
         let (mut has_text, mut previous_folds) = (false, false);
         while self.at.offset - self.at.line_start == margin && self.peek() != 0 {
@@ -53,9 +47,7 @@ impl Reader<'_> {
 
         if has_text || header.final_breaks > 1 {
             let breaks = breaks_in(&self.text[gap_start..self.at.offset]);
-            self.content
-                .decoded
-                .extend(breaks.take(header.final_breaks));
+            self.content.decoded.extend(breaks.take(header.final_breaks));
         }
         self.push_decoded(style, start..end, from);
         Ok(())
@@ -74,10 +66,7 @@ impl Reader<'_> {
                     margin = Some(self.indent.max(0) as usize + usize::from(digit - b'0'));
                 }
                 _ => {
-                    return Ok(Header {
-                        final_breaks: final_breaks.unwrap_or(1),
-                        margin,
-                    });
+                    return Ok(Header { final_breaks: final_breaks.unwrap_or(1), margin });
                 }
             }
             self.at.offset += 1;

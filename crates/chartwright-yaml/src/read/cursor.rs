@@ -26,11 +26,7 @@ impl Cursor {
             Some(rest) if rest.starts_with(BYTE_ORDER_MARK) => (2 * mark, 1),
             Some(_) => (mark, 0),
         };
-        Self {
-            offset,
-            line_start: offset - column,
-            is_fresh: true,
-        }
+        Self { offset, line_start: offset - column, is_fresh: true }
     }
 }
 
@@ -58,10 +54,7 @@ pub(super) enum Token {
 
 impl Token {
     pub fn ends_document(self) -> bool {
-        matches!(
-            self,
-            Self::Directive | Self::DocumentStart | Self::DocumentEnd | Self::EndOfText
-        )
+        matches!(self, Self::Directive | Self::DocumentStart | Self::DocumentEnd | Self::EndOfText)
     }
 
     pub fn may_start_key(self) -> bool {
@@ -192,11 +185,7 @@ impl<'s> Reader<'s> {
     #[inline]
     pub(super) fn column(&self) -> Indent {
         let before = &self.bytes()[self.at.line_start..self.at.offset];
-        (if self.at.is_fresh {
-            before.len()
-        } else {
-            count_characters(before)
-        }) as Indent
+        (if self.at.is_fresh { before.len() } else { count_characters(before) }) as Indent
     }
 
     /// Whether a `:` at the cursor would be near enough to `start` to make a key of what is between.
@@ -266,14 +255,12 @@ pub(super) fn is_blank(byte: u8) -> bool {
 
 /// The line breaks in some white space, as a scalar holds them: all but LS and PS become LF.
 pub(super) fn breaks_in(white_space: &str) -> impl Iterator<Item = char> {
-    white_space
-        .char_indices()
-        .filter_map(move |(at, character)| match character {
-            '\r' if white_space[at + 1..].starts_with('\n') => None,
-            '\n' | '\r' | '\u{85}' => Some('\n'),
-            '\u{2028}' | '\u{2029}' => Some(character),
-            _ => None,
-        })
+    white_space.char_indices().filter_map(move |(at, character)| match character {
+        '\r' if white_space[at + 1..].starts_with('\n') => None,
+        '\n' | '\r' | '\u{85}' => Some('\n'),
+        '\u{2028}' | '\u{2029}' => Some(character),
+        _ => None,
+    })
 }
 
 /// Joins two lines: a single break between them is a space, and of several the first is dropped.

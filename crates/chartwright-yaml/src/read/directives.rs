@@ -20,10 +20,9 @@ impl<'s> Reader<'s> {
                     has_version = true;
                     ((major, minor) != (1, 1)).then_some(&faults::OTHER_VERSION)
                 }
-                Directive::Tag { handle, prefix } => self
-                    .tag_prefixes
-                    .insert(handle, prefix)
-                    .map(|_| &faults::SECOND_HANDLE),
+                Directive::Tag { handle, prefix } => {
+                    self.tag_prefixes.insert(handle, prefix).map(|_| &faults::SECOND_HANDLE)
+                }
             };
             if let Some(fault) = fault {
                 self.rewind(start);
@@ -44,11 +43,7 @@ impl<'s> Reader<'s> {
         self.require(self.ends_word(self.at.offset), &faults::BAD_DIRECTIVE_NAME)?;
         self.require(matches!(name, "YAML" | "TAG"), &faults::UNKNOWN_DIRECTIVE)?;
         self.skip_blanks();
-        let directive = if name == "YAML" {
-            self.version()?
-        } else {
-            self.tag_prefix()?
-        };
+        let directive = if name == "YAML" { self.version()? } else { self.tag_prefix()? };
         let is_alone = self.finish_line();
         self.require(is_alone, &faults::TEXT_AFTER_DIRECTIVE)?;
         Ok(directive)
@@ -64,9 +59,7 @@ impl<'s> Reader<'s> {
     fn version_number(&mut self) -> Result<u8> {
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         self.require(digits.len() <= 2, &faults::LONG_VERSION)?;
-        digits
-            .parse()
-            .map_err(|_| self.fault(&faults::NO_VERSION, None))
+        digits.parse().map_err(|_| self.fault(&faults::NO_VERSION, None))
     }
 
     fn tag_prefix(&mut self) -> Result<Directive<'s>> {

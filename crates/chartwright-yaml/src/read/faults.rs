@@ -67,18 +67,11 @@ impl Fault {
     }
 
     const fn structural(message: &'static str, go_message: &'static str) -> Self {
-        Self {
-            is_lexical: false,
-            is_at_token: true,
-            ..Self::lexical(message, go_message)
-        }
+        Self { is_lexical: false, is_at_token: true, ..Self::lexical(message, go_message) }
     }
 
     const fn help(self, help: &'static str) -> Self {
-        Self {
-            help: Some(help),
-            ..self
-        }
+        Self { help: Some(help), ..self }
     }
 
     const fn context(self, context: Context) -> Self {
@@ -91,10 +84,8 @@ const USE_SPACES: &str = "indent with spaces";
 const NOT_A_DIRECTIVE: &str = "a line that starts with `%` must be a %YAML or %TAG directive";
 const NOT_VERSION_1_1: &str = "the only version that Helm reads is 1.1";
 
-pub(super) const NO_VALUE: Fault = Fault::structural(
-    "expected a value here",
-    "did not find expected node content",
-);
+pub(super) const NO_VALUE: Fault =
+    Fault::structural("expected a value here", "did not find expected node content");
 pub(super) const NO_KEY: Fault = Fault::structural(
     "this does not line up with the keys of the map around it",
     "did not find expected key",
@@ -113,10 +104,8 @@ pub(super) const OPEN_LIST: Fault =
 pub(super) const OPEN_MAP: Fault =
     Fault::structural("expected `,` or `}`", "did not find expected ',' or '}'")
         .context(Context::Shown("the map starts here"));
-pub(super) const SECOND_PROPERTY: Fault = Fault::structural(
-    "a value has at most one anchor and one tag",
-    "did not find expected key",
-);
+pub(super) const SECOND_PROPERTY: Fault =
+    Fault::structural("a value has at most one anchor and one tag", "did not find expected key");
 pub(super) const TEXT_AFTER_KEY: Fault =
     Fault::structural("expected `:` after the key", "did not find expected key")
         .help("put the whole key in one pair of quotes");
@@ -126,10 +115,7 @@ pub(super) const NO_COLON: Fault = Fault::lexical(
 )
 .help("add the `:` and a space, or indent the line further if it continues a value")
 .context(Context::Blamed);
-pub(super) const NO_COLON_BEFORE_TOKEN: Fault = Fault {
-    is_at_token: true,
-    ..NO_COLON
-};
+pub(super) const NO_COLON_BEFORE_TOKEN: Fault = Fault { is_at_token: true, ..NO_COLON };
 pub(super) const MISPLACED_COLON: Fault = Fault::lexical(
     "this `:` does not follow a key",
     "mapping values are not allowed in this context",
@@ -178,11 +164,9 @@ pub(super) const TEXT_AFTER_HEADER: Fault = Fault::lexical(
     "did not find expected comment or line break",
 )
 .help(QUOTE_IT);
-pub(super) const UNCLOSED_QUOTE: Fault = Fault::lexical(
-    "this quote is never closed",
-    "found unexpected end of stream",
-)
-.context(Context::Blamed);
+pub(super) const UNCLOSED_QUOTE: Fault =
+    Fault::lexical("this quote is never closed", "found unexpected end of stream")
+        .context(Context::Blamed);
 pub(super) const MARKER_IN_QUOTES: Fault = Fault::lexical(
     "this quote is not closed before the document ends",
     "found unexpected document indicator",
@@ -211,11 +195,9 @@ pub(super) const BAD_ANCHOR: Fault = Fault::lexical(
 .help(QUOTE_IT);
 pub(super) const EMPTY_TAG: Fault =
     Fault::lexical("this tag has no name", "did not find expected tag URI").help(QUOTE_IT);
-pub(super) const UNCLOSED_TAG: Fault = Fault::lexical(
-    "this tag lacks its closing `>`",
-    "did not find the expected '>'",
-)
-.help(QUOTE_IT);
+pub(super) const UNCLOSED_TAG: Fault =
+    Fault::lexical("this tag lacks its closing `>`", "did not find the expected '>'")
+        .help(QUOTE_IT);
 pub(super) const TEXT_AFTER_TAG: Fault = Fault::lexical(
     "a tag cannot hold this character",
     "did not find expected whitespace or line break",
@@ -245,18 +227,13 @@ pub(super) const LONG_TAGS: Fault = Fault::structural(
     "the tags of this document expand to too much text",
     "document contains excessive aliasing",
 );
-pub(super) const NO_DOCUMENT_START: Fault = Fault::structural(
-    "expected `---` here",
-    "did not find expected <document start>",
-)
-.help("check the indentation, if this belongs to the document above");
+pub(super) const NO_DOCUMENT_START: Fault =
+    Fault::structural("expected `---` here", "did not find expected <document start>")
+        .help("check the indentation, if this belongs to the document above");
 pub(super) const NO_DIRECTIVE_NAME: Fault =
     Fault::lexical(NOT_A_DIRECTIVE, "could not find expected directive name").help(QUOTE_IT);
-pub(super) const BAD_DIRECTIVE_NAME: Fault = Fault::lexical(
-    NOT_A_DIRECTIVE,
-    "found unexpected non-alphabetical character",
-)
-.help(QUOTE_IT);
+pub(super) const BAD_DIRECTIVE_NAME: Fault =
+    Fault::lexical(NOT_A_DIRECTIVE, "found unexpected non-alphabetical character").help(QUOTE_IT);
 pub(super) const UNKNOWN_DIRECTIVE: Fault =
     Fault::lexical(NOT_A_DIRECTIVE, "found unknown directive name").help(QUOTE_IT);
 pub(super) const TEXT_AFTER_DIRECTIVE: Fault = Fault::lexical(
@@ -265,27 +242,19 @@ pub(super) const TEXT_AFTER_DIRECTIVE: Fault = Fault::lexical(
 );
 pub(super) const NO_VERSION: Fault =
     Fault::lexical(NOT_VERSION_1_1, "did not find expected version number");
-pub(super) const NO_VERSION_POINT: Fault = Fault::lexical(
-    NOT_VERSION_1_1,
-    "did not find expected digit or '.' character",
-);
+pub(super) const NO_VERSION_POINT: Fault =
+    Fault::lexical(NOT_VERSION_1_1, "did not find expected digit or '.' character");
 pub(super) const LONG_VERSION: Fault =
     Fault::lexical(NOT_VERSION_1_1, "found extremely long version number");
 pub(super) const OTHER_VERSION: Fault =
     Fault::structural(NOT_VERSION_1_1, "found incompatible YAML document");
-pub(super) const SECOND_VERSION: Fault = Fault::structural(
-    "the version is given twice",
-    "found duplicate %YAML directive",
-);
-pub(super) const BAD_HANDLE: Fault = Fault::lexical(
-    "expected a tag handle, such as `!name!`",
-    "did not find expected '!'",
-);
+pub(super) const SECOND_VERSION: Fault =
+    Fault::structural("the version is given twice", "found duplicate %YAML directive");
+pub(super) const BAD_HANDLE: Fault =
+    Fault::lexical("expected a tag handle, such as `!name!`", "did not find expected '!'");
 pub(super) const TEXT_AFTER_HANDLE: Fault = Fault::lexical(
     "expected a space and a prefix after the tag handle",
     "did not find expected whitespace",
 );
-pub(super) const SECOND_HANDLE: Fault = Fault::structural(
-    "this tag handle is defined twice",
-    "found duplicate %TAG directive",
-);
+pub(super) const SECOND_HANDLE: Fault =
+    Fault::structural("this tag handle is defined twice", "found duplicate %TAG directive");

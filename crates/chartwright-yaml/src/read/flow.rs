@@ -30,11 +30,7 @@ impl Reader<'_> {
             let entries = reader.flow_entries(kind, start.offset)?;
             reader.flow_depth -= 1;
             reader.skip_to_node(false);
-            Ok(if kind == Kind::Map {
-                entries * 2
-            } else {
-                entries
-            })
+            Ok(if kind == Kind::Map { entries * 2 } else { entries })
         })
     }
 

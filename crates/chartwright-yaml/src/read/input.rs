@@ -25,12 +25,7 @@ impl<'s> Input<'s> {
             let (message, go_message) =
                 ("the text is larger than 1 GiB", "yaml: input is too large");
             let start = Position::of(bytes, 0);
-            return Err(Error::new(
-                ErrorKind::Encoding,
-                start,
-                message,
-                go_message.into(),
-            ));
+            return Err(Error::new(ErrorKind::Encoding, start, message, go_message.into()));
         }
         Ok(match bytes {
             [0xFF, 0xFE, rest @ ..] => Self::from_utf16(rest, u16::from_le_bytes),
@@ -46,10 +41,7 @@ impl<'s> Input<'s> {
             Some(at) => (&valid[..at], Some(CONTROL)),
             None => (valid, utf8_fault(&bytes[valid.len()..])),
         };
-        Self {
-            text: Source::Borrowed(text),
-            fault,
-        }
+        Self { text: Source::Borrowed(text), fault }
     }
 
     fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Self {
@@ -60,19 +52,13 @@ impl<'s> Input<'s> {
             match decoded {
                 Ok(character) if is_allowed(character) => text.push(character),
                 _ => {
-                    fault = Some(if decoded.is_ok() {
-                        CONTROL
-                    } else {
-                        "invalid low surrogate area"
-                    });
+                    fault =
+                        Some(if decoded.is_ok() { CONTROL } else { "invalid low surrogate area" });
                     break;
                 }
             }
         }
-        Self {
-            text: Source::Transcoded(text.into()),
-            fault,
-        }
+        Self { text: Source::Transcoded(text.into()), fault }
     }
 
     /// Fails if go-yaml would have met the unreadable character by the time it came to `offset`.
@@ -84,10 +70,7 @@ impl<'s> Input<'s> {
             Source::Borrowed(_) => end - end % BLOCK,
             Source::Transcoded(_) => end - end % (BLOCK / 2),
         };
-        let Some(fault) = self
-            .fault
-            .filter(|fault| offset + LOOKAHEAD > met_from(fault))
-        else {
+        let Some(fault) = self.fault.filter(|fault| offset + LOOKAHEAD > met_from(fault)) else {
             return Ok(());
         };
         let (message, help) = match fault {
@@ -95,19 +78,11 @@ impl<'s> Input<'s> {
                 "YAML does not allow this control character",
                 "remove it, or write it as an escape such as \"\\e\" in double quotes",
             ),
-            _ => (
-                "the text is not valid Unicode here",
-                "save the file as UTF-8",
-            ),
+            _ => ("the text is not valid Unicode here", "save the file as UTF-8"),
         };
         let position = Position::of(self.text.as_bytes(), end);
-        Err(Error::new(
-            ErrorKind::Encoding,
-            position,
-            message,
-            format!("yaml: {fault}"),
-        )
-        .with_help(Some(help)))
+        Err(Error::new(ErrorKind::Encoding, position, message, format!("yaml: {fault}"))
+            .with_help(Some(help)))
     }
 }
 
@@ -123,13 +98,11 @@ fn first_forbidden(text: &str) -> Option<usize> {
         chunk.iter().fold(true, |all, &byte| all & is_plain(byte))
     };
     let chunks = text.as_bytes().chunks(STRIDE).enumerate();
-    chunks
-        .filter(|(_, chunk)| !is_plain_ascii(chunk))
-        .find_map(|(number, _)| {
-            let start = text.floor_char_boundary(number * STRIDE);
-            let end = text.ceil_char_boundary((number + 1) * STRIDE);
-            Some(start + text[start..end].find(|character| !is_allowed(character))?)
-        })
+    chunks.filter(|(_, chunk)| !is_plain_ascii(chunk)).find_map(|(number, _)| {
+        let start = text.floor_char_boundary(number * STRIDE);
+        let end = text.ceil_char_boundary((number + 1) * STRIDE);
+        Some(start + text[start..end].find(|character| !is_allowed(character))?)
+    })
 }
 
 /// Go's words for the invalid sequence that `rest` starts with.

@@ -12,9 +12,7 @@ impl Reader<'_> {
     /// The error for a token that does not belong at the cursor.
     #[cold]
     pub(super) fn unexpected(&mut self, fault: &Fault, context: Option<usize>) -> Error {
-        self.look_ahead()
-            .err()
-            .unwrap_or_else(|| self.fault(fault, context))
+        self.look_ahead().err().unwrap_or_else(|| self.fault(fault, context))
     }
 
     /// `error`, met in a node at `start`, unless looking ahead from there finds another.
@@ -36,11 +34,7 @@ impl Reader<'_> {
         self.rewind(start);
         let is_key = self.look_ahead()?;
         self.at = second;
-        if is_key {
-            Err(self.unexpected(&faults::TEXT_AFTER_KEY, None))
-        } else {
-            Ok(())
-        }
+        if is_key { Err(self.unexpected(&faults::TEXT_AFTER_KEY, None)) } else { Ok(()) }
     }
 
     /// Checks the next token, leaves the cursor at its start, and tells whether it starts a key.
@@ -49,10 +43,7 @@ impl Reader<'_> {
         let (start, flow_depth) = (self.at, self.flow_depth);
         let (content, last_end) = (std::mem::take(&mut self.content), self.last_end);
         let result = if start.is_fresh && token.may_start_key() {
-            let fills_gap = content
-                .records
-                .last()
-                .is_some_and(|last| last.start == last.end);
+            let fills_gap = content.records.last().is_some_and(|last| last.start == last.end);
             self.skim_key(token, fills_gap)
         } else {
             self.skim(token).map(|()| false)

@@ -58,11 +58,8 @@ pub(crate) fn all_documents(text: &[u8], mut options: ReadOptions) -> Result<Vec
 
 impl<'s> Input<'s> {
     fn document(&self, content: Content, options: &mut ReadOptions) -> Result<Document<'s>> {
-        let mut document = Document {
-            source: self.text.clone(),
-            dialect: options.dialect,
-            content,
-        };
+        let mut document =
+            Document { source: self.text.clone(), dialect: options.dialect, content };
         if document.content.needs_validation || options.dialect == Dialect::V3 {
             validate::validate(&mut document, options)?;
         }

@@ -32,10 +32,7 @@ impl Reader<'_> {
         let from = self.content.decoded.len();
         self.content.decoded.push_str(&self.text[start..end]);
         loop {
-            fold(
-                &self.text[gap_start..self.at.line_start],
-                &mut self.content.decoded,
-            );
+            fold(&self.text[gap_start..self.at.line_start], &mut self.content.decoded);
             let line = self.at.offset;
             end = self.plain_line();
             self.content.decoded.push_str(&self.text[line..end]);

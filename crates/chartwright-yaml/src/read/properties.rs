@@ -113,9 +113,7 @@ impl<'s> Reader<'s> {
         let content = &mut self.content;
         let from = content.decoded.len();
         content.decoded.extend([prefix, &suffix]);
-        content
-            .tags
-            .push((from as u32, content.decoded.len() as u32));
+        content.tags.push((from as u32, content.decoded.len() as u32));
         content.needs_validation = true;
         // A long prefix that many tags share multiplies like an alias.
         let room = self.text.len() * 2 + self.options.max_alias_bytes.min(1 << 30);
@@ -154,10 +152,7 @@ impl<'s> Reader<'s> {
                 return Ok(String::from_utf8_lossy(&uri).into_owned());
             }
             let first = self.uri_octet()?;
-            self.require(
-                matches!(first.leading_ones(), 0 | 2..=4),
-                &faults::BAD_LEADING_OCTET,
-            )?;
+            self.require(matches!(first.leading_ones(), 0 | 2..=4), &faults::BAD_LEADING_OCTET)?;
             uri.push(first);
             for _ in 1..first.leading_ones() {
                 let next = self.uri_octet()?;
@@ -168,19 +163,13 @@ impl<'s> Reader<'s> {
     }
 
     fn uri_octet(&mut self) -> Result<u8> {
-        let octet = self
-            .hexadecimal(self.at.offset + 1, 2)
-            .filter(|_| self.peek() == b'%');
+        let octet = self.hexadecimal(self.at.offset + 1, 2).filter(|_| self.peek() == b'%');
         let octet = octet.ok_or_else(|| self.fault(&faults::BAD_URI_ESCAPE, None))?;
         self.at.offset += 3;
         Ok(octet as u8)
     }
 
     pub(super) fn require(&self, condition: bool, fault: &Fault) -> Result<()> {
-        if condition {
-            Ok(())
-        } else {
-            Err(self.fault(fault, None))
-        }
+        if condition { Ok(()) } else { Err(self.fault(fault, None)) }
     }
 }

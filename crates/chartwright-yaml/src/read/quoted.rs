@@ -7,11 +7,7 @@ use crate::Style;
 impl Reader<'_> {
     pub(super) fn quoted_scalar(&mut self) -> Result<()> {
         let (start, quote) = (self.at.offset, self.peek());
-        let style = if quote == b'"' {
-            Style::DoubleQuoted
-        } else {
-            Style::SingleQuoted
-        };
+        let style = if quote == b'"' { Style::DoubleQuoted } else { Style::SingleQuoted };
         self.skip_indicator(false);
         let from = self.content.decoded.len();
         loop {
@@ -64,9 +60,7 @@ impl Reader<'_> {
                 self.at.offset += 1;
                 let gap = self.quoted_gap(start)?;
                 self.content.decoded.push_str(run);
-                self.content
-                    .decoded
-                    .extend(breaks_in(&self.text[stop..gap]).skip(1));
+                self.content.decoded.extend(breaks_in(&self.text[stop..gap]).skip(1));
             }
             b'\\' => {
                 let character = self.escape(start)?;
@@ -75,9 +69,7 @@ impl Reader<'_> {
             }
             _ => {
                 let gap = self.quoted_gap(start)?;
-                self.content
-                    .decoded
-                    .push_str(run.trim_end_matches([' ', '\t']));
+                self.content.decoded.push_str(run.trim_end_matches([' ', '\t']));
                 fold(&self.text[stop..gap], &mut self.content.decoded);
             }
         }
@@ -102,10 +94,7 @@ impl Reader<'_> {
             b'u' => return self.numeric_escape(4, start),
             b'U' => return self.numeric_escape(8, start),
             same @ (b'\t' | b' ' | b'"' | b'\'' | b'\\') => char::from(same),
-            letter => match crate::emit::NAMED_ESCAPES
-                .iter()
-                .find(|(name, _)| *name == letter)
-            {
+            letter => match crate::emit::NAMED_ESCAPES.iter().find(|(name, _)| *name == letter) {
                 Some(&(_, character)) => character,
                 None => return Err(self.fault(&faults::UNKNOWN_ESCAPE, Some(start))),
             },
@@ -125,8 +114,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn hexadecimal(&self, first: usize, digits: usize) -> Option<u32> {
-        (first..first + digits).try_fold(0, |code, at| {
-            Some(code << 4 | char::from(self.byte_at(at)).to_digit(16)?)
-        })
+        (first..first + digits)
+            .try_fold(0, |code, at| Some(code << 4 | char::from(self.byte_at(at)).to_digit(16)?))
     }
 }

@@ -42,29 +42,13 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn push_verbatim(&mut self, style: Style, span: Range<usize>, text: Range<usize>) {
         let (from, to) = (text.start as u32, text.end as u32);
-        self.push(
-            span,
-            Shape::Scalar {
-                style,
-                decoded: false,
-                from,
-                to,
-            },
-        );
+        self.push(span, Shape::Scalar { style, decoded: false, from, to });
     }
 
     /// Records a scalar whose text is what has been decoded since `from`.
     pub(super) fn push_decoded(&mut self, style: Style, span: Range<usize>, from: usize) {
         let (from, to) = (from as u32, self.content.decoded.len() as u32);
-        self.push(
-            span,
-            Shape::Scalar {
-                style,
-                decoded: true,
-                from,
-                to,
-            },
-        );
+        self.push(span, Shape::Scalar { style, decoded: true, from, to });
     }
 
     /// Records a node that was left out, just after the last indicator or property.
@@ -94,18 +78,9 @@ impl Reader<'_> {
             let position = Position::of(self.bytes(), start.offset);
             return Err(Error::too_deep(position, self.options.max_depth));
         }
-        let shape = |children, descendants| Shape::Collection {
-            kind,
-            style,
-            children,
-            descendants,
-        };
-        let record = Record {
-            start: start.offset as u32,
-            end: 0,
-            tag: 0,
-            shape: shape(0, 0),
-        };
+        let shape =
+            |children, descendants| Shape::Collection { kind, style, children, descendants };
+        let record = Record { start: start.offset as u32, end: 0, tag: 0, shape: shape(0, 0) };
         self.content.records.insert(start.index, record);
         for anchor in &mut self.content.anchors[start.anchors..] {
             *anchor += u32::from(*anchor != UNFINISHED);
@@ -121,11 +96,8 @@ impl Reader<'_> {
         self.depth -= 1;
 
         let descendants = (self.content.records.len() - start.index - 1) as u32;
-        self.content.records[start.index] = Record {
-            end: self.last_end,
-            shape: shape(children, descendants),
-            ..record
-        };
+        self.content.records[start.index] =
+            Record { end: self.last_end, shape: shape(children, descendants), ..record };
         Ok(())
     }
 
@@ -133,12 +105,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn note_key(&mut self, index: usize) {
         match self.content.records[index].shape {
-            Shape::Scalar {
-                style: Style::Plain,
-                decoded: false,
-                from,
-                to,
-            } => {
+            Shape::Scalar { style: Style::Plain, decoded: false, from, to } => {
                 let (from, to) = (from as usize, to as usize);
                 if from == to || matches!(self.byte_at(from), 0..=b'<' | b'n' | b'N' | b'~') {
                     self.note_plain_key(&self.text[from..to]);

@@ -35,17 +35,10 @@ pub(super) fn end_of_spaces(bytes: &[u8], mut from: usize) -> usize {
         }
         from += 8;
     }
-    from + bytes[from..]
-        .iter()
-        .take_while(|&&byte| byte == b' ')
-        .count()
+    from + bytes[from..].iter().take_while(|&&byte| byte == b' ').count()
 }
 
 #[inline]
 fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
-    bytes
-        .get(at..)?
-        .first_chunk()
-        .copied()
-        .map(u64::from_le_bytes)
+    bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
 }

@@ -13,10 +13,8 @@ use crate::{
     utf8,
 };
 
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    PAD.with_decode_allow_trailing_bits(true),
-);
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
 /// Checks `document`, decodes its `!!binary` scalars, and takes its aliases off the allowance.
 pub(super) fn validate(document: &mut Document<'_>, options: &mut ReadOptions) -> Result<()> {
@@ -34,10 +32,7 @@ pub(super) fn validate(document: &mut Document<'_>, options: &mut ReadOptions) -
     let content = &mut document.content;
     content.may_not_be_json |= !content.tags.is_empty() || validator.aliased.nodes > 0;
     for (index, text) in validator.binaries {
-        if let Shape::Scalar {
-            decoded, from, to, ..
-        } = &mut content.records[index].shape
-        {
+        if let Shape::Scalar { decoded, from, to, .. } = &mut content.records[index].shape {
             (*decoded, *from) = (true, content.decoded.len() as u32);
             content.decoded.push_str(&text);
             *to = content.decoded.len() as u32;
@@ -79,10 +74,7 @@ impl Validator {
             self.alias(node, depth)?
         } else if let Some(text) = node.text() {
             self.check_tag(node, text)?;
-            Size {
-                bytes: text.len(),
-                ..Size::default()
-            }
+            Size { bytes: text.len(), ..Size::default() }
         } else {
             stack::guarded_at(depth, || self.collection(node, depth + 1))?
         };
@@ -149,9 +141,8 @@ impl Validator {
     }
 
     fn check_tag(&mut self, node: Node<'_>, text: &str) -> Result<()> {
-        let Some((tag, name)) = node
-            .tag()
-            .and_then(|tag| Some((tag, tag.strip_prefix(CORE_TAGS)?)))
+        let Some((tag, name)) =
+            node.tag().and_then(|tag| Some((tag, tag.strip_prefix(CORE_TAGS)?)))
         else {
             return Ok(());
         };
@@ -160,15 +151,11 @@ impl Validator {
                 let go_message = "yaml: !!binary value contains invalid base64 data";
                 node.error("this !!binary value is not base64", go_message.into())
             })?;
-            self.binaries
-                .push((node.index(), utf8::repaired(&bytes).into_owned()));
+            self.binaries.push((node.index(), utf8::repaired(&bytes).into_owned()));
         } else if Scalar::tagged(text, tag, self.options.dialect).is_none() {
             let found = Scalar::resolve(text, self.options.dialect).tag_name();
             let go_message = format!("yaml: cannot decode !!{found} `{text}` as a !!{name}");
-            return Err(node.error(
-                format!("this value does not fit its tag !!{name}"),
-                go_message,
-            ));
+            return Err(node.error(format!("this value does not fit its tag !!{name}"), go_message));
         }
         Ok(())
     }
@@ -186,9 +173,7 @@ fn check_key(key: Node<'_>) -> Result<()> {
     let go_message = format!("yaml: invalid map key: {}", go_syntax::describe(key));
     let follows_brace = key.document.source[..key.offset()].ends_with('{');
     let help = follows_brace.then_some("a value that starts with `{{` needs quotes around it");
-    Err(key
-        .error("a list or a map cannot be a key", go_message)
-        .with_help(help))
+    Err(key.error("a list or a map cannot be a key", go_message).with_help(help))
 }
 
 fn check_merge(Entry { value, .. }: Entry<'_>) -> Result<()> {
@@ -205,9 +190,7 @@ fn check_merge(Entry { value, .. }: Entry<'_>) -> Result<()> {
 fn check_unique_keys(map: Node<'_>) -> Result<()> {
     let mut seen: HashMap<&str, Node<'_>, foldhash::fast::RandomState> = HashMap::default();
     for Entry { key, .. } in map.raw_entries() {
-        let Some((text, first)) = key
-            .text()
-            .and_then(|text| Some((text, seen.insert(text, key)?)))
+        let Some((text, first)) = key.text().and_then(|text| Some((text, seen.insert(text, key)?)))
         else {
             continue;
         };

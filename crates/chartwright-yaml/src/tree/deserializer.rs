@@ -40,10 +40,7 @@ impl std::error::Error for SerdeError {}
 
 impl de::Error for SerdeError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self {
-            message: message.to_string(),
-            origin: Origin::NONE,
-        }
+        Self { message: message.to_string(), origin: Origin::NONE }
     }
 }
 
@@ -61,10 +58,7 @@ fn entries(
     impl Iterator<Item = (BorrowedStrDeserializer<'_, SerdeError>, &Tree)>,
     SerdeError,
 > {
-    MapDeserializer::new(
-        map.iter()
-            .map(|(key, value)| (BorrowedStrDeserializer::new(key), value)),
-    )
+    MapDeserializer::new(map.iter().map(|(key, value)| (BorrowedStrDeserializer::new(key), value)))
 }
 
 impl<'de> IntoDeserializer<'de, SerdeError> for &'de Tree {
@@ -100,11 +94,7 @@ impl<'de> Deserializer<'de> for &'de Tree {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
-        if self.is_null() {
-            visitor.visit_none()
-        } else {
-            visitor.visit_some(self)
-        }
+        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(

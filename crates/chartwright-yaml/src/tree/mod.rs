@@ -44,10 +44,7 @@ pub enum TreeData {
 
 impl From<TreeData> for Tree {
     fn from(data: TreeData) -> Self {
-        Self {
-            data,
-            origin: Origin::NONE,
-        }
+        Self { data, origin: Origin::NONE }
     }
 }
 

@@ -10,9 +10,7 @@ use crate::{SerdeError, Tree, TreeData, TreeMap, float, stack};
 impl Tree {
     /// The tree of anything that has a JSON form. Integers stay integers.
     pub fn from_serialize(value: &(impl Serialize + ?Sized)) -> Result<Self, SerdeError> {
-        serde_json::to_value(value)
-            .and_then(Deserialize::deserialize)
-            .map_err(de::Error::custom)
+        serde_json::to_value(value).and_then(Deserialize::deserialize).map_err(de::Error::custom)
     }
 }
 

@@ -24,10 +24,7 @@ fn an_error_points_at_the_mistake() {
 #[test]
 fn an_unclosed_list_shows_where_it_starts() {
     let (label, start) = refusal("a: 1\nb: [x,\n  y\n").context().unwrap();
-    assert_eq!(
-        (label, start.line, start.column),
-        ("the list starts here", 2, 4)
-    );
+    assert_eq!((label, start.line, start.column), ("the list starts here", 2, 4));
 }
 
 #[test]
@@ -39,12 +36,7 @@ fn latin_1_is_named_as_the_cause() {
 
 #[test]
 fn messages_keep_values_to_themselves() {
-    for text in [
-        "a: !!int hunter2",
-        "a: *hunter2",
-        "~: hunter2",
-        "[hunter2]: 1",
-    ] {
+    for text in ["a: !!int hunter2", "a: *hunter2", "~: hunter2", "[hunter2]: 1"] {
         let error = refusal(text);
         assert!(error.go_message().contains("hunter2"), "{text}");
         assert!(!error.to_string().contains("hunter2"), "{text}");

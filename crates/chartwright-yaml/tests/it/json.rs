@@ -14,20 +14,14 @@ fn a_reader_stops_after_one_value() {
     let value = reader.value().unwrap();
     assert_eq!(value, tree("a: [null]"));
     assert_eq!(value.get("a").unwrap().origin, Origin::new(3, 2));
-    assert_eq!(
-        (reader.offset(), reader.overflow().unwrap().offset()),
-        (15, 8)
-    );
+    assert_eq!((reader.offset(), reader.overflow().unwrap().offset()), (15, 8));
     assert!(reader.end().is_err());
 }
 
 #[test]
 fn an_error_has_a_place_and_both_wordings() {
     let error = Tree::from_json("{\n  \"a\": 1,\n}", TreeOptions::new()).unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "line 3, column 1: expected a key in double quotes"
-    );
+    assert_eq!(error.to_string(), "line 3, column 1: expected a key in double quotes");
     assert_eq!(
         error.go_message(),
         "invalid character '}' looking for beginning of object key string"

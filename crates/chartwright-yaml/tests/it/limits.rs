@@ -58,14 +58,7 @@ fn depth_is_counted_through_aliases() {
 
 #[test]
 fn aliases_that_multiply_are_refused() {
-    let level = |n: usize| {
-        format!(
-            "l{}: &l{} [{}]\n",
-            n + 1,
-            n + 1,
-            format!("*l{n}, ").repeat(9)
-        )
-    };
+    let level = |n: usize| format!("l{}: &l{} [{}]\n", n + 1, n + 1, format!("*l{n}, ").repeat(9));
     let text = "l0: &l0 [x]\n".to_owned() + &(0..40).map(level).collect::<String>();
     assert_eq!(refusal(text).kind(), ErrorKind::AliasLimit);
 }

@@ -19,7 +19,5 @@ fn json(text: &str) -> Tree {
 }
 
 fn refusal(yaml: impl AsRef<[u8]>) -> Error {
-    Document::parse(&yaml)
-        .and_then(|document| document.to_tree(0))
-        .unwrap_err()
+    Document::parse(&yaml).and_then(|document| document.to_tree(0)).unwrap_err()
 }

@@ -38,24 +38,16 @@ fn tree_of(text: impl Strategy<Value = String> + 'static) -> impl Strategy<Value
 
 fn read(yaml: &str, dialect: Dialect) -> Tree {
     let document = Document::parse_with(yaml, ReadOptions::new().dialect(dialect));
-    document
-        .unwrap_or_else(|error| panic!("{error} in {yaml:?}"))
-        .to_tree(0)
-        .unwrap()
+    document.unwrap_or_else(|error| panic!("{error} in {yaml:?}")).to_tree(0).unwrap()
 }
 
 fn spans_nest(node: Node<'_>, text: &str) -> bool {
-    let entries = node
-        .raw_entries()
-        .flat_map(|entry| [entry.key, entry.value]);
+    let entries = node.raw_entries().flat_map(|entry| [entry.key, entry.value]);
     let holds =
         |child: Node<'_>| node.offset() <= child.offset() && child.span().end <= node.span().end;
     text.get(node.span()).is_some()
         && (node.is_alias()
-            || node
-                .items()
-                .chain(entries)
-                .all(|child| holds(child) && spans_nest(child, text)))
+            || node.items().chain(entries).all(|child| holds(child) && spans_nest(child, text)))
 }
 
 proptest! {
@@ -111,8 +103,5 @@ proptest! {
 fn wider_indentation_lines_up_on_its_steps() {
     let mut emitter = Emitter::new(Dialect::V3).indent(4);
     emitter.tree(&crate::tree("a: [{b: {c: 1}, item10: 1, item9: 1}]"));
-    assert_eq!(
-        emitter.finish(),
-        "a:\n    - b:\n        c: 1\n      item9: 1\n      item10: 1\n"
-    );
+    assert_eq!(emitter.finish(), "a:\n    - b:\n        c: 1\n      item9: 1\n      item10: 1\n");
 }

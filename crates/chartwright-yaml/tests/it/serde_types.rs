@@ -9,17 +9,12 @@ fn whole_floats_are_integers_to_serde() {
     let values = tree("a: [80, null]");
     let typed: BTreeMap<&str, Vec<Option<u16>>> = values.parse().unwrap();
     assert_eq!(typed["a"], [Some(80), None]);
-    assert_eq!(
-        serde_json::to_string(&tree("[1e6, 0.5]")).unwrap(),
-        "[1000000,0.5]"
-    );
+    assert_eq!(serde_json::to_string(&tree("[1e6, 0.5]")).unwrap(), "[1000000,0.5]");
 }
 
 #[test]
 fn a_mismatch_knows_its_origin() {
-    let error = tree("a: 1\nb: 1.5")
-        .parse::<BTreeMap<String, u8>>()
-        .unwrap_err();
+    let error = tree("a: 1\nb: 1.5").parse::<BTreeMap<String, u8>>().unwrap_err();
     assert_eq!(error.origin(), Origin::new(0, 5));
 }
 

@@ -21,11 +21,7 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn new(limits: &Limits) -> Self {
-        Self {
-            limits: *limits,
-            spent: 0,
-            buffer: Vec::with_capacity(1 << 18),
-        }
+        Self { limits: *limits, spent: 0, buffer: Vec::with_capacity(1 << 18) }
     }
 
     /// The content of the chart file at `path`, without a BOM.
@@ -57,10 +53,7 @@ impl Allowance {
     }
 
     pub fn exceeded(&self, limit: Limit, path: &str) -> Error {
-        Error::new(
-            ErrorKind::Limit,
-            format!("{path}: {}", limit.refusal(&self.limits)),
-        )
+        Error::new(ErrorKind::Limit, format!("{path}: {}", limit.refusal(&self.limits)))
     }
 }
 

@@ -30,10 +30,7 @@ fn read_entries(
     allowance: &mut Allowance,
 ) -> Result<Vec<RawFile>> {
     let broken = |cause: io::Error| {
-        Error::new(
-            ErrorKind::Chart,
-            format!("{path} is not a chart archive: {cause}"),
-        )
+        Error::new(ErrorKind::Chart, format!("{path} is not a chart archive: {cause}"))
     };
     let mut files = Vec::new();
     for entry in tar::Archive::new(unpacked).entries().map_err(broken)? {

@@ -34,17 +34,10 @@ pub(super) fn chart(
         units: Vec::new(),
         read_options: ReadOptions::new().max_depth(limits.data_depth),
     };
-    let mut assembly = Assembly {
-        store,
-        allowance,
-        parses: HashMap::default(),
-    };
+    let mut assembly = Assembly { store, allowance, parses: HashMap::default() };
     let files = assembly.number(&prefix, files);
     let unit = assembly.add_chart(prefix, files, 0)?;
-    Ok(Chart {
-        store: Arc::new(assembly.store),
-        unit,
-    })
+    Ok(Chart { store: Arc::new(assembly.store), unit })
 }
 
 impl Assembly {
@@ -63,18 +56,13 @@ impl Assembly {
             let message = format!("subcharts nest more than {MAX_NESTING} deep");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        let mut unit = Unit {
-            prefix,
-            files,
-            ..Unit::default()
-        };
+        let mut unit = Unit { prefix, files, ..Unit::default() };
         unit.metadata = self.read_metadata(&unit)?;
         for (entry, files) in self.sort_files(&mut unit)? {
             if !entry.starts_with(['_', '.']) {
                 let prefix = format!("{}charts/{entry}/", unit.prefix);
                 let files = self.subchart_files(&prefix, files)?;
-                unit.subcharts
-                    .push(self.add_chart(prefix, files, depth + 1)?);
+                unit.subcharts.push(self.add_chart(prefix, files, depth + 1)?);
             }
         }
         self.store.units.push(unit);
@@ -83,14 +71,10 @@ impl Assembly {
 
     /// `requirements.yaml` is read over `Chart.yaml`, whatever the chart's format.
     fn read_metadata(&self, unit: &Unit) -> Result<Metadata> {
-        let files = unit
-            .files
-            .iter()
-            .map(|&number| self.store.file(unit, number));
+        let files = unit.files.iter().map(|&number| self.store.file(unit, number));
         let named = |name: &'static str| files.clone().filter(move |file| file.name == name);
-        let chart_file = named("Chart.yaml")
-            .next_back()
-            .ok_or_else(|| missing_chart_file(&unit.prefix))?;
+        let chart_file =
+            named("Chart.yaml").next_back().ok_or_else(|| missing_chart_file(&unit.prefix))?;
         let mut metadata = Metadata::default();
         for file in named("Chart.yaml").chain(named("requirements.yaml")) {
             metadata.read(file.path(), file.bytes(), file.number)?;
@@ -121,14 +105,8 @@ impl Assembly {
                 ("", "values.yaml") => unit.values_file = Some(number),
                 ("", "values.schema.json") => unit.schema = Some(Schema::new(number)),
                 ("templates", _) => {
-                    let parsed = self
-                        .parses
-                        .entry(file.source.shared_text().clone())
-                        .or_default();
-                    unit.templates.push(TemplateFile {
-                        source: number,
-                        parsed: parsed.clone(),
-                    });
+                    let parsed = self.parses.entry(file.source.shared_text().clone()).or_default();
+                    unit.templates.push(TemplateFile { source: number, parsed: parsed.clone() });
                 }
                 ("charts", rest) if !rest.ends_with(".prov") => {
                     let entry = rest.split('/').next().unwrap_or(rest);
@@ -137,10 +115,7 @@ impl Assembly {
                 _ => unit.plain_files.push(number),
             }
         }
-        Ok(nested
-            .into_iter()
-            .map(|(entry, files)| (entry.to_owned(), files))
-            .collect())
+        Ok(nested.into_iter().map(|(entry, files)| (entry.to_owned(), files)).collect())
     }
 
     /// The files of the subchart at `prefix`, which is unpacked if it is an archive.

@@ -60,10 +60,7 @@ impl Loader {
     /// Loads a folder or a `.tgz`.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Chart> {
         let path = path.as_ref();
-        let label = self
-            .label
-            .clone()
-            .unwrap_or_else(|| path.display().to_string());
+        let label = self.label.clone().unwrap_or_else(|| path.display().to_string());
         let unreadable = |cause| Error::io("read the chart", &label, &cause);
         let mut allowance = Allowance::new(&self.limits);
         let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
@@ -90,12 +87,8 @@ impl Loader {
         let mut allowance = Allowance::new(&self.limits);
         let read = |(name, bytes): (_, _)| {
             let (name, bytes): (&str, &[u8]) = (AsRef::as_ref(&name), AsRef::as_ref(&bytes));
-            let outside = || {
-                Error::new(
-                    ErrorKind::Chart,
-                    format!("{name} is outside the chart's folder"),
-                )
-            };
+            let outside =
+                || Error::new(ErrorKind::Chart, format!("{name} is outside the chart's folder"));
             Ok(RawFile {
                 name: archive::clean_name(name).ok_or_else(outside)?,
                 bytes: allowance.read(name, Ok(bytes))?,
@@ -106,11 +99,7 @@ impl Loader {
     }
 
     fn read_archive(&self, bytes: impl BufRead, allowance: &mut Allowance) -> Result<Vec<RawFile>> {
-        archive::read(
-            self.label.as_deref().unwrap_or("the archive"),
-            bytes,
-            allowance,
-        )
+        archive::read(self.label.as_deref().unwrap_or("the archive"), bytes, allowance)
     }
 
     fn assemble(&self, files: Vec<RawFile>, allowance: Allowance) -> Result<Chart> {

@@ -133,10 +133,6 @@ impl Metadata {
 impl Dependency {
     /// The alias, or else the name: the key of its section in the parent's values.
     pub fn effective_name(&self) -> &str {
-        if self.alias.is_empty() {
-            &self.name
-        } else {
-            &self.alias
-        }
+        if self.alias.is_empty() { &self.name } else { &self.alias }
     }
 }

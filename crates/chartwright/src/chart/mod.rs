@@ -93,18 +93,12 @@ impl Chart {
 
     /// The charts in `charts/`, listed or not, in the order of their folders' names.
     pub fn subcharts(&self) -> impl ExactSizeIterator<Item = Self> {
-        self.unit().subcharts.iter().map(|&unit| Self {
-            store: self.store.clone(),
-            unit,
-        })
+        self.unit().subcharts.iter().map(|&unit| Self { store: self.store.clone(), unit })
     }
 
     /// Every file that was loaded: `Chart.yaml` and those under `charts/` too.
     pub fn files(&self) -> impl ExactSizeIterator<Item = ChartFile<'_>> {
-        self.unit()
-            .files
-            .iter()
-            .map(|&number| self.store.file(self.unit(), number))
+        self.unit().files.iter().map(|&number| self.store.file(self.unit(), number))
     }
 
     /// The file with a name such as `README.md`.
@@ -114,10 +108,7 @@ impl Chart {
 
     /// The files in the chart's own `templates/`.
     pub fn templates(&self) -> impl ExactSizeIterator<Item = ChartFile<'_>> {
-        self.unit()
-            .templates
-            .iter()
-            .map(|template| self.store.file(self.unit(), template.source))
+        self.unit().templates.iter().map(|template| self.store.file(self.unit(), template.source))
     }
 
     /// The YAML and JSON files in the chart's own `crds/`.

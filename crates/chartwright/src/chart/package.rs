@@ -72,11 +72,8 @@ impl Package {
             self.chart.check_dependencies()?;
         }
         self.chart.check_defaults(HelmVersion::default())?;
-        let mut files: BTreeMap<_, _> = self
-            .chart
-            .files()
-            .map(|file| (file.name(), Cow::from(file.bytes())))
-            .collect();
+        let mut files: BTreeMap<_, _> =
+            self.chart.files().map(|file| (file.name(), Cow::from(file.bytes()))).collect();
         if self.is_changed {
             files.insert("Chart.yaml", self.chart_file()?.into_bytes().into());
         }
@@ -94,9 +91,7 @@ impl Package {
     fn chart_file(&self) -> Result<String> {
         let invalid = |message| Error::new(ErrorKind::Chart, message);
         let mut metadata = self.metadata.clone();
-        metadata
-            .validate()
-            .map_err(|(message, _)| invalid(message))?;
+        metadata.validate().map_err(|(message, _)| invalid(message))?;
         if self.chart.file("requirements.yaml").is_some() && metadata.api_version == "v1" {
             metadata.dependencies.clear();
         }

@@ -7,25 +7,18 @@ impl Chart {
     /// Fails if a chart that this one lists is not in its `charts/` folder.
     pub fn check_dependencies(&self) -> Result<()> {
         let units = &self.store.units;
-        let present: foldhash::HashSet<_> = self
-            .unit()
-            .subcharts
-            .iter()
-            .map(|&unit| &units[unit].metadata.name)
-            .collect();
+        let present: foldhash::HashSet<_> =
+            self.unit().subcharts.iter().map(|&unit| &units[unit].metadata.name).collect();
         let dependencies = self.metadata().dependencies.iter();
-        let missing: Vec<_> = dependencies
-            .filter(|listed| !present.contains(&listed.name))
-            .collect();
+        let missing: Vec<_> =
+            dependencies.filter(|listed| !present.contains(&listed.name)).collect();
         let Some(first) = missing.first() else {
             return Ok(());
         };
         let names: Vec<_> = missing.iter().map(|listed| listed.name.as_str()).collect();
         // Argo CD fetches dependencies only when it sees these words.
-        let message = format!(
-            "found in Chart.yaml, but missing in charts/ directory: {}",
-            names.join(", ")
-        );
+        let message =
+            format!("found in Chart.yaml, but missing in charts/ directory: {}", names.join(", "));
         Err(Error::new(ErrorKind::MissingDependency, message)
             .at(self.locate(first.origin))
             .with_help("run `render dependency build`"))
@@ -37,11 +30,10 @@ impl Chart {
         }
         let has_dot_name = |unit: &super::Unit| matches!(unit.metadata.name.as_str(), "." | "..");
         match self.store.units.iter().find(|unit| has_dot_name(unit)) {
-            Some(unit) => Err(Error::new(
-                ErrorKind::Chart,
-                "a chart must not be named `.` or `..`",
-            )
-            .at(self.locate(unit.metadata.origin_of("name")))),
+            Some(unit) => {
+                Err(Error::new(ErrorKind::Chart, "a chart must not be named `.` or `..`")
+                    .at(self.locate(unit.metadata.origin_of("name"))))
+            }
             None => Ok(()),
         }
     }
@@ -70,8 +62,7 @@ impl Chart {
     /// Helm reads the values of every subchart, also of one that is switched off.
     pub(crate) fn check_defaults(&self, helm: HelmVersion) -> Result<()> {
         self.default_values(helm)?;
-        self.subcharts()
-            .try_for_each(|subchart| subchart.check_defaults(helm))
+        self.subcharts().try_for_each(|subchart| subchart.check_defaults(helm))
     }
 
     fn refuse(&self, key: &str, message: &str) -> Error {

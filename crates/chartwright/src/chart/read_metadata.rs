@@ -25,26 +25,14 @@ const CHART_KEYS: &[&str] = &[
     "dependencies",
     "type",
 ];
-const DEPENDENCY_KEYS: &[&str] = &[
-    "name",
-    "version",
-    "repository",
-    "condition",
-    "tags",
-    "enabled",
-    "import-values",
-    "alias",
-];
+const DEPENDENCY_KEYS: &[&str] =
+    &["name", "version", "repository", "condition", "tags", "enabled", "import-values", "alias"];
 
 impl Metadata {
     /// Reads the text of a `Chart.yaml`, without asking whether it describes a valid chart.
     pub fn from_yaml(text: impl AsRef<[u8]>) -> Result<Self> {
         let mut metadata = Self::default();
-        metadata.read(
-            "Chart.yaml",
-            without_bom(text.as_ref()),
-            Origin::NONE.source,
-        )?;
+        metadata.read("Chart.yaml", without_bom(text.as_ref()), Origin::NONE.source)?;
         Ok(metadata)
     }
 
@@ -53,8 +41,7 @@ impl Metadata {
         each_key(path, text, CHART_KEYS, |key, node| {
             self.written.retain(|(other, _)| *other != key);
             if !node.is_null() {
-                self.written
-                    .push((key, Origin::new(source, node.offset() as u32)));
+                self.written.push((key, Origin::new(source, node.offset() as u32)));
             }
             self.read_key(key, node, source)
         })
@@ -75,8 +62,7 @@ impl Metadata {
             "deprecated" => self.deprecated = fields::flag(node, key)?,
             "annotations" => {
                 let entries = fields::text_entries(node, key)?.into_iter();
-                self.annotations
-                    .extend(entries.map(|(key, text)| (key.into(), text.into())));
+                self.annotations.extend(entries.map(|(key, text)| (key.into(), text.into())));
             }
             _ => fields::set_text(self.text_field(key), node, key)?,
         }
@@ -102,28 +88,20 @@ impl Metadata {
 
 /// Nothing in a lock file bears on rendering, but Helm refuses a chart whose lock is malformed.
 pub(super) fn check_lock(path: &str, text: &[u8]) -> Result<()> {
-    each_key(
-        path,
-        text,
-        &["generated", "digest", "dependencies"],
-        |key, node| match key {
-            "dependencies" => fields::list(node, key, |item| dependency(Dependency::default(), item, 0)).map(drop),
-            "generated" if !node.is_null() && !node.as_str().is_some_and(is_timestamp) => {
-                Err(Fault::new(
-                    node,
-                    "`generated` must be a time such as 2024-03-09T04:05:06Z",
-                ))
-            }
-            _ => fields::text(node, key).map(drop),
-        },
-    )
+    each_key(path, text, &["generated", "digest", "dependencies"], |key, node| match key {
+        "dependencies" => {
+            fields::list(node, key, |item| dependency(Dependency::default(), item, 0)).map(drop)
+        }
+        "generated" if !node.is_null() && !node.as_str().is_some_and(is_timestamp) => {
+            Err(Fault::new(node, "`generated` must be a time such as 2024-03-09T04:05:06Z"))
+        }
+        _ => fields::text(node, key).map(drop),
+    })
 }
 
 fn is_timestamp(text: &str) -> bool {
-    let has_rfc3339_marks = matches!(
-        text.as_bytes().get(10..17),
-        Some([b'T', _, _, b':', _, _, b':'])
-    );
+    let has_rfc3339_marks =
+        matches!(text.as_bytes().get(10..17), Some([b'T', _, _, b':', _, _, b':']));
     has_rfc3339_marks && text.parse::<jiff::Timestamp>().is_ok()
 }
 
@@ -161,7 +139,11 @@ fn maintainer(item: Node<'_>) -> Result<Maintainer, Fault> {
     Ok(maintainer)
 }
 
-fn dependency(mut dependency: Dependency, item: Node<'_>, source: u32) -> Result<Dependency, Fault> {
+fn dependency(
+    mut dependency: Dependency,
+    item: Node<'_>,
+    source: u32,
+) -> Result<Dependency, Fault> {
     dependency.origin = Some(Origin::new(source, item.offset() as u32));
     for (key, node) in fields::named(item, "dependencies[]", DEPENDENCY_KEYS)? {
         match key {

@@ -46,24 +46,15 @@ pub(crate) struct TemplateFile {
 impl Store {
     pub fn file(&self, unit: &Unit, number: u32) -> ChartFile<'_> {
         let source = &self.sources[number as usize];
-        ChartFile {
-            name: &source.path()[unit.prefix.len()..],
-            number,
-            source,
-        }
+        ChartFile { name: &source.path()[unit.prefix.len()..], number, source }
     }
 
     pub fn crds<'s>(&'s self, unit: &'s Unit) -> impl Iterator<Item = ChartFile<'s>> {
-        let files = unit
-            .plain_files
-            .iter()
-            .map(|&number| self.file(unit, number));
+        let files = unit.plain_files.iter().map(|&number| self.file(unit, number));
         files.filter(|file| {
             let extension = file.name.rsplit_once('.').unwrap_or_default().1;
             file.name.starts_with("crds/")
-                && ["yaml", "yml", "json"]
-                    .iter()
-                    .any(|known| extension.eq_ignore_ascii_case(known))
+                && ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         })
     }
 
@@ -73,16 +64,9 @@ impl Store {
             return Ok(&NONE);
         };
         let read = || {
-            let map = document::read(
-                &self.sources[number as usize],
-                number,
-                helm,
-                self.read_options,
-            )?;
-            Ok(Tree {
-                origin: Origin::new(number, 0),
-                ..map.into()
-            })
+            let map =
+                document::read(&self.sources[number as usize], number, helm, self.read_options)?;
+            Ok(Tree { origin: Origin::new(number, 0), ..map.into() })
         };
         let slot = &unit.defaults[usize::from(helm.merges_values_documents())];
         slot.get_or_init(read).as_ref().map_err(Clone::clone)
@@ -97,8 +81,6 @@ impl Store {
 impl TemplateFile {
     pub fn parse(&self, text: &[u8]) -> chartwright_template::Result<&Template> {
         let parsed = self.parsed.get_or_init(|| Template::parse(text));
-        parsed
-            .as_ref()
-            .map_err(|error| error.clone().in_source(self.source))
+        parsed.as_ref().map_err(|error| error.clone().in_source(self.source))
     }
 }

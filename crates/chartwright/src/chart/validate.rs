@@ -26,10 +26,7 @@ impl Metadata {
             return invalid("version", "the chart has no `version`");
         }
         if Version::parse(&self.version).is_err() {
-            return invalid(
-                "version",
-                "`version` must be a semantic version such as 1.2.3",
-            );
+            return invalid("version", "`version` must be a semantic version such as 1.2.3");
         }
         if !matches!(self.chart_type.as_str(), "" | "application" | "library") {
             return invalid("type", "`type` must be `application` or `library`");
@@ -50,12 +47,7 @@ impl Metadata {
         ];
         let maintainers = self.maintainers.iter_mut();
         let dependencies = self.dependencies.iter_mut().flat_map(|it| {
-            let own = [
-                &mut it.name,
-                &mut it.version,
-                &mut it.repository,
-                &mut it.condition,
-            ];
+            let own = [&mut it.name, &mut it.version, &mut it.repository, &mut it.condition];
             own.into_iter().chain(&mut it.tags)
         });
         own.into_iter()
@@ -88,8 +80,6 @@ fn sanitize(text: &mut String) {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return;
     }
-    let spaced = text
-        .chars()
-        .map(|c| if c.is_whitespace() { ' ' } else { c });
+    let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     *text = spaced.filter(|&c| is_print(c)).collect();
 }

@@ -39,9 +39,7 @@ impl Glob {
 
     /// The offsets, in ascending order, at which a match that begins at one of `starts` can end.
     fn ends(&self, name: &str, starts: Vec<usize>) -> Vec<usize> {
-        self.0
-            .iter()
-            .fold(starts, |starts, part| part.ends(name, &starts))
+        self.0.iter().fold(starts, |starts, part| part.ends(name, &starts))
     }
 
     fn push_char(&mut self, c: char) {
@@ -67,12 +65,8 @@ impl Part {
             Self::WithinFolder => after_any(name, starts, |c| c != '/'),
             Self::AcrossFolders => after_any(name, starts, |_| true),
             Self::OneOf(globs) => {
-                let ends = globs
-                    .iter()
-                    .flat_map(|glob| glob.ends(name, starts.to_vec()));
-                std::collections::BTreeSet::from_iter(ends)
-                    .into_iter()
-                    .collect()
+                let ends = globs.iter().flat_map(|glob| glob.ends(name, starts.to_vec()));
+                std::collections::BTreeSet::from_iter(ends).into_iter().collect()
             }
         }
     }
@@ -93,9 +87,7 @@ fn after_any(name: &str, starts: &[usize], accepts: impl Fn(char) -> bool) -> Ve
             continue;
         }
         ends.push(start);
-        let run = name[start..]
-            .char_indices()
-            .take_while(|&(_, c)| accepts(c));
+        let run = name[start..].char_indices().take_while(|&(_, c)| accepts(c));
         ends.extend(run.map(|(at, c)| start + at + c.len_utf8()));
     }
     ends

@@ -12,10 +12,7 @@ impl Glob {
         let mut chars = pattern.chars().peekable();
         while let Some(c) = chars.next() {
             if glob.push_shell(c, &mut chars).is_none() {
-                let star = glob
-                    .0
-                    .iter()
-                    .rposition(|part| matches!(part, Part::WithinFolder));
+                let star = glob.0.iter().rposition(|part| matches!(part, Part::WithinFolder));
                 glob.0.truncate(star.unwrap_or(0));
                 glob.0.push(Part::AcrossFolders);
                 return Err(glob);

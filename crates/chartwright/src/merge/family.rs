@@ -137,11 +137,7 @@ impl<'a> Family<'a> {
 
     fn add_list(&mut self, entries: Option<Vec<Listed<'a>>>) -> usize {
         let first = self.listed.len();
-        self.lists.push(
-            entries
-                .as_ref()
-                .map(|entries| (first..first + entries.len()).collect()),
-        );
+        self.lists.push(entries.as_ref().map(|entries| (first..first + entries.len()).collect()));
         self.listed.extend(entries.into_iter().flatten());
         self.lists.len() - 1
     }
@@ -150,10 +146,7 @@ impl<'a> Family<'a> {
     pub(super) fn apply_aliases(&mut self, id: MemberId, list: &[usize]) -> Result<()> {
         let mut by_name = foldhash::HashMap::<_, Vec<_>>::default();
         for &child in &self.members[id].children {
-            by_name
-                .entry(self.members[child].name)
-                .or_default()
-                .push(child);
+            by_name.entry(self.members[child].name).or_default().push(child);
         }
         let (mut copies, mut replaced) = (Vec::new(), foldhash::HashSet::default());
         for &at in list {
@@ -176,16 +169,10 @@ impl<'a> Family<'a> {
     }
 
     fn copy_as(&mut self, original: MemberId, name: &'a str) -> Result<MemberId> {
-        let mut copy = Member {
-            name,
-            ..self.members[original].clone()
-        };
+        let mut copy = Member { name, ..self.members[original].clone() };
         if !self.cx.helm().copies_aliased_dependencies() {
             self.lists.push(self.lists[copy.list].clone());
-            return self.add(Member {
-                list: self.lists.len() - 1,
-                ..copy
-            });
+            return self.add(Member { list: self.lists.len() - 1, ..copy });
         }
         copy.list = self.add_list(self.dependencies(original).map(Iterator::collect));
         for child in &mut copy.children {
@@ -204,10 +191,7 @@ impl<'a> Family<'a> {
 }
 
 fn is_compatible(dependency: &Dependency, unit: &Unit) -> bool {
-    match (
-        Constraint::parse(&dependency.version),
-        Version::parse(&unit.metadata.version),
-    ) {
+    match (Constraint::parse(&dependency.version), Version::parse(&unit.metadata.version)) {
         (Ok(constraint), Ok(version)) => constraint.matches(&version),
         _ => false,
     }

@@ -50,10 +50,7 @@ fn import<'a>(
         let Some(mut value) = found.filter(|value| value.as_map().is_some()) else {
             continue;
         };
-        for key in parent
-            .rsplitn(MAX_PATH_PARTS, '.')
-            .filter(|_| parent != ".")
-        {
+        for key in parent.rsplitn(MAX_PATH_PARTS, '.').filter(|_| parent != ".") {
             value = Value::from(Map::from_entries(cx, [(cx.copy(key), value)]))
                 .with_origin(value.origin);
         }
@@ -66,19 +63,13 @@ fn import<'a>(
 
 /// Each import's path in the subchart's values and in the parent's, where `.` is the top.
 pub(crate) fn import_paths(dependency: &Dependency) -> impl Iterator<Item = (String, String)> {
-    dependency
-        .import_values
-        .iter()
-        .filter_map(|entry| match &entry.data {
-            TreeData::String(name) => Some((
-                format!("exports.{}", String::from_utf8_lossy(name)),
-                ".".into(),
-            )),
-            TreeData::Map(paths) => {
-                Some((as_path(paths.get("child")), as_path(paths.get("parent"))))
-            }
-            _ => None,
-        })
+    dependency.import_values.iter().filter_map(|entry| match &entry.data {
+        TreeData::String(name) => {
+            Some((format!("exports.{}", String::from_utf8_lossy(name)), ".".into()))
+        }
+        TreeData::Map(paths) => Some((as_path(paths.get("child")), as_path(paths.get("parent")))),
+        _ => None,
+    })
 }
 
 /// Helm prints whatever it finds, so an import with no `parent` lands under the key `<nil>`.

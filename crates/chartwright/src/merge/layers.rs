@@ -27,9 +27,7 @@ impl<'a> Family<'a> {
             Some(baked) => maps::deep_copy(self.cx, baked)?,
             None => {
                 let tree = self.store.defaults(member.unit, self.cx.helm())?;
-                Value::from_tree(self.cx, tree, 0)
-                    .as_map()
-                    .unwrap_or_else(|| Map::new(self.cx))
+                Value::from_tree(self.cx, tree, 0).as_map().unwrap_or_else(|| Map::new(self.cx))
             }
         })
     }
@@ -56,9 +54,7 @@ impl<'a> Family<'a> {
 
     fn has_child(&self, id: MemberId, name: &[u8]) -> bool {
         let children = &self.members[id].children;
-        children
-            .iter()
-            .any(|&child| self.members[child].name.as_bytes() == name)
+        children.iter().any(|&child| self.members[child].name.as_bytes() == name)
     }
 
     fn section(&self, values: Map<'a>, name: &'a str) -> Result<Map<'a>> {
@@ -89,10 +85,7 @@ impl<'a> Family<'a> {
         };
         cx.spend(inherited.len())?;
         for (key, value) in inherited.entries() {
-            match (
-                value.as_map(),
-                own.get(key).map(|existing| existing.as_map()),
-            ) {
+            match (value.as_map(), own.get(key).map(|existing| existing.as_map())) {
                 (Some(_), Some(None)) | (None, Some(Some(_))) => {}
                 (None, _) => own.insert(key, value),
                 (Some(map), existing) => {

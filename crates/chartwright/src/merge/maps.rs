@@ -56,10 +56,7 @@ pub(super) fn underlay_entry<'a>(
 
 /// Removes the nulls of a map and of the maps in it, but not of those in lists.
 pub(super) fn drop_nulls<'a>(cx: Context<'a>, map: Map<'a>) -> Result<()> {
-    if map
-        .untouched_tree()
-        .is_some_and(|(tree, _)| !holds_null(tree))
-    {
+    if map.untouched_tree().is_some_and(|(tree, _)| !holds_null(tree)) {
         return Ok(());
     }
     for (key, value) in map.entries() {
@@ -112,6 +109,5 @@ pub(crate) fn descend_path<'a, K: AsRef<[u8]>>(
     map: Map<'a>,
     keys: impl IntoIterator<Item = K>,
 ) -> Option<Value<'a>> {
-    keys.into_iter()
-        .try_fold(Value::from(map), |value, key| value.as_map()?.get(key))
+    keys.into_iter().try_fold(Value::from(map), |value, key| value.as_map()?.get(key))
 }

@@ -43,12 +43,7 @@ pub(crate) fn over_own_defaults<'a>(
 ) -> Result<Map<'a>> {
     let merged = Map::from_tree(cx, values.as_map(), 0);
     if let Some(defaults) = chart.default_values(cx.helm())?.as_map() {
-        maps::underlay(
-            cx,
-            merged,
-            Map::from_tree(cx, defaults, 0),
-            maps::Nulls::Delete,
-        )?;
+        maps::underlay(cx, merged, Map::from_tree(cx, defaults, 0), maps::Nulls::Delete)?;
     }
     Ok(merged)
 }

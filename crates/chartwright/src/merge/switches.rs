@@ -35,10 +35,8 @@ impl<'a> Family<'a> {
         }
         let mut children = std::mem::take(&mut self.members[id].children);
         children.retain(|&child| !disabled.contains(self.members[child].name));
-        let kept: Vec<_> = list
-            .into_iter()
-            .filter(|&at| !disabled.contains(self.listed[at].name))
-            .collect();
+        let kept: Vec<_> =
+            list.into_iter().filter(|&at| !disabled.contains(self.listed[at].name)).collect();
 
         for &child in &children {
             if self.dependencies(child).is_some() {
@@ -64,10 +62,7 @@ impl<'a> Family<'a> {
             pending.extend(children);
             keys.extend(children.iter().map(|&child| self.members[child].name));
             keys.extend(
-                self.dependencies(id)
-                    .into_iter()
-                    .flatten()
-                    .map(|it| it.declared.effective_name()),
+                self.dependencies(id).into_iter().flatten().map(|it| it.declared.effective_name()),
             );
         }
         let copy = Map::new(self.cx);
@@ -87,18 +82,11 @@ fn is_enabled(dependency: &Dependency, values: Map<'_>, path: &[&str]) -> bool {
         Data::Bool(on) => Some(on),
         _ => None,
     };
-    let by_condition = dependency
-        .condition
-        .trim()
-        .split(',')
-        .filter(|it| !it.is_empty())
-        .find_map(|condition| {
+    let by_condition =
+        dependency.condition.trim().split(',').filter(|it| !it.is_empty()).find_map(|condition| {
             let parts = path.iter().copied().chain([condition]);
             switch(&mut parts.flat_map(|part| part.split('.')))
         });
-    let by_tag = dependency
-        .tags
-        .iter()
-        .filter_map(|tag| switch(&mut [TAGS, tag].into_iter()));
+    let by_tag = dependency.tags.iter().filter_map(|tag| switch(&mut [TAGS, tag].into_iter()));
     by_condition.or_else(|| by_tag.max()).unwrap_or(true)
 }

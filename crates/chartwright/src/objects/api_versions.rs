@@ -75,8 +75,7 @@ static API_VERSIONS: &[(&str, Clients)] = &[
 ];
 
 pub(super) fn built_in(helm: HelmVersion) -> impl Iterator<Item = &'static str> {
-    let known = API_VERSIONS
-        .iter()
-        .filter(move |(_, clients)| clients.contains(&helm.kubernetes_minor()));
+    let known =
+        API_VERSIONS.iter().filter(move |(_, clients)| clients.contains(&helm.kubernetes_minor()));
     known.map(|(name, _)| *name)
 }

@@ -10,9 +10,8 @@ use crate::{HelmVersion, KubeVersion};
 static CAPABILITIES: GoType = GoType::new("common.Capabilities")
     .in_helm3("chartutil.Capabilities")
     .with_pointer_methods(&[function!("Copy", itself)]);
-static KUBE_VERSION: GoType = GoType::new("common.KubeVersion")
-    .in_helm3("chartutil.KubeVersion")
-    .with_pointer_methods(&[
+static KUBE_VERSION: GoType =
+    GoType::new("common.KubeVersion").in_helm3("chartutil.KubeVersion").with_pointer_methods(&[
         function!("String", without_suffix),
         function!("GitVersion", git_version),
     ]);
@@ -34,9 +33,7 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     pub fn kube_version(&self, helm: HelmVersion) -> KubeVersion {
-        self.kube_version
-            .clone()
-            .unwrap_or_else(|| KubeVersion::default_for(helm))
+        self.kube_version.clone().unwrap_or_else(|| KubeVersion::default_for(helm))
     }
 }
 
@@ -45,10 +42,7 @@ pub(crate) fn capabilities<'a>(cx: Context<'a>, cluster: &'a Cluster) -> Result<
     let given = cluster.api_versions.iter().map(|name| name.as_str().into());
     let names: Vec<Value<'a>> = built_in.map(|name| name.into()).chain(given).collect();
     let fields = [
-        Field::new(
-            "KubeVersion",
-            kube_version(cx, &cluster.kube_version(cx.helm())),
-        ),
+        Field::new("KubeVersion", kube_version(cx, &cluster.kube_version(cx.helm()))),
         Field::new("APIVersions", List::typed(cx, &VERSION_SET, names)?),
         Field::new("HelmVersion", build_info(cx)),
     ];
@@ -58,10 +52,7 @@ pub(crate) fn capabilities<'a>(cx: Context<'a>, cluster: &'a Cluster) -> Result<
 fn kube_version<'a>(cx: Context<'a>, version: &KubeVersion) -> Value<'a> {
     let bare = cx.copy(version.to_string());
     let mut fields = if cx.helm().keeps_kube_version_suffix() {
-        vec![
-            Field::new("Version", cx.copy(version.with_suffix())),
-            Field::new(BARE_VERSION, bare),
-        ]
+        vec![Field::new("Version", cx.copy(version.with_suffix())), Field::new(BARE_VERSION, bare)]
     } else {
         vec![Field::new("Version", bare)]
     };
@@ -81,11 +72,7 @@ fn build_info(cx: Context<'_>) -> Value<'_> {
     ];
     if helm.reports_kube_client() {
         let client = cx.copy(format!("v1.{}", helm.kubernetes_minor()));
-        fields.push(Field::optional(
-            "KubeClientVersion",
-            "kube_client_version",
-            client,
-        ));
+        fields.push(Field::optional("KubeClientVersion", "kube_client_version", client));
     }
     Struct::new(cx, &BUILD_INFO, &fields).into_value(cx, Access::Addressable)
 }
@@ -96,9 +83,7 @@ fn itself(capabilities: Value<'_>) -> Value<'_> {
 
 /// `deepCopy` empties unexported fields.
 fn without_suffix(version: Value<'_>) -> Value<'_> {
-    field(version, BARE_VERSION)
-        .filter(Value::is_true)
-        .unwrap_or_else(|| git_version(version))
+    field(version, BARE_VERSION).filter(Value::is_true).unwrap_or_else(|| git_version(version))
 }
 
 fn git_version(version: Value<'_>) -> Value<'_> {
@@ -114,7 +99,5 @@ fn field<'a>(value: Value<'a>, name: &str) -> Option<Value<'a>> {
 }
 
 fn has<'a>(versions: Value<'a>, wanted: Str<'a>) -> bool {
-    versions
-        .as_list()
-        .is_some_and(|list| list.iter().any(|name| name.as_str() == Some(wanted)))
+    versions.as_list().is_some_and(|list| list.iter().any(|name| name.as_str() == Some(wanted)))
 }

@@ -29,9 +29,8 @@ pub(crate) fn chart<'a>(
     overrides: Option<&'a ChartOverrides>,
 ) -> Result<Value<'a>> {
     let member = family.member(id);
-    let dependencies = family
-        .dependencies(id)
-        .map(|all| all.map(|listed| dependency(cx, listed)).collect());
+    let dependencies =
+        family.dependencies(id).map(|all| all.map(|listed| dependency(cx, listed)).collect());
     let dependencies = list(cx, &DEPENDENCIES, dependencies.transpose()?)?;
     let mut fields = metadata_fields(cx, &member.unit.metadata, dependencies)?;
     for field in &mut fields {
@@ -48,13 +47,7 @@ pub(crate) fn chart<'a>(
         return Ok(as_map(cx, fields.iter().chain([&is_root])));
     }
     let metadata = Struct::new(cx, &METADATA, &fields).into_value(cx, Access::Copy);
-    let fields = [
-        Field {
-            embedded: true,
-            ..Field::new("Metadata", metadata)
-        },
-        is_root,
-    ];
+    let fields = [Field { embedded: true, ..Field::new("Metadata", metadata) }, is_root];
     Ok(Struct::new(cx, &CHART, &fields).into_value(cx, Access::Copy))
 }
 
@@ -75,18 +68,12 @@ fn metadata_fields<'a>(
     let sources = texts(cx, is_written("sources").then_some(&metadata.sources))?;
     let keywords = texts(cx, is_written("keywords").then_some(&metadata.keywords))?;
     let maintainers = metadata.maintainers.iter().map(|it| maintainer(cx, it));
-    let maintainers = list(
-        cx,
-        &MAINTAINERS,
-        is_written("maintainers").then(|| maintainers.collect()),
-    )?;
+    let maintainers =
+        list(cx, &MAINTAINERS, is_written("maintainers").then(|| maintainers.collect()))?;
     let annotations = match is_written("annotations") {
         true => Map::from_entries(
             cx,
-            metadata
-                .annotations
-                .iter()
-                .map(|(key, text)| (key, text.as_str().into())),
+            metadata.annotations.iter().map(|(key, text)| (key, text.as_str().into())),
         ),
         false => Map::nil(cx),
     };
@@ -104,11 +91,7 @@ fn metadata_fields<'a>(
         text("Tags", "tags", &metadata.tags),
         text("AppVersion", "appVersion", &metadata.app_version),
         field("Deprecated", "deprecated", metadata.deprecated.into()),
-        field(
-            "Annotations",
-            "annotations",
-            annotations.as_type(&types::STRING_MAP).into(),
-        ),
+        field("Annotations", "annotations", annotations.as_type(&types::STRING_MAP).into()),
         text("KubeVersion", "kubeVersion", &metadata.kube_version),
         field("Dependencies", "dependencies", dependencies.into()),
         text("Type", "type", &metadata.chart_type),
@@ -126,24 +109,13 @@ fn maintainer<'a>(cx: Context<'a>, maintainer: &'a Maintainer) -> Value<'a> {
 
 fn dependency<'a>(cx: Context<'a>, listed: Listed<'a>) -> Result<Value<'a>> {
     let declared = listed.declared;
-    let always = |field| Field {
-        omit_empty: false,
-        ..field
-    };
+    let always = |field| Field { omit_empty: false, ..field };
     let tags = texts(cx, Some(&declared.tags).filter(|tags| !tags.is_empty()))?;
-    let imports = list(
-        cx,
-        &types::LIST,
-        Some(imports(cx, listed)).filter(|all| !all.is_empty()),
-    )?;
+    let imports = list(cx, &types::LIST, Some(imports(cx, listed)).filter(|all| !all.is_empty()))?;
     let fields = [
         always(Field::optional("Name", "name", listed.name)),
         Field::optional("Version", "version", declared.version.as_str()),
-        always(Field::optional(
-            "Repository",
-            "repository",
-            declared.repository.as_str(),
-        )),
+        always(Field::optional("Repository", "repository", declared.repository.as_str())),
         Field::optional("Condition", "condition", declared.condition.as_str()),
         Field::optional("Tags", "tags", tags),
         Field::optional("Enabled", "enabled", listed.enabled),
@@ -156,21 +128,13 @@ fn dependency<'a>(cx: Context<'a>, listed: Listed<'a>) -> Result<Value<'a>> {
 /// Importing rewrites the entries into one form, and importing them again loses them.
 fn imports<'a>(cx: Context<'a>, listed: Listed<'a>) -> Vec<Value<'a>> {
     let resolved = |(child, parent)| {
-        let paths = [
-            ("child", cx.copy(child).into()),
-            ("parent", cx.copy(parent).into()),
-        ];
-        Map::from_entries(cx, paths)
-            .as_type(&types::STRING_MAP)
-            .into()
+        let paths = [("child", cx.copy(child).into()), ("parent", cx.copy(parent).into())];
+        Map::from_entries(cx, paths).as_type(&types::STRING_MAP).into()
     };
     match listed.imports {
-        0 => listed
-            .declared
-            .import_values
-            .iter()
-            .map(|tree| Value::from_tree(cx, tree, 0))
-            .collect(),
+        0 => {
+            listed.declared.import_values.iter().map(|tree| Value::from_tree(cx, tree, 0)).collect()
+        }
         1 => import_paths(listed.declared).map(resolved).collect(),
         _ => Vec::new(),
     }

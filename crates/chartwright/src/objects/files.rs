@@ -11,28 +11,21 @@ use chartwright_yaml::Origin;
 use crate::chart::{Store, Unit};
 use crate::glob::Glob;
 
-static FILES: GoType = GoType::new("engine.files")
-    .holding(Element::Bytes)
-    .with_methods(&[
-        function!("Get", get),
-        function!("GetBytes", get_bytes),
-        function!("Glob", glob),
-        function!("Lines", lines),
-        function!("AsConfig", as_config),
-        function!("AsSecrets", as_secrets),
-    ]);
+static FILES: GoType = GoType::new("engine.files").holding(Element::Bytes).with_methods(&[
+    function!("Get", get),
+    function!("GetBytes", get_bytes),
+    function!("Glob", glob),
+    function!("Lines", lines),
+    function!("AsConfig", as_config),
+    function!("AsSecrets", as_secrets),
+]);
 
 pub(crate) fn files<'a>(cx: Context<'a>, store: &'a Store, unit: &'a Unit) -> Value<'a> {
     let entry = |&number| {
         let file = store.file(unit, number);
-        (
-            file.name(),
-            Value::new(Data::Bytes(file.bytes())).with_origin(Origin::new(number, 0)),
-        )
+        (file.name(), Value::new(Data::Bytes(file.bytes())).with_origin(Origin::new(number, 0)))
     };
-    Map::from_entries(cx, unit.plain_files.iter().map(entry))
-        .as_type(&FILES)
-        .into()
+    Map::from_entries(cx, unit.plain_files.iter().map(entry)).as_type(&FILES).into()
 }
 
 fn content(file: Value<'_>) -> &[u8] {
@@ -51,10 +44,7 @@ fn entries<'a>(files: Value<'a>) -> Vec<(&'a [u8], Value<'a>)> {
 }
 
 fn get_bytes<'a>(files: Value<'a>, name: Str<'a>) -> Value<'a> {
-    files
-        .as_map()
-        .and_then(|files| files.get(name))
-        .unwrap_or(Data::Bytes(b"").into())
+    files.as_map().and_then(|files| files.get(name)).unwrap_or(Data::Bytes(b"").into())
 }
 
 fn get<'a>(files: Value<'a>, name: Str<'a>) -> Value<'a> {
@@ -87,10 +77,7 @@ fn lines<'a>(cx: Context<'a>, files: Value<'a>, name: Str<'a>) -> Result<List<'a
     let count = memchr::memchr_iter(b'\n', text).count() + 1;
     let values = (0..count).map(|_| {
         let line = lines.next().unwrap_or_default();
-        let origin = Origin {
-            offset,
-            ..file.origin
-        };
+        let origin = Origin { offset, ..file.origin };
         offset += line.len() as u32 + 1;
         Value::from(line).with_origin(origin)
     });
@@ -116,10 +103,7 @@ fn by_base_name<'a>(
 ) -> Result<Value<'a>> {
     let map = Map::new(cx);
     for (name, file) in entries(files) {
-        map.insert(
-            name.rsplit(|&byte| byte == b'/').next().unwrap_or(name),
-            convert(file)?,
-        );
+        map.insert(name.rsplit(|&byte| byte == b'/').next().unwrap_or(name), convert(file)?);
     }
     to_yaml(cx, map.into()).map(Value::from)
 }

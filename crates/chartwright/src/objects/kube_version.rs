@@ -18,10 +18,7 @@ impl KubeVersion {
     /// The version that this Helm assumes when it is given none.
     pub fn default_for(helm: HelmVersion) -> Self {
         let minor = helm.kubernetes_minor();
-        Self {
-            written: format!("v1.{minor}.0"),
-            numbers: vec![1, minor, 0],
-        }
+        Self { written: format!("v1.{minor}.0"), numbers: vec![1, minor, 0] }
     }
 
     /// The first number.
@@ -50,31 +47,21 @@ impl FromStr for KubeVersion {
     fn from_str(text: &str) -> Result<Self> {
         let bare = text.trim_ascii_start();
         let bare = bare.strip_prefix('v').unwrap_or(bare);
-        let dotted = bare
-            .split(|c: char| !c.is_ascii_digit() && c != '.')
-            .next()
-            .unwrap_or_default();
+        let dotted =
+            bare.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
         let parts = dotted.split('.').take_while(|part| !part.is_empty());
-        let numbers: Vec<u64> = parts
-            .map(str::parse)
-            .collect::<Result<_, _>>()
-            .unwrap_or_default();
+        let numbers: Vec<u64> = parts.map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
         if numbers.len() < 2 || (bare.starts_with('0') && !bare.starts_with("0.")) {
             let message = format!("`{text}` is not a version of Kubernetes, such as 1.34.0");
             return Err(Error::new(ErrorKind::Release, message));
         }
-        Ok(Self {
-            written: format!("v{}", text.strip_prefix('v').unwrap_or(text)),
-            numbers,
-        })
+        Ok(Self { written: format!("v{}", text.strip_prefix('v').unwrap_or(text)), numbers })
     }
 }
 
 impl fmt::Display for KubeVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "v{}", self.major())?;
-        self.numbers[1..]
-            .iter()
-            .try_for_each(|number| write!(f, ".{number}"))
+        self.numbers[1..].iter().try_for_each(|number| write!(f, ".{number}"))
     }
 }

@@ -19,11 +19,7 @@ pub(crate) static VALUES: GoType = GoType::new("common.Values")
 
 /// An empty map is not shared with the result.
 fn as_map<'a>(cx: Context<'a>, values: Map<'a>) -> Map<'a> {
-    if values.is_empty() {
-        Map::new(cx)
-    } else {
-        values
-    }
+    if values.is_empty() { Map::new(cx) } else { values }
 }
 
 fn yaml<'a>(cx: Context<'a>, values: Map<'a>) -> Result<Vec<u8>> {
@@ -32,8 +28,7 @@ fn yaml<'a>(cx: Context<'a>, values: Map<'a>) -> Result<Vec<u8>> {
 
 fn table<'a>(values: Map<'a>, path: Str<'a>) -> Result<Map<'a>> {
     let map = find(values, path).and_then(as_table);
-    map.map(|map| map.as_type(&VALUES))
-        .ok_or_else(|| not_a("table", path))
+    map.map(|map| map.as_type(&VALUES)).ok_or_else(|| not_a("table", path))
 }
 
 fn path_value<'a>(values: Map<'a>, path: Str<'a>) -> Result<Value<'a>> {
@@ -47,14 +42,9 @@ fn find<'a>(values: Map<'a>, path: &[u8]) -> Option<Value<'a>> {
 }
 
 fn as_table(value: Value<'_>) -> Option<Map<'_>> {
-    value
-        .as_map()
-        .filter(|map| map.go_type().element() == Element::Any)
+    value.as_map().filter(|map| map.go_type().element() == Element::Any)
 }
 
 fn not_a(wanted: &str, path: &[u8]) -> Error {
-    Error::new(format!(
-        "{:?} is not a {wanted}",
-        String::from_utf8_lossy(path)
-    ))
+    Error::new(format!("{:?} is not a {wanted}", String::from_utf8_lossy(path)))
 }

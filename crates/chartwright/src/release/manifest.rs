@@ -42,30 +42,18 @@ impl Manifest {
         limits: &Limits,
     ) -> Result<Option<Self>> {
         let refuse = |fault| rendered_error(fault, file, range.start);
-        let options = ReadOptions::new()
-            .keep_depth(HEAD_DEPTH)
-            .max_depth(limits.data_depth);
+        let options = ReadOptions::new().keep_depth(HEAD_DEPTH).max_depth(limits.data_depth);
         let document = Document::parse_with(&file.bytes()[range.clone()], options)
             .and_then(|document| document.check_json().map(|()| document))
             .map_err(|error| refuse(error.into()))?;
         let (head, annotations) = read_head(document.root()).map_err(refuse)?;
-        let annotation = |name: &str| {
-            annotations
-                .iter()
-                .rfind(|(key, _)| key == name)
-                .map(|(_, text)| &**text)
-        };
+        let annotation =
+            |name: &str| annotations.iter().rfind(|(key, _)| key == name).map(|(_, text)| &**text);
         let hook = match annotation(Hook::ANNOTATION).map(|_| Hook::read(annotation)) {
             Some(None) => return Ok(None),
             hook => hook.flatten(),
         };
-        Ok(Some(Self {
-            file: file.clone(),
-            file_index,
-            range,
-            head,
-            hook,
-        }))
+        Ok(Some(Self { file: file.clone(), file_index, range, head, hook }))
     }
 
     /// The template that wrote it, as in `app/templates/service.yaml`.
@@ -106,19 +94,14 @@ impl Manifest {
     /// The YAML.
     pub fn text(&self) -> &str {
         // Only what the YAML reader leaves unread, after a `...`, can be anything but UTF-8.
-        self.bytes()
-            .utf8_chunks()
-            .next()
-            .map_or("", |chunk| chunk.valid())
+        self.bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid())
     }
 
     /// Reads the YAML into any type, as the API server would: `yes` is a boolean, and `0644` octal.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         let parse = || {
             let document = Document::parse(self.bytes())?;
-            let tree = document
-                .root()
-                .to_tree(TreeOptions::new().source(0).keep_integers())?;
+            let tree = document.root().to_tree(TreeOptions::new().source(0).keep_integers())?;
             tree.parse()
                 .map_err(|cause| Fault::at(cause.origin().offset as usize, cause.to_string()))
         };
@@ -141,10 +124,7 @@ impl Manifest {
 }
 
 fn read_head(root: Node<'_>) -> Result<(Head, Annotations<'_>), Fault> {
-    let mut head = Head {
-        is_empty: root.is_null(),
-        ..Head::default()
-    };
+    let mut head = Head { is_empty: root.is_null(), ..Head::default() };
     let mut annotations = Vec::new();
     for (key, node) in fields::named(root, "", &["apiVersion", "kind", "metadata"])? {
         match key {
@@ -181,12 +161,7 @@ fn read_metadata<'d>(
 fn rendered_error(fault: Fault, file: &RenderedFile, start: usize) -> Error {
     let offset = start + fault.offset;
     fault
-        .into_error(
-            ErrorKind::Manifest,
-            &format!("output of {}", file.name()),
-            file.bytes(),
-            start,
-        )
+        .into_error(ErrorKind::Manifest, &format!("output of {}", file.name()), file.bytes(), start)
         .in_template(file.name())
         .at_output(offset)
 }

@@ -46,11 +46,7 @@ impl Release {
     ) -> Result<Self> {
         let helm = settings.host.helm;
         let mut manifests = Vec::new();
-        for (index, file) in files
-            .iter()
-            .enumerate()
-            .filter(|(_, file)| !file.is_notes())
-        {
+        for (index, file) in files.iter().enumerate().filter(|(_, file)| !file.is_notes()) {
             for range in split::documents(file.bytes(), helm) {
                 manifests.extend(Manifest::read(file, index, range, &settings.host.limits)?);
             }
@@ -103,8 +99,7 @@ impl Release {
     /// The chart's own `NOTES.txt`.
     pub fn notes(&self) -> Option<&RenderedFile> {
         let is_own = |name: &str| {
-            name.split_once('/')
-                .is_some_and(|(_, rest)| rest == "templates/NOTES.txt")
+            name.split_once('/').is_some_and(|(_, rest)| rest == "templates/NOTES.txt")
         };
         self.files.iter().find(|file| is_own(file.name()))
     }
@@ -133,11 +128,7 @@ impl fmt::Display for Release {
 
 impl RenderedFile {
     pub(crate) fn new(name: &str, source: u32, bytes: Arc<[u8]>) -> Self {
-        Self {
-            name: name.into(),
-            source,
-            bytes,
-        }
+        Self { name: name.into(), source, bytes }
     }
 
     /// The name in Helm's `# Source:` lines, such as `app/charts/db/templates/pod.yaml`.

@@ -41,26 +41,13 @@ const KINDS: &[&str] = &[
     "Ingress",
     "APIService",
 ];
-const WEBHOOK_KINDS: &[&str] = &[
-    "MutatingWebhookConfiguration",
-    "ValidatingWebhookConfiguration",
-];
+const WEBHOOK_KINDS: &[&str] = &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
 
 /// Hooks go last, and unknown kinds by name after the known ones. Equals keep their order.
 pub(super) fn sort(manifests: &mut [Manifest], helm: HelmVersion) {
-    let webhooks = if helm.orders_webhooks() {
-        WEBHOOK_KINDS
-    } else {
-        &[]
-    };
+    let webhooks = if helm.orders_webhooks() { WEBHOOK_KINDS } else { &[] };
     manifests.sort_by_cached_key(|manifest| {
-        let rank = KINDS
-            .iter()
-            .chain(webhooks)
-            .position(|&kind| kind == manifest.kind());
-        (
-            manifest.hook().is_some(),
-            rank.ok_or_else(|| manifest.kind().to_owned()),
-        )
+        let rank = KINDS.iter().chain(webhooks).position(|&kind| kind == manifest.kind());
+        (manifest.hook().is_some(), rank.ok_or_else(|| manifest.kind().to_owned()))
     });
 }

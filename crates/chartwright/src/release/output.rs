@@ -39,10 +39,7 @@ impl<'r> Output<'r> {
 
     /// Puts the files of `crds/` first.
     pub fn include_crds(self, include_crds: bool) -> Self {
-        Self {
-            include_crds,
-            ..self
-        }
+        Self { include_crds, ..self }
     }
 
     /// Leaves out every hook.
@@ -63,10 +60,7 @@ impl<'r> Output<'r> {
 
     /// Makes [`write_to`](Self::write_to) put all but the CRDs in a folder named for the release.
     pub fn under_release_name(self, under_release_name: bool) -> Self {
-        Self {
-            under_release_name,
-            ..self
-        }
+        Self { under_release_name, ..self }
     }
 
     /// The chosen manifests and hooks.
@@ -74,26 +68,20 @@ impl<'r> Output<'r> {
         let (no_hooks, skip_tests) = (self.no_hooks, self.skip_tests);
         let manifests = self.release.manifests().iter();
         manifests.filter(move |it| {
-            it.hook()
-                .is_none_or(|hook| !(no_hooks || (skip_tests && hook.is_test())))
+            it.hook().is_none_or(|hook| !(no_hooks || (skip_tests && hook.is_test())))
         })
     }
 
     /// What comes before the hooks: the text that Helm 3 gives to a post-renderer.
     pub fn body(&self) -> Vec<u8> {
         let mut body = Vec::with_capacity(self.size());
-        self.crds()
-            .chain(self.sections(false))
-            .for_each(|section| append(&mut body, section));
+        self.crds().chain(self.sections(false)).for_each(|section| append(&mut body, section));
         body
     }
 
     /// Prints this in place of the [`body`](Self::body).
     pub fn with_body(self, body: Vec<u8>) -> Self {
-        Self {
-            body: Some(body),
-            ..self
-        }
+        Self { body: Some(body), ..self }
     }
 
     /// The bytes that Helm prints. A pattern that matches no document is an error.
@@ -102,12 +90,9 @@ impl<'r> Output<'r> {
         if self.show_only.is_empty() {
             return Ok(whole);
         }
-        let documents = split::documents(&whole, self.release.helm)
-            .into_iter()
-            .map(|range| &whole[range]);
-        let named: Vec<_> = documents
-            .filter_map(|text| Some((source_name(text)?, text)))
-            .collect();
+        let documents =
+            split::documents(&whole, self.release.helm).into_iter().map(|range| &whole[range]);
+        let named: Vec<_> = documents.filter_map(|text| Some((source_name(text)?, text))).collect();
         let mut shown = Vec::new();
         for pattern in &self.show_only {
             let glob = Glob::shell(pattern).unwrap_or_else(|_| Glob::nothing());
@@ -128,17 +113,11 @@ impl<'r> Output<'r> {
     /// of every document. Each file is replaced whole or not at all. Patterns play no part.
     pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let folder = folder.as_ref();
-        let subfolder = if self.under_release_name {
-            self.release.name()
-        } else {
-            ""
-        };
+        let subfolder = if self.under_release_name { self.release.name() } else { "" };
         let crds = self.crds().map(|section| ("", section));
         let documents = self.sections(false).chain(self.sections(true));
-        let (mut paths, mut files) = (
-            Vec::new(),
-            IndexMap::<_, _, foldhash::fast::RandomState>::default(),
-        );
+        let (mut paths, mut files) =
+            (Vec::new(), IndexMap::<_, _, foldhash::fast::RandomState>::default());
         for (subfolder, section) in crds.chain(documents.map(|section| (subfolder, section))) {
             let path = folder.join(subfolder).join(confined(section.0)?);
             append(files.entry(path.clone()).or_default(), section);
@@ -162,32 +141,22 @@ impl<'r> Output<'r> {
         whole.truncate(split::trim_end(&whole).len());
         whole.drain(..whole.len() - split::trim_start(&whole).len());
         whole.push(b'\n');
-        self.sections(true)
-            .for_each(|section| append(&mut whole, section));
+        self.sections(true).for_each(|section| append(&mut whole, section));
         whole
     }
 
     fn crds(&self) -> impl Iterator<Item = Section<'r>> {
-        let crds = if self.include_crds {
-            self.release.crds()
-        } else {
-            &[]
-        };
+        let crds = if self.include_crds { self.release.crds() } else { &[] };
         crds.iter().map(|file| (file.name(), file.bytes()))
     }
 
     fn sections(&self, hooks: bool) -> impl Iterator<Item = Section<'r>> {
-        let chosen = self
-            .manifests()
-            .filter(move |it| it.hook().is_some() == hooks);
+        let chosen = self.manifests().filter(move |it| it.hook().is_some() == hooks);
         chosen.map(|it| (it.source(), it.bytes()))
     }
 
     fn size(&self) -> usize {
-        let sections = self
-            .crds()
-            .chain(self.sections(false))
-            .chain(self.sections(true));
+        let sections = self.crds().chain(self.sections(false)).chain(self.sections(true));
         sections.flat_map(parts).map(<[u8]>::len).sum::<usize>() + 1
     }
 }
@@ -197,9 +166,7 @@ fn parts<'r>((name, text): Section<'r>) -> [&'r [u8]; 5] {
 }
 
 fn append(out: &mut Vec<u8>, section: Section<'_>) {
-    parts(section)
-        .iter()
-        .for_each(|part| out.extend_from_slice(part));
+    parts(section).iter().for_each(|part| out.extend_from_slice(part));
 }
 
 /// The path on a document's `# Source:` line, without the chart's name.
@@ -213,14 +180,8 @@ fn source_name(document: &[u8]) -> Option<&str> {
 /// Helm 3 loads a chart that is named `..`.
 fn confined(name: &str) -> Result<&Path> {
     let path = Path::new(name);
-    if path
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-    {
+    if path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Ok(path);
     }
-    Err(Error::new(
-        ErrorKind::Chart,
-        format!("{name} would be written outside the output folder"),
-    ))
+    Err(Error::new(ErrorKind::Chart, format!("{name} would be written outside the output folder")))
 }

@@ -15,11 +15,7 @@ const MARKER: &[u8] = b"---";
 pub(crate) fn documents(text: &[u8], helm: HelmVersion) -> Vec<Range<usize>> {
     let keeps_end = helm.keeps_trailing_whitespace();
     let mut start = text.len() - trim_start(text).len();
-    let end = if keeps_end {
-        text.len()
-    } else {
-        start + trim_end(&text[start..]).len()
-    };
+    let end = if keeps_end { text.len() } else { start + trim_end(&text[start..]).len() };
     let after_marker =
         |marker: usize| end - text[marker + MARKER.len()..end].trim_ascii_start().len();
     if text[start..end].starts_with(MARKER) {

@@ -84,9 +84,7 @@ impl ReleaseBuilder {
 
     /// Adds to `.Capabilities.APIVersions`: `group/version` or `group/version/Kind`.
     pub fn api_versions(mut self, versions: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.cluster
-            .api_versions
-            .extend(versions.into_iter().map(Into::into));
+        self.cluster.api_versions.extend(versions.into_iter().map(Into::into));
         self
     }
 
@@ -243,11 +241,7 @@ impl ReleaseBuilder {
         Sources {
             chart: Some(self.chart.clone()),
             values: self.values.sources().to_vec(),
-            extra: self
-                .extra_templates
-                .iter()
-                .map(|(source, _)| source.clone())
-                .collect(),
+            extra: self.extra_templates.iter().map(|(source, _)| source.clone()).collect(),
         }
     }
 }

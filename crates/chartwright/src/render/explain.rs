@@ -18,10 +18,7 @@ impl From<engine::Error> for Error {
             engine::ErrorKind::Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::Template,
         };
-        error
-            .help()
-            .into_iter()
-            .fold(Self::new(kind, error.message()), Self::with_help)
+        error.help().into_iter().fold(Self::new(kind, error.message()), Self::with_help)
     }
 }
 
@@ -39,16 +36,16 @@ pub(super) fn explain(
 }
 
 /// The error's place is the innermost one that the user can open.
-pub(crate) fn with_frames(mut explained: Error, error: &engine::Error, places: Vec<Option<Location>>) -> Error {
+pub(crate) fn with_frames(
+    mut explained: Error,
+    error: &engine::Error,
+    places: Vec<Option<Location>>,
+) -> Error {
     let frames = error.frames();
-    let primary = places
-        .iter()
-        .position(|place| place.as_ref().is_some_and(|it| it.file != TPL_TEXT));
+    let primary =
+        places.iter().position(|place| place.as_ref().is_some_and(|it| it.file != TPL_TEXT));
     for (index, place) in places.into_iter().enumerate() {
-        explained = match index
-            .checked_sub(1)
-            .map(|inner| frames[inner].name.as_str())
-        {
+        explained = match index.checked_sub(1).map(|inner| frames[inner].name.as_str()) {
             _ if Some(index) == primary => explained.at(place),
             None => explained.with_note("in this text, which was given to `tpl`", place),
             _ if index + 1 == frames.len() && error.omitted_frames() > 0 => explained.with_note(
@@ -81,14 +78,9 @@ fn helm_message(
     let site = |frame: &Frame| {
         let (name, text) = match &frame.place {
             Place::Source(number) => {
-                let mut names = planned
-                    .iter()
-                    .filter(|it| it.file.source == *number)
-                    .map(|it| it.name);
-                let name = names
-                    .clone()
-                    .find(|&name| name == template)
-                    .or(names.next_back());
+                let mut names =
+                    planned.iter().filter(|it| it.file.source == *number).map(|it| it.name);
+                let name = names.clone().find(|&name| name == template).or(names.next_back());
                 (
                     name.unwrap_or(template),
                     sources.get(*number).map_or(&[][..], |source| source.text()),
@@ -112,23 +104,14 @@ fn helm_message(
             let (line, column, _) = site(outermost);
             format!("execution error at ({line}:{column}): {words}")
         }
-        (_, frames) => frames
-            .iter()
-            .enumerate()
-            .fold(words.to_owned(), |inner, (depth, frame)| {
-                let (line, column, code) = site(frame);
-                let name = if frame.name.is_empty() {
-                    "gotpl"
-                } else {
-                    &frame.name
-                };
-                let call = match code.split_ascii_whitespace().next() {
-                    Some(function) if depth > 0 => format!("error calling {function}: "),
-                    _ => String::new(),
-                };
-                format!(
-                    "template: {line}:{column}: executing \"{name}\" at <{code}>: {call}{inner}"
-                )
-            }),
+        (_, frames) => frames.iter().enumerate().fold(words.to_owned(), |inner, (depth, frame)| {
+            let (line, column, code) = site(frame);
+            let name = if frame.name.is_empty() { "gotpl" } else { &frame.name };
+            let call = match code.split_ascii_whitespace().next() {
+                Some(function) if depth > 0 => format!("error calling {function}: "),
+                _ => String::new(),
+            };
+            format!("template: {line}:{column}: executing \"{name}\" at <{code}>: {call}{inner}")
+        }),
     }
 }

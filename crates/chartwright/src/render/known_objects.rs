@@ -30,8 +30,7 @@ impl KnownObjects {
     /// any number of documents. Messages call the text `name`.
     pub fn yaml(mut self, name: &str, text: impl AsRef<[u8]>) -> Result<Self> {
         let text = text.as_ref();
-        self.read(text)
-            .map_err(|fault| fault.into_error(ErrorKind::Values, name, text, 0))?;
+        self.read(text).map_err(|fault| fault.into_error(ErrorKind::Values, name, text, 0))?;
         Ok(self)
     }
 
@@ -48,11 +47,8 @@ impl KnownObjects {
                 _ => vec![root],
             };
             for node in objects {
-                let object = node.to_tree(
-                    TreeOptions::new()
-                        .source(Origin::NONE.source)
-                        .keep_integers(),
-                )?;
+                let object =
+                    node.to_tree(TreeOptions::new().source(Origin::NONE.source).keep_integers())?;
                 if ["apiVersion", "kind", "metadata.name"]
                     .iter()
                     .any(|path| text_at(&object, path).is_empty())
@@ -88,10 +84,7 @@ impl KnownObjects {
             ("apiVersion", query.api_version.into()),
             ("kind", format!("{}List", query.kind).as_str().into()),
             ("metadata", Tree::empty_map()),
-            (
-                "items",
-                TreeData::List(candidates.cloned().collect()).into(),
-            ),
+            ("items", TreeData::List(candidates.cloned().collect()).into()),
         ];
         Some(TreeMap::from_iter(list.map(|(key, value)| (key.to_owned(), value))).into())
     }
@@ -105,8 +98,5 @@ impl std::fmt::Debug for KnownObjects {
 }
 
 fn text_at<'t>(object: &'t Tree, path: &str) -> &'t str {
-    object
-        .get_path(path.split('.'))
-        .and_then(Tree::as_str)
-        .unwrap_or_default()
+    object.get_path(path.split('.')).and_then(Tree::as_str).unwrap_or_default()
 }

@@ -25,18 +25,9 @@ use crate::{Chart, Result, Values};
 /// ```
 pub fn render_text(template: &str, values: Values) -> Result<String> {
     let chart = Chart::from_files([
-        (
-            "Chart.yaml",
-            "apiVersion: v2\nname: inline\nversion: 0.0.0\n",
-        ),
+        ("Chart.yaml", "apiVersion: v2\nname: inline\nversion: 0.0.0\n"),
         ("templates/text", template),
     ])?;
-    let files = chart
-        .release("release-name")
-        .values(values)
-        .render_files()?;
-    Ok(files
-        .iter()
-        .map(|file| String::from_utf8_lossy(file.bytes()))
-        .collect())
+    let files = chart.release("release-name").values(values).render_files()?;
+    Ok(files.iter().map(|file| String::from_utf8_lossy(file.bytes())).collect())
 }

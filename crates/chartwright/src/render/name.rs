@@ -26,10 +26,7 @@ pub fn name_from_template(text: &str) -> Result<String> {
     const FLAG: &str = "--name-template";
     let run = || {
         let template = Template::parse(text.as_bytes()).map_err(|error| error.in_source(0))?;
-        let arena = Arena::new(Host {
-            system_time_zone: true,
-            ..Host::default()
-        });
+        let arena = Arena::new(Host { system_time_zone: true, ..Host::default() });
         let mut tracer = Untraced;
         let mut engine = Engine::new(arena.context(), &mut tracer).sprig_only();
         engine.add(FLAG.as_bytes(), 0, text.as_bytes(), &template)?;

@@ -51,10 +51,7 @@ pub(super) fn plan<'a>(
     // Of two with one name, the later stays.
     planned.reverse();
     planned.sort_by_cached_key(|it| {
-        Reverse((
-            it.name.bytes().filter(|&byte| byte == b'/').count(),
-            it.name,
-        ))
+        Reverse((it.name.bytes().filter(|&byte| byte == b'/').count(), it.name))
     });
     planned.dedup_by_key(|it| it.name);
     Ok(planned)
@@ -65,13 +62,9 @@ impl<'a> Planned<'a> {
     pub(super) fn enter(&self, cx: Context<'a>) -> Value<'a> {
         let template = Map::from_entries(
             cx,
-            [
-                ("Name", self.name.into()),
-                ("BasePath", self.base_path.into()),
-            ],
+            [("Name", self.name.into()), ("BasePath", self.base_path.into())],
         );
-        self.dot
-            .insert("Template", template.as_type(&VALUES).into());
+        self.dot.insert("Template", template.as_type(&VALUES).into());
         self.dot.as_type(&VALUES).into()
     }
 }
@@ -95,10 +88,7 @@ impl<'a> Planner<'a, '_> {
             ("Release", self.release),
             ("Chart", objects::chart(cx, self.family, id, overrides)?),
             ("Capabilities", self.capabilities),
-            (
-                "Files",
-                objects::files(cx, self.settings.chart.store(), member.unit),
-            ),
+            ("Files", objects::files(cx, self.settings.chart.store(), member.unit)),
             ("Subcharts", subcharts.into()),
         ];
         let dot = Map::from_entries(cx, objects);
@@ -115,11 +105,8 @@ impl<'a> Planner<'a, '_> {
         let base_path = in_chart("templates");
         for file in &unit.templates {
             let source = settings.chart.store().file(unit, file.source);
-            let is_partial = source
-                .name()
-                .rsplit('/')
-                .next()
-                .is_some_and(|base| base.starts_with('_'));
+            let is_partial =
+                source.name().rsplit('/').next().is_some_and(|base| base.starts_with('_'));
             if is_partial || !unit.metadata.is_library() {
                 let name = in_chart(source.name());
                 let is_run =
@@ -135,13 +122,8 @@ impl<'a> Planner<'a, '_> {
             }
         }
         for (source, file) in &settings.extra_templates {
-            let name = &*cx
-                .bump()
-                .alloc_str(&[settings.chart.name(), "/", source.path()].concat());
-            if name
-                .strip_prefix(base_path)
-                .is_some_and(|rest| rest.starts_with('/'))
-            {
+            let name = &*cx.bump().alloc_str(&[settings.chart.name(), "/", source.path()].concat());
+            if name.strip_prefix(base_path).is_some_and(|rest| rest.starts_with('/')) {
                 self.planned.push(Planned {
                     name,
                     file,

@@ -35,10 +35,7 @@ impl ReleaseBuilder {
     pub fn merged_values(&self) -> Result<MergedValues> {
         self.in_arena(|this, cx, sources| {
             let (_, values) = merge::merge(cx, &this.chart, &this.values, sources)?;
-            Ok(MergedValues {
-                values: Value::from(values).to_tree(cx)?,
-                sources: sources.clone(),
-            })
+            Ok(MergedValues { values: Value::from(values).to_tree(cx)?, sources: sources.clone() })
         })
     }
 
@@ -46,12 +43,7 @@ impl ReleaseBuilder {
     pub fn enabled_subcharts(&self) -> Result<Vec<String>> {
         self.in_arena(|this, cx, sources| {
             let (family, _) = merge::merge(cx, &this.chart, &this.values, sources)?;
-            Ok(family
-                .preorder()
-                .into_iter()
-                .skip(1)
-                .map(|id| family.path(id))
-                .collect())
+            Ok(family.preorder().into_iter().skip(1).map(|id| family.path(id)).collect())
         })
     }
 
@@ -80,8 +72,7 @@ impl ReleaseBuilder {
         self.chart.check_installable()?;
         self.chart.check_dependencies()?;
         check_release_name(&self.name)?;
-        self.chart
-            .check_kube_version(&self.cluster.kube_version(self.host.helm))
+        self.chart.check_kube_version(&self.cluster.kube_version(self.host.helm))
     }
 
     /// Merges the values, checks the schemas and runs the templates.
@@ -94,21 +85,12 @@ impl ReleaseBuilder {
         let (family, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
         tracer.values_merged(values);
         if self.validates_schemas {
-            schema::check(
-                cx,
-                sections(&family, values),
-                sources,
-                self.schema_loader.as_ref(),
-            )?;
+            schema::check(cx, sections(&family, values), sources, self.schema_loader.as_ref())?;
         }
         let planned = plan(cx, self, &family, values)?;
         let texts = execute(cx, &planned, tracer)
             .map_err(|(error, template)| explain(&error, template, &planned, sources))?;
-        let mut outputs: Vec<_> = planned
-            .into_iter()
-            .filter(|it| it.is_run)
-            .zip(texts)
-            .collect();
+        let mut outputs: Vec<_> = planned.into_iter().filter(|it| it.is_run).zip(texts).collect();
         outputs.sort_unstable_by_key(|(template, _)| template.name);
         Ok(Run { family, outputs })
     }
@@ -117,13 +99,11 @@ impl ReleaseBuilder {
     pub(crate) fn finish(&self, run: &Run<'_>, sources: &Sources) -> Result<Release> {
         let store = self.chart.store();
         let crds = run.family.preorder().into_iter().flat_map(|id| {
-            store
-                .crds(run.family.member(id).unit)
-                .filter_map(move |file| {
-                    let name = format!("{}/{}", run.family.path(id), file.name());
-                    let text = sources.get(file.source_number())?.shared_text().clone();
-                    Some(RenderedFile::new(&name, file.source_number(), text))
-                })
+            store.crds(run.family.member(id).unit).filter_map(move |file| {
+                let name = format!("{}/{}", run.family.path(id), file.name());
+                let text = sources.get(file.source_number())?.shared_text().clone();
+                Some(RenderedFile::new(&name, file.source_number(), text))
+            })
         });
         Release::new(self, run.files(), crds.collect(), sources.clone())
     }
@@ -161,18 +141,13 @@ fn execute<'a>(
     tracer: &mut impl Tracer<'a>,
 ) -> Result<Vec<Value<'a>>, (chartwright_template::Error, &'a str)> {
     let mut engine = Engine::new(cx, tracer);
-    for &Planned {
-        name, file, text, ..
-    } in planned
-    {
+    for &Planned { name, file, text, .. } in planned {
         file.parse(text)
             .and_then(|template| engine.add(name.as_bytes(), file.source, text, template))
             .map_err(|error| (error, name))?;
     }
     let run = |it: &Planned<'a>| {
-        engine
-            .run(it.name.as_bytes(), it.enter(cx))
-            .map_err(|error| (error, it.name))
+        engine.run(it.name.as_bytes(), it.enter(cx)).map_err(|error| (error, it.name))
     };
     planned.iter().filter(|it| it.is_run).map(run).collect()
 }

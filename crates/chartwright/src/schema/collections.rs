@@ -37,8 +37,7 @@ impl<'a, 's> Validator<'a, 's> {
             return Ok(());
         }
         let patterns = patterns.and_then(Tree::as_map);
-        self.cx
-            .spend(map.len() * (1 + patterns.map_or(0, |it| 8 * it.len())))?;
+        self.cx.spend(map.len() * (1 + patterns.map_or(0, |it| 8 * it.len())))?;
         let mut unwanted = Vec::new();
         for (position, (key, value)) in map.iter().enumerate() {
             let named = properties.and_then(|it| it.get(str::from_utf8(key).ok()?));
@@ -46,10 +45,8 @@ impl<'a, 's> Validator<'a, 's> {
                 .into_iter()
                 .flatten()
                 .filter(|(pattern, _)| library.patterns[*pattern].is_match(key));
-            let mut schemas = named
-                .into_iter()
-                .chain(matching.map(|(_, schema)| schema))
-                .peekable();
+            let mut schemas =
+                named.into_iter().chain(matching.map(|(_, schema)| schema)).peekable();
             let fallback = additional.filter(|_| schemas.peek().is_none());
             if fallback.and_then(Tree::as_bool) == Some(false) {
                 unwanted.push((key, value.origin));
@@ -61,12 +58,8 @@ impl<'a, 's> Validator<'a, 's> {
         }
         if let (Some(rule), Some(&(_, origin))) = (additional, unwanted.first()) {
             let names = quoted_list(unwanted.iter().map(|(key, _)| key));
-            self.report(
-                trial,
-                rule,
-                format!("additional properties {names} not allowed"),
-            )?
-            .value = origin;
+            self.report(trial, rule, format!("additional properties {names} not allowed"))?.value =
+                origin;
         }
         Ok(())
     }
@@ -114,9 +107,7 @@ impl<'a, 's> Validator<'a, 's> {
 
     pub fn check_list(&mut self, trial: &mut Trial<'a, 's>, list: List<'a>) -> Result<()> {
         self.check_size(trial, ["minItems", "maxItems"], || list.len())?;
-        if let Some(rule) = trial
-            .keyword("uniqueItems")
-            .filter(|it| it.as_bool() == Some(true))
+        if let Some(rule) = trial.keyword("uniqueItems").filter(|it| it.as_bool() == Some(true))
             && let Some((one, other)) =
                 first_repeat(trial.value.to_tree(self.cx)?.as_list().unwrap_or_default())
         {
@@ -140,14 +131,9 @@ impl<'a, 's> Validator<'a, 's> {
         };
         let mut count = 0;
         for (position, item) in list.iter().enumerate() {
-            if self
-                .apply_inside(rule, trial.draft, Step::Index(position), item)?
-                .is_none()
-            {
+            if self.apply_inside(rule, trial.draft, Step::Index(position), item)?.is_none() {
                 count += 1;
-                trial
-                    .evaluated
-                    .extend((trial.draft >= Draft::V2020).then_some(position));
+                trial.evaluated.extend((trial.draft >= Draft::V2020).then_some(position));
             }
         }
         if count == 0 && trial.keyword("minContains").is_none() {
@@ -165,19 +151,16 @@ impl<'a, 's> Validator<'a, 's> {
                 "unevaluatedProperties",
                 map.iter().map(|(key, it)| (Step::Key(key), it)).collect(),
             ),
-            Data::List(list) => (
-                "unevaluatedItems",
-                (0..).map(Step::Index).zip(list.iter()).collect(),
-            ),
+            Data::List(list) => {
+                ("unevaluatedItems", (0..).map(Step::Index).zip(list.iter()).collect())
+            }
             _ => return Ok(()),
         };
         self.cx.spend(members.len())?;
         if let Some(rule) = trial.keyword(keyword) {
             let seen = foldhash::HashSet::from_iter(trial.evaluated.iter().copied());
-            for (position, (step, value)) in members
-                .into_iter()
-                .enumerate()
-                .filter(|(at, _)| !seen.contains(at))
+            for (position, (step, value)) in
+                members.into_iter().enumerate().filter(|(at, _)| !seen.contains(at))
             {
                 self.check_inside(trial, rule, position, step, value)?;
             }
@@ -193,22 +176,14 @@ impl<'a, 's> Validator<'a, 's> {
         step: Step<'a>,
         value: Value<'a>,
     ) -> Result<()> {
-        trial
-            .violations
-            .extend(self.apply_inside(schema, trial.draft, step, value)?);
-        trial
-            .evaluated
-            .extend(self.library.tracks_evaluation.then_some(position));
+        trial.violations.extend(self.apply_inside(schema, trial.draft, step, value)?);
+        trial.evaluated.extend(self.library.tracks_evaluation.then_some(position));
         Ok(())
     }
 }
 
 /// The names in the list `names` that `map` lacks.
 fn missing<'s>(names: &'s Tree, map: Map<'_>) -> Vec<&'s [u8]> {
-    let names = names
-        .as_list()
-        .unwrap_or_default()
-        .iter()
-        .filter_map(Tree::as_bytes);
+    let names = names.as_list().unwrap_or_default().iter().filter_map(Tree::as_bytes);
     names.filter(|name| map.get(name).is_none()).collect()
 }

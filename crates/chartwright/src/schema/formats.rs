@@ -48,11 +48,7 @@ pub(super) fn holds(format: &str, text: &str, helm: HelmVersion) -> bool {
 fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[i16; N]> {
     let parts: [&str; N] = text.split(separator).collect::<Vec<_>>().try_into().ok()?;
     let fits = |(part, width): (&&str, usize)| part.len() == width && is_digits(part);
-    parts
-        .iter()
-        .zip(widths)
-        .all(fits)
-        .then(|| parts.map(|part| part.parse().unwrap_or(0)))
+    parts.iter().zip(widths).all(fits).then(|| parts.map(|part| part.parse().unwrap_or(0)))
 }
 
 fn is_digits(text: &str) -> bool {
@@ -92,8 +88,7 @@ fn is_time(text: &str) -> bool {
 }
 
 fn is_date_time(text: &str) -> bool {
-    text.split_once(['t', 'T'])
-        .is_some_and(|(date, time)| is_date(date) && is_time(time))
+    text.split_once(['t', 'T']).is_some_and(|(date, time)| is_date(date) && is_time(time))
 }
 
 /// ISO 8601: `P1Y2M3DT4H5M6S` with any parts left out, or `P2W`.
@@ -104,13 +99,10 @@ fn is_duration(text: &str) -> bool {
         amounts
             .all(|amount| later_units.any(|unit| amount.strip_suffix(unit).is_some_and(is_digits)))
     };
-    text.strip_prefix('P')
-        .is_some_and(|rest| match rest.split_once('T') {
-            Some((date, time)) => {
-                !time.is_empty() && has_units(date, "YMD") && has_units(time, "HMS")
-            }
-            None => !rest.is_empty() && (has_units(rest, "YMD") || has_units(rest, "W")),
-        })
+    text.strip_prefix('P').is_some_and(|rest| match rest.split_once('T') {
+        Some((date, time)) => !time.is_empty() && has_units(date, "YMD") && has_units(time, "HMS"),
+        None => !rest.is_empty() && (has_units(rest, "YMD") || has_units(rest, "W")),
+    })
 }
 
 fn is_hostname(text: &str) -> bool {
@@ -128,22 +120,14 @@ fn is_email(text: &str) -> bool {
         return false;
     };
     let is_atom_char = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-/=?^_`{|}~".contains(c);
-    let is_local = match local
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    {
+    let is_local = match local.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) => !inner.contains(['"', '\\']),
         None => {
             local.is_empty()
-                || local
-                    .split('.')
-                    .all(|atom| !atom.is_empty() && atom.chars().all(is_atom_char))
+                || local.split('.').all(|atom| !atom.is_empty() && atom.chars().all(is_atom_char))
         }
     };
-    let is_domain = match domain
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-    {
+    let is_domain = match domain.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(address) => match address.strip_prefix("IPv6:") {
             Some(address) => address.parse::<Ipv6Addr>().is_ok(),
             None => address.parse::<Ipv4Addr>().is_ok(),
@@ -155,17 +139,12 @@ fn is_email(text: &str) -> bool {
 
 fn is_pointer(text: &str) -> bool {
     (text.is_empty() || text.starts_with('/'))
-        && text
-            .split('~')
-            .skip(1)
-            .all(|after| after.starts_with(['0', '1']))
+        && text.split('~').skip(1).all(|after| after.starts_with(['0', '1']))
 }
 
 fn is_relative_pointer(text: &str) -> bool {
-    let (levels, rest) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(text.len()),
-    );
+    let (levels, rest) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     (levels == "0" || levels.starts_with(|c| c != '0')) && (rest == "#" || is_pointer(rest))
 }
 

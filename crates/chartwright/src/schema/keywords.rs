@@ -3,9 +3,8 @@
 use super::uri;
 use crate::{Tree, TreeData};
 
-pub(super) const TYPES: [&str; 7] = [
-    "null", "boolean", "number", "integer", "string", "array", "object",
-];
+pub(super) const TYPES: [&str; 7] =
+    ["null", "boolean", "number", "integer", "string", "array", "object"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Draft {
@@ -52,9 +51,7 @@ impl Draft {
     /// The draft whose metaschema is at `url`.
     pub fn at(url: &str) -> Option<Self> {
         let url = url.strip_suffix('#').unwrap_or(url);
-        let address = url
-            .strip_prefix("http://")
-            .or(url.strip_prefix("https://"))?;
+        let address = url.strip_prefix("http://").or(url.strip_prefix("https://"))?;
         Some(match address.strip_prefix("json-schema.org/")? {
             "draft-04/schema" => Self::V4,
             "draft-06/schema" => Self::V6,
@@ -150,17 +147,10 @@ impl Shape {
             ) => (None, None, Some(map.values())),
             _ => (None, None, None),
         };
-        let inner = items
-            .into_iter()
-            .flatten()
-            .chain(entries.into_iter().flatten())
-            .enumerate();
+        let inner = items.into_iter().flatten().chain(entries.into_iter().flatten()).enumerate();
         let inner =
             inner.filter(move |(_, it)| self != Self::Dependencies || it.as_list().is_none());
-        itself
-            .map(|it| (None, it))
-            .into_iter()
-            .chain(inner.map(|(at, it)| (Some(at), it)))
+        itself.map(|it| (None, it)).into_iter().chain(inner.map(|(at, it)| (Some(at), it)))
     }
 
     /// Says what `value` should be if it is not. Its subschemas are not looked at.
@@ -174,10 +164,9 @@ impl Shape {
         let text = value.as_str();
         let (holds, wanted) = match self {
             Self::Schema | Self::SchemaOrBool | Self::Anything => (true, ""),
-            Self::SchemaOrSchemas => (
-                value.as_list().is_none() || is_filled(value),
-                "a schema or some schemas",
-            ),
+            Self::SchemaOrSchemas => {
+                (value.as_list().is_none() || is_filled(value), "a schema or some schemas")
+            }
             Self::Schemas => (is_filled(value), "a list of at least one schema"),
             Self::SchemaMap | Self::Definitions | Self::PatternMap => {
                 (all(&|_| true), "an object of schemas")
@@ -194,27 +183,18 @@ impl Shape {
                 "null, boolean, number, integer, string, array, object, or a list of these",
             ),
             Self::List => (value.as_list().is_some(), "a list"),
-            Self::DistinctList => (
-                is_filled(value) && are_distinct(value),
-                "a list of distinct values",
-            ),
+            Self::DistinctList => {
+                (is_filled(value) && are_distinct(value), "a list of distinct values")
+            }
             Self::Reference => (text.is_some_and(uri::is_reference), "a URI reference"),
             Self::Id => (text.is_some_and(is_id), "a URI reference with no fragment"),
-            Self::Anchor => (
-                text.is_some_and(|name| is_anchor(name, draft)),
-                "a plain name",
-            ),
+            Self::Anchor => (text.is_some_and(|name| is_anchor(name, draft)), "a plain name"),
             Self::Text | Self::Pattern => (text.is_some(), "a string"),
             Self::Bool => (value.as_bool().is_some(), "true or false"),
             Self::Number => (value.as_f64().is_some(), "a number"),
-            Self::Positive => (
-                value.as_f64().is_some_and(|it| it > 0.0),
-                "a number above 0",
-            ),
+            Self::Positive => (value.as_f64().is_some_and(|it| it > 0.0), "a number above 0"),
             Self::Count => (
-                value
-                    .as_f64()
-                    .is_some_and(|it| it >= 0.0 && it.fract() == 0.0),
+                value.as_f64().is_some_and(|it| it >= 0.0 && it.fract() == 0.0),
                 "a whole number, 0 or more",
             ),
         };
@@ -228,10 +208,7 @@ fn is_filled(list: &Tree) -> bool {
 
 fn are_types(value: &Tree) -> bool {
     let is_type = |name: &str| TYPES.contains(&name);
-    value.as_str().map_or_else(
-        || is_filled(value) && are_distinct_names(value, is_type),
-        is_type,
-    )
+    value.as_str().map_or_else(|| is_filled(value) && are_distinct_names(value, is_type), is_type)
 }
 
 fn are_distinct_names(list: &Tree, is_allowed: impl Fn(&str) -> bool) -> bool {
@@ -246,20 +223,11 @@ fn are_distinct(list: &Tree) -> bool {
 }
 
 fn is_id(id: &str) -> bool {
-    uri::is_reference(id)
-        && id
-            .split_once('#')
-            .is_none_or(|(_, fragment)| fragment.is_empty())
+    uri::is_reference(id) && id.split_once('#').is_none_or(|(_, fragment)| fragment.is_empty())
 }
 
 fn is_anchor(name: &str, draft: Draft) -> bool {
-    let (first, later) = if draft == Draft::V2019 {
-        ("", "-._:")
-    } else {
-        ("_", "-._")
-    };
+    let (first, later) = if draft == Draft::V2019 { ("", "-._:") } else { ("_", "-._") };
     name.starts_with(|c: char| c.is_ascii_alphabetic() || first.contains(c))
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || later.contains(c))
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || later.contains(c))
 }

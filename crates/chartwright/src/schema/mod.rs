@@ -35,10 +35,7 @@ pub(crate) struct Schema {
 
 impl Schema {
     pub fn new(source: u32) -> Self {
-        Self {
-            source,
-            library: OnceLock::new(),
-        }
+        Self { source, library: OnceLock::new() }
     }
 
     fn library(
@@ -50,9 +47,7 @@ impl Schema {
         if let Some(library) = self.library.get() {
             return Ok(library.clone());
         }
-        let source = sources
-            .get(self.source)
-            .expect("a chart's schema is among its sources");
+        let source = sources.get(self.source).expect("a chart's schema is among its sources");
         let library = Arc::new(Library::read(source, helm, loader)?);
         if library.stands_alone() {
             self.library.get_or_init(|| library.clone());
@@ -75,9 +70,5 @@ pub(crate) fn check<'a>(
             failed.extend((!violations.is_empty()).then_some((name, library, violations)));
         }
     }
-    if failed.is_empty() {
-        Ok(())
-    } else {
-        Err(violation::refusal(&failed, sources))
-    }
+    if failed.is_empty() { Ok(()) } else { Err(violation::refusal(&failed, sources)) }
 }

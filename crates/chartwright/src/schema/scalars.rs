@@ -13,21 +13,14 @@ use crate::{Tree, TreeData};
 impl<'a, 's> Validator<'a, 's> {
     pub fn check_text(&mut self, trial: &mut Trial<'a, 's>, text: &'a [u8]) -> Result<()> {
         self.cx.spend_bytes(text.len())?;
-        self.check_size(trial, ["minLength", "maxLength"], || {
-            unicode::chars(text).count()
-        })?;
+        self.check_size(trial, ["minLength", "maxLength"], || unicode::chars(text).count())?;
         if let Some(rule) = trial.schema.get("pattern")
             && let Some(pattern) = rule.as_str()
         {
-            self.cx
-                .spend_bytes(text.len().saturating_mul(pattern.len()))?;
+            self.cx.spend_bytes(text.len().saturating_mul(pattern.len()))?;
             if !self.library.patterns[pattern].is_match(text) {
-                self.report(
-                    trial,
-                    rule,
-                    format!("does not match pattern {}", quoted(pattern)),
-                )?
-                .subject = Some(text);
+                self.report(trial, rule, format!("does not match pattern {}", quoted(pattern)))?
+                    .subject = Some(text);
             }
         }
         Ok(())
@@ -72,11 +65,7 @@ impl<'a, 's> Validator<'a, 's> {
                 && let Some(want) = rule.as_f64()
                 && !holds(&(size() as f64), &want)
             {
-                self.report(
-                    trial,
-                    rule,
-                    format!("{keyword}: got {}, want {want}", size()),
-                )?;
+                self.report(trial, rule, format!("{keyword}: got {}, want {want}", size()))?;
             }
         }
         Ok(())
@@ -106,10 +95,7 @@ fn is_multiple(number: f64, divisor: f64) -> bool {
 fn decimal(number: f64) -> (u128, i32) {
     let text = format!("{:e}", number.abs()).replace('.', "");
     let (digits, exponent) = text.split_once('e').unwrap_or_default();
-    (
-        digits.parse().unwrap_or(0),
-        exponent.parse().unwrap_or(0) - (digits.len() as i32 - 1),
-    )
+    (digits.parse().unwrap_or(0), exponent.parse().unwrap_or(0) - (digits.len() as i32 - 1))
 }
 
 pub(super) fn is_among(value: &Tree, choices: &[Tree]) -> bool {
@@ -131,16 +117,11 @@ fn are_equal(one: &Tree, other: &Tree) -> bool {
     match (&one.data, &other.data) {
         (TreeData::List(one), TreeData::List(other)) => {
             one.len() == other.len()
-                && one
-                    .iter()
-                    .zip(other)
-                    .all(|(one, other)| are_equal(one, other))
+                && one.iter().zip(other).all(|(one, other)| are_equal(one, other))
         }
         (TreeData::Map(one), TreeData::Map(other)) => {
             one.len() == other.len()
-                && one
-                    .iter()
-                    .all(|(key, one)| other.get(key).is_some_and(|it| are_equal(one, it)))
+                && one.iter().all(|(key, one)| other.get(key).is_some_and(|it| are_equal(one, it)))
         }
         (TreeData::Int(whole), TreeData::Float(float))
         | (TreeData::Float(float), TreeData::Int(whole)) => *whole as f64 == *float,
@@ -150,12 +131,12 @@ fn are_equal(one: &Tree, other: &Tree) -> bool {
 
 fn hash(tree: &Tree, hasher: &RandomState) -> u64 {
     match &tree.data {
-        TreeData::List(items) => items.iter().fold(0, |before, item| {
-            hasher.hash_one((before, hash(item, hasher)))
-        }),
-        TreeData::Map(map) => map.iter().fold(1, |others, (key, value)| {
-            others ^ hasher.hash_one((key, hash(value, hasher)))
-        }),
+        TreeData::List(items) => {
+            items.iter().fold(0, |before, item| hasher.hash_one((before, hash(item, hasher))))
+        }
+        TreeData::Map(map) => map
+            .iter()
+            .fold(1, |others, (key, value)| others ^ hasher.hash_one((key, hash(value, hasher)))),
         _ => hasher.hash_one((
             tree.as_bool(),
             tree.as_bytes(),

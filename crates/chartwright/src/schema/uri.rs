@@ -18,11 +18,7 @@ fn join(base: &str, address: &str) -> String {
     if address.is_empty() {
         return base.to_owned();
     }
-    if address
-        .split('/')
-        .next()
-        .is_some_and(|first| first.contains(':'))
-    {
+    if address.split('/').next().is_some_and(|first| first.contains(':')) {
         return address.to_owned();
     }
     let Some((scheme, rest)) = base.split_once("://") else {
@@ -32,10 +28,7 @@ fn join(base: &str, address: &str) -> String {
         return format!("{scheme}:{address}");
     }
     let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let mut parts: Vec<_> = path
-        .split('/')
-        .filter(|_| !address.starts_with('/'))
-        .collect();
+    let mut parts: Vec<_> = path.split('/').filter(|_| !address.starts_with('/')).collect();
     parts.pop();
     for part in address.trim_start_matches('/').split('/') {
         match part {
@@ -51,10 +44,7 @@ fn percent_decode(text: &str) -> String {
     let mut pieces = text.split('%');
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        match piece
-            .get(..2)
-            .and_then(|hex| u8::from_str_radix(hex, 16).ok())
-        {
+        match piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
             Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
             None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
         }

@@ -36,13 +36,8 @@ pub(super) fn violations<'a>(
     library: &Library,
     values: Map<'a>,
 ) -> Result<Vec<Violation<'a>>> {
-    let mut validator = Validator {
-        cx,
-        library,
-        path: Vec::new(),
-        scope: vec![0],
-        following: Vec::new(),
-    };
+    let mut validator =
+        Validator { cx, library, path: Vec::new(), scope: vec![0], following: Vec::new() };
     let (schema, draft) = library.node(&library.resources[0].root);
     Ok(validator.apply(schema, draft, values.into())?.violations)
 }
@@ -50,9 +45,7 @@ pub(super) fn violations<'a>(
 impl<'s> Trial<'_, 's> {
     /// The value of a keyword that the draft knows.
     pub fn keyword(&self, name: &str) -> Option<&'s Tree> {
-        self.schema
-            .get(name)
-            .filter(|_| self.draft.shape_of(name).is_some())
+        self.schema.get(name).filter(|_| self.draft.shape_of(name).is_some())
     }
 
     pub fn passed(&self) -> bool {
@@ -67,19 +60,13 @@ impl<'a, 's> Validator<'a, 's> {
         draft: Draft,
         value: Value<'a>,
     ) -> Result<Trial<'a, 's>> {
-        let mut trial = Trial {
-            schema,
-            draft,
-            value,
-            violations: Vec::new(),
-            evaluated: Vec::new(),
-        };
+        let mut trial =
+            Trial { schema, draft, value, violations: Vec::new(), evaluated: Vec::new() };
         if schema.as_bool() == Some(false) {
             self.report(&mut trial, schema, "false schema")?;
         }
         let outer_scope = self.scope.len();
-        self.scope
-            .extend(self.library.resource_at.get(&schema.origin));
+        self.scope.extend(self.library.resource_at.get(&schema.origin));
         let cx = self.cx;
         cx.descend(|| self.apply_keywords(&mut trial))?;
         self.scope.truncate(outer_scope);
@@ -108,12 +95,9 @@ impl<'a, 's> Validator<'a, 's> {
         words: impl Into<String>,
     ) -> Result<&'t mut Violation<'a>> {
         let words = words.into();
-        self.cx
-            .spend(STEPS_PER_VIOLATION + 4 * self.path.len() + words.len())?;
+        self.cx.spend(STEPS_PER_VIOLATION + 4 * self.path.len() + words.len())?;
         let at = trial.violations.len();
-        trial
-            .violations
-            .push(self.violation(trial.value, rule, words));
+        trial.violations.push(self.violation(trial.value, rule, words));
         Ok(&mut trial.violations[at])
     }
 
@@ -134,10 +118,7 @@ impl<'a, 's> Validator<'a, 's> {
             return trial.violations.pop();
         }
         let heading = self.violation(trial.value, trial.schema, "validation failed".into());
-        Some(Violation {
-            causes: trial.violations,
-            ..heading
-        })
+        Some(Violation { causes: trial.violations, ..heading })
     }
 
     /// Applies another schema to the trial's own value, and gives its violation.
@@ -192,11 +173,8 @@ impl<'a, 's> Validator<'a, 's> {
         let value = trial.value;
         if let Some(rule) = trial.schema.get("type") {
             let names = rule.as_list().unwrap_or(std::slice::from_ref(rule));
-            let allows = |name: &&str| {
-                names
-                    .iter()
-                    .any(|it| it.as_bytes() == Some(name.as_bytes()))
-            };
+            let allows =
+                |name: &&str| names.iter().any(|it| it.as_bytes() == Some(name.as_bytes()));
             let is_whole = scalars::number(value).is_some_and(|it| it.fract() == 0.0);
             if !(allows(&type_of(value)) || (is_whole && allows(&"integer"))) {
                 let wanted: Vec<_> = TYPES.into_iter().filter(allows).collect();
@@ -213,15 +191,11 @@ impl<'a, 's> Validator<'a, 's> {
             let Some(rule) = trial.keyword(keyword) else {
                 continue;
             };
-            let choices = rule
-                .as_list()
-                .filter(|_| keyword == "enum")
-                .unwrap_or(std::slice::from_ref(rule));
+            let choices =
+                rule.as_list().filter(|_| keyword == "enum").unwrap_or(std::slice::from_ref(rule));
             self.cx.spend(choices.len())?;
             if !scalars::is_among(&value.to_tree(self.cx)?, choices) {
-                return self
-                    .report(trial, rule, describe_choices(keyword, choices))
-                    .map(drop);
+                return self.report(trial, rule, describe_choices(keyword, choices)).map(drop);
             }
         }
         if let (Data::Str(text), true) = (value.data, trial.draft < Draft::V2019)
@@ -229,8 +203,7 @@ impl<'a, 's> Validator<'a, 's> {
             && let Some(name) = rule.as_str()
             && !formats::holds(name, &String::from_utf8_lossy(text), self.cx.helm())
         {
-            self.report(trial, rule, format!("is not valid {name}"))?
-                .subject = Some(text);
+            self.report(trial, rule, format!("is not valid {name}"))?.subject = Some(text);
         }
         Ok(())
     }
@@ -250,8 +223,7 @@ impl<'a, 's> Validator<'a, 's> {
             }
             ("anyOf", []) => self.report(trial, rule, "'anyOf' failed")?.causes = causes,
             ("oneOf", []) => {
-                self.report(trial, rule, "'oneOf' failed, none matched")?
-                    .causes = causes
+                self.report(trial, rule, "'oneOf' failed, none matched")?.causes = causes
             }
             ("oneOf", [one, other, ..]) => {
                 self.report(
@@ -288,9 +260,9 @@ impl<'a, 's> Validator<'a, 's> {
                 }
                 return Ok(());
             }
-            Some(Target::Schema(place)) => self
-                .dynamic_target(keyword, reference, place)
-                .unwrap_or(place),
+            Some(Target::Schema(place)) => {
+                self.dynamic_target(keyword, reference, place).unwrap_or(place)
+            }
         };
         let visit = (reference.origin, self.path.len());
         if self
@@ -300,9 +272,7 @@ impl<'a, 's> Validator<'a, 's> {
             .take_while(|(_, depth)| *depth == visit.1)
             .any(|other| *other == visit)
         {
-            return self
-                .report(trial, reference, "the schema's references form a cycle")
-                .map(drop);
+            return self.report(trial, reference, "the schema's references form a cycle").map(drop);
         }
         self.following.push(visit);
         self.scope.push(place.resource);
@@ -317,10 +287,7 @@ impl<'a, 's> Validator<'a, 's> {
     /// Where the target carries a dynamic anchor, the outermost resource with the same one wins.
     fn dynamic_target(&self, keyword: &str, reference: &Tree, target: &Place) -> Option<&'s Place> {
         let library = self.library;
-        let mut resources = self
-            .scope
-            .iter()
-            .map(|&resource| &library.resources[resource]);
+        let mut resources = self.scope.iter().map(|&resource| &library.resources[resource]);
         let anchor = |place: &Place, keyword| library.node(place).0.get(keyword);
         let is_recursive = |place: &Place| {
             anchor(place, "$recursiveAnchor").map(|it| &it.data) == Some(&TreeData::Bool(true))
@@ -351,12 +318,7 @@ fn type_of(value: Value<'_>) -> &'static str {
 }
 
 fn describe_choices(keyword: &str, choices: &[Tree]) -> String {
-    match choices
-        .iter()
-        .map(shown)
-        .collect::<Option<Vec<_>>>()
-        .as_deref()
-    {
+    match choices.iter().map(shown).collect::<Option<Vec<_>>>().as_deref() {
         None => format!("'{keyword}' failed"),
         Some([only]) => format!("value must be {only}"),
         Some(all) => format!("value must be one of {}", all.join(", ")),

@@ -41,40 +41,22 @@ pub(super) fn refusal(failed: &[Failure<'_>], sources: &Sources) -> Error {
         let mut pending: Vec<_> = violations.iter().rev().map(|it| (0, it)).collect();
         while let Some((depth, violation)) = pending.pop() {
             violation.write_as_helm(&mut helm_message, depth);
-            pending.extend(
-                violation
-                    .causes
-                    .iter()
-                    .rev()
-                    .map(|cause| (depth + 1, cause)),
-            );
-            leaves.extend(
-                violation
-                    .causes
-                    .is_empty()
-                    .then_some((chart, library, violation)),
-            );
+            pending.extend(violation.causes.iter().rev().map(|cause| (depth + 1, cause)));
+            leaves.extend(violation.causes.is_empty().then_some((chart, library, violation)));
         }
     }
-    let mut faults = leaves
-        .iter()
-        .take(1 + MOST_NOTES)
-        .map(|(chart, library, violation)| {
-            (
-                violation.describe(chart),
-                sources
-                    .locate(violation.value)
-                    .map(crate::Location::without_credential)
-                    .or_else(|| library.locate(violation.rule)),
-            )
-        });
-    let (message, place) = faults.next().unwrap_or_default();
-    let error = Error::new(ErrorKind::Schema, message)
-        .at(place)
-        .worded_by_helm(helm_message);
-    let error = faults.fold(error, |error, (message, place)| {
-        error.with_note(message, place)
+    let mut faults = leaves.iter().take(1 + MOST_NOTES).map(|(chart, library, violation)| {
+        (
+            violation.describe(chart),
+            sources
+                .locate(violation.value)
+                .map(crate::Location::without_credential)
+                .or_else(|| library.locate(violation.rule)),
+        )
     });
+    let (message, place) = faults.next().unwrap_or_default();
+    let error = Error::new(ErrorKind::Schema, message).at(place).worded_by_helm(helm_message);
+    let error = faults.fold(error, |error, (message, place)| error.with_note(message, place));
     match leaves.len().saturating_sub(1 + MOST_NOTES) {
         0 => error,
         unlisted => error.with_note(format!("and {unlisted} more"), None),
@@ -84,25 +66,14 @@ pub(super) fn refusal(failed: &[Failure<'_>], sources: &Sources) -> Error {
 impl Violation<'_> {
     fn write_as_helm(&self, out: &mut String, depth: usize) {
         let token = |step: &Step<'_>| match step {
-            Step::Key(key) => format!(
-                "/{}",
-                String::from_utf8_lossy(key)
-                    .replace('~', "~0")
-                    .replace('/', "~1")
-            ),
+            Step::Key(key) => {
+                format!("/{}", String::from_utf8_lossy(key).replace('~', "~0").replace('/', "~1"))
+            }
             Step::Index(index) => format!("/{index}"),
         };
         let pointer = quoted(self.path.iter().map(token).collect::<String>());
-        let subject = self
-            .subject
-            .map(|text| quoted(text) + " ")
-            .unwrap_or_default();
-        let _ = writeln!(
-            out,
-            "{}- at {pointer}: {subject}{}",
-            "  ".repeat(depth),
-            self.words
-        );
+        let subject = self.subject.map(|text| quoted(text) + " ").unwrap_or_default();
+        let _ = writeln!(out, "{}- at {pointer}: {subject}{}", "  ".repeat(depth), self.words);
     }
 
     fn describe(&self, chart: &str) -> String {
@@ -110,29 +81,17 @@ impl Violation<'_> {
             Step::Key(key) => format!(".{}", String::from_utf8_lossy(key)),
             Step::Index(index) => format!("[{index}]"),
         };
-        match self
-            .path
-            .iter()
-            .map(part)
-            .collect::<String>()
-            .strip_prefix('.')
-        {
-            None => format!(
-                "the values break the schema of {chart}: {:.300}",
-                self.words
-            ),
-            Some(path) => format!(
-                "`{path:.200}` breaks the schema of {chart}: {:.300}",
-                self.words
-            ),
+        match self.path.iter().map(part).collect::<String>().strip_prefix('.') {
+            None => format!("the values break the schema of {chart}: {:.300}", self.words),
+            Some(path) => {
+                format!("`{path:.200}` breaks the schema of {chart}: {:.300}", self.words)
+            }
         }
     }
 }
 
 pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
-    let escaped = String::from_utf8_lossy(text.as_ref())
-        .escape_debug()
-        .to_string();
+    let escaped = String::from_utf8_lossy(text.as_ref()).escape_debug().to_string();
     format!("'{}'", escaped.replace("\\\"", "\""))
 }
 

@@ -14,10 +14,7 @@ impl Trace {
     /// and, if that is a template, the origin of the value in it.
     pub fn annotate(&self, output: &Output<'_>) -> Result<String> {
         output.to_bytes()?;
-        let mut names = Names {
-            trace: self,
-            lines: HashMap::default(),
-        };
+        let mut names = Names { trace: self, lines: HashMap::default() };
         let mut listing = String::new();
         for manifest in output.manifests().filter(|it| output.shows(it)) {
             let Some((file, _)) = self.outputs.get(manifest.file_index()) else {
@@ -26,7 +23,10 @@ impl Trace {
             let mut start = manifest.range().start;
             let lines = manifest.text().split_inclusive('\n').map(|line| {
                 start += line.len();
-                (names.of_line(file, start - line.len()..start), line.trim_end_matches(['\r', '\n']))
+                (
+                    names.of_line(file, start - line.len()..start),
+                    line.trim_end_matches(['\r', '\n']),
+                )
             });
             let rows: Vec<_> = lines.collect();
             let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -55,7 +55,9 @@ impl Names<'_> {
             .stretches(file, start..start + bytes.trim_ascii().len())
             .filter(|it| !it.range().is_empty())
             .map(|it| it.origin())
-            .find(|&origin| origin.source != first.source && trace.author(origin) != Author::Template);
+            .find(|&origin| {
+                origin.source != first.source && trace.author(origin) != Author::Template
+            });
         let names = [first].into_iter().chain(value).filter_map(|it| self.of(it));
         names.collect::<Vec<_>>().join(" < ")
     }

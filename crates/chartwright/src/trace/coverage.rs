@@ -50,17 +50,9 @@ impl Coverage {
     pub(super) fn new(hits: &[FileHits], sources: &Sources) -> Self {
         let of_chart = |hits: &FileHits| {
             let source = sources.chart.as_ref()?.source(hits.source)?.clone();
-            Some((
-                hits.source,
-                FileCoverage {
-                    source,
-                    hits: hits.clone(),
-                },
-            ))
+            Some((hits.source, FileCoverage { source, hits: hits.clone() }))
         };
-        Self {
-            files: hits.iter().filter_map(of_chart).collect(),
-        }
+        Self { files: hits.iter().filter_map(of_chart).collect() }
     }
 
     /// Adds the counts of another render of the same [`Chart`](crate::Chart).
@@ -105,19 +97,11 @@ impl FileCoverage {
         let mut line_at = line_counter(self.source.text());
         let mut lines: Vec<LineCoverage> = Vec::new();
         let is_run = self.is_run();
-        for statement in self
-            .hits
-            .statements
-            .iter()
-            .filter(|it| is_run || it.in_definition)
-        {
+        for statement in self.hits.statements.iter().filter(|it| is_run || it.in_definition) {
             for line in self.line_starts(statement).map(&mut line_at) {
                 match lines.last_mut() {
                     Some(last) if last.line == line => last.hits = last.hits.max(statement.hits),
-                    _ => lines.push(LineCoverage {
-                        line,
-                        hits: statement.hits,
-                    }),
+                    _ => lines.push(LineCoverage { line, hits: statement.hits }),
                 }
             }
         }
@@ -128,35 +112,24 @@ impl FileCoverage {
     pub fn branches(&self) -> Vec<BranchCoverage> {
         let mut line_at = line_counter(self.source.text());
         let is_run = self.is_run();
-        let branches = self
-            .hits
-            .branches
-            .iter()
-            .filter(|it| is_run || it.in_definition)
-            .map(|branch| BranchCoverage {
-                line: line_at(branch.start as usize),
-                offset: branch.start as usize,
-                keyword: branch.keyword,
-                entered: branch.entered,
-                skipped: branch.skipped,
+        let branches =
+            self.hits.branches.iter().filter(|it| is_run || it.in_definition).map(|branch| {
+                BranchCoverage {
+                    line: line_at(branch.start as usize),
+                    offset: branch.start as usize,
+                    keyword: branch.keyword,
+                    entered: branch.entered,
+                    skipped: branch.skipped,
+                }
             });
         branches.collect()
     }
 
     /// What a `_` file holds outside its definitions runs only if something includes the file by its path.
     fn is_run(&self) -> bool {
-        let is_partial = self
-            .source
-            .path()
-            .rsplit(['/', '\\'])
-            .next()
-            .is_some_and(|name| name.starts_with('_'));
-        !is_partial
-            || self
-                .hits
-                .statements
-                .iter()
-                .any(|it| !it.in_definition && it.hits > 0)
+        let is_partial =
+            self.source.path().rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with('_'));
+        !is_partial || self.hits.statements.iter().any(|it| !it.in_definition && it.hits > 0)
     }
 
     /// An offset in each line that a statement counts for: an action's first, and a text's that are not blank.
@@ -164,12 +137,10 @@ impl FileCoverage {
         let mut next = statement.start as usize;
         let lines =
             self.source.text()[next..statement.end as usize].split_inclusive(|&byte| byte == b'\n');
-        lines
-            .take(if statement.is_text { usize::MAX } else { 1 })
-            .filter_map(move |line| {
-                next += line.len();
-                (!line.trim_ascii().is_empty()).then_some(next - line.len())
-            })
+        lines.take(if statement.is_text { usize::MAX } else { 1 }).filter_map(move |line| {
+            next += line.len();
+            (!line.trim_ascii().is_empty()).then_some(next - line.len())
+        })
     }
 }
 

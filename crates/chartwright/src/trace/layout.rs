@@ -67,7 +67,8 @@ impl<'t> Layout<'t> {
 
     /// The stretches that hold a byte of `part`, or lie empty within it.
     pub fn stretches_in(&self, part: &Range<usize>) -> &[Stretch<'t>] {
-        let is_before = |it: &Stretch<'_>| it.range().end <= part.start && it.range().start < part.start;
+        let is_before =
+            |it: &Stretch<'_>| it.range().end <= part.start && it.range().start < part.start;
         let first = self.stretches.partition_point(is_before);
         let count = self.stretches[first..]
             .partition_point(|it| it.range().start < part.end || it.range().end == part.end);
@@ -93,9 +94,8 @@ impl<'t> Layout<'t> {
     /// The place whose own indentation is that of a line. A serialiser's lines have none.
     pub fn writer(&self, line: Line) -> Option<Origin> {
         let first = self.passages.partition_point(|it| it.range.start < line.content);
-        let mut starting = self.passages[first..]
-            .iter()
-            .take_while(|it| it.range.start == line.content);
+        let mut starting =
+            self.passages[first..].iter().take_while(|it| it.range.start == line.content);
         if let Some(passage) = starting.find(|it| it.hop.kind.is_action()) {
             return Some(passage.hop.site.origin());
         }
@@ -136,18 +136,16 @@ fn passages(stretches: &[Stretch<'_>]) -> Vec<Passage> {
 
 fn lines(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
     let mut next = part.start;
-    text[part]
-        .split_inclusive(|&byte| byte == b'\n')
-        .filter_map(move |bytes| {
-            let start = next;
-            next += bytes.len();
-            let is_significant = !matches!(bytes.trim_ascii(), [] | [b'#', ..]);
-            is_significant.then(|| Line {
-                start,
-                content: start + spaces(bytes),
-                end: start + bytes.trim_ascii_end().len(),
-            })
+    text[part].split_inclusive(|&byte| byte == b'\n').filter_map(move |bytes| {
+        let start = next;
+        next += bytes.len();
+        let is_significant = !matches!(bytes.trim_ascii(), [] | [b'#', ..]);
+        is_significant.then(|| Line {
+            start,
+            content: start + spaces(bytes),
+            end: start + bytes.trim_ascii_end().len(),
         })
+    })
 }
 
 /// The number of spaces at the start of `text`.
@@ -175,7 +173,8 @@ pub(super) fn oddities(text: &[u8]) -> usize {
         }
         let is_usual = match (content, lines.peek()) {
             ([.., b':'] | b"-", Some(next)) => {
-                next.indent() == column + 2 || (next.indent() == column && text[next.content] == b'-')
+                next.indent() == column + 2
+                    || (next.indent() == column && text[next.content] == b'-')
             }
             ([.., b':'], None) => false,
             (_, next) => next.is_none_or(|next| next.indent() <= column),

@@ -85,25 +85,16 @@ impl Trace {
         file: &RenderedFile,
         part: Range<usize>,
     ) -> impl Iterator<Item = Stretch<'_>> + use<'_> {
-        let found = self
-            .outputs
-            .binary_search_by_key(&file.name(), |(output, _)| output.name());
-        self.record.stretches(
-            found.map_or(Origin::NONE, |index| self.outputs[index].1),
-            part,
-        )
+        let found = self.outputs.binary_search_by_key(&file.name(), |(output, _)| output.name());
+        self.record.stretches(found.map_or(Origin::NONE, |index| self.outputs[index].1), part)
     }
 
     /// Where the byte at `offset` of a rendered file was written: in a template, a helper, a chart's
     /// file, a values file or a flag.
     pub fn origin(&self, file: &RenderedFile, offset: usize) -> Origin {
-        let stretch = self
-            .stretches(file, offset..offset + 1)
-            .find(|stretch| !stretch.range().is_empty());
-        stretch.map_or(
-            Origin::new(file.source_number(), offset as u32),
-            |stretch| stretch.origin(),
-        )
+        let stretch =
+            self.stretches(file, offset..offset + 1).find(|stretch| !stretch.range().is_empty());
+        stretch.map_or(Origin::new(file.source_number(), offset as u32), |stretch| stretch.origin())
     }
 
     /// The file and line of [`origin`](Self::origin).
@@ -134,7 +125,8 @@ impl Trace {
         let mut settings = Vec::new();
         while let Some(read) = reads.next() {
             // A map on the way to another value decides nothing.
-            let leads_on = reads.peek().is_some_and(|next| next.site.origin() == read.site.origin());
+            let leads_on =
+                reads.peek().is_some_and(|next| next.site.origin() == read.site.origin());
             let origin = read.found.filter(|&it| !leads_on && self.author(it) == Author::User);
             settings.extend(read.path.map(|path| dotted(&path)).zip(origin));
         }
@@ -167,8 +159,6 @@ fn dotted(path: &[PathStep]) -> String {
 
 impl fmt::Debug for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Trace")
-            .field("sources", &self.sources)
-            .finish_non_exhaustive()
+        f.debug_struct("Trace").field("sources", &self.sources).finish_non_exhaustive()
     }
 }

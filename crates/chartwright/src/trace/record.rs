@@ -1,7 +1,7 @@
 //! Rendering with a recorder.
 
-use chartwright_template::{Arena, Untraced};
 use chartwright_template::trace::{Detail, Recorder};
+use chartwright_template::{Arena, Untraced};
 
 use super::diagnose::{diagnose, gains_from_trace};
 use super::{Coverage, Trace};
@@ -58,13 +58,11 @@ impl ReleaseBuilder {
         };
         let record = recorder.finish();
         let result = run.and_then(|run| finish(&run, &sources));
-        let trace = Trace {
-            record,
-            sources: sources.clone(),
-            outputs,
-        };
+        let trace = Trace { record, sources: sources.clone(), outputs };
         match result {
-            Err(error) if detail == Detail::Everything => (Err(diagnose(error, &trace, self)), trace),
+            Err(error) if detail == Detail::Everything => {
+                (Err(diagnose(error, &trace, self)), trace)
+            }
             result => (result, trace),
         }
     }

@@ -5,7 +5,15 @@ use crate::Location;
 /// Whether a text holds a word that credentials are named with.
 pub(super) fn mentions_credential(text: &str) -> bool {
     const WORDS: [&str; 9] = [
-        "password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "privatekey", "credential",
+        "password",
+        "passwd",
+        "passphrase",
+        "secret",
+        "token",
+        "apikey",
+        "accesskey",
+        "privatekey",
+        "credential",
     ];
     let text = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
     WORDS.iter().any(|word| text.contains(word))
@@ -30,10 +38,6 @@ impl Location {
         let key_end = if is_flag { line.find('=') } else { line.find(": ") };
         let kept = key_end.map_or(indent, |end| end + if is_flag { 1 } else { 2 });
         let excerpt = format!("{}…", &line[..kept]);
-        Self {
-            highlight: self.highlight.start.min(kept)..excerpt.len(),
-            excerpt,
-            ..self
-        }
+        Self { highlight: self.highlight.start.min(kept)..excerpt.len(), excerpt, ..self }
     }
 }

@@ -45,13 +45,7 @@ impl Assigner {
             }
         };
         if let Some(data) = created.filter(|_| !key.is_empty()) {
-            map.insert(
-                key.clone(),
-                Tree {
-                    data,
-                    origin: *origin,
-                },
-            );
+            map.insert(key.clone(), Tree { data, origin: *origin });
         }
         Ok(())
     }
@@ -120,18 +114,10 @@ impl Assigner {
         }
         self.new_items += (index + 1).saturating_sub(list.len());
         if self.new_items > MAX_NEW_ITEMS {
-            return Err(format!(
-                "one flag may create at most {MAX_NEW_ITEMS} list items"
-            ));
+            return Err(format!("one flag may create at most {MAX_NEW_ITEMS} list items"));
         }
         if list.len() <= index {
-            list.resize(
-                index + 1,
-                Tree {
-                    data: TreeData::Null,
-                    origin,
-                },
-            );
+            list.resize(index + 1, Tree { data: TreeData::Null, origin });
         }
         list[index] = Tree { data, origin };
         Ok(())

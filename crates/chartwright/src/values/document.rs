@@ -30,10 +30,7 @@ pub(crate) fn read(
             document.to_mut().push(b'\n');
         }
         let map = read_one(&document, options, origins.base_offset(range.start as u32));
-        overlay(
-            &mut merged,
-            map.map_err(|fault| refuse(fault, range.start))?,
-        );
+        overlay(&mut merged, map.map_err(|fault| refuse(fault, range.start))?);
     }
     Ok(merged)
 }
@@ -60,18 +57,10 @@ fn documents(text: &[u8]) -> Result<Vec<Range<usize>>, Fault> {
     let mut ranges = Vec::new();
     let mut start = 0;
     let later_markers = memchr::memmem::find_iter(text, b"\n---").map(|at| at + 1);
-    for marker in text
-        .starts_with(b"---")
-        .then_some(0)
-        .into_iter()
-        .chain(later_markers)
-    {
+    for marker in text.starts_with(b"---").then_some(0).into_iter().chain(later_markers) {
         let end = memchr::memchr(b'\n', &text[marker..]).map_or(text.len(), |at| marker + at + 1);
         if !matches!(text[marker + 3..end].trim_ascii(), [] | [b'#', ..]) {
-            return Err(Fault::at(
-                marker,
-                "only a comment may follow `---` on its line",
-            ));
+            return Err(Fault::at(marker, "only a comment may follow `---` on its line"));
         }
         if marker > start {
             ranges.push(start..marker);

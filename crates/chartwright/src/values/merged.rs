@@ -25,11 +25,8 @@ impl MergedValues {
 
     /// YAML with one value a line, and a comment on each: `replicas: 1  # dev.yaml:4`.
     pub fn to_yaml_with_origins(&self) -> String {
-        let mut listing = Listing {
-            sources: &self.sources,
-            lines: HashMap::default(),
-            text: String::new(),
-        };
+        let mut listing =
+            Listing { sources: &self.sources, lines: HashMap::default(), text: String::new() };
         listing.write("", &self.values);
         listing.text
     }
@@ -56,11 +53,8 @@ impl Listing<'_> {
                 let mut entries = Vec::from_iter(map.iter());
                 sort_by_key(&mut entries, Dialect::V2, |(key, _)| key.as_bytes());
                 for (position, (key, value)) in entries.into_iter().enumerate() {
-                    let head = format!(
-                        "{}{}:",
-                        lead_of(position),
-                        on_one_line(&key.as_str().into())
-                    );
+                    let head =
+                        format!("{}{}:", lead_of(position), on_one_line(&key.as_str().into()));
                     self.write_entry(&head, &indent, value);
                 }
             }
@@ -82,12 +76,7 @@ impl Listing<'_> {
         let comment = self
             .describe(tree.origin)
             .map(|place| format!("  # {}", place.replace(char::is_control, "?")));
-        let _ = writeln!(
-            self.text,
-            "{lead}{}{}",
-            on_one_line(tree),
-            comment.unwrap_or_default()
-        );
+        let _ = writeln!(self.text, "{lead}{}{}", on_one_line(tree), comment.unwrap_or_default());
     }
 
     fn describe(&mut self, origin: Origin) -> Option<String> {
@@ -95,15 +84,9 @@ impl Listing<'_> {
         if source.kind() == SourceKind::Flag {
             return Some(source.path().to_owned());
         }
-        let lines = self
-            .lines
-            .entry(origin.source)
-            .or_insert_with(|| LineIndex::new(source.text()));
-        Some(format!(
-            "{}:{}",
-            source.path(),
-            lines.position(origin.offset as usize).line
-        ))
+        let lines =
+            self.lines.entry(origin.source).or_insert_with(|| LineIndex::new(source.text()));
+        Some(format!("{}:{}", source.path(), lines.position(origin.offset as usize).line))
     }
 }
 

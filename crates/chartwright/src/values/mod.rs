@@ -89,12 +89,8 @@ impl Values {
     pub fn yaml(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Result<Self> {
         let text = text.as_ref();
         // Origins are offsets into the UTF-8 form.
-        let decoded = document::is_utf16(text)
-            .then(|| Document::parse(text).ok())
-            .flatten();
-        let text = decoded
-            .as_ref()
-            .map_or(text, |document| document.source().as_bytes());
+        let decoded = document::is_utf16(text).then(|| Document::parse(text).ok()).flatten();
+        let text = decoded.as_ref().map_or(text, |document| document.source().as_bytes());
         let (number, source) = self.add_source(SourceKind::Values, name.into(), text);
         let map = document::read(&source, number, self.helm, self.read_options)?;
         overlay(Arc::make_mut(&mut self.map), map);
@@ -205,10 +201,7 @@ impl Values {
         // A flag often carries a secret, so the message counts characters and quotes no value.
         assign_all().map_err(|fault: String| {
             let key = text.split('=').next().unwrap_or_default();
-            let message = format!(
-                "{flag} {key:.80}…, at character {}: {fault}",
-                reader.column()
-            );
+            let message = format!("{flag} {key:.80}…, at character {}: {fault}", reader.column());
             Error::new(ErrorKind::Values, message)
         })?;
         Ok(self)

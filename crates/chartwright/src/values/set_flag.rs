@@ -45,13 +45,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, source: u32, syntax: Syntax<'a>, helm: HelmVersion) -> Self {
-        Self {
-            text,
-            at: 0,
-            source,
-            syntax,
-            helm,
-        }
+        Self { text, at: 0, source, syntax, helm }
     }
 
     /// The column at which reading has arrived.
@@ -106,11 +100,7 @@ impl<'a> Reader<'a> {
     }
 
     fn key(&mut self) -> Result<(String, Option<char>), String> {
-        let marks = if matches!(self.syntax, Syntax::Literal) {
-            "=[."
-        } else {
-            "=[.,"
-        };
+        let marks = if matches!(self.syntax, Syntax::Literal) { "=[." } else { "=[.," };
         match self.until(marks) {
             (key, None) if key.is_empty() => Ok((key, None)),
             // The key is not repeated: it is often the tail of a password with a comma in it.
@@ -161,10 +151,7 @@ impl<'a> Reader<'a> {
             let (text, Some(mark)) = self.until(",}") else {
                 return Err("a list lacks its `}`".into());
             };
-            items.push(Tree {
-                data: self.scalar(text)?,
-                origin,
-            });
+            items.push(Tree { data: self.scalar(text)?, origin });
             if mark == '}' {
                 self.skip(',');
                 return Ok(TreeData::List(items));
@@ -184,13 +171,9 @@ impl<'a> Reader<'a> {
         if self.skip_to_next_assignment() {
             return Ok(TreeData::Null);
         }
-        let origins = TreeOptions::new()
-            .source(self.source)
-            .base_offset(self.at as u32);
+        let origins = TreeOptions::new().source(self.source).base_offset(self.at as u32);
         let mut reader = JsonReader::new(self.rest().as_bytes(), origins);
-        let tree = reader
-            .value()
-            .and_then(|tree| reader.overflow().cloned().map_or(Ok(tree), Err));
+        let tree = reader.value().and_then(|tree| reader.overflow().cloned().map_or(Ok(tree), Err));
         let tree = tree.map_err(|cause| format!("not JSON: {}", cause.message()))?;
         self.at += reader.offset();
         self.skip_to_next_assignment();

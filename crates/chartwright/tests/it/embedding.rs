@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use chartwright::{Cancellation, ErrorKind, HookEvent, KnownObjects, ReleaseBuilder, Values, render_text};
+use chartwright::{
+    Cancellation, ErrorKind, HookEvent, KnownObjects, ReleaseBuilder, Values, render_text,
+};
 use pretty_assertions::assert_eq;
 
 use crate::chart;
@@ -17,12 +19,14 @@ fn text(release: &ReleaseBuilder) -> String {
 
 #[test]
 fn no_render_sees_the_changes_of_another() {
-    let template = r#"{{ $_ := set .Values.seen .Release.Name 1 }}{{ keys .Values.seen | join "," }}"#;
+    let template =
+        r#"{{ $_ := set .Values.seen .Release.Name 1 }}{{ keys .Values.seen | join "," }}"#;
     let chart = chart(&[("values.yaml", "seen: {}"), ("templates/t.txt", template)]);
     thread::scope(|scope| {
         for tenant in 0..8 {
             let (chart, name) = (&chart, format!("tenant-{tenant}"));
-            scope.spawn(move || (0..20).for_each(|_| assert_eq!(text(&chart.release(&name)), name)));
+            scope
+                .spawn(move || (0..20).for_each(|_| assert_eq!(text(&chart.release(&name)), name)));
         }
     });
 }
@@ -91,7 +95,10 @@ kind: Service
     ]);
     let release = release.release("r").render().unwrap();
     let [service, job] = release.manifests() else { panic!("two manifests") };
-    assert_eq!((service.kind(), service.source(), service.hook()), ("Service", "app/templates/all.yaml", None));
+    assert_eq!(
+        (service.kind(), service.source(), service.hook()),
+        ("Service", "app/templates/all.yaml", None)
+    );
     assert_eq!((job.name(), job.namespace()), ("migrate", Some("ops")));
     let hook = job.hook().unwrap();
     assert_eq!(hook.events, [HookEvent::PreInstall, HookEvent::PreUpgrade]);
@@ -104,20 +111,31 @@ kind: Service
 #[test]
 fn one_helper_can_be_rendered_alone() {
     let chart = chart(&[
-        ("templates/_helpers.tpl", r#"{{ define "label" }}{{ .Chart.Version }}/{{ .Release.Revision }}{{ end }}"#),
+        (
+            "templates/_helpers.tpl",
+            r#"{{ define "label" }}{{ .Chart.Version }}/{{ .Release.Revision }}{{ end }}"#,
+        ),
         ("templates/broken.yaml", r#"{{ fail "not run" }}"#),
     ]);
-    let release = chart.release("NOT-CHECKED").revision(0).chart_version("9.9.9").only_templates(|_| false);
-    assert_eq!(text(&release.extra_template("templates/probe", r#"{{ include "label" . }}"#)), "9.9.9/0");
+    let release =
+        chart.release("NOT-CHECKED").revision(0).chart_version("9.9.9").only_templates(|_| false);
+    assert_eq!(
+        text(&release.extra_template("templates/probe", r#"{{ include "label" . }}"#)),
+        "9.9.9/0"
+    );
 }
 
 #[test]
 fn a_cancelled_render_ends() {
     let cancellation = Cancellation::new();
     let switch = cancellation.clone();
-    let release = release_of("{{ stop }}{{ range until 100000 }}x{{ end }}").function("stop", move |_| {
-        switch.cancel();
-        Ok("".into())
-    });
-    assert_eq!(release.cancellation(cancellation).render().unwrap_err().kind(), ErrorKind::Cancelled);
+    let release =
+        release_of("{{ stop }}{{ range until 100000 }}x{{ end }}").function("stop", move |_| {
+            switch.cancel();
+            Ok("".into())
+        });
+    assert_eq!(
+        release.cancellation(cancellation).render().unwrap_err().kind(),
+        ErrorKind::Cancelled
+    );
 }

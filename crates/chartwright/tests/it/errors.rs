@@ -15,7 +15,10 @@ fn place(error: &Error) -> (&str, usize) {
 #[test]
 fn a_failure_lists_the_calls_that_led_to_it() {
     let error = failure(&[
-        ("templates/_helpers.tpl", "{{ define \"host\" }}\n{{ required \"set a host\" .Values.host }}\n{{ end }}"),
+        (
+            "templates/_helpers.tpl",
+            "{{ define \"host\" }}\n{{ required \"set a host\" .Values.host }}\n{{ end }}",
+        ),
         ("templates/a.yaml", "a: 1\nb: 2\nc: {{ include \"host\" . }}\n"),
     ]);
     assert_eq!((error.kind(), error.message()), (ErrorKind::Refused, "set a host"));
@@ -50,7 +53,10 @@ fn a_missing_dependency_is_named_in_the_words_that_argo_cd_looks_for() {
 #[test]
 fn a_malformed_flag_does_not_repeat_its_value() {
     let error = Values::new().set("password=hunter2,tail").unwrap_err().to_string();
-    assert!(error.contains("password") && !error.contains("hunter2") && !error.contains("tail"), "{error}");
+    assert!(
+        error.contains("password") && !error.contains("hunter2") && !error.contains("tail"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -9,7 +9,9 @@ fn nested_archives_share_one_allowance() {
     limits.archive_size = 100_000;
     let load = |archives: &[&str]| {
         let archives = archives.iter().map(|&name| (name, &inner[..]));
-        Loader::new().limits(limits).load_files(archives.chain([("Chart.yaml", CHART_YAML.as_bytes())]))
+        Loader::new()
+            .limits(limits)
+            .load_files(archives.chain([("Chart.yaml", CHART_YAML.as_bytes())]))
     };
     assert_eq!(load(&["charts/a.tgz"]).unwrap().subcharts().len(), 1);
     let error = load(&["charts/a.tgz", "charts/b.tgz"]).unwrap_err();
@@ -21,7 +23,11 @@ fn nested_archives_share_one_allowance() {
 fn a_file_may_be_as_large_as_the_limit_and_no_larger() {
     let mut limits = Limits::default();
     limits.file_size = 100;
-    let load = |size| Loader::new().limits(limits).load_files([("Chart.yaml", CHART_YAML), ("a", &"x".repeat(size))]);
+    let load = |size| {
+        Loader::new()
+            .limits(limits)
+            .load_files([("Chart.yaml", CHART_YAML), ("a", &"x".repeat(size))])
+    };
     assert!(load(100).is_ok());
     assert_eq!(load(101).unwrap_err().kind(), ErrorKind::Limit);
 }
@@ -44,9 +50,13 @@ fn no_output_leaves_its_folder() {
 
 #[test]
 fn aliases_of_aliases_are_bounded() {
-    let aliases: String = (0..10).map(|n| format!("- {{name: app, version: 1.0.0, alias: a{n}}}\n")).collect();
+    let aliases: String =
+        (0..10).map(|n| format!("- {{name: app, version: 1.0.0, alias: a{n}}}\n")).collect();
     let files = (0..9).map(|depth| {
-        ("charts/app/".repeat(depth) + "Chart.yaml", format!("{CHART_YAML}dependencies:\n{aliases}"))
+        (
+            "charts/app/".repeat(depth) + "Chart.yaml",
+            format!("{CHART_YAML}dependencies:\n{aliases}"),
+        )
     });
     let chart = Chart::from_files(files).unwrap();
     for helm in [HelmVersion::V3, HelmVersion::V4] {

@@ -16,7 +16,14 @@ fn map_of(leaf: impl Strategy<Value = Json> + 'static) -> impl Strategy<Value = 
 }
 
 fn leaves() -> impl Strategy<Value = Json> {
-    prop::sample::select(vec![json!(0), json!(7), json!(""), json!("x"), json!(false), json!([1, null])])
+    prop::sample::select(vec![
+        json!(0),
+        json!(7),
+        json!(""),
+        json!("x"),
+        json!(false),
+        json!([1, null]),
+    ])
 }
 
 fn without_nulls() -> impl Strategy<Value = Json> {
@@ -32,7 +39,9 @@ fn helms() -> impl Strategy<Value = HelmVersion> {
 }
 
 fn files(layers: &[&Json]) -> Values {
-    layers.iter().fold(Values::new(), |values, layer| values.yaml("layer", layer.to_string()).unwrap())
+    layers
+        .iter()
+        .fold(Values::new(), |values, layer| values.yaml("layer", layer.to_string()).unwrap())
 }
 
 fn as_json(values: &Values) -> Json {
@@ -92,14 +101,17 @@ proptest! {
 
 #[test]
 fn origins_survive_flags_globals_and_imports() {
-    let parent = format!("{CHART_YAML}dependencies: [{{name: db, version: 1.0.0, import-values: [shared]}}]");
+    let parent = format!(
+        "{CHART_YAML}dependencies: [{{name: db, version: 1.0.0, import-values: [shared]}}]"
+    );
     let chart = chart(&[
         ("Chart.yaml", &parent),
         ("values.yaml", "# The site.\nglobal: {zone: a}\n"),
         ("charts/db/Chart.yaml", "name: db\nversion: 1.0.0"),
         ("charts/db/values.yaml", "size: 1\nexports:\n  shared:\n    port: 5432\n"),
     ]);
-    let dev = Values::new().yaml("dev.yaml", "hosts:\n- a\n- b\n").unwrap().set("hosts[1]=c").unwrap();
+    let dev =
+        Values::new().yaml("dev.yaml", "hosts:\n- a\n- b\n").unwrap().set("hosts[1]=c").unwrap();
     let values = Values::new().set_json("db.size=2").unwrap().merge(dev);
     let expected = "\
 db:
@@ -116,5 +128,8 @@ hosts:
 - c  # --set
 port: 5432  # app/charts/db/values.yaml:4
 ";
-    assert_eq!(chart.release("r").values(values).merged_values().unwrap().to_yaml_with_origins(), expected);
+    assert_eq!(
+        chart.release("r").values(values).merged_values().unwrap().to_yaml_with_origins(),
+        expected
+    );
 }

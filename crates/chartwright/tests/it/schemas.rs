@@ -7,9 +7,17 @@ use crate::chart;
 fn a_violation_points_at_the_value_and_does_not_repeat_it() {
     let schema = r#"{"properties": {"db": {"properties": {"key": {"pattern": "^k"}}}}}"#;
     let values = Values::new().yaml("dev.yaml", "db:\n  key: hunter2\n").unwrap();
-    let error = chart(&[("values.schema.json", schema)]).release("r").values(values).render().unwrap_err();
-    assert_eq!(error.to_string(), "dev.yaml:2:3: `db.key` breaks the schema of app: does not match pattern '^k'");
-    assert!(error.helm_message().ends_with("app:\n- at '/db/key': 'hunter2' does not match pattern '^k'\n"));
+    let error =
+        chart(&[("values.schema.json", schema)]).release("r").values(values).render().unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "dev.yaml:2:3: `db.key` breaks the schema of app: does not match pattern '^k'"
+    );
+    assert!(
+        error
+            .helm_message()
+            .ends_with("app:\n- at '/db/key': 'hunter2' does not match pattern '^k'\n")
+    );
 }
 
 #[test]
@@ -21,10 +29,14 @@ fn an_invalid_schema_points_at_its_keyword() {
 
 #[test]
 fn a_remote_reference_is_followed_only_by_the_render_that_allows_it() {
-    let schema = r#"{"properties": {"port": {"$ref": "https://example.test/a/all.json#/$defs/port"}}}"#;
-    let release = chart(&[("values.schema.json", schema), ("values.yaml", "port: 80")]).release("r");
+    let schema =
+        r#"{"properties": {"port": {"$ref": "https://example.test/a/all.json#/$defs/port"}}}"#;
+    let release =
+        chart(&[("values.schema.json", schema), ("values.yaml", "port: 80")]).release("r");
     let allowed = release.clone().schema_loader(|url| match url {
-        "https://example.test/a/all.json" => Ok(br#"{"$defs": {"port": {"$ref": "../port.json"}}}"#.to_vec()),
+        "https://example.test/a/all.json" => {
+            Ok(br#"{"$defs": {"port": {"$ref": "../port.json"}}}"#.to_vec())
+        }
         "https://example.test/port.json" => Ok(br#"{"maximum": 65535}"#.to_vec()),
         _ => Err("not found".into()),
     });

@@ -66,11 +66,8 @@ fn json_keys(source: &str) -> BTreeMap<&str, &str> {
 }
 
 fn resource(source: &str, path: String) -> Option<Resource> {
-    let find = |prefix: &str, suffix: &str| {
-        source
-            .lines()
-            .find_map(|line| between(line, prefix, suffix))
-    };
+    let find =
+        |prefix: &str, suffix: &str| source.lines().find_map(|line| between(line, prefix, suffix));
     let namespaced = match find("type Scope = crate::", "Scope;")? {
         "NamespaceResource" => true,
         "ClusterResource" => false,
@@ -104,10 +101,7 @@ fn shape(rust_type: &str) -> Shape {
         "Time" | "MicroTime" => Scalar::Time,
         "Quantity" => Scalar::Quantity,
         "IntOrString" => Scalar::IntOrString,
-        name => match name
-            .strip_prefix("JSONSchemaProps")
-            .filter(|or| !or.is_empty())
-        {
+        name => match name.strip_prefix("JSONSchemaProps").filter(|or| !or.is_empty()) {
             Some(or) => return Shape::Lenient(Box::new(shape(rust_type.trim_end_matches(or)))),
             None => return Shape::Struct(rust_type.to_owned()),
         },

@@ -39,17 +39,11 @@ pub fn table(api: &Api) -> Result<Vec<u8>> {
             resource.served(known),
         ]);
     }
-    let sections = [
-        resources.as_flattened(),
-        encoder.shapes.as_flattened(),
-        encoder.members.as_flattened(),
-    ];
+    let sections =
+        [resources.as_flattened(), encoder.shapes.as_flattened(), encoder.members.as_flattened()];
     let sizes = sections.map(|words| size_of_val(words) as u32);
     let words = sizes.into_iter().chain(sections.concat());
-    Ok(words
-        .flat_map(u32::to_le_bytes)
-        .chain(encoder.names.bytes())
-        .collect())
+    Ok(words.flat_map(u32::to_le_bytes).chain(encoder.names.bytes()).collect())
 }
 
 impl Encoder<'_> {
@@ -85,20 +79,13 @@ impl Encoder<'_> {
     fn structure(&mut self, path: &str) -> Result<[u32; 4]> {
         let api = self.api;
         let mut members = Vec::new();
-        for ((key, shape), &minors) in api
-            .structs
-            .get(path)
-            .with_context(|| format!("no {path}"))?
+        for ((key, shape), &minors) in
+            api.structs.get(path).with_context(|| format!("no {path}"))?
         {
             members.push([self.name(key), self.shape(shape)?, minors]);
         }
         let first = self.members.len() as u32;
         self.members.extend(members);
-        Ok([
-            STRUCT,
-            first,
-            self.members.len() as u32,
-            self.name(last_segment(path)),
-        ])
+        Ok([STRUCT, first, self.members.len() as u32, self.name(last_segment(path))])
     }
 }

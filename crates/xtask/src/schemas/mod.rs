@@ -17,12 +17,8 @@ use anyhow::{Context, Result, ensure};
 const TABLE: &str = "crates/chartwright-check/src/schema/table.bin";
 
 /// The release of `k8s-openapi` to read for each Kubernetes minor version.
-const RELEASES: [(&str, RangeInclusive<u32>); 4] = [
-    ("0.15.0", 20..=21),
-    ("0.20.0", 22..=27),
-    ("0.24.0", 28..=32),
-    ("0.29.0", 33..=36),
-];
+const RELEASES: [(&str, RangeInclusive<u32>); 4] =
+    [("0.15.0", 20..=21), ("0.20.0", 22..=27), ("0.24.0", 28..=32), ("0.29.0", 33..=36)];
 
 /// A set of minor versions, where bit 0 is the oldest.
 type Minors = u32;
@@ -91,21 +87,12 @@ pub fn generate(repository: &Path) -> Result<()> {
     for (release, minors) in RELEASES {
         let sources = download(release, &repository.join("target/schemas"))?;
         for minor in minors {
-            bindings::read(
-                &sources.join(format!("v1_{minor}")),
-                "crate",
-                only(minor),
-                &mut api,
-            )?;
+            bindings::read(&sources.join(format!("v1_{minor}")), "crate", only(minor), &mut api)?;
         }
     }
     let table = encode::table(&api)?;
     fs::write(repository.join(TABLE), &table)?;
-    println!(
-        "{TABLE}: {} resources, {} bytes",
-        api.resources.len(),
-        table.len()
-    );
+    println!("{TABLE}: {} resources, {} bytes", api.resources.len(), table.len());
     Ok(())
 }
 
@@ -121,19 +108,10 @@ fn download(release: &str, scratch: &Path) -> Result<PathBuf> {
         ),
     )?;
     let output = Command::new(env!("CARGO"))
-        .args([
-            "metadata",
-            "--format-version=1",
-            "--filter-platform=host-tuple",
-            "--manifest-path",
-        ])
+        .args(["metadata", "--format-version=1", "--filter-platform=host-tuple", "--manifest-path"])
         .arg(&manifest)
         .output()?;
-    ensure!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let package = packages.find(|package| package["name"] == "k8s-openapi");

@@ -12,30 +12,15 @@ use crate::placement::simulation::{Claim, ClaimState, Outcome};
 /// The claims of one template share a finding.
 pub(crate) fn unbound_claims(outcome: &Outcome<'_>) -> Vec<Finding> {
     let mut by_spec: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for claim in outcome
-        .binder
-        .claims_of_release()
-        .filter(|claim| is_stuck(claim))
-    {
-        by_spec
-            .entry(claim.spec.spec.span())
-            .or_default()
-            .push(claim);
+    for claim in outcome.binder.claims_of_release().filter(|claim| is_stuck(claim)) {
+        by_spec.entry(claim.spec.spec.span()).or_default().push(claim);
     }
-    by_spec
-        .values()
-        .map(|claims| unbound(claims, outcome))
-        .collect()
+    by_spec.values().map(|claims| unbound(claims, outcome)).collect()
 }
 
 /// A claim that only waits for a pending pod is not at fault.
 fn is_stuck(claim: &Claim<'_>) -> bool {
-    let skips_scheduler = || {
-        claim
-            .consumers
-            .iter()
-            .any(|pod| pod.workload.node_name().is_some())
-    };
+    let skips_scheduler = || claim.consumers.iter().any(|pod| pod.workload.node_name().is_some());
     match claim.state {
         ClaimState::Unbound => true,
         ClaimState::AwaitsPod(_) => skips_scheduler(),
@@ -80,15 +65,11 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
         return named_volume(name, claim, outcome);
     }
     let class = inventory.class_name(spec);
-    let usable = inventory
-        .classes
-        .values()
-        .filter(|class| class.provisions());
+    let usable = inventory.classes.values().filter(|class| class.provisions());
     let name_a_class = match usable.clone().next() {
-        Some(_) => format!(
-            "name a class that provisions ({})",
-            listed(usable.map(|class| class.name))
-        ),
+        Some(_) => {
+            format!("name a class that provisions ({})", listed(usable.map(|class| class.name)))
+        }
         None => "add a storage class with a provisioner".to_owned(),
     };
     let cause = match inventory.classes.get(class) {
@@ -101,11 +82,9 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
                 "select the node with `nodeSelector` instead".to_owned(),
             );
         }
-        Some(found) => format!(
-            "class {} provisions nothing with {}",
-            quoted(class),
-            quoted(found.provisioner)
-        ),
+        Some(found) => {
+            format!("class {} provisions nothing with {}", quoted(class), quoted(found.provisioner))
+        }
         None if !spec.class.is_present() => {
             "no class is named, the cluster has no default class".to_owned()
         }
@@ -117,11 +96,7 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
         Some((volume, Mismatch::Class)) => (
             spec.class,
             cause,
-            format!(
-                "{} to use {}, or {name_a_class}",
-                take_class_of(volume),
-                quoted(volume.name)
-            ),
+            format!("{} to use {}, or {name_a_class}", take_class_of(volume), quoted(volume.name)),
         ),
         Some((_, mismatch)) => (
             spec.demand(mismatch),
@@ -131,10 +106,7 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
         None => (
             spec.class,
             cause,
-            format!(
-                "{name_a_class}, or add a volume with {}",
-                class_phrase(class)
-            ),
+            format!("{name_a_class}, or add a volume with {}", class_phrase(class)),
         ),
     }
 }
@@ -145,12 +117,7 @@ fn named_volume<'a>(
     outcome: &Outcome<'a>,
 ) -> (Field<'a>, String, String) {
     let at_name = |cause, help: &str| (claim.spec.spec.get("volumeName"), cause, help.to_owned());
-    let Some(volume) = outcome
-        .inventory
-        .volumes
-        .iter()
-        .find(|volume| volume.name == name)
-    else {
+    let Some(volume) = outcome.inventory.volumes.iter().find(|volume| volume.name == name) else {
         return at_name(
             format!("there is no volume {}", quoted(name)),
             "create the volume, or leave `volumeName` out",
@@ -163,38 +130,25 @@ fn named_volume<'a>(
         );
     }
     let class = outcome.inventory.class_name(claim.spec);
-    let mismatch = volume
-        .mismatches(claim.spec, class)
-        .next()
-        .unwrap_or(Mismatch::Class);
+    let mismatch = volume.mismatches(claim.spec, class).next().unwrap_or(Mismatch::Class);
     let help = match mismatch {
         Mismatch::Class => format!("{}, or name one class on both", take_class_of(volume)),
         _ => "make the claim and the volume agree".to_owned(),
     };
-    (
-        claim.spec.demand(mismatch),
-        difference(volume, claim, class, mismatch),
-        help,
-    )
+    (claim.spec.demand(mismatch), difference(volume, claim, class, mismatch), help)
 }
 
 /// Why a volume is not to be had, if it is not.
 fn ownership(volume: &Volume<'_>, outcome: &Outcome<'_>) -> Option<String> {
     let name = quoted(volume.name);
     if let Some(holder) = outcome.binder.holder(volume) {
-        return Some(format!(
-            "volume {name} goes to claim {}",
-            quoted(&holder.name)
-        ));
+        return Some(format!("volume {name} goes to claim {}", quoted(&holder.name)));
     }
     let (namespace, claim) = volume.reserved_for?;
     Some(match namespace {
         _ if volume.is_released => format!("volume {name} is Released, and binds to no new claim"),
         "" => format!("the `claimRef` of volume {name} has no namespace, and so matches no claim"),
-        _ => format!(
-            "volume {name} is reserved for {}",
-            quoted(&format!("{namespace}/{claim}"))
-        ),
+        _ => format!("volume {name} is reserved for {}", quoted(&format!("{namespace}/{claim}"))),
     })
 }
 
@@ -250,21 +204,16 @@ pub(super) fn difference(
     let modes = |modes: &BTreeSet<&str>| listed(modes.iter().copied());
     let contrast = match mismatch {
         Mismatch::Class if spec.class.is_present() || class.is_empty() => {
-            format!(
-                "has {}, and the claim has {}",
-                class_phrase(volume.class),
-                class_phrase(class)
-            )
+            format!("has {}, and the claim has {}", class_phrase(volume.class), class_phrase(class))
         }
         Mismatch::Class => format!(
             "has {}, and a claim that names none gets the default class {}",
             class_phrase(volume.class),
             quoted(class)
         ),
-        Mismatch::Size => format!(
-            "holds {}, and the claim asks for {}",
-            volume.capacity, spec.size
-        ),
+        Mismatch::Size => {
+            format!("holds {}, and the claim asks for {}", volume.capacity, spec.size)
+        }
         Mismatch::AccessModes => format!(
             "offers {}, and the claim asks for {}",
             modes(&volume.access_modes),

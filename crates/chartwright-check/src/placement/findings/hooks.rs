@@ -42,10 +42,8 @@ const POD_REFERENCES: [(&str, &str); 3] = [
     ("PriorityClass", "priorityClassName"),
     ("RuntimeClass", "runtimeClassName"),
 ];
-const CLAIM_REFERENCES: [(&str, &str); 2] = [
-    ("StorageClass", "spec.storageClassName"),
-    ("PersistentVolume", "spec.volumeName"),
-];
+const CLAIM_REFERENCES: [(&str, &str); 2] =
+    [("StorageClass", "spec.storageClassName"), ("PersistentVolume", "spec.volumeName")];
 
 /// When Helm first creates an object: the event, then the weight and name that order its hooks.
 type Moment<'a> = (usize, i64, &'a str);
@@ -60,22 +58,14 @@ pub(crate) fn early_hooks<'a>(
         _ => (kind, namespace, name),
     };
     let identity_of = |object: &Object<'a>| {
-        identity(
-            object.kind,
-            object.namespace.unwrap_or(namespace),
-            object.name,
-        )
+        identity(object.kind, object.namespace.unwrap_or(namespace), object.name)
     };
     let existing: HashSet<_> = existing.iter().map(identity_of).collect();
-    let mut latest_first: Vec<_> = objects
-        .iter()
-        .filter(|object| !existing.contains(&identity_of(object)))
-        .collect();
+    let mut latest_first: Vec<_> =
+        objects.iter().filter(|object| !existing.contains(&identity_of(object))).collect();
     latest_first.sort_by_cached_key(|object| std::cmp::Reverse(moment(object)));
-    let earliest: HashMap<_, _> = latest_first
-        .into_iter()
-        .map(|object| (identity_of(object), object))
-        .collect();
+    let earliest: HashMap<_, _> =
+        latest_first.into_iter().map(|object| (identity_of(object), object)).collect();
 
     let mut findings = Vec::new();
     for hook in objects
@@ -104,32 +94,17 @@ pub(crate) fn early_hooks<'a>(
 
 /// None for a hook of no event that Helm knows.
 fn moment<'a>(object: &Object<'a>) -> Option<Moment<'a>> {
-    let (events, weight) = object
-        .hook
-        .as_ref()
-        .map_or((&[INSTALL][..], 0), |hook| (&hook.events, hook.weight));
-    Some((
-        EVENTS.iter().position(|event| events.contains(event))?,
-        weight,
-        object.name,
-    ))
+    let (events, weight) =
+        object.hook.as_ref().map_or((&[INSTALL][..], 0), |hook| (&hook.events, hook.weight));
+    Some((EVENTS.iter().position(|event| events.contains(event))?, weight, object.name))
 }
 
 fn pod_references(spec: Field<'_>) -> Vec<(&'static str, Field<'_>)> {
     let volumes = spec.get("volumes").items();
-    let projections = volumes
-        .clone()
-        .flat_map(|volume| volume.at("projected.sources").items());
-    let containers = spec
-        .get("initContainers")
-        .items()
-        .chain(spec.get("containers").items());
-    let environment = containers.flat_map(|container| {
-        container
-            .get("env")
-            .items()
-            .chain(container.get("envFrom").items())
-    });
+    let projections = volumes.clone().flat_map(|volume| volume.at("projected.sources").items());
+    let containers = spec.get("initContainers").items().chain(spec.get("containers").items());
+    let environment = containers
+        .flat_map(|container| container.get("env").items().chain(container.get("envFrom").items()));
     let mut all = references([spec], &POD_REFERENCES);
     all.extend(references(volumes.chain(projections), &VOLUME_REFERENCES));
     all.extend(references(environment, &ENVIRONMENT_REFERENCES));
@@ -143,17 +118,12 @@ fn references<'a>(
     paths: &[(&'static str, &'static str)],
 ) -> Vec<(&'static str, Field<'a>)> {
     let is_optional = |name: Field<'_>| {
-        name.parent()
-            .is_some_and(|reference| reference.get("optional").is_true())
+        name.parent().is_some_and(|reference| reference.get("optional").is_true())
     };
-    let named = owners.into_iter().flat_map(|owner| {
-        paths
-            .iter()
-            .map(move |(kind, path)| (*kind, owner.at(path)))
-    });
-    named
-        .filter(|(_, name)| name.is_set() && !is_optional(*name))
-        .collect()
+    let named = owners
+        .into_iter()
+        .flat_map(|owner| paths.iter().map(move |(kind, path)| (*kind, owner.at(path))));
+    named.filter(|(_, name)| name.is_set() && !is_optional(*name)).collect()
 }
 
 fn too_early(
@@ -166,10 +136,7 @@ fn too_early(
     let (remark, help) = match &needed.hook {
         Some(other) if other.events.contains(&event) => (
             "hooks run by weight, and those of equal weight by name",
-            format!(
-                "give {} a `helm.sh/hook-weight` below {weight}",
-                needed.id()
-            ),
+            format!("give {} a `helm.sh/hook-weight` below {weight}", needed.id()),
         ),
         _ => (
             "this is created only once the hook has finished",
@@ -179,10 +146,7 @@ fn too_early(
             ),
         ),
     };
-    let message = format!(
-        "the {event} hook needs {}, which Helm creates after it",
-        needed.id()
-    );
+    let message = format!("the {event} hook needs {}, which Helm creates after it", needed.id());
     Finding::new(Code::HookOrder, name, message)
         .related(needed.root.at("metadata.name"), remark)
         .help(help)

@@ -27,20 +27,14 @@ pub(crate) fn pending_pods<'a>(likely: &Outcome<'a>, reversed: &Outcome<'a>) -> 
             (false, true) if !someone_loses => by_chance(otherwise, reversed),
             (false, _) => None,
         };
-        let all = finding
-            .into_iter()
-            .chain(unknown_node(fate, likely))
-            .chain(beyond_limit(fate));
+        let all = finding.into_iter().chain(unknown_node(fate, likely)).chain(beyond_limit(fate));
         findings.extend(all.map(|finding| finding.about(fate.workload.object)));
     }
     findings
 }
 
 fn by_chance<'a>(fate: &Fate<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
-    let finding = Finding {
-        code: Code::OrderDependent,
-        ..explain(fate, outcome, "may")?
-    };
+    let finding = Finding { code: Code::OrderDependent, ..explain(fate, outcome, "may")? };
     Some(finding.note("it depends on which pod is scheduled first, and on the scheduler's choice among equal nodes"))
 }
 
@@ -91,20 +85,14 @@ fn held(fate: &Fate<'_>, field: Field<'_>) -> Finding {
             "make sure that a controller removes it, or leave it out",
         ),
     };
-    Finding::new(
-        Code::HeldPod,
-        field,
-        format!("{} will stay pending until {until}", share(fate)),
-    )
-    .help(help)
+    Finding::new(Code::HeldPod, field, format!("{} will stay pending until {until}", share(fate)))
+        .help(help)
 }
 
 fn missing_claim<'a>(name: Field<'a>, fate: &Fate<'a>, outcome: &Outcome<'a>) -> Finding {
     let namespace = fate.workload.namespace;
     let claims = outcome.binder.claims.iter();
-    let neighbours = claims
-        .clone()
-        .filter(|claim| claim.spec.namespace == namespace);
+    let neighbours = claims.clone().filter(|claim| claim.spec.namespace == namespace);
     let namesake = claims.clone().find(|claim| claim.name == name.text());
     let help = match (namesake, nearest(name.text(), neighbours.map(|claim| claim.name.as_str()))) {
         (Some(claim), _) => format!("the claim of that name is in {}, and a pod sees only its own namespace", quoted(claim.spec.namespace)),
@@ -114,10 +102,7 @@ fn missing_claim<'a>(name: Field<'a>, fate: &Fate<'a>, outcome: &Outcome<'a>) ->
     Finding::new(
         Code::MissingClaim,
         name,
-        format!(
-            "there is no claim {name} in namespace {}",
-            quoted(namespace)
-        ),
+        format!("there is no claim {name} in namespace {}", quoted(namespace)),
     )
     .help(help)
 }
@@ -128,21 +113,13 @@ fn exclusive_claim<'a>(claim: usize, fate: &Fate<'a>, outcome: &Outcome<'a>) -> 
         Mount::Shared(name) if name.text() == claim.name => Some(*name),
         _ => None,
     });
-    let message = format!(
-        "claim {} is ReadWriteOncePod, and another pod has it",
-        quoted(&claim.name)
-    );
-    let finding = Finding::new(
-        Code::UnschedulablePod,
-        mount.unwrap_or(fate.workload.spec),
-        message,
-    )
-    .help("run one pod, give each its own claim with a StatefulSet, or use ReadWriteMany");
+    let message =
+        format!("claim {} is ReadWriteOncePod, and another pod has it", quoted(&claim.name));
+    let finding =
+        Finding::new(Code::UnschedulablePod, mount.unwrap_or(fate.workload.spec), message)
+            .help("run one pod, give each its own claim with a StatefulSet, or use ReadWriteMany");
     if claim.spec.in_release {
-        finding.related(
-            claim.spec.spec.get("accessModes"),
-            "the claim's access mode",
-        )
+        finding.related(claim.spec.spec.get("accessModes"), "the claim's access mode")
     } else {
         finding
     }
@@ -159,14 +136,8 @@ fn unknown_node<'a>(fate: &Fate<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
         quoted(name)
     );
     let nodes = listed(outcome.inventory.nodes.iter().map(|node| node.name));
-    let finding = Finding::new(
-        Code::UnschedulablePod,
-        fate.workload.spec.get("nodeName"),
-        message,
-    );
-    Some(finding.help(format!(
-        "leave `nodeName` out, or name a node that exists: {nodes}"
-    )))
+    let finding = Finding::new(Code::UnschedulablePod, fate.workload.spec.get("nodeName"), message);
+    Some(finding.help(format!("leave `nodeName` out, or name a node that exists: {nodes}")))
 }
 
 fn beyond_limit(fate: &Fate<'_>) -> Option<Finding> {

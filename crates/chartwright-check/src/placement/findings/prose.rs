@@ -44,28 +44,20 @@ pub(super) fn domain_noun(topology_key: &str) -> String {
 
 /// A selector as kubectl takes it, in backticks.
 pub(super) fn selector<'r>(requirements: impl IntoIterator<Item = &'r Requirement<'r>>) -> String {
-    let written = requirements.into_iter().map(
-        |Requirement {
-             key,
-             operator,
-             values,
-         }| match (*operator, &values[..]) {
+    let written = requirements.into_iter().map(|Requirement { key, operator, values }| {
+        match (*operator, &values[..]) {
             ("In", [value]) => format!("{key}={value}"),
             ("Exists", _) => (*key).to_owned(),
             ("DoesNotExist", _) => format!("!{key}"),
             _ => format!("{key} {} ({})", operator.to_lowercase(), values.join(",")),
-        },
-    );
+        }
+    });
     format!("`{}`", written.collect::<Vec<_>>().join(",").escape_debug())
 }
 
 /// "class `fast`" or "no class".
 pub(super) fn class_phrase(name: &str) -> String {
-    if name.is_empty() {
-        "no class".to_owned()
-    } else {
-        format!("class {}", quoted(name))
-    }
+    if name.is_empty() { "no class".to_owned() } else { format!("class {}", quoted(name)) }
 }
 
 /// The way to give a claim the class of `volume`.

@@ -18,11 +18,7 @@ pub(crate) fn wrong_volumes(outcome: &Outcome<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for test in [ignored_volume, stranded_volume, shared_claim] {
         let mut reported = HashSet::new();
-        for claim in outcome
-            .binder
-            .claims_of_release()
-            .filter(|claim| claim.spec.in_release)
-        {
+        for claim in outcome.binder.claims_of_release().filter(|claim| claim.spec.in_release) {
             let place = claim.spec.spec.span();
             if !reported.contains(&place)
                 && let Some(finding) = test(claim, outcome)
@@ -39,11 +35,8 @@ fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findin
     let ClaimState::Provisioned { class, .. } = claim.state else {
         return None;
     };
-    let mut open = outcome
-        .inventory
-        .volumes
-        .iter()
-        .filter(|volume| is_open_to(volume, claim, outcome));
+    let mut open =
+        outcome.inventory.volumes.iter().filter(|volume| is_open_to(volume, claim, outcome));
     let (volume, mismatch) = open.find_map(|volume| {
         // A volume that is reserved for the claim needs no class in common with it.
         let counts =
@@ -68,10 +61,7 @@ fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findin
             "make the claim and the volume agree".to_owned(),
         ),
         None => (
-            format!(
-                "the pod may get a node that cannot mount volume {}",
-                quoted(volume.name)
-            ),
+            format!("the pod may get a node that cannot mount volume {}", quoted(volume.name)),
             "set `volumeName` on the claim".to_owned(),
         ),
     };
@@ -102,9 +92,7 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
         return None;
     };
     if class.waits_for_pod
-        || NETWORK_FILE_SYSTEMS
-            .iter()
-            .any(|name| class.provisioner.contains(name))
+        || NETWORK_FILE_SYSTEMS.iter().any(|name| class.provisioner.contains(name))
     {
         return None;
     }
@@ -124,10 +112,7 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
     let risk = if outcome.fates[workload.id].placed == 0 {
         return None;
     } else if !possible.is_subset(&usable) {
-        format!(
-            "in {}, where {id} cannot run",
-            listed(possible.difference(&usable).copied())
-        )
+        format!("in {}, where {id} cannot run", listed(possible.difference(&usable).copied()))
     } else if has_zone_rules(workload) {
         format!("in a zone that the affinity or spread rules of {id} forbid")
     } else if workload.mounts.len() > 1 {
@@ -138,28 +123,15 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
     let finding = Finding::new(
         Code::StrandedVolume,
         claim.spec.class,
-        format!(
-            "the volume of claim {} may be made {risk}",
-            quoted(&claim.name)
-        ),
+        format!("the volume of claim {} may be made {risk}", quoted(&claim.name)),
     )
-    .note(format!(
-        "class {} binds immediately, before the pod has a node",
-        quoted(class.name)
-    ))
+    .note(format!("class {} binds immediately, before the pod has a node", quoted(class.name)))
     .help("use a class with `volumeBindingMode: WaitForFirstConsumer`");
-    let confinement = [
-        workload.spec.get("nodeSelector"),
-        workload.node_rules.affinity,
-    ];
-    Some(
-        match confinement.into_iter().find(|rule| rule.is_present()) {
-            Some(rule) => {
-                finding.related(rule, format!("the pod can run only in {}", listed(usable)))
-            }
-            None => finding,
-        },
-    )
+    let confinement = [workload.spec.get("nodeSelector"), workload.node_rules.affinity];
+    Some(match confinement.into_iter().find(|rule| rule.is_present()) {
+        Some(rule) => finding.related(rule, format!("the pod can run only in {}", listed(usable))),
+        None => finding,
+    })
 }
 
 fn has_zone_rules(workload: &Workload<'_>) -> bool {
@@ -186,11 +158,7 @@ fn shared_claim<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding>
         claim.nodes.len(),
         node_names(outcome.inventory, &nodes[..2])
     );
-    let finding = Finding::new(
-        Code::SharedClaim,
-        claim.spec.spec.get("accessModes"),
-        message,
-    );
+    let finding = Finding::new(Code::SharedClaim, claim.spec.spec.get("accessModes"), message);
     Some(
         finding
             .note("the scheduler allows it, but only the pods of one node get the volume")

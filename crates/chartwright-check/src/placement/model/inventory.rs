@@ -61,32 +61,20 @@ impl<'a> Inventory<'a> {
             in_release,
         };
         let existing = cluster.iter().map(|object| entry(object, "default", false));
-        let entries: Vec<_> = existing
-            .chain(release.iter().map(|object| entry(object, namespace, true)))
-            .collect();
+        let entries: Vec<_> =
+            existing.chain(release.iter().map(|object| entry(object, namespace, true))).collect();
 
-        let nodes: Vec<_> = first_of_each(&entries, "Node")
-            .map(|entry| Node::new(entry.object))
-            .collect();
+        let nodes: Vec<_> =
+            first_of_each(&entries, "Node").map(|entry| Node::new(entry.object)).collect();
         let classes: BTreeMap<_, _> = of_kind(&entries, "storage.k8s.io", "StorageClass")
-            .map(|entry| {
-                (
-                    entry.object.name,
-                    Class::new(entry.object, entry.in_release),
-                )
-            })
+            .map(|entry| (entry.object.name, Class::new(entry.object, entry.in_release)))
             .collect();
         let workloads = workloads(&entries);
-        let terms = || {
-            workloads
-                .iter()
-                .flat_map(|workload| workload.pod_rules.terms())
-        };
+        let terms = || workloads.iter().flat_map(|workload| workload.pod_rules.terms());
         let topology_keys: HashSet<_> = terms().map(|term| term.topology_key).collect();
         let volumes = first_of_each(&entries, "PersistentVolume").enumerate();
-        let volumes: Vec<_> = volumes
-            .map(|(id, entry)| Volume::new(id, entry.object, entry.in_release))
-            .collect();
+        let volumes: Vec<_> =
+            volumes.map(|(id, entry)| Volume::new(id, entry.object, entry.in_release)).collect();
         Inventory {
             implied_claims: volumes.iter().filter_map(Volume::implied_claim).collect(),
             claims: of_kind(&entries, "", "PersistentVolumeClaim")
@@ -122,9 +110,7 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn release(&self) -> impl Iterator<Item = &Workload<'a>> {
-        self.workloads
-            .iter()
-            .take_while(|workload| workload.in_release)
+        self.workloads.iter().take_while(|workload| workload.in_release)
     }
 
     /// The release's claims and claim templates.
@@ -165,9 +151,7 @@ impl<'a> Inventory<'a> {
                 .filter_map(|value| self.workloads_by_label.get(&(rule.key, *value)));
             lists.flatten().copied().collect::<Vec<_>>()
         });
-        lists
-            .min_by_key(Vec::len)
-            .unwrap_or_else(|| (0..self.workloads.len()).collect())
+        lists.min_by_key(Vec::len).unwrap_or_else(|| (0..self.workloads.len()).collect())
     }
 }
 
@@ -193,17 +177,9 @@ fn first_of_each<'e, 'a>(
 
 fn newest_default<'a>(classes: &BTreeMap<&'a str, Class<'a>>) -> Option<&'a str> {
     let age = |class: &&Class<'a>| {
-        (
-            class.in_release,
-            class.root.at("metadata.creationTimestamp").text(),
-            Reverse(class.name),
-        )
+        (class.in_release, class.root.at("metadata.creationTimestamp").text(), Reverse(class.name))
     };
-    classes
-        .values()
-        .filter(|class| class.is_default())
-        .max_by_key(age)
-        .map(|class| class.name)
+    classes.values().filter(|class| class.is_default()).max_by_key(age).map(|class| class.name)
 }
 
 fn workloads<'a>(entries: &[Entry<'a>]) -> Vec<Workload<'a>> {
@@ -272,10 +248,7 @@ impl Domains {
             let next = numbers.len();
             Some(*numbers.entry(node.label(key)?.to_owned()).or_insert(next))
         };
-        Domains {
-            of_node: nodes.iter().map(number).collect(),
-            count: numbers.len(),
-        }
+        Domains { of_node: nodes.iter().map(number).collect(), count: numbers.len() }
     }
 }
 
@@ -304,16 +277,11 @@ impl<'a> Admission<'a> {
     }
 
     pub fn runtime_class(&self, spec: Field<'a>) -> Option<Field<'a>> {
-        self.runtime_classes
-            .get(spec.get("runtimeClassName").text())
-            .copied()
+        self.runtime_classes.get(spec.get("runtimeClassName").text()).copied()
     }
 
     pub fn default_requests(&self, namespace: &str) -> Resources<'a> {
-        self.default_requests
-            .get(namespace)
-            .cloned()
-            .unwrap_or_default()
+        self.default_requests.get(namespace).cloned().unwrap_or_default()
     }
 
     pub fn priority(&self, spec: Field<'a>) -> i64 {

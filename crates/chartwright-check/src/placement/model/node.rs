@@ -54,9 +54,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn meets(&self, requirements: &[Requirement<'_>]) -> bool {
-        requirements
-            .iter()
-            .all(|requirement| requirement.admits(self.label(requirement.key)))
+        requirements.iter().all(|requirement| requirement.admits(self.label(requirement.key)))
     }
 }
 
@@ -69,11 +67,8 @@ pub(crate) struct Taint<'a> {
 
 impl Taint<'_> {
     /// What a pod must tolerate to get onto a cordoned node.
-    pub const CORDON: Taint<'static> = Taint {
-        key: "node.kubernetes.io/unschedulable",
-        value: "",
-        effect: "NoSchedule",
-    };
+    pub const CORDON: Taint<'static> =
+        Taint { key: "node.kubernetes.io/unschedulable", value: "", effect: "NoSchedule" };
 
     pub fn is_binding(&self) -> bool {
         self.effect != "PreferNoSchedule"
@@ -97,18 +92,12 @@ pub(crate) struct NodeTerm<'a> {
 impl<'a> NodeTerm<'a> {
     pub fn new(term: Field<'a>) -> NodeTerm<'a> {
         let requirements = |key| term.get(key).items().map(Requirement::new).collect();
-        NodeTerm {
-            labels: requirements("matchExpressions"),
-            name: requirements("matchFields"),
-        }
+        NodeTerm { labels: requirements("matchExpressions"), name: requirements("matchFields") }
     }
 
     pub fn selects(&self, node: &Node<'_>) -> bool {
         !(self.labels.is_empty() && self.name.is_empty())
             && node.meets(&self.labels)
-            && self
-                .name
-                .iter()
-                .all(|requirement| requirement.admits(Some(node.name)))
+            && self.name.iter().all(|requirement| requirement.admits(Some(node.name)))
     }
 }

@@ -7,10 +7,7 @@ use crate::field::Field;
 use crate::selector::Requirement;
 
 /// Every pod is given tolerations for these, with the effect NoExecute.
-const OUTAGES: [&str; 2] = [
-    "node.kubernetes.io/not-ready",
-    "node.kubernetes.io/unreachable",
-];
+const OUTAGES: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 /// A DaemonSet's pods are given tolerations for these, with the effect NoSchedule.
 const DAEMON_CONDITIONS: [&str; 4] = [
     "node.kubernetes.io/disk-pressure",
@@ -44,25 +41,15 @@ impl<'a> NodeRules<'a> {
     ) -> NodeRules<'a> {
         let affinity = spec.at("affinity.nodeAffinity");
         let preferred = affinity.get(PREFERRED).items().map(|term| {
-            (
-                term.get("weight").number().unwrap_or_default(),
-                NodeTerm::new(term.get("preference")),
-            )
+            (term.get("weight").number().unwrap_or_default(), NodeTerm::new(term.get("preference")))
         });
-        let sources = [
-            Some(spec),
-            runtime_class.map(|class| class.get("scheduling")),
-        ];
+        let sources = [Some(spec), runtime_class.map(|class| class.get("scheduling"))];
         let sources = sources.iter().flatten();
-        let selector = sources
-            .clone()
-            .flat_map(|source| source.get("nodeSelector").entries());
+        let selector = sources.clone().flat_map(|source| source.get("nodeSelector").entries());
         let tolerations = sources.flat_map(|source| source.get("tolerations").items());
         let implied = implied_tolerations(is_daemon, spec.get("hostNetwork").is_true());
         NodeRules {
-            selector: selector
-                .map(|(key, value)| Requirement::equals(key, value.text()))
-                .collect(),
+            selector: selector.map(|(key, value)| Requirement::equals(key, value.text())).collect(),
             affinity: affinity.get(REQUIRED),
             required: affinity
                 .get(REQUIRED)
@@ -85,16 +72,11 @@ impl<'a> NodeRules<'a> {
     }
 
     pub fn tolerates(&self, taint: &Taint<'_>) -> bool {
-        self.tolerations
-            .iter()
-            .any(|toleration| toleration.covers(taint))
+        self.tolerations.iter().any(|toleration| toleration.covers(taint))
     }
 
     pub fn barring_taint<'n>(&self, node: &Node<'n>) -> Option<Taint<'n>> {
-        node.taints
-            .iter()
-            .copied()
-            .find(|taint| taint.is_binding() && !self.tolerates(taint))
+        node.taints.iter().copied().find(|taint| taint.is_binding() && !self.tolerates(taint))
     }
 
     pub fn admits(&self, node: &Node<'_>) -> bool {
@@ -109,16 +91,11 @@ impl<'a> NodeRules<'a> {
 }
 
 fn implied_tolerations<'a>(is_daemon: bool, has_host_network: bool) -> Vec<Toleration<'a>> {
-    let any_value = |key, effect| Toleration {
-        key,
-        value: None,
-        effect,
-    };
+    let any_value = |key, effect| Toleration { key, value: None, effect };
     let mut tolerations = Vec::from(OUTAGES.map(|key| any_value(key, "NoExecute")));
     if is_daemon {
-        let conditions = DAEMON_CONDITIONS
-            .into_iter()
-            .chain(has_host_network.then_some(NO_NETWORK));
+        let conditions =
+            DAEMON_CONDITIONS.into_iter().chain(has_host_network.then_some(NO_NETWORK));
         tolerations.extend(conditions.map(|key| any_value(key, "NoSchedule")));
     }
     tolerations

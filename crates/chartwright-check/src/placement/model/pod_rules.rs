@@ -48,10 +48,8 @@ impl<'a> PodRules<'a> {
                 )
             })
         };
-        let (towards, away) = (
-            spec.at("affinity.podAffinity"),
-            spec.at("affinity.podAntiAffinity"),
-        );
+        let (towards, away) =
+            (spec.at("affinity.podAffinity"), spec.at("affinity.podAntiAffinity"));
         let (hard, soft): (Vec<_>, Vec<_>) = spec
             .get("topologySpreadConstraints")
             .items()
@@ -61,38 +59,24 @@ impl<'a> PodRules<'a> {
             affinity: towards.get(REQUIRED).items().map(term).collect(),
             anti_affinity: away.get(REQUIRED).items().map(term).collect(),
             spreads: hard.into_iter().map(term).map(Spread::new).collect(),
-            preferences: weighted(towards, 1.0)
-                .chain(weighted(away, -1.0))
-                .chain(soft)
-                .collect(),
+            preferences: weighted(towards, 1.0).chain(weighted(away, -1.0)).chain(soft).collect(),
         }
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &PodTerm<'a>> {
         let spreads = self.spreads.iter().map(|spread| &spread.term);
         let preferences = self.preferences.iter().map(|(_, term)| term);
-        self.affinity
-            .iter()
-            .chain(&self.anti_affinity)
-            .chain(spreads)
-            .chain(preferences)
+        self.affinity.iter().chain(&self.anti_affinity).chain(spreads).chain(preferences)
     }
 }
 
 impl<'a> PodTerm<'a> {
     fn new(field: Field<'a>, namespace: &'a str, labels: &Labels<'a>) -> PodTerm<'a> {
-        let selector = |key| {
-            Some(field.get(key))
-                .filter(|field| field.is_present())
-                .map(LabelSelector::new)
-        };
+        let selector =
+            |key| Some(field.get(key)).filter(|field| field.is_present()).map(LabelSelector::new);
         let own_labels = |keys, operator| {
             field.get(keys).strings().filter_map(move |key| {
-                Some(Requirement {
-                    key,
-                    operator,
-                    values: vec![labels.get(key)?],
-                })
+                Some(Requirement { key, operator, values: vec![labels.get(key)?] })
             })
         };
         let mut term = PodTerm {
@@ -103,12 +87,8 @@ impl<'a> PodTerm<'a> {
             namespace_selector: selector("namespaceSelector"),
         };
         if let Some(selector) = &mut term.selector {
-            selector
-                .requirements
-                .extend(own_labels("matchLabelKeys", "In"));
-            selector
-                .requirements
-                .extend(own_labels("mismatchLabelKeys", "NotIn"));
+            selector.requirements.extend(own_labels("matchLabelKeys", "In"));
+            selector.requirements.extend(own_labels("mismatchLabelKeys", "NotIn"));
         }
         if term.namespaces.is_empty() && term.namespace_selector.is_none() {
             term.namespaces.push(namespace);
@@ -117,9 +97,7 @@ impl<'a> PodTerm<'a> {
     }
 
     pub fn requirements(&self) -> impl Iterator<Item = &Requirement<'a>> {
-        self.selector
-            .iter()
-            .flat_map(|selector| &selector.requirements)
+        self.selector.iter().flat_map(|selector| &selector.requirements)
     }
 
     pub fn selects(&self, pod: Pod<'_>, inventory: &Inventory<'_>) -> bool {
@@ -128,22 +106,16 @@ impl<'a> PodTerm<'a> {
             selector.matches(|key| inventory.namespace_label(namespace, key))
         };
         self.selector.is_some()
-            && self
-                .requirements()
-                .all(|rule| rule.admits(pod.label(rule.key).as_deref()))
+            && self.requirements().all(|rule| rule.admits(pod.label(rule.key).as_deref()))
             && (self.namespaces.contains(&namespace)
-                || self
-                    .namespace_selector
-                    .as_ref()
-                    .is_some_and(selects_namespace))
+                || self.namespace_selector.as_ref().is_some_and(selects_namespace))
     }
 }
 
 impl<'a> Spread<'a> {
     fn new(mut term: PodTerm<'a>) -> Spread<'a> {
         // Unlike in an affinity term, an empty selector counts no pod.
-        term.selector
-            .take_if(|selector| selector.requirements.is_empty());
+        term.selector.take_if(|selector| selector.requirements.is_empty());
         let field = term.field;
         Spread {
             term,

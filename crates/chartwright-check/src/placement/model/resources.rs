@@ -16,12 +16,7 @@ impl<'a> Resources<'a> {
     pub fn new(amounts: Field<'a>) -> Resources<'a> {
         let millis = |amount: Field<'_>| amount.quantity().map_or(0, Quantity::millis).max(0);
         let saturated = |amount| i64::try_from(millis(amount)).unwrap_or(i64::MAX);
-        Resources(
-            amounts
-                .entries()
-                .map(|(name, amount)| (name, saturated(amount)))
-                .collect(),
-        )
+        Resources(amounts.entries().map(|(name, amount)| (name, saturated(amount))).collect())
     }
 
     /// What the scheduler reserves for a pod, which includes one of the node's `pods`.
@@ -58,10 +53,7 @@ impl<'a> Resources<'a> {
     }
 
     pub fn millis(&self, name: &str) -> i64 {
-        self.0
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map_or(0, |(_, amount)| *amount)
+        self.0.iter().find(|(known, _)| *known == name).map_or(0, |(_, amount)| *amount)
     }
 
     pub fn amount(&self, name: &str) -> Quantity {
@@ -88,10 +80,7 @@ impl<'a> Resources<'a> {
 
     /// The first resource of which `free` has too little. Asking for none always succeeds.
     pub fn lacking_in(&self, free: &Resources<'_>) -> Option<&'a str> {
-        let lacking = self
-            .0
-            .iter()
-            .find(|(name, amount)| *amount > free.millis(name).max(0));
+        let lacking = self.0.iter().find(|(name, amount)| *amount > free.millis(name).max(0));
         lacking.map(|(name, _)| *name)
     }
 
@@ -126,16 +115,10 @@ impl<'a> HostPort<'a> {
 
     /// The ports that a pod holds for as long as it runs.
     pub fn all_of(spec: Field<'a>) -> Vec<HostPort<'a>> {
-        let sidecars = spec
-            .get("initContainers")
-            .items()
-            .filter(|container| is_sidecar(*container));
+        let sidecars =
+            spec.get("initContainers").items().filter(|container| is_sidecar(*container));
         let containers = spec.get("containers").items().chain(sidecars);
-        let key = if spec.get("hostNetwork").is_true() {
-            "containerPort"
-        } else {
-            "hostPort"
-        };
+        let key = if spec.get("hostNetwork").is_true() { "containerPort" } else { "hostPort" };
         let ports = containers.flat_map(|container| container.get("ports").items());
         let ports = ports.filter_map(|port| {
             Some(HostPort {

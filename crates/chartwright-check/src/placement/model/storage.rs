@@ -46,10 +46,7 @@ pub(crate) struct Class<'a> {
 impl<'a> Class<'a> {
     pub fn new(object: &Object<'a>, in_release: bool) -> Class<'a> {
         let root = object.root;
-        let requirement = |rule| Requirement {
-            operator: "In",
-            ..Requirement::new(rule)
-        };
+        let requirement = |rule| Requirement { operator: "In", ..Requirement::new(rule) };
         let topologies = root.get("allowedTopologies").items();
         Class {
             name: object.name,
@@ -58,21 +55,14 @@ impl<'a> Class<'a> {
             provisioner: root.get("provisioner").text(),
             waits_for_pod: root.get("volumeBindingMode").text() == "WaitForFirstConsumer",
             allowed_topologies: topologies
-                .map(|term| {
-                    term.get("matchLabelExpressions")
-                        .items()
-                        .map(requirement)
-                        .collect()
-                })
+                .map(|term| term.get("matchLabelExpressions").items().map(requirement).collect())
                 .collect(),
         }
     }
 
     pub fn is_default(&self) -> bool {
         let annotations = self.root.at("metadata.annotations");
-        DEFAULT_ANNOTATIONS
-            .iter()
-            .any(|key| annotations.get(key).text() == "true")
+        DEFAULT_ANNOTATIONS.iter().any(|key| annotations.get(key).text() == "true")
     }
 
     pub fn provisions(&self) -> bool {
@@ -89,11 +79,7 @@ impl<'a> Class<'a> {
 /// Where a claim or a volume names its class. The annotation wins over the field.
 fn class_field(root: Field<'_>) -> Field<'_> {
     let annotation = root.at("metadata.annotations").get(CLASS_ANNOTATION);
-    if annotation.is_present() {
-        annotation
-    } else {
-        root.at("spec.storageClassName")
-    }
+    if annotation.is_present() { annotation } else { root.at("spec.storageClassName") }
 }
 
 /// A claim, or the template of several.
@@ -121,7 +107,10 @@ impl<'a> Traits<'a> {
     fn new(spec: Field<'a>) -> Traits<'a> {
         Traits {
             volume_mode: spec.get("volumeMode").text_or("Filesystem"),
-            attributes_class: spec.get("volumeAttributesClassName").str().filter(|name| !name.is_empty()),
+            attributes_class: spec
+                .get("volumeAttributesClassName")
+                .str()
+                .filter(|name| !name.is_empty()),
         }
     }
 }
@@ -141,10 +130,7 @@ impl<'a> ClaimSpec<'a> {
             namespace,
             spec,
             class: class_field(root),
-            size: spec
-                .at("resources.requests.storage")
-                .quantity()
-                .unwrap_or_default(),
+            size: spec.at("resources.requests.storage").quantity().unwrap_or_default(),
             access_modes: spec.get("accessModes").strings().collect(),
             selector: LabelSelector::new(spec.get("selector")),
             traits: Traits::new(spec),
@@ -152,10 +138,7 @@ impl<'a> ClaimSpec<'a> {
     }
 
     pub fn volume_name(&self) -> Option<&'a str> {
-        self.spec
-            .get("volumeName")
-            .str()
-            .filter(|name| !name.is_empty())
+        self.spec.get("volumeName").str().filter(|name| !name.is_empty())
     }
 
     /// Where the claim asks for what a volume lacks.
@@ -233,10 +216,7 @@ impl<'a> Volume<'a> {
     /// The claim that has the volume already, with its namespace and name.
     pub fn implied_claim(&self) -> Option<((&'a str, &'a str), ClaimSpec<'a>)> {
         let (namespace, name) = self.reserved_for.filter(|_| self.is_bound)?;
-        Some((
-            (namespace, name),
-            ClaimSpec::new(self.object, self.object.root, namespace, false),
-        ))
+        Some(((namespace, name), ClaimSpec::new(self.object, self.object.root, namespace, false)))
     }
 
     pub fn is_reserved_for(&self, namespace: &str, name: &str) -> bool {
@@ -246,14 +226,7 @@ impl<'a> Volume<'a> {
     /// `class` is the claim's, after defaulting.
     pub fn mismatches(&self, claim: &ClaimSpec<'_>, class: &str) -> impl Iterator<Item = Mismatch> {
         use Mismatch::{AccessModes, AttributesClass, Class, Selector, Size, VolumeMode};
-        let kinds = [
-            Class,
-            Size,
-            AccessModes,
-            VolumeMode,
-            AttributesClass,
-            Selector,
-        ];
+        let kinds = [Class, Size, AccessModes, VolumeMode, AttributesClass, Selector];
         kinds.into_iter().filter(move |kind| match kind {
             Class => self.class != class,
             Size => self.capacity < claim.size,
@@ -277,21 +250,13 @@ impl<'a> Volume<'a> {
                 places.split("__").any(|listed| Some(listed) == place)
             })
         };
-        let is_nowhere = || {
-            PLACE_LABELS
-                .iter()
-                .all(|(key, _)| node.label(key).is_none())
-        };
+        let is_nowhere = || PLACE_LABELS.iter().all(|(key, _)| node.label(key).is_none());
         self.affinity_selects(node) && (PLACE_LABELS.iter().all(agrees) || is_nowhere())
     }
 
     /// What ties the volume to some nodes.
     pub fn tether(&self) -> Field<'a> {
-        let key = if self.affinity.is_empty() {
-            "metadata.labels"
-        } else {
-            "spec.nodeAffinity"
-        };
+        let key = if self.affinity.is_empty() { "metadata.labels" } else { "spec.nodeAffinity" };
         self.object.root.at(key)
     }
 }

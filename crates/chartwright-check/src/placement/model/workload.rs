@@ -57,11 +57,7 @@ pub(crate) enum Mount<'a> {
     /// The `claimName` of a claim that is defined elsewhere.
     Shared(Field<'a>),
     /// A claim for each pod, whose name has the pod's between a prefix and a suffix.
-    Own {
-        prefix: String,
-        suffix: String,
-        spec: Box<ClaimSpec<'a>>,
-    },
+    Own { prefix: String, suffix: String, spec: Box<ClaimSpec<'a>> },
 }
 
 #[derive(Clone, Copy)]
@@ -92,11 +88,8 @@ impl<'a> Workload<'a> {
         let runtime_class = admission.runtime_class(spec);
         let overhead =
             runtime_class.map_or(spec.get("overhead"), |class| class.at("overhead.podFixed"));
-        let defaults = if in_release {
-            admission.default_requests(namespace)
-        } else {
-            Resources::default()
-        };
+        let defaults =
+            if in_release { admission.default_requests(namespace) } else { Resources::default() };
         Some(Workload {
             id,
             object,
@@ -116,10 +109,7 @@ impl<'a> Workload<'a> {
 
     /// The node that the pods name, which takes them past the scheduler.
     pub fn node_name(&self) -> Option<&'a str> {
-        self.spec
-            .get("nodeName")
-            .str()
-            .filter(|name| !name.is_empty())
+        self.spec.get("nodeName").str().filter(|name| !name.is_empty())
     }
 
     /// Whether each pod is made only once the one before it is ready.
@@ -129,16 +119,8 @@ impl<'a> Workload<'a> {
     }
 
     pub fn first_pod(&'a self) -> Pod<'a> {
-        let start = self
-            .object
-            .root
-            .at("spec.ordinals.start")
-            .int()
-            .unwrap_or(0);
-        Pod {
-            workload: self,
-            ordinal: u64::try_from(start).unwrap_or(0),
-        }
+        let start = self.object.root.at("spec.ordinals.start").int().unwrap_or(0);
+        Pod { workload: self, ordinal: u64::try_from(start).unwrap_or(0) }
     }
 
     /// Where the number of pods is written.
@@ -166,9 +148,7 @@ impl<'a> Pod<'a> {
     /// Where the real name has a random end, the ordinal stands in for it.
     pub fn name(self) -> String {
         match self.workload.object {
-            Object {
-                kind: "Pod", name, ..
-            } => (*name).to_owned(),
+            Object { kind: "Pod", name, .. } => (*name).to_owned(),
             Object { name, .. } => format!("{name}-{}", self.ordinal),
         }
     }
@@ -180,11 +160,7 @@ impl<'a> Pod<'a> {
             POD_NAME if object.kind == "StatefulSet" => Some(self.name().into()),
             POD_INDEX if object.kind == "StatefulSet" => Some(self.ordinal.to_string().into()),
             COMPLETION_INDEX if is_indexed() => Some(self.ordinal.to_string().into()),
-            _ => self
-                .workload
-                .labels
-                .get(key)
-                .map(Cow::Borrowed),
+            _ => self.workload.labels.get(key).map(Cow::Borrowed),
         }
     }
 }
@@ -205,11 +181,7 @@ fn controller_labels(kind: &str) -> &'static [&'static str] {
 }
 
 fn job_spec<'a>(object: &Object<'a>) -> Field<'a> {
-    object.root.at(if object.kind == "CronJob" {
-        "spec.jobTemplate.spec"
-    } else {
-        "spec"
-    })
+    object.root.at(if object.kind == "CronJob" { "spec.jobTemplate.spec" } else { "spec" })
 }
 
 fn count_field<'a>(object: &Object<'a>) -> Field<'a> {
@@ -221,11 +193,7 @@ fn count_field<'a>(object: &Object<'a>) -> Field<'a> {
 
 fn replicas(object: &Object<'_>) -> Replicas {
     let spec = job_spec(object);
-    let halts = [
-        spec.get("suspend"),
-        object.root.at("spec.suspend"),
-        spec.get("paused"),
-    ];
+    let halts = [spec.get("suspend"), object.root.at("spec.suspend"), spec.get("paused")];
     if object.kind == "DaemonSet" {
         return Replicas::PerNode;
     }

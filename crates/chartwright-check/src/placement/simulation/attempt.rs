@@ -30,11 +30,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         order: Order,
     ) -> Attempt<'s, 'a> {
         Attempt {
-            fences: inventory
-                .nodes
-                .iter()
-                .map(|node| fence(workload, node))
-                .collect(),
+            fences: inventory.nodes.iter().map(|node| fence(workload, node)).collect(),
             neighbours: Neighbours::new(workload.first_pod(), inventory, occupancy),
             ranking: Ranking::new(inventory, workload, occupancy, order),
             inventory,
@@ -90,39 +86,28 @@ impl<'s, 'a> Attempt<'s, 'a> {
             Replicas::PerNode => pod.ordinal as usize..pod.ordinal as usize + 1,
             Replicas::Count(_) => 0..self.inventory.nodes.len(),
         };
-        let open: Vec<_> = nodes
-            .clone()
-            .filter(|&node| self.obstacle(node, mounted).is_none())
-            .collect();
-        self.ranking
-            .best(&open, &self.neighbours, self.occupancy)
-            .ok_or_else(|| {
-                let mut by_obstacle: BTreeMap<_, Vec<_>> = BTreeMap::new();
-                for (obstacle, node) in
-                    nodes.filter_map(|node| Some((self.obstacle(node, mounted)?, node)))
-                {
-                    by_obstacle.entry(obstacle).or_default().push(node);
-                }
-                Refusal::Nodes(by_obstacle)
-            })
+        let open: Vec<_> =
+            nodes.clone().filter(|&node| self.obstacle(node, mounted).is_none()).collect();
+        self.ranking.best(&open, &self.neighbours, self.occupancy).ok_or_else(|| {
+            let mut by_obstacle: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for (obstacle, node) in
+                nodes.filter_map(|node| Some((self.obstacle(node, mounted)?, node)))
+            {
+                by_obstacle.entry(obstacle).or_default().push(node);
+            }
+            Refusal::Nodes(by_obstacle)
+        })
     }
 
     fn obstacle(&self, node: usize, mounted: &Mounted) -> Option<Obstacle<'a>> {
-        let taken_port = || {
-            self.workload
-                .host_ports
-                .iter()
-                .position(|port| self.occupancy.is_taken(port, node))
-        };
+        let taken_port =
+            || self.workload.host_ports.iter().position(|port| self.occupancy.is_taken(port, node));
         self.fences[node]
             .or_else(|| self.neighbours.obstacle(node))
             .or_else(|| taken_port().map(Obstacle::HostPort))
             .or_else(|| self.binder.volumes_on(mounted, node).err())
             .or_else(|| {
-                self.workload
-                    .requests
-                    .lacking_in(self.occupancy.free(node))
-                    .map(Obstacle::Resource)
+                self.workload.requests.lacking_in(self.occupancy.free(node)).map(Obstacle::Resource)
             })
             .or_else(|| self.neighbours.skew(node))
     }
@@ -144,10 +129,6 @@ fn fence<'a>(workload: &Workload<'a>, node: &Node<'a>) -> Option<Obstacle<'a>> {
 /// The field that keeps a pod from the default scheduler, if there is one.
 fn hold(spec: Field<'_>) -> Option<Field<'_>> {
     let scheduler = spec.get("schedulerName");
-    let gate = spec
-        .get("schedulingGates")
-        .items()
-        .next()
-        .map(|gate| gate.get("name"));
+    let gate = spec.get("schedulingGates").items().next().map(|gate| gate.get("name"));
     gate.or(Some(scheduler).filter(|name| !matches!(name.text(), "" | "default-scheduler")))
 }

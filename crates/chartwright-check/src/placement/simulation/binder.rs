@@ -70,9 +70,7 @@ impl<'a> Binder<'a> {
     }
 
     pub fn claims_of_release(&self) -> impl Iterator<Item = &Claim<'a>> {
-        self.claims
-            .iter()
-            .filter(|claim| claim.is_of_release || !claim.consumers.is_empty())
+        self.claims.iter().filter(|claim| claim.is_of_release || !claim.consumers.is_empty())
     }
 
     pub fn holder(&self, volume: &Volume<'_>) -> Option<&Claim<'a>> {
@@ -84,11 +82,7 @@ impl<'a> Binder<'a> {
         let (mut claims, mut missing) = (Vec::new(), None);
         for mount in &pod.workload.mounts {
             match mount {
-                Mount::Own {
-                    prefix,
-                    suffix,
-                    spec,
-                } => {
+                Mount::Own { prefix, suffix, spec } => {
                     claims.push(self.create(spec, format!("{prefix}{}{suffix}", pod.name())));
                 }
                 Mount::Shared(name) => match self.find(pod.workload.namespace, name.text()) {
@@ -108,10 +102,8 @@ impl<'a> Binder<'a> {
         if let Some(refusal) = claims.iter().find_map(|&number| self.refusal(number)) {
             return Err(refusal);
         }
-        let suitable = claims
-            .iter()
-            .map(|&number| self.suitable_volumes(&self.claims[number]))
-            .collect();
+        let suitable =
+            claims.iter().map(|&number| self.suitable_volumes(&self.claims[number])).collect();
         Ok(Mounted { claims, suitable })
     }
 
@@ -134,9 +126,7 @@ impl<'a> Binder<'a> {
             let is_left =
                 |volume: &Volume<'_>| taken.iter().all(|(_, other)| other.id != volume.id);
             let found = suitable.as_ref().and_then(|suitable| {
-                self.stock[node]
-                    .iter()
-                    .find(|volume| suitable[volume.id] && is_left(volume))
+                self.stock[node].iter().find(|volume| suitable[volume.id] && is_left(volume))
             });
             match found {
                 Some(volume) => taken.push((number, volume)),
@@ -156,10 +146,8 @@ impl<'a> Binder<'a> {
         for &number in &mounted.claims {
             let claim = &mut self.claims[number];
             if let ClaimState::AwaitsPod(class) = claim.state {
-                claim.state = ClaimState::Provisioned {
-                    class,
-                    zone: self.inventory.nodes[node].label(ZONE),
-                };
+                claim.state =
+                    ClaimState::Provisioned { class, zone: self.inventory.nodes[node].label(ZONE) };
             }
             if pod.workload.timing() == Timing::Lasting {
                 claim.nodes.push(node);
@@ -168,15 +156,8 @@ impl<'a> Binder<'a> {
     }
 
     fn attach_existing_pods(&mut self) {
-        for workload in self
-            .inventory
-            .workloads
-            .iter()
-            .filter(|workload| !workload.in_release)
-        {
-            let node = workload
-                .node_name()
-                .and_then(|name| self.inventory.node_number(name));
+        for workload in self.inventory.workloads.iter().filter(|workload| !workload.in_release) {
+            let node = workload.node_name().and_then(|name| self.inventory.node_number(name));
             for mount in &workload.mounts {
                 if let Mount::Shared(name) = mount
                     && let Some(number) = self.find(workload.namespace, name.text())
@@ -191,20 +172,19 @@ impl<'a> Binder<'a> {
     fn find(&mut self, namespace: &'a str, name: &'a str) -> Option<usize> {
         let listed = self.numbers.get(&(namespace, name.to_owned())).copied();
         listed.or_else(|| {
-            Some(self.create(
-                self.inventory.implied_claims.get(&(namespace, name))?,
-                name.to_owned(),
-            ))
+            Some(
+                self.create(
+                    self.inventory.implied_claims.get(&(namespace, name))?,
+                    name.to_owned(),
+                ),
+            )
         })
     }
 
     /// Does nothing if a claim of that name exists.
     fn create(&mut self, spec: &'a ClaimSpec<'a>, name: String) -> usize {
         let next = self.claims.len();
-        let number = *self
-            .numbers
-            .entry((spec.namespace, name.clone()))
-            .or_insert(next);
+        let number = *self.numbers.entry((spec.namespace, name.clone())).or_insert(next);
         if number == next {
             let state = self.first_state(spec, &name);
             if let ClaimState::Bound(volume) = state {
@@ -226,16 +206,9 @@ impl<'a> Binder<'a> {
     /// What becomes of a claim before any pod is placed.
     fn first_state(&self, spec: &ClaimSpec<'a>, name: &str) -> ClaimState<'a> {
         let class_name = self.inventory.class_name(spec);
-        let free = self
-            .inventory
-            .volumes
-            .iter()
-            .filter(|volume| self.holders[volume.id].is_none());
+        let free = self.inventory.volumes.iter().filter(|volume| self.holders[volume.id].is_none());
         let is_reserved = |volume: &Volume<'_>| volume.is_reserved_for(spec.namespace, name);
-        if let Some(volume) = free
-            .clone()
-            .find(|volume| volume.is_bound && is_reserved(volume))
-        {
+        if let Some(volume) = free.clone().find(|volume| volume.is_bound && is_reserved(volume)) {
             return ClaimState::Bound(volume);
         }
         if let Some(wanted) = spec.volume_name() {
@@ -245,10 +218,7 @@ impl<'a> Binder<'a> {
                     || volume.reserved_for.is_none()
                         && mismatches.all(|kind| kind == Mismatch::Selector)
             };
-            return match free
-                .clone()
-                .find(|volume| volume.name == wanted && accepts(volume))
-            {
+            return match free.clone().find(|volume| volume.name == wanted && accepts(volume)) {
                 Some(volume) => ClaimState::Bound(volume),
                 None if spec.object.root.at("status.phase").text() == "Bound" => {
                     ClaimState::BoundToUnlisted(wanted)
@@ -270,11 +240,7 @@ impl<'a> Binder<'a> {
             }
         });
         let best = matching.min_by_key(|volume| {
-            (
-                volume.access_modes.len(),
-                !is_reserved(volume),
-                volume.capacity,
-            )
+            (volume.access_modes.len(), !is_reserved(volume), volume.capacity)
         });
         match (best, class) {
             (Some(volume), _) => ClaimState::Bound(volume),
@@ -312,10 +278,7 @@ impl<'a> Binder<'a> {
 
 fn stock<'a>(inventory: &'a Inventory<'a>) -> Vec<Vec<&'a Volume<'a>>> {
     let waits = |volume: &Volume<'_>| {
-        inventory
-            .classes
-            .get(volume.class)
-            .is_some_and(|class| class.waits_for_pod)
+        inventory.classes.get(volume.class).is_some_and(|class| class.waits_for_pod)
     };
     let mut volumes: Vec<_> = inventory
         .volumes
@@ -323,13 +286,8 @@ fn stock<'a>(inventory: &'a Inventory<'a>) -> Vec<Vec<&'a Volume<'a>>> {
         .filter(|volume| volume.reserved_for.is_none() && waits(volume))
         .collect();
     volumes.sort_by_key(|volume| volume.capacity);
-    let within_reach = |node| {
-        volumes
-            .iter()
-            .copied()
-            .filter(|volume| volume.affinity_selects(node))
-            .collect()
-    };
+    let within_reach =
+        |node| volumes.iter().copied().filter(|volume| volume.affinity_selects(node)).collect();
     inventory.nodes.iter().map(within_reach).collect()
 }
 
@@ -338,9 +296,7 @@ impl ClaimState<'_> {
     pub fn reaches(self, node: &Node<'_>) -> bool {
         match self {
             ClaimState::Bound(volume) => volume.reaches(node),
-            ClaimState::Provisioned {
-                zone: Some(zone), ..
-            } => node.label(ZONE) == Some(zone),
+            ClaimState::Provisioned { zone: Some(zone), .. } => node.label(ZONE) == Some(zone),
             ClaimState::Provisioned { class, zone: None } => class.allows(node),
             ClaimState::BoundToUnlisted(_) => true,
             ClaimState::AwaitsPod(_) | ClaimState::Unbound => false,

@@ -113,11 +113,7 @@ impl<'a> Outcome<'a> {
         for hook in queued(inventory, Timing::Before, order) {
             outcome.settle(vec![hook], &mut occupancy.clone(), order);
         }
-        outcome.settle(
-            queued(inventory, Timing::Lasting, order),
-            &mut occupancy,
-            order,
-        );
+        outcome.settle(queued(inventory, Timing::Lasting, order), &mut occupancy, order);
         for visitor in queued(inventory, Timing::After, order) {
             outcome.settle(vec![visitor], &mut occupancy.clone(), order);
         }
@@ -131,14 +127,8 @@ impl<'a> Outcome<'a> {
             let before = occupancy.population();
             for &workload in &unsettled {
                 let fate = &mut self.fates[workload];
-                Attempt::new(
-                    self.inventory,
-                    fate.workload,
-                    occupancy,
-                    &mut self.binder,
-                    order,
-                )
-                .place(fate);
+                Attempt::new(self.inventory, fate.workload, occupancy, &mut self.binder, order)
+                    .place(fate);
             }
             unsettled.retain(|&workload| self.fates[workload].awaits_other_pods());
             if unsettled.is_empty() || occupancy.population() == before {
@@ -155,14 +145,10 @@ impl<'a> Outcome<'a> {
 }
 
 fn queued(inventory: &Inventory<'_>, timing: Timing, order: Order) -> Vec<usize> {
-    let mut workloads: Vec<_> = inventory
-        .release()
-        .filter(|workload| workload.timing() == timing)
-        .collect();
+    let mut workloads: Vec<_> =
+        inventory.release().filter(|workload| workload.timing() == timing).collect();
     workloads.sort_by_key(|workload| {
-        INSTALL_ORDER
-            .iter()
-            .position(|kind| *kind == workload.object.kind)
+        INSTALL_ORDER.iter().position(|kind| *kind == workload.object.kind)
     });
     if order == Order::Reversed {
         workloads.reverse();
@@ -181,12 +167,9 @@ fn replica_limit(inventory: &Inventory<'_>) -> u64 {
         });
         counts.sum()
     };
-    let mut limits = std::iter::successors(Some(MOST_REPLICAS), |limit| {
-        (*limit > 1).then_some(limit / 2)
-    });
-    limits
-        .find(|&limit| total(limit) <= MOST_REPLICAS)
-        .unwrap_or(1)
+    let mut limits =
+        std::iter::successors(Some(MOST_REPLICAS), |limit| (*limit > 1).then_some(limit / 2));
+    limits.find(|&limit| total(limit) <= MOST_REPLICAS).unwrap_or(1)
 }
 
 impl<'a> Fate<'a> {
@@ -205,19 +188,8 @@ impl<'a> Fate<'a> {
                 (hosts.len() as u64, hosts)
             }
         };
-        let queue = ordinals
-            .into_iter()
-            .map(|ordinal| Pod { workload, ordinal })
-            .collect();
-        Fate {
-            workload,
-            wanted,
-            placed: 0,
-            pending: 0,
-            unjudged: 0,
-            refusal: None,
-            queue,
-        }
+        let queue = ordinals.into_iter().map(|ordinal| Pod { workload, ordinal }).collect();
+        Fate { workload, wanted, placed: 0, pending: 0, unjudged: 0, refusal: None, queue }
     }
 
     fn awaits_other_pods(&self) -> bool {

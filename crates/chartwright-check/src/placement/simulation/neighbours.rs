@@ -44,12 +44,8 @@ impl<'a> Neighbours<'a> {
         let rules = &pod.workload.pod_rules;
         let filled = |term| Tally::new(term, inventory).filled(occupancy, inventory, |_, _| true);
         // Only a pod that matches every affinity term counts for any of them.
-        let attracts = |other: Pod<'a>| {
-            rules
-                .affinity
-                .iter()
-                .all(|term| term.selects(other, inventory))
-        };
+        let attracts =
+            |other: Pod<'a>| rules.affinity.iter().all(|term| term.selects(other, inventory));
         let affinity = rules.affinity.iter().map(|term| {
             Tally::new(term, inventory).filled(occupancy, inventory, |other, _| attracts(other))
         });
@@ -57,10 +53,7 @@ impl<'a> Neighbours<'a> {
         Neighbours {
             inventory,
             is_founder: attracts(pod)
-                && affinity
-                    .iter()
-                    .flat_map(|tally| &tally.counts)
-                    .all(|count| *count == 0),
+                && affinity.iter().flat_map(|tally| &tally.counts).all(|count| *count == 0),
             affinity,
             anti_affinity: rules.anti_affinity.iter().map(filled).collect(),
             spreads: rules
@@ -86,19 +79,11 @@ impl<'a> Neighbours<'a> {
             self.affinity.iter_mut().for_each(|tally| tally.add(node));
         }
         let preferences = self.preferences.iter_mut().map(|(_, tally)| tally);
-        for tally in self
-            .anti_affinity
-            .iter_mut()
-            .chain(preferences)
-            .filter(|tally| selects(tally))
+        for tally in self.anti_affinity.iter_mut().chain(preferences).filter(|tally| selects(tally))
         {
             tally.add(node);
         }
-        for spread in self
-            .spreads
-            .iter_mut()
-            .filter(|spread| selects(&spread.tally))
-        {
+        for spread in self.spreads.iter_mut().filter(|spread| selects(&spread.tally)) {
             spread.tally.add(node);
             spread.set_ceiling(true);
         }
@@ -106,26 +91,18 @@ impl<'a> Neighbours<'a> {
 
     /// What affinity and anti-affinity have against `node`.
     pub fn obstacle(&self, node: usize) -> Option<Obstacle<'a>> {
-        let unlabelled = self
-            .spreads
-            .iter()
-            .position(|spread| spread.tally.at(node).is_none());
+        let unlabelled = self.spreads.iter().position(|spread| spread.tally.at(node).is_none());
         let crowded = || {
             self.anti_affinity
                 .iter()
                 .position(|tally| tally.at(node).is_some_and(|count| count > 0))
         };
-        let shunned = || {
-            self.shunned
-                .iter()
-                .find_map(|(domains, rules)| rules[domains.of_node[node]?])
-        };
+        let shunned =
+            || self.shunned.iter().find_map(|(domains, rules)| rules[domains.of_node[node]?]);
         let lonely = || {
-            self.affinity.iter().position(|tally| {
-                tally
-                    .at(node)
-                    .is_none_or(|count| count == 0 && !self.is_founder)
-            })
+            self.affinity
+                .iter()
+                .position(|tally| tally.at(node).is_none_or(|count| count == 0 && !self.is_founder))
         };
         unlabelled
             .map(Obstacle::SpreadLabel)
@@ -137,10 +114,7 @@ impl<'a> Neighbours<'a> {
     /// The spread constraint that a pod on `node` would break.
     pub fn skew(&self, node: usize) -> Option<Obstacle<'a>> {
         let is_full = |spread: &SpreadTally<'a>| {
-            spread
-                .tally
-                .at(node)
-                .is_some_and(|count| count > spread.ceiling)
+            spread.tally.at(node).is_some_and(|count| count > spread.ceiling)
         };
         self.spreads.iter().position(is_full).map(Obstacle::Skew)
     }
@@ -168,15 +142,10 @@ fn shunned_domains<'a>(
             let (_, rules) = by_key
                 .entry(term.topology_key)
                 .or_insert_with(|| (domains, vec![None; domains.count]));
-            for domain in occupancy
-                .pods_of(other)
-                .iter()
-                .filter_map(|(_, node)| domains.of_node[*node])
+            for domain in
+                occupancy.pods_of(other).iter().filter_map(|(_, node)| domains.of_node[*node])
             {
-                rules[domain] = Some(Obstacle::Shunned {
-                    workload: other.id,
-                    term: position,
-                });
+                rules[domain] = Some(Obstacle::Shunned { workload: other.id, term: position });
             }
         }
     }
@@ -186,11 +155,7 @@ fn shunned_domains<'a>(
 impl<'a> Tally<'a> {
     fn new(term: &'a PodTerm<'a>, inventory: &'a Inventory<'a>) -> Tally<'a> {
         let domains = inventory.domains(term);
-        Tally {
-            term,
-            domains,
-            counts: vec![0; domains.count],
-        }
+        Tally { term, domains, counts: vec![0; domains.count] }
     }
 
     /// Counts the placed pods that the term selects and that `counts` agrees to.
@@ -229,9 +194,7 @@ impl<'a> SpreadTally<'a> {
     ) -> SpreadTally<'a> {
         let (node_rules, spreads) = (&pod.workload.node_rules, &pod.workload.pod_rules.spreads);
         let counted_nodes = inventory.nodes.iter().map(|node| {
-            spreads
-                .iter()
-                .all(|any| node.label(any.term.topology_key).is_some())
+            spreads.iter().all(|any| node.label(any.term.topology_key).is_some())
                 && (!spread.honours_affinity || node_rules.selects(node))
                 && (!spread.honours_taints || node_rules.barring_taint(node).is_none())
         });
@@ -239,18 +202,12 @@ impl<'a> SpreadTally<'a> {
         let tally = Tally::new(&spread.term, inventory)
             .filled(occupancy, inventory, |_, node| counted_nodes[node]);
         let domains = tally.domains.of_node.iter().zip(&counted_nodes);
-        let mut counted_domains: Vec<_> = domains
-            .filter_map(|(domain, counts)| domain.filter(|_| *counts))
-            .collect();
+        let mut counted_domains: Vec<_> =
+            domains.filter_map(|(domain, counts)| domain.filter(|_| *counts)).collect();
         counted_domains.sort_unstable();
         counted_domains.dedup();
 
-        let mut spread_tally = SpreadTally {
-            spread,
-            tally,
-            counted_domains,
-            ceiling: i64::MAX,
-        };
+        let mut spread_tally = SpreadTally { spread, tally, counted_domains, ceiling: i64::MAX };
         // A daemon pod's node affinity names its own node, which leaves no other to compare with.
         if pod.workload.replicas == Replicas::PerNode && spread.honours_affinity {
             spread_tally.counted_domains.clear();
@@ -260,18 +217,14 @@ impl<'a> SpreadTally<'a> {
     }
 
     fn set_ceiling(&mut self, counts_itself: bool) {
-        let Some(emptiest) = self
-            .counted_domains
-            .iter()
-            .map(|&domain| self.tally.counts[domain])
-            .min()
+        let Some(emptiest) =
+            self.counted_domains.iter().map(|&domain| self.tally.counts[domain]).min()
         else {
             return;
         };
         let has_enough_domains = self.counted_domains.len() as i64 >= self.spread.min_domains;
         let floor = if has_enough_domains { emptiest } else { 0 };
-        self.ceiling = floor
-            .saturating_add(self.spread.max_skew)
-            .saturating_sub(counts_itself.into());
+        self.ceiling =
+            floor.saturating_add(self.spread.max_skew).saturating_sub(counts_itself.into());
     }
 }

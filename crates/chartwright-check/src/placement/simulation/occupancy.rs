@@ -22,24 +22,13 @@ impl<'a> Occupancy<'a> {
         let mut occupancy = Occupancy {
             inventory,
             pods: vec![Vec::new(); inventory.workloads.len()],
-            free: inventory
-                .nodes
-                .iter()
-                .map(|node| node.allocatable.clone())
-                .collect(),
+            free: inventory.nodes.iter().map(|node| node.allocatable.clone()).collect(),
             ports: vec![Vec::new(); inventory.nodes.len()],
             shunning: Vec::new(),
             population: 0,
         };
-        for workload in inventory
-            .workloads
-            .iter()
-            .filter(|workload| !workload.in_release)
-        {
-            if let Some(node) = workload
-                .node_name()
-                .and_then(|name| inventory.node_number(name))
-            {
+        for workload in inventory.workloads.iter().filter(|workload| !workload.in_release) {
+            if let Some(node) = workload.node_name().and_then(|name| inventory.node_number(name)) {
                 occupancy.add(workload.first_pod(), node);
             }
         }
@@ -67,10 +56,7 @@ impl<'a> Occupancy<'a> {
 
     /// How many more pods the nodes would take if these asked for nothing.
     pub fn free_places(&self) -> u64 {
-        self.free
-            .iter()
-            .map(Resources::whole_pods)
-            .fold(0, u64::saturating_add)
+        self.free.iter().map(Resources::whole_pods).fold(0, u64::saturating_add)
     }
 
     pub fn is_taken(&self, port: &HostPort<'_>, node: usize) -> bool {

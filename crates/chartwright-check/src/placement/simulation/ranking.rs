@@ -34,10 +34,7 @@ impl<'a> Ranking<'a> {
             siblings: vec![0.0; inventory.nodes.len()],
             gathers: order == Order::Install && is_followed(workload, inventory),
         };
-        occupancy
-            .pods_of(workload)
-            .iter()
-            .for_each(|(_, node)| ranking.add_sibling(*node));
+        occupancy.pods_of(workload).iter().for_each(|(_, node)| ranking.add_sibling(*node));
         ranking
     }
 
@@ -54,27 +51,14 @@ impl<'a> Ranking<'a> {
         let (all, rules) = (&self.inventory.nodes, &self.workload.node_rules);
         let is_untainted =
             |node: usize| all[node].taints.iter().all(|taint| rules.tolerates(taint));
-        let mut scores: Vec<_> = nodes
-            .iter()
-            .map(|&node| self.share_left(node, occupancy))
-            .collect();
-        add_scaled(&mut scores, nodes, UNTAINTED, |node| {
-            is_untainted(node).into()
-        });
-        add_scaled(&mut scores, nodes, PREFERRED, |node| {
-            rules.liking(&all[node])
-        });
-        add_scaled(&mut scores, nodes, PREFERRED, |node| {
-            neighbours.liking(node)
-        });
-        let (weight, sign) = if self.gathers {
-            (PREFERRED, 1.0)
-        } else {
-            (APART_FROM_SIBLINGS, -1.0)
-        };
-        add_scaled(&mut scores, nodes, weight, |node| {
-            sign * self.siblings[node]
-        });
+        let mut scores: Vec<_> =
+            nodes.iter().map(|&node| self.share_left(node, occupancy)).collect();
+        add_scaled(&mut scores, nodes, UNTAINTED, |node| is_untainted(node).into());
+        add_scaled(&mut scores, nodes, PREFERRED, |node| rules.liking(&all[node]));
+        add_scaled(&mut scores, nodes, PREFERRED, |node| neighbours.liking(node));
+        let (weight, sign) =
+            if self.gathers { (PREFERRED, 1.0) } else { (APART_FROM_SIBLINGS, -1.0) };
+        add_scaled(&mut scores, nodes, weight, |node| sign * self.siblings[node]);
 
         // Of equals, `max_by` gives the last.
         let scored = nodes.iter().zip(scores);
@@ -93,10 +77,7 @@ impl<'a> Ranking<'a> {
                 .millis(resource)
                 .saturating_sub(self.workload.requests.millis(resource));
             left.max(0) as f64
-                / self.inventory.nodes[node]
-                    .allocatable
-                    .millis(resource)
-                    .max(1) as f64
+                / self.inventory.nodes[node].allocatable.millis(resource).max(1) as f64
         };
         f64::midpoint(share("cpu"), share("memory"))
     }

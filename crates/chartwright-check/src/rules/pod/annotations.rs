@@ -18,21 +18,12 @@ pub(super) fn annotations(audit: &mut Audit, template: Field<'_>) {
         } else if key == POD_SECCOMP || key.starts_with(CONTAINER_SECCOMP) {
             let is_valid = match value.text().strip_prefix("localhost/") {
                 Some(path) => Format::InnerPath.admits(path),
-                None => matches!(
-                    value.text(),
-                    "runtime/default" | "docker/default" | "unconfined"
-                ),
+                None => matches!(value.text(), "runtime/default" | "docker/default" | "unconfined"),
             };
-            audit.ensure(
-                is_valid,
-                value,
-                "be `runtime/default`, `unconfined` or `localhost/PATH`",
-            );
+            audit.ensure(is_valid, value, "be `runtime/default`, `unconfined` or `localhost/PATH`");
         } else if key == DELETION_COST {
-            let is_plain = value
-                .text()
-                .parse::<i32>()
-                .is_ok_and(|cost| cost.to_string() == value.text());
+            let is_plain =
+                value.text().parse::<i32>().is_ok_and(|cost| cost.to_string() == value.text());
             audit.ensure(is_plain, value, "be a whole number of 32 bits");
         }
     }
@@ -50,10 +41,8 @@ fn app_armor(audit: &mut Audit, spec: Field<'_>, name: &str, profile: Field<'_>)
         "unconfined" => "Unconfined",
         text if text.starts_with("localhost/") => "Localhost",
         _ => {
-            return audit.invalid(
-                profile,
-                "be `runtime/default`, `unconfined` or `localhost/NAME`",
-            );
+            return audit
+                .invalid(profile, "be `runtime/default`, `unconfined` or `localhost/NAME`");
         }
     };
     let field = container.at("securityContext.appArmorProfile.type");

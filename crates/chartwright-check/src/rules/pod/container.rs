@@ -30,14 +30,8 @@ pub(super) fn all(audit: &mut Audit, pod: &Pod<'_>) {
 fn container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_>) {
     audit.required_format(container.get("name"), Format::DnsLabel);
     audit.required(container.get("image"));
-    audit.one_of(
-        container.get("imagePullPolicy"),
-        &["Always", "IfNotPresent", "Never"],
-    );
-    audit.one_of(
-        container.get("terminationMessagePolicy"),
-        &["File", "FallbackToLogsOnError"],
-    );
+    audit.one_of(container.get("imagePullPolicy"), &["Always", "IfNotPresent", "Never"]);
+    audit.one_of(container.get("terminationMessagePolicy"), &["File", "FallbackToLogsOnError"]);
     ports(audit, pod, container.get("ports"));
     env::variables(audit, container);
     mounts::mounts(audit, pod, container);
@@ -52,12 +46,7 @@ fn init_container(audit: &mut Audit, container: Field<'_>) {
         audit.exactly_one_of(restart_policy, &["Always"]);
     }
     if restart_policy.text() != "Always" {
-        for key in [
-            "lifecycle",
-            "livenessProbe",
-            "readinessProbe",
-            "startupProbe",
-        ] {
+        for key in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
             audit.forbidden(
                 container.get(key),
                 "in an init container without `restartPolicy: Always`",
@@ -74,10 +63,8 @@ fn ports(audit: &mut Audit, pod: &Pod<'_>, ports: Field<'_>) {
         audit.within(number, 1..=65535);
         audit.within(host_port, 0..=65535);
         audit.one_of(port.get("protocol"), &PROTOCOLS);
-        let is_ordinary = ports
-            .parent()
-            .and_then(Field::parent)
-            .is_some_and(|list| list.key() == "containers");
+        let is_ordinary =
+            ports.parent().and_then(Field::parent).is_some_and(|list| list.key() == "containers");
         if pod.spec.get("hostNetwork").is_true() && host_port.is_set() && is_ordinary {
             audit.ensure(
                 host_port.int() == number.int(),
@@ -88,9 +75,8 @@ fn ports(audit: &mut Audit, pod: &Pod<'_>, ports: Field<'_>) {
     }
     audit.unique(ports.items().map(|port| port.get("name")));
     if ports.len() > 1 {
-        let keyed = ports
-            .items()
-            .map(|port| (port, (port.get("containerPort").int(), protocol(port))));
+        let keyed =
+            ports.items().map(|port| (port, (port.get("containerPort").int(), protocol(port))));
         audit.demoted(Code::InstallFails, APPLY_REFUSES, |audit| {
             audit.unique_by(keyed, "number and protocol")
         });
@@ -106,21 +92,17 @@ fn unique_host_ports<'a>(
     // On the host's network a pod takes its container ports; since 1.28 a template does not yet.
     let is_pod = pod.spec.root().get("kind").text() == "Pod";
     let takes_all = pod.spec.get("hostNetwork").is_true() && (is_pod || audit.minor < 28);
-    let taken = containers
-        .flat_map(|container| container.get("ports").items())
-        .filter_map(|port| {
+    let taken =
+        containers.flat_map(|container| container.get("ports").items()).filter_map(|port| {
             let host_port = port.get("hostPort");
             let number = if takes_all && !host_port.is_set() {
                 port.get("containerPort")
             } else {
                 host_port
             };
-            number.is_set().then(|| {
-                (
-                    number,
-                    (number.int(), protocol(port), port.get("hostIP").text()),
-                )
-            })
+            number
+                .is_set()
+                .then(|| (number, (number.int(), protocol(port), port.get("hostIP").text())))
         });
     audit.unique_by(taken, "host port");
 }

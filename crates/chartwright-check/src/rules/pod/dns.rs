@@ -15,10 +15,7 @@ pub(super) fn dns(audit: &mut Audit, spec: Field<'_>) {
     }
 
     let (policy, config) = (spec.get("dnsPolicy"), spec.get("dnsConfig"));
-    audit.one_of(
-        policy,
-        &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"],
-    );
+    audit.one_of(policy, &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]);
     let servers = config.get("nameservers");
     if policy.text() == "None" {
         audit.required_when(servers, "when `dnsPolicy` is `None`");
@@ -26,20 +23,13 @@ pub(super) fn dns(audit: &mut Audit, spec: Field<'_>) {
     audit.at_most_items(servers, 3);
     audit.each_format(servers, Format::Ip);
     search_domains(audit, config.get("searches"));
-    config
-        .get("options")
-        .items()
-        .for_each(|option| audit.all_required(option, &["name"]));
+    config.get("options").items().for_each(|option| audit.all_required(option, &["name"]));
 }
 
 fn search_domains(audit: &mut Audit, domains: Field<'_>) {
     audit.at_most_items(domains, if audit.minor >= 26 { 32 } else { 6 });
     let joined_length: usize = domains.strings().map(|domain| domain.len() + 1).sum();
-    audit.ensure(
-        joined_length <= 2049,
-        domains,
-        "have at most 2048 characters in all",
-    );
+    audit.ensure(joined_length <= 2049, domains, "have at most 2048 characters in all");
     for domain in domains.items() {
         let name = domain.text().strip_suffix('.').unwrap_or(domain.text());
         let is_relaxed_label = |label: &str| {

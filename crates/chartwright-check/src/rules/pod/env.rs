@@ -18,16 +18,11 @@ const VARIABLE_FIELDS: [&str; 10] = [
     "status.podIP",
     "status.podIPs",
 ];
-const SIZE_DIVISORS: [&str; 13] = [
-    "1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei",
-];
+const SIZE_DIVISORS: [&str; 13] =
+    ["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
 
 pub(super) fn variables(audit: &mut Audit, container: Field<'_>) {
-    let name_format = if audit.minor >= 32 {
-        Format::EnvName
-    } else {
-        Format::StrictEnvName
-    };
+    let name_format = if audit.minor >= 32 { Format::EnvName } else { Format::StrictEnvName };
     let variables = container.get("env");
     for variable in variables.items() {
         audit.required_format(variable.get("name"), name_format);
@@ -37,9 +32,7 @@ pub(super) fn variables(audit: &mut Audit, container: Field<'_>) {
         }
     }
     let names = variables.items().map(|variable| variable.get("name"));
-    audit.demoted(Code::InstallFails, APPLY_REFUSES, |audit| {
-        audit.unique(names)
-    });
+    audit.demoted(Code::InstallFails, APPLY_REFUSES, |audit| audit.unique(names));
 
     for source in container.get("envFrom").items() {
         audit.format(source.get("prefix"), name_format);
@@ -54,13 +47,7 @@ pub(super) fn variables(audit: &mut Audit, container: Field<'_>) {
 }
 
 fn source(audit: &mut Audit, from: Field<'_>) {
-    let sources = [
-        "fieldRef",
-        "resourceFieldRef",
-        "configMapKeyRef",
-        "secretKeyRef",
-        "fileKeyRef",
-    ];
+    let sources = ["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"];
     let Some(source) = audit.exactly_one(from, &sources[..if audit.minor >= 35 { 5 } else { 4 }])
     else {
         return;
@@ -79,28 +66,18 @@ fn source(audit: &mut Audit, from: Field<'_>) {
 pub(super) fn field_reference(audit: &mut Audit, reference: Field<'_>, allowed: &[&str]) {
     audit.one_of(reference.get("apiVersion"), &["v1"]);
     let path = reference.get("fieldPath");
-    let key = match path
-        .text()
-        .strip_suffix("']")
-        .and_then(|start| start.split_once("['"))
-    {
+    let key = match path.text().strip_suffix("']").and_then(|start| start.split_once("['")) {
         Some(("metadata.labels", key)) => key.to_owned(),
         Some(("metadata.annotations", key)) => key.to_lowercase(),
         _ => return audit.required_one_of(path, allowed),
     };
-    audit.ensure(
-        Format::LabelKey.admits(&key),
-        path,
-        "have a valid key between `['` and `']`",
-    );
+    audit.ensure(Format::LabelKey.admits(&key), path, "have a valid key between `['` and `']`");
 }
 
 pub(super) fn resource_reference(audit: &mut Audit, reference: Field<'_>) {
     let resource = reference.get("resource");
-    let name = resource
-        .text()
-        .strip_prefix("limits.")
-        .or(resource.text().strip_prefix("requests."));
+    let name =
+        resource.text().strip_prefix("limits.").or(resource.text().strip_prefix("requests."));
     let divisors: &[&str] = match name {
         Some("cpu") => &["1m", "1"],
         Some("memory" | "ephemeral-storage") => &SIZE_DIVISORS,
@@ -114,17 +91,8 @@ pub(super) fn resource_reference(audit: &mut Audit, reference: Field<'_>) {
         }
     };
     let divisor = reference.get("divisor");
-    if let Some(amount) = divisor
-        .quantity()
-        .filter(|amount| *amount != Quantity::ZERO)
-    {
-        let is_allowed = divisors
-            .iter()
-            .any(|allowed| Quantity::parse(allowed) == Some(amount));
-        audit.ensure(
-            is_allowed,
-            divisor,
-            format_args!("be one of {}", divisors.join(", ")),
-        );
+    if let Some(amount) = divisor.quantity().filter(|amount| *amount != Quantity::ZERO) {
+        let is_allowed = divisors.iter().any(|allowed| Quantity::parse(allowed) == Some(amount));
+        audit.ensure(is_allowed, divisor, format_args!("be one of {}", divisors.join(", ")));
     }
 }

@@ -48,19 +48,13 @@ pub(super) fn template<'a>(audit: &mut Audit, template: Field<'a>, claims: Optio
     metadata::labels_and_annotations(audit, template.get("metadata"));
     spec(audit, template, claims);
     let note = "the workload is accepted, and then cannot create its pods";
-    audit.demoted(Code::PodsRefused, note, |audit| {
-        when_created(audit, template.get("spec"))
-    });
+    audit.demoted(Code::PodsRefused, note, |audit| when_created(audit, template.get("spec")));
 }
 
 /// The rules that apply to a pod, but not yet to a template.
 fn when_created(audit: &mut Audit, spec: Field<'_>) {
     for image in containers(spec).map(|container| container.get("image")) {
-        audit.ensure(
-            image.text().trim() == image.text(),
-            image,
-            "have no space at either end",
-        );
+        audit.ensure(image.text().trim() == image.text(), image, "have no space at either end");
     }
     if spec.get("schedulingGates").is_set() {
         audit.unset(spec.get("nodeName"), "together with `schedulingGates`");
@@ -69,19 +63,12 @@ fn when_created(audit: &mut Audit, spec: Field<'_>) {
 
 fn spec<'a>(audit: &mut Audit, template: Field<'a>, claims: Option<Field<'a>>) {
     let spec = template.get("spec");
-    let volumes = spec
-        .get("volumes")
-        .items()
-        .map(|volume| (volume.get("name").text(), volume));
+    let volumes = spec.get("volumes").items().map(|volume| (volume.get("name").text(), volume));
     let claim_templates = claims.into_iter().flat_map(Field::items);
-    let claims: HashMap<_, _> = claim_templates
-        .map(|claim| (claim.at("metadata.name").text(), claim))
-        .collect();
+    let claims: HashMap<_, _> =
+        claim_templates.map(|claim| (claim.at("metadata.name").text(), claim)).collect();
     volumes::volumes(audit, spec.get("volumes"), &claims);
-    let pod = Pod {
-        spec,
-        volumes: volumes.chain(claims).collect(),
-    };
+    let pod = Pod { spec, volumes: volumes.chain(claims).collect() };
 
     container::all(audit, &pod);
     settings(audit, spec);
@@ -98,19 +85,12 @@ fn settings(audit: &mut Audit, spec: Field<'_>) {
     audit.unset(spec.get("ephemeralContainers"), "in a new pod");
     let account = spec.get("serviceAccountName");
     audit.format(
-        if account.is_set() {
-            account
-        } else {
-            spec.get("serviceAccount")
-        },
+        if account.is_set() { account } else { spec.get("serviceAccount") },
         Format::DnsName,
     );
     audit.format(spec.get("priorityClassName"), Format::DnsName);
     audit.exact_format(spec.get("runtimeClassName"), Format::DnsName);
-    audit.exactly_one_of(
-        spec.get("preemptionPolicy"),
-        &["PreemptLowerPriority", "Never"],
-    );
+    audit.exactly_one_of(spec.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"]);
     for gate in spec.get("readinessGates").items() {
         audit.required_format(gate.get("conditionType"), Format::LabelKey);
     }
@@ -121,7 +101,5 @@ fn settings(audit: &mut Audit, spec: Field<'_>) {
 
 /// The ordinary containers, then the init containers.
 fn containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> {
-    spec.get("containers")
-        .items()
-        .chain(spec.get("initContainers").items())
+    spec.get("containers").items().chain(spec.get("initContainers").items())
 }

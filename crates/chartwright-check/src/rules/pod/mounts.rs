@@ -13,17 +13,10 @@ use crate::spelling::nearest;
 const MOST_CANDIDATES: usize = 100;
 
 pub(super) fn mounts(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_>) {
-    let (mounts, devices) = (
-        container.get("volumeMounts"),
-        container.get("volumeDevices"),
-    );
+    let (mounts, devices) = (container.get("volumeMounts"), container.get("volumeDevices"));
     for each in mounts.items() {
         volume_of(audit, pod, each);
-        mount(
-            audit,
-            each,
-            container.at("securityContext.privileged").is_true(),
-        );
+        mount(audit, each, container.at("securityContext.privileged").is_true());
     }
     let mount_paths = mounts.items().map(|mount| mount.get("mountPath"));
     audit.unique(mount_paths.chain(devices.items().map(|device| device.get("devicePath"))));
@@ -41,12 +34,8 @@ fn volume_of<'a>(audit: &mut Audit, pod: &Pod<'a>, user: Field<'_>) -> Option<Fi
             name,
             format!("the pod has no volume named {name}"),
         );
-        let names = pod
-            .spec
-            .get("volumes")
-            .items()
-            .take(MOST_CANDIDATES)
-            .map(|it| it.get("name").text());
+        let names =
+            pod.spec.get("volumes").items().take(MOST_CANDIDATES).map(|it| it.get("name").text());
         audit.report(finding.help(match nearest(name.text(), names) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "add it to `volumes`, under the same condition as this mount".to_owned(),
@@ -66,10 +55,7 @@ fn mount(audit: &mut Audit, mount: Field<'_>, is_privileged: bool) {
     let propagation = mount.get("mountPropagation");
     audit.exactly_one_of(propagation, &["None", "HostToContainer", "Bidirectional"]);
     if propagation.text() == "Bidirectional" && !is_privileged {
-        audit.invalid(
-            propagation,
-            "be another mode unless the container is privileged",
-        );
+        audit.invalid(propagation, "be another mode unless the container is privileged");
     }
 
     let recursive = mount.get("recursiveReadOnly");
@@ -84,26 +70,15 @@ fn mount(audit: &mut Audit, mount: Field<'_>, is_privileged: bool) {
 }
 
 fn block_devices(audit: &mut Audit, pod: &Pod<'_>, devices: Field<'_>, mounts: Field<'_>) {
-    let mounted: HashSet<_> = mounts
-        .items()
-        .map(|mount| mount.get("name").text())
-        .collect();
+    let mounted: HashSet<_> = mounts.items().map(|mount| mount.get("name").text()).collect();
     for device in devices.items() {
         let name = device.get("name");
         if let Some(volume) = volume_of(audit, pod, device) {
             let is_claim = ["persistentVolumeClaim", "ephemeral", "metadata"]
                 .map(|key| volume.get(key).is_present());
-            audit.ensure(
-                is_claim.contains(&true),
-                name,
-                "name a volume that is a claim",
-            );
+            audit.ensure(is_claim.contains(&true), name, "name a volume that is a claim");
         }
-        audit.ensure(
-            !mounted.contains(name.text()),
-            name,
-            "not be in `volumeMounts` too",
-        );
+        audit.ensure(!mounted.contains(name.text()), name, "not be in `volumeMounts` too");
         audit.required_format(device.get("devicePath"), Format::DirectPath);
     }
     audit.unique(devices.items().map(|device| device.get("name")));

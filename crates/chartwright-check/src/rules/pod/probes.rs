@@ -72,11 +72,7 @@ fn sleep(audit: &mut Audit, pod: &Pod<'_>, sleep: Field<'_>) {
     audit.at_least(seconds, i64::from(audit.minor < 33));
     let demand =
         format_args!("not exceed the pod's `terminationGracePeriodSeconds`, which is {grace}");
-    audit.ensure(
-        seconds.int().is_none_or(|seconds| seconds <= grace),
-        seconds,
-        demand,
-    );
+    audit.ensure(seconds.int().is_none_or(|seconds| seconds <= grace), seconds, demand);
 }
 
 pub(in crate::rules) fn port_or_name(audit: &mut Audit, port: Field<'_>) {

@@ -28,12 +28,8 @@ pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_
     requirements(audit, resources);
     let claims = resources.get("claims");
     if audit.minor >= 34 && !claims.is_empty() {
-        let declared: HashSet<_> = pod
-            .spec
-            .get("resourceClaims")
-            .items()
-            .map(|it| it.get("name").text())
-            .collect();
+        let declared: HashSet<_> =
+            pod.spec.get("resourceClaims").items().map(|it| it.get("name").text()).collect();
         for claim in claims.items() {
             let name = claim.get("name");
             if audit.required(name) && !declared.contains(name.text()) {
@@ -42,9 +38,8 @@ pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_
             }
             audit.format(claim.get("request"), Format::DnsLabel);
         }
-        let keyed = claims
-            .items()
-            .map(|it| (it, (it.get("name").text(), it.get("request").text())));
+        let keyed =
+            claims.items().map(|it| (it, (it.get("name").text(), it.get("request").text())));
         audit.unique_by(keyed, "name and request");
     }
     let policies = container.get("resizePolicy");
@@ -88,20 +83,14 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
 fn pod_budget(audit: &mut Audit, spec: Field<'_>) {
     let budget = spec.get("resources");
     audit.forbidden(budget.get("claims"), "in the resources of a pod");
-    for (name, amount) in budget
-        .get("limits")
-        .entries()
-        .chain(budget.get("requests").entries())
-    {
+    for (name, amount) in budget.get("limits").entries().chain(budget.get("requests").entries()) {
         if !matches!(name, "cpu" | "memory") && !name.starts_with("hugepages-") {
             audit.forbidden(amount, "in the resources of a pod");
         }
     }
     requirements(audit, budget);
     let of_containers = |side, name| {
-        spec.get("containers")
-            .items()
-            .map(move |it| it.get("resources").get(side).get(name))
+        spec.get("containers").items().map(move |it| it.get("resources").get(side).get(name))
     };
     for (name, request) in budget.get("requests").entries() {
         let total: Quantity = of_containers("requests", name).map(amount_of).sum();
@@ -113,11 +102,7 @@ fn pod_budget(audit: &mut Audit, spec: Field<'_>) {
     }
     for (name, limit) in budget.get("limits").entries() {
         for inner in of_containers("limits", name) {
-            audit.ensure(
-                amount_of(inner) <= amount_of(limit),
-                inner,
-                "not exceed the pod's limit",
-            );
+            audit.ensure(amount_of(inner) <= amount_of(limit), inner, "not exceed the pod's limit");
         }
     }
 }
@@ -129,17 +114,11 @@ fn requirements(audit: &mut Audit, resources: Field<'_>) {
         container_resource_name(audit, amount);
         resource_amount(audit, amount);
         if let Some(size) = name.strip_prefix("hugepages-") {
-            let page = Quantity::parse(size)
-                .map(Quantity::millis)
-                .filter(|page| *page > 0);
+            let page = Quantity::parse(size).map(Quantity::millis).filter(|page| *page > 0);
             let is_whole_pages = page.is_some_and(|page| amount_of(amount).millis() % page == 0);
             audit.ensure(is_whole_pages, amount, "be a whole number of pages");
             let has_ordinary = amounts().any(|(name, _)| matches!(name, "cpu" | "memory"));
-            audit.ensure(
-                has_ordinary,
-                resources,
-                "name `cpu` or `memory` beside huge pages",
-            );
+            audit.ensure(has_ordinary, resources, "name `cpu` or `memory` beside huge pages");
         }
     }
     for (name, request) in requests.entries() {
@@ -156,15 +135,9 @@ fn request_against_limit(audit: &mut Audit, request: Field<'_>, limit: Field<'_>
             audit.missing(limit, "for a resource that cannot be overcommitted");
         }
     } else if wanted.millis() > most.millis() || !can_overcommit && wanted != most {
-        let relation = if can_overcommit {
-            "exceeds"
-        } else {
-            "must equal"
-        };
-        let message = format!(
-            "the request for {}, {wanted}, {relation} its limit, {most}",
-            quoted(name)
-        );
+        let relation = if can_overcommit { "exceeds" } else { "must equal" };
+        let message =
+            format!("the request for {}, {wanted}, {relation} its limit, {most}", quoted(name));
         let finding =
             Finding::new(Code::InvalidValue, request, message).related(limit, "the limit");
         audit.report(if limit.is_present() {
@@ -191,15 +164,9 @@ fn is_extended(name: &str) -> bool {
 
 /// A resource with no domain that a quota can name.
 pub(in crate::rules) fn is_standard_resource(name: &str) -> bool {
-    let unsided = name
-        .strip_prefix("limits.")
-        .or(name.strip_prefix("requests."))
-        .unwrap_or(name);
+    let unsided = name.strip_prefix("limits.").or(name.strip_prefix("requests.")).unwrap_or(name);
     let is_storage = matches!(name, "storage" | "requests.storage");
-    let is_pages = name
-        .strip_prefix("requests.")
-        .unwrap_or(name)
-        .starts_with("hugepages-");
+    let is_pages = name.strip_prefix("requests.").unwrap_or(name).starts_with("hugepages-");
     CONTAINER_RESOURCES.contains(&unsided)
         || COUNTED_OBJECTS.contains(&name)
         || is_storage

@@ -16,22 +16,13 @@ pub(super) fn scheduling(audit: &mut Audit, spec: Field<'_>) {
     tolerations(audit, spec.get("tolerations"));
 
     let constraints = spec.get("topologySpreadConstraints");
-    constraints
+    constraints.items().for_each(|constraint| spread(audit, constraint));
+    let keyed = constraints
         .items()
-        .for_each(|constraint| spread(audit, constraint));
-    let keyed = constraints.items().map(|it| {
-        (
-            it,
-            ["topologyKey", "whenUnsatisfiable"].map(|key| it.get(key).text()),
-        )
-    });
+        .map(|it| (it, ["topologyKey", "whenUnsatisfiable"].map(|key| it.get(key).text())));
     audit.unique_by(keyed, "`topologyKey` and `whenUnsatisfiable`");
 
-    let gates = || {
-        spec.get("schedulingGates")
-            .items()
-            .map(|gate| gate.get("name"))
-    };
+    let gates = || spec.get("schedulingGates").items().map(|gate| gate.get("name"));
     gates().for_each(|name| audit.required_format(name, Format::LabelKey));
     audit.unique(gates());
 }
@@ -47,10 +38,7 @@ fn node_affinity(audit: &mut Audit, affinity: Field<'_>) {
 }
 
 fn pod_affinity(audit: &mut Audit, affinity: Field<'_>) {
-    affinity
-        .get(REQUIRED)
-        .items()
-        .for_each(|term| pod_term(audit, term));
+    affinity.get(REQUIRED).items().for_each(|term| pod_term(audit, term));
     for term in affinity.get(PREFERRED).items() {
         weight(audit, term);
         if audit.required(term.get("podAffinityTerm")) {
@@ -91,22 +79,15 @@ fn label_keys(audit: &mut Audit, keys: Field<'_>, owner: Field<'_>) {
     let labels = owner.root().at("metadata.labels");
     let is_pod = owner.root().get("kind").text() == "Pod";
     let is_spread = owner.get("maxSkew").is_written();
-    for key in keys.items().filter(|key| {
-        key.parent()
-            .is_some_and(|list| list.key() == "matchLabelKeys")
-    }) {
+    for key in
+        keys.items().filter(|key| key.parent().is_some_and(|list| list.key() == "matchLabelKeys"))
+    {
         let expressions = selector.get("matchExpressions").items();
-        let uses = expressions
-            .filter(|it| it.get("key").text() == key.text())
-            .count()
+        let uses = expressions.filter(|it| it.get("key").text() == key.text()).count()
             + usize::from(selector.get("matchLabels").get(key.text()).is_written());
         let is_added =
             is_pod && labels.get(key.text()).is_written() || is_spread && audit.minor < 34;
-        audit.ensure(
-            uses + usize::from(is_added) <= 1,
-            key,
-            "not be in the `labelSelector` too",
-        );
+        audit.ensure(uses + usize::from(is_added) <= 1, key, "not be in the `labelSelector` too");
     }
 }
 
@@ -124,10 +105,8 @@ pub(in crate::rules) fn tolerations(audit: &mut Audit, tolerations: Field<'_>) {
             audit.format(value, Format::LabelValue);
         }
         if effect.text() != "NoExecute" {
-            audit.forbidden(
-                toleration.get("tolerationSeconds"),
-                "unless the effect is `NoExecute`",
-            );
+            audit
+                .forbidden(toleration.get("tolerationSeconds"), "unless the effect is `NoExecute`");
         }
     }
 }

@@ -27,23 +27,11 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
     let context = spec.get("securityContext");
     at_either_level(audit, spec, context);
     audit.within(context.get("fsGroup"), 0..=LARGEST_ID);
-    context
-        .get("supplementalGroups")
-        .items()
-        .for_each(|group| audit.within(group, 0..=LARGEST_ID));
-    audit.exactly_one_of(
-        context.get("fsGroupChangePolicy"),
-        &["OnRootMismatch", "Always"],
-    );
+    context.get("supplementalGroups").items().for_each(|group| audit.within(group, 0..=LARGEST_ID));
+    audit.exactly_one_of(context.get("fsGroupChangePolicy"), &["OnRootMismatch", "Always"]);
     if audit.minor >= 33 {
-        audit.exactly_one_of(
-            context.get("supplementalGroupsPolicy"),
-            &["Merge", "Strict"],
-        );
-        audit.exactly_one_of(
-            context.get("seLinuxChangePolicy"),
-            &["Recursive", "MountOption"],
-        );
+        audit.exactly_one_of(context.get("supplementalGroupsPolicy"), &["Merge", "Strict"]);
+        audit.exactly_one_of(context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
     }
     sysctls(audit, spec, context.get("sysctls"));
     host_namespaces(audit, spec);
@@ -56,22 +44,13 @@ pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, context: Field<'_>)
     if audit.minor >= 33 {
         audit.exactly_one_of(proc_mount, &["Default", "Unmasked"]);
         if proc_mount.text() == "Unmasked" && pod.spec.get("hostUsers").bool() != Some(false) {
-            audit.invalid(
-                proc_mount,
-                "be `Default` unless the pod has `hostUsers: false`",
-            );
+            audit.invalid(proc_mount, "be `Default` unless the pod has `hostUsers: false`");
         }
     }
     let escalation = context.get("allowPrivilegeEscalation");
     if escalation.bool() == Some(false) {
-        audit.unset(
-            context.get("privileged"),
-            "with `allowPrivilegeEscalation: false`",
-        );
-        let is_admin = context
-            .at("capabilities.add")
-            .strings()
-            .any(|name| name == "CAP_SYS_ADMIN");
+        audit.unset(context.get("privileged"), "with `allowPrivilegeEscalation: false`");
+        let is_admin = context.at("capabilities.add").strings().any(|name| name == "CAP_SYS_ADMIN");
         audit.ensure(!is_admin, escalation, "be true when CAP_SYS_ADMIN is added");
     }
 }
@@ -84,19 +63,13 @@ fn at_either_level(audit: &mut Audit, spec: Field<'_>, context: Field<'_>) {
     }
     if let Some(name) = profile(audit, context.get("appArmorProfile")) {
         audit.required(name);
-        audit.ensure(
-            name.text().trim() == name.text(),
-            name,
-            "have no space at either end",
-        );
+        audit.ensure(name.text().trim() == name.text(), name, "have no space at either end");
     }
     windows_options(audit, context.get("windowsOptions"));
     match spec.at("os.name").text() {
         "linux" => audit.forbidden(context.get("windowsOptions"), "in a Linux pod"),
         "windows" => {
-            LINUX_ONLY
-                .iter()
-                .for_each(|key| audit.forbidden(context.get(key), "in a Windows pod"));
+            LINUX_ONLY.iter().for_each(|key| audit.forbidden(context.get(key), "in a Windows pod"));
             audit.unset(context.get("sysctls"), "in a Windows pod");
         }
         _ => {}
@@ -130,11 +103,7 @@ fn windows_options(audit: &mut Audit, options: Field<'_>) {
         let is_valid = user.len() <= 104
             && !user.trim_matches(['.', ' ']).is_empty()
             && !user.contains(is_reserved);
-        audit.ensure(
-            is_valid,
-            account,
-            "be a Windows user name, perhaps after `DOMAIN\\`",
-        );
+        audit.ensure(is_valid, account, "be a Windows user name, perhaps after `DOMAIN\\`");
     }
 }
 
@@ -143,11 +112,7 @@ fn sysctls(audit: &mut Audit, spec: Field<'_>, sysctls: Field<'_>) {
         audit.required(name);
         let dotted = name.text().replace('/', ".");
         let is_valid = Format::DnsName.admits(&dotted.replace('_', "-"));
-        audit.ensure(
-            is_valid,
-            name,
-            "be a kernel parameter such as `net.core.somaxconn`",
-        );
+        audit.ensure(is_valid, name, "be a kernel parameter such as `net.core.somaxconn`");
         let is_ipc = ["kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue."]
             .iter()
             .any(|it| dotted.starts_with(it));

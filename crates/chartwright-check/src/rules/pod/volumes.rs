@@ -42,20 +42,12 @@ const HOST_PATH_TYPES: [&str; 7] = [
 
 /// A volume that has the name of one of a StatefulSet's `claims` is replaced, and not looked at.
 pub(super) fn volumes(audit: &mut Audit, volumes: Field<'_>, claims: &HashMap<&str, Field<'_>>) {
-    let kept = || {
-        volumes
-            .items()
-            .filter(|volume| !claims.contains_key(volume.get("name").text()))
-    };
+    let kept = || volumes.items().filter(|volume| !claims.contains_key(volume.get("name").text()));
     for volume in kept() {
         audit.required_format(volume.get("name"), Format::DnsLabel);
         // With no source, a volume is an `emptyDir`.
         let is_source = |key: &&str| *key != "name" && (*key != "image" || audit.minor >= 35);
-        let sources: Vec<_> = volume
-            .entries()
-            .map(|(key, _)| key)
-            .filter(is_source)
-            .collect();
+        let sources: Vec<_> = volume.entries().map(|(key, _)| key).filter(is_source).collect();
         if let Some(chosen) = audit.at_most_one(volume, &sources) {
             source(audit, chosen);
         }
@@ -99,9 +91,7 @@ fn ephemeral(audit: &mut Audit, template: Field<'_>) {
 }
 
 pub(in crate::rules) fn shared_source(audit: &mut Audit, source: Field<'_>) {
-    let Some((kind, required)) = SHARED_SOURCES
-        .iter()
-        .find(|(kind, _)| *kind == source.key())
+    let Some((kind, required)) = SHARED_SOURCES.iter().find(|(kind, _)| *kind == source.key())
     else {
         return;
     };
@@ -126,9 +116,8 @@ pub(in crate::rules) fn shared_source(audit: &mut Audit, source: Field<'_>) {
                 .into_iter()
                 .filter(|name| name.is_present())
             {
-                let is_valid = ["iqn.", "eui.", "naa."]
-                    .iter()
-                    .any(|start| name.text().starts_with(start));
+                let is_valid =
+                    ["iqn.", "eui.", "naa."].iter().any(|start| name.text().starts_with(start));
                 audit.ensure(is_valid, name, "start with `iqn.`, `eui.` or `naa.`");
             }
             if source.get("chapAuthDiscovery").is_true() || source.get("chapAuthSession").is_true()
@@ -144,26 +133,12 @@ pub(in crate::rules) fn shared_source(audit: &mut Audit, source: Field<'_>) {
                 "have a `lun` beside `targetWWNs`",
             );
         }
-        "fc" => audit.ensure(
-            source.get("wwids").is_set(),
-            source,
-            "have `targetWWNs` or `wwids`",
-        ),
+        "fc" => audit.ensure(source.get("wwids").is_set(), source, "have `targetWWNs` or `wwids`"),
         "azureDisk" => {
-            audit.exactly_one_of(
-                source.get("cachingMode"),
-                &["None", "ReadOnly", "ReadWrite"],
-            );
+            audit.exactly_one_of(source.get("cachingMode"), &["None", "ReadOnly", "ReadWrite"]);
             audit.exactly_one_of(source.get("kind"), &["Shared", "Dedicated", "Managed"]);
-            let (uri, is_managed) = (
-                source.get("diskURI"),
-                source.get("kind").text() == "Managed",
-            );
-            let start = if is_managed {
-                "/subscriptions/"
-            } else {
-                "https://"
-            };
+            let (uri, is_managed) = (source.get("diskURI"), source.get("kind").text() == "Managed");
+            let start = if is_managed { "/subscriptions/" } else { "https://" };
             audit.ensure(
                 uri.text().starts_with(start),
                 uri,

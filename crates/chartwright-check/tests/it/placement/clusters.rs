@@ -16,11 +16,7 @@ status:
 
 #[test]
 fn every_preset_loads() {
-    assert!(
-        Cluster::PRESETS
-            .iter()
-            .all(|name| Cluster::preset(name).is_some())
-    );
+    assert!(Cluster::PRESETS.iter().all(|name| Cluster::preset(name).is_some()));
 }
 
 #[test]
@@ -38,10 +34,7 @@ fn however_the_file_is_saved() {
     let manifest = workload("Deployment", "web", "replicas: 3", "");
     for form in forms {
         let checker = Checker::new().cluster(Cluster::parse(&form).unwrap());
-        assert_eq!(
-            pending(&checker.manifests([("m.yaml", manifest.as_str())])),
-            1
-        );
+        assert_eq!(pending(&checker.manifests([("m.yaml", manifest.as_str())])), 1);
     }
 }
 
@@ -55,11 +48,7 @@ fn other_files_are_refused_with_what_was_expected() {
         ("kind: List\nitems: a: b\n", 2, "not YAML"),
         (&data_claim(""), 1, "there is no Node"),
         (&NODE.replace("'4'", "four"), 7, "`four` is not a quantity"),
-        (
-            &NODE.replace("allocatable", "free"),
-            1,
-            "status.allocatable",
-        ),
+        (&NODE.replace("allocatable", "free"), 1, "status.allocatable"),
     ] {
         let error = Cluster::parse(text.as_bytes()).unwrap_err();
         assert_eq!(error.line, line, "{error}");
@@ -72,21 +61,13 @@ fn other_files_are_refused_with_what_was_expected() {
 
 #[test]
 fn the_pods_of_an_installed_release_are_replaced() {
-    let manifest = workload(
-        "Deployment",
-        "web",
-        "",
-        &apart_by("kubernetes.io/hostname", "web"),
-    );
+    let manifest = workload("Deployment", "web", "", &apart_by("kubernetes.io/hostname", "web"));
     for (owner, waiting) in [("web-5d9c", 0), ("other-5d9c", 1)] {
         let pod = format!(
             "{{apiVersion: v1, kind: Pod, spec: {{nodeName: only}}, metadata: {{name: old,
               labels: {{app: web, pod-template-hash: 5d9c}}, ownerReferences: [{{kind: ReplicaSet, name: {owner}}}]}}}}"
         );
-        assert_eq!(
-            pending(&check(&manifest, &format!("{NODE}---\n{pod}"))),
-            waiting
-        );
+        assert_eq!(pending(&check(&manifest, &format!("{NODE}---\n{pod}"))), waiting);
     }
 }
 
@@ -101,9 +82,6 @@ fn a_bound_volume_shows_that_its_claim_exists() {
     for manifest in [consumer.clone(), consumer + &data_claim("")] {
         let report = check(&manifest, &cluster);
         assert_eq!(codes(&report), []);
-        assert_eq!(
-            report.placement().unwrap().claims["data"],
-            Binding::Bound("disk".to_owned())
-        );
+        assert_eq!(report.placement().unwrap().claims["data"], Binding::Bound("disk".to_owned()));
     }
 }

@@ -24,19 +24,9 @@ fn two_billion_claims() {
 fn replicas_past_the_limit_are_pending_only_where_that_is_certain() {
     let node =
         "{apiVersion: v1, kind: Node, metadata: {name: big}, status: {allocatable: {pods: 20000}}}";
-    let with_replicas = |count| {
-        check(
-            &workload("Deployment", "web", &format!("replicas: {count}"), ""),
-            node,
-        )
-    };
+    let with_replicas =
+        |count| check(&workload("Deployment", "web", &format!("replicas: {count}"), ""), node);
     let (fitting, excessive) = (with_replicas(15_000), with_replicas(50_000));
-    assert_eq!(
-        (pending(&fitting), codes(&fitting)),
-        (0, vec![Code::ClusterNeeds])
-    );
-    assert_eq!(
-        (pending(&excessive), codes(&excessive)[0]),
-        (30_000, Code::UnschedulablePod)
-    );
+    assert_eq!((pending(&fitting), codes(&fitting)), (0, vec![Code::ClusterNeeds]));
+    assert_eq!((pending(&excessive), codes(&excessive)[0]), (30_000, Code::UnschedulablePod));
 }

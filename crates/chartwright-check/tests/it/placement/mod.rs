@@ -20,19 +20,11 @@ fn check(manifest: &str, cluster: &str) -> Report {
 }
 
 fn codes(report: &Report) -> Vec<Code> {
-    report
-        .diagnostics()
-        .iter()
-        .map(|finding| finding.code)
-        .collect()
+    report.diagnostics().iter().map(|finding| finding.code).collect()
 }
 
 fn messages(report: &Report) -> Vec<&str> {
-    report
-        .diagnostics()
-        .iter()
-        .map(|finding| finding.message.as_str())
-        .collect()
+    report.diagnostics().iter().map(|finding| finding.message.as_str()).collect()
 }
 
 fn pending(report: &Report) -> u64 {
@@ -41,10 +33,8 @@ fn pending(report: &Report) -> u64 {
 
 /// `own` and `pod` are further entries of the workload's spec and of its pods', in flow style.
 fn workload(kind: &str, name: &str, own: &str, pod: &str) -> String {
-    let template = format!(
-        "{{metadata: {{labels: {{app: {name}}}}}, spec: {{{}}}}}",
-        pod_spec(pod)
-    );
+    let template =
+        format!("{{metadata: {{labels: {{app: {name}}}}}, spec: {{{}}}}}", pod_spec(pod));
     let spec =
         format!("{{selector: {{matchLabels: {{app: {name}}}}}, template: {template}, {own}}}");
     format!("---\napiVersion: apps/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec: {spec}\n")
@@ -66,17 +56,11 @@ fn requesting(cpu: &str) -> String {
 fn metadata(name: &str, events: &str, weight: i64) -> String {
     let hook =
         format!(", annotations: {{helm.sh/hook: '{events}', helm.sh/hook-weight: '{weight}'}}");
-    format!(
-        "metadata: {{name: {name}{}}}",
-        if events.is_empty() { "" } else { &hook }
-    )
+    format!("metadata: {{name: {name}{}}}", if events.is_empty() { "" } else { &hook })
 }
 
 fn job(metadata: &str, pod: &str) -> String {
-    let spec = format!(
-        "{{template: {{spec: {{restartPolicy: Never, {}}}}}}}",
-        pod_spec(pod)
-    );
+    let spec = format!("{{template: {{spec: {{restartPolicy: Never, {}}}}}}}", pod_spec(pod));
     format!("---\napiVersion: batch/v1\nkind: Job\n{metadata}\nspec: {spec}\n")
 }
 

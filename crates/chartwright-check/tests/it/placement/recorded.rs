@@ -18,20 +18,14 @@ pub struct Scenario {
 
 impl Scenario {
     fn all(file: &str) -> Vec<Scenario> {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../../testdata")
-            .join(file);
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata").join(file);
         let lines = fs::read_to_string(path).unwrap();
-        lines
-            .lines()
-            .map(|line| serde_json::from_str(line).unwrap())
-            .collect()
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     pub fn named(id: &str) -> Scenario {
-        let mut all = ["cases/placement.jsonl", "placement/rules.jsonl"]
-            .into_iter()
-            .flat_map(Scenario::all);
+        let mut all =
+            ["cases/placement.jsonl", "placement/rules.jsonl"].into_iter().flat_map(Scenario::all);
         all.find(|scenario| scenario.id == id).expect(id)
     }
 
@@ -46,10 +40,8 @@ impl Scenario {
     fn disagreement(&self) -> Option<String> {
         let report = self.check();
         let placement = report.placement().unwrap();
-        let claims = placement
-            .claims
-            .iter()
-            .map(|(name, binding)| (name.clone(), binding.to_string()));
+        let claims =
+            placement.claims.iter().map(|(name, binding)| (name.clone(), binding.to_string()));
         let ours = (&placement.pending_pods, &claims.collect());
         let theirs = (&self.pending_pods, &self.claims);
         let causes = [
@@ -59,27 +51,17 @@ impl Scenario {
             Code::OrderDependent,
             Code::HeldPod,
         ];
-        let is_explained = report
-            .diagnostics()
-            .iter()
-            .any(|finding| causes.contains(&finding.code));
+        let is_explained =
+            report.diagnostics().iter().any(|finding| causes.contains(&finding.code));
         let is_pending = self.pending_pods.values().any(|count| *count > 0);
-        (ours != theirs || is_pending && !is_explained).then(|| {
-            format!(
-                "{}: {ours:?}, not {theirs:?}\n{}",
-                self.id,
-                report.to_text(false)
-            )
-        })
+        (ours != theirs || is_pending && !is_explained)
+            .then(|| format!("{}: {ours:?}, not {theirs:?}\n{}", self.id, report.to_text(false)))
     }
 }
 
 fn assert_agreement(file: &str) {
     let scenarios = Scenario::all(file);
-    let disagreements: Vec<_> = scenarios
-        .iter()
-        .filter_map(Scenario::disagreement)
-        .collect();
+    let disagreements: Vec<_> = scenarios.iter().filter_map(Scenario::disagreement).collect();
     assert!(scenarios.len() > 50);
     assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
 }

@@ -7,10 +7,7 @@ use super::{
 };
 
 fn secret(events: &str, weight: i64) -> String {
-    format!(
-        "---\napiVersion: v1\nkind: Secret\n{}\n",
-        metadata("login", events, weight)
-    )
+    format!("---\napiVersion: v1\nkind: Secret\n{}\n", metadata("login", events, weight))
 }
 
 fn reader(events: &str, reference: &str) -> String {
@@ -22,10 +19,7 @@ fn reader(events: &str, reference: &str) -> String {
 
 #[test]
 fn a_pod_that_may_lose_its_only_node_is_a_warning() {
-    let pinned = format!(
-        "{}, nodeSelector: {{kubernetes.io/hostname: node-a}}",
-        requesting("3")
-    );
+    let pinned = format!("{}, nodeSelector: {{kubernetes.io/hostname: node-a}}", requesting("3"));
     let manifest = workload("Deployment", "any", "", &requesting("3"))
         + &workload("Deployment", "pinned", "", &pinned);
     let report = check(&manifest, "cloud");
@@ -35,22 +29,15 @@ fn a_pod_that_may_lose_its_only_node_is_a_warning() {
 
 #[test]
 fn two_pods_for_one_place_are_an_error_whichever_loses() {
-    let manifest = ["a", "b"]
-        .map(|name| workload("Deployment", name, "", &requesting("3")))
-        .concat();
+    let manifest =
+        ["a", "b"].map(|name| workload("Deployment", name, "", &requesting("3"))).concat();
     let report = check(&manifest, "minikube");
-    assert_eq!(
-        (codes(&report), pending(&report)),
-        (vec![UnschedulablePod], 1)
-    );
+    assert_eq!((codes(&report), pending(&report)), (vec![UnschedulablePod], 1));
 }
 
 #[test]
 fn the_higher_priority_gets_the_place() {
-    let urgent = format!(
-        "{}, priorityClassName: system-cluster-critical",
-        requesting("3")
-    );
+    let urgent = format!("{}, priorityClassName: system-cluster-critical", requesting("3"));
     let manifest = workload("Deployment", "a", "", &requesting("3"))
         + &workload("Deployment", "b", "", &urgent);
     let report = check(&manifest, "minikube");
@@ -89,10 +76,7 @@ fn immediate_binding_may_strand_only_a_zoned_pod() {
     let storage = class.to_owned() + &data_claim("storageClassName: eager");
     let zoned = format!("{MOUNTS_DATA}, nodeSelector: {{topology.kubernetes.io/zone: zone-b}}");
     let on_cloud = |pod: &str| {
-        codes(&check(
-            &(storage.clone() + &workload("Deployment", "web", "", pod)),
-            "cloud",
-        ))
+        codes(&check(&(storage.clone() + &workload("Deployment", "web", "", pod)), "cloud"))
     };
     assert_eq!(on_cloud(&zoned), [StrandedVolume]);
     assert_eq!(on_cloud(MOUNTS_DATA), []);

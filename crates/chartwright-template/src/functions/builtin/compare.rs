@@ -89,10 +89,7 @@ fn equal<'a>(cx: Context<'a>, left: Value<'a>, right: Value<'a>) -> Result<bool>
             if is_nil_inside(left) || is_nil_inside(right) {
                 return Ok(is_nil_inside(left) == is_nil_inside(right));
             }
-            let error = Error::new(format!(
-                "non-comparable type {}",
-                right.type_name(cx.helm())
-            ));
+            let error = Error::new(format!("non-comparable type {}", right.type_name(cx.helm())));
             Err(error.with_help("`deepEqual` compares lists and maps"))
         }
         (Data::Int(..) | Data::Uint(..) | Data::Float(_), _) => {
@@ -134,9 +131,8 @@ fn is_nil_inside(value: Value<'_>) -> bool {
 #[cold]
 fn incompatible(cx: Context<'_>, left: Value<'_>, right: Value<'_>) -> Error {
     let (left_type, right_type) = (left.type_name(cx.helm()), right.type_name(cx.helm()));
-    let error = Error::new(format!(
-        "incompatible types for comparison: {left_type} and {right_type}"
-    ));
+    let error =
+        Error::new(format!("incompatible types for comparison: {left_type} and {right_type}"));
     match (left.data, right.data) {
         (Data::Float(_), Data::Int(..)) | (Data::Int(..), Data::Float(_)) => {
             error.with_help("a number from a values file is a float64: convert it with `int`")

@@ -2,10 +2,8 @@
 
 use crate::{Context, Error, Function, LookupQuery, Map, Result, Str, Value, function};
 
-pub(super) static FUNCTIONS: &[Function] = &[
-    function!("getHostByName", get_host_by_name),
-    function!("lookup", lookup),
-];
+pub(super) static FUNCTIONS: &[Function] =
+    &[function!("getHostByName", get_host_by_name), function!("lookup", lookup)];
 
 /// An object that does not exist is an empty map.
 fn lookup<'a>(
@@ -18,19 +16,12 @@ fn lookup<'a>(
     let [api_version, kind, namespace, name] =
         &[api_version, kind, namespace, name].map(String::from_utf8_lossy);
     let found = match &cx.host().lookup {
-        Some(lookup) => lookup(LookupQuery {
-            api_version,
-            kind,
-            namespace,
-            name,
-        })
-        .map_err(Error::new)?,
+        Some(lookup) => {
+            lookup(LookupQuery { api_version, kind, namespace, name }).map_err(Error::new)?
+        }
         None => None,
     };
-    found.map_or_else(
-        || Ok(Map::new(cx).into()),
-        |object| Value::from_host(cx, object),
-    )
+    found.map_or_else(|| Ok(Map::new(cx).into()), |object| Value::from_host(cx, object))
 }
 
 /// Helm, too, resolves no names unless it is told to.

@@ -18,10 +18,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
 ];
 
 // Go ignores the bits that are left over in the last digit.
-static BASE64_DIGITS: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    NO_PAD.with_decode_allow_trailing_bits(true),
-);
+static BASE64_DIGITS: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 static BASE32_DIGITS: LazyLock<Encoding> = LazyLock::new(|| {
     let mut lenient = BASE32_NOPAD.specification();
     lenient.check_trailing_bits = false;
@@ -60,26 +58,17 @@ fn is_line_break(byte: u8) -> bool {
 }
 
 fn without_line_breaks(text: &[u8]) -> Vec<u8> {
-    text.iter()
-        .copied()
-        .filter(|&byte| !is_line_break(byte))
-        .collect()
+    text.iter().copied().filter(|&byte| !is_line_break(byte)).collect()
 }
 
 /// The digits without padding and line breaks, or the offset that Go blames.
 fn base64_digits(text: &[u8]) -> Result<Vec<u8>, usize> {
     let belongs = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
-    let end = text
-        .iter()
-        .position(|&byte| !belongs(byte) && !is_line_break(byte));
+    let end = text.iter().position(|&byte| !belongs(byte) && !is_line_break(byte));
     let digits = without_line_breaks(&text[..end.unwrap_or(text.len())]);
     let in_last_group = digits.len() % 4;
     let Some(end) = end else {
-        return if in_last_group == 0 {
-            Ok(digits)
-        } else {
-            Err(text.len() - in_last_group)
-        };
+        return if in_last_group == 0 { Ok(digits) } else { Err(text.len() - in_last_group) };
     };
     if text[end] != b'=' || in_last_group < 2 {
         return Err(end);
@@ -96,10 +85,7 @@ fn base64_digits(text: &[u8]) -> Result<Vec<u8>, usize> {
 
 /// The digits without padding, or the offset that Go blames. A few bytes after the padding pass.
 fn base32_digits(text: &[u8]) -> Result<&[u8], usize> {
-    let end = text
-        .iter()
-        .take_while(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7'))
-        .count();
+    let end = text.iter().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7')).count();
     let (digits, tail) = text.split_at(end);
     let in_last_group = end % 8;
     match tail {

@@ -55,9 +55,7 @@ impl Parameter<'_, '_> for AsFloat {
 
 fn take_convertible<'a>(arguments: &mut Arguments<'a, '_>) -> Result<Data<'a>> {
     let value = Value::take(arguments)?;
-    arguments
-        .context()
-        .spend(value.as_str().map_or(0, <[u8]>::len) / 4)?;
+    arguments.context().spend(value.as_str().map_or(0, <[u8]>::len) / 4)?;
     Ok(value.data)
 }
 
@@ -68,11 +66,7 @@ fn is_duration(go_type: &GoType) -> bool {
 
 /// Makes `3` of `3.00`, but not of `3.`.
 fn without_zero_fraction(text: &[u8]) -> &[u8] {
-    let tail = text
-        .iter()
-        .rev()
-        .take_while(|byte| matches!(byte, b'0' | b'.'))
-        .count();
+    let tail = text.iter().rev().take_while(|byte| matches!(byte, b'0' | b'.')).count();
     let start = text.len() - tail;
     memchr::memmem::rfind(&text[start..], b".0").map_or(text, |point| &text[..start + point])
 }

@@ -7,31 +7,16 @@ use crate::format::push_float_as;
 use crate::{Context, Error, Function, Int, Result, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function!("add1f", |cx, number| calculate(
-        cx,
-        number,
-        vec![AsFloat(1.0)],
-        add
-    )),
+    function!("add1f", |cx, number| calculate(cx, number, vec![AsFloat(1.0)], add)),
     function!("addf", |cx, terms| calculate(cx, AsFloat(0.0), terms, add)),
     function!("ceil", |AsFloat(number)| number.ceil()),
     function!("divf", |cx, first, rest| calculate(cx, first, rest, divide)),
     function!("floor", |AsFloat(number)| number.floor()),
     function!("maxf", largest),
     function!("minf", smallest),
-    function!("mulf", |cx, first, rest| calculate(
-        cx,
-        first,
-        rest,
-        |a, b| Ok(a * b)
-    )),
+    function!("mulf", |cx, first, rest| calculate(cx, first, rest, |a, b| Ok(a * b))),
     function!("round", round),
-    function!("subf", |cx, first, rest| calculate(
-        cx,
-        first,
-        rest,
-        |a, b| Ok(a - b)
-    )),
+    function!("subf", |cx, first, rest| calculate(cx, first, rest, |a, b| Ok(a - b))),
 ];
 
 const QUOTIENT_PLACES: i64 = 16;
@@ -50,9 +35,7 @@ fn calculate(
     }
     // Going through text gives the nearest float, which `to_f64` does not promise.
     let (digits, scale) = total.into_bigint_and_scale();
-    format!("{digits}e{}", -scale)
-        .parse()
-        .map_err(|_| Error::new("the result is not a number"))
+    format!("{digits}e{}", -scale).parse().map_err(|_| Error::new("the result is not a number"))
 }
 
 /// The shortest decimal that reads back as `number`.
@@ -83,19 +66,12 @@ fn divide(dividend: BigDecimal, divisor: BigDecimal) -> Result<BigDecimal> {
 fn largest(AsFloat(first): AsFloat, rest: Vec<AsFloat>) -> f64 {
     let rank = |number: f64| (number == f64::INFINITY, number.is_nan());
     rest.into_iter().fold(first, |best, AsFloat(next)| {
-        std::cmp::max_by(best, next, |a, b| {
-            rank(*a).cmp(&rank(*b)).then(a.total_cmp(b))
-        })
+        std::cmp::max_by(best, next, |a, b| rank(*a).cmp(&rank(*b)).then(a.total_cmp(b)))
     })
 }
 
 fn smallest(AsFloat(first): AsFloat, rest: Vec<AsFloat>) -> f64 {
-    -largest(
-        AsFloat(-first),
-        rest.into_iter()
-            .map(|AsFloat(next)| AsFloat(-next))
-            .collect(),
-    )
+    -largest(AsFloat(-first), rest.into_iter().map(|AsFloat(next)| AsFloat(-next)).collect())
 }
 
 /// Rounds up from a fraction of `threshold`, or a half. A negative number always rounds down.
@@ -105,9 +81,5 @@ fn round(AsFloat(number): AsFloat, Int(places): Int, threshold: Vec<f64>) -> f64
     let scale = 5_f64.powi(places) * 2_f64.powi(places);
     let scaled = number * scale;
     let rounds_up = scaled.fract() >= threshold.first().copied().unwrap_or(0.5);
-    (if rounds_up {
-        scaled.ceil()
-    } else {
-        scaled.floor()
-    }) / scale
+    (if rounds_up { scaled.ceil() } else { scaled.floor() }) / scale
 }

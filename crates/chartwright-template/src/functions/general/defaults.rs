@@ -39,16 +39,9 @@ fn ternary<'a>(if_true: Value<'a>, if_false: Value<'a>, condition: bool) -> Valu
 
 /// Only nil and the empty string are missing: zero, `false` and empty lists pass.
 fn required<'a>(message: Str<'a>, value: Value<'a>) -> Result<Value<'a>> {
-    if value.is_nil() || value.as_str() == Some(b"") {
-        fail(message)
-    } else {
-        Ok(value)
-    }
+    if value.is_nil() || value.as_str() == Some(b"") { fail(message) } else { Ok(value) }
 }
 
 fn fail(message: Str<'_>) -> Result<Value<'_>> {
-    Err(Error::of_kind(
-        ErrorKind::Failed,
-        String::from_utf8_lossy(message),
-    ))
+    Err(Error::of_kind(ErrorKind::Failed, String::from_utf8_lossy(message)))
 }

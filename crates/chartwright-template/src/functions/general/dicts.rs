@@ -60,12 +60,7 @@ fn unset<'a>(map: Dict<'a>, key: Str<'a>) -> Dict<'a> {
 }
 
 fn pluck<'a>(cx: Context<'a>, key: Str<'a>, maps: Vec<Dict<'a>>) -> Result<List<'a>> {
-    List::new(
-        cx,
-        maps.iter()
-            .filter_map(|map| map.get(key))
-            .collect::<Vec<_>>(),
-    )
+    List::new(cx, maps.iter().filter_map(|map| map.get(key)).collect::<Vec<_>>())
 }
 
 /// Go lists a map in a new order each time. Ours is always that of the keys.
@@ -75,18 +70,10 @@ fn listed<'a>(cx: Context<'a>, map: Dict<'a>) -> Result<Vec<(Str<'a>, Value<'a>)
 }
 
 fn keys<'a>(cx: Context<'a>, maps: Vec<Dict<'a>>) -> Result<List<'a>> {
-    cx.check_room(
-        maps.iter()
-            .map(|map| map.len() * size_of::<Value<'_>>())
-            .sum(),
-    )?;
+    cx.check_room(maps.iter().map(|map| map.len() * size_of::<Value<'_>>()).sum())?;
     let mut keys = Vec::new();
     for map in maps {
-        keys.extend(
-            listed(cx, map)?
-                .into_iter()
-                .map(|(key, _)| Value::from(key)),
-        );
+        keys.extend(listed(cx, map)?.into_iter().map(|(key, _)| Value::from(key)));
     }
     List::typed(cx, &types::STRING_LIST, keys)
 }
@@ -96,11 +83,7 @@ fn values<'a>(cx: Context<'a>, map: Dict<'a>) -> Result<List<'a>> {
 }
 
 fn pick<'a>(cx: Context<'a>, map: Dict<'a>, keys: Vec<Str<'a>>) -> Dict<'a> {
-    Map::from_entries(
-        cx,
-        keys.into_iter()
-            .filter_map(|key| Some((key, map.get(key)?))),
-    )
+    Map::from_entries(cx, keys.into_iter().filter_map(|key| Some((key, map.get(key)?))))
 }
 
 fn omit<'a>(cx: Context<'a>, map: Dict<'a>, keys: Vec<Str<'a>>) -> Result<Dict<'a>> {
@@ -115,17 +98,12 @@ fn omit<'a>(cx: Context<'a>, map: Dict<'a>, keys: Vec<Str<'a>>) -> Result<Dict<'
 /// Takes keys, a fallback and a map. Only a missing key gives the fallback: a nil on the way fails.
 fn dig<'a>(cx: Context<'a>, arguments: Rest<'a, '_>) -> Result<Value<'a>> {
     let mut arguments = arguments.iter();
-    let (Some(mut found), Some(fallback), 1..) = (
-        arguments.next_back(),
-        arguments.next_back(),
-        arguments.len(),
-    ) else {
+    let (Some(mut found), Some(fallback), 1..) =
+        (arguments.next_back(), arguments.next_back(), arguments.len())
+    else {
         return Err(Error::new("it takes at least a key, a default and a map"));
     };
-    let Some(keys) = arguments
-        .map(|key| key.as_str())
-        .collect::<Option<Vec<_>>>()
-    else {
+    let Some(keys) = arguments.map(|key| key.as_str()).collect::<Option<Vec<_>>>() else {
         return Err(Error::new("every key must be a string"));
     };
     for key in keys {
@@ -141,10 +119,8 @@ fn dig<'a>(cx: Context<'a>, arguments: Rest<'a, '_>) -> Result<Value<'a>> {
 
 fn cannot_dig(cx: Context<'_>, value: Value<'_>, key: Str<'_>) -> Error {
     let type_name = value.type_name(cx.helm());
-    let error = Error::new(format!(
-        "cannot look for {} in a value of type {type_name}",
-        quoted(key)
-    ));
+    let error =
+        Error::new(format!("cannot look for {} in a value of type {type_name}", quoted(key)));
     match value.method(b"AsMap") {
         Some(_) => error.with_help("pass a plain map, such as `.Values.AsMap`"),
         None => error,

@@ -120,19 +120,11 @@ fn equal_maps<'a>(cx: Context<'a>, left: Map<'a>, right: Map<'a>) -> Result<bool
         return Ok(false);
     }
     cx.spend(left.len())?;
-    let pairs: Option<Vec<_>> = left
-        .iter()
-        .map(|(key, value)| Some((value, right.get(key)?)))
-        .collect();
+    let pairs: Option<Vec<_>> =
+        left.iter().map(|(key, value)| Some((value, right.get(key)?))).collect();
     pairs.map_or(Ok(false), |pairs| all_equal(cx, pairs.into_iter()))
 }
 
 fn equal_fields<'a>(cx: Context<'a>, left: &Struct<'a>, right: &Struct<'a>) -> Result<bool> {
-    all_equal(
-        cx,
-        left.fields
-            .iter()
-            .zip(right.fields)
-            .map(|(a, b)| (a.value, b.value)),
-    )
+    all_equal(cx, left.fields.iter().zip(right.fields).map(|(a, b)| (a.value, b.value)))
 }

@@ -26,21 +26,11 @@ fn title<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Str<'a>> {
         ..='\x7F' => !(c.is_ascii_alphanumeric() || c == '_'),
         _ => c.is_whitespace(),
     };
-    change_each(
-        cx,
-        text,
-        |before, c| if separates(before) { to_title(c) } else { c },
-    )
+    change_each(cx, text, |before, c| if separates(before) { to_title(c) } else { c })
 }
 
 fn untitle<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Str<'a>> {
-    change_each(cx, text, |before, c| {
-        if before.is_whitespace() {
-            to_lower(c)
-        } else {
-            c
-        }
-    })
+    change_each(cx, text, |before, c| if before.is_whitespace() { to_lower(c) } else { c })
 }
 
 fn swap_case<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Str<'a>> {

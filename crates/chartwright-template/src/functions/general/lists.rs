@@ -45,9 +45,7 @@ pub(super) struct AnyList<'a>(pub List<'a>);
 impl<'a> Parameter<'a, '_> for AnyList<'a> {
     fn take(arguments: &mut Arguments<'a, '_>) -> Result<Self> {
         let cx = arguments.context();
-        arguments
-            .take("a list", |value, _| as_list(cx, value).transpose())?
-            .map(Self)
+        arguments.take("a list", |value, _| as_list(cx, value).transpose())?.map(Self)
     }
 }
 
@@ -56,9 +54,7 @@ pub(super) fn as_list<'a>(cx: Context<'a>, value: Value<'a>) -> Result<Option<Li
     let Data::Bytes(bytes) = value.data else {
         return Ok(value.as_list());
     };
-    let items = bytes
-        .iter()
-        .map(|&byte| Data::Uint(byte.into(), &types::UINT8).into());
+    let items = bytes.iter().map(|&byte| Data::Uint(byte.into(), &types::UINT8).into());
     List::typed(cx, &types::BYTES, items).map(Some)
 }
 
@@ -111,26 +107,19 @@ fn append<'a>(cx: Context<'a>, AnyList(list): AnyList<'a>, item: Value<'a>) -> R
 
 fn prepend<'a>(cx: Context<'a>, AnyList(list): AnyList<'a>, item: Value<'a>) -> Result<List<'a>> {
     let item_at = |index: usize| index.checked_sub(1).and_then(|index| list.get(index));
-    List::new(
-        cx,
-        (0..list.len() + 1).map(|index| item_at(index).unwrap_or(item)),
-    )
+    List::new(cx, (0..list.len() + 1).map(|index| item_at(index).unwrap_or(item)))
 }
 
 /// Without any item the result is a nil list.
 fn concat<'a>(cx: Context<'a>, lists: Vec<AnyList<'a>>) -> Result<List<'a>> {
-    let mut filled = lists
-        .into_iter()
-        .map(|AnyList(list)| list)
-        .filter(|list| !list.is_empty());
+    let mut filled = lists.into_iter().map(|AnyList(list)| list).filter(|list| !list.is_empty());
     let Some(head) = filled.next() else {
         return Ok(List::nil(cx, &types::LIST));
     };
     // Appending keeps a loop of `$all = concat $all $more` linear.
     filled.try_fold(part(cx, head, 0..head.len())?, |all, more| {
         cx.spend(more.len())?;
-        more.iter()
-            .try_fold(all, |all, item| all.appended(cx, item))
+        more.iter().try_fold(all, |all, item| all.appended(cx, item))
     })
 }
 
@@ -148,9 +137,8 @@ fn chunk<'a>(cx: Context<'a>, Int(size): Int, AnyList(list): AnyList<'a>) -> Res
     };
     let all = part(cx, list, 0..list.len())?;
     let chunk_at = |start: usize| all.slice(start..start + size.min(all.len() - start));
-    let chunks = (0..all.len())
-        .step_by(size)
-        .map(|start| chunk_at(start).map_or(Value::NIL, Value::from));
+    let chunks =
+        (0..all.len()).step_by(size).map(|start| chunk_at(start).map_or(Value::NIL, Value::from));
     List::typed(cx, &types::LIST_LIST, chunks)
 }
 
@@ -168,21 +156,12 @@ fn slice<'a>(cx: Context<'a>, list: Value<'a>, bounds: Vec<AsInteger>) -> Result
     let view = match list.data {
         _ if length == 0 => Some(Data::Nil),
         Data::Bytes(bytes) => bytes.get(range).map(Data::Bytes),
-        _ => list
-            .as_list()
-            .and_then(|list| list.resliced(cx, range))
-            .map(Data::List),
+        _ => list.as_list().and_then(|list| list.resliced(cx, range)).map(Data::List),
     };
-    view.map(|data| Value { data, ..list }).ok_or_else(|| {
-        Error::new(format!(
-            "{start} to {end} is not a range in a list of {length}"
-        ))
-    })
+    view.map(|data| Value { data, ..list })
+        .ok_or_else(|| Error::new(format!("{start} to {end} is not a range in a list of {length}")))
 }
 
 pub(super) fn not_a_list(cx: Context<'_>, value: Value<'_>) -> Error {
-    Error::new(format!(
-        "expected a list, but the value is of type {}",
-        value.type_name(cx.helm())
-    ))
+    Error::new(format!("expected a list, but the value is of type {}", value.type_name(cx.helm())))
 }

@@ -41,9 +41,7 @@ fn merge_all<'a>(
 ) -> Result<Dict<'a>> {
     let needs_a_map = target.is_nil() && sources.iter().any(|source| !source.is_nil());
     let target = if needs_a_map { Map::new(cx) } else { target };
-    sources
-        .iter()
-        .try_for_each(|&source| merge_maps(cx, target, source, winner))?;
+    sources.iter().try_for_each(|&source| merge_maps(cx, target, source, winner))?;
     Ok(target)
 }
 
@@ -86,11 +84,7 @@ fn replaces<'a>(
                 Access::Pointer => winner == Winner::Target,
                 _ => fields.fields.iter().any(|field| field.is_exported()),
             };
-            if clashes {
-                Err(mismatch(cx, key, old, new))
-            } else {
-                Ok(winner == Winner::Source)
-            }
+            if clashes { Err(mismatch(cx, key, old, new)) } else { Ok(winner == Winner::Source) }
         }
         _ => Ok(winner == Winner::Source || !old.is_true()),
     }
@@ -98,8 +92,5 @@ fn replaces<'a>(
 
 fn mismatch(cx: Context<'_>, key: Str<'_>, target: Value<'_>, source: Value<'_>) -> Error {
     let (target, source) = (target.type_name(cx.helm()), source.type_name(cx.helm()));
-    Error::new(format!(
-        "cannot merge a {source} into a {target}, at the key {}",
-        quoted(key)
-    ))
+    Error::new(format!("cannot merge a {source} into a {target}, at the key {}", quoted(key)))
 }

@@ -101,11 +101,7 @@ fn url_query<'a>(cx: Context<'a>, values: Rest<'a, '_>) -> Result<Str<'a>> {
     escaped(cx, values, |out, character, bytes| match character {
         ' ' => out.push(b'+'),
         'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_' | '.' | '~' => out.extend_from_slice(bytes),
-        _ => out.extend(
-            bytes
-                .iter()
-                .flat_map(|byte| format!("%{byte:02X}").into_bytes()),
-        ),
+        _ => out.extend(bytes.iter().flat_map(|byte| format!("%{byte:02X}").into_bytes())),
     })
 }
 

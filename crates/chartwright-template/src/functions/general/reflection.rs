@@ -106,18 +106,11 @@ fn copy_list<'a>(cx: Context<'a>, list: List<'a>) -> Result<List<'a>> {
 /// The copy loses what unexported fields held, so that of a version is `0.0.0`.
 fn copy_struct<'a>(cx: Context<'a>, original: &Struct<'a>) -> Result<Struct<'a>> {
     let copy_field = |field: &Field<'a>| {
-        let value = if field.is_exported() {
-            copy(cx, field.value)?
-        } else {
-            zeroed(field.value)
-        };
+        let value = if field.is_exported() { copy(cx, field.value)? } else { zeroed(field.value) };
         Ok(Field { value, ..*field })
     };
     let fields: Vec<_> = cx.descend(|| original.fields.iter().map(copy_field).collect())?;
-    Ok(Struct {
-        payload: original.payload,
-        ..Struct::new(cx, original.go_type, &fields)
-    })
+    Ok(Struct { payload: original.payload, ..Struct::new(cx, original.go_type, &fields) })
 }
 
 fn zeroed(value: Value<'_>) -> Value<'_> {

@@ -2,11 +2,8 @@
 
 use crate::{Context, Function, Int, List, Result, Str, Value, function, types};
 
-pub(super) static FUNCTIONS: &[Function] = &[
-    function!("seq", seq),
-    function!("until", until),
-    function!("untilStep", until_step),
-];
+pub(super) static FUNCTIONS: &[Function] =
+    &[function!("seq", seq), function!("until", until), function!("untilStep", until_step)];
 
 fn until(cx: Context<'_>, stop: Int) -> Result<List<'_>> {
     until_step(cx, Int(0), stop, Int(stop.0.signum()))
@@ -30,11 +27,7 @@ fn seq(cx: Context<'_>, bounds: Vec<Int>) -> Result<Str<'_>> {
         _ => return Ok(b""),
     };
     let direction = if end < start { -1 } else { 1 };
-    let numbers = run(
-        start,
-        end.wrapping_add(direction),
-        step.unwrap_or(direction),
-    );
+    let numbers = run(start, end.wrapping_add(direction), step.unwrap_or(direction));
     cx.spend(numbers.len())?;
     cx.build_string(|out| {
         for number in numbers {
@@ -50,11 +43,7 @@ fn seq(cx: Context<'_>, bounds: Vec<Int>) -> Result<Str<'_>> {
 /// From `start` up to but not including `stop`. It is empty if `step` does not lead there.
 fn run(start: i64, stop: i64, step: i64) -> impl ExactSizeIterator<Item = i64> {
     let leads_there = (start < stop && step > 0) || (start > stop && step < 0);
-    let count = if leads_there {
-        start.abs_diff(stop).div_ceil(step.unsigned_abs())
-    } else {
-        0
-    };
+    let count = if leads_there { start.abs_diff(stop).div_ceil(step.unsigned_abs()) } else { 0 };
     (0..usize::try_from(count).unwrap_or(usize::MAX))
         .map(move |index| start.wrapping_add(step.wrapping_mul(index as i64)))
 }

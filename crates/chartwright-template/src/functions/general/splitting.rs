@@ -66,11 +66,7 @@ fn parts<'a>(
 
 fn join<'a>(cx: Context<'a>, separator: Str<'a>, items: Value<'a>) -> Result<Str<'a>> {
     let Some(list) = as_list(cx, items)? else {
-        return if items.is_nil() {
-            Ok(b"")
-        } else {
-            text_of(cx, items)
-        };
+        return if items.is_nil() { Ok(b"") } else { text_of(cx, items) };
     };
     cx.spend(list.len())?;
     cx.build_string(|out| {
@@ -99,25 +95,11 @@ fn to_strings<'a>(cx: Context<'a>, items: Value<'a>) -> Result<List<'a>> {
 
 /// Sorts a `[]string` in place, which all who hold it can see.
 fn sort_alpha<'a>(cx: Context<'a>, items: Value<'a>) -> Result<List<'a>> {
-    let list = to_strings(
-        cx,
-        if items.is_nil() {
-            "<nil>".into()
-        } else {
-            items
-        },
-    )?;
+    let list = to_strings(cx, if items.is_nil() { "<nil>".into() } else { items })?;
     let mut sorted: Vec<_> = list.iter().collect();
-    let one_pass: usize = sorted
-        .iter()
-        .filter_map(Value::as_str)
-        .map(|text| 64 + text.len())
-        .sum();
+    let one_pass: usize = sorted.iter().filter_map(Value::as_str).map(|text| 64 + text.len()).sum();
     cx.spend_bytes(one_pass.saturating_mul(sorted.len().max(2).ilog2() as usize))?;
     sorted.sort_by_key(Value::as_str);
-    list.slots()
-        .iter()
-        .zip(sorted)
-        .for_each(|(slot, item)| slot.set(item));
+    list.slots().iter().zip(sorted).for_each(|(slot, item)| slot.set(item));
     Ok(list)
 }

@@ -54,9 +54,7 @@ fn trim_all<'a>(cx: Context<'a>, unwanted: Str<'a>, text: Str<'a>) -> Result<Str
     cx.check_room(unwanted.len() * size_of::<char>())?;
     let mut unwanted: Vec<char> = chars(unwanted).collect();
     unwanted.sort_unstable();
-    trim_where(cx, text, |character| {
-        unwanted.binary_search(&character).is_ok()
-    })
+    trim_where(cx, text, |character| unwanted.binary_search(&character).is_ok())
 }
 
 fn trim_where<'a>(cx: Context<'a>, text: Str<'a>, goes: impl Fn(char) -> bool) -> Result<Str<'a>> {
@@ -82,11 +80,7 @@ fn trim_suffix<'a>(suffix: Str<'a>, text: Str<'a>) -> Str<'a> {
 /// A negative length keeps the end.
 fn truncate(Int(length): Int, text: Str<'_>) -> Str<'_> {
     let kept = usize::try_from(length.unsigned_abs()).map_or(text.len(), |n| n.min(text.len()));
-    if length < 0 {
-        &text[text.len() - kept..]
-    } else {
-        &text[..kept]
-    }
+    if length < 0 { &text[text.len() - kept..] } else { &text[..kept] }
 }
 
 /// An end that is out of range is forgiven, unless the start is negative too.
@@ -96,10 +90,7 @@ fn substring(Int(start): Int, Int(end): Int, text: Str<'_>) -> Result<Str<'_>> {
         (Err(_), end) => end.ok().and_then(|end| text.get(..end)),
     };
     part.ok_or_else(|| {
-        Error::new(format!(
-            "{start} to {end} is not a range in a string of {} bytes",
-            text.len()
-        ))
+        Error::new(format!("{start} to {end} is not a range in a string of {} bytes", text.len()))
     })
 }
 
@@ -140,9 +131,7 @@ fn not_negative(Int(number): Int, what: &str) -> Result<usize> {
 /// An empty `old` matches before each character and at the end.
 fn replace<'a>(cx: Context<'a>, old: Str<'a>, new: Str<'a>, text: Str<'a>) -> Result<Str<'a>> {
     if old.is_empty() {
-        let places = char_spans(text)
-            .map(|(span, _)| span.start)
-            .chain([text.len()]);
+        let places = char_spans(text).map(|(span, _)| span.start).chain([text.len()]);
         return replace_at(cx, places, 0, new, text);
     }
     match memmem::find(text, old) {
@@ -180,9 +169,7 @@ fn no_space<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Str<'a>> {
         return Ok(text);
     }
     cx.build_string(|out| {
-        characters
-            .filter(|c| !c.is_whitespace())
-            .for_each(|c| push_char(out, c));
+        characters.filter(|c| !c.is_whitespace()).for_each(|c| push_char(out, c));
         Ok(())
     })
 }

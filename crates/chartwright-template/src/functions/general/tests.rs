@@ -11,16 +11,9 @@ use crate::{
 
 /// Renders within 1 MiB and 200,000 steps.
 fn render_in_little(text: &str) -> Result<Vec<u8>> {
-    let limits = Limits {
-        memory: 1 << 20,
-        steps: 200_000,
-        ..Limits::default()
-    };
+    let limits = Limits { memory: 1 << 20, steps: 200_000, ..Limits::default() };
     let template = Template::parse(text.as_bytes())?;
-    let arena = Arena::new(Host {
-        limits,
-        ..Host::default()
-    });
+    let arena = Arena::new(Host { limits, ..Host::default() });
     let mut tracer = Untraced;
     let mut engine = Engine::new(arena.context(), &mut tracer);
     engine.add(b"main", 0, text.as_bytes(), &template)?;
@@ -29,16 +22,11 @@ fn render_in_little(text: &str) -> Result<Vec<u8>> {
 
 fn assert_refused(text: &str, limits: &[Limit]) {
     let kind = render_in_little(text).expect_err(text).kind();
-    assert!(
-        matches!(kind, ErrorKind::Limit(limit) if limits.contains(&limit)),
-        "{text}: {kind:?}"
-    );
+    assert!(matches!(kind, ErrorKind::Limit(limit) if limits.contains(&limit)), "{text}: {kind:?}");
 }
 
 fn call<'a>(cx: Context<'a>, name: &str, arguments: &[Value<'a>]) -> Value<'a> {
-    let Some(Callee::Plain(function)) = find(name.as_bytes()) else {
-        panic!("{name} is missing")
-    };
+    let Some(Callee::Plain(function)) = find(name.as_bytes()) else { panic!("{name} is missing") };
     function.call(cx, arguments).unwrap()
 }
 
@@ -67,18 +55,10 @@ fn huge_results_are_refused_before_they_are_built() {
 fn a_list_doubled_sixty_times_is_refused_by_all_that_walk_it() {
     let setup = "{{ $a := list }}{{ $b := list 1 }}{{ $c := list 1 }}\
         {{ range 60 }}{{ $a = list $a $a }}{{ $b = list $b $b }}{{ $c = list $c $c }}{{ end }}";
-    for expression in [
-        "$a",
-        "quote $a",
-        "deepCopy $a",
-        "deepEqual $b $c",
-        "uniq (list $b $c)",
-        "toStrings $a",
-    ] {
-        assert_refused(
-            &format!("{setup}{{{{ {expression} }}}}"),
-            &[Limit::Memory, Limit::Steps],
-        );
+    for expression in
+        ["$a", "quote $a", "deepCopy $a", "deepEqual $b $c", "uniq (list $b $c)", "toStrings $a"]
+    {
+        assert_refused(&format!("{setup}{{{{ {expression} }}}}"), &[Limit::Memory, Limit::Steps]);
     }
 }
 
@@ -87,10 +67,7 @@ fn maps_that_hold_themselves_are_refused() {
     let setup =
         r#"{{ $a := dict }}{{ $_ := set $a "k" $a }}{{ $b := dict }}{{ $_ := set $b "k" $b }}"#;
     for expression in ["$a", "toString $a", "deepCopy $a", "merge $a $b | len"] {
-        assert_refused(
-            &format!("{setup}{{{{ {expression} }}}}"),
-            &[Limit::DataDepth],
-        );
+        assert_refused(&format!("{setup}{{{{ {expression} }}}}"), &[Limit::DataDepth]);
     }
 }
 
@@ -136,11 +113,7 @@ fn values_that_are_moved_keep_their_origin() {
         let result = call(cx, name, arguments);
         let entry = result.as_map().and_then(|map| map.get("k"));
         let item = result.as_list().and_then(|list| list.get(0));
-        assert_eq!(
-            entry.or(item).unwrap_or(result).origin,
-            value.origin,
-            "{name}"
-        );
+        assert_eq!(entry.or(item).unwrap_or(result).origin, value.origin, "{name}");
     }
 }
 
@@ -159,15 +132,7 @@ fn cutting_a_string_gives_a_part_of_it() {
         ("replace", &["z".into(), "y".into()]),
     ];
     for (name, arguments) in calls {
-        let result = call(
-            arena.context(),
-            name,
-            &[arguments, &[text[..].into()][..]].concat(),
-        );
-        assert!(
-            text.as_ptr_range()
-                .contains(&result.as_str().unwrap().as_ptr()),
-            "{name}"
-        );
+        let result = call(arena.context(), name, &[arguments, &[text[..].into()][..]].concat());
+        assert!(text.as_ptr_range().contains(&result.as_str().unwrap().as_ptr()), "{name}");
     }
 }

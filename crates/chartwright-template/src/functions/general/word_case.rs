@@ -134,19 +134,14 @@ fn words(mut text: &[u8]) -> impl Iterator<Item = (Class, &[u8])> {
 /// The class and the length of the word that `text` begins with. Invalid bytes go with the
 /// character after them.
 fn first_word(text: &[u8]) -> (Class, usize) {
-    let mut valid = char_spans(text)
-        .filter(|&(_, c)| c != char::REPLACEMENT_CHARACTER)
-        .peekable();
+    let mut valid = char_spans(text).filter(|&(_, c)| c != char::REPLACEMENT_CHARACTER).peekable();
     let Some((first, character)) = valid.next() else {
         return (Class::Other, text.len());
     };
     let class = Class::of(character);
     let second = valid.peek().map(|&(_, character)| Class::of(character));
-    let body = if class == Class::Capital && second == Some(Class::Small) {
-        Class::Small
-    } else {
-        class
-    };
+    let body =
+        if class == Class::Capital && second == Some(Class::Small) { Class::Small } else { class };
     let (mut last_start, mut end) = (0, first.end);
     for (span, character) in valid {
         match (body, Class::of(character)) {

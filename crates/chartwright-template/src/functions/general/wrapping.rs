@@ -35,12 +35,7 @@ fn abbreviate_both(offset: Int, width: Int, text: Str<'_>) -> Vec<u8> {
         // Dots in place of so few bytes would save nothing.
         ..=4 => [&text[..room], ELLIPSIS].concat(),
         start if start + room == text.len() => [ELLIPSIS, &text[start..]].concat(),
-        start => [
-            ELLIPSIS,
-            &text[start..start + room - ELLIPSIS.len()],
-            ELLIPSIS,
-        ]
-        .concat(),
+        start => [ELLIPSIS, &text[start..start + room - ELLIPSIS.len()], ELLIPSIS].concat(),
     }
 }
 
@@ -49,9 +44,7 @@ fn initials<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Str<'a>> {
     cx.spend(text.len() / 4)?;
     cx.build_string(|out| {
         let words = text.split(|&byte| char::from(byte).is_whitespace());
-        words
-            .filter_map(<[u8]>::first)
-            .for_each(|&byte| push_char(out, byte.into()));
+        words.filter_map(<[u8]>::first).for_each(|&byte| push_char(out, byte.into()));
         Ok(())
     })
 }
@@ -61,13 +54,7 @@ fn wrap<'a>(cx: Context<'a>, width: Int, text: Str<'a>) -> Result<Str<'a>> {
 }
 
 fn wrap_with<'a>(cx: Context<'a>, width: Int, newline: Str<'a>, text: Str<'a>) -> Result<Str<'a>> {
-    break_lines(
-        cx,
-        width,
-        if newline.is_empty() { b"\n" } else { newline },
-        LongWords::Cut,
-        text,
-    )
+    break_lines(cx, width, if newline.is_empty() { b"\n" } else { newline }, LongWords::Cut, text)
 }
 
 #[derive(Clone, Copy)]

@@ -9,11 +9,7 @@ use crate::format::unicode;
 use crate::{Context, Error, Function, Int, Result, Str, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function!("randAlphaNum", |cx, n| text(
-        cx,
-        n,
-        u8::is_ascii_alphanumeric
-    )),
+    function!("randAlphaNum", |cx, n| text(cx, n, u8::is_ascii_alphanumeric)),
     function!("randAlpha", |cx, n| text(cx, n, u8::is_ascii_alphabetic)),
     function!("randNumeric", |cx, n| text(cx, n, u8::is_ascii_digit)),
     function!("randAscii", |cx, n| text(cx, n, |_| true)),
@@ -36,9 +32,7 @@ fn text(cx: Context<'_>, length: Int, is_wanted: fn(&u8) -> bool) -> Result<Vec<
     cx.spend(length)?;
     let alphabet: Vec<u8> = (b' '..=b'~').filter(is_wanted).collect();
     let mut random = cx.random()?;
-    Ok((0..length)
-        .filter_map(|_| alphabet.choose(&mut *random).copied())
-        .collect())
+    Ok((0..length).filter_map(|_| alphabet.choose(&mut *random).copied()).collect())
 }
 
 fn base64_bytes(cx: Context<'_>, count: Int) -> Result<String> {
@@ -54,9 +48,7 @@ fn base64_bytes(cx: Context<'_>, count: Int) -> Result<String> {
 fn integer(cx: Context<'_>, Int(low): Int, Int(high): Int) -> Result<Int> {
     let width = high.wrapping_sub(low);
     if width <= 0 {
-        return Err(Error::new(format!(
-            "cannot choose a number from {low} up to {high}"
-        )));
+        return Err(Error::new(format!("cannot choose a number from {low} up to {high}")));
     }
     Ok(Int(low.wrapping_add(cx.random()?.gen_range(0..width))))
 }

@@ -74,15 +74,8 @@ fn costly_calls_are_refused_before_they_start() {
         "regexMatch `\\pL{1000}` `é`",
         "regexReplaceAll `` (repeat 4000 `a`) (repeat 100000 `b`)",
     ] {
-        let limits = Limits {
-            steps: 50_000,
-            memory: 1 << 20,
-            ..Limits::default()
-        };
-        let host = Host {
-            limits,
-            ..Host::default()
-        };
+        let limits = Limits { steps: 50_000, memory: 1 << 20, ..Limits::default() };
+        let host = Host { limits, ..Host::default() };
         let error = render(host, &format!("{{{{ {call} }}}}")).unwrap_err();
         assert!(error.ends_the_render(), "{call}: {}", error.message());
     }

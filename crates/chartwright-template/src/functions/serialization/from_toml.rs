@@ -16,10 +16,9 @@ pub(super) static FUNCTIONS: &[Function] = &[function!("fromToml", from_toml)];
 fn from_toml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Map<'a>> {
     reserve_for(cx, text)?;
     match read(cx, text) {
-        Err(error) if !error.ends_the_render() => Ok(Map::from_entries(
-            cx,
-            [("Error", cx.copy(error.message()).into())],
-        )),
+        Err(error) if !error.ends_the_render() => {
+            Ok(Map::from_entries(cx, [("Error", cx.copy(error.message()).into())]))
+        }
         result => result,
     }
 }
@@ -27,16 +26,9 @@ fn from_toml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Map<'a>> {
 fn read<'a>(cx: Context<'a>, bytes: Str<'a>) -> Result<Map<'a>> {
     let text = str::from_utf8(bytes)
         .map_err(|error| fault(bytes, error.valid_up_to(), "invalid UTF-8"))?;
-    let table = DeTable::parse(text).map_err(|error| {
-        fault(
-            text,
-            error.span().map_or(0, |span| span.start),
-            error.message(),
-        )
-    })?;
-    if let Some(offset) = (!cx.helm().reads_toml_1_1())
-        .then(|| first_newer_syntax(text))
-        .flatten()
+    let table = DeTable::parse(text)
+        .map_err(|error| fault(text, error.span().map_or(0, |span| span.start), error.message()))?;
+    if let Some(offset) = (!cx.helm().reads_toml_1_1()).then(|| first_newer_syntax(text)).flatten()
     {
         return Err(fault(text, offset, "this needs TOML 1.1"));
     }
@@ -52,10 +44,7 @@ fn fault(text: impl AsRef<[u8]>, offset: usize, message: &str) -> Error {
 fn first_newer_syntax(text: &str) -> Option<usize> {
     let mut brackets = Vec::new();
     let mut previous = TokenKind::Newline;
-    for token in Source::new(text)
-        .lex()
-        .filter(|token| token.kind() != TokenKind::Whitespace)
-    {
+    for token in Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace) {
         let (kind, span) = (token.kind(), token.span());
         let is_newer = match kind {
             TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => {
@@ -100,18 +89,13 @@ impl<'a> Converter<'a> {
         let converted = match value.get_ref() {
             DeValue::String(text) => Some(self.cx.copy(text.as_bytes()).into()),
             DeValue::Boolean(truth) => Some((*truth).into()),
-            DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix())
-                .ok()
-                .map(Value::from),
+            DeValue::Integer(digits) => {
+                i64::from_str_radix(digits.as_str(), digits.radix()).ok().map(Value::from)
+            }
             DeValue::Float(digits) => {
                 let is_in_range =
                     |number: &f64| !number.is_infinite() || digits.as_str().ends_with("inf");
-                digits
-                    .as_str()
-                    .parse()
-                    .ok()
-                    .filter(is_in_range)
-                    .map(Value::from)
+                digits.as_str().parse().ok().filter(is_in_range).map(Value::from)
             }
             moment @ DeValue::Datetime(_) => self.time(moment),
             DeValue::Array(items) => Some(self.array(items)?.into()),
@@ -125,21 +109,10 @@ impl<'a> Converter<'a> {
             first.get_ref().is_table()
                 && self.text.as_bytes().get(first.span().start) == Some(&b'[')
         });
-        let values = self.cx.descend(|| {
-            items
-                .iter()
-                .map(|item| self.value(item))
-                .collect::<Result<Vec<_>>>()
-        })?;
-        List::typed(
-            self.cx,
-            if has_headers {
-                &types::MAP_LIST
-            } else {
-                &types::LIST
-            },
-            values,
-        )
+        let values = self
+            .cx
+            .descend(|| items.iter().map(|item| self.value(item)).collect::<Result<Vec<_>>>())?;
+        List::typed(self.cx, if has_headers { &types::MAP_LIST } else { &types::LIST }, values)
     }
 
     fn time(&self, value: &DeValue<'_>) -> Option<Value<'a>> {

@@ -35,13 +35,7 @@ pub(super) fn encode<'a>(
     value: Value<'a>,
     encoder: &mut impl Encoder,
 ) -> Result<()> {
-    Walk {
-        cx,
-        encoder,
-        meter: Meter::default(),
-        open_maps: Vec::new(),
-    }
-    .value(value)
+    Walk { cx, encoder, meter: Meter::default(), open_maps: Vec::new() }.value(value)
 }
 
 struct Walk<'a, 'e, E> {
@@ -63,9 +57,7 @@ impl<'a, E: Encoder> Walk<'a, '_, E> {
             Data::Float(_) => return Err(Error::new("NaN and infinity have no JSON form")),
             Data::Complex(..) => return Err(Error::new("a complex number has no JSON form")),
             Data::Str(text) => self.encoder.string(text)?,
-            Data::Bytes(bytes) => self
-                .encoder
-                .string(BASE64_STANDARD.encode(bytes).as_bytes())?,
+            Data::Bytes(bytes) => self.encoder.string(BASE64_STANDARD.encode(bytes).as_bytes())?,
             Data::List(list) if list.is_nil() => self.encoder.null(),
             Data::Map(map) if map.is_nil() => self.encoder.null(),
             Data::List(list) => self.cx.descend(|| self.list(list))?,
@@ -113,8 +105,7 @@ impl<'a, E: Encoder> Walk<'a, '_, E> {
     }
 
     fn entries(&mut self, entries: &mut [Entry<'a>], is_struct: bool) -> Result<()> {
-        self.cx
-            .spend(entries.len() * entries.len().max(1).ilog2() as usize)?;
+        self.cx.spend(entries.len() * entries.len().max(1).ilog2() as usize)?;
         self.encoder.begin_map(entries, is_struct);
         for &(key, value) in &*entries {
             self.count(key)?;

@@ -22,27 +22,17 @@ pub(super) static FAMILIES: &[&[Function]] = &[
 
 /// What most encoders do with a value that they cannot write: they give an empty string.
 fn or_empty(result: Result<&[u8]>) -> Result<&[u8]> {
-    result.or_else(|error| {
-        if error.ends_the_render() {
-            Err(error)
-        } else {
-            Ok(b"")
-        }
-    })
+    result.or_else(|error| if error.ends_the_render() { Err(error) } else { Ok(b"") })
 }
 
 /// What the method `name` makes of `value`, if it has that method.
 fn call_method<'a>(cx: Context<'a>, value: Value<'a>, name: &str) -> Result<Option<&'a [u8]>> {
     let method = value.method(name.as_bytes());
-    method
-        .map(|method| crate::format::text_of(cx, method.call(cx, &[value])?))
-        .transpose()
+    method.map(|method| crate::format::text_of(cx, method.call(cx, &[value])?)).transpose()
 }
 
 fn is_type<'a>(cx: Context<'a>, value: Value<'a>, name: &str) -> bool {
-    value
-        .go_type()
-        .is_some_and(|go_type| go_type.name(cx.helm()) == name)
+    value.go_type().is_some_and(|go_type| go_type.name(cx.helm()) == name)
 }
 
 /// Counts a growing text against the limits on memory and work.

@@ -14,10 +14,8 @@ const YAML_TO_JSON: &str = "error converting YAML to JSON: ";
 const JSON_TO_GO: &str = "error unmarshaling JSON: while decoding JSON: ";
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function!("fromYaml", |cx, text| from_yaml(cx, text)?
-        .into_map(cx, JSON_TO_GO)),
-    function!("fromYamlArray", |cx, text| from_yaml(cx, text)?
-        .into_list(cx, JSON_TO_GO)),
+    function!("fromYaml", |cx, text| from_yaml(cx, text)?.into_map(cx, JSON_TO_GO)),
+    function!("fromYamlArray", |cx, text| from_yaml(cx, text)?.into_list(cx, JSON_TO_GO)),
     function!("fromJson", from_json),
     function!("fromJsonArray", from_json_array),
     function!("mustFromJson", must_from_json),
@@ -34,23 +32,15 @@ struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     fn go_message(&self) -> Option<String> {
-        self.failure
-            .as_ref()
-            .map(|error| [self.stage, error.go_message()].concat())
+        self.failure.as_ref().map(|error| [self.stage, error.go_message()].concat())
     }
 
     /// A map, with any failure under the key `Error`.
     fn into_map(self, cx: Context<'a>, stage: &str) -> Result<Map<'a>> {
         let (map, message) = match self.value {
             None => (Map::new(cx), self.go_message()),
-            Some(Value {
-                data: Data::Map(map),
-                ..
-            }) => (map, self.go_message()),
-            Some(other) => (
-                Map::new(cx),
-                Some(mismatch(stage, other, "map[string]interface {}")),
-            ),
+            Some(Value { data: Data::Map(map), .. }) => (map, self.go_message()),
+            Some(other) => (Map::new(cx), Some(mismatch(stage, other, "map[string]interface {}"))),
         };
         if let Some(message) = message {
             map.insert("Error", cx.copy(message).into());
@@ -61,13 +51,7 @@ impl<'a> Outcome<'a> {
     /// A list, or else one of nothing but the failure.
     fn into_list(self, cx: Context<'a>, stage: &str) -> Result<List<'a>> {
         let message = match (self.value, self.go_message()) {
-            (
-                Some(Value {
-                    data: Data::List(list),
-                    ..
-                }),
-                None,
-            ) => return Ok(list),
+            (Some(Value { data: Data::List(list), .. }), None) => return Ok(list),
             (Some(other), _) if other.as_list().is_none() => {
                 Some(mismatch(stage, other, "[]interface {}"))
             }
@@ -94,14 +78,8 @@ fn mismatch(stage: &str, found: Value<'_>, wanted: &str) -> String {
 
 /// Asks for what parsing `text` may take, before it is parsed.
 pub(super) fn reserve_for(cx: Context<'_>, text: &[u8]) -> Result<()> {
-    let separators = text
-        .iter()
-        .filter(|byte| b",:-[{\n=.".contains(byte))
-        .count();
-    cx.check_room(
-        text.len()
-            .saturating_add(separators.saturating_mul(BYTES_PER_VALUE / 2)),
-    )?;
+    let separators = text.iter().filter(|byte| b",:-[{\n=.".contains(byte)).count();
+    cx.check_room(text.len().saturating_add(separators.saturating_mul(BYTES_PER_VALUE / 2)))?;
     cx.spend(separators + text.len() / 8)
 }
 
@@ -114,29 +92,21 @@ fn failed<'a>(
     match error.kind() {
         ErrorKind::DepthLimit => Err(cx.refuse(Limit::DataDepth)),
         ErrorKind::SizeLimit => Err(cx.refuse(Limit::Memory)),
-        _ => Ok(Outcome {
-            value: None,
-            failure: Some(error),
-            stage,
-        }),
+        _ => Ok(Outcome { value: None, failure: Some(error), stage }),
     }
 }
 
 fn from_yaml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Outcome<'a>> {
     reserve_for(cx, text)?;
     let limits = &cx.host().limits;
-    let options = ReadOptions::new()
-        .max_depth(limits.data_depth)
-        .max_alias_bytes(limits.memory / 4);
+    let options =
+        ReadOptions::new().max_depth(limits.data_depth).max_alias_bytes(limits.memory / 4);
     match Document::parse_with(text, options)
         .and_then(|document| document.check_json().map(|()| document))
     {
         Ok(document) => {
             let value = Some(yaml_value(cx, document.root())?).filter(|value| !value.is_nil());
-            Ok(Outcome {
-                value,
-                ..Outcome::default()
-            })
+            Ok(Outcome { value, ..Outcome::default() })
         }
         Err(error) => failed(cx, error, YAML_TO_JSON),
     }
@@ -181,11 +151,7 @@ fn read_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Outcome<'a>> {
     match reader.value().and_then(|tree| reader.end().map(|()| tree)) {
         Ok(tree) => {
             let value = Some(Value::from_host(cx, tree)?);
-            Ok(Outcome {
-                value,
-                failure: reader.overflow().cloned(),
-                stage: "",
-            })
+            Ok(Outcome { value, failure: reader.overflow().cloned(), stage: "" })
         }
         Err(error) => failed(cx, error, ""),
     }
@@ -193,20 +159,12 @@ fn read_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Outcome<'a>> {
 
 fn from_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Map<'a>> {
     let outcome = read_json(cx, text)?;
-    if outcome.is_null() {
-        Ok(Map::nil(cx))
-    } else {
-        outcome.into_map(cx, "")
-    }
+    if outcome.is_null() { Ok(Map::nil(cx)) } else { outcome.into_map(cx, "") }
 }
 
 fn from_json_array<'a>(cx: Context<'a>, text: Str<'a>) -> Result<List<'a>> {
     let outcome = read_json(cx, text)?;
-    if outcome.is_null() {
-        Ok(List::nil(cx, &types::LIST))
-    } else {
-        outcome.into_list(cx, "")
-    }
+    if outcome.is_null() { Ok(List::nil(cx, &types::LIST)) } else { outcome.into_list(cx, "") }
 }
 
 fn must_from_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Value<'a>> {

@@ -6,22 +6,10 @@ use crate::format::{push_float_as, unicode};
 use crate::{Context, Function, Result, Value, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function!("toJson", |cx, value| or_empty(write(
-        cx,
-        value,
-        Form::Compact
-    ))),
+    function!("toJson", |cx, value| or_empty(write(cx, value, Form::Compact))),
     function!("mustToJson", |cx, value| write(cx, value, Form::Compact)),
-    function!("toPrettyJson", |cx, value| or_empty(write(
-        cx,
-        value,
-        Form::Pretty
-    ))),
-    function!("mustToPrettyJson", |cx, value| write(
-        cx,
-        value,
-        Form::Pretty
-    )),
+    function!("toPrettyJson", |cx, value| or_empty(write(cx, value, Form::Pretty))),
+    function!("mustToPrettyJson", |cx, value| write(cx, value, Form::Pretty)),
     function!("toRawJson", |cx, value| write(cx, value, Form::Raw)),
     function!("mustToRawJson", |cx, value| write(cx, value, Form::Raw)),
 ];
@@ -35,18 +23,7 @@ pub(super) enum Form {
 }
 
 fn write<'a>(cx: Context<'a>, value: Value<'a>, form: Form) -> Result<&'a [u8]> {
-    cx.build_string(|out| {
-        encode(
-            cx,
-            value,
-            &mut Json {
-                out,
-                form,
-                depth: 0,
-                is_first: true,
-            },
-        )
-    })
+    cx.build_string(|out| encode(cx, value, &mut Json { out, form, depth: 0, is_first: true }))
 }
 
 struct Json<'o> {
@@ -86,13 +63,11 @@ impl Encoder for Json<'_> {
     }
 
     fn bool(&mut self, truth: bool) {
-        self.out
-            .extend(if truth { "true" } else { "false" }.as_bytes());
+        self.out.extend(if truth { "true" } else { "false" }.as_bytes());
     }
 
     fn int(&mut self, number: i128) {
-        self.out
-            .extend(itoa::Buffer::new().format(number).as_bytes());
+        self.out.extend(itoa::Buffer::new().format(number).as_bytes());
     }
 
     fn float(&mut self, number: f64) {
@@ -136,8 +111,7 @@ impl Encoder for Json<'_> {
     fn key(&mut self, key: &[u8]) -> Result<()> {
         self.item();
         push_string(self.out, key, self.form);
-        self.out
-            .extend(if self.form == Form::Pretty { ": " } else { ":" }.as_bytes());
+        self.out.extend(if self.form == Form::Pretty { ": " } else { ":" }.as_bytes());
         Ok(())
     }
 

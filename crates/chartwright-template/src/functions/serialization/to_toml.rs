@@ -29,19 +29,12 @@ fn to_toml<'a>(cx: Context<'a>, value: Value<'a>) -> Result<&'a [u8]> {
 
 fn must_to_toml<'a>(cx: Context<'a>, value: Value<'a>) -> Result<&'a [u8]> {
     cx.build_string(|out| {
-        let mut writer = Writer {
-            cx,
-            out,
-            path: Vec::new(),
-            meter: Meter::default(),
-        };
+        let mut writer = Writer { cx, out, path: Vec::new(), meter: Meter::default() };
         match Shape::of(value) {
             _ if value.is_nil() => Err(Error::new("nil has no TOML form")),
             Shape::Table => writer.body(value),
             Shape::Absent if value.as_map().is_some() => Ok(()),
-            Shape::Tables => Err(Error::new(
-                "toml: top-level values must be Go maps or structs",
-            )),
+            Shape::Tables => Err(Error::new("toml: top-level values must be Go maps or structs")),
             Shape::Absent | Shape::Plain => writer.inline(value),
         }
     })
@@ -103,9 +96,9 @@ impl<'a> Writer<'a, '_> {
         match (Shape::of(value), value.data) {
             (Shape::Absent, _) => Ok(()),
             (Shape::Table, _) => self.table(value, ["[", "]\n"], self.path.len() == 1),
-            (Shape::Tables, Data::List(tables)) => tables
-                .iter()
-                .try_for_each(|table| self.table(table, ["[[", "]]\n"], true)),
+            (Shape::Tables, Data::List(tables)) => {
+                tables.iter().try_for_each(|table| self.table(table, ["[[", "]]\n"], true))
+            }
             _ => {
                 self.indent();
                 self.pair(key, value)?;
@@ -133,8 +126,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn indent(&mut self) {
-        self.out
-            .resize(self.out.len() + 2 * (self.path.len() - 1), b' ');
+        self.out.resize(self.out.len() + 2 * (self.path.len() - 1), b' ');
     }
 
     fn pair(&mut self, key: &[u8], value: Value<'a>) -> Result<()> {
@@ -145,17 +137,14 @@ impl<'a> Writer<'a, '_> {
 
     fn inline(&mut self, value: Value<'a>) -> Result<()> {
         let cx = self.cx;
-        self.meter
-            .count(cx, self.out.len() + value.as_str().map_or(0, <[u8]>::len))?;
+        self.meter.count(cx, self.out.len() + value.as_str().map_or(0, <[u8]>::len))?;
         match value.data {
             Data::Str(text) => push_string(self.out, text),
             Data::Float(number) => push_float(self.out, number, cx.helm()),
             Data::Int(..) if is_type(cx, value, "time.Duration") => {
                 push_string(self.out, text_of(cx, value)?)
             }
-            Data::Int(number, _) => self
-                .out
-                .extend(itoa::Buffer::new().format(number).as_bytes()),
+            Data::Int(number, _) => self.out.extend(itoa::Buffer::new().format(number).as_bytes()),
             Data::Complex(..) => return Err(Error::new("unsupported type: complex128")),
             Data::Bytes(bytes) => self.array(bytes.iter().map(|&byte| u64::from(byte).into()))?,
             Data::List(list) => cx.descend(|| self.array(list.iter()))?,
@@ -228,9 +217,7 @@ fn time_text<'a>(cx: Context<'a>, time: Value<'a>) -> Result<&'a [u8]> {
     let zone = call_method(cx, time, "Location")?.unwrap_or_default();
     let local = LOCAL_ZONES.iter().find(|(name, _)| name.as_bytes() == zone);
     let layout = local.map_or(WITH_OFFSET, |(_, layout)| layout);
-    let format = time
-        .method(b"Format")
-        .ok_or_else(|| Error::new("not a time"))?;
+    let format = time.method(b"Format").ok_or_else(|| Error::new("not a time"))?;
     text_of(cx, format.call(cx, &[time, layout.into()])?)
 }
 
@@ -239,16 +226,7 @@ fn push_float(out: &mut Vec<u8>, number: f64, helm: HelmVersion) {
         return out.extend(number.to_string().to_lowercase().as_bytes());
     }
     let start = out.len();
-    push_float_as(
-        out,
-        number,
-        if helm.writes_toml_exponents() {
-            b'g'
-        } else {
-            b'f'
-        },
-        None,
-    );
+    push_float_as(out, number, if helm.writes_toml_exponents() { b'g' } else { b'f' }, None);
     if !out[start..].iter().any(|byte| matches!(byte, b'.' | b'e')) {
         out.extend(b".0");
     }
@@ -265,11 +243,7 @@ fn push_path(out: &mut Vec<u8>, path: &[&[u8]]) {
 
 fn push_key(out: &mut Vec<u8>, key: &[u8]) {
     let is_bare = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-    if !key.is_empty() && key.iter().all(is_bare) {
-        out.extend(key)
-    } else {
-        push_string(out, key)
-    }
+    if !key.is_empty() && key.iter().all(is_bare) { out.extend(key) } else { push_string(out, key) }
 }
 
 fn push_string(out: &mut Vec<u8>, text: &[u8]) {

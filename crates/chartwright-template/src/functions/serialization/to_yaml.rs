@@ -102,18 +102,13 @@ fn is_too_long(key: &[u8]) -> bool {
 /// What a string is after being written as JSON and read as YAML.
 #[inline]
 fn read_back(text: &[u8]) -> Result<Cow<'_, [u8]>> {
-    if text
-        .iter()
-        .fold(true, |is_plain, &byte| is_plain & (byte < 0x7F))
-    {
+    if text.iter().fold(true, |is_plain, &byte| is_plain & (byte < 0x7F)) {
         return Ok(text.into());
     }
     let text: String = unicode::chars(text).collect();
     let is_refused = |c| c != NEXT_LINE && matches!(c, '\x7F'..='\u{9F}' | '\u{FFFE}' | '\u{FFFF}');
     if text.contains(is_refused) {
-        return Err(Error::new(
-            "a string holds a control character that YAML does not allow",
-        ));
+        return Err(Error::new("a string holds a control character that YAML does not allow"));
     }
     Ok(fold_lines(&text)?.into_bytes().into())
 }

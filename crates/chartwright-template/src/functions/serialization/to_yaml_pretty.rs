@@ -11,11 +11,7 @@ use crate::{Context, Data, Error, Function, Map, Result, Struct, Value, function
 pub(super) static FUNCTIONS: &[Function] = &[function!("toYamlPretty", to_yaml_pretty)];
 
 fn to_yaml_pretty<'a>(cx: Context<'a>, value: Value<'a>) -> Result<&'a [u8]> {
-    let mut writer = Writer {
-        cx,
-        emitter: Emitter::new(Dialect::V3),
-        meter: Meter::default(),
-    };
+    let mut writer = Writer { cx, emitter: Emitter::new(Dialect::V3), meter: Meter::default() };
     writer.value(value)?;
     finish_yaml(cx, writer.emitter)
 }
@@ -29,10 +25,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn value(&mut self, value: Value<'a>) -> Result<()> {
         let cx = self.cx;
-        self.meter.count(
-            cx,
-            self.emitter.size_with(value.as_str().unwrap_or_default()),
-        )?;
+        self.meter.count(cx, self.emitter.size_with(value.as_str().unwrap_or_default()))?;
         match value.data {
             Data::NoValue | Data::Nil => self.emitter.null(),
             Data::Bool(truth) => self.emitter.bool(truth),

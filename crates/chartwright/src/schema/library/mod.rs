@@ -84,11 +84,7 @@ impl Library {
     /// Whether `tree` would pass for a schema of that draft.
     pub fn is_schema(tree: &Tree, draft: Draft) -> bool {
         let mut library = Self::default();
-        let mut place = Place {
-            document: 0,
-            resource: 0,
-            path: Vec::new(),
-        };
+        let mut place = Place { document: 0, resource: 0, path: Vec::new() };
         library.add_resource(BASE_URL.into(), tree, &mut place);
         library.index(tree, draft, &mut place).is_ok()
     }
@@ -112,27 +108,16 @@ impl Library {
     }
 
     fn refuse(&self, origin: Origin, message: impl AsRef<str>) -> Error {
-        Error::new(
-            ErrorKind::Schema,
-            format!("invalid schema: {:.400}", message.as_ref()),
-        )
-        .at(self.locate(origin))
+        Error::new(ErrorKind::Schema, format!("invalid schema: {:.400}", message.as_ref()))
+            .at(self.locate(origin))
     }
 
     /// Returns the document's resource.
     fn add_document(&mut self, url: &str, source: Source, reach: Reach<'_>) -> Result<usize> {
         let document = self.documents.len();
         let tree = Arc::new(parse(&source, document as u32)?);
-        self.documents.push(Document {
-            source,
-            tree: tree.clone(),
-            draft: Draft::LATEST,
-        });
-        let mut place = Place {
-            document,
-            resource: 0,
-            path: Vec::new(),
-        };
+        self.documents.push(Document { source, tree: tree.clone(), draft: Draft::LATEST });
+        let mut place = Place { document, resource: 0, path: Vec::new() };
         let resource = self.add_resource(url.to_owned(), &tree, &mut place);
         if let Some(declared) = tree.get("$schema").filter(|it| it.as_str().is_some()) {
             self.documents[document].draft = self.draft_named(declared, reach)?;
@@ -157,12 +142,7 @@ impl Library {
         self.by_url.insert(url.clone(), place.resource);
         self.resource_at.insert(root.origin, place.resource);
         let (anchors, dynamic_anchors) = Default::default();
-        self.resources.push(Resource {
-            url,
-            root: place.clone(),
-            anchors,
-            dynamic_anchors,
-        });
+        self.resources.push(Resource { url, root: place.clone(), anchors, dynamic_anchors });
         place.resource
     }
 
@@ -231,7 +211,9 @@ impl Library {
             return Ok(());
         }
         match self.resources[place.resource].anchors.insert(name.into(), place.clone()) {
-            Some(other) if other.path != place.path => Err(format!("two schemas have the anchor {name}")),
+            Some(other) if other.path != place.path => {
+                Err(format!("two schemas have the anchor {name}"))
+            }
             _ => Ok(()),
         }
     }
@@ -263,10 +245,8 @@ impl Library {
 
     fn compile(&mut self, pattern: &str) -> Result<(), String> {
         if !self.patterns.contains_key(pattern) {
-            self.patterns.insert(
-                pattern.into(),
-                Regex::new(pattern).map_err(|cause| cause.to_string())?,
-            );
+            self.patterns
+                .insert(pattern.into(), Regex::new(pattern).map_err(|cause| cause.to_string())?);
         }
         Ok(())
     }

@@ -15,39 +15,27 @@ impl Library {
     pub(super) fn link(&mut self, root: Place, reach: Reach<'_>) -> Result<()> {
         let (mut pending, mut seen) = (vec![root], HashSet::default());
         while let Some(place) = pending.pop() {
-            let (tree, draft) = (
-                self.documents[place.document].tree.clone(),
-                self.node(&place).1,
-            );
+            let (tree, draft) = (self.documents[place.document].tree.clone(), self.node(&place).1);
             let mut schemas = vec![descend(&tree, &place.path)];
             while let Some(schema) = schemas.pop() {
-                let entries = schema
-                    .as_map()
-                    .filter(|_| seen.insert(schema.origin))
-                    .into_iter()
-                    .flatten();
+                let entries =
+                    schema.as_map().filter(|_| seen.insert(schema.origin)).into_iter().flatten();
                 for (keyword, value) in
                     entries.filter(|(keyword, _)| applies(schema, keyword, draft))
                 {
                     if let Some(&home) = self.homes.get(&value.origin) {
                         pending.extend(self.resolve(value, home, reach)?);
                     }
-                    let shape = draft
-                        .shape_of(keyword)
-                        .filter(|&shape| shape != Shape::Definitions);
+                    let shape =
+                        draft.shape_of(keyword).filter(|&shape| shape != Shape::Definitions);
                     schemas.extend(
-                        shape
-                            .into_iter()
-                            .flat_map(|it| it.subschemas(value))
-                            .map(|(_, it)| it),
+                        shape.into_iter().flat_map(|it| it.subschemas(value)).map(|(_, it)| it),
                     );
                 }
                 if let Some(&resource) = self.resource_at.get(&schema.origin) {
                     let anchored = self.resources[resource].dynamic_anchors.values();
                     pending.extend(
-                        anchored
-                            .filter(|it| !seen.contains(&self.node(it).0.origin))
-                            .cloned(),
+                        anchored.filter(|it| !seen.contains(&self.node(it).0.origin)).cloned(),
                     );
                 }
             }
@@ -66,8 +54,7 @@ impl Library {
         if let Some(draft) =
             Draft::at(&url).filter(|_| fragment.is_empty() && !self.by_url.contains_key(&url))
         {
-            self.targets
-                .insert(reference.origin, Target::Metaschema(draft));
+            self.targets.insert(reference.origin, Target::Metaschema(draft));
             return Ok(None);
         }
         let resource = self.resource_for(&url, reference.origin, reach)?;
@@ -81,8 +68,7 @@ impl Library {
             self.index(descend(&tree, &place.path), draft, &mut place)
                 .map_err(|(origin, message)| self.refuse(origin, message))?;
         }
-        self.targets
-            .insert(reference.origin, Target::Schema(place.clone()));
+        self.targets.insert(reference.origin, Target::Schema(place.clone()));
         Ok(Some(place))
     }
 
@@ -90,12 +76,7 @@ impl Library {
     fn find(&self, resource: usize, fragment: &str) -> Option<Place> {
         let Resource { root, anchors, .. } = &self.resources[resource];
         let Some(pointer) = fragment.strip_prefix('/') else {
-            return if fragment.is_empty() {
-                Some(root)
-            } else {
-                anchors.get(fragment)
-            }
-            .cloned();
+            return if fragment.is_empty() { Some(root) } else { anchors.get(fragment) }.cloned();
         };
         let (mut place, mut node) = (root.clone(), self.node(root).0);
         for token in pointer.split('/') {
@@ -138,17 +119,14 @@ impl Library {
                 ));
             }
         };
-        self.add_document(
-            url,
-            Source::new(SourceKind::Chart, url.into(), text.into()),
-            reach,
-        )
+        self.add_document(url, Source::new(SourceKind::Chart, url.into(), text.into()), reach)
     }
 }
 
 /// Some keywords count only beside another.
 fn applies(schema: &Tree, keyword: &str, draft: Draft) -> bool {
-    let may_be = |truth| schema.get("if").is_some_and(|it| it.as_bool().is_none_or(|it| it == truth));
+    let may_be =
+        |truth| schema.get("if").is_some_and(|it| it.as_bool().is_none_or(|it| it == truth));
     match keyword {
         _ if draft.is_only_reference(schema) => keyword == "$ref",
         "additionalItems" => schema.get("items").is_some_and(|items| items.as_list().is_some()),

@@ -10,9 +10,8 @@ use crate::trace::{Author, PathStep, Read, Trace};
 use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, Tree, TreeData, Values};
 
 /// What Helm puts in the `.` of a file.
-const TOP_OBJECTS: [&str; 7] = [
-    "Values", "Release", "Chart", "Capabilities", "Files", "Template", "Subcharts",
-];
+const TOP_OBJECTS: [&str; 7] =
+    ["Values", "Release", "Chart", "Capabilities", "Files", "Template", "Subcharts"];
 
 pub(super) fn diagnose(
     error: Error,

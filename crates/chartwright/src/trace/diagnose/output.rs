@@ -49,12 +49,23 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     }
 }
 
-fn mend(trace: &Trace, file: &RenderedFile, document: Range<usize>, fault: usize) -> Option<Repair> {
+fn mend(
+    trace: &Trace,
+    file: &RenderedFile,
+    document: Range<usize>,
+    fault: usize,
+) -> Option<Repair> {
     let unread_before = unread_lines(&file.bytes()[document.clone()])?;
-    trace.find_repair(file, document, fault, |_| true, |text| match unread_lines(text) {
-        None => Some(0),
-        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 1),
-    })
+    trace.find_repair(
+        file,
+        document,
+        fault,
+        |_| true,
+        |text| match unread_lines(text) {
+            None => Some(0),
+            Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 1),
+        },
+    )
 }
 
 /// How many lines follow the one at which the parser gives up, if it does.
@@ -91,11 +102,7 @@ fn written_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Site {
     dumps.next().map_or_else(
         || {
             let origin = trace.origin(file, offset);
-            Site {
-                source: origin.source,
-                start: origin.offset,
-                end: origin.offset + 1,
-            }
+            Site { source: origin.source, start: origin.offset, end: origin.offset + 1 }
         },
         |hop| hop.site,
     )
@@ -109,10 +116,12 @@ fn holds_secret(document: &[u8]) -> bool {
 /// The rendered lines at the cause and at the fault, unless they may hold a secret.
 fn excerpt(file: &RenderedFile, cause: usize, fault: usize, symptom: &str) -> Option<String> {
     let text = file.bytes();
-    let number = |offset: usize| memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count();
+    let number =
+        |offset: usize| memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count();
     let (cause, fault) = (number(cause), number(fault));
     let is_shown = |line: usize| {
-        (fault.saturating_sub(LINES_BEFORE)..=fault + 1).contains(&line) || (cause..=cause + 1).contains(&line)
+        (fault.saturating_sub(LINES_BEFORE)..=fault + 1).contains(&line)
+            || (cause..=cause + 1).contains(&line)
     };
     let mut excerpt = format!("{} renders as", file.name());
     let mut previous = String::new();

@@ -33,9 +33,7 @@ impl Action<'_, '_> {
         let stretch = self.layout.stretch_at(self.passage.range.start);
         let hops = stretch.iter().flat_map(|it| it.hops());
         let mut own = hops.skip_while(|hop| hop.site != site).skip(1);
-        own.by_ref()
-            .take_while(|hop| !hop.kind.is_action())
-            .any(|hop| is_wanted(hop.kind))
+        own.by_ref().take_while(|hop| !hop.kind.is_action()).any(|hop| is_wanted(hop.kind))
     }
 
     /// The same change to all that this action printed.
@@ -69,10 +67,8 @@ impl Action<'_, '_> {
             "start the action with `{{-`"
         };
         let trimmed = |run: &Range<usize>| self.layout.text[run.clone()].trim_ascii().to_vec();
-        let repair = Repair {
-            site: site_at(origin, 2),
-            ..self.repair(Slip::StrayLineBreak, trimmed)
-        };
+        let repair =
+            Repair { site: site_at(origin, 2), ..self.repair(Slip::StrayLineBreak, trimmed) };
         Some(repair.saying("a line break is printed in the middle of a value", advice))
     }
 
@@ -84,7 +80,9 @@ impl Action<'_, '_> {
         let starts_line = lead.iter().all(|byte| matches!(byte, b' ' | b'-'));
         let is_yaml = self.passage.hop.kind == HopKind::Template
             || self.calls(|kind| {
-                kind.serializes() || kind.indents() || matches!(kind, HopKind::Call("include" | "tpl"))
+                kind.serializes()
+                    || kind.indents()
+                    || matches!(kind, HopKind::Call("include" | "tpl"))
             });
         let is_block = !lead.is_empty()
             && !matches!(printed[own..], [] | [b'\n' | b'\r', ..])
@@ -112,7 +110,9 @@ impl Action<'_, '_> {
         let advice = match self.passage.hop.kind {
             HopKind::Template => format!("write `{{{{- include … | nindent {column} }}}}`"),
             _ if self.calls(HopKind::indents) => {
-                format!("start the action with `{{{{-`, and write `nindent {column}` in place of `indent`")
+                format!(
+                    "start the action with `{{{{-`, and write `nindent {column}` in place of `indent`"
+                )
             }
             _ => format!("start the action with `{{{{-`, and end it with `| nindent {column}`"),
         };
@@ -138,11 +138,9 @@ impl Action<'_, '_> {
         }
         let quote = "put the whole value through `quote`, with no other quotes around it";
         let (slip, cause, advice) = match self.passage.hop.kind {
-            _ if printed.is_empty() => (
-                Slip::Blank,
-                "this prints nothing",
-                "set the value, or give it a `default`",
-            ),
+            _ if printed.is_empty() => {
+                (Slip::Blank, "this prints nothing", "set the value, or give it a `default`")
+            }
             HopKind::PrintedCollection => (
                 Slip::Unquoted,
                 "this prints a map or list in Go's notation",
@@ -160,10 +158,7 @@ impl Action<'_, '_> {
             .filter(|it| it.hops().any(|hop| hop.site == self.passage.hop.site))
             .map(|it| it.origin())
             .find(|&origin| self.layout.trace.author(origin) != Author::Template);
-        let repair = Repair {
-            value,
-            ..self.repair(slip, |_| b"x".to_vec())
-        };
+        let repair = Repair { value, ..self.repair(slip, |_| b"x".to_vec()) };
         Some(repair.saying(cause, advice))
     }
 }

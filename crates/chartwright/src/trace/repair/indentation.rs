@@ -26,12 +26,15 @@ pub(super) fn of_call<'l>(
     steps.filter_map(move |step| {
         let runs = layout.passages.iter().filter(|it| it.hop.site == site);
         let lines = runs.flat_map(|run| {
-            let rest = &layout.lines[layout.lines.partition_point(|it| it.content < run.range.start)..];
+            let rest =
+                &layout.lines[layout.lines.partition_point(|it| it.content < run.range.start)..];
             rest.iter().take_while(|it| it.content < run.range.end)
         });
         let edits = lines.map(|&line| moved(line, step)).collect::<Option<_>>()?;
         let advice = match width {
-            Some(width) => format!("change `{name} {width}` to `{name} {}`", width.checked_add_signed(step)?),
+            Some(width) => {
+                format!("change `{name} {width}` to `{name} {}`", width.checked_add_signed(step)?)
+            }
             None => instruction(step),
         };
         let repair = Repair {
@@ -43,7 +46,10 @@ pub(super) fn of_call<'l>(
 }
 
 /// Moves of a line: alone, with what is under it, and with its later siblings too.
-pub(super) fn of_line<'l>(layout: &'l Layout<'_>, number: usize) -> impl Iterator<Item = Repair> + 'l {
+pub(super) fn of_line<'l>(
+    layout: &'l Layout<'_>,
+    number: usize,
+) -> impl Iterator<Item = Repair> + 'l {
     let line = layout.lines[number];
     let later = &layout.lines[number + 1..];
     let children = later.iter().take_while(|it| it.indent() > line.indent()).count();

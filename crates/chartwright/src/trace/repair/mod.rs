@@ -80,10 +80,8 @@ impl Trace {
         let attempts = BUDGET / document.len().max(1);
         let layout = Layout::new(self, file, document.clone());
         let oddities_before = oddities(file.bytes().get(document)?);
-        let judged = candidates(&layout, fault)
-            .filter(eligible)
-            .take(attempts)
-            .filter_map(|repair| {
+        let judged =
+            candidates(&layout, fault).filter(eligible).take(attempts).filter_map(|repair| {
                 let text = repair.apply(&layout);
                 let (left, oddities) = (faults_left(&text)?, oddities(&text));
                 // Nearly any block can be moved to where it does no harm, and no good.
@@ -117,9 +115,7 @@ fn candidates<'l>(layout: &'l Layout<'_>, fault: usize) -> impl Iterator<Item = 
         actions::repairs(layout, passage).chain(indentation::of_call(layout, passage))
     });
     let of_text = lines.clone().flat_map(|number| text::repairs(layout, layout.lines[number]));
-    of_passages
-        .chain(of_text)
-        .chain(lines.flat_map(|number| indentation::of_line(layout, number)))
+    of_passages.chain(of_text).chain(lines.flat_map(|number| indentation::of_line(layout, number)))
 }
 
 impl Repair {
@@ -137,11 +133,7 @@ impl Repair {
     }
 
     fn saying(self, cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self {
-            cause: cause.into(),
-            advice: advice.into(),
-            ..self
-        }
+        Self { cause: cause.into(), advice: advice.into(), ..self }
     }
 
     fn apply(&self, layout: &Layout<'_>) -> Vec<u8> {
@@ -160,9 +152,5 @@ impl Repair {
 }
 
 fn site_at(origin: Origin, length: usize) -> Site {
-    Site {
-        source: origin.source,
-        start: origin.offset,
-        end: origin.offset + length as u32,
-    }
+    Site { source: origin.source, start: origin.offset, end: origin.offset + length as u32 }
 }

@@ -55,10 +55,8 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     let line_break = [&b"\n"[..], &lead[..indent]].concat();
     let texts = layout.stretches.iter().filter(|it| it.origin() == origin);
     let actions = layout.passages.iter().filter(|it| it.hop.site.origin() == origin);
-    let mut offsets: Vec<_> = texts
-        .map(|it| it.range().start)
-        .chain(actions.map(|it| it.range.start))
-        .collect();
+    let mut offsets: Vec<_> =
+        texts.map(|it| it.range().start).chain(actions.map(|it| it.range.start)).collect();
     offsets.sort_unstable();
     offsets.dedup();
     let edits = offsets.into_iter().map(|at| (at..at, line_break.clone()));
@@ -107,7 +105,8 @@ fn unclosed(content: &[u8]) -> Option<(usize, &'static str)> {
         b'{' if count("{") > count("}") => "}",
         _ => return None,
     };
-    let is_inside_brackets = missing == "\"" && matches!(value, [b'[', .., b']'] | [b'{', .., b'}']);
+    let is_inside_brackets =
+        missing == "\"" && matches!(value, [b'[', .., b']'] | [b'{', .., b'}']);
     Some((content.len() - usize::from(is_inside_brackets), missing))
 }
 

@@ -46,11 +46,8 @@ pub(super) fn explain<'a>(
     for (obstacle, nodes) in closest_first.take(MOST_REMARKS) {
         let (field, rule) = scene(nodes).rule(*obstacle);
         let remark = format!("{rule} rules out {}", node_names(outcome.inventory, nodes));
-        finding = if field.is_present() {
-            finding.related(field, remark)
-        } else {
-            finding.note(remark)
-        };
+        finding =
+            if field.is_present() { finding.related(field, remark) } else { finding.note(remark) };
     }
     Some(finding)
 }
@@ -64,23 +61,18 @@ impl<'a> Scene<'_, 'a> {
             Obstacle::NodeSelector => named(spec.get("nodeSelector"), "the node selector"),
             Obstacle::NodeAffinity => named(self.workload.node_rules.affinity, "the node affinity"),
             Obstacle::Cordon => named(spec.get("tolerations"), "a cordon"),
-            Obstacle::Taint(taint) => (
-                spec.get("tolerations"),
-                format!("the taint {}", quoted(&taint.to_string())),
-            ),
-            Obstacle::SpreadLabel(spread) => named(
-                rules.spreads[spread].term.field.get("topologyKey"),
-                "the lack of this label",
-            ),
+            Obstacle::Taint(taint) => {
+                (spec.get("tolerations"), format!("the taint {}", quoted(&taint.to_string())))
+            }
+            Obstacle::SpreadLabel(spread) => {
+                named(rules.spreads[spread].term.field.get("topologyKey"), "the lack of this label")
+            }
             Obstacle::AntiAffinity(term) => {
                 named(requirement(&rules.anti_affinity[term]), "the anti-affinity")
             }
             Obstacle::Shunned { workload, .. } => (
                 spec.get("affinity"),
-                format!(
-                    "the anti-affinity of {}",
-                    self.inventory.workloads[workload].object.id()
-                ),
+                format!("the anti-affinity of {}", self.inventory.workloads[workload].object.id()),
             ),
             Obstacle::Affinity(term) => {
                 named(requirement(&rules.affinity[term]), "the pod affinity")
@@ -91,19 +83,14 @@ impl<'a> Scene<'_, 'a> {
             }
             Obstacle::VolumeElsewhere(claim) | Obstacle::NoVolume(claim) => {
                 let claim = &self.outcome.binder.claims[claim];
-                (
-                    self.mount_of(claim),
-                    format!("claim {}", quoted(&claim.name)),
-                )
+                (self.mount_of(claim), format!("claim {}", quoted(&claim.name)))
             }
-            Obstacle::Resource(name) => (
-                self.largest_request(name),
-                format!("a lack of {}", quoted(name)),
-            ),
-            Obstacle::Skew(spread) => named(
-                rules.spreads[spread].term.field.get("maxSkew"),
-                "the spread constraint",
-            ),
+            Obstacle::Resource(name) => {
+                (self.largest_request(name), format!("a lack of {}", quoted(name)))
+            }
+            Obstacle::Skew(spread) => {
+                named(rules.spreads[spread].term.field.get("maxSkew"), "the spread constraint")
+            }
         }
     }
 
@@ -168,30 +155,16 @@ impl<'a> Scene<'_, 'a> {
 
     /// The nodes' names, with the verb that suits their number.
     fn subject(&self, singular: &str, plural: &str) -> String {
-        format!(
-            "{} {}",
-            self.names(),
-            if self.nodes.len() == 1 {
-                singular
-            } else {
-                plural
-            }
-        )
+        format!("{} {}", self.names(), if self.nodes.len() == 1 { singular } else { plural })
     }
 
     fn values_of(&self, key: &str) -> BTreeSet<&'a str> {
-        self.inventory
-            .nodes
-            .iter()
-            .filter_map(|node| node.label(key))
-            .collect()
+        self.inventory.nodes.iter().filter_map(|node| node.label(key)).collect()
     }
 
     fn node_selector(&self) -> (String, String) {
         let wanted = &self.workload.node_rules.selector;
-        match wanted
-            .iter()
-            .find(|rule| !self.hosts().any(|node| rule.admits(node.label(rule.key))))
+        match wanted.iter().find(|rule| !self.hosts().any(|node| rule.admits(node.label(rule.key))))
         {
             Some(rule) => (
                 format!("no node has the label {}", selector([rule])),
@@ -248,10 +221,7 @@ impl<'a> Scene<'_, 'a> {
                 selector(term.requirements()),
                 self.names()
             );
-            return (
-                message,
-                format!("add a {noun}, narrow the selector, or {PREFER}"),
-            );
+            return (message, format!("add a {noun}, narrow the selector, or {PREFER}"));
         }
         let supply = match self.values_of(term.topology_key).len() {
             all if all == open => format!("the cluster has {all}"),
@@ -278,44 +248,25 @@ impl<'a> Scene<'_, 'a> {
             selector(term.requirements()),
             self.names()
         );
-        let labels = self
-            .workload
-            .spec
-            .parent()
-            .unwrap_or(self.workload.spec)
-            .at("metadata.labels");
+        let labels =
+            self.workload.spec.parent().unwrap_or(self.workload.spec).at("metadata.labels");
         let finding = Finding::new(Code::UnschedulablePod, labels, message).help(format!(
             "add a {}, change these labels, or relax that rule",
             domain_noun(term.topology_key)
         ));
-        if other.in_release {
-            finding.related(requirement(term), "that rule")
-        } else {
-            finding
-        }
+        if other.in_release { finding.related(requirement(term), "that rule") } else { finding }
     }
 
     fn affinity(&self, term: &PodTerm<'a>) -> (String, String) {
-        if self
-            .hosts()
-            .all(|node| node.label(term.topology_key).is_none())
-        {
+        if self.hosts().all(|node| node.label(term.topology_key).is_none()) {
             let message = format!(
                 "their pod affinity goes by the label {}, which {}",
                 quoted(term.topology_key),
                 self.subject("lacks", "lack")
             );
-            return (
-                message,
-                format!("label the nodes, go by `{HOSTNAME}`, or {PREFER}"),
-            );
+            return (message, format!("label the nodes, go by `{HOSTNAME}`, or {PREFER}"));
         }
-        let wanted = self
-            .workload
-            .pod_rules
-            .affinity
-            .iter()
-            .flat_map(PodTerm::requirements);
+        let wanted = self.workload.pod_rules.affinity.iter().flat_map(PodTerm::requirements);
         (
             format!(
                 "they must share a {} with a pod that matches {}, and there is none near {}",
@@ -337,26 +288,17 @@ impl<'a> Scene<'_, 'a> {
             );
         }
         let request = self.workload.requests.amount(name);
-        let largest = self
-            .hosts()
-            .map(|node| node.allocatable.amount(name))
-            .max()
-            .unwrap_or_default();
+        let largest =
+            self.hosts().map(|node| node.allocatable.amount(name)).max().unwrap_or_default();
         let asks = format!("a pod requests {request} of {}", quoted(name));
         if request > largest {
             (
-                format!(
-                    "{asks}, and {} at most {largest}",
-                    self.subject("has", "have")
-                ),
+                format!("{asks}, and {} at most {largest}", self.subject("has", "have")),
                 "lower the request, or add a node that has enough".to_owned(),
             )
         } else {
             (
-                format!(
-                    "{asks}, and other pods leave less than that on {}",
-                    self.names()
-                ),
+                format!("{asks}, and other pods leave less than that on {}", self.names()),
                 "lower the request, run fewer pods, or add nodes".to_owned(),
             )
         }
@@ -365,19 +307,14 @@ impl<'a> Scene<'_, 'a> {
     /// The largest amount of a resource that is written in the pod. A limit counts where no request is.
     fn largest_request(&self, name: &'a str) -> Field<'a> {
         let spec = self.workload.spec;
-        let owners = spec
-            .get("containers")
-            .items()
-            .chain(spec.get("initContainers").items())
-            .chain([spec]);
+        let owners =
+            spec.get("containers").items().chain(spec.get("initContainers").items()).chain([spec]);
         let amounts = owners.filter_map(|owner| {
             let stated =
                 ["requests", "limits"].map(|key| owner.get("resources").get(key).get(name));
             stated.into_iter().find(|amount| amount.is_present())
         });
-        amounts
-            .max_by_key(|amount| amount.quantity())
-            .unwrap_or(self.workload.count_field())
+        amounts.max_by_key(|amount| amount.quantity()).unwrap_or(self.workload.count_field())
     }
 
     fn skew(&self, spread: &Spread<'_>) -> (String, String) {
@@ -390,10 +327,7 @@ impl<'a> Scene<'_, 'a> {
                 counted(spread.min_domains, &noun),
                 counted(spread.max_skew, "pod")
             );
-            return (
-                message,
-                format!("add a {noun}, lower `minDomains`, {relax}"),
-            );
+            return (message, format!("add a {noun}, lower `minDomains`, {relax}"));
         }
         (
             format!(
@@ -409,8 +343,5 @@ impl<'a> Scene<'_, 'a> {
 
 /// The `required…` key above a term, which is what a person would change.
 fn requirement<'a>(term: &PodTerm<'a>) -> Field<'a> {
-    term.field
-        .parent()
-        .filter(|terms| terms.len() == 1)
-        .unwrap_or(term.field)
+    term.field.parent().filter(|terms| terms.len() == 1).unwrap_or(term.field)
 }

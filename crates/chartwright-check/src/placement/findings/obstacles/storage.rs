@@ -15,31 +15,22 @@ impl<'a> Scene<'_, 'a> {
     pub(super) fn mount_of(&self, claim: &Claim<'a>) -> Field<'a> {
         let field = self.workload.mounts.iter().find_map(|mount| match mount {
             Mount::Shared(name) => Some(*name).filter(|name| name.text() == claim.name),
-            Mount::Own {
-                prefix,
-                suffix,
-                spec,
-            } => (claim.name.starts_with(prefix) && claim.name.ends_with(suffix))
-                .then_some(spec.class),
+            Mount::Own { prefix, suffix, spec } => (claim.name.starts_with(prefix)
+                && claim.name.ends_with(suffix))
+            .then_some(spec.class),
         });
         field.unwrap_or(self.workload.spec)
     }
 
     pub(super) fn volume_elsewhere(&self, claim: &Claim<'a>) -> Finding {
-        let reached: Vec<_> = self
-            .inventory
-            .nodes
-            .iter()
-            .filter(|node| claim.state.reaches(node))
-            .collect();
+        let reached: Vec<_> =
+            self.inventory.nodes.iter().filter(|node| claim.state.reaches(node)).collect();
         let zones: BTreeSet<_> = reached.iter().filter_map(|node| node.label(ZONE)).collect();
         let place = match zones.first() {
             _ if reached.is_empty() => "no node".to_owned(),
-            Some(zone) if zones.len() == 1 => format!(
-                "{} in zone {}",
-                listed(reached.iter().map(|node| node.name)),
-                quoted(zone)
-            ),
+            Some(zone) if zones.len() == 1 => {
+                format!("{} in zone {}", listed(reached.iter().map(|node| node.name)), quoted(zone))
+            }
             _ => listed(reached.iter().map(|node| node.name)),
         };
         let message = format!(
@@ -63,11 +54,8 @@ impl<'a> Scene<'_, 'a> {
     }
 
     pub(super) fn no_volume(&self, claim: &Claim<'a>) -> Finding {
-        let message = format!(
-            "claim {} can get no volume on {}",
-            quoted(&claim.name),
-            self.names()
-        );
+        let message =
+            format!("claim {} can get no volume on {}", quoted(&claim.name), self.names());
         let finding = Finding::new(Code::UnschedulablePod, self.mount_of(claim), message);
         match claim.state {
             ClaimState::AwaitsPod(class) if class.provisions() => {

@@ -66,16 +66,7 @@ impl Subject {
         let mut fields = der::members(body)?;
         let has_tag = |field: &[u8], number| field.starts_with(&[der::explicit(number)]);
         fields.retain(|version| !has_tag(version, 0));
-        let [
-            _serial,
-            _algorithm,
-            _issuer,
-            _validity,
-            name,
-            public_key,
-            ..,
-        ] = fields[..]
-        else {
+        let [_serial, _algorithm, _issuer, _validity, name, public_key, ..] = fields[..] else {
             return None;
         };
         let extensions = fields.iter().find(|field| has_tag(field, 3));
@@ -106,9 +97,7 @@ impl Request<'_> {
         };
         let (issuer, signer) = issuer.map_or((&subject, key), |it| (&it.subject, &it.key));
         let now = Time::now(cx);
-        let expiry = now
-            .clone()
-            .plus_nanos(self.days.wrapping_mul(NANOS_PER_DAY));
+        let expiry = now.clone().plus_nanos(self.days.wrapping_mul(NANOS_PER_DAY));
         let body = der::sequence(&[
             der::element(der::explicit(0), &der::unsigned(&[VERSION_3])),
             der::unsigned(&random::bytes::<16>(cx)?),
@@ -120,52 +109,32 @@ impl Request<'_> {
             der::element(der::explicit(3), &self.extensions(&subject, issuer)),
         ]);
         let signature = (signer.sign)(&body).ok_or_else(|| Error::new("the key cannot sign"))?;
-        let parts = [
-            body,
-            signer.algorithm.clone(),
-            der::bit_string(&signature, 0),
-        ];
+        let parts = [body, signer.algorithm.clone(), der::bit_string(&signature, 0)];
         Ok(pem::encode("CERTIFICATE", &der::sequence(&parts)))
     }
 
     fn extensions(&self, subject: &Subject, issuer: &Subject) -> Vec<u8> {
-        let signing = if self.is_authority {
-            CERTIFICATE_SIGNING
-        } else {
-            0
-        };
+        let signing = if self.is_authority { CERTIFICATE_SIGNING } else { 0 };
         let usage = DIGITAL_SIGNATURE | KEY_ENCIPHERMENT | signing;
         let usage = der::bit_string(&[usage], usage.trailing_zeros() as u8);
         let purposes = [SERVER_AUTH, CLIENT_AUTH].map(|oid| der::element(der::OID, oid));
         let mut all = vec![
             extension(KEY_USAGE, true, &usage),
             extension(EXTENDED_KEY_USAGE, false, &der::sequence(&purposes)),
-            extension(
-                BASIC_CONSTRAINTS,
-                true,
-                &der::sequence(&[flag(self.is_authority)]),
-            ),
+            extension(BASIC_CONSTRAINTS, true, &der::sequence(&[flag(self.is_authority)])),
         ];
         if let Some(id) = &subject.key_id {
             let id = der::element(der::OCTET_STRING, id);
             all.push(extension(SUBJECT_KEY_ID, false, &id));
         }
-        if let Some(id) = issuer
-            .key_id
-            .as_ref()
-            .filter(|_| issuer.name != subject.name)
-        {
+        if let Some(id) = issuer.key_id.as_ref().filter(|_| issuer.name != subject.name) {
             let id = der::sequence(&[der::element(der::implicit(0), id)]);
             all.push(extension(AUTHORITY_KEY_ID, false, &id));
         }
         let names = self.alternative_names();
         if !names.is_empty() {
             let are_the_only_names = self.common_name.is_empty();
-            all.push(extension(
-                ALTERNATIVE_NAMES,
-                are_the_only_names,
-                &der::sequence(&names),
-            ));
+            all.push(extension(ALTERNATIVE_NAMES, are_the_only_names, &der::sequence(&names)));
         }
         der::sequence(&all)
     }
@@ -190,11 +159,7 @@ fn extension(oid: &[u8], is_critical: bool, value: &[u8]) -> Vec<u8> {
 
 /// A boolean that is left out when it is false.
 fn flag(is_set: bool) -> Vec<u8> {
-    if is_set {
-        der::element(der::BOOLEAN, &[0xff])
-    } else {
-        Vec::new()
-    }
+    if is_set { der::element(der::BOOLEAN, &[0xff]) } else { Vec::new() }
 }
 
 fn distinguished_name(common_name: &str) -> Vec<u8> {

@@ -9,10 +9,8 @@ use super::pem::decode_base64;
 use crate::functions::libraries::random;
 use crate::{Context, Error, Function, Result, Str, function};
 
-pub(crate) static FUNCTIONS: &[Function] = &[
-    function!("encryptAES", encrypt),
-    function!("decryptAES", decrypt),
-];
+pub(crate) static FUNCTIONS: &[Function] =
+    &[function!("encryptAES", encrypt), function!("decryptAES", decrypt)];
 
 /// The password itself, cut or padded with zeros.
 fn key(password: Str<'_>) -> [u8; 32] {

@@ -12,30 +12,11 @@ use crate::{
 pub(crate) static FUNCTIONS: &[Function] = &[
     function!("genPrivateKey", private_key),
     function!("buildCustomCert", custom),
-    function!("genCA", |cx, Authority(request)| issue(
-        cx, request, None, None
-    )),
-    function!("genCAWithKey", |cx, Authority(request), key| issue(
-        cx,
-        request,
-        None,
-        Some(key)
-    )),
-    function!("genSelfSignedCert", |cx, request| issue(
-        cx, request, None, None
-    )),
-    function!("genSelfSignedCertWithKey", |cx, request, key| issue(
-        cx,
-        request,
-        None,
-        Some(key)
-    )),
-    function!("genSignedCert", |cx, request, ca| issue(
-        cx,
-        request,
-        Some(ca),
-        None
-    )),
+    function!("genCA", |cx, Authority(request)| issue(cx, request, None, None)),
+    function!("genCAWithKey", |cx, Authority(request), key| issue(cx, request, None, Some(key))),
+    function!("genSelfSignedCert", |cx, request| issue(cx, request, None, None)),
+    function!("genSelfSignedCertWithKey", |cx, request, key| issue(cx, request, None, Some(key))),
+    function!("genSignedCert", |cx, request, ca| issue(cx, request, Some(ca), None)),
     function!("genSignedCertWithKey", |cx, request, ca, key| issue(
         cx,
         request,
@@ -57,11 +38,7 @@ struct Authority<'a>(Request<'a>);
 
 fn private_key(cx: Context<'_>, kind: Str<'_>) -> Result<Vec<u8>> {
     let is_large = matches!(kind, b"" | b"rsa" | b"dsa");
-    cx.spend(if is_large {
-        cost::LARGE_KEY
-    } else {
-        cost::SIGNATURE
-    })?;
+    cx.spend(if is_large { cost::LARGE_KEY } else { cost::SIGNATURE })?;
     let random = &mut *cx.random()?;
     let pem = match kind {
         b"" | b"rsa" => Key::generate_rsa(random, 4096)?.pem,
@@ -182,10 +159,7 @@ impl<'a> Parameter<'a, '_> for Pair<'a> {
 
 impl<'a> Return<'a> for Pair<'a> {
     fn into_value(self, cx: Context<'a>) -> Result<Value<'a>> {
-        let fields = [
-            Field::new("Cert", self.certificate),
-            Field::new("Key", self.key),
-        ];
+        let fields = [Field::new("Cert", self.certificate), Field::new("Key", self.key)];
         Ok(Struct::new(cx, &PAIR, &fields).into_value(cx, Access::Copy))
     }
 }

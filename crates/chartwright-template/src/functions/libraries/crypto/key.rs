@@ -74,10 +74,8 @@ fn rsa(key: rsa::PrivateKey) -> Option<Key> {
 }
 
 fn ed25519(key: ed25519_dalek::SigningKey) -> Option<Key> {
-    let without_public_key = ed25519_dalek::pkcs8::KeypairBytes {
-        secret_key: key.to_bytes(),
-        public_key: None,
-    };
+    let without_public_key =
+        ed25519_dalek::pkcs8::KeypairBytes { secret_key: key.to_bytes(), public_key: None };
     let pkcs8 = without_public_key.to_pkcs8_der().ok()?;
     Some(Key {
         pem: pem::encode(PKCS8_LABEL, pkcs8.as_bytes()),

@@ -12,9 +12,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 pub(super) fn encode(label: &str, der: &[u8]) -> String {
-    let lines: String = (der.chunks(BYTES_PER_LINE))
-        .map(|chunk| BASE64.encode(chunk) + "\n")
-        .collect();
+    let lines: String =
+        (der.chunks(BYTES_PER_LINE)).map(|chunk| BASE64.encode(chunk) + "\n").collect();
     format!("-----BEGIN {label}-----\n{lines}-----END {label}-----\n")
 }
 

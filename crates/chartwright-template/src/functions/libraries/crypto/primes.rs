@@ -40,9 +40,7 @@ pub(super) fn random_prime(random: &mut (impl Rng + CryptoRng), bits: u32) -> Bo
         let offsets = sieve(&start);
         let candidate = |index: usize| start.wrapping_add(BoxedUint::from(offsets[index]));
         let found = find_first(offsets.len(), |index| is_plausible(candidate(index)));
-        let found = found
-            .map(candidate)
-            .filter(|number| number.bit_width() == bits);
+        let found = found.map(candidate).filter(|number| number.bit_width() == bits);
         if let Some(prime) = found.filter(|number| is_confirmed(random, number)) {
             return prime;
         }
@@ -82,22 +80,18 @@ fn sieve(start: &BoxedUint) -> Vec<u32> {
         }
     }
     let offsets = (0..).step_by(2).zip(survives);
-    offsets
-        .filter_map(|(at, kept)| kept.then_some(at))
-        .collect()
+    offsets.filter_map(|(at, kept)| kept.then_some(at)).collect()
 }
 
 /// Each small prime, and what `number` leaves when divided by it.
 fn remainders(number: &BoxedUint) -> impl Iterator<Item = (Word, Word)> {
     // One long division serves as many primes as multiply within a word.
     let together = Word::BITS / SIEVE_LIMIT.ilog2();
-    SMALL_ODD_PRIMES
-        .chunks(together as usize)
-        .flat_map(|primes| {
-            let product = Limb(primes.iter().product()).to_nz();
-            let rest = number.rem_limb(product.expect("no prime is zero")).0;
-            primes.iter().map(move |&prime| (prime, rest % prime))
-        })
+    SMALL_ODD_PRIMES.chunks(together as usize).flat_map(|primes| {
+        let product = Limb(primes.iter().product()).to_nz();
+        let rest = number.rem_limb(product.expect("no prime is zero")).0;
+        primes.iter().map(move |&prime| (prime, rest % prime))
+    })
 }
 
 fn is_plausible(number: BoxedUint) -> bool {

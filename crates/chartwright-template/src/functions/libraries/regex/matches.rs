@@ -30,15 +30,7 @@ impl<'r, 't> Matches<'r, 't> {
     pub fn new(regex: &'r Regex, text: &'t [u8]) -> Self {
         let quick = regex.is_quick_for(text).then(|| regex.quick.create_cache());
         let (text, repairs) = repair(text);
-        Self {
-            regex,
-            text,
-            repairs,
-            quick,
-            slots: vec![None; 2],
-            position: 0,
-            previous_end: None,
-        }
+        Self { regex, text, repairs, quick, slots: vec![None; 2], position: 0, previous_end: None }
     }
 
     /// Makes [`Self::group`] answer for all groups, which slows the search.
@@ -67,9 +59,9 @@ impl<'r, 't> Matches<'r, 't> {
         let input = Input::new(&self.text).range(self.position..);
         self.slots.fill(None);
         match &mut self.quick {
-            Some(cache) => (self.regex.quick)
-                .try_search_slots(cache, &input, &mut self.slots)
-                .ok()??,
+            Some(cache) => {
+                (self.regex.quick).try_search_slots(cache, &input, &mut self.slots).ok()??
+            }
             None => self.regex.general().search_slots(&input, &mut self.slots)?,
         };
         self.span(0)

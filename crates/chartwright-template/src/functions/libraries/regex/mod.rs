@@ -101,9 +101,7 @@ impl Regex {
                 .expect("the alphabet does not decide whether a pattern parses");
             let config = meta::Config::new().nfa_size_limit(None);
             with_stack_for(&parsed, || {
-                let built = meta::Builder::new()
-                    .configure(config)
-                    .build_from_hir(&parsed.hir);
+                let built = meta::Builder::new().configure(config).build_from_hir(&parsed.hir);
                 built.expect("the parser bounds the size")
             })
         })

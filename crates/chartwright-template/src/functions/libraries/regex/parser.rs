@@ -153,12 +153,7 @@ impl Parser<'_> {
     }
 
     fn push(&mut self, hir: Hir, size: usize) -> Parse<()> {
-        self.group.sequence.push(Piece {
-            hir,
-            height: 1,
-            copies: 1,
-            size,
-        });
+        self.group.sequence.push(Piece { hir, height: 1, copies: 1, size });
         self.grow(size)
     }
 
@@ -185,12 +180,7 @@ impl Parser<'_> {
         let added = piece.size * count.saturating_sub(1) as usize + 1;
         let sub = Box::new(piece.hir);
         self.push_nested(Piece {
-            hir: Hir::repetition(Repetition {
-                min,
-                max,
-                greedy,
-                sub,
-            }),
+            hir: Hir::repetition(Repetition { min, max, greedy, sub }),
             height: piece.height + 1,
             copies,
             size: piece.size + added,
@@ -207,10 +197,7 @@ impl Parser<'_> {
     }
 
     fn open_group(&mut self) -> Parse<()> {
-        let mut group = Group {
-            flags: self.group.flags,
-            ..Group::default()
-        };
+        let mut group = Group { flags: self.group.flags, ..Group::default() };
         if self.eat("?P<") || self.eat("?<") {
             let name = self.read_group_name()?;
             group.capture = Some(self.add_capture(Some(name))?);
@@ -278,12 +265,7 @@ impl Parser<'_> {
             return Err("missing closing )");
         }
         let Piece { hir, height, .. } = self.group.into_piece();
-        Ok(Parsed {
-            hir,
-            group_names: self.group_names,
-            height,
-            size: self.size,
-        })
+        Ok(Parsed { hir, group_names: self.group_names, height, size: self.size })
     }
 }
 

@@ -168,18 +168,12 @@ fn read_term(text: &str) -> Result<(Term, &str), &'static str> {
         split_version(rest.trim_ascii_start()).ok_or("expected a term such as >=1.2")?;
     let version = version.strip_prefix('v').unwrap_or(version);
     let (numbers, labels) = version.split_at(version.find(['-', '+']).unwrap_or(version.len()));
-    let mut numbers: Vec<&str> = numbers
-        .split('.')
-        .take_while(|number| !matches!(*number, "x" | "X" | "*"))
-        .collect();
+    let mut numbers: Vec<&str> =
+        numbers.split('.').take_while(|number| !matches!(*number, "x" | "X" | "*")).collect();
     let given = numbers.len();
     numbers.resize(3, "0");
     let bound = Version::read(&(numbers.join(".") + labels))?;
-    let term = Term {
-        operator,
-        bound,
-        given,
-    };
+    let term = Term { operator, bound, given };
     Ok((term, rest))
 }
 

@@ -13,10 +13,8 @@ const MAX_VERSION_LENGTH: usize = 256;
 const MAX_CONSTRAINT_LENGTH: usize = 512;
 const MAX_BRANCHES: usize = 32;
 
-pub(crate) static FUNCTIONS: &[Function] = &[
-    function!("semver", semver),
-    function!("semverCompare", semver_compare),
-];
+pub(crate) static FUNCTIONS: &[Function] =
+    &[function!("semver", semver), function!("semverCompare", semver_compare)];
 
 static VERSION: GoType = GoType::new("semver.Version")
     .with_methods(&[
@@ -95,11 +93,7 @@ impl Object {
 
     /// The result of a method that changed the version.
     fn into_changed(mut self, cx: Context<'_>) -> Value<'_> {
-        let prefix = if self.original.starts_with('v') {
-            "v"
-        } else {
-            ""
-        };
+        let prefix = if self.original.starts_with('v') { "v" } else { "" };
         self.original = format!("{prefix}{}", self.version);
         self.into_value(cx, Access::Copy)
     }
@@ -131,21 +125,14 @@ impl From<SemverError> for Error {
 }
 
 fn semver<'a>(cx: Context<'a>, text: Str<'_>) -> Result<Value<'a>> {
-    let object = Object {
-        version: read_version(cx, text)?,
-        original: text.to_str_lossy().into_owned(),
-    };
+    let object =
+        Object { version: read_version(cx, text)?, original: text.to_str_lossy().into_owned() };
     Ok(object.into_value(cx, Access::Pointer))
 }
 
 fn semver_compare(cx: Context<'_>, constraint: Str<'_>, version: Str<'_>) -> Result<bool> {
     let branches = constraint.split_str("||").count();
-    check_bound(
-        cx,
-        constraint.len(),
-        MAX_CONSTRAINT_LENGTH,
-        "bytes in a constraint",
-    )?;
+    check_bound(cx, constraint.len(), MAX_CONSTRAINT_LENGTH, "bytes in a constraint")?;
     check_bound(cx, branches, MAX_BRANCHES, "branches in a constraint")?;
     cx.spend(constraint.len() * 4)?;
     let constraint = Constraint::parse(&constraint.to_str_lossy())?;
@@ -183,10 +170,7 @@ fn increment(cx: Context<'_>, mut object: Object, place: usize) -> Result<Value<
     }
     numbers[place..].fill(0);
     numbers[place] = next;
-    object.version = Version {
-        numbers,
-        ..Version::default()
-    };
+    object.version = Version { numbers, ..Version::default() };
     Ok(object.into_changed(cx))
 }
 

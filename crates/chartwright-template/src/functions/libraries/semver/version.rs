@@ -19,10 +19,7 @@ pub struct Version {
 impl Version {
     /// The release `major.minor.patch`.
     pub fn new(major: u64, minor: u64, patch: u64) -> Self {
-        Self {
-            numbers: [major, minor, patch],
-            ..Self::default()
-        }
+        Self { numbers: [major, minor, patch], ..Self::default() }
     }
 
     /// Reads a version loosely: a leading `v`, missing numbers and leading zeros are allowed.

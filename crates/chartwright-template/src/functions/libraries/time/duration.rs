@@ -73,11 +73,7 @@ fn read_term(number: &str, unit: &str) -> Option<i128> {
     if (whole.is_empty() && fraction.is_empty()) || fraction.contains('.') {
         return None;
     }
-    let whole: u64 = if whole.is_empty() {
-        0
-    } else {
-        whole.parse().ok()?
-    };
+    let whole: u64 = if whole.is_empty() { 0 } else { whole.parse().ok()? };
     // Go keeps the digits that fit in 63 bits and scales them as floats, which shows in the result.
     let (mut numerator, mut denominator) = (0_i64, 1.0);
     for digit in fraction.bytes() {

@@ -52,14 +52,10 @@ impl Reading {
             Token::ZoneName if self.offset.name.is_empty() => write_offset(offset, 2, "", out),
             Token::ZoneName => out.push_str(&self.offset.name),
             Token::ZoneOffset { z_for_utc, .. } if z_for_utc && offset == 0 => out.push(b'Z'),
-            Token::ZoneOffset {
-                parts, separator, ..
-            } => write_offset(offset, parts, separator, out),
-            Token::Fraction {
-                separator,
-                digits,
-                trimmed,
-            } => {
+            Token::ZoneOffset { parts, separator, .. } => {
+                write_offset(offset, parts, separator, out)
+            }
+            Token::Fraction { separator, digits, trimmed } => {
                 let all = format!("{:09}", self.clock.subsec_nanosecond());
                 let shown = &all[..digits.min(all.len())];
                 let shown = shown.trim_end_matches(|digit| trimmed && digit == '0');
@@ -84,11 +80,7 @@ fn write_number(number: i64, width: usize, padding: Padding, out: &mut Vec<u8>) 
 
 /// Less than a minute west of UTC counts as east, with negative seconds.
 fn write_offset(offset: i64, parts: usize, separator: &str, out: &mut Vec<u8>) {
-    let (sign, size) = if offset <= -60 {
-        (b'-', -offset)
-    } else {
-        (b'+', offset)
-    };
+    let (sign, size) = if offset <= -60 { (b'-', -offset) } else { (b'+', offset) };
     out.push(sign);
     write_number(size / 3600, 2, Padding::Zeros, out);
     for part in [size / 60 % 60, size % 60].into_iter().take(parts - 1) {

@@ -18,23 +18,11 @@ const STEPS_PER_LAYOUT_BYTE: usize = 4;
 
 pub(crate) static FUNCTIONS: &[Function] = &[
     function!("now", |cx| Time::now(cx).in_zone(Zone::local(cx))),
-    function!("date", |cx, layout, date| in_zone(
-        cx, layout, date, b"Local"
-    )),
+    function!("date", |cx, layout, date| in_zone(cx, layout, date, b"Local")),
     function!("dateInZone", in_zone),
     function!("date_in_zone", in_zone),
-    function!("htmlDate", |cx, date| in_zone(
-        cx,
-        HTML_LAYOUT,
-        date,
-        b"Local"
-    )),
-    function!("htmlDateInZone", |cx, date, zone| in_zone(
-        cx,
-        HTML_LAYOUT,
-        date,
-        zone
-    )),
+    function!("htmlDate", |cx, date| in_zone(cx, HTML_LAYOUT, date, b"Local")),
+    function!("htmlDateInZone", |cx, date, zone| in_zone(cx, HTML_LAYOUT, date, zone)),
     function!("dateModify", modify),
     function!("date_modify", modify),
     function!("mustDateModify", must_modify),
@@ -100,10 +88,8 @@ fn to_date(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Time> {
 fn must_to_date(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Time> {
     read(cx, layout, text)?.ok_or_else(|| {
         let (text, layout) = (quoted(text), quoted(layout));
-        Error::new(format!(
-            "cannot parse {text} as a time of the form {layout}"
-        ))
-        .with_help("a layout shows how `Mon Jan 2 15:04:05 MST 2006` would be written")
+        Error::new(format!("cannot parse {text} as a time of the form {layout}"))
+            .with_help("a layout shows how `Mon Jan 2 15:04:05 MST 2006` would be written")
     })
 }
 
@@ -133,13 +119,11 @@ fn duration(seconds: Value<'_>) -> String {
     let seconds = match seconds.data {
         Data::Int(seconds, go_type) if go_type == &types::INT64 => seconds,
         Data::Str(text) => {
-            text.to_str_lossy()
-                .parse::<i64>()
-                .unwrap_or_else(|error| match error.kind() {
-                    IntErrorKind::PosOverflow => i64::MAX,
-                    IntErrorKind::NegOverflow => i64::MIN,
-                    _ => 0,
-                })
+            text.to_str_lossy().parse::<i64>().unwrap_or_else(|error| match error.kind() {
+                IntErrorKind::PosOverflow => i64::MAX,
+                IntErrorKind::NegOverflow => i64::MIN,
+                _ => 0,
+            })
         }
         _ => 0,
     };
@@ -148,14 +132,8 @@ fn duration(seconds: Value<'_>) -> String {
 
 /// The count of the largest unit that the duration exceeds, so `1h` gives `60m`.
 fn duration_round(cx: Context<'_>, duration: Value<'_>) -> String {
-    const UNITS: [(i64, &str); 6] = [
-        (365 * DAY, "y"),
-        (30 * DAY, "mo"),
-        (DAY, "d"),
-        (HOUR, "h"),
-        (MINUTE, "m"),
-        (SECOND, "s"),
-    ];
+    const UNITS: [(i64, &str); 6] =
+        [(365 * DAY, "y"), (30 * DAY, "mo"), (DAY, "d"), (HOUR, "h"), (MINUTE, "m"), (SECOND, "s")];
     let duration = match duration.data {
         Data::Str(text) => Duration::parse(text),
         Data::Int(nanos, go_type) if go_type == &types::INT64 => Some(Duration(nanos)),

@@ -45,11 +45,7 @@ impl Time {
     }
 
     pub(super) fn from_unix(unix_seconds: i64, zone: Zone) -> Self {
-        Self {
-            unix_seconds,
-            nanos: 0,
-            zone,
-        }
+        Self { unix_seconds, nanos: 0, zone }
     }
 
     pub(super) fn zero() -> Self {
@@ -69,11 +65,8 @@ impl Time {
     pub(super) fn from_date(year: i64, month: i64, day: i64) -> Self {
         let months = month.wrapping_sub(1);
         let year = year.wrapping_add(months.div_euclid(12));
-        let first = civil::date(
-            year.rem_euclid(CYCLE_YEARS) as i16,
-            months.rem_euclid(12) as i8 + 1,
-            1,
-        );
+        let first =
+            civil::date(year.rem_euclid(CYCLE_YEARS) as i16, months.rem_euclid(12) as i8 + 1, 1);
         let seconds = Date::duration_since(first, UNIX.date())
             .as_secs()
             .wrapping_add(year.div_euclid(CYCLE_YEARS).wrapping_mul(CYCLE_SECONDS))
@@ -83,15 +76,8 @@ impl Time {
 
     /// The instant at which clocks in `zone` show what clocks in UTC show at this one.
     pub(super) fn reread_in(self, zone: Zone) -> Self {
-        let shifted = |guess| {
-            self.unix_seconds
-                .wrapping_sub(zone.offset_at(guess).seconds)
-        };
-        Self {
-            unix_seconds: shifted(shifted(self.unix_seconds)),
-            nanos: self.nanos,
-            zone,
-        }
+        let shifted = |guess| self.unix_seconds.wrapping_sub(zone.offset_at(guess).seconds);
+        Self { unix_seconds: shifted(shifted(self.unix_seconds)), nanos: self.nanos, zone }
     }
 
     pub(super) fn in_zone(self, zone: Zone) -> Self {

@@ -15,15 +15,8 @@ pub(super) const MONTHS: [&str; 12] = [
     "December",
 ];
 
-pub(super) const WEEKDAYS: [&str; 7] = [
-    "Sunday",
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-];
+pub(super) const WEEKDAYS: [&str; 7] =
+    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token {
@@ -149,11 +142,7 @@ fn zone_offset(layout: &[u8]) -> Option<(Token, usize)> {
         _ if rest.starts_with(b":00") => (2, ":"),
         _ => (1, ""),
     };
-    let token = Token::ZoneOffset {
-        z_for_utc: *sign == b'Z',
-        parts,
-        separator,
-    };
+    let token = Token::ZoneOffset { z_for_utc: *sign == b'Z', parts, separator };
     Some((token, 3 + (parts - 1) * (2 + separator.len())))
 }
 
@@ -161,15 +150,8 @@ fn fraction(layout: &[u8]) -> Option<(Token, usize)> {
     let &[separator @ (b'.' | b','), digit @ (b'0' | b'9'), ..] = layout else {
         return None;
     };
-    let digits = layout[1..]
-        .iter()
-        .take_while(|&&byte| byte == digit)
-        .count();
-    let token = Token::Fraction {
-        separator,
-        digits,
-        trimmed: digit == b'9',
-    };
+    let digits = layout[1..].iter().take_while(|&&byte| byte == digit).count();
+    let token = Token::Fraction { separator, digits, trimmed: digit == b'9' };
     let number_goes_on = layout.get(1 + digits).is_some_and(u8::is_ascii_digit);
     (!number_goes_on).then_some((token, 1 + digits))
 }

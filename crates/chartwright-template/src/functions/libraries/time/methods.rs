@@ -16,10 +16,7 @@ use crate::{
 
 static TIME: GoType = GoType::new("time.Time").with_methods(&[
     function!("Year", |t| number(t, Unit::Year)),
-    function!("Month", |t| Value::from(Data::Int(
-        number(t, Unit::Month).0,
-        &MONTH
-    ))),
+    function!("Month", |t| Value::from(Data::Int(number(t, Unit::Month).0, &MONTH))),
     function!("Day", |t| number(t, Unit::Day)),
     function!("YearDay", |t| number(t, Unit::DayOfYear)),
     function!("Weekday", weekday),
@@ -47,8 +44,7 @@ static TIME: GoType = GoType::new("time.Time").with_methods(&[
     function!("UTC", |t: Time| t.in_zone(Zone::utc())),
     function!("Local", |cx, t: Time| t.in_zone(Zone::local(cx))),
     function!("Format", format),
-    function!("String", |t: Time| t
-        .format("2006-01-02 15:04:05.999999999 -0700 MST")),
+    function!("String", |t: Time| t.format("2006-01-02 15:04:05.999999999 -0700 MST")),
     function!("GoString", go_string),
     function!("MarshalText", |cx, t| marshal(cx, t, "")),
     function!("MarshalJSON", |cx, t| marshal(cx, t, "\"")),
@@ -101,11 +97,8 @@ fn order(a: Time, b: Time) -> Ordering {
 fn add_date(time: Time, Int(years): Int, Int(months): Int, Int(days): Int) -> Time {
     let reading = time.reading();
     let plus = |unit, count: i64| reading.number(unit).wrapping_add(count);
-    let midnight = Time::from_date(
-        plus(Unit::Year, years),
-        plus(Unit::Month, months),
-        plus(Unit::Day, days),
-    );
+    let midnight =
+        Time::from_date(plus(Unit::Year, years), plus(Unit::Month, months), plus(Unit::Day, days));
     let time_of_day = reading.clock.time().duration_since(jiff::civil::Time::MIN);
     let shown = midnight.plus_nanos(time_of_day.as_nanos() as i64);
     shown.reread_in(time.zone)
@@ -158,10 +151,7 @@ impl Zone {
             Self::Fixed(offset) => offset.seconds,
             Self::Local(_) | Self::Named(_) => 0,
         };
-        [
-            Field::new("name", cx.copy(self.name())),
-            Field::new("offset", offset),
-        ]
+        [Field::new("name", cx.copy(self.name())), Field::new("offset", offset)]
     }
 
     fn from_fields(cx: Context<'_>, fields: &[Field<'_>]) -> Option<Self> {
@@ -221,9 +211,8 @@ impl<'a> Return<'a> for Zone {
 impl Parameter<'_, '_> for Zone {
     fn take(arguments: &mut Arguments<'_, '_>) -> Result<Self> {
         let cx = arguments.context();
-        arguments.take("*time.Location", |value, _| {
-            Self::from_fields(cx, fields_of(value, &LOCATION)?)
-        })
+        arguments
+            .take("*time.Location", |value, _| Self::from_fields(cx, fields_of(value, &LOCATION)?))
     }
 }
 

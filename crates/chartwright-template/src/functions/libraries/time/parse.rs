@@ -30,10 +30,7 @@ struct Reader<'t> {
 
 /// A text that names no zone is in `local` time.
 pub(super) fn parse(layout: &[u8], text: &[u8], local: Zone) -> Option<Time> {
-    let mut reader = Reader {
-        rest: text,
-        ..Reader::default()
-    };
+    let mut reader = Reader { rest: text, ..Reader::default() };
     let mut tokens: Vec<Token> = layout::tokens(layout).collect();
     tokens.dedup_by(|a, b| (*a, *b) == (Token::Literal(b' '), Token::Literal(b' ')));
     for (index, &token) in tokens.iter().enumerate() {
@@ -72,9 +69,9 @@ impl<'t> Reader<'t> {
                 self.zone_name = self.take(zone_name_length(self.rest)?)?.to_str().ok()?;
             }
             Token::ZoneOffset { z_for_utc, .. } if z_for_utc && self.eat("Z") => self.is_utc = true,
-            Token::ZoneOffset {
-                parts, separator, ..
-            } => self.zone_offset = Some(self.read_offset(parts, separator)?),
+            Token::ZoneOffset { parts, separator, .. } => {
+                self.zone_offset = Some(self.read_offset(parts, separator)?)
+            }
             Token::Fraction { trimmed: true, .. } => self.read_optional_fraction()?,
             Token::Fraction { digits, .. } => self.read_fraction(digits)?,
         }
@@ -170,11 +167,8 @@ impl<'t> Reader<'t> {
         };
         // A day out of range has carried over, and so reads differently.
         let reading = midnight.reading();
-        let said = [
-            (Unit::Year, Some(self.year)),
-            (Unit::Month, self.month),
-            (Unit::Day, self.day),
-        ];
+        let said =
+            [(Unit::Year, Some(self.year)), (Unit::Month, self.month), (Unit::Day, self.day)];
         let agrees =
             |&(unit, said): &(_, Option<_>)| said.is_none_or(|n| n == reading.number(unit));
         let hour = match (self.meridiems, self.hour) {

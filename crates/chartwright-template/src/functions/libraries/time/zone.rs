@@ -36,11 +36,7 @@ impl Zone {
     }
 
     pub fn fixed(name: &str, seconds: i64) -> Self {
-        Self::Fixed(Offset {
-            name: name.to_owned(),
-            seconds,
-            is_dst: false,
-        })
+        Self::Fixed(Offset { name: name.to_owned(), seconds, is_dst: false })
     }
 
     pub fn local(cx: Context<'_>) -> Self {

@@ -10,10 +10,8 @@ use bstr::{ByteSlice, ByteVec};
 use crate::{Context, Dict, Error, Function, HelmVersion, Map, Result, Str, Value, function};
 use escape::{Part, escape};
 
-pub(super) static FUNCTIONS: &[Function] = &[
-    function!("urlParse", url_parse),
-    function!("urlJoin", url_join),
-];
+pub(super) static FUNCTIONS: &[Function] =
+    &[function!("urlParse", url_parse), function!("urlJoin", url_join)];
 
 /// Whether `text` has a scheme, or `None` if Go would not take it for a URL at all.
 pub fn is_absolute_url(text: &str, helm: HelmVersion) -> Option<bool> {

@@ -82,9 +82,7 @@ fn split_scheme(text: &[u8]) -> (&[u8], &[u8]) {
         scheme.first().is_some_and(u8::is_ascii_alphabetic)
             && (scheme.iter()).all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
     };
-    (text.split_once_str(":"))
-        .filter(|(scheme, _)| is_scheme(scheme))
-        .unwrap_or((b"", text))
+    (text.split_once_str(":")).filter(|(scheme, _)| is_scheme(scheme)).unwrap_or((b"", text))
 }
 
 fn recode_userinfo(text: &[u8]) -> Parse<Vec<u8>> {
@@ -114,11 +112,7 @@ fn read_host(host: &[u8]) -> Parse<Vec<u8>> {
     }
     let zone_start = host.find("%25").filter(|_| is_bracketed);
     let (address, zone) = host.split_at(zone_start.unwrap_or(host.len()));
-    Ok([
-        unescape(address, Part::Host)?,
-        unescape(zone, Part::HostZone)?,
-    ]
-    .concat())
+    Ok([unescape(address, Part::Host)?, unescape(zone, Part::HostZone)?].concat())
 }
 
 /// The further checks of newer releases of Go.
