@@ -87,10 +87,7 @@ fn reconcile(chart: &Chart, cluster: &Cluster, spec: &ShopSpec) -> chartwright::
         println!("  {} {}", manifest.kind(), if changed { "applied" } else { "unchanged" });
         if manifest.kind() == "Deployment" {
             let deployment: Deployment = manifest.parse()?;
-            println!(
-                "  waiting for {} pods",
-                deployment.spec.and_then(|spec| spec.replicas).unwrap_or(1)
-            );
+            println!("  waiting for {} pods", deployment.spec.replicas.unwrap_or(1));
         }
     }
     Ok(())

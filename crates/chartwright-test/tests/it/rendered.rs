@@ -62,7 +62,7 @@ fn a_golden_file_must_exist_and_match() {
     scratch.write("golden.yaml", rendered.release().to_string().replace('\n', "\r\n"));
     rendered.assert_golden(&golden);
     assert!(
-        complaint(|| drop(shop("replicas: 3").assert_golden(&golden))).contains("+  replicas: 3")
+        complaint(|| _ = shop("replicas: 3").assert_golden(&golden)).contains("+  replicas: 3")
     );
 }
 
@@ -70,8 +70,8 @@ fn a_golden_file_must_exist_and_match() {
 fn validity_and_placement_are_asserted() {
     let cluster = in_repository("testdata/suites/shop/tests/data/cluster.yaml");
     shop("zone: north").assert_valid().assert_fits(&cluster);
-    assert!(complaint(|| drop(shop("replicas: -1").assert_valid())).contains("objects.yaml:10"));
+    assert!(complaint(|| _ = shop("replicas: -1").assert_valid()).contains("objects.yaml:10"));
     assert!(
-        complaint(|| drop(shop("zone: south").assert_fits(&cluster))).contains("unschedulable-pod")
+        complaint(|| _ = shop("zone: south").assert_fits(&cluster)).contains("unschedulable-pod")
     );
 }
