@@ -12,16 +12,13 @@ impl<'a, 's> Validator<'a, 's> {
     pub fn check_map(&mut self, trial: &mut Trial<'a, 's>, map: Map<'a>) -> Result<()> {
         self.check_size(trial, ["minProperties", "maxProperties"], || map.len())?;
         if let Some(rule) = trial.keyword("required") {
-            match missing(rule, map)[..] {
-                [] => {}
-                [name] => {
-                    drop(self.report(trial, rule, format!("missing property {}", quoted(name)))?)
-                }
-                ref names => drop(self.report(
-                    trial,
-                    rule,
-                    format!("missing properties {}", quoted_list(names)),
-                )?),
+            let words = match missing(rule, map)[..] {
+                [] => None,
+                [name] => Some(format!("missing property {}", quoted(name))),
+                ref names => Some(format!("missing properties {}", quoted_list(names))),
+            };
+            if let Some(words) = words {
+                self.report(trial, rule, words)?;
             }
         }
         self.check_dependencies(trial, map)?;

@@ -59,10 +59,10 @@ fn aliases_of_aliases_are_bounded() {
         )
     });
     let chart = Chart::from_files(files).unwrap();
-    for helm in [HelmVersion::V3, HelmVersion::V4] {
-        let outcome = chart.release("r").helm_version(helm).render();
-        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Limit);
-    }
+    let render = |helm| chart.release("r").helm_version(helm).render();
+    assert_eq!(render(HelmVersion::V4).unwrap_err().kind(), ErrorKind::Limit);
+    // Helm 3 renames the dependencies of the first alias only, so there they do not multiply.
+    assert!(render(HelmVersion::V3).is_ok());
 }
 
 #[cfg(unix)]
