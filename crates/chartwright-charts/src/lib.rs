@@ -21,11 +21,8 @@ use chartwright::{Chart, Loader};
 /// The names that [`by_name`] knows.
 pub const NAMES: &[&str] = &["consul", "catalog"];
 
-/// The consul chart as a `.tgz` that Helm can install.
-pub const CONSUL_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/consul.tgz"));
-
-/// The catalog chart as a `.tgz` that Helm can install.
-pub const CATALOG_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/catalog.tgz"));
+const CONSUL_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/consul.tgz"));
+const CATALOG_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/catalog.tgz"));
 
 /// Consul: servers, node agents, DNS, the UI and catalog sync. It is unpacked once.
 pub fn consul() -> Chart {
@@ -44,6 +41,15 @@ pub fn by_name(name: &str) -> Option<Chart> {
     match name {
         "consul" => Some(consul()),
         "catalog" => Some(catalog()),
+        _ => None,
+    }
+}
+
+/// The chart that [`by_name`] gives, as a `.tgz` that Helm can install.
+pub fn archive(name: &str) -> Option<&'static [u8]> {
+    match name {
+        "consul" => Some(CONSUL_ARCHIVE),
+        "catalog" => Some(CATALOG_ARCHIVE),
         _ => None,
     }
 }

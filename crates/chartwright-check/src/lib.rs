@@ -23,6 +23,7 @@
 //! assert_eq!(finding.help.as_deref(), Some("it belongs under `spec`: remove 4 spaces"));
 //! ```
 
+mod adjustment;
 pub mod batch;
 mod blame;
 mod cel;
@@ -47,13 +48,9 @@ mod selector;
 mod spelling;
 mod validate;
 
+pub use adjustment::Adjustment;
 pub use checker::Checker;
 pub use code::{Code, Severity, UnknownCode};
 pub use diagnostic::{Diagnostic, Location, Related};
 pub use placement::{Binding, Cluster, ClusterError, Placement};
 pub use report::Report;
-
-/// Changes the settings of each release of a [`batch`] or a [`lint`]: its limits, say, or its clock.
-pub type Adjustment = std::sync::Arc<
-    dyn Fn(chartwright::ReleaseBuilder) -> chartwright::ReleaseBuilder + Send + Sync,
->;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use chartwright::{Chart, Loader, ReleaseBuilder};
 use chartwright_check::Adjustment;
 use chartwright_repo::{ChartQuery, Refresh, redact};
@@ -20,7 +20,7 @@ pub struct SourceFlags {
     #[command(flatten)]
     query: QueryFlags,
     #[command(flatten)]
-    remote: RemoteFlags,
+    pub remote: RemoteFlags,
 }
 
 /// The same without the choice of a version, for commands that take many charts.
@@ -74,28 +74,16 @@ impl RemoteFlags {
     ) -> anyhow::Result<Chart> {
         let access = self.access.access()?;
         if let Some(name) = query.reference().strip_prefix("builtin:") {
-            let archive = match name {
-                "consul" => chartwright_charts::CONSUL_ARCHIVE,
-                "catalog" => chartwright_charts::CATALOG_ARCHIVE,
-                _ => bail!(
-                    "no chart {name:?} is built in, only {}",
-                    chartwright_charts::NAMES.join(" and ")
-                ),
-            };
+            let archive = chartwright_charts::archive(name).with_context(|| {
+                let names = chartwright_charts::NAMES.join(" and ");
+                format!("no chart {name:?} is built in, only {names}")
+            })?;
             return Ok(loader.clone().label(query.reference()).load_archive(archive)?);
         }
-        let client = || self.access.client(global);
-        if query.is_absolute() || (!path.exists() && client().knows_repository_of(query)?) {
-            let archive = client().fetch_chart(query, &access)?;
-            return Ok(loader.load_archive(archive.bytes())?);
-        }
-        if let Some((name, chart)) = query.reference().split_once('/')
-            && !chart.contains('/')
-            && path.parent().is_some_and(|folder| !folder.exists())
+        if let Some(archive) =
+            self.access.client(global).fetch_unless_local(query, path, &access)?
         {
-            bail!(
-                "cannot read the chart {name}/{chart}: {name:?} is neither a folder nor a repository from `render repo add`"
-            );
+            return Ok(loader.load_archive(archive.bytes())?);
         }
         self.complete(path, loader, global)?;
         Ok(loader.load(path)?)
@@ -135,11 +123,11 @@ impl RemoteFlags {
         fs::read(reference).with_context(|| format!("cannot read {}", redact(reference)))
     }
 
-    /// Applies these flags, the limits and the namespace to each release of a lint or a batch.
+    /// Applies these flags, the limits and the namespace to each release of a lint, a batch or a test run.
     pub fn adjustment(&self, limits: &LimitFlags, global: &GlobalFlags) -> Adjustment {
         let (grant, timer, limits) = (self.grants(global), limits.start_timer(), limits.limits());
         let namespace = global.namespace.clone().filter(|name| !name.is_empty());
-        Arc::new(move |release| {
+        Adjustment::new(move |release| {
             grant(release)
                 .namespace(namespace.as_deref().unwrap_or("default"))
                 .system_time_zone(true)

@@ -9,8 +9,6 @@ use std::thread;
 use anyhow::{Context, ensure};
 use chartwright::Output;
 
-use crate::flags::GlobalFlags;
-
 /// The flags that name a post-renderer.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -25,39 +23,23 @@ pub struct PostRenderFlags {
 }
 
 impl PostRenderFlags {
-    pub fn apply<'r>(
-        &self,
-        mut output: Output<'r>,
-        global: &GlobalFlags,
-    ) -> anyhow::Result<Output<'r>> {
-        let Some(program) = &self.post_renderer else {
-            return Ok(output);
-        };
-        let mut input = output.body();
-        if global.helm_version().post_renders_hooks() {
-            for hook in output.manifests().filter(|manifest| manifest.hook().is_some()) {
-                input.extend(
-                    [
-                        b"---\n# Source: ",
-                        hook.source().as_bytes(),
-                        b"\n",
-                        hook.text().as_bytes(),
-                        b"\n",
-                    ]
-                    .concat(),
-                );
-            }
-            output = output.no_hooks(true);
+    pub fn apply<'r>(&self, output: Output<'r>) -> anyhow::Result<Output<'r>> {
+        match &self.post_renderer {
+            Some(program) => output.post_render(|input| self.run(program, input)),
+            None => Ok(output),
         }
+    }
+
+    fn run(&self, program: &Path, input: &[u8]) -> anyhow::Result<Vec<u8>> {
         let name = program.display();
         let ended = self
-            .pipe(program, &input)
+            .pipe(program, input)
             .with_context(|| format!("cannot run the post-renderer {name}"))?;
         ensure!(ended.status.success(), "the post-renderer {name} failed with {}", ended.status);
         // Applied with pruning, no output would delete the whole release.
         let is_lost = ended.stdout.trim_ascii().is_empty() && !input.is_empty();
         ensure!(!is_lost, "the post-renderer {name} printed nothing");
-        Ok(output.with_body(ended.stdout))
+        Ok(ended.stdout)
     }
 
     fn pipe(&self, program: &Path, input: &[u8]) -> io::Result<process::Output> {

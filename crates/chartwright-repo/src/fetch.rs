@@ -1,5 +1,7 @@
 //! From a reference to a chart or a file, wherever it lives.
 
+use std::path::Path;
+
 use url::Url;
 
 use crate::http::{MIB, Request, address};
@@ -51,20 +53,34 @@ impl ChartQuery {
     pub fn reference(&self) -> &str {
         &self.reference
     }
-
-    /// Whether it names a server, and so cannot be meant as a path.
-    pub fn is_absolute(&self) -> bool {
-        self.repository.is_some() || self.reference.contains("://")
-    }
 }
 
 impl Client {
-    /// Whether the query is `REPOSITORY/NAME` with the name of a known repository.
-    pub fn knows_repository_of(&self, query: &ChartQuery) -> Result<bool> {
-        let Some((name, _)) = query.reference.split_once('/') else {
-            return Ok(false);
+    /// Fetches the chart, unless the query is a path on this machine, which is `local`.
+    ///
+    /// As in Helm, `NAME/CHART` is a path if there is one, and else a chart of that repository.
+    pub fn fetch_unless_local(
+        &self,
+        query: &ChartQuery,
+        local: &Path,
+        access: &Access,
+    ) -> Result<Option<Archive>> {
+        if query.repository.is_some() || query.reference.contains("://") {
+            return self.fetch_chart(query, access).map(Some);
+        }
+        let Some((name, chart)) = query.reference.split_once('/').filter(|_| !local.exists())
+        else {
+            return Ok(None);
         };
-        Ok(self.repositories()?.iter().any(|known| known.name == name))
+        if self.repositories()?.iter().any(|known| known.name == name) {
+            return self.fetch_chart(query, access).map(Some);
+        }
+        if chart.contains('/') || local.parent().is_none_or(Path::exists) {
+            return Ok(None);
+        }
+        Err(Error::not_found(format!(
+            "cannot read the chart {name}/{chart}: {name:?} is neither a folder nor a repository from `render repo add`"
+        )))
     }
 
     /// Downloads a chart, or takes it from the cache if its digest is known and there.

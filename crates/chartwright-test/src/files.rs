@@ -1,8 +1,7 @@
 //! Finding, reading and safely writing files.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::error::{Error, Result};
 
@@ -20,24 +19,8 @@ pub(crate) fn read_if_present(file: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// Replaces `file` in one step, so that an interruption leaves the old content or the new.
-pub fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
-    let content = content.as_ref();
-    let replace = || -> io::Result<()> {
-        // A device or pipe, such as /dev/stdout, must not be replaced.
-        if file.exists() && !file.is_file() {
-            return fs::write(file, content);
-        }
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        let folder = file.parent().unwrap_or(Path::new(""));
-        fs::create_dir_all(folder)?;
-        let mut replacement =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        replacement.write_all(content)?;
-        replacement.as_file().sync_data()?;
-        replacement.persist(file)?;
-        Ok(())
-    };
-    replace().map_err(|cause| Error::io("write", file, &cause))
+pub(crate) fn write(file: &Path, content: &[u8]) -> Result<()> {
+    chartwright::write_file(file, content).map_err(Error::new)
 }
 
 /// The files that `pattern` matches from `folder`, in name order.

@@ -49,9 +49,10 @@ mod style;
 mod suite;
 mod yaml;
 
+pub use chartwright_check::Adjustment;
+
 pub use coverage::{Coverage, Ratio};
 pub use error::Error;
-pub use files::write_file;
 pub use options::Options;
 pub use rendered::{Object, Rendered, assert_golden, render};
 pub use report::{

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use chartwright::{Cancellation, Chart, HelmVersion, Limits, Loader, ReleaseBuilder};
+use chartwright::{Chart, HelmVersion, Loader, ReleaseBuilder};
+use chartwright_check::Adjustment;
 
 /// The settings of [`run_suites`](crate::run_suites). The defaults are those of helm-unittest.
 #[derive(Clone, Debug)]
@@ -29,13 +30,11 @@ pub struct Options {
     /// A folder in which to keep what each job rendered.
     pub debug_folder: Option<PathBuf>,
     /// The Helm to match. The default is Helm 3.
-    pub helm: HelmVersion,
-    /// What each job's render may cost.
-    pub limits: Limits,
+    pub helm_version: HelmVersion,
     /// What loads `suite_chart`.
     pub loader: Loader,
-    /// Lets another thread stop all renders.
-    pub cancellation: Cancellation,
+    /// Settings that every render starts from, such as its limits.
+    pub adjustment: Adjustment,
 }
 
 impl Default for Options {
@@ -51,22 +50,18 @@ impl Default for Options {
             skip_schema_validation: false,
             coverage: false,
             debug_folder: None,
-            helm: HelmVersion::V3,
-            limits: Limits::default(),
+            helm_version: HelmVersion::V3,
             loader: Loader::new(),
-            cancellation: Cancellation::new(),
+            adjustment: Adjustment::default(),
         }
     }
 }
 
 impl Options {
     pub(crate) fn release(&self, chart: &Chart, name: &str) -> ReleaseBuilder {
-        chart
-            .release(name)
-            .helm_version(self.helm)
-            .limits(self.limits)
-            .cancellation(self.cancellation.clone())
+        self.adjustment
+            .apply(chart.release(name))
+            .helm_version(self.helm_version)
             .skip_schema_validation(self.skip_schema_validation)
-            .system_time_zone(true)
     }
 }

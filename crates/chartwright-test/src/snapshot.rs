@@ -64,7 +64,7 @@ impl SnapshotFile {
         }
         kept.retain(|_, entries| !entries.is_empty());
         if kept != self.jobs {
-            files::write_file(&self.path, to_yaml(&kept).as_bytes())?;
+            files::write(&self.path, to_yaml(&kept).as_bytes())?;
         }
         let removed = |(name, before): (&String, &Entries)| {
             let after = kept.get(name).map_or(0, Entries::len);

@@ -1,5 +1,6 @@
 //! YAML as helm-unittest reads and writes it: go-yaml 3.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use chartwright_yaml::{
@@ -11,6 +12,8 @@ use crate::error::{Error, Result};
 
 /// Far more than any object needs, and little enough to recurse over.
 const MAX_DEPTH: usize = 200;
+/// Each costs another reading of the file.
+const MAX_STRAY_BACKSLASHES: usize = 200;
 const OPTIONS: ReadOptions = ReadOptions::new().dialect(Dialect::V3).max_depth(MAX_DEPTH);
 
 /// The documents of `text` that hold something.
@@ -25,7 +28,25 @@ pub(crate) fn documents(text: &[u8]) -> Result<Vec<Document<'_>>, chartwright_ya
 
 /// Like [`documents`], for a file that the user wrote.
 pub(crate) fn documents_of_file<'t>(file: &Path, text: &'t [u8]) -> Result<Vec<Document<'t>>> {
-    documents(text).map_err(|error| Error::at_line(file, error.line(), error.message()))
+    documents(text).map_err(|error| {
+        let help = error.help().map_or_else(String::new, |help| format!("; {help}"));
+        Error::at_line(file, error.line(), format_args!("{}{help}", error.message()))
+    })
+}
+
+/// A suite's text, in which a backslash that starts no escape, as in `"a\.b"`, stands for itself.
+pub(crate) fn keep_stray_backslashes(text: &[u8]) -> Cow<'_, [u8]> {
+    let stray_in = |text: &[u8]| {
+        let error = text.contains(&b'\\').then(|| documents(text).err())??;
+        let is_stray = error.go_message().ends_with("unknown escape character");
+        Some(error.offset()).filter(|&at| is_stray && text.get(at) == Some(&b'\\'))
+    };
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..MAX_STRAY_BACKSLASHES {
+        let Some(at) = stray_in(&text) else { break };
+        text.to_mut().insert(at, b'\\');
+    }
+    text
 }
 
 /// The value that `text` spells, if it is YAML.

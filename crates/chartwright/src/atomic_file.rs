@@ -11,6 +11,16 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).map_err(|cause| Error::io("write", path.display(), &cause))
 }
 
+/// Writes a file that the user named, which may be a link or a device such as `/dev/stdout`.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = if path.exists() && !path.is_file() {
+        fs::write(path, bytes)
+    } else {
+        replace(path.canonicalize().as_deref().unwrap_or(path), bytes)
+    };
+    written.map_err(|cause| Error::io("write", path.display(), &cause))
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;

@@ -45,6 +45,9 @@ mod values;
 pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery, semver};
 pub use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
 
+// For the other crates of chartwright. It is no part of the API.
+#[doc(hidden)]
+pub use atomic_file::write_file;
 pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};
 pub use error::{Error, ErrorKind, Note, Result};
 pub use objects::KubeVersion;

@@ -1,8 +1,8 @@
 //! Every case of the matrix gives its golden file. `UPDATE_GOLDEN=1` rewrites the files.
 
-use std::{env, fs};
+use std::fs;
 
-use pretty_assertions::assert_str_eq;
+use chartwright_test::assert_golden;
 
 use crate::matrix::{Case, repository};
 
@@ -21,17 +21,7 @@ fn without_random_keys(output: &str) -> String {
 #[test]
 fn every_case_gives_its_golden_file() {
     for case in Case::all() {
-        let output = without_random_keys(&case.output());
-        if env::var_os("UPDATE_GOLDEN").is_some() {
-            fs::write(case.golden_file(), &output).unwrap();
-        }
-        let golden = fs::read_to_string(case.golden_file()).unwrap_or_default();
-        assert_str_eq!(
-            golden.replace("\r\n", "\n"),
-            output,
-            "{}: if this is meant, run `UPDATE_GOLDEN=1 cargo test -p chartwright-charts`",
-            case.id
-        );
+        assert_golden(without_random_keys(&case.output()), case.golden_file());
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use chartwright::Values;
 use chartwright_yaml::{Document, Kind, LineIndex, Node, TreeOptions};
 
-use super::fleet::{Destination, Entry, FleetError, Settings, ValuesSource};
+use super::fleet::{Defaults, Destination, Entry, FleetError, Settings, ValuesSource};
 
 const SETTINGS: &str = "chart, version, repo, namespace, values, set, kubeVersion, apiVersions, includeCrds, noHooks, skipTests";
 
@@ -18,12 +18,12 @@ struct Reader<'a> {
     /// Shared by all inline values, whose origins point into it.
     text: Arc<[u8]>,
     lines: LineIndex<'a>,
-    output_folder: Option<&'a Path>,
+    given: &'a Defaults,
     /// The line of the release that writes to each path.
     outputs: HashMap<PathBuf, usize>,
 }
 
-pub(super) fn read(path: &Path, text: &[u8], output_folder: Option<&Path>) -> Result<Vec<Entry>> {
+pub(super) fn read(path: &Path, text: &[u8], given: &Defaults) -> Result<Vec<Entry>> {
     let malformed = |error: chartwright_yaml::Error| {
         FleetError(format!("{}:{}: {}", path.display(), error.line(), error.message()))
     };
@@ -34,7 +34,7 @@ pub(super) fn read(path: &Path, text: &[u8], output_folder: Option<&Path>) -> Re
         path,
         text: source.as_bytes().into(),
         lines: LineIndex::new(source),
-        output_folder,
+        given,
         outputs: HashMap::new(),
     };
     for document in documents.iter().filter(|document| !document.root().is_null()) {
@@ -55,7 +55,8 @@ pub(super) fn read(path: &Path, text: &[u8], output_folder: Option<&Path>) -> Re
 
 impl Reader<'_> {
     fn sections<'d>(&self, root: Node<'d>) -> Result<(Settings, Node<'d>)> {
-        let mut defaults = Settings::default();
+        let mut defaults =
+            Settings { namespace: self.given.namespace.clone(), ..Settings::default() };
         if let Some(stray) =
             root.entries().find(|entry| !matches!(&*entry.name(), "defaults" | "releases"))
         {
@@ -159,7 +160,7 @@ impl Reader<'_> {
             let path = self.resolve(&output);
             return Ok(if is_file { Destination::File(path) } else { Destination::Folder(path) });
         }
-        let Some(folder) = self.output_folder else {
+        let Some(folder) = &self.given.output_folder else {
             return Ok(Destination::Caller);
         };
         let below = Path::new(namespace.unwrap_or("default")).join(name);

@@ -13,6 +13,16 @@ pub struct Fleet {
     entries: Vec<Entry>,
 }
 
+/// What holds for a release about which the batch file is silent.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Defaults {
+    /// Its namespace.
+    pub namespace: Option<String>,
+    /// The folder below which it is written, as `NAMESPACE/NAME`.
+    pub output_folder: Option<PathBuf>,
+}
+
 /// One release. It displays as `NAMESPACE/NAME`, or as its name alone.
 #[derive(Debug)]
 pub struct Entry {
@@ -79,21 +89,15 @@ pub struct Shard {
 
 impl Fleet {
     /// Reads a batch file, whose paths are relative to its own folder.
-    ///
-    /// With `output_folder`, a release without `output` goes to `NAMESPACE/NAME` below it.
-    pub fn from_file(path: &Path, output_folder: Option<&Path>) -> Result<Self, FleetError> {
+    pub fn from_file(path: &Path, defaults: &Defaults) -> Result<Self, FleetError> {
         let text = fs::read(path)
             .map_err(|error| FleetError(format!("cannot read {}: {error}", path.display())))?;
-        Self::from_yaml(path, &text, output_folder)
+        Self::from_yaml(path, &text, defaults)
     }
 
     /// Reads `text` as if it were the file at `path`.
-    pub fn from_yaml(
-        path: &Path,
-        text: &[u8],
-        output_folder: Option<&Path>,
-    ) -> Result<Self, FleetError> {
-        let entries = super::file::read(path, text, output_folder)?;
+    pub fn from_yaml(path: &Path, text: &[u8], defaults: &Defaults) -> Result<Self, FleetError> {
+        let entries = super::file::read(path, text, defaults)?;
         Ok(Self { entries })
     }
 
@@ -117,7 +121,7 @@ impl Entry {
         &self.name
     }
 
-    /// Its namespace, if the file gives one.
+    /// Its namespace, if one was given.
     pub fn namespace(&self) -> Option<&str> {
         self.settings.namespace.as_deref()
     }

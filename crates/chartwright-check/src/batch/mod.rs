@@ -1,9 +1,9 @@
 //! Many releases in one process: each chart is parsed once, and all cores render.
 //!
 //! ```no_run
-//! use chartwright_check::batch::{Batch, Fleet, LocalFiles};
+//! use chartwright_check::batch::{Batch, Defaults, Fleet, LocalFiles};
 //!
-//! let fleet = Fleet::from_file("fleet.yaml".as_ref(), None)?.shard("1/4".parse()?);
+//! let fleet = Fleet::from_file("fleet.yaml".as_ref(), &Defaults::default())?.shard("1/4".parse()?);
 //! Batch::default().run(&fleet, &LocalFiles, |release, outcome| {
 //!     if let Err(failure) = outcome.result {
 //!         eprintln!("{release}: {failure}");
@@ -19,13 +19,12 @@ mod fleet;
 mod ordered;
 
 use std::num::NonZeroUsize;
-use std::path::Path;
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use chartwright::{Chart, HelmVersion, Limits, ReleaseBuilder, Values};
 
 use self::charts::Charts;
-pub use self::fleet::{ChartSource, Entry, Fleet, FleetError, Shard};
+pub use self::fleet::{ChartSource, Defaults, Entry, Fleet, FleetError, Shard};
 use self::fleet::{Destination, ValuesSource};
 use crate::{Adjustment, Checker, Report};
 
@@ -52,7 +51,7 @@ pub struct LocalFiles;
 impl Inputs for LocalFiles {}
 
 /// What is the same for all releases of a run.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Batch {
     /// The Helm to match.
@@ -60,12 +59,13 @@ pub struct Batch {
     /// Checks each release. One with an error is not written.
     pub checker: Option<Checker>,
     /// Settings that every release starts from, before those of the file.
-    pub adjustment: Option<Adjustment>,
+    pub adjustment: Adjustment,
     /// How many threads render, if not one for each core.
     pub jobs: Option<NonZeroUsize>,
 }
 
 /// How one release fared.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Outcome {
     /// The manifests of a release that has no `output`; nothing if they were written or withheld.
@@ -112,10 +112,7 @@ impl Batch {
         inputs: &impl Inputs,
     ) -> Result<ReleaseBuilder, Failure> {
         let settings = &entry.settings;
-        let mut release = chart.release(entry.name());
-        if let Some(adjust) = &self.adjustment {
-            release = adjust(release);
-        }
+        let mut release = self.adjustment.apply(chart.release(entry.name()));
         if let Some(namespace) = entry.namespace() {
             release = release.namespace(namespace);
         }
@@ -165,20 +162,11 @@ fn write(entry: &Entry, release: &ReleaseBuilder) -> Result<Vec<u8>, Failure> {
         Destination::Caller => return output.to_bytes().map_err(failure),
         Destination::Folder(path) => drop(output.write_to(path).map_err(failure)?),
         Destination::File(path) => {
-            let written = replace_file(path, &output.to_bytes().map_err(failure)?);
-            written.map_err(|error| {
-                failure(io::Error::other(format!("cannot write {}: {error}", path.display())))
-            })?;
+            let written = output.to_bytes().and_then(|it| chartwright::write_file(path, &it));
+            written.map_err(failure)?;
         }
     }
     Ok(Vec::new())
-}
-
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let unfinished = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let replaced = fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, path));
-    replaced.inspect_err(|_| drop(fs::remove_file(&unfinished)))
 }
 
 /// The rest of a URL may hold credentials.

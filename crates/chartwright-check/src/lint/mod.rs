@@ -27,7 +27,7 @@ use chartwright::{Chart, HelmVersion, KubeVersion, Loader, ReleaseBuilder, Value
 use crate::Adjustment;
 
 /// The settings of a lint.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Linter {
     /// The Helm whose rules apply.
@@ -41,7 +41,7 @@ pub struct Linter {
     /// How charts are loaded.
     pub loader: Loader,
     /// Any further settings of the render.
-    pub adjustment: Option<Adjustment>,
+    pub adjustment: Adjustment,
 }
 
 /// What was found in one chart.
@@ -97,6 +97,15 @@ impl Linter {
         outcome
     }
 
+    /// The folders and archives of the charts below a chart's folder, at any depth.
+    pub fn subcharts(&self, chart: &Path) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        if let Ok(chart) = self.loader.load(chart) {
+            collect_subcharts(&chart, &mut found);
+        }
+        found
+    }
+
     fn lint_loaded(&self, chart: &Chart, path: &Path, outcome: &mut Outcome) {
         if let Err(error) = read_all_values(chart, self.helm_version) {
             return outcome.add(Level::Error, "values.yaml", error);
@@ -135,25 +144,13 @@ impl Linter {
             .skip_schema_validation(self.skip_schema_validation)
             .revision(0)
             .ignore_failures(true);
-        match &self.adjustment {
-            Some(adjust) => adjust(release),
-            None => release,
-        }
+        self.adjustment.apply(release)
     }
 
     fn kube_version(&self) -> KubeVersion {
         let given = self.kube_version.clone();
         given.unwrap_or_else(|| KubeVersion::default_for(self.helm_version))
     }
-}
-
-/// The folders and archives of the charts below a chart's folder, at any depth.
-pub fn subcharts(chart: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    if let Ok(chart) = Chart::load(chart) {
-        collect_subcharts(&chart, &mut found);
-    }
-    found
 }
 
 fn collect_subcharts(chart: &Chart, found: &mut Vec<PathBuf>) {

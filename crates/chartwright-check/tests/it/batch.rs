@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chartwright::Chart;
 use chartwright_check::Checker;
-use chartwright_check::batch::{Batch, ChartSource, Failure, Fleet, Inputs, LocalFiles, Outcome};
+use chartwright_check::batch::{
+    Batch, ChartSource, Defaults, Failure, Fleet, Inputs, LocalFiles, Outcome,
+};
 use tempfile::TempDir;
 
 const TEMPLATE: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ .Release.Name }}, namespace: {{ .Release.Namespace }}}\n\
@@ -33,7 +35,7 @@ impl Inputs for Shelf {
 }
 
 fn fleet(folder: &Path, text: &str) -> Fleet {
-    Fleet::from_yaml(&folder.join("fleet.yaml"), text.as_bytes(), None).unwrap()
+    Fleet::from_yaml(&folder.join("fleet.yaml"), text.as_bytes(), &Defaults::default()).unwrap()
 }
 
 fn numbered(count: usize) -> Fleet {
@@ -135,6 +137,8 @@ fn shards_cover_the_fleet_once_whether_counted_from_zero_or_one() {
 
 #[test]
 fn a_malformed_file_is_refused_with_its_line() {
+    let mut defaults = Defaults::default();
+    defaults.output_folder = Some("out".into());
     for (text, expected) in [
         ("", "fleet.yaml is empty"),
         ("releases: a: b", "fleet.yaml:1: "),
@@ -154,8 +158,7 @@ fn a_malformed_file_is_refused_with_its_line() {
         ),
     ] {
         let error =
-            Fleet::from_yaml(Path::new("fleet.yaml"), text.as_bytes(), Some(Path::new("out")))
-                .unwrap_err();
+            Fleet::from_yaml(Path::new("fleet.yaml"), text.as_bytes(), &defaults).unwrap_err();
         assert!(error.to_string().starts_with(expected), "{error}");
     }
 }

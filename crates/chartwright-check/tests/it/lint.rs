@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use chartwright::{Chart, HelmVersion};
-use chartwright_check::lint::{self, Level, Linter};
+use chartwright_check::lint::{Level, Linter};
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -109,7 +109,7 @@ fn subcharts_are_found_at_any_depth() {
     let chart =
         chart_with([("charts/a/Chart.yaml", metadata), ("charts/a/charts/b/Chart.yaml", metadata)]);
     assert_eq!(
-        lint::subcharts(chart.path()),
+        Linter::default().subcharts(chart.path()),
         ["charts/a", "charts/a/charts/b"].map(|path| chart.path().join(path))
     );
 }

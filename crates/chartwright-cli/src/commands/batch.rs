@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use chartwright::Chart;
-use chartwright_check::batch::{Batch, ChartSource, Entry, Failure, Fleet, Inputs, Outcome, Shard};
+use chartwright_check::batch::{
+    Batch, ChartSource, Defaults, Entry, Failure, Fleet, Inputs, Outcome, Shard,
+};
 use chartwright_repo::ChartQuery;
 
 use crate::chart_source::RemoteFlags;
@@ -51,14 +53,17 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         "--username and --password name no host: store them with `render repo add` or `render registry login`"
     );
     let text = args.remote.read(&args.file, global)?;
-    let mut fleet = Fleet::from_yaml(Path::new(&args.file), &text, args.output_dir.as_deref())?;
+    let mut defaults = Defaults::default();
+    defaults.namespace = global.namespace.clone().filter(|name| !name.is_empty());
+    defaults.output_folder = args.output_dir.clone();
+    let mut fleet = Fleet::from_yaml(Path::new(&args.file), &text, &defaults)?;
     if let Some(shard) = args.shard {
         fleet = fleet.shard(shard);
     }
     let mut batch = Batch::default();
     batch.helm_version = global.helm_version();
     batch.checker = args.check.then(|| args.checker.checker()).transpose()?;
-    batch.adjustment = Some(args.remote.adjustment(&args.limits, global));
+    batch.adjustment = args.remote.adjustment(&args.limits, global);
     batch.jobs = args.jobs;
 
     let mut failed = 0;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use chartwright::KubeVersion;
-use chartwright_check::lint::{self, Level, Linter, Outcome};
+use chartwright_check::lint::{Level, Linter, Outcome};
 
 use crate::chart_source::RemoteFlags;
 use crate::flags::{GlobalFlags, LimitFlags, ValuesFlags};
@@ -46,7 +46,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     }
     let mut charts = args.charts.clone();
     if args.with_subcharts {
-        charts.extend(args.charts.iter().flat_map(|chart| lint::subcharts(chart)));
+        charts.extend(args.charts.iter().flat_map(|chart| linter.subcharts(chart)));
     }
     let (mut text, mut failed) = (String::new(), 0);
     for chart in &charts {
@@ -72,7 +72,7 @@ fn linter(args: &Args, global: &GlobalFlags) -> anyhow::Result<Linter> {
     linter.kube_version = args.kube_version.clone();
     linter.skip_schema_validation = args.skip_schema_validation;
     linter.loader = args.limits.loader();
-    linter.adjustment = Some(args.remote.adjustment(&args.limits, global));
+    linter.adjustment = args.remote.adjustment(&args.limits, global);
     Ok(linter)
 }
 

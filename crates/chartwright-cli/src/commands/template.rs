@@ -77,7 +77,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let release = render(&settings, global.debug)?;
-    let output = args.post_render.apply(args.choose(&release), global)?;
+    let output = args.post_render.apply(args.choose(&release))?;
     match &args.output_dir {
         Some(folder) => print_written(&output.write_to(folder)?)?,
         None => io::stdout().write_all(&output.to_bytes()?)?,

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites, write_file};
+use chartwright::write_file;
+use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
 use clap::ColorChoice;
 
 use crate::chart_source::SourceFlags;
@@ -136,7 +137,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
         _ => {}
     }
     if let Some(file) = &args.output_file {
-        write_file(file, report.to_xml(args.output_type))?;
+        write_file(file, report.to_xml(args.output_type).as_bytes())?;
     }
     if let Some(coverage) = &coverage {
         args.coverage.deliver(coverage)?;
@@ -165,10 +166,9 @@ impl Args {
         options.skip_schema_validation = self.skip_schema_validation;
         options.coverage = self.coverage != CoverageFlags::default();
         options.debug_folder = self.keep_output.then(|| ".debug".into());
-        options.helm = global.chosen_helm.unwrap_or(options.helm);
-        options.limits = self.limits.limits();
+        options.helm_version = global.chosen_helm.unwrap_or(options.helm_version);
         options.loader = self.limits.loader();
-        options.cancellation = self.limits.start_timer();
+        options.adjustment = self.source.remote.adjustment(&self.limits, global);
         options
     }
 }
@@ -182,7 +182,7 @@ impl CoverageFlags {
         ];
         for (file, format) in formats {
             if let Some(file) = file {
-                write_file(file, format(coverage))?;
+                write_file(file, format(coverage).as_bytes())?;
             }
         }
         if let Some(least) = self.fail_under.filter(|&least| !coverage.reaches(least)) {

@@ -193,7 +193,7 @@ impl Runner<'_> {
         texts.iter().try_for_each(|(name, text)| {
             // A post-renderer chooses the names.
             let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".."));
-            files::write_file(&parts.fold(folder.clone(), |path, part| path.join(part)), text)
+            files::write(&parts.fold(folder.clone(), |path, part| path.join(part)), text)
         })
     }
 }

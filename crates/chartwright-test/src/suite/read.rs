@@ -62,13 +62,15 @@ impl Suite {
 impl Reader {
     /// The suites in `text`. Those that a template wrote need a name, and are numbered.
     pub fn suites(&self, file: &Path, text: &[u8], is_templated: bool) -> Vec<Suite> {
-        let documents = match yaml::documents_of_file(file, text) {
+        let text = yaml::keep_stray_backslashes(text);
+        let documents = match yaml::documents_of_file(file, &text) {
             Ok(documents) => documents,
             Err(error) => return vec![Suite::unreadable(file, error)],
         };
         let Some(first) = documents.first() else {
-            let error = Error::in_file(file, "there is no suite in this file");
-            return vec![Suite::unreadable(file, error)];
+            // A file may be commented out, but a template that writes nothing has gone wrong.
+            let error = || Error::in_file(file, "this template writes no suite");
+            return Vec::from_iter(is_templated.then(|| Suite::unreadable(file, error())));
         };
         let source = Arc::new(Source::new(file, first.source()));
         let read = |(position, document): (usize, &chartwright_yaml::Document<'_>)| {

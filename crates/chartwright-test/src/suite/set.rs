@@ -1,4 +1,4 @@
-//! The keys of `set`: `a.b[0].c` and `a.[key.with.dots]`.
+//! The keys of `set`: `a.b[0].c`, and `a.[key.with.dots]` or `a.key\.with\.dots`.
 
 use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
 
@@ -6,18 +6,18 @@ use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
 const MAX_INDEX: usize = 65_536;
 const MAX_SEGMENTS: usize = 100;
 
-enum Segment<'t> {
-    Key(&'t str),
+enum Segment {
+    Key(String),
     Index(usize),
 }
 
 /// The values that hold only `value`, at `path`. An index makes a new list, padded with nulls.
 pub(super) fn nest(path: &str, value: Tree, origin: Origin) -> Result<Tree, String> {
     let segments = segments(path).map_err(|why| format!("cannot set `{path}`: {why}"))?;
-    let wrap = |inner: Tree, segment: &Segment<'_>| {
+    let wrap = |inner: Tree, segment: Segment| {
         let inner = Tree { origin, ..inner };
-        match *segment {
-            Segment::Key(key) => TreeMap::from_iter([(key.to_owned(), inner)]).into(),
+        match segment {
+            Segment::Key(key) => TreeMap::from_iter([(key, inner)]).into(),
             Segment::Index(index) => {
                 let mut items = vec![TreeData::Null.into(); index];
                 items.push(inner);
@@ -25,13 +25,10 @@ pub(super) fn nest(path: &str, value: Tree, origin: Origin) -> Result<Tree, Stri
             }
         }
     };
-    Ok(segments.iter().rev().fold(value, wrap))
+    Ok(segments.into_iter().rev().fold(value, wrap))
 }
 
-fn segments(path: &str) -> Result<Vec<Segment<'_>>, String> {
-    if let Some(refused) = path.chars().find(|c| ",{}=".contains(*c)) {
-        return Err(format!("a path cannot hold `{refused}`"));
-    }
+fn segments(path: &str) -> Result<Vec<Segment>, String> {
     let (first, mut rest) = key(path)?;
     let mut segments = vec![first];
     while !rest.is_empty() {
@@ -48,11 +45,11 @@ fn segments(path: &str) -> Result<Vec<Segment<'_>>, String> {
     Ok(segments)
 }
 
-fn key(text: &str) -> Result<(Segment<'_>, &str), String> {
+fn key(text: &str) -> Result<(Segment, &str), String> {
     let (name, rest) = if text.starts_with('[') {
-        bracketed(text)?
+        bracketed(text).map(|(name, rest)| (name.to_owned(), rest))?
     } else {
-        text.split_at(text.find(['.', '[']).unwrap_or(text.len()))
+        bare_key(text)?
     };
     if name.is_empty() {
         return Err("a key is empty".to_owned());
@@ -60,7 +57,21 @@ fn key(text: &str) -> Result<(Segment<'_>, &str), String> {
     Ok((Segment::Key(name), rest))
 }
 
-fn index(text: &str) -> Result<(Segment<'_>, &str), String> {
+fn bare_key(text: &str) -> Result<(String, &str), String> {
+    let mut name = String::new();
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '.' | '[' => return Ok((name, &text[at..])),
+            ',' | '{' | '}' | '=' => return Err(format!("a path cannot hold `{character}`")),
+            '\\' => name.extend(characters.next().map(|(_, escaped)| escaped)),
+            _ => name.push(character),
+        }
+    }
+    Ok((name, ""))
+}
+
+fn index(text: &str) -> Result<(Segment, &str), String> {
     let (digits, rest) = bracketed(text)?;
     match digits.parse() {
         Ok(index) if index <= MAX_INDEX => Ok((Segment::Index(index), rest)),

@@ -1,5 +1,8 @@
 //! Malformed suites.
 
+use chartwright::Limits;
+use chartwright_test::Adjustment;
+
 use crate::scratch::{SUITE, Scratch};
 
 fn assert_says(suite: &str, message: &str) {
@@ -14,7 +17,6 @@ fn every_fault_has_its_file_and_line() {
     for (suite, message) in [
         ("suite: a\ntests: [\n", ":3: "),
         ("suite: a\nsuite: b\n", ":2: "),
-        ("# nothing\n", ": there is no suite in this file"),
         ("- a\n", ":1: `suite` must be a map, not a list"),
         ("suite: a\n", ":1: no tests found"),
         ("suite: a\ntests: []\n", ":2: `tests` is empty"),
@@ -55,6 +57,30 @@ fn a_run_without_tests_says_so_and_fails() {
 }
 
 #[test]
+fn a_file_that_is_commented_out_holds_no_test() {
+    let chart = Scratch::new("kind: Pod", "# tests: []\n");
+    assert!(!chart.run().passed());
+    chart.write("tests/b_test.yaml", "tests: [asserts: [isKind: {of: Pod}]]");
+    assert!(chart.run().passed());
+}
+
+#[test]
+fn a_backslash_that_starts_no_escape_stands_for_itself() {
+    let suite = r#"tests: [asserts: [matchRegex: {path: a, pattern: "^\(\d\.\)\t$"}]]"#;
+    assert!(Scratch::new(r#"a: "(1.)\t""#, suite).run().passed());
+    assert!(!Scratch::new(r#"a: "(1x)\t""#, suite).run().passed());
+}
+
+#[test]
+fn a_key_with_dots_is_set_in_brackets_or_with_backslashes() {
+    let suite = r"tests:
+- set: {'a.[b.c=d]': 1, 'a.e\.f/g\,h': 2}
+  asserts: [equal: {path: a, value: {b.c=d: 1, 'e.f/g,h': 2}}]";
+    let report = Scratch::new("{{ toYaml .Values }}", suite).run();
+    assert!(report.passed(), "{report}");
+}
+
+#[test]
 fn a_suite_may_be_saved_as_windows_saves_it() {
     let suite = "\u{feff}tests:\r\n- asserts:\r\n  - equal:\r\n      path: a\r\n      value: |\r\n        x\r\n";
     let chart = Scratch::new("a: |\n  x\n", suite);
@@ -77,6 +103,9 @@ fn runaway_paths_are_refused() {
 fn a_limit_is_not_the_error_that_a_job_expects() {
     let chart =
         Scratch::new("{{ range until 5000 }}#{{ end }}", "tests: [asserts: [failedTemplate: {}]]");
-    let report = chart.run_with(|options| options.limits.steps = 1000);
+    let mut limits = Limits::default();
+    limits.steps = 1000;
+    let limited = Adjustment::new(move |release| release.limits(limits));
+    let report = chart.run_with(|options| options.adjustment = limited);
     assert_eq!(report.job_counts().errored, 1, "{report}");
 }

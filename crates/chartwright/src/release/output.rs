@@ -72,16 +72,18 @@ impl<'r> Output<'r> {
         })
     }
 
-    /// What comes before the hooks: the text that Helm 3 gives to a post-renderer.
-    pub fn body(&self) -> Vec<u8> {
-        let mut body = Vec::with_capacity(self.size());
-        self.crds().chain(self.sections(false)).for_each(|section| append(&mut body, section));
-        body
-    }
-
-    /// Prints this in place of the [`body`](Self::body).
-    pub fn with_body(self, body: Vec<u8>) -> Self {
-        Self { body: Some(body), ..self }
+    /// Prints what `rewrite` makes of the manifests in their place, as `--post-renderer` does.
+    /// Hooks pass through it in Helm 4, and bypass it in Helm 3. It has no effect on
+    /// [`write_to`](Self::write_to).
+    pub fn post_render<E>(
+        self,
+        rewrite: impl FnOnce(&[u8]) -> Result<Vec<u8>, E>,
+    ) -> Result<Self, E> {
+        let (mut input, with_hooks) = (self.body(), self.release.helm.post_renders_hooks());
+        if with_hooks {
+            self.sections(true).for_each(|section| append(&mut input, section));
+        }
+        Ok(Self { body: Some(rewrite(&input)?), no_hooks: self.no_hooks || with_hooks, ..self })
     }
 
     /// The bytes that Helm prints. A pattern that matches no document is an error.
@@ -143,6 +145,13 @@ impl<'r> Output<'r> {
         whole.push(b'\n');
         self.sections(true).for_each(|section| append(&mut whole, section));
         whole
+    }
+
+    /// What comes before the hooks.
+    fn body(&self) -> Vec<u8> {
+        let mut body = Vec::with_capacity(self.size());
+        self.crds().chain(self.sections(false)).for_each(|section| append(&mut body, section));
+        body
     }
 
     fn crds(&self) -> impl Iterator<Item = Section<'r>> {
