@@ -21,12 +21,12 @@ pub struct Checker {
     kube_version: Option<(u64, u64)>,
     namespace: Option<String>,
     cluster: Option<Cluster>,
-    api_versions: Vec<String>,
+    pub(crate) api_versions: Vec<String>,
     /// Each file's name and text.
-    crds: Vec<Arc<(String, String)>>,
-    no_hooks: bool,
-    skips_tests: bool,
-    allowed: Vec<Code>,
+    pub(crate) crds: Vec<Arc<(String, String)>>,
+    pub(crate) no_hooks: bool,
+    pub(crate) skips_tests: bool,
+    pub(crate) allowed: Vec<Code>,
     denies_warnings: bool,
 }
 

@@ -106,6 +106,11 @@ impl<'a> Context<'a> {
         if total < self.arena.next_audit.get() { Ok(()) } else { self.audit() }
     }
 
+    /// The work that has been counted so far.
+    pub fn steps(self) -> u64 {
+        self.arena.steps.get()
+    }
+
     /// Counts the work of reading `bytes` once.
     #[inline]
     pub fn spend_bytes(self, bytes: usize) -> Result<()> {

@@ -47,6 +47,9 @@ pub struct Host {
     pub lookup: Option<Lookup>,
     /// Whether `fail` and `required` give an empty string instead of an error, as under `helm lint`.
     pub ignores_failures: bool,
+    /// Whether keys are Ed25519 whatever kind was asked for, and bcrypt is at its weakest. That
+    /// saves time where the output is only looked at.
+    pub quick_secrets: bool,
     /// Further functions. One with the name of a built-in function is never called.
     pub functions: BTreeMap<String, HostFunction>,
 }

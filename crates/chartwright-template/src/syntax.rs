@@ -205,6 +205,12 @@ impl Template {
         is_blank: true,
     };
 
+    /// The number of the node and the offset of each `if`, `with` and `range`.
+    pub fn blocks(&self) -> impl Iterator<Item = (u32, u32)> {
+        let blocks = (0..).zip(&self.nodes).filter(|it| matches!(it.1.kind, NodeKind::Control(_)));
+        blocks.map(|(index, node)| (index, node.span.start))
+    }
+
     pub(crate) fn size_in_memory(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>()
             + self.pipelines.capacity() * size_of::<Pipeline>()

@@ -52,6 +52,8 @@ pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Pack
 pub use error::{Error, ErrorKind, Note, Result};
 pub use objects::KubeVersion;
 pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};
+#[doc(hidden)]
+pub use render::WatchedRender;
 pub use render::{
     KnownObjects, ReleaseBuilder, check_release_name, name_from_template, render_text,
 };

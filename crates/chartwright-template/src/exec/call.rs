@@ -73,7 +73,10 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         let mut last = None;
         for operand in given.operands {
             self.cx.spend(1)?;
-            let value = self.eval_operand(operand, dot)?;
+            let mut value = self.eval_operand(operand, dot)?;
+            if let Some(earlier) = last {
+                value.origin = self.tracer.joined(decisive, earlier, value);
+            }
             if value.is_true() == decisive {
                 return Ok(value);
             }

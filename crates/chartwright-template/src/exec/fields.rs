@@ -44,11 +44,14 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             return self.eval_method(method, receiver, chain, given, dot);
         }
         let found = match receiver.data {
-            Data::NoValue => return Ok(receiver),
+            Data::NoValue => {
+                return Ok(receiver.with_origin(self.tracer.selected(receiver, name, receiver)));
+            }
             Data::Map(map) => {
                 let entry = map.get(name);
                 self.tracer.read(self.site(chain), map, name, entry);
-                Some(entry.unwrap_or_else(|| map.go_type().missing_entry()))
+                let value = entry.unwrap_or_else(|| map.go_type().missing_entry());
+                Some(value.with_origin(self.tracer.selected(receiver, name, value)))
             }
             Data::Struct(fields, access) => {
                 fields.field(name).map(|field| inherit_address(field, access))

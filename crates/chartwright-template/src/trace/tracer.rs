@@ -54,6 +54,16 @@ pub trait Tracer<'a> {
     /// The field `key` of a map was asked for.
     fn read(&mut self, chain: Site, map: Map<'a>, key: &'a [u8], found: Option<Value<'a>>) {}
 
+    /// The field `key` of `owner`, a map or nothing, is `value`. Returns the origin that it is to have.
+    fn selected(&mut self, owner: Value<'a>, key: &'a [u8], value: Value<'a>) -> Origin {
+        value.origin
+    }
+
+    /// `and` or `or` went on from `earlier` to `next`. Returns the origin that `next` is to have.
+    fn joined(&mut self, is_or: bool, earlier: Value<'a>, next: Value<'a>) -> Origin {
+        next.origin
+    }
+
     /// A function or method gave `result`. Returns the origin that the result is to have.
     fn called(
         &mut self,

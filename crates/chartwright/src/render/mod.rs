@@ -6,12 +6,14 @@ mod known_objects;
 mod name;
 mod plan;
 mod run;
+mod watched;
 
 pub use builder::ReleaseBuilder;
 pub(crate) use explain::with_frames;
 pub use known_objects::KnownObjects;
 pub use name::{check_release_name, name_from_template};
 pub(crate) use run::Run;
+pub use watched::WatchedRender;
 
 use crate::{Chart, Result, Values};
 

@@ -38,6 +38,9 @@ struct Authority<'a>(Request<'a>);
 
 fn private_key(cx: Context<'_>, kind: Str<'_>) -> Result<Vec<u8>> {
     let is_large = matches!(kind, b"" | b"rsa" | b"dsa");
+    if is_large && cx.host().quick_secrets {
+        return private_key(cx, b"ed25519");
+    }
     cx.spend(if is_large { cost::LARGE_KEY } else { cost::SIGNATURE })?;
     let random = &mut *cx.random()?;
     let pem = match kind {
@@ -73,10 +76,12 @@ fn issue<'a>(
     issuer: Option<Pair<'_>>,
     key: Option<Str<'_>>,
 ) -> Result<Pair<'a>> {
-    cx.spend(cost::SIGNATURE + if key.is_none() { cost::RSA_2048 } else { 0 })?;
+    let is_quick = cx.host().quick_secrets;
+    cx.spend(cost::SIGNATURE + if key.is_none() && !is_quick { cost::RSA_2048 } else { 0 })?;
     let issuer = issuer.map(read_issuer).transpose()?;
     let key = match key {
         Some(text) => Key::from_pem(text)?,
+        None if is_quick => Key::generate_ed25519(&mut *cx.random()?)?,
         None => Key::generate_rsa(&mut *cx.random()?, 2048)?,
     };
     Ok(Pair {

@@ -8,6 +8,7 @@ use crate::functions::libraries::random;
 use crate::{Arguments, Context, Error, Function, GoType, Parameter, Result, Str, function};
 
 const BCRYPT_COST: u32 = 10;
+const LEAST_BCRYPT_COST: u32 = 4;
 const MAX_BCRYPT_LENGTH: usize = 72;
 
 /// `derivePassword` is the Master Password algorithm, which fixes this scope and the tables below.
@@ -25,9 +26,9 @@ fn bcrypt(cx: Context<'_>, password: Str<'_>) -> Result<String> {
         let complaint = "bcrypt: password length exceeds 72 bytes";
         return Ok(format!("failed to encrypt string with bcrypt: {complaint}"));
     }
-    cx.spend(cost::BCRYPT)?;
-    let hash =
-        bcrypt::hash_with_salt(password, BCRYPT_COST, random::bytes(cx)?).map_err(failure)?;
+    let rounds = if cx.host().quick_secrets { LEAST_BCRYPT_COST } else { BCRYPT_COST };
+    cx.spend(if rounds == BCRYPT_COST { cost::BCRYPT } else { 4 * cost::SIGNATURE })?;
+    let hash = bcrypt::hash_with_salt(password, rounds, random::bytes(cx)?).map_err(failure)?;
     Ok(hash.format_for_version(bcrypt::Version::TwoA))
 }
 
