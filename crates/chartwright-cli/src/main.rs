@@ -47,7 +47,9 @@ fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
             Err(error) if lacks_command(&error, &arguments) => {
                 arguments.insert(1, "template".into())
             }
-            Err(error) => respell_switch(&error, &mut arguments).ok_or(error)?,
+            Err(error) => respell_switch(&error, &mut arguments)
+                .or_else(|| respell_color(&error, &mut arguments))
+                .ok_or(error)?,
             parsed => return parsed,
         }
     }
@@ -67,6 +69,14 @@ fn respell_switch(error: &clap::Error, arguments: &mut Vec<OsString>) -> Option<
         _ => return None,
     }
     Some(())
+}
+
+/// helm-unittest's `--color` is a switch, where Helm's takes a word.
+fn respell_color(error: &clap::Error, arguments: &mut [OsString]) -> Option<()> {
+    let is_about_color = error.get(ContextKind::InvalidArg)?.to_string().starts_with("--color ");
+    let is_testing = arguments.iter().any(|word| word == "test" || word == "unittest");
+    let switch = arguments.iter_mut().find(|word| *word == "--color")?;
+    (is_about_color && is_testing).then(|| *switch = "--color=always".into())
 }
 
 fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {

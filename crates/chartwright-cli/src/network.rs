@@ -136,6 +136,7 @@ pub fn client(global: &GlobalFlags, timeout: Option<Duration>) -> Client {
     for (setting, flag) in [
         (&mut settings.repository_config, &global.repository_config),
         (&mut settings.repository_cache, &global.repository_cache),
+        (&mut settings.content_cache, &global.content_cache),
         (&mut settings.registry_config, &global.registry_config),
     ] {
         if let Some(path) = flag {

@@ -7,14 +7,24 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use chartwright::write_file;
 use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
-use clap::ColorChoice;
 
 use crate::chart_source::SourceFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+A suite, in CHART/tests/NAME_test.yaml:
+  templates: [deployment.yaml]
+  tests:
+    - it: scales
+      set: {replicas: 3}
+      asserts:
+        - equal: {path: spec.replicas, value: 3}
+        - isValid: {}
+
+Suites render as Helm 3, which helm-unittest uses, unless --helm-version is given.")]
 pub struct Args {
-    /// The charts to test
+    /// The folders of the charts to test
     #[arg(required = true, value_name = "CHART")]
     charts: Vec<String>,
 
@@ -54,12 +64,6 @@ pub struct Args {
     /// Keep what each job rendered under .debug/
     #[arg(short = 'd', long = "debugPlugin")]
     keep_output: bool,
-
-    // The global flag, which reads this one's value, in the form that helm-unittest gives it.
-    /// Use colour even when the output is no terminal
-    #[arg(long, value_name = "WHEN", default_value = "auto", default_missing_value = "always",
-          num_args = 0..=1, require_equals = true, value_parser = color_choice)]
-    color: ColorChoice,
 
     /// Write the results as XML too
     #[arg(short, long, value_name = "FILE")]
@@ -101,14 +105,6 @@ struct CoverageFlags {
     /// Write a Cobertura report
     #[arg(long, value_name = "FILE")]
     cobertura: Option<PathBuf>,
-}
-
-fn color_choice(text: &str) -> Result<ColorChoice, String> {
-    match text {
-        "true" => Ok(ColorChoice::Always),
-        "false" => Ok(ColorChoice::Never),
-        _ => text.parse(),
-    }
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use chartwright::HelmVersion;
-use clap::ColorChoice;
 
 /// Flags that every command takes.
 #[derive(Debug, clap::Args)]
@@ -23,28 +22,64 @@ pub struct GlobalFlags {
     pub debug: bool,
 
     /// The file of named chart repositories [default: Helm's]
-    #[arg(long, global = true, env = "HELM_REPOSITORY_CONFIG", value_name = "FILE")]
+    #[arg(
+        long,
+        global = true,
+        env = "HELM_REPOSITORY_CONFIG",
+        value_name = "FILE",
+        hide_short_help = true
+    )]
     pub repository_config: Option<PathBuf>,
 
     /// The folder of cached repository indexes [default: Helm's]
-    #[arg(long, global = true, env = "HELM_REPOSITORY_CACHE", value_name = "DIR")]
+    #[arg(
+        long,
+        global = true,
+        env = "HELM_REPOSITORY_CACHE",
+        value_name = "DIR",
+        hide_short_help = true
+    )]
     pub repository_cache: Option<PathBuf>,
 
+    /// The folder of cached charts [default: Helm's]
+    #[arg(
+        long,
+        global = true,
+        env = "HELM_CONTENT_CACHE",
+        value_name = "DIR",
+        hide_short_help = true
+    )]
+    pub content_cache: Option<PathBuf>,
+
     /// The file of registry credentials [default: Helm's]
-    #[arg(long, global = true, env = "HELM_REGISTRY_CONFIG", value_name = "FILE")]
+    #[arg(
+        long,
+        global = true,
+        env = "HELM_REGISTRY_CONFIG",
+        value_name = "FILE",
+        hide_short_help = true
+    )]
     pub registry_config: Option<PathBuf>,
 
     /// When messages have colour
     #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto")]
-    color: ColorChoice,
+    color: Color,
 
     // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
     #[arg(long, global = true, hide = true, aliases = ["kubeconfig", "kube-apiserver", "kube-as-group",
-          "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps",
-          "content-cache"])]
+          "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps"])]
     kube_context: Vec<String>,
     #[arg(long, global = true, hide = true)]
     kube_insecure_skip_tls_verify: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Color {
+    Auto,
+    #[value(alias = "true")]
+    Always,
+    #[value(alias = "false")]
+    Never,
 }
 
 impl GlobalFlags {
@@ -54,9 +89,9 @@ impl GlobalFlags {
 
     pub fn apply_color(&self) {
         match self.color {
-            ColorChoice::Auto => {}
-            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            Color::Auto => {}
+            Color::Always => anstream::ColorChoice::Always.write_global(),
+            Color::Never => anstream::ColorChoice::Never.write_global(),
         }
     }
 }
