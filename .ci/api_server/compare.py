@@ -1,12 +1,11 @@
 """Compares `render check` with a real API server. Run it from the repository's root, under `control-plane`.
 
-  compare.py mutants [--every N] [--record FILE]   changed copies of the objects in testdata/objects
-  compare.py corpus INDEX                          every distinct object that the charts of a corpus render
+  compare.py [--every N] [--record FILE]   changed copies of the objects in testdata/objects
+  compare.py --corpus INDEX                also every distinct object that the charts of a corpus render
 
 It fails on any false error, or if fewer than 95% of the server's refusals are caught.
 """
 import argparse
-import bisect
 import json
 import re
 import subprocess
@@ -18,7 +17,7 @@ from pathlib import Path
 
 import corpus
 import mutants
-from server import Head, Json, Server, Verdict
+from server import Candidate, Json, Server, Verdict
 
 
 @dataclass(frozen=True)
@@ -28,25 +27,22 @@ class Case:
     verdict: Verdict
 
 
-def judged(server: Server, objects: Iterable[tuple[str, Head, str]]) -> list[Case]:
+def judged(server: Server, objects: Iterable[Candidate]) -> list[Case]:
     verdicts = ((name, text, server.judge(head, text)) for name, head, text in objects)
     return [Case(name, text, verdict) for name, text, verdict in verdicts if verdict]
 
 
 def first_errors(render: str, minor: int, crds: list[str], cases: list[Case]) -> dict[int, Json]:
     """Our first error for each case that has one, by the case's position."""
-    starts, line = [], 1
-    for case in cases:
-        starts.append(line)
-        line += case.text.count("\n") + 2
-    with tempfile.NamedTemporaryFile("w") as installed:
-        installed.write("\n---\n".join(crds))
-        installed.flush()
-        flags = ["--crds", installed.name, "--kube-version", f"1.{minor}.0", "--output", "json"]
-        manifests = "".join(f"{case.text}\n---\n" for case in cases)
-        done = subprocess.run([render, "check", "--manifests", "-", *flags], input=manifests, stdout=subprocess.PIPE, text=True)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "crds").write_text("\n---\n".join(crds))
+        command = [str(Path(render).resolve()), "check", "--crds", "crds", "--kube-version", f"1.{minor}.0", "--output", "json"]
+        for position, case in enumerate(cases):
+            Path(folder, str(position)).write_text(case.text)
+            command.append(f"--manifests={position}")
+        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
     errors = [it for it in json.loads(done.stdout)["diagnostics"] if it["severity"] == "error"]
-    return {bisect.bisect(starts, error["line"]) - 1: error for error in reversed(errors) if error["file"] == "-"}
+    return {int(error["file"]): error for error in reversed(errors) if error["file"] != "crds"}
 
 
 def compare(render: str, minor: int, crds: list[str], cases: list[Case]) -> tuple[bool, list[Case]]:
@@ -55,7 +51,7 @@ def compare(render: str, minor: int, crds: list[str], cases: list[Case]) -> tupl
     agreed, false_errors = [], 0
     for is_crd in (False, True):
         batch = [case for case in cases if bool(corpus.IS_CRD.search(case.text)) == is_crd]
-        errors = first_errors(render, minor, crds, batch)
+        errors = first_errors(render, minor, crds, batch) if batch else {}
         for position, case in enumerate(batch):
             if case.verdict.valid != (position in errors):
                 agreed.append(case)
@@ -83,26 +79,22 @@ def one_of_each(cases: list[Case]) -> Iterator[Case]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("source", choices=["mutants", "corpus"])
-    parser.add_argument("index", nargs="?", type=Path)
+    parser.add_argument("--corpus", type=Path, metavar="INDEX")
     parser.add_argument("--render", default="target/release/render")
-    parser.add_argument("--every", type=int, default=1, help="try only one object in so many")
-    parser.add_argument("--record", type=Path, help="write agreed cases for `cargo test`")
+    parser.add_argument("--every", type=int, default=1, help="try only one mutant, and one render, in so many")
+    parser.add_argument("--record", type=Path, help="write agreed mutants for `cargo test`")
     options = parser.parse_args()
 
     server = Server()
-    if options.source == "corpus":
-        crds, objects = corpus.prepare(server, options.render, options.index)
-    else:
-        crds = [(mutants.FOLDER / "crds.yaml").read_text()]
-        server.install(crds, set())
-        changed = [*mutants.probes(), *mutants.Mutator(server).all()]
-        objects = [(name, Head.of(each), json.dumps(each)) for name, each in changed]
+    crds, objects = mutants.prepare(server)
     passed, agreed = compare(options.render, server.minor, crds, judged(server, objects[:: options.every]))
     if options.record:
         records = ({"id": it.name, "manifest": it.text, "valid": it.verdict.valid, "server": it.verdict.message[:120]}
                    for it in one_of_each(agreed))
         options.record.write_text("".join(json.dumps(record) + "\n" for record in records))
+    if options.corpus:
+        crds, objects = corpus.prepare(server, options.render, options.corpus, options.every)
+        passed &= compare(options.render, server.minor, crds, judged(server, objects))[0]
     return 0 if passed else 1
 
 

@@ -5,15 +5,15 @@ import subprocess
 from pathlib import Path
 
 import yaml
-from server import Head, Server
+from server import Candidate, Head, Server
 
 IS_CRD = re.compile(r"""(^|[{,] ?)"?kind"?: ["']?CustomResourceDefinition""", re.MULTILINE)
 
 
-def rendered(render: str, index: Path) -> dict[str, str]:
+def rendered(render: str, index: Path, every: int) -> dict[str, str]:
     """Each distinct document, with the name of the first render that has it."""
     documents: dict[str, str] = {}
-    for case in json.loads(index.read_text()):
+    for case in json.loads(index.read_text())[::every]:
         command = [str(Path(render).resolve()), "template", "r", case["chart"], *case["args"], "--include-crds", "--seed", "1"]
         done = subprocess.run(command, cwd=index.parent, capture_output=True, text=True)
         for document in re.split(r"^---.*\n", done.stdout, flags=re.MULTILINE):
@@ -32,10 +32,10 @@ def head_of(text: str) -> Head | None:
     return Head(values["apiVersion"], values["kind"], values.get("namespace", ""))
 
 
-def prepare(server: Server, render: str, index: Path) -> tuple[list[str], list[tuple[str, Head, str]]]:
+def prepare(server: Server, render: str, index: Path, every: int) -> tuple[list[str], list[Candidate]]:
     """Installs the namespaces and one CRD for each custom kind. Returns those CRDs and the objects to try."""
-    heads = ((name, head_of(text), text) for text, name in rendered(render, index).items())
-    objects = [(name, head, text) for name, head, text in heads if head and not head.kind.endswith("List")]
+    heads = ((name, head_of(text), text) for text, name in rendered(render, index, every).items())
+    objects = [Candidate(name, head, text) for name, head, text in heads if head and not head.kind.endswith("List")]
     # A conversion webhook would have nobody to call.
     crds = [text for _, head, text in objects if head.api_version == "apiextensions.k8s.io/v1" and "strategy: Webhook" not in text]
     chosen = set()

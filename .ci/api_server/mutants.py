@@ -2,10 +2,11 @@
 import copy
 import json
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import yaml
-from server import Json, Server
+from server import Candidate, Head, Json, Server
 
 FOLDER = Path("testdata/objects")
 Route = tuple[str | int, ...]
@@ -21,7 +22,7 @@ def documents(path: Path) -> list[Json]:
 
 
 def seeds() -> dict[str, Json]:
-    files = sorted(set(FOLDER.glob("*.yaml")) - {FOLDER / "crds.yaml", FOLDER / "probes.yaml"})
+    files = sorted(set(FOLDER.glob("*.yaml")) - {FOLDER / "crds.yaml"})
     return {seed["metadata"]["name"]: seed for path in files for seed in documents(path)}
 
 
@@ -37,13 +38,27 @@ def changed(seed: Json, route: Route, value: Json) -> Json:
 
 
 def probes() -> Iterator[tuple[str, Json]]:
-    """The changes that probes.yaml spells out."""
+    """The changes that the files in probes/ spell out."""
     known = seeds()
-    for place, values in documents(FOLDER / "probes.yaml")[0].items():
-        name, *steps = place.split()
-        route = tuple(int(step) if step.isdigit() else step for step in steps)
-        for number, value in enumerate(values):
-            yield f"{place} #{number}", changed(known[name], route, value)
+    for path in sorted(FOLDER.glob("probes/*.yaml")):
+        for place, values in documents(path)[0].items():
+            name, *steps = place.split()
+            route = tuple(int(step) if step.isdigit() else step for step in steps)
+            for number, value in enumerate(values):
+                yield f"{place} #{number}", changed(known[name], route, value)
+
+
+def shifts() -> Iterator[tuple[str, Json, str]]:
+    """Each seed, with one line or one block below its kind moved sideways."""
+    for name, seed in seeds().items():
+        lines = yaml.dump(seed, Dumper=yaml.CSafeDumper, sort_keys=False).splitlines()
+        depths = [len(line) - len(line.lstrip()) for line in lines]
+        for first in range(2, len(lines)):
+            block_end = next((at for at in range(first + 1, len(lines)) if depths[at] <= depths[first]), len(lines))
+            for end, columns in product(sorted({first + 1, block_end}), (-2, 2, 4)):
+                if depths[first] + columns >= 0:
+                    moved = [" " * (depths[at] + columns) + lines[at].lstrip() for at in range(first, end)]
+                    yield f"{name} lines {first + 1}-{end} = moved by {columns}", seed, "\n".join([*lines[:first], *moved, *lines[end:]])
 
 
 class Mutator:
@@ -104,6 +119,14 @@ class Mutator:
                 return [*schema.get("enum", []), "", "a", "not valid!"]
             case _:
                 return [0, 1, -1, "a", "5%"]
+
+
+def prepare(server: Server) -> tuple[list[str], list[Candidate]]:
+    """Installs the CRDs of the seeds. Returns those CRDs and the objects to try."""
+    crds = [(FOLDER / "crds.yaml").read_text()]
+    server.install(crds, set())
+    edited = [Candidate(name, Head.of(each), json.dumps(each)) for name, each in [*probes(), *Mutator(server).all()]]
+    return crds, edited + [Candidate(name, Head.of(seed), text) for name, seed, text in shifts()]
 
 
 def replacements(value: Json, schema: Json) -> list[Json]:

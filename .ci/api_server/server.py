@@ -6,7 +6,7 @@ import re
 import ssl
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 Json = Any
@@ -35,6 +35,12 @@ class Head:
     @property
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
+
+
+class Candidate(NamedTuple):
+    name: str
+    head: Head
+    text: str
 
 
 @dataclass(frozen=True)
