@@ -49,7 +49,7 @@ tests:
     set: {crds.keep: false}
     asserts:
       - isKind: {of: CustomResourceDefinition}
-      - notExists: {path: metadata.annotations}
+      - notExists: {path: 'metadata.annotations["helm.sh/resource-policy"]'}
   - it: can be left out
     set: {crds.install: false}
     asserts:

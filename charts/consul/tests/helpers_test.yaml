@@ -11,7 +11,7 @@ tests:
     asserts:
       - equalRaw: {value: consul-eu}
   - it: cuts a long name, but not after a dash
-    set: {fullnameOverride: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa-b}
+    release: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}
     helper: consul.fullname
     asserts:
       - matchRegexRaw: {pattern: "^a{44}$"}

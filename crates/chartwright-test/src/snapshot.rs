@@ -91,7 +91,7 @@ fn to_yaml(jobs: &BTreeMap<String, Entries>) -> String {
         emitter.key(name.as_bytes());
         emitter.begin_map();
         for (&counter, text) in entries {
-            emitter.int(counter as u64);
+            emitter.verbatim_key(counter);
             emitter.string(text.as_bytes());
         }
         emitter.end();

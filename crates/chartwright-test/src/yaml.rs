@@ -107,7 +107,10 @@ fn emit_map(emitter: &mut Emitter, map: Node<'_>) {
     sort_by_key(&mut entries, Dialect::V3, |entry| entry.key.text().unwrap_or_default().as_bytes());
     emitter.begin_map();
     for entry in entries {
-        emit(emitter, entry.key);
+        match entry.key.as_str() {
+            Some(name) => emitter.key(name.as_bytes()),
+            None => emitter.verbatim_key(snapshot_of(entry.key).trim_end()),
+        }
         emit(emitter, entry.value);
     }
     emitter.end();

@@ -88,9 +88,12 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             ));
         }
         let type_name = receiver.type_name(self.cx.helm());
+        // Go names the type that a map declares for its values.
+        let declared: &str =
+            if owner != "." && owner.contains('.') { "interface {}" } else { &type_name };
         let error =
             Error::new(format!("`{owner}` is of type {type_name}, which has no field `{field}`"))
-                .in_helms_words(format!("can't evaluate field {field} in type {type_name}"));
+                .in_helms_words(format!("can't evaluate field {field} in type {declared}"));
         match receiver.data {
             Data::Struct(fields, _) => {
                 let exported = fields.fields.iter().filter(|field| field.is_exported());

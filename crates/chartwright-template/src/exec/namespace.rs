@@ -121,7 +121,7 @@ impl<'a> Namespace<'a> {
     fn undefined(&self, name: &[u8]) -> Error {
         let quoted = format::quoted(&name[..name.len().min(200)]);
         let error = Error::new(format!("template {quoted} is not defined")).in_helms_words(
-            format!("template: no template {quoted} associated with template \"gotpl\""),
+            format!("error calling include: template: no template {quoted} associated with template \"gotpl\""),
         );
         nearest::suggest(error, name, self.entries.keys().copied())
     }

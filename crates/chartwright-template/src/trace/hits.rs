@@ -37,6 +37,8 @@ pub struct BranchHits {
     pub start: u32,
     /// Which block it is.
     pub keyword: Keyword,
+    /// Whether an `else` with something in it is written.
+    pub has_else: bool,
     /// Whether it is inside a `define` or `block`.
     pub in_definition: bool,
     /// How often the body was entered.
@@ -79,10 +81,11 @@ impl<'a> Counters<'a> {
                     continue;
                 }
                 NodeKind::Inherit { .. } => continue,
-                NodeKind::Control(Control { keyword, .. }) => {
+                NodeKind::Control(Control { keyword, otherwise, end, .. }) => {
                     file.branches.push(BranchHits {
                         start,
                         keyword,
+                        has_else: otherwise < end,
                         in_definition,
                         entered,
                         skipped,

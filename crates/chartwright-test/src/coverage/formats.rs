@@ -38,7 +38,7 @@ fn lcov_record(file: &FileCoverage) -> String {
     let mut record = format!("TN:\nSF:{}\n", file.path.replace(['\r', '\n'], " "));
     for line in &file.lines {
         for (position, block) in line.blocks.iter().enumerate() {
-            for (way, hits) in [block.entered, block.skipped].into_iter().enumerate() {
+            for (way, hits) in block.branch_hits().enumerate() {
                 let is_reached = block.entered + block.skipped > 0;
                 let hits = if is_reached { hits.to_string() } else { "-".to_owned() };
                 record += &format!("BRDA:{},{position},{way},{hits}\n", line.number);

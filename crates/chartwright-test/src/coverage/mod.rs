@@ -32,12 +32,14 @@ struct Line {
     blocks: Vec<Block>,
 }
 
-/// An `if`, `with` or `range`. It has two branches, whether or not an `else` is written.
+/// An `if`, `with` or `range`.
 #[derive(Clone, Copy, Debug)]
 struct Block {
     keyword: &'static str,
     entered: u64,
     skipped: u64,
+    /// Not for a `range` without `else`: it is no choice, and what it ranges over may be a constant.
+    has_two_branches: bool,
 }
 
 /// How many of some lines or branches were reached. It displays as a percentage.
@@ -60,7 +62,7 @@ impl Coverage {
         Ratio::of(self.files.iter().flat_map(FileCoverage::line_hits))
     }
 
-    /// The two ways through each `if`, `with` and `range`.
+    /// The ways through each `if`, `with` and `range`.
     pub fn branches(&self) -> Ratio {
         Ratio::of(self.files.iter().flat_map(FileCoverage::branch_hits))
     }
@@ -83,7 +85,7 @@ impl FileCoverage {
 
 impl Line {
     fn branch_hits(&self) -> impl Iterator<Item = u64> {
-        self.blocks.iter().flat_map(|block| [block.entered, block.skipped])
+        self.blocks.iter().flat_map(|block| block.branch_hits())
     }
 
     /// Whether the line ran, but not in every way.
@@ -93,6 +95,10 @@ impl Line {
 }
 
 impl Block {
+    fn branch_hits(self) -> impl Iterator<Item = u64> {
+        [self.entered].into_iter().chain(self.has_two_branches.then_some(self.skipped))
+    }
+
     /// What no job made happen, of a block that some job reached.
     fn gap(self) -> Option<String> {
         let never = match (self.keyword, self.entered, self.skipped) {
@@ -100,7 +106,7 @@ impl Block {
             ("if", 0, _) => "never true",
             ("if", _, 0) => "never false",
             (_, 0, _) => "always empty",
-            (_, _, 0) => "never empty",
+            (_, _, 0) if self.has_two_branches => "never empty",
             _ => return None,
         };
         Some(format!("{}: {never}", self.keyword))

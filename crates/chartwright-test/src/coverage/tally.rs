@@ -53,6 +53,7 @@ fn by_line(file: &trace::FileCoverage) -> FileCoverage {
             },
             entered: branch.entered,
             skipped: branch.skipped,
+            has_two_branches: branch.keyword != Keyword::Range || branch.has_else,
         });
     }
     FileCoverage { path: file.source().path().to_owned(), lines }

@@ -31,7 +31,7 @@ fn lcov_counts_lines_and_branches_of_failed_renders_and_unused_files_too() {
     chart.write("templates/b.yaml", "kind: Job\n");
     let expected = "\
 TN:\nSF:templates/a.yaml
-BRDA:3,0,0,1\nBRDA:3,0,1,1\nBRDA:5,0,0,0\nBRDA:5,0,1,1\nBRDA:7,0,0,-\nBRDA:7,0,1,-\nBRF:6\nBRH:3
+BRDA:3,0,0,1\nBRDA:3,0,1,1\nBRDA:5,0,0,0\nBRDA:5,0,1,1\nBRDA:7,0,0,-\nBRF:5\nBRH:3
 DA:2,2\nDA:3,2\nDA:4,1\nDA:5,1\nDA:6,0\nDA:7,0\nDA:8,0\nLF:7\nLH:4\nend_of_record
 TN:\nSF:templates/b.yaml\nBRF:0\nBRH:0\nDA:1,0\nLF:1\nLH:0\nend_of_record\n";
     assert_eq!(chart.shorten(measure(&chart).to_lcov()), expected);
@@ -42,15 +42,26 @@ fn the_table_and_the_threshold_follow_the_counts() {
     let coverage = measure(&Scratch::new(TEMPLATE, SUITE));
     let table = coverage.to_string();
     let row: Vec<_> = table.lines().nth(1).unwrap().split_whitespace().skip(1).collect();
-    assert_eq!(row.join(" "), "4/7 57.1% 3/6 50.0% 5?, 6-8");
-    assert!(coverage.reaches(50.0) && !coverage.reaches(50.1));
+    assert_eq!(row.join(" "), "4/7 57.1% 3/5 60.0% 5?, 6-8");
+    assert!(coverage.reaches(57.1) && !coverage.reaches(57.2));
+}
+
+#[test]
+fn a_range_has_a_second_branch_only_with_an_else() {
+    let branches = |rest: &str| {
+        let template = format!("kind: Pod\n{{{{ range list 1 }}}}#{rest}{{{{ end }}}}");
+        let ratio =
+            measure(&Scratch::new(&template, "tests: [asserts: [isKind: {of: Pod}]]")).branches();
+        (ratio.reached, ratio.total)
+    };
+    assert_eq!([branches(""), branches("{{ else }}#")], [(1, 1), (1, 2)]);
 }
 
 #[test]
 fn cobertura_has_the_same_counts() {
     let text = measure(&Scratch::new(TEMPLATE, SUITE)).to_cobertura();
     let document = roxmltree::Document::parse(&text).unwrap();
-    assert_eq!(document.root_element().attribute("branch-rate"), Some("0.5000"));
+    assert_eq!(document.root_element().attribute("branch-rate"), Some("0.6000"));
     let lines: Vec<_> = document.descendants().filter(|node| node.has_tag_name("line")).collect();
     assert_eq!(lines.len(), 7);
     assert_eq!(lines[3].attribute("condition-coverage"), Some("50% (1/2)"));

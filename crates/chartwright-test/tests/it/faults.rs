@@ -109,3 +109,26 @@ fn a_limit_is_not_the_error_that_a_job_expects() {
     let report = chart.run_with(|options| options.adjustment = limited);
     assert_eq!(report.job_counts().errored, 1, "{report}");
 }
+
+/// As Helm 3.19.0 words them.
+#[test]
+fn errors_are_expected_in_helms_words_and_belong_to_the_file_that_it_names() {
+    for (action, message) in [
+        ("template `refuse` .", "no"),
+        ("template `deep` .", "nil pointer evaluating interface {}.b"),
+        (".Release.Name.b", "can't evaluate field b in type interface {}"),
+    ] {
+        let suite = format!(
+            "templates: [a.yaml{}]\ntests: [asserts: [failedTemplate: {{errorMessage: {message:?}}}]]",
+            if action.starts_with("template") { ", b.yaml" } else { "" }
+        );
+        let chart = Scratch::new(&format!("{{{{ {action} }}}}"), &suite);
+        chart.write("templates/b.yaml", "");
+        chart.write(
+            "templates/_a.tpl",
+            "{{ define `refuse` }}{{ fail `no` }}{{ end }}{{ define `deep` }}{{ .Values.a.b }}{{ end }}",
+        );
+        let report = chart.run();
+        assert!(report.passed(), "{report}");
+    }
+}

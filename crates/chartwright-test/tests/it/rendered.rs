@@ -70,7 +70,7 @@ fn a_golden_file_must_exist_and_match() {
 fn validity_and_placement_are_asserted() {
     let cluster = in_repository("testdata/suites/shop/tests/data/cluster.yaml");
     shop("zone: north").assert_valid().assert_fits(&cluster);
-    assert!(complaint(|| _ = shop("replicas: -1").assert_valid()).contains("objects.yaml:10"));
+    assert!(complaint(|| _ = shop("replicas: -1").assert_valid()).contains("must be at least 0"));
     assert!(
         complaint(|| _ = shop("zone: south").assert_fits(&cluster)).contains("unschedulable-pod")
     );

@@ -39,6 +39,49 @@ tests:
     let report = chart.shorten(chart.run()).replace('\t', "  ");
     let expected = "
 ### Chart [ app ] .
+
+ FAIL  pod  tests/a_test.yaml
+  - has labels
+
+    - asserts[0] `equal` fail
+      Assertion:  tests/a_test.yaml:6
+      Template:  app/templates/a.yaml
+      DocumentIndex:  0
+      Path:  metadata.labels
+      Expected to equal:
+        app: shop
+        tier: api
+      Actual:
+        app: shop
+        tier: web
+      Diff:
+        --- Expected
+        +++ Actual
+        @@ -1,2 +1,2 @@
+         app: shop
+        -tier: api
+        +tier: web
+      Written by:
+        templates/_a.tpl:3: tier: {{ .Values.tier }}
+        templates/a.yaml:3: {{- include `labels` . | nindent 4 }}
+        with the value at tests/a_test.yaml:4
+
+    - asserts[1] `exists` fail
+      Assertion:  tests/a_test.yaml:9
+      Template:  app/templates/a.yaml
+      DocumentIndex:  0
+      Path:  metadata.name
+      Expected the path to exist
+      Actual:
+        unknown path: `metadata` has only labels
+      Written by:
+        templates/a.yaml:1: metadata:
+
+
+Charts:      1 failed, 0 passed, 1 total
+Test Suites: 1 failed, 0 passed, 1 total
+Tests:       1 failed, 0 passed, 1 total
+Snapshot:    0 passed, 0 total
 ";
     assert_eq!(report.split("Time:").next().unwrap(), expected);
 }

@@ -96,6 +96,14 @@ impl Emitter {
         self.out.push(':');
     }
 
+    /// Writes a map's next key exactly as it displays, such as a number.
+    pub fn verbatim_key(&mut self, key: impl Display) {
+        self.start_entry();
+        self.follows_key = true;
+        // Writing to a string cannot fail.
+        let _ = write!(self.out, "{key}:");
+    }
+
     /// Writes null.
     pub fn null(&mut self) {
         self.verbatim("null");

@@ -95,8 +95,12 @@ fn helm_message(
             place.excerpt[place.highlight].to_owned(),
         )
     };
+    // A `template` action passes an error on as it is, where a function wraps it.
+    let is_named =
+        |&(depth, frame): &(usize, &Frame)| depth == 0 || !site(frame).2.starts_with("{{");
+    let named = error.frames().iter().enumerate().filter(is_named).map(|(_, frame)| frame);
     let words = error.helms_words();
-    match (error.kind(), error.frames()) {
+    match (error.kind(), &Vec::from_iter(named)[..]) {
         (engine::ErrorKind::Syntax, [frame]) => {
             format!("parse error at ({}): {words}", site(frame).0)
         }

@@ -40,6 +40,8 @@ pub struct BranchCoverage {
     pub offset: usize,
     /// Which block it is.
     pub keyword: Keyword,
+    /// Whether an `else` with something in it is written.
+    pub has_else: bool,
     /// How often the body was entered.
     pub entered: u64,
     /// How often it was not.
@@ -118,6 +120,7 @@ impl FileCoverage {
                     line: line_at(branch.start as usize),
                     offset: branch.start as usize,
                     keyword: branch.keyword,
+                    has_else: branch.has_else,
                     entered: branch.entered,
                     skipped: branch.skipped,
                 }
