@@ -74,7 +74,7 @@ codes! {
     PodsRefused "pods-refused" Warning "The workload is accepted, but its pods will be refused."
 
     MissingCrd "missing-crd" Note "A custom resource was not checked, for want of its CRD."
-    UncheckedRule "unchecked-rule" Note "A rule of a CRD was not evaluated."
+    UncheckedRule "unchecked-rule" Note "A rule of a CRD, or of a rare kind, was not evaluated."
     NearestVersion "nearest-version" Note "The schemas of another Kubernetes version were used."
 
     UnschedulablePod "unschedulable-pod" Error "Pods will stay pending."

@@ -2,6 +2,9 @@
 
 use crate::field::Field;
 
+/// A pod's revision label holds the set's name, a dash and a hash of 10 characters.
+pub(crate) const LONGEST_STATEFUL_SET_NAME: usize = 52;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Object<'a> {
     pub api_version: &'a str,

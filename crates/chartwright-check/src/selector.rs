@@ -2,6 +2,10 @@
 
 use crate::field::Field;
 
+/// The keys of an affinity.
+pub(crate) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+pub(crate) const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
 /// One condition on one label, from `matchLabels` or `matchExpressions`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Requirement<'a> {

@@ -50,7 +50,7 @@ fn one_object<'a>(
         return causes(repeats, faults);
     }
     let mut findings = repeats;
-    findings.extend(rules::faults(object, definition.namespaced, catalog.minor));
+    findings.extend(rules::faults(object, definition, catalog.minor));
     if let Type::CustomResource { schema, .. } = definition.root {
         findings.extend(custom.faults(object.root, schema, catalog.minor));
     }

@@ -215,7 +215,7 @@ cronjob spec schedule:
    "0 0 L * *", "0 0 * 13 *", "0 0 * * MON-FRI", "0 0 * * 1#2", "0 0 * * sunday", "*/100 * * * *", "+5 * * * *", " 0  0 * * * ", "H * * * *", "TZ=UTC 0 0 * * *",
    "0 0 * * 0-7", "0 0 * * */7", "0 0 1 1-12/2 ?", "00 00 01 01 00", ", * * * *", "0\t0 * * *", "@every 0", "@every 1.5h", "@daily ", "-1 * * * *", "*/-1 * * * *", "1- * * * *", "*-*-* * * * *", "CRON_TZ=UTC @daily"]
 cronjob spec timeZone: [UTC, utc, Etc/UTC, Local, GMT, EST, CET, America/New_York, europe/paris, US/Pacific, Etc/GMT+5, "+01:00", PST, Asia/Kolkata,
-   Etc/Unknown, Factory, posixrules, Asia/Calcutta, America/Argentina/Buenos_Aires, Europe/Kyiv, EST5EDT, Europe, " UTC", Zulu]
+   Etc/Unknown, Factory, Asia/Calcutta, America/Argentina/Buenos_Aires, Europe/Kyiv, EST5EDT, Europe, " UTC", Zulu]
 cronjob spec jobTemplate metadata: [{name: "A B", labels: {a: "A B"}, annotations: {"a b": c}}]
 cronjob spec jobTemplate spec template metadata: [{labels: {job-name: a, controller-uid: a}}]
 budget spec: [{}, {minAvailable: 0%}, {maxUnavailable: "1"}, {maxUnavailable: 010%}, {minAvailable: "", maxUnavailable: 1}, {selector: {}}]

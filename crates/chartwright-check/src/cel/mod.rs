@@ -17,7 +17,7 @@ use parser::{Expr, Unread};
 use crate::field::quoted;
 
 /// Names that stand for types, or for libraries of functions.
-const BUILT_IN_NAMES: [&str; 24] = [
+const BUILT_IN_NAMES: [&str; 25] = [
     "base64",
     "bool",
     "bytes",
@@ -42,6 +42,7 @@ const BUILT_IN_NAMES: [&str; 24] = [
     "string",
     "strings",
     "type",
+    "uint",
 ];
 const RESERVED_WORDS: [&str; 21] = [
     "as",
@@ -129,8 +130,7 @@ fn unbound_name<'s>(expression: &Expr<'s>, scope: &mut Vec<&'s str>) -> Option<&
     match expression {
         Expr::Literal(_) => None,
         Expr::Name(name) => {
-            (!scope.contains(name) && !BUILT_IN_NAMES.contains(name) && *name != "uint")
-                .then_some(name)
+            (!scope.contains(name) && !BUILT_IN_NAMES.contains(name)).then_some(name)
         }
         Expr::Select(owner, _) => unbound_name(owner, scope),
         Expr::Call(function, arguments) => {

@@ -3,6 +3,7 @@
 use std::net::Ipv6Addr;
 
 use crate::decode::{base64_bytes, is_time};
+use crate::duration;
 use crate::rules::Format;
 
 /// Whether `text` has the format, unless that is one which the server checks and we do not.
@@ -11,9 +12,7 @@ pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
         "byte" => base64_bytes(text).is_some(),
         "date" => text.len() == 10 && is_time(&format!("{text}T00:00:00Z")),
         "date-time" | "datetime" => is_time(&text.to_uppercase()),
-        "duration" => {
-            text == "0" || text.contains(char::is_numeric) && text.contains(char::is_alphabetic)
-        }
+        "duration" => duration::nanoseconds(text).is_some() || names_a_period(text),
         "ipv4" => text.contains('.') && Format::Ip.admits(text),
         "ipv6" => text.parse::<Ipv6Addr>().is_ok(),
         "cidr" => Format::Cidr.admits(text),
@@ -34,6 +33,17 @@ pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
         "bsonobjectid" | "creditcard" | "hexcolor" | "isbn" | "isbn10" | "isbn13" | "mac"
         | "rgbcolor" | "ssn" | "uuid3" | "uuid4" | "uuid5" => return None,
         _ => true,
+    })
+}
+
+/// Whether some number is followed by a unit of time, as in `5 days`.
+fn names_a_period(text: &str) -> bool {
+    const SYMBOLS: [&str; 11] = ["ns", "us", "µs", "ms", "s", "m", "h", "hr", "d", "w", "wk"];
+    const WORDS: [&str; 8] = ["nano", "micro", "milli", "sec", "min", "hour", "day", "week"];
+    text.to_lowercase().split(|it: char| it.is_ascii_digit()).skip(1).any(|after| {
+        let unit =
+            after.trim_start().split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+        SYMBOLS.contains(&unit) || WORDS.iter().any(|word| unit.starts_with(word))
     })
 }
 

@@ -68,8 +68,8 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// A text that is equal for equal values.
+    /// A text that is equal for equal values. It is taken with no schema, which would hide times.
     pub fn identity(self) -> String {
-        format!("{:?}", Instance { schema: self.schema.get("no schema"), ..self }.to_cel())
+        format!("{:?}", Instance { schema: self.schema.get(""), ..self }.to_cel())
     }
 }

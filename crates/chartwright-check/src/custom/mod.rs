@@ -2,13 +2,13 @@
 
 mod formats;
 mod instance;
+mod validations;
 
 use std::collections::HashMap;
 
 use chartwright_template::regex::Regex;
 use instance::Instance;
 
-use crate::cel::{self, Verdict};
 use crate::code::Code;
 use crate::content::Value;
 use crate::field::{Field, quoted};
@@ -32,7 +32,7 @@ impl<'a> Validator<'a> {
         self.check(&mut audit, Instance { value, schema }, schema);
         // The server evaluates CEL since 1.25, and only on what is otherwise valid.
         if minor >= 25 && audit.findings.iter().all(|finding| finding.code == Code::UncheckedRule) {
-            rules(&mut audit, Instance { value, schema });
+            validations::evaluate(&mut audit, Instance { value, schema });
         }
         audit.findings
     }
@@ -216,48 +216,4 @@ fn enumeration<'a>(audit: &mut Audit, instance: Instance<'a>, allowed: Field<'a>
         let spellings: Vec<_> = allowed.items().map(Field::source).collect();
         audit.invalid(value, format_args!("be {}", alternatives(&spellings)));
     }
-}
-
-/// Evaluates the `x-kubernetes-validations` at and below an instance.
-fn rules(audit: &mut Audit, instance: Instance<'_>) {
-    if !instance.schema.is_map()
-        || !instance.value.is_present()
-        || is_ignored_status(instance.schema)
-    {
-        return;
-    }
-    let validations = instance.schema.get("x-kubernetes-validations");
-    if !validations.is_empty() {
-        let subject = instance.to_cel();
-        validations
-            .items()
-            .for_each(|validation| rule(audit, instance.value, validation, &subject));
-    }
-    instance
-        .items()
-        .chain(instance.members().map(|(_, member)| member))
-        .for_each(|inner| rules(audit, inner));
-}
-
-fn rule(audit: &mut Audit, value: Field<'_>, validation: Field<'_>, subject: &cel::Val) {
-    let (rule, name) = (validation.get("rule"), value.name());
-    let verdict = if validation.get("optionalOldSelf").is_true() {
-        Verdict::Unknown
-    } else {
-        cel::judge(rule.text(), subject)
-    };
-    let (code, message) = match (verdict, validation.get("message").str()) {
-        (Verdict::Holds, _) => return,
-        (Verdict::Fails, Some(message)) => {
-            (Code::RuleFailed, format!("{name} breaks a rule: {}", message.trim()))
-        }
-        (Verdict::Fails, None) => (Code::RuleFailed, format!("{name} breaks the rule {rule}")),
-        (Verdict::Breaks(reason), _) => {
-            (Code::RuleFailed, format!("the rule {rule} fails on {name}: {reason}"))
-        }
-        (Verdict::Unknown, _) => {
-            (Code::UncheckedRule, format!("the rule {rule} was not evaluated"))
-        }
-    };
-    audit.report(Finding::new(code, value, message).related(rule, "the rule"));
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 use self_cell::self_cell;
 
+use super::model::Node;
 use crate::content::Content;
 use crate::field::Field;
 use crate::object::Object;
@@ -83,7 +84,7 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
                 "this has no `apiVersion`, `kind` or `metadata.name`",
             ));
         }
-        let amounts = ["status.allocatable", "spec.capacity"].map(|path| object.root.at(path));
+        let amounts = [Node::room(object), object.root.at("spec.capacity")];
         let mut amounts = amounts.into_iter().flat_map(Field::entries);
         if matches!(object.kind, "Node" | "PersistentVolume")
             && let Some((_, amount)) = amounts.find(|(_, amount)| amount.quantity().is_none())
@@ -98,7 +99,7 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
             message: format!("there is no Node here: {EXPECTED}"),
         });
     };
-    if nodes.all(|node| !node.root.at("status.allocatable.pods").is_present()) {
+    if nodes.all(|node| !Node::room(node).get("pods").is_present()) {
         return Err(ClusterError::at(first.root, "no Node has `status.allocatable.pods`"));
     }
     Ok(())

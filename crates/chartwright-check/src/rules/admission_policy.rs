@@ -20,7 +20,7 @@ pub(super) fn policy(audit: &mut Audit, object: &Object<'_>) {
     if spec.get("paramKind").is_present() {
         parameter_kind(audit, spec.get("paramKind"));
     }
-    match_conditions(audit, spec.get("matchConditions"));
+    match_conditions(audit, spec.get("matchConditions"), &VARIABLES);
     for variable in spec.get("variables").items() {
         let name = variable.get("name");
         audit.ensure(cel::is_identifier(name.text()), name, "be an identifier of CEL");
@@ -110,11 +110,11 @@ fn matched_resources(audit: &mut Audit, resources: Field<'_>) {
     }
 }
 
-pub(super) fn match_conditions(audit: &mut Audit, conditions: Field<'_>) {
+pub(super) fn match_conditions(audit: &mut Audit, conditions: Field<'_>, variables: &[&str]) {
     audit.at_most_items(conditions, 64);
     for condition in conditions.items() {
         audit.required_format(condition.get("name"), Format::LabelKey);
-        expression(audit, condition.get("expression"));
+        cel_expression(audit, condition.get("expression"), variables);
     }
     audit.unique(conditions.items().map(|condition| condition.get("name")));
 }

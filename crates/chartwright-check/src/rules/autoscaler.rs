@@ -1,6 +1,7 @@
 //! Horizontal pod autoscalers.
 
-use super::{Audit, Format, pod};
+use super::resource_names::is_container_resource;
+use super::{Audit, Format};
 use crate::field::Field;
 use crate::object::Object;
 
@@ -81,11 +82,7 @@ fn metric(audit: &mut Audit, metric: Field<'_>, has_targets: bool) {
             audit.required_format(source.get("container"), Format::DnsLabel);
             let name = source.get("name");
             audit.required_format(name, Format::LabelKey);
-            audit.ensure(
-                pod::is_container_resource(name.text()),
-                name,
-                "be a resource of containers",
-            );
+            audit.ensure(is_container_resource(name.text()), name, "be a resource of containers");
         }
         _ => audit.required_format(source.at("metric.name"), Format::PathSegment),
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::resource_names::{container_resource_name, resource_amount};
 use super::{Audit, Format, metadata, pod};
 use crate::field::Field;
 use crate::object::Object;
@@ -85,8 +86,8 @@ pub(super) fn runtime_class(audit: &mut Audit, object: &Object<'_>) {
     }
     audit.required_format(class.get("handler"), Format::DnsLabel);
     for (_, amount) in class.at("overhead.podFixed").entries() {
-        pod::container_resource_name(audit, amount);
-        pod::resource_amount(audit, amount);
+        container_resource_name(audit, amount);
+        resource_amount(audit, amount);
     }
     metadata::labels(audit, class.at("scheduling.nodeSelector"));
     let tolerations = class.at("scheduling.tolerations");

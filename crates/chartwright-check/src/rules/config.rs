@@ -79,4 +79,12 @@ fn json_object(audit: &mut Audit, entry: Field<'_>, reason: &str) {
 pub(super) fn lease(audit: &mut Audit, object: &Object<'_>) {
     audit.at_least(object.root.at("spec.leaseDurationSeconds"), 1);
     audit.at_least(object.root.at("spec.leaseTransitions"), 0);
+    for time in ["spec.acquireTime", "spec.renewTime"].map(|path| object.root.at(path)) {
+        let fraction = time.str().map(|text| text.bytes().skip(20).take_while(u8::is_ascii_digit));
+        audit.ensure(
+            fraction.is_none_or(|digits| digits.count() == 6),
+            time,
+            "have six digits after its seconds",
+        );
+    }
 }

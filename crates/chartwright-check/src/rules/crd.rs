@@ -1,6 +1,6 @@
 //! Custom resource definitions, apart from their schemas.
 
-use super::endpoints::is_domain;
+use super::names::is_domain;
 use super::{Audit, Format, structural, webhook};
 use crate::field::Field;
 use crate::object::Object;
@@ -95,6 +95,9 @@ fn versions(audit: &mut Audit, versions: Field<'_>) {
             structural::root(audit, schema);
         }
         version.get("additionalPrinterColumns").items().for_each(|each| column(audit, each));
+        for each in version.get("selectableFields").items() {
+            selectable_field(audit, each.get("jsonPath"), schema);
+        }
         if version.at("subresources.scale").is_present() {
             scale(audit, version.at("subresources.scale"));
         }
@@ -110,6 +113,19 @@ fn column(audit: &mut Audit, column: Field<'_>) {
         column.get("jsonPath"),
         "start with a dot",
     );
+}
+
+fn selectable_field<'a>(audit: &mut Audit, path: Field<'a>, schema: Field<'a>) {
+    // A step in brackets is not followed.
+    if audit.minor < 31 || !audit.required(path) || path.text().contains('[') {
+        return;
+    }
+    let steps = path.text().split('.').skip(1);
+    let member = steps.fold(schema, |owner, key| {
+        owner.get("properties").entry(key).unwrap_or(owner.get("additionalProperties"))
+    });
+    let is_scalar = matches!(member.get("type").text(), "string" | "boolean" | "integer");
+    audit.ensure(is_scalar, path, "lead to a string, a boolean or an integer in the schema");
 }
 
 fn scale(audit: &mut Audit, scale: Field<'_>) {

@@ -1,8 +1,7 @@
 //! Endpoints and endpoint slices.
 
-use std::net::IpAddr;
-
-use super::names::ip_address;
+use super::addresses::{ip_address, routable_address};
+use super::names::is_domain;
 use super::pod::PROTOCOLS;
 use super::{Audit, Format};
 use crate::field::Field;
@@ -75,21 +74,4 @@ fn address_of_family(audit: &mut Audit, address: Field<'_>, family: &str) {
     let is_of_family =
         ip_address(address.text()).is_none_or(|ip| ip.is_ipv4() != (family == "IPv6"));
     audit.ensure(is_of_family, address, "be of the slice's `addressType`");
-}
-
-/// Whether `name` is a DNS name of at least so many labels.
-pub(super) fn is_domain(name: &str, labels: usize) -> bool {
-    Format::DnsName.admits(name) && name.split('.').count() >= labels
-}
-
-/// An address that another machine can reach.
-pub(super) fn routable_address(audit: &mut Audit, address: Field<'_>) {
-    audit.exact_format(address, Format::Ip);
-    let is_local = match ip_address(address.text()) {
-        Some(ip) if ip.is_unspecified() || ip.is_loopback() => true,
-        Some(IpAddr::V4(ip)) => ip.is_link_local() || ip.octets()[..3] == [224, 0, 0],
-        Some(IpAddr::V6(ip)) => ip.is_unicast_link_local() || ip.segments()[0] & 0xff0f == 0xff02,
-        None => false,
-    };
-    audit.ensure(!is_local, address, "not be an unspecified, loopback or link-local address");
 }

@@ -1,6 +1,6 @@
 //! Ingresses and their classes.
 
-use super::names::ip_address;
+use super::addresses::ip_address;
 use super::pod::port_or_name;
 use super::{Audit, Format};
 use crate::field::Field;
@@ -108,14 +108,8 @@ fn typed_reference(audit: &mut Audit, reference: Field<'_>) {
 
 pub(super) fn ingress_class(audit: &mut Audit, object: &Object<'_>) {
     let controller = object.root.at("spec.controller");
-    audit.required(controller);
+    audit.required_format(controller, Format::PrefixedPath);
     audit.at_most_bytes(controller, 250);
-    let is_path_character =
-        |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&byte);
-    let is_valid = controller.text().split_once('/').is_some_and(|(domain, path)| {
-        Format::DnsName.admits(domain) && !path.is_empty() && path.bytes().all(is_path_character)
-    });
-    audit.ensure(is_valid, controller, "be a domain and a path, such as `example.com/ingress`");
 
     let parameters = object.root.at("spec.parameters");
     if parameters.is_present() {

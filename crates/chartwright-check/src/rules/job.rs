@@ -112,7 +112,7 @@ fn job_spec(audit: &mut Audit, spec: Field<'_>) {
     pod::template(audit, template, None);
     indexes(audit, spec);
     if audit.minor >= 32 {
-        audit.exact_format(spec.get("managedBy"), Format::PrefixedKey);
+        audit.exact_format(spec.get("managedBy"), Format::PrefixedPath);
         audit.at_most_bytes(spec.get("managedBy"), 63);
     }
 
@@ -159,8 +159,12 @@ fn indexes(audit: &mut Audit, spec: Field<'_>) {
     audit.within(most_failed, 0..=count.min(MOST_INDEXED_PODS));
     if !per_index.is_present() {
         audit.forbidden(most_failed, "without `backoffLimitPerIndex`");
-    } else if count > MOST_INDEXED_PODS && !most_failed.is_present() {
-        audit.missing(most_failed, "with so many completions");
+    } else if count > MOST_INDEXED_PODS {
+        if !most_failed.is_present() {
+            audit.missing(most_failed, "with so many completions");
+        }
+        audit.within(most_failed, 0..=MOST_INDEXED_PODS / 10);
+        audit.within(spec.get("parallelism"), 0..=MOST_INDEXED_PODS / 10);
     }
     if success.is_present() && audit.required(success.get("rules")) {
         audit.at_most_items(success.get("rules"), 20);

@@ -45,12 +45,9 @@ fn name(audit: &mut Audit, object: &Object<'_>, metadata: Field<'_>) {
         return audit.required_format(name, format);
     }
     audit.format(name, format);
-    let whole_prefix = prefix.text().strip_suffix('-').map(|start| format!("{start}a"));
     let generated =
         format!("{}a", &prefix.text()[..prefix.text().floor_char_boundary(LONGEST_PREFIX)]);
-    if !format.admits(whole_prefix.as_deref().unwrap_or(prefix.text()))
-        || !format.admits(&generated)
-    {
+    if !format.admits_prefix(prefix.text()) || !format.admits(&generated) {
         audit.format(prefix, format);
     } else if !name.is_set() && object.hook.is_none() {
         let finding =
@@ -99,7 +96,12 @@ pub(super) fn labels(audit: &mut Audit, labels: Field<'_>) {
 fn owners(audit: &mut Audit, owners: Field<'_>) {
     for owner in owners.items() {
         audit.all_required(owner, &["apiVersion", "kind", "name", "uid"]);
-        let api_version = owner.get("apiVersion");
+        let (api_version, kind) = (owner.get("apiVersion"), owner.get("kind"));
+        audit.ensure(
+            (api_version.text(), kind.text()) != ("v1", "Event"),
+            kind,
+            "be a kind that can own objects",
+        );
         audit.ensure(
             is_api_version(api_version.text()),
             api_version,

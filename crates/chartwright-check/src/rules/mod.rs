@@ -3,6 +3,7 @@
 //! They follow Kubernetes 1.34 with its default feature gates, and name the version where an
 //! older one differs. `.ci/checks/api-server` holds them against the real server.
 
+mod addresses;
 mod admission_policy;
 mod api_service;
 mod audit;
@@ -13,6 +14,7 @@ mod classes;
 mod config;
 mod crd;
 mod cron;
+mod drivers;
 mod endpoints;
 mod flow_control;
 mod ingress;
@@ -24,6 +26,7 @@ mod persistent_volume;
 mod pod;
 mod quota;
 mod rbac;
+mod resource_names;
 mod selectors;
 mod service;
 mod structural;
@@ -34,8 +37,10 @@ pub(crate) use audit::{Audit, alternatives};
 pub(crate) use metadata::embedded;
 pub(crate) use names::Format;
 
+use crate::code::Code;
 use crate::finding::Finding;
 use crate::object::Object;
+use crate::schema::{Definition, Type};
 
 const ADMISSION: &str = "admissionregistration.k8s.io";
 const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
@@ -44,9 +49,9 @@ const RBAC: &str = "rbac.authorization.k8s.io";
 const STORAGE: &str = "storage.k8s.io";
 
 /// The rules that `object` breaks on Kubernetes 1.`minor`.
-pub(crate) fn faults(object: &Object<'_>, namespaced: bool, minor: u32) -> Vec<Finding> {
+pub(crate) fn faults(object: &Object<'_>, definition: Definition<'_>, minor: u32) -> Vec<Finding> {
     let mut audit = Audit::new(minor);
-    metadata::object(&mut audit, object, namespaced);
+    metadata::object(&mut audit, object, definition.namespaced);
     let rules = match (object.group(), object.kind) {
         ("", "Pod") => pod::pod,
         ("", "PodTemplate") => workload::pod_template,
@@ -89,8 +94,18 @@ pub(crate) fn faults(object: &Object<'_>, namespaced: bool, minor: u32) -> Vec<F
         (FLOW_CONTROL, "PriorityLevelConfiguration") => flow_control::priority_level,
         ("apiregistration.k8s.io", "APIService") => api_service::api_service,
         ("apiextensions.k8s.io", "CustomResourceDefinition") => crd::definition,
+        ("", "ServiceAccount") => return audit.findings,
+        _ if matches!(definition.root, Type::Builtin(_)) => unchecked,
         _ => return audit.findings,
     };
     rules(&mut audit, object);
     audit.findings
+}
+
+fn unchecked(audit: &mut Audit, object: &Object<'_>) {
+    let message = format!(
+        "{} was checked for its keys, types and metadata, but not for its own rules",
+        object.kind
+    );
+    audit.report(Finding::new(Code::UncheckedRule, object.root.get("kind"), message));
 }

@@ -1,7 +1,6 @@
 //! The formats of names, keys, paths and addresses.
 
-use std::net::{IpAddr, Ipv4Addr};
-
+use super::addresses::{Network, ip_address};
 use crate::code::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +15,8 @@ pub(crate) enum Format {
     LabelValue,
     /// A label key whose prefix is not optional.
     PrefixedKey,
+    /// A domain and a path, which name a controller.
+    PrefixedPath,
     ConfigKey,
     PortName,
     /// What a URL's path can hold as one segment.
@@ -35,6 +36,12 @@ pub(crate) enum Format {
 impl Format {
     pub fn admits(self, text: &str) -> bool {
         text.len() <= self.longest() && self.is_spelt_by(text)
+    }
+
+    /// As `admits`, but a dash may stand last.
+    pub fn admits_prefix(self, text: &str) -> bool {
+        text.strip_suffix('-')
+            .map_or_else(|| self.admits(text), |start| self.admits(&format!("{start}a")))
     }
 
     fn longest(self) -> usize {
@@ -69,6 +76,12 @@ impl Format {
                 None => is_key_name(text),
             },
             Format::PrefixedKey => text.contains('/') && Format::LabelKey.admits(text),
+            Format::PrefixedPath => {
+                made_of(b"/-._~%!$&'()*+,;=:")
+                    && text.split_once('/').is_some_and(|(domain, path)| {
+                        Format::DnsName.admits(domain) && !path.is_empty()
+                    })
+            }
             Format::ConfigKey => made_of(b"-_.") && text != "." && !text.starts_with(".."),
             Format::PortName => {
                 is_word(text, is_lower, b"-")
@@ -108,6 +121,7 @@ impl Format {
             }
             Format::WildcardName => "a host name",
             Format::LabelKey | Format::PrefixedKey | Format::ConfigKey => "a valid key",
+            Format::PrefixedPath => "the name of a controller",
             Format::LabelValue => "a label value",
             Format::PortName => "a port name",
             Format::EnvName | Format::StrictEnvName => "a variable name",
@@ -145,7 +159,9 @@ impl Format {
             Format::LabelKey => {
                 "use up to 63 letters, digits and inner `-_.`, after an optional `example.com/`"
             }
-            Format::PrefixedKey => "use a domain, `/` and a name, such as `example.com/name`",
+            Format::PrefixedKey | Format::PrefixedPath => {
+                "use a domain, `/` and a name, such as `example.com/name`"
+            }
             Format::LabelValue => {
                 "use letters, digits and `-_.`, with a letter or digit at both ends"
             }
@@ -178,43 +194,7 @@ fn is_key_name(name: &str) -> bool {
     !name.is_empty() && Format::LabelValue.admits(name)
 }
 
-/// Reads an address as Kubernetes does, which lets the parts of IPv4 have leading zeros.
-pub(crate) fn ip_address(text: &str) -> Option<IpAddr> {
-    let with_zeros = || {
-        let parts =
-            text.split('.').map(|part| part.parse().ok().filter(|_| !part.starts_with('+')));
-        let octets: [u8; 4] = parts.collect::<Option<Vec<u8>>>()?.try_into().ok()?;
-        Some(IpAddr::V4(Ipv4Addr::from(octets)))
-    };
-    text.parse().ok().or_else(with_zeros).map(|address: IpAddr| address.to_canonical())
-}
-
-/// A range of addresses in CIDR notation.
-#[derive(Clone, Copy)]
-pub(crate) struct Network {
-    address: IpAddr,
-    prefix: u32,
-}
-
-impl Network {
-    pub fn parse(text: &str) -> Option<Network> {
-        let (address, prefix) = text.split_once('/')?;
-        let bits = if address.contains(':') { 128 } else { 32 };
-        let prefix =
-            prefix.parse().ok().filter(|length| *length <= bits && !prefix.starts_with('+'))?;
-        Some(Network { address: ip_address(address)?, prefix })
-    }
-
-    pub fn strictly_contains(self, other: Network) -> bool {
-        let common_bits = match (self.address, other.address) {
-            (IpAddr::V4(this), IpAddr::V4(that)) => {
-                (this.to_bits() ^ that.to_bits()).leading_zeros()
-            }
-            (IpAddr::V6(this), IpAddr::V6(that)) => {
-                (this.to_bits() ^ that.to_bits()).leading_zeros()
-            }
-            _ => return false,
-        };
-        other.prefix > self.prefix && common_bits >= self.prefix
-    }
+/// Whether `name` is a DNS name of at least so many labels.
+pub(super) fn is_domain(name: &str, labels: usize) -> bool {
+    Format::DnsName.admits(name) && name.split('.').count() >= labels
 }

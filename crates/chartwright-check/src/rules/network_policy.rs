@@ -1,6 +1,6 @@
 //! Network policies.
 
-use super::names::Network;
+use super::addresses::Network;
 use super::pod::{PROTOCOLS, port_or_name};
 use super::selectors::label_selector;
 use super::{Audit, Format};

@@ -1,6 +1,6 @@
 //! Persistent volumes.
 
-use super::pod::{SHARED_SOURCES, shared_source};
+use super::drivers::{DRIVERS, driver};
 use super::selectors::node_selector;
 use super::{Audit, Format, claim};
 use crate::field::Field;
@@ -22,11 +22,9 @@ pub(super) fn volume(audit: &mut Audit, object: &Object<'_>) {
     }
     let reclaim = spec.get("persistentVolumeReclaimPolicy");
     audit.one_of(reclaim, &["Retain", "Delete", "Recycle"]);
-    if spec
-        .at("hostPath.path")
-        .str()
-        .is_some_and(|path| path.starts_with('/') && path.trim_matches('/').is_empty())
-    {
+    if spec.at("hostPath.path").str().is_some_and(|path| {
+        path.starts_with('/') && path.split('/').all(|step| matches!(step, "" | "."))
+    }) {
         audit.ensure(
             reclaim.text() != "Recycle",
             reclaim,
@@ -38,14 +36,14 @@ pub(super) fn volume(audit: &mut Audit, object: &Object<'_>) {
     if affinity.is_present() && audit.required(affinity.get("required")) {
         node_selector(audit, affinity.get("required"));
     }
-    let kinds: Vec<_> = ["local"].into_iter().chain(SHARED_SOURCES.map(|(kind, _)| kind)).collect();
+    let kinds: Vec<_> = ["local"].into_iter().chain(DRIVERS.map(|(kind, _)| kind)).collect();
     match audit.exactly_one(spec, &kinds) {
         Some(local) if local.key() == "local" => {
             audit.required_format(local.get("path"), Format::DirectPath);
             audit.required_when(affinity, "for a `local` volume");
         }
         Some(source) => {
-            shared_source(audit, source);
+            driver(audit, source);
             if source.key() == "csi" {
                 csi(audit, source);
             }

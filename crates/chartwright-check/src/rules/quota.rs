@@ -1,6 +1,8 @@
 //! Resource quotas and limit ranges.
 
-use super::pod::{can_overcommit, container_resource_name, is_standard_resource, resource_amount};
+use super::resource_names::{
+    can_overcommit, container_resource_name, is_standard_resource, resource_amount,
+};
 use super::{Audit, Format, selectors};
 use crate::code::Code;
 use crate::field::{Field, quoted};
@@ -122,12 +124,14 @@ fn bounds<'a>(audit: &mut Audit, limit: Field<'a>, resource: &'a str) {
             format_args!("not exceed `{next}`, which is {higher}"),
         );
     }
-    if let Some(((field, request), (_, default))) = amount("defaultRequest").zip(amount("default"))
-    {
+    // A container's default limit is the greatest, unless one is given.
+    let default =
+        amount("default").or(amount("max").filter(|_| limit.get("type").text() == "Container"));
+    if let Some(((field, request), (_, default))) = amount("defaultRequest").zip(default) {
         audit.ensure(
             can_overcommit(resource) || request == default,
             field,
-            "equal `default` for this resource",
+            "equal the default limit for this resource",
         );
     }
     if let Some((field, ratio)) = amount("maxLimitRequestRatio") {

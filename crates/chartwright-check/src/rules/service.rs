@@ -2,9 +2,9 @@
 
 use std::net::IpAddr;
 
-use super::names::ip_address;
+use super::addresses::{ip_address, routable_address};
 use super::pod::{PROTOCOLS, port_or_name};
-use super::{Audit, Format, endpoints, metadata};
+use super::{Audit, Format, metadata};
 use crate::code::Code;
 use crate::field::Field;
 use crate::finding::Finding;
@@ -33,7 +33,7 @@ pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
         }
     }
     ports(audit, spec.get("ports"), kind);
-    spec.get("externalIPs").items().for_each(|address| endpoints::routable_address(audit, address));
+    spec.get("externalIPs").items().for_each(|address| routable_address(audit, address));
     session_affinity(audit, spec);
     traffic(audit, spec, kind);
     load_balancer(audit, object.root, kind);
@@ -149,6 +149,7 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
         audit.unset(external, format_args!("when `type` is `{kind}`"));
     }
     if kind == "LoadBalancer" && external.text() == "Local" {
+        audit.within(spec.get("healthCheckNodePort"), 0..=65535);
         node_port(audit, spec.get("healthCheckNodePort"));
     } else {
         audit.unset(

@@ -1,10 +1,13 @@
 //! Admission webhooks.
 
-use super::endpoints::is_domain;
+use super::names::is_domain;
 use super::selectors::label_selector;
 use super::{Audit, Format, admission_policy};
 use crate::field::Field;
 use crate::object::Object;
+
+/// What a match condition can read.
+const VARIABLES: [&str; 5] = ["object", "oldObject", "request", "namespaceObject", "authorizer"];
 
 pub(super) fn configuration(audit: &mut Audit, object: &Object<'_>) {
     let webhooks = object.root.get("webhooks");
@@ -22,7 +25,7 @@ pub(super) fn configuration(audit: &mut Audit, object: &Object<'_>) {
         audit.exactly_one_of(webhook.get("failurePolicy"), &["Fail", "Ignore"]);
         audit.exactly_one_of(webhook.get("reinvocationPolicy"), &["Never", "IfNeeded"]);
         audit.within(webhook.get("timeoutSeconds"), 1..=30);
-        admission_policy::match_conditions(audit, webhook.get("matchConditions"));
+        admission_policy::match_conditions(audit, webhook.get("matchConditions"), &VARIABLES);
         if object.version() == "v1" {
             audit.required_one_of(webhook.get("sideEffects"), &["None", "NoneOnDryRun"]);
             review_versions(audit, webhook.get("admissionReviewVersions"));

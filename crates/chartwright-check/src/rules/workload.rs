@@ -5,12 +5,10 @@ use super::{Audit, Format, claim, metadata, pod};
 use crate::code::Code;
 use crate::field::{Field, quoted};
 use crate::finding::Finding;
-use crate::object::Object;
+use crate::object::{LONGEST_STATEFUL_SET_NAME, Object};
 use crate::selector::{LabelSelector, Requirement, label};
 
 const DEFAULT_PROGRESS_DEADLINE: i64 = 600;
-/// A pod's revision label holds the set's name, a dash and a hash of 10 characters.
-const LONGEST_STATEFUL_SET_NAME: usize = 52;
 
 pub(super) fn pod_template(audit: &mut Audit, object: &Object<'_>) {
     pod::template(audit, object.root.get("template"), None);

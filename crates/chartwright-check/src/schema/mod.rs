@@ -3,7 +3,7 @@
 mod catalog;
 mod table;
 
-pub(crate) use catalog::Catalog;
+pub(crate) use catalog::{Catalog, Definition};
 pub(crate) use table::{MINORS, Resource, Shape};
 
 use crate::field::Field;

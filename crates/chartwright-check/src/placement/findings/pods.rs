@@ -27,7 +27,11 @@ pub(crate) fn pending_pods<'a>(likely: &Outcome<'a>, reversed: &Outcome<'a>) -> 
             (false, true) if !someone_loses => by_chance(otherwise, reversed),
             (false, _) => None,
         };
-        let all = finding.into_iter().chain(unknown_node(fate, likely)).chain(beyond_limit(fate));
+        let all = finding
+            .into_iter()
+            .chain(unknown_node(fate, likely))
+            .chain(evictions(fate))
+            .chain(beyond_limit(fate));
         findings.extend(all.map(|finding| finding.about(fate.workload.object)));
     }
     findings
@@ -48,7 +52,7 @@ fn explain<'a>(fate: &Fate<'a>, outcome: &Outcome<'a>, verb: &str) -> Option<Fin
         Some(Refusal::Nodes(nodes)) => obstacles::explain(nodes, fate, outcome)?,
         None => Finding::new(
             Code::UnschedulablePod,
-            fate.workload.count_field(),
+            fate.workload.count_field,
             "the nodes cannot hold that many pods",
         )
         .help("lower the number, or add nodes"),
@@ -140,11 +144,21 @@ fn unknown_node<'a>(fate: &Fate<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
     Some(finding.help(format!("leave `nodeName` out, or name a node that exists: {nodes}")))
 }
 
+fn evictions(fate: &Fate<'_>) -> Option<Finding> {
+    (!fate.evicted.is_empty()).then(|| {
+        let names = listed(fate.evicted.iter().map(|pod| pod.workload.object.name));
+        let message = format!(
+            "its pods get a node only by evicting others of lower priority, such as {names}"
+        );
+        Finding::new(Code::ClusterNeeds, fate.workload.spec.get("priorityClassName"), message)
+    })
+}
+
 fn beyond_limit(fate: &Fate<'_>) -> Option<Finding> {
     let message = format!(
         "only the first {} of {} pods were placed, and all of those fit",
         fate.placed, fate.wanted
     );
     (fate.unjudged > 0)
-        .then(|| Finding::new(Code::ClusterNeeds, fate.workload.count_field(), message))
+        .then(|| Finding::new(Code::ClusterNeeds, fate.workload.count_field, message))
 }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::entries::{Entry, first_of_each, of_kind, workloads};
 use super::workload::IDENTITY_LABELS;
-use super::{ClaimSpec, Class, Labels, Node, PodTerm, Resources, Volume, Workload};
-use crate::field::Field;
+use super::{ClaimSpec, Class, Labels, Node, PodTerm, Volume, Workload};
 use crate::object::Object;
 
 pub(crate) struct Inventory<'a> {
@@ -32,21 +32,6 @@ pub(crate) struct Domains {
     /// None for a node that lacks the label.
     pub of_node: Vec<Option<usize>>,
     pub count: usize,
-}
-
-/// An object with its namespace, and with where it comes from.
-#[derive(Clone, Copy)]
-struct Entry<'a> {
-    object: &'a Object<'a>,
-    namespace: &'a str,
-    in_release: bool,
-}
-
-/// The objects by which the API server fills in a pod.
-pub(super) struct Admission<'a> {
-    runtime_classes: HashMap<&'a str, Field<'a>>,
-    priority_classes: HashMap<&'a str, Field<'a>>,
-    default_requests: HashMap<&'a str, Resources<'a>>,
 }
 
 impl<'a> Inventory<'a> {
@@ -155,80 +140,11 @@ impl<'a> Inventory<'a> {
     }
 }
 
-fn of_kind<'e, 'a>(
-    entries: &'e [Entry<'a>],
-    group: &'e str,
-    kind: &'e str,
-) -> impl Iterator<Item = Entry<'a>> + 'e {
-    entries
-        .iter()
-        .copied()
-        .filter(move |entry| entry.object.kind == kind && entry.object.group() == group)
-}
-
-/// Of two core objects with one name, the cluster's says what state it is in.
-fn first_of_each<'e, 'a>(
-    entries: &'e [Entry<'a>],
-    kind: &'e str,
-) -> impl Iterator<Item = Entry<'a>> + 'e {
-    let mut seen = HashSet::new();
-    of_kind(entries, "", kind).filter(move |entry| seen.insert(entry.object.name))
-}
-
 fn newest_default<'a>(classes: &BTreeMap<&'a str, Class<'a>>) -> Option<&'a str> {
     let age = |class: &&Class<'a>| {
         (class.in_release, class.root.at("metadata.creationTimestamp").text(), Reverse(class.name))
     };
     classes.values().filter(|class| class.is_default()).max_by_key(age).map(|class| class.name)
-}
-
-fn workloads<'a>(entries: &[Entry<'a>]) -> Vec<Workload<'a>> {
-    let admission = Admission::new(entries);
-    let release = entries.iter().copied().filter(|entry| entry.in_release);
-    let upgraded: HashSet<_> = release
-        .clone()
-        .map(|entry| (entry.namespace, entry.object.kind, entry.object.name))
-        .collect();
-    let staying = of_kind(entries, "", "Pod").filter(|pod| {
-        let (kind, name) = controller_of(pod.object);
-        !pod.in_release
-            && holds_its_place(pod.object.root)
-            && !upgraded.contains(&(pod.namespace, kind, name))
-    });
-    let mut workloads = Vec::new();
-    for entry in release.chain(staying) {
-        let id = workloads.len();
-        workloads.extend(Workload::new(
-            id,
-            entry.object,
-            entry.namespace,
-            entry.in_release,
-            &admission,
-        ));
-    }
-    workloads
-}
-
-fn holds_its_place(pod: Field<'_>) -> bool {
-    pod.at("spec.nodeName").is_set()
-        && !pod.at("metadata.deletionTimestamp").is_present()
-        && !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed")
-}
-
-/// The kind and name of the object that a chart would have for this pod.
-fn controller_of<'a>(pod: &Object<'a>) -> (&'a str, &'a str) {
-    let Some(owner) = pod.root.at("metadata.ownerReferences").items().next() else {
-        return (pod.kind, pod.name);
-    };
-    let (kind, name) = (owner.get("kind").text(), owner.get("name").text());
-    match name.rsplit_once('-') {
-        Some((deployment, hash))
-            if hash == pod.root.at("metadata.labels.pod-template-hash").text() =>
-        {
-            ("Deployment", deployment)
-        }
-        _ => (kind, name),
-    }
 }
 
 fn index_by_label<'a>(workloads: &[Workload<'a>]) -> HashMap<(&'a str, &'a str), Vec<usize>> {
@@ -249,50 +165,5 @@ impl Domains {
             Some(*numbers.entry(node.label(key)?.to_owned()).or_insert(next))
         };
         Domains { of_node: nodes.iter().map(number).collect(), count: numbers.len() }
-    }
-}
-
-impl<'a> Admission<'a> {
-    fn new(entries: &[Entry<'a>]) -> Admission<'a> {
-        let by_name = |group, kind| {
-            of_kind(entries, group, kind)
-                .map(|entry| (entry.object.name, entry.object.root))
-                .collect()
-        };
-        let mut default_requests: HashMap<_, Resources<'a>> = HashMap::new();
-        for range in of_kind(entries, "", "LimitRange") {
-            let limits = range.object.root.at("spec.limits").items();
-            let defaults = default_requests.entry(range.namespace).or_default();
-            for limit in limits.filter(|limit| limit.get("type").text() == "Container") {
-                for key in ["defaultRequest", "default", "max", "min"] {
-                    *defaults = std::mem::take(defaults).or(&Resources::new(limit.get(key)));
-                }
-            }
-        }
-        Admission {
-            runtime_classes: by_name("node.k8s.io", "RuntimeClass"),
-            priority_classes: by_name("scheduling.k8s.io", "PriorityClass"),
-            default_requests,
-        }
-    }
-
-    pub fn runtime_class(&self, spec: Field<'a>) -> Option<Field<'a>> {
-        self.runtime_classes.get(spec.get("runtimeClassName").text()).copied()
-    }
-
-    pub fn default_requests(&self, namespace: &str) -> Resources<'a> {
-        self.default_requests.get(namespace).cloned().unwrap_or_default()
-    }
-
-    pub fn priority(&self, spec: Field<'a>) -> i64 {
-        match spec.get("priorityClassName").text() {
-            "system-node-critical" => 2_000_001_000,
-            "system-cluster-critical" => 2_000_000_000,
-            name => self
-                .priority_classes
-                .get(name)
-                .and_then(|class| class.get("value").int())
-                .unwrap_or(0),
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! What the scheduler and the volume binder read of each object.
 
+mod admission;
+mod entries;
 mod inventory;
 mod node;
 mod node_rules;

@@ -45,8 +45,14 @@ impl<'a> Node<'a> {
             labels: Labels::of(object.root),
             taints: taints.collect(),
             is_cordoned: object.root.at("spec.unschedulable").is_true(),
-            allocatable: Resources::new(object.root.at("status.allocatable")),
+            allocatable: Resources::new(Node::room(object)),
         }
+    }
+
+    /// What pods may take up. The server fills `allocatable` in from `capacity`.
+    pub fn room(object: &Object<'a>) -> Field<'a> {
+        let allocatable = object.root.at("status.allocatable");
+        if allocatable.is_present() { allocatable } else { object.root.at("status.capacity") }
     }
 
     pub fn label(&self, key: &str) -> Option<&'a str> {

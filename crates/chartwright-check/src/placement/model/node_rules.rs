@@ -1,10 +1,9 @@
 //! The nodes that a pod asks for and puts up with, whatever runs on them.
 
 use super::node::NodeTerm;
-use super::pod_rules::{PREFERRED, REQUIRED};
 use super::{Node, Taint};
 use crate::field::Field;
-use crate::selector::Requirement;
+use crate::selector::{PREFERRED, REQUIRED, Requirement};
 
 /// Every pod is given tolerations for these, with the effect NoExecute.
 const OUTAGES: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];

@@ -2,10 +2,7 @@
 
 use super::{Inventory, Labels, Pod};
 use crate::field::Field;
-use crate::selector::{LabelSelector, Requirement};
-
-pub(super) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
-pub(super) const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+use crate::selector::{LabelSelector, PREFERRED, REQUIRED, Requirement};
 
 pub(crate) struct PodRules<'a> {
     pub affinity: Vec<PodTerm<'a>>,

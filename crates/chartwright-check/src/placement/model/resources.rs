@@ -84,7 +84,7 @@ impl<'a> Resources<'a> {
         lacking.map(|(name, _)| *name)
     }
 
-    fn add(&mut self, other: &Resources<'a>) {
+    pub fn add(&mut self, other: &Resources<'a>) {
         self.combine(other, i64::saturating_add);
     }
 

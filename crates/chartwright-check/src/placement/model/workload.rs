@@ -2,15 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::inventory::Admission;
+use super::admission::Admission;
 use super::node_rules::NodeRules;
 use super::pod_rules::PodRules;
 use super::{ClaimSpec, HostPort, Labels, Resources};
 use crate::field::Field;
-use crate::object::Object;
+use crate::object::{LONGEST_STATEFUL_SET_NAME, Object};
 
-/// With a longer name, the revision label of its pods is invalid.
-const LONGEST_STATEFUL_SET_NAME: usize = 52;
 const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
 const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
@@ -27,7 +25,11 @@ pub(crate) struct Workload<'a> {
     pub spec: Field<'a>,
     pub labels: Labels<'a>,
     pub replicas: Replicas,
+    /// Where the number of pods is written.
+    pub count_field: Field<'a>,
     pub priority: i64,
+    /// Whether its pods evict those of lower priority to make room.
+    pub preempts: bool,
     pub requests: Resources<'a>,
     pub host_ports: Vec<HostPort<'a>>,
     pub node_rules: NodeRules<'a>,
@@ -84,7 +86,8 @@ impl<'a> Workload<'a> {
                 labels.0.push((key, object.name));
             }
         }
-        let replicas = replicas(object);
+        let count_field = count_field(object, admission.autoscaler(namespace, object));
+        let replicas = replicas(object, count_field);
         let runtime_class = admission.runtime_class(spec);
         let overhead =
             runtime_class.map_or(spec.get("overhead"), |class| class.at("overhead.podFixed"));
@@ -97,7 +100,9 @@ impl<'a> Workload<'a> {
             namespace,
             spec,
             replicas,
+            count_field,
             priority: admission.priority(spec),
+            preempts: admission.preempts(spec),
             requests: Resources::requested(spec, &defaults, overhead),
             host_ports: HostPort::all_of(spec),
             node_rules: NodeRules::new(spec, runtime_class, replicas == Replicas::PerNode),
@@ -121,11 +126,6 @@ impl<'a> Workload<'a> {
     pub fn first_pod(&'a self) -> Pod<'a> {
         let start = self.object.root.at("spec.ordinals.start").int().unwrap_or(0);
         Pod { workload: self, ordinal: u64::try_from(start).unwrap_or(0) }
-    }
-
-    /// Where the number of pods is written.
-    pub fn count_field(&self) -> Field<'a> {
-        count_field(self.object)
     }
 
     pub fn timing(&self) -> Timing {
@@ -184,14 +184,22 @@ fn job_spec<'a>(object: &Object<'a>) -> Field<'a> {
     object.root.at(if object.kind == "CronJob" { "spec.jobTemplate.spec" } else { "spec" })
 }
 
-fn count_field<'a>(object: &Object<'a>) -> Field<'a> {
-    match object.kind {
-        "Job" | "CronJob" => job_spec(object).get("parallelism"),
-        _ => object.root.at("spec.replicas"),
+/// An autoscaler brings the replicas within its bounds at once, unless there are none.
+fn count_field<'a>(object: &Object<'a>, autoscaler: Option<Field<'a>>) -> Field<'a> {
+    if matches!(object.kind, "Job" | "CronJob") {
+        return job_spec(object).get("parallelism");
+    }
+    let own = object.root.at("spec.replicas");
+    let count = own.int().unwrap_or(1);
+    match autoscaler.filter(|_| count > 0).map(|it| (it.get("minReplicas"), it.get("maxReplicas")))
+    {
+        Some((least, _)) if least.int().is_some_and(|least| count < least) => least,
+        Some((_, most)) if most.int().is_some_and(|most| count > most) => most,
+        _ => own,
     }
 }
 
-fn replicas(object: &Object<'_>) -> Replicas {
+fn replicas(object: &Object<'_>, count: Field<'_>) -> Replicas {
     let spec = job_spec(object);
     let halts = [spec.get("suspend"), object.root.at("spec.suspend"), spec.get("paused")];
     if object.kind == "DaemonSet" {
@@ -201,7 +209,7 @@ fn replicas(object: &Object<'_>) -> Replicas {
     if is_refused || halts.iter().any(|halt| halt.is_true()) {
         return Replicas::Count(0);
     }
-    let wanted = count_field(object).int().unwrap_or(1);
+    let wanted = count.int().unwrap_or(1);
     let count = wanted.min(spec.get("completions").int().unwrap_or(i32::MAX.into()));
     Replicas::Count(u64::try_from(count).unwrap_or(0))
 }

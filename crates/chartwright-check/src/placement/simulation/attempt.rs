@@ -49,7 +49,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         for pod in std::mem::take(&mut fate.queue) {
             if one_stops_all && fate.refusal.is_some() {
                 fate.queue.push(pod);
-            } else if let Err(refusal) = self.place_pod(pod) {
+            } else if let Err(refusal) = self.place_pod(pod, &mut fate.evicted) {
                 fate.refusal.get_or_insert(refusal);
                 fate.queue.push(pod);
             } else {
@@ -58,7 +58,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         }
     }
 
-    fn place_pod(&mut self, pod: Pod<'a>) -> Result<(), Refusal<'a>> {
+    fn place_pod(&mut self, pod: Pod<'a>, evicted: &mut Vec<Pod<'a>>) -> Result<(), Refusal<'a>> {
         let mounted = self.binder.mount(pod);
         if let Some(name) = self.workload.node_name() {
             if let Some(node) = self.inventory.node_number(name) {
@@ -73,7 +73,9 @@ impl<'s, 'a> Attempt<'s, 'a> {
         if self.inventory.singles_out_pods {
             self.neighbours = Neighbours::new(pod, self.inventory, self.occupancy);
         }
-        let node = self.choose_node(pod, &mounted)?;
+        let node = self
+            .choose_node(pod, &mounted)
+            .or_else(|refusal| self.make_room(pod, &mounted, &refusal, evicted).ok_or(refusal))?;
         self.binder.attach(&mounted, pod, node);
         self.occupancy.add(pod, node);
         self.neighbours.add_sibling(pod, node);
@@ -97,6 +99,46 @@ impl<'s, 'a> Attempt<'s, 'a> {
             }
             Refusal::Nodes(by_obstacle)
         })
+    }
+
+    /// Finds a node that takes the pod once some of the cluster's less important pods are gone.
+    fn make_room(
+        &mut self,
+        pod: Pod<'a>,
+        mounted: &Mounted,
+        refusal: &Refusal<'a>,
+        evicted: &mut Vec<Pod<'a>>,
+    ) -> Option<usize> {
+        let (Refusal::Nodes(by_obstacle), true) = (refusal, self.workload.preempts) else {
+            return None;
+        };
+        let crowded = by_obstacle.iter().filter(|(obstacle, _)| obstacle.is_due_to_other_pods());
+        for &node in crowded.flat_map(|(_, nodes)| nodes) {
+            let victims = self.occupancy.residents_below(self.workload.priority, node);
+            if victims.is_empty() {
+                continue;
+            }
+            victims.iter().for_each(|victim| self.occupancy.evict(*victim, node));
+            let is_enough = self.fits_now(pod, mounted, node);
+            // Each comes back, unless it is in the way.
+            for victim in victims {
+                self.occupancy.add(victim, node);
+                if is_enough && !self.fits_now(pod, mounted, node) {
+                    self.occupancy.evict(victim, node);
+                    evicted.push(victim);
+                }
+            }
+            if self.fits_now(pod, mounted, node) {
+                return Some(node);
+            }
+        }
+        None
+    }
+
+    /// Tests a node after pods have left it or come back.
+    fn fits_now(&mut self, pod: Pod<'a>, mounted: &Mounted, node: usize) -> bool {
+        self.neighbours = Neighbours::new(pod, self.inventory, self.occupancy);
+        self.obstacle(node, mounted).is_none()
     }
 
     fn obstacle(&self, node: usize, mounted: &Mounted) -> Option<Obstacle<'a>> {

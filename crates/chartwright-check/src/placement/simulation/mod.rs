@@ -56,6 +56,8 @@ pub(super) struct Fate<'a> {
     pub unjudged: u64,
     /// Why the first pending pod is pending.
     pub refusal: Option<Refusal<'a>>,
+    /// The cluster's pods that had to make room.
+    pub evicted: Vec<Pod<'a>>,
     /// The pods without a node, of those within the limit.
     queue: Vec<Pod<'a>>,
 }
@@ -98,6 +100,14 @@ pub(super) enum Obstacle<'a> {
     Skew(usize),
 }
 
+impl Obstacle<'_> {
+    /// Whether evicting pods from the node might remove it.
+    fn is_due_to_other_pods(self) -> bool {
+        use Obstacle::{AntiAffinity, HostPort, Resource, Shunned, Skew};
+        matches!(self, AntiAffinity(_) | Shunned { .. } | HostPort(_) | Resource(_) | Skew(_))
+    }
+}
+
 impl<'a> Outcome<'a> {
     pub fn of(inventory: &'a Inventory<'a>, order: Order) -> Outcome<'a> {
         let limit = replica_limit(inventory);
@@ -124,14 +134,16 @@ impl<'a> Outcome<'a> {
     fn settle(&mut self, workloads: Vec<usize>, occupancy: &mut Occupancy<'a>, order: Order) {
         let mut unsettled = workloads.clone();
         loop {
-            let before = occupancy.population();
+            let mut has_placed = false;
             for &workload in &unsettled {
                 let fate = &mut self.fates[workload];
+                let before = fate.placed;
                 Attempt::new(self.inventory, fate.workload, occupancy, &mut self.binder, order)
                     .place(fate);
+                has_placed |= fate.placed > before;
             }
             unsettled.retain(|&workload| self.fates[workload].awaits_other_pods());
-            if unsettled.is_empty() || occupancy.population() == before {
+            if unsettled.is_empty() || !has_placed {
                 break;
             }
             // A chain of affinities resolves in one sweep, whichever way it points.
@@ -189,7 +201,16 @@ impl<'a> Fate<'a> {
             }
         };
         let queue = ordinals.into_iter().map(|ordinal| Pod { workload, ordinal }).collect();
-        Fate { workload, wanted, placed: 0, pending: 0, unjudged: 0, refusal: None, queue }
+        Fate {
+            workload,
+            wanted,
+            placed: 0,
+            pending: 0,
+            unjudged: 0,
+            refusal: None,
+            evicted: Vec::new(),
+            queue,
+        }
     }
 
     fn awaits_other_pods(&self) -> bool {

@@ -1,5 +1,8 @@
 //! Which pods are on which node, and what they leave free.
 
+use std::cmp::Reverse;
+use std::ptr;
+
 use crate::placement::model::{HostPort, Inventory, Pod, PodTerm, Resources, Workload};
 
 #[derive(Clone)]
@@ -13,7 +16,8 @@ pub(super) struct Occupancy<'a> {
     ports: Vec<Vec<&'a HostPort<'a>>>,
     /// The workloads that have both a pod somewhere and a required anti-affinity.
     shunning: Vec<&'a Workload<'a>>,
-    population: usize,
+    /// For each node, the cluster's own pods that are still on it.
+    residents: Vec<Vec<Pod<'a>>>,
 }
 
 impl<'a> Occupancy<'a> {
@@ -25,7 +29,7 @@ impl<'a> Occupancy<'a> {
             free: inventory.nodes.iter().map(|node| node.allocatable.clone()).collect(),
             ports: vec![Vec::new(); inventory.nodes.len()],
             shunning: Vec::new(),
-            population: 0,
+            residents: vec![Vec::new(); inventory.nodes.len()],
         };
         for workload in inventory.workloads.iter().filter(|workload| !workload.in_release) {
             if let Some(node) = workload.node_name().and_then(|name| inventory.node_number(name)) {
@@ -43,11 +47,29 @@ impl<'a> Occupancy<'a> {
         self.pods[workload.id].push((pod, node));
         self.free[node].subtract(&workload.requests);
         self.ports[node].extend(&workload.host_ports);
-        self.population += 1;
+        if !workload.in_release {
+            self.residents[node].push(pod);
+        }
     }
 
-    pub fn population(&self) -> usize {
-        self.population
+    /// The cluster's pods on `node` whose priority is below this, the highest first.
+    pub fn residents_below(&self, priority: i64, node: usize) -> Vec<Pod<'a>> {
+        let mut pods = self.residents[node].clone();
+        pods.retain(|pod| pod.workload.priority < priority);
+        pods.sort_by_key(|pod| (Reverse(pod.workload.priority), pod.workload.id));
+        pods
+    }
+
+    /// Removes one of the cluster's own pods.
+    pub fn evict(&mut self, resident: Pod<'a>, node: usize) {
+        let workload = resident.workload;
+        self.pods[workload.id].clear();
+        self.free[node].add(&workload.requests);
+        self.ports[node].retain(|held| !workload.host_ports.iter().any(|own| ptr::eq(own, *held)));
+        self.residents[node].retain(|pod| pod.workload.id != workload.id);
+        if !workload.pod_rules.anti_affinity.is_empty() {
+            self.shunning.retain(|other| other.id != workload.id);
+        }
     }
 
     pub fn free(&self, node: usize) -> &Resources<'a> {

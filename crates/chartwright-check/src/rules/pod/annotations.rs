@@ -1,6 +1,6 @@
 //! The annotations of a pod that the API server reads.
 
-use super::containers;
+use super::{containers, is_pod};
 use crate::code::Code;
 use crate::field::{Field, quoted};
 use crate::finding::Finding;
@@ -10,45 +10,71 @@ const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
 const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
 const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
 const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
+const MIRROR: &str = "kubernetes.io/config.mirror";
+const TOLERATIONS: &str = "scheduler.alpha.kubernetes.io/tolerations";
 
 pub(super) fn annotations(audit: &mut Audit, template: Field<'_>) {
+    let spec = template.get("spec");
     for (key, value) in template.at("metadata.annotations").entries() {
-        if let Some(container) = key.strip_prefix(APP_ARMOR) {
-            app_armor(audit, template.get("spec"), container, value);
-        } else if key == POD_SECCOMP || key.starts_with(CONTAINER_SECCOMP) {
-            let is_valid = match value.text().strip_prefix("localhost/") {
-                Some(path) => Format::InnerPath.admits(path),
-                None => matches!(value.text(), "runtime/default" | "docker/default" | "unconfined"),
-            };
-            audit.ensure(is_valid, value, "be `runtime/default`, `unconfined` or `localhost/PATH`");
+        if let Some(name) = key.strip_prefix(APP_ARMOR) {
+            app_armor(audit, spec, name, value);
+        } else if let Some(name) = key.strip_prefix(CONTAINER_SECCOMP) {
+            seccomp(audit, container_named(spec, name), value);
+        } else if key == POD_SECCOMP {
+            seccomp(audit, Some(spec), value);
         } else if key == DELETION_COST {
-            let is_plain =
-                value.text().parse::<i32>().is_ok_and(|cost| cost.to_string() == value.text());
-            audit.ensure(is_plain, value, "be a whole number of 32 bits");
+            let is_plain = value.text() == "0" || !value.text().starts_with(['+', '0']);
+            audit.ensure(
+                is_plain && value.text().parse::<i32>().is_ok(),
+                value,
+                "be a whole number of 32 bits",
+            );
+        } else if key == MIRROR {
+            audit.required_when(spec.get("nodeName"), "in a mirror pod");
+        } else if key == TOLERATIONS && value.is_set() {
+            let parsed = serde_json::from_str::<Option<Vec<serde_json::Value>>>(value.text());
+            audit.ensure(parsed.is_ok(), value, "be a list in JSON");
         }
     }
 }
 
-fn app_armor(audit: &mut Audit, spec: Field<'_>, name: &str, profile: Field<'_>) {
-    let Some(container) = containers(spec).find(|container| container.get("name").text() == name)
-    else {
+fn container_named<'a>(spec: Field<'a>, name: &str) -> Option<Field<'a>> {
+    containers(spec).find(|container| container.get("name").text() == name)
+}
+
+/// `owner` is the pod's spec or the container that the annotation is about.
+fn seccomp(audit: &mut Audit, owner: Option<Field<'_>>, annotation: Field<'_>) {
+    let is_valid = match annotation.text().strip_prefix("localhost/") {
+        Some(path) => Format::InnerPath.admits(path),
+        None => matches!(annotation.text(), "runtime/default" | "docker/default" | "unconfined"),
+    };
+    audit.ensure(is_valid, annotation, "be `runtime/default`, `unconfined` or `localhost/PATH`");
+    if let Some(owner) = owner {
+        agrees(audit, annotation, owner.at("securityContext.seccompProfile"));
+    }
+}
+
+fn app_armor(audit: &mut Audit, spec: Field<'_>, name: &str, annotation: Field<'_>) {
+    let Some(container) = container_named(spec, name) else {
         let message = format!("the pod has no container named {}", quoted(name));
-        return audit.report(Finding::at_key(Code::UnknownReference, profile, message));
+        return audit.report(Finding::at_key(Code::UnknownReference, annotation, message));
     };
-    let kind = match profile.text() {
-        "" => "",
-        "runtime/default" => "RuntimeDefault",
-        "unconfined" => "Unconfined",
-        text if text.starts_with("localhost/") => "Localhost",
-        _ => {
-            return audit
-                .invalid(profile, "be `runtime/default`, `unconfined` or `localhost/NAME`");
-        }
+    let is_valid = matches!(annotation.text(), "" | "runtime/default" | "unconfined")
+        || annotation.text().starts_with("localhost/");
+    audit.ensure(is_valid, annotation, "be `runtime/default`, `unconfined` or `localhost/NAME`");
+    // In a pod of its own, the annotation becomes the container's profile if that has none.
+    let [own, shared] = [container, spec].map(|owner| owner.at("securityContext.appArmorProfile"));
+    agrees(audit, annotation, if own.is_present() || is_pod(spec) { own } else { shared });
+}
+
+/// A profile may be given both as a field and as the older annotation, if they say the same.
+fn agrees(audit: &mut Audit, annotation: Field<'_>, profile: Field<'_>) {
+    let text = annotation.text();
+    let is_same = match profile.get("type").text() {
+        "RuntimeDefault" => matches!(text, "runtime/default" | "docker/default"),
+        "Unconfined" => text == "unconfined",
+        "Localhost" => text.strip_prefix("localhost/") == profile.get("localhostProfile").str(),
+        _ => true,
     };
-    let field = container.at("securityContext.appArmorProfile.type");
-    audit.ensure(
-        field.str().is_none_or(|it| it == kind),
-        field,
-        "agree with the AppArmor annotation",
-    );
+    audit.ensure(is_same, annotation, format_args!("agree with `{}`", profile.path()));
 }

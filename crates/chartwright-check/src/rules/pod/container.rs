@@ -1,6 +1,6 @@
 //! Containers and their ports.
 
-use super::{PROTOCOLS, Pod, containers, env, mounts, probes, resources, security};
+use super::{PROTOCOLS, Pod, containers, env, is_pod, mounts, probes, resources, security};
 use crate::code::Code;
 use crate::field::Field;
 use crate::rules::{Audit, Format};
@@ -90,8 +90,8 @@ fn unique_host_ports<'a>(
     containers: impl Iterator<Item = Field<'a>>,
 ) {
     // On the host's network a pod takes its container ports; since 1.28 a template does not yet.
-    let is_pod = pod.spec.root().get("kind").text() == "Pod";
-    let takes_all = pod.spec.get("hostNetwork").is_true() && (is_pod || audit.minor < 28);
+
+    let takes_all = pod.spec.get("hostNetwork").is_true() && (is_pod(pod.spec) || audit.minor < 28);
     let taken =
         containers.flat_map(|container| container.get("ports").items()).filter_map(|port| {
             let host_port = port.get("hostPort");

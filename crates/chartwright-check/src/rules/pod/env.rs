@@ -36,12 +36,12 @@ pub(super) fn variables(audit: &mut Audit, container: Field<'_>) {
 
     for source in container.get("envFrom").items() {
         audit.format(source.get("prefix"), name_format);
-        if let Some(name) = audit.exactly_one(source, &["configMapRef", "secretRef"]).map(|it| it.get("name"))
-            && audit.required(name)
+        if let Some(reference) = audit.exactly_one(source, &["configMapRef", "secretRef"]) {
             // The server checks this name as a prefix, which may end with a dash.
-            && !Format::DnsName.admits(&name.text().strip_suffix('-').map_or(String::new(), |start| format!("{start}a")))
-        {
-            audit.format(name, Format::DnsName);
+            let name = reference.get("name");
+            if audit.required(name) && !Format::DnsName.admits_prefix(name.text()) {
+                audit.format(name, Format::DnsName);
+            }
         }
     }
 }

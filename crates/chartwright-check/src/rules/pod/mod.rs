@@ -15,12 +15,7 @@ mod volumes;
 use std::collections::HashMap;
 
 pub(super) use probes::port_or_name;
-pub(super) use resources::{
-    can_overcommit, container_resource_name, is_container_resource, is_standard_resource,
-    resource_amount,
-};
 pub(super) use scheduling::tolerations;
-pub(super) use volumes::{SHARED_SOURCES, shared_source};
 
 use super::{Audit, Format, metadata};
 use crate::code::Code;
@@ -102,4 +97,9 @@ fn settings(audit: &mut Audit, spec: Field<'_>) {
 /// The ordinary containers, then the init containers.
 fn containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> {
     spec.get("containers").items().chain(spec.get("initContainers").items())
+}
+
+/// Whether `field` is in a pod of its own, to which the server gives more defaults than to a template.
+fn is_pod(field: Field<'_>) -> bool {
+    field.root().get("kind").text() == "Pod"
 }

@@ -2,26 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::Pod;
+use super::{Pod, is_pod};
 use crate::code::Code;
 use crate::field::{Field, quoted};
 use crate::finding::Finding;
 use crate::quantity::Quantity;
+use crate::rules::resource_names::{can_overcommit, container_resource_name, resource_amount};
 use crate::rules::{Audit, Format};
-use crate::spelling::nearest;
-
-const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
-const COUNTED_OBJECTS: [&str; 9] = [
-    "pods",
-    "services",
-    "services.nodeports",
-    "services.loadbalancers",
-    "replicationcontrollers",
-    "resourcequotas",
-    "secrets",
-    "configmaps",
-    "persistentvolumeclaims",
-];
 
 pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_>) {
     let resources = container.get("resources");
@@ -89,11 +76,8 @@ fn pod_budget(audit: &mut Audit, spec: Field<'_>) {
         }
     }
     requirements(audit, budget);
-    let of_containers = |side, name| {
-        spec.get("containers").items().map(move |it| it.get("resources").get(side).get(name))
-    };
     for (name, request) in budget.get("requests").entries() {
-        let total: Quantity = of_containers("requests", name).map(amount_of).sum();
+        let total = requested_by_containers(spec, name);
         audit.ensure(
             total <= amount_of(request),
             request,
@@ -101,10 +85,35 @@ fn pod_budget(audit: &mut Audit, spec: Field<'_>) {
         );
     }
     for (name, limit) in budget.get("limits").entries() {
-        for inner in of_containers("limits", name) {
+        for inner in spec.get("containers").items().map(|it| it.at("resources.limits").get(name)) {
             audit.ensure(amount_of(inner) <= amount_of(limit), inner, "not exceed the pod's limit");
         }
     }
+}
+
+/// The most that a pod's containers ask for at one time.
+fn requested_by_containers<'a>(spec: Field<'a>, name: &'a str) -> Quantity {
+    let request = |container: Field<'a>| {
+        let [request, limit] =
+            ["requests", "limits"].map(|side| container.get("resources").get(side).get(name));
+        amount_of(if is_pod(spec) && !request.is_written() { limit } else { request })
+    };
+    let (mut sidecars, mut starting) = (Quantity::ZERO, Quantity::ZERO);
+    for container in spec.get("initContainers").items() {
+        starting = starting.max(sidecars + request(container));
+        if container.get("restartPolicy").text() == "Always" {
+            sidecars += request(container);
+        }
+    }
+    starting.max(sidecars + spec.get("containers").items().map(request).sum())
+}
+
+/// A pod with limits of its own, but not a template, is given the requests of its containers.
+fn inherits_requests(resources: Field<'_>) -> bool {
+    let spec = resources.parent().filter(|owner| owner.key() == "spec" && is_pod(*owner));
+    spec.is_some_and(|spec| {
+        ["cpu", "memory"].iter().any(|name| requested_by_containers(spec, name) > Quantity::ZERO)
+    })
 }
 
 fn requirements(audit: &mut Audit, resources: Field<'_>) {
@@ -117,7 +126,8 @@ fn requirements(audit: &mut Audit, resources: Field<'_>) {
             let page = Quantity::parse(size).map(Quantity::millis).filter(|page| *page > 0);
             let is_whole_pages = page.is_some_and(|page| amount_of(amount).millis() % page == 0);
             audit.ensure(is_whole_pages, amount, "be a whole number of pages");
-            let has_ordinary = amounts().any(|(name, _)| matches!(name, "cpu" | "memory"));
+            let has_ordinary = inherits_requests(resources)
+                || amounts().any(|(name, _)| matches!(name, "cpu" | "memory"));
             audit.ensure(has_ordinary, resources, "name `cpu` or `memory` beside huge pages");
         }
     }
@@ -150,54 +160,4 @@ fn request_against_limit(audit: &mut Audit, request: Field<'_>, limit: Field<'_>
 
 fn amount_of(field: Field<'_>) -> Quantity {
     field.quantity().unwrap_or_default()
-}
-
-/// Whether a request for the resource may be below its limit.
-pub(in crate::rules) fn can_overcommit(name: &str) -> bool {
-    !is_extended(name) && !name.starts_with("hugepages-")
-}
-
-/// A resource outside Kubernetes' own domain, such as a GPU.
-fn is_extended(name: &str) -> bool {
-    name.contains('/') && !name.contains("kubernetes.io/")
-}
-
-/// A resource with no domain that a quota can name.
-pub(in crate::rules) fn is_standard_resource(name: &str) -> bool {
-    let unsided = name.strip_prefix("limits.").or(name.strip_prefix("requests.")).unwrap_or(name);
-    let is_storage = matches!(name, "storage" | "requests.storage");
-    let is_pages = name.strip_prefix("requests.").unwrap_or(name).starts_with("hugepages-");
-    CONTAINER_RESOURCES.contains(&unsided)
-        || COUNTED_OBJECTS.contains(&name)
-        || is_storage
-        || is_pages
-}
-
-pub(in crate::rules) fn is_container_resource(name: &str) -> bool {
-    let has_domain = name.contains('/') && !(is_extended(name) && name.starts_with("requests."));
-    has_domain || CONTAINER_RESOURCES.contains(&name) || name.starts_with("hugepages-")
-}
-
-pub(in crate::rules) fn container_resource_name(audit: &mut Audit, amount: Field<'_>) {
-    let name = amount.key();
-    if !is_container_resource(name) {
-        let help = match nearest(name, CONTAINER_RESOURCES) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => {
-                "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE` or `example.com/NAME`"
-                    .to_owned()
-            }
-        };
-        let message = format!("{} is not a resource of containers", quoted(name));
-        audit.report(Finding::at_key(Code::InvalidName, amount, message).help(help));
-    }
-    audit.key_format(amount, Format::LabelKey);
-}
-
-pub(in crate::rules) fn resource_amount(audit: &mut Audit, amount: Field<'_>) {
-    audit.not_negative_quantity(amount);
-    let name = amount.key();
-    if COUNTED_OBJECTS.contains(&name) || is_extended(name) && !name.starts_with("requests.") {
-        audit.ensure(amount_of(amount).is_whole(), amount, "be a whole number");
-    }
 }

@@ -1,11 +1,10 @@
 //! Where a pod may run: selectors, affinity, tolerations and spread.
 
+use super::is_pod;
 use crate::field::Field;
 use crate::rules::selectors::{label_selector, node_selector, node_selector_term};
 use crate::rules::{Audit, Format, metadata};
-
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+use crate::selector::{PREFERRED, REQUIRED};
 
 pub(super) fn scheduling(audit: &mut Audit, spec: Field<'_>) {
     metadata::labels(audit, spec.get("nodeSelector"));
@@ -77,7 +76,7 @@ fn label_keys(audit: &mut Audit, keys: Field<'_>, owner: Field<'_>) {
     audit.each_format(keys, Format::LabelKey);
     // Only in a pod has the server added the keys to the selector before it looks.
     let labels = owner.root().at("metadata.labels");
-    let is_pod = owner.root().get("kind").text() == "Pod";
+
     let is_spread = owner.get("maxSkew").is_written();
     for key in
         keys.items().filter(|key| key.parent().is_some_and(|list| list.key() == "matchLabelKeys"))
@@ -86,7 +85,7 @@ fn label_keys(audit: &mut Audit, keys: Field<'_>, owner: Field<'_>) {
         let uses = expressions.filter(|it| it.get("key").text() == key.text()).count()
             + usize::from(selector.get("matchLabels").get(key.text()).is_written());
         let is_added =
-            is_pod && labels.get(key.text()).is_written() || is_spread && audit.minor < 34;
+            is_pod(owner) && labels.get(key.text()).is_written() || is_spread && audit.minor < 34;
         audit.ensure(uses + usize::from(is_added) <= 1, key, "not be in the `labelSelector` too");
     }
 }

@@ -4,41 +4,7 @@ use std::collections::HashMap;
 
 use super::projections;
 use crate::field::Field;
-use crate::rules::{Audit, Format, claim, metadata};
-
-/// The sources that pods and persistent volumes both have, with the keys that each requires.
-pub(in crate::rules) const SHARED_SOURCES: [(&str, &[&str]); 21] = [
-    ("hostPath", &["path"]),
-    ("nfs", &["server", "path"]),
-    ("csi", &["driver"]),
-    ("awsElasticBlockStore", &["volumeID"]),
-    ("azureDisk", &["diskName", "diskURI"]),
-    ("azureFile", &["secretName", "shareName"]),
-    ("cephfs", &["monitors"]),
-    ("cinder", &["volumeID"]),
-    ("fc", &[]),
-    ("flexVolume", &["driver"]),
-    ("flocker", &[]),
-    ("gcePersistentDisk", &["pdName"]),
-    ("glusterfs", &["endpoints", "path"]),
-    ("iscsi", &["targetPortal", "iqn"]),
-    ("photonPersistentDisk", &["pdID"]),
-    ("portworxVolume", &["volumeID"]),
-    ("quobyte", &["registry", "volume"]),
-    ("rbd", &["monitors", "image"]),
-    ("scaleIO", &["gateway", "system", "volumeName"]),
-    ("storageos", &["volumeName"]),
-    ("vsphereVolume", &["volumePath"]),
-];
-const HOST_PATH_TYPES: [&str; 7] = [
-    "DirectoryOrCreate",
-    "Directory",
-    "FileOrCreate",
-    "File",
-    "Socket",
-    "CharDevice",
-    "BlockDevice",
-];
+use crate::rules::{Audit, Format, claim, drivers, metadata};
 
 /// A volume that has the name of one of a StatefulSet's `claims` is replaced, and not looked at.
 pub(super) fn volumes(audit: &mut Audit, volumes: Field<'_>, claims: &HashMap<&str, Field<'_>>) {
@@ -71,7 +37,7 @@ fn source(audit: &mut Audit, source: Field<'_>) {
         }
         _ => {}
     }
-    shared_source(audit, source);
+    drivers::driver(audit, source);
 }
 
 fn ephemeral(audit: &mut Audit, template: Field<'_>) {
@@ -88,63 +54,4 @@ fn ephemeral(audit: &mut Audit, template: Field<'_>) {
         }
     }
     claim::spec(audit, template.get("spec"));
-}
-
-pub(in crate::rules) fn shared_source(audit: &mut Audit, source: Field<'_>) {
-    let Some((kind, required)) = SHARED_SOURCES.iter().find(|(kind, _)| *kind == source.key())
-    else {
-        return;
-    };
-    audit.all_required(source, required);
-    audit.within(source.get("partition"), 0..=255);
-    audit.within(source.get("lun"), 0..=255);
-    let path = source.get("path");
-    match *kind {
-        "hostPath" => {
-            audit.format(path, Format::DirectPath);
-            audit.one_of(source.get("type"), &HOST_PATH_TYPES);
-        }
-        "nfs" => audit.ensure(path.text().starts_with('/'), path, "be an absolute path"),
-        "csi" => {
-            let driver = source.get("driver");
-            let is_valid =
-                driver.text().len() <= 63 && Format::DnsName.admits(&driver.text().to_lowercase());
-            audit.ensure(is_valid, driver, "be a DNS name of at most 63 characters");
-        }
-        "iscsi" => {
-            for name in [source.get("iqn"), source.get("initiatorName")]
-                .into_iter()
-                .filter(|name| name.is_present())
-            {
-                let is_valid =
-                    ["iqn.", "eui.", "naa."].iter().any(|start| name.text().starts_with(start));
-                audit.ensure(is_valid, name, "start with `iqn.`, `eui.` or `naa.`");
-            }
-            if source.get("chapAuthDiscovery").is_true() || source.get("chapAuthSession").is_true()
-            {
-                audit.required_when(source.get("secretRef"), "for CHAP");
-            }
-        }
-        "fc" if source.get("targetWWNs").is_set() => {
-            audit.unset(source.get("wwids"), "together with `targetWWNs`");
-            audit.ensure(
-                source.get("lun").is_present(),
-                source,
-                "have a `lun` beside `targetWWNs`",
-            );
-        }
-        "fc" => audit.ensure(source.get("wwids").is_set(), source, "have `targetWWNs` or `wwids`"),
-        "azureDisk" => {
-            audit.exactly_one_of(source.get("cachingMode"), &["None", "ReadOnly", "ReadWrite"]);
-            audit.exactly_one_of(source.get("kind"), &["Shared", "Dedicated", "Managed"]);
-            let (uri, is_managed) = (source.get("diskURI"), source.get("kind").text() == "Managed");
-            let start = if is_managed { "/subscriptions/" } else { "https://" };
-            audit.ensure(
-                uri.text().starts_with(start),
-                uri,
-                format_args!("start with `{start}` for this `kind`"),
-            );
-        }
-        _ => {}
-    }
 }

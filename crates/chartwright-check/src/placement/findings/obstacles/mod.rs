@@ -1,16 +1,16 @@
 //! Why no node takes a pod: the obstacle that stopped the nodes that came closest.
 
+mod neighbours;
+mod nodes;
 mod storage;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::prose::{counted, domain_noun, listed, node_names, selector};
+use super::prose::{counted, node_names};
 use crate::code::Code;
 use crate::field::{Field, quoted};
 use crate::finding::Finding;
-use crate::placement::model::{
-    HOSTNAME, Inventory, Node, PodTerm, Replicas, Spread, Taint, Workload,
-};
+use crate::placement::model::{Inventory, Node, PodTerm, Workload};
 use crate::placement::simulation::{Fate, Obstacle, Outcome};
 
 const PREFER: &str =
@@ -131,7 +131,7 @@ impl<'a> Scene<'_, 'a> {
         };
         let finding =
             Finding::new(Code::UnschedulablePod, self.rule(obstacle).0, message).help(help);
-        let count = self.workload.count_field();
+        let count = self.workload.count_field;
         if self.fate.placed > 0 && count.is_present() {
             return finding.related(
                 count,
@@ -160,184 +160,6 @@ impl<'a> Scene<'_, 'a> {
 
     fn values_of(&self, key: &str) -> BTreeSet<&'a str> {
         self.inventory.nodes.iter().filter_map(|node| node.label(key)).collect()
-    }
-
-    fn node_selector(&self) -> (String, String) {
-        let wanted = &self.workload.node_rules.selector;
-        match wanted.iter().find(|rule| !self.hosts().any(|node| rule.admits(node.label(rule.key))))
-        {
-            Some(rule) => (
-                format!("no node has the label {}", selector([rule])),
-                format!(
-                    "label a node, or correct the selector; the values that nodes have are: {}",
-                    listed(self.values_of(rule.key))
-                ),
-            ),
-            None => (
-                format!("no node has all the labels {}", selector(wanted)),
-                "label a node, or ask for less".to_owned(),
-            ),
-        }
-    }
-
-    fn taint(&self, taint: Taint<'_>) -> (String, String) {
-        (
-            format!(
-                "{} the taint {}, which the pod does not tolerate",
-                self.subject("has", "have"),
-                quoted(&taint.to_string())
-            ),
-            format!(
-                "add the toleration `{{key: {}, operator: Exists}}`, or a node without the taint",
-                taint.key.escape_debug()
-            ),
-        )
-    }
-
-    fn spread_label(&self, spread: &Spread<'_>) -> (String, String) {
-        (
-            format!(
-                "they must spread by the label {}, which {}",
-                quoted(spread.term.topology_key),
-                self.subject("lacks", "lack")
-            ),
-            "label the nodes, spread by another key, or set `whenUnsatisfiable: ScheduleAnyway`"
-                .to_owned(),
-        )
-    }
-
-    fn anti_affinity(&self, term: &PodTerm<'a>) -> (String, String) {
-        let noun = domain_noun(term.topology_key);
-        let open = self
-            .hosts()
-            .filter_map(|node| node.label(term.topology_key))
-            .collect::<BTreeSet<_>>()
-            .len();
-        let is_outnumbered =
-            matches!(self.workload.replicas, Replicas::Count(count) if count > open as u64);
-        if !(is_outnumbered && term.selects(self.workload.first_pod(), self.inventory)) {
-            let message = format!(
-                "they must not share a {noun} with a pod that matches {}, and there is one near {}",
-                selector(term.requirements()),
-                self.names()
-            );
-            return (message, format!("add a {noun}, narrow the selector, or {PREFER}"));
-        }
-        let supply = match self.values_of(term.topology_key).len() {
-            all if all == open => format!("the cluster has {all}"),
-            all => format!("they can use only {open} of the cluster's {all}"),
-        };
-        let wanted = self.fate.wanted;
-        (
-            format!(
-                "by this anti-affinity rule {wanted} replicas need {}, and {supply}",
-                counted(wanted, &noun)
-            ),
-            format!(
-                "add {}, lower the replicas to {open}, or {PREFER}",
-                counted(wanted - open as u64, &noun)
-            ),
-        )
-    }
-
-    fn shunned(&self, other: &Workload<'a>, term: usize) -> Finding {
-        let term = &other.pod_rules.anti_affinity[term];
-        let message = format!(
-            "the anti-affinity of {} keeps pods that match {} off {}",
-            other.object.id(),
-            selector(term.requirements()),
-            self.names()
-        );
-        let labels =
-            self.workload.spec.parent().unwrap_or(self.workload.spec).at("metadata.labels");
-        let finding = Finding::new(Code::UnschedulablePod, labels, message).help(format!(
-            "add a {}, change these labels, or relax that rule",
-            domain_noun(term.topology_key)
-        ));
-        if other.in_release { finding.related(requirement(term), "that rule") } else { finding }
-    }
-
-    fn affinity(&self, term: &PodTerm<'a>) -> (String, String) {
-        if self.hosts().all(|node| node.label(term.topology_key).is_none()) {
-            let message = format!(
-                "their pod affinity goes by the label {}, which {}",
-                quoted(term.topology_key),
-                self.subject("lacks", "lack")
-            );
-            return (message, format!("label the nodes, go by `{HOSTNAME}`, or {PREFER}"));
-        }
-        let wanted = self.workload.pod_rules.affinity.iter().flat_map(PodTerm::requirements);
-        (
-            format!(
-                "they must share a {} with a pod that matches {}, and there is none near {}",
-                domain_noun(term.topology_key),
-                selector(wanted),
-                self.names()
-            ),
-            format!(
-                "check the selector and its namespaces, let both run on the same nodes, or {PREFER}"
-            ),
-        )
-    }
-
-    fn resource(&self, name: &str) -> (String, String) {
-        if name == "pods" {
-            return (
-                format!("{} no room for more pods", self.subject("has", "have")),
-                "add nodes, or run fewer pods".to_owned(),
-            );
-        }
-        let request = self.workload.requests.amount(name);
-        let largest =
-            self.hosts().map(|node| node.allocatable.amount(name)).max().unwrap_or_default();
-        let asks = format!("a pod requests {request} of {}", quoted(name));
-        if request > largest {
-            (
-                format!("{asks}, and {} at most {largest}", self.subject("has", "have")),
-                "lower the request, or add a node that has enough".to_owned(),
-            )
-        } else {
-            (
-                format!("{asks}, and other pods leave less than that on {}", self.names()),
-                "lower the request, run fewer pods, or add nodes".to_owned(),
-            )
-        }
-    }
-
-    /// The largest amount of a resource that is written in the pod. A limit counts where no request is.
-    fn largest_request(&self, name: &'a str) -> Field<'a> {
-        let spec = self.workload.spec;
-        let owners =
-            spec.get("containers").items().chain(spec.get("initContainers").items()).chain([spec]);
-        let amounts = owners.filter_map(|owner| {
-            let stated =
-                ["requests", "limits"].map(|key| owner.get("resources").get(key).get(name));
-            stated.into_iter().find(|amount| amount.is_present())
-        });
-        amounts.max_by_key(|amount| amount.quantity()).unwrap_or(self.workload.count_field())
-    }
-
-    fn skew(&self, spread: &Spread<'_>) -> (String, String) {
-        let noun = domain_noun(spread.term.topology_key);
-        let domains = self.values_of(spread.term.topology_key).len();
-        let relax = "or set `whenUnsatisfiable: ScheduleAnyway`";
-        if (domains as i64) < spread.min_domains {
-            let message = format!(
-                "`minDomains` asks for {} and the cluster has {domains}, so each takes only {}",
-                counted(spread.min_domains, &noun),
-                counted(spread.max_skew, "pod")
-            );
-            return (message, format!("add a {noun}, lower `minDomains`, {relax}"));
-        }
-        (
-            format!(
-                "no {noun} may be more than {} ahead of the emptiest, which cannot take any more",
-                counted(spread.max_skew, "pod")
-            ),
-            format!(
-                "make room there, raise `maxSkew`, leave tainted nodes out with `nodeTaintsPolicy: Honor`, {relax}"
-            ),
-        )
     }
 }
 

@@ -1,6 +1,11 @@
 //! A cursor into a manifest.
 
+mod secrets;
+mod wording;
+
 use std::fmt::{self, Write};
+
+pub(crate) use wording::quoted;
 
 use crate::content::{Content, Node, Value};
 use crate::finding::Span;
@@ -8,8 +13,6 @@ use crate::quantity::Quantity;
 
 /// How many absent keys a path remembers. No rule reaches further below what is written.
 const ABSENT_KEYS: usize = 4;
-/// Longer values are cut short in messages.
-const LONGEST_QUOTE: usize = 70;
 
 /// A place in a manifest, which knows its path and its span.
 ///
@@ -221,28 +224,6 @@ impl<'a> Field<'a> {
         path
     }
 
-    /// The end of the path in backticks, for messages: `` `name` `` or `` `args[1]` ``.
-    pub fn name(self) -> String {
-        let path = self.path();
-        match self.parent() {
-            None => "the object".to_owned(),
-            Some(parent) if parent.is_list() => {
-                format!("`{}`", path.rsplit('.').next().unwrap_or_default())
-            }
-            Some(_) => format!("`{}`", self.key()),
-        }
-    }
-
-    /// The start of a sentence: "`port` is `0`, but" for a value that can be shown, else "`port`".
-    pub fn stated(self, conjunction: &str) -> String {
-        let is_scalar = self.is_present() && !self.is_map() && !self.is_list();
-        if is_scalar && !self.is_confidential() {
-            format!("{} is {self}, {conjunction}", self.name())
-        } else {
-            self.name()
-        }
-    }
-
     /// The value, or the nearest key if there is no value.
     pub fn span(self) -> Span {
         if self.is_present() {
@@ -274,70 +255,10 @@ impl<'a> Field<'a> {
         let span = self.span();
         self.content.text().get(span.start..span.end).unwrap_or_default()
     }
-
-    /// Whether the value may be a secret: it is in a Secret, or is named like a credential.
-    pub fn is_confidential(self) -> bool {
-        let Some(parent) = self.parent() else {
-            return false;
-        };
-        let name = if self.key() == "value" { parent.get("name").text() } else { self.key() };
-
-        let is_public =
-            || matches!(self.path().as_str(), "apiVersion" | "kind" | "type" | "metadata.name");
-        names_a_credential(name) || (self.is_in_secret() && !is_public())
-    }
-
-    /// Whether the field's line may hold a secret. In flow style, any line of a Secret may.
-    pub fn is_near_secret(self) -> bool {
-        self.is_confidential() || self.is_in_secret()
-    }
-
-    fn is_in_secret(self) -> bool {
-        self.root().get("kind").text() == "Secret"
-    }
-}
-
-fn names_a_credential(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace(['-', '_'], "");
-    let endings = ["password", "passwd", "passphrase", "secretkey", "apikey", "accesskey", "token"];
-    endings.iter().any(|ending| name.ends_with(ending)) && name != "automountserviceaccounttoken"
-}
-
-/// The value for a message: in backticks, cut short, and never a secret.
-impl fmt::Display for Field<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.value() {
-            Value::Null => f.write_str("null"),
-            Value::List(_) => f.write_str("a list"),
-            Value::Map(_) => f.write_str("a map"),
-            _ if self.is_confidential() => f.write_str("the value"),
-            Value::String(text) => f.write_str(&quoted(text)),
-            _ => f.write_str(&quoted(self.source())),
-        }
-    }
 }
 
 impl fmt::Debug for Field<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Field({})", self.path())
     }
-}
-
-/// Text in backticks, on one line and of bounded length.
-pub(crate) fn quoted(text: &str) -> String {
-    if text.is_empty() {
-        return "an empty string".to_owned();
-    }
-    let mut shown = String::from("`");
-    for character in text.chars().take(LONGEST_QUOTE) {
-        if character.is_control() {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    if text.chars().nth(LONGEST_QUOTE).is_some() {
-        shown.push('…');
-    }
-    shown + "`"
 }
