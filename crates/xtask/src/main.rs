@@ -3,6 +3,7 @@
 mod batch;
 mod check_cost;
 mod compare;
+mod explore;
 mod measure;
 mod schemas;
 mod suites;
@@ -22,6 +23,8 @@ enum Task {
     CheckCost(check_cost::Args),
     /// Compare `render template` with `helm template`, in output, time and memory
     Compare(compare::Args),
+    /// Measure the branches that `render check --explore` reaches, and the time that it takes
+    Explore(explore::Args),
     /// Regenerate the embedded Kubernetes schemas
     Schemas,
     /// Time a chart's test suites, in runs of `helm template`
@@ -38,6 +41,7 @@ fn main() -> Result<()> {
         Task::Batch(args) => batch::run(&args),
         Task::CheckCost(args) => check_cost::run(&args),
         Task::Compare(args) => compare::run(&args),
+        Task::Explore(args) => explore::run(&args),
         Task::Schemas => schemas::generate(&repository()),
         Task::Suites(args) => suites::run(&args),
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
+use crate::explore::Reach;
 use crate::finding::Finding;
 use crate::placement::Placement;
 
@@ -16,6 +17,8 @@ pub struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) placement: Option<Placement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) coverage: Option<Reach>,
 }
 
 impl Report {
@@ -26,7 +29,7 @@ impl Report {
 
     pub(crate) fn of(mut diagnostics: Vec<Diagnostic>) -> Report {
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
-        Report { diagnostics, placement: None }
+        Report { diagnostics, ..Report::default() }
     }
 
     /// The findings: errors, then warnings, then notes, each in the order of the objects.
@@ -37,6 +40,11 @@ impl Report {
     /// Which pods stay pending and what each claim binds, if the check had a cluster.
     pub fn placement(&self) -> Option<&Placement> {
         self.placement.as_ref()
+    }
+
+    /// How many branches were reached, if the check was an exploration.
+    pub fn coverage(&self) -> Option<&Reach> {
+        self.coverage.as_ref()
     }
 
     /// Whether anything found is an error.

@@ -8,7 +8,8 @@ use crate::diagnostic::{Diagnostic, Location};
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
-    findings.chain([summary(report), "\n".to_owned()]).collect()
+    let coverage = report.coverage.iter().map(|reach| format!("; {reach}"));
+    findings.chain([summary(report)]).chain(coverage).chain(["\n".to_owned()]).collect()
 }
 
 fn summary(report: &Report) -> String {
@@ -41,8 +42,10 @@ impl Diagnostic {
             .related
             .iter()
             .map(|it| format!("{}: {}:{}", it.note, it.location.file, it.location.line));
-        let reproduce =
-            self.reproduce.iter().map(|flags| format!("reproduce it with {}", flags.join(" ")));
+        let reproduce = self.reproduce.iter().filter(|flags| !flags.is_empty()).map(|flags| {
+            let words: Vec<_> = flags.iter().map(|word| for_a_shell(word)).collect();
+            format!("reproduce it with {}", words.join(" "))
+        });
         let notes = object.chain(related).chain(self.notes.iter().cloned()).chain(reproduce);
         // The library passes messages through as they are, and these may quote a manifest.
         let plain = |text: &str| text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}");
@@ -51,6 +54,11 @@ impl Diagnostic {
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
+}
+
+fn for_a_shell(word: &str) -> String {
+    let is_plain = word.chars().all(|it| it.is_ascii_alphanumeric() || "-_=./:".contains(it));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 fn with_place<'a>(group: Group<'a>, location: &'a Location, label: Option<&'a str>) -> Group<'a> {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod custom_resources;
+mod explore;
 mod findings;
 mod lint;
 mod placement;

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
-use chartwright::KubeVersion;
-use chartwright_check::Report;
+use chartwright::{KubeVersion, ReleaseBuilder};
+use chartwright_check::{Checker, Exploration, Report};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::flags::{
     ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifests,
@@ -18,6 +19,7 @@ use crate::flags::{
 Examples:
   render check shop ./chart -f prod.yaml --kube-version 1.32.0
   render check ./chart --cluster minikube
+  render check ./chart --explore
   kustomize build overlay | render check --manifests -"
 )]
 pub struct Args {
@@ -27,6 +29,20 @@ pub struct Args {
 
     #[command(flatten)]
     checker: CheckerFlags,
+
+    /// Also find values that reach the other branches of the templates, and check each result
+    #[arg(long, conflicts_with = "manifests")]
+    explore: bool,
+
+    /// How much work --explore may do, in millions of steps
+    #[arg(
+        long,
+        value_name = "NUMBER",
+        requires = "explore",
+        default_value_t = Exploration::DEFAULT_BUDGET,
+        value_parser = clap::value_parser!(u32).range(1..)
+    )]
+    explore_budget: u32,
 
     /// The form of the report
     #[arg(short, long, value_enum, default_value_t = Output::Text)]
@@ -87,7 +103,11 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
         .no_hooks(args.no_hooks)
         .skip_tests(args.skip_tests);
     if args.manifests.is_empty() {
-        return Ok(checker.release(&args.release.prepare(&args.chart, global)?));
+        let release = args.release.prepare(&args.chart, global)?;
+        return Ok(match args.explore {
+            true => explore(&checker, &release, args.explore_budget),
+            false => checker.release(&release),
+        });
     }
     let version =
         args.release.kube_version()?.unwrap_or(KubeVersion::default_for(global.helm_version()));
@@ -99,4 +119,20 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
         args.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>, _>>()?;
     let names = args.manifests.iter().map(String::as_str);
     Ok(checker.manifests(names.zip(texts.iter().map(String::as_str))))
+}
+
+/// The bar is drawn only if standard error is a terminal.
+fn explore(checker: &Checker, release: &ReleaseBuilder, budget: u32) -> Report {
+    let style = ProgressStyle::with_template("exploring {bar:24} {pos} of {len} branches, {msg}");
+    let bar =
+        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let shown = bar.clone();
+    let settings = Exploration::new().budget(budget).progress(move |reach| {
+        shown.set_length(reach.branches as u64);
+        shown.set_position(reach.reached as u64);
+        shown.set_message(format!("{} of {budget} of the budget", reach.spent));
+    });
+    let report = checker.explore(release, &settings);
+    bar.finish_and_clear();
+    report
 }

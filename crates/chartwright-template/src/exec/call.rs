@@ -169,6 +169,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
     fn eval_definition(&mut self, definition: Definition<'a>, dot: Value<'a>) -> Result<Value<'a>> {
         let start = self.output.len();
+        self.tracer.capture_started();
         self.nested(|engine| engine.walk_definition(definition, dot))?;
         self.capture(start)
     }

@@ -84,6 +84,9 @@ pub trait Tracer<'a> {
     /// An action printed `value` into `output`.
     fn printed(&mut self, action: Site, value: Value<'a>, output: Range<usize>) {}
 
+    /// `include` or `tpl` starts to write what will be [`captured`](Self::captured).
+    fn capture_started(&mut self) {}
+
     /// The output from `start` on became the string `text`. Returns that string's origin.
     fn captured(&mut self, start: usize, text: &'a [u8]) -> Origin {
         Origin::NONE

@@ -1,0 +1,252 @@
+//! A plausible value for each one that is blank.
+//!
+//! A first value takes its shape from the schema or from the default, and holds a marker. Where the
+//! marker lands, Kubernetes' type gives a better one. A shape that does not render gives way to the next.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use chartwright::{Tree, TreeData};
+use chartwright_yaml::Dialect;
+
+use super::family::Family;
+use super::landing::{Landing, Marker};
+use super::path::{Path, Step};
+use super::samples;
+use super::scenario::{Wish, is_blank, is_collection, json, map_of};
+use super::watcher::Uses;
+
+const LONGEST_NAME: usize = 24;
+
+pub(super) struct Inventor {
+    pub family: Family,
+    plans: BTreeMap<Path, Plan>,
+    markers: HashSet<String>,
+    /// The texts that the templates compare each value with.
+    pub compared: BTreeMap<Path, BTreeSet<String>>,
+}
+
+pub(super) struct Plan {
+    marker: String,
+    /// The first is in use.
+    candidates: Vec<Tree>,
+    /// How many more times it may give way.
+    spares: usize,
+    /// Whether it has been printed and the output could be read.
+    is_proven: bool,
+    /// Whether it is what Kubernetes expects where it lands.
+    pub is_typed: bool,
+    /// Whether it lands beside the key that it belongs under.
+    pub is_astray: bool,
+}
+
+impl Inventor {
+    pub fn new(family: Family) -> Inventor {
+        Inventor {
+            family,
+            plans: BTreeMap::new(),
+            markers: HashSet::new(),
+            compared: BTreeMap::new(),
+        }
+    }
+
+    /// The value for `path`, into which the scenario goes on to put others at `inner`.
+    pub fn value(&mut self, path: &Path, inner: &[&Step]) -> Tree {
+        let plan = self.plan(path);
+        let mut value = plan.candidates[0].clone();
+        // The marker only keeps a map from being empty.
+        if let Some(map) = value.as_map_mut().filter(|_| !inner.is_empty() && !plan.is_typed)
+            && !inner.contains(&&Step::Key(plan.marker.clone()))
+        {
+            map.shift_remove(&plan.marker);
+        }
+        value
+    }
+
+    pub fn plan(&mut self, path: &Path) -> &mut Plan {
+        let Inventor { family, plans, markers, .. } = self;
+        plans.entry(path.clone()).or_insert_with(|| {
+            let name = path.name().trim_start_matches("my-").to_ascii_lowercase();
+            let name: String =
+                name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_NAME).collect();
+            let name = if name.is_empty() { "value" } else { &name };
+            let mut marker = format!("my-{name}");
+            if !markers.insert(marker.clone()) {
+                marker = format!("{marker}-{}", markers.len());
+                markers.insert(marker.clone());
+            }
+            let candidates = candidates(family, path, &marker);
+            Plan {
+                marker,
+                spares: candidates.len(),
+                candidates,
+                is_proven: false,
+                is_typed: false,
+                is_astray: false,
+            }
+        })
+    }
+
+    /// The marker of a value that has yet to land.
+    pub fn marker<'m>(&'m self, path: &'m Path) -> Option<Marker<'m>> {
+        let plan = self.plans.get(path).filter(|plan| !plan.is_typed)?;
+        Some(Marker { text: &plan.marker, name: path.name() })
+    }
+
+    /// Values other than `unwanted`, the most plausible first.
+    pub fn unlike(&self, path: &Path, unwanted: &Tree) -> Vec<Wish> {
+        match unwanted.data {
+            TreeData::Bool(truth) => return vec![Wish::Exactly((!truth).into())],
+            TreeData::Int(number) => return vec![Wish::Exactly(number.saturating_add(1).into())],
+            TreeData::Float(number) => return vec![Wish::Exactly((number + 1.0).into())],
+            _ if is_blank(unwanted) => return vec![Wish::Filled],
+            _ => {}
+        }
+        let compared = self.compared.get(path).into_iter().flatten();
+        let compared: Vec<Tree> = compared.map(|text| text.as_str().into()).collect();
+        let mut choices = self.family.schema(path).map(|it| it.choices()).unwrap_or_default();
+        let guess = choices.is_empty().then(|| Wish::Guessed("example".into()));
+        if choices.is_empty() {
+            choices = samples::peers_of(unwanted);
+            choices.extend(compared.iter().chain(self.family.default(path)).cloned());
+        }
+        // One that no condition names leads to the last `else`.
+        choices.sort_by_key(|choice| compared.contains(choice));
+        let others = choices.into_iter().filter(|it| it != unwanted && !is_blank(it));
+        others.take(2).map(Wish::Exactly).chain(guess).collect()
+    }
+}
+
+impl Plan {
+    pub fn others(&self) -> &[Tree] {
+        &self.candidates[1..]
+    }
+
+    /// Takes the next shape, and after the last the first again, for good.
+    pub fn give_way(&mut self, is_to_blame: bool) -> bool {
+        if self.spares == 0 || self.is_proven && !is_to_blame {
+            return false;
+        }
+        self.spares -= 1;
+        self.candidates.rotate_left(1);
+        self.is_typed = false;
+        true
+    }
+
+    /// Takes the first shape that `fits`, and says whether that is a change.
+    pub fn take(&mut self, fits: impl Fn(&Tree) -> bool) -> bool {
+        let position = self.candidates.iter().position(fits).unwrap_or(0);
+        self.candidates[..=position].rotate_right(1);
+        position > 0
+    }
+
+    /// Learns from a render that went well, and says whether the value has changed.
+    pub fn learn(&mut self, uses: Uses, landings: Vec<Landing>) -> bool {
+        let current = self.candidates[0].clone();
+        let better = landings.into_iter().filter_map(|landing| {
+            Some((self.fitted(&landing, uses)?, matches!(landing, Landing::Astray(_))))
+        });
+        // Any text would do in some places, and says least.
+        let best = better.min_by_key(|(value, _)| *value == current);
+        self.is_proven |= uses.is_consumed || best.is_some();
+        let Some((value, is_astray)) = best else {
+            return false;
+        };
+        (self.is_typed, self.is_astray) = (true, is_astray);
+        if value == current {
+            return false;
+        }
+        self.prefer(value);
+        true
+    }
+
+    /// Learns what functions take the value for, and says whether it has changed.
+    pub fn heed(&mut self, uses: Uses) -> bool {
+        if self.candidates[0].as_str() != Some(&self.marker) || self.is_typed {
+            return false;
+        }
+        if uses.is_version {
+            self.prefer("99.0.0".into());
+        }
+        uses.is_version || uses.is_number && self.take(|it| it.as_i64().is_some())
+    }
+
+    fn prefer(&mut self, value: Tree) {
+        self.candidates.retain(|it| *it != value);
+        self.candidates.insert(0, value);
+    }
+
+    /// The current value, changed so that it prints as a landing asks.
+    fn fitted(&self, landing: &Landing, uses: Uses) -> Option<Tree> {
+        let current = &self.candidates[0];
+        let printable = |sample: &Tree| match is_collection(sample) && !uses.is_serialized {
+            true => json(sample).into(),
+            false => sample.clone(),
+        };
+        match (landing, &current.data) {
+            (Landing::Leaf(sample), TreeData::List(items)) if !items.iter().any(is_collection) => {
+                Some(vec![printable(sample)].into())
+            }
+            (Landing::Leaf(sample), TreeData::Map(map)) if map.contains_key(&self.marker) => {
+                Some(map_of([(&self.marker, printable(sample))]))
+            }
+            (Landing::Leaf(sample), TreeData::String(text)) => match text.strip_prefix(b"- ") {
+                Some(_) => Some(block(&vec![sample.clone()].into())),
+                None => (text == self.marker.as_bytes()).then(|| printable(sample)),
+            },
+            (Landing::Leaf(_), _) => None,
+            (Landing::Whole(sample) | Landing::Astray(sample), TreeData::String(_)) => {
+                Some(block(sample))
+            }
+            (Landing::Whole(sample) | Landing::Astray(sample), _) => {
+                let is_flat = sample.as_map().is_some_and(|it| !it.values().any(is_collection));
+                let holds_map = current.as_list().is_some_and(|it| it.iter().any(is_collection));
+                let value = if holds_map { vec![sample.clone()].into() } else { sample.clone() };
+                (uses.is_serialized || is_flat).then_some(value)
+            }
+        }
+    }
+}
+
+fn block(tree: &Tree) -> Tree {
+    tree.to_yaml(Dialect::V2).trim_end().into()
+}
+
+fn candidates(family: &Family, path: &Path, marker: &str) -> Vec<Tree> {
+    let schema = family.schema(path);
+    let mut candidates = schema.map(|it| it.examples(marker)).unwrap_or_default();
+    if !candidates.is_empty() && schema.is_some_and(|it| !it.choices().is_empty()) {
+        return candidates;
+    }
+    let name = path.name().to_ascii_lowercase();
+    let text = Tree::from(marker);
+    let map = map_of([(marker, format!("{marker}-value").into())]);
+    let list = Tree::from(vec![text.clone()]);
+    let number = Tree::from(match &name {
+        name if name.contains("nodeport") => 30765,
+        name if name.ends_with("port") => 8765,
+        _ => 1,
+    });
+    let is_switch = name.starts_with("enable") || name.ends_with("enabled") || name == "create";
+    let first = match family.default(path).map(|it| &it.data) {
+        Some(TreeData::Map(_)) => &map,
+        Some(TreeData::List(_)) => &list,
+        Some(TreeData::Int(_) | TreeData::Float(_)) => &number,
+        Some(TreeData::Bool(_)) => &true.into(),
+        _ if is_switch => &true.into(),
+        _ if name.ends_with("port") => &number,
+        _ => &text,
+    };
+    // Of the types that a schema allows, the default's is the likeliest.
+    let is_alike =
+        |it: &Tree| std::mem::discriminant(&it.data) == std::mem::discriminant(&first.data);
+    candidates.sort_by_key(|it| !is_alike(it));
+    let records = vec![map.clone()].into();
+    for shape in
+        [first, &map, &list, &text, &block(&map), &block(&list), &records, &number, &true.into()]
+    {
+        if !candidates.contains(shape) {
+            candidates.push(shape.clone());
+        }
+    }
+    candidates
+}

@@ -1,0 +1,83 @@
+//! Where an invented value turns up in the output, and what Kubernetes would rather have there.
+
+use chartwright::Tree;
+
+use super::samples::Slot;
+use crate::field::Field;
+use crate::object::Object;
+use crate::schema::{Catalog, Form, Resource, Type};
+
+/// What is sought: the marker that an invented value holds, and the value's name.
+pub(super) struct Marker<'m> {
+    pub text: &'m str,
+    pub name: &'m str,
+}
+
+pub(super) enum Landing {
+    /// The marker is a scalar, which should be this.
+    Leaf(Tree),
+    /// The marker is a key or an item, and what holds it should be this.
+    Whole(Tree),
+    /// The same, but it stands beside the key that it was meant to be under.
+    Astray(Tree),
+}
+
+/// Every place of known type at which a marker stands.
+pub(super) fn find<'a>(
+    marker: &Marker<'_>,
+    objects: &[Object<'a>],
+    catalog: &Catalog<'a>,
+) -> Vec<Landing> {
+    let mut landings = Vec::new();
+    for object in objects {
+        // An API that is no longer served still says what its fields are.
+        let former = |api_version, kind| {
+            let resource = Resource::find(api_version, kind)?;
+            Some(Slot::root(Type::Builtin(resource.shape(resource.known.last()?))))
+        };
+        let defined = catalog.define(object).ok().map(|it| Slot::root(it.root));
+        if let Some(slot) = defined.or_else(|| former(object.api_version, object.kind)) {
+            marker.search(object.root, slot, &mut landings);
+        } else if let Some(slot) = former("v1", "Pod").and_then(|pod| pod.child("metadata")) {
+            marker.search(object.root.get("metadata"), slot, &mut landings);
+        }
+    }
+    landings
+}
+
+impl Marker<'_> {
+    fn search<'a>(&self, field: Field<'a>, slot: Slot<'a>, landings: &mut Vec<Landing>) {
+        let is_marker =
+            |field: Field<'_>| matches!(field.text().strip_prefix(self.text), Some("" | "-value"));
+        let is_list = matches!(slot.expected.form(), Form::List(_));
+        if is_marker(field) {
+            landings.extend(slot.sample(self.text, &[]).map(Landing::Leaf));
+        } else if field.entry(self.text).is_some() {
+            landings.extend(self.as_key(field, slot));
+        } else if !is_list && field.items().any(is_marker) {
+            landings.extend(slot.sample(self.text, &[]).map(Landing::Whole));
+        } else {
+            for (key, inner) in field.entries().chain(field.items().map(|item| ("", item))) {
+                if let Some(slot) = slot.child(key) {
+                    self.search(inner, slot, landings);
+                }
+            }
+        }
+    }
+
+    fn as_key<'a>(&self, map: Field<'a>, slot: Slot<'a>) -> Option<Landing> {
+        let before = map.entries().take_while(|(key, _)| *key != self.text).last();
+        let meant = before.and_then(|(key, value)| {
+            let is_named = self.name.to_lowercase().ends_with(&key.to_lowercase());
+            let meant = slot
+                .child(key)
+                .filter(|it| matches!(it.expected.form(), Form::Map(_) | Form::Struct));
+            meant.filter(|_| is_named && (value.is_map() || !value.is_present()))
+        });
+        if let Some(meant) = meant {
+            return meant.sample(self.text, &[]).map(Landing::Astray);
+        }
+        let written: Vec<_> = map.entries().map(|(key, _)| key).collect();
+        slot.sample(self.text, &written).map(Landing::Whole)
+    }
+}

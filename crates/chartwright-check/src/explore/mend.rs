@@ -1,0 +1,163 @@
+//! Does what a user would do when a render goes wrong: supplies what is required, and gives a
+//! value the shape that the chart expects.
+
+use chartwright::{Error, ErrorKind};
+
+use super::lab::{Lab, Trial};
+use super::path::Path;
+use super::scenario::{Change, Scenario, Wish};
+use super::symptom::Symptom;
+
+const MOST_ROUNDS: usize = 32;
+/// A template that asks a value for one of these has lost its dot.
+const HELMS_OBJECTS: [&str; 6] =
+    ["Values", "Release", "Chart", "Capabilities", "Template", "Files"];
+
+/// A scenario that could be mended no further.
+pub(super) struct Mended {
+    pub scenario: Scenario,
+    pub trial: Trial,
+    /// The errors that were worked around, although they may be the chart's.
+    pub stumbles: Vec<(Scenario, Symptom)>,
+}
+
+impl Lab<'_> {
+    /// Renders until nothing is left to mend. The changes in `aims` are never taken back.
+    pub fn mend(
+        &mut self,
+        mut scenario: Scenario,
+        template: Option<&str>,
+        aims: &[Change],
+    ) -> Option<Mended> {
+        let (mut aims, mut stumbles) = (aims.to_vec(), Vec::new());
+        for round in 1.. {
+            let mut trial = self.run(&scenario, template)?;
+            let mended = match &trial.outcome {
+                _ if round == MOST_ROUNDS => None,
+                _ if self.heed_uses(&scenario, &trial) => Some(scenario.clone()),
+                Ok(_) => self.complete(&scenario, &mut trial),
+                Err(error) => self.after_error(&scenario, &trial, error, &mut aims),
+            };
+            let Some(mended) = mended else {
+                return Some(Mended { scenario, trial, stumbles });
+            };
+            if trial.outcome.is_err() && lacks_a_default(&scenario, &trial) {
+                stumbles.extend(trial.symptoms.pop().map(|symptom| (scenario, symptom)));
+            }
+            scenario = mended;
+        }
+        None
+    }
+
+    fn heed_uses(&mut self, scenario: &Scenario, trial: &Trial) -> bool {
+        let used = scenario.filled().filter_map(|path| Some((path, *trial.uses.get(path)?)));
+        used.filter(|(path, uses)| self.inventor.plan(path).heed(*uses)).count() > 0
+    }
+
+    /// Fits invented values to where they land, and gives them the fields that are printed.
+    fn complete(&mut self, scenario: &Scenario, trial: &mut Trial) -> Option<Scenario> {
+        let mut has_learnt = false;
+        for (path, landings) in std::mem::take(&mut trial.landings) {
+            let within = trial.uses.range(&path..).take_while(|(used, _)| used.is_within(&path));
+            let mut uses = trial.uses.get(&path).copied().unwrap_or_default();
+            uses.is_serialized |= within.into_iter().any(|(_, uses)| uses.is_serialized);
+            has_learnt |= self.inventor.plan(&path).learn(uses, landings);
+        }
+        let missed = missed_fields(scenario, trial);
+        (has_learnt || !missed.is_empty()).then(|| scenario.filling(missed))
+    }
+
+    fn after_error(
+        &mut self,
+        scenario: &Scenario,
+        trial: &Trial,
+        error: &Error,
+        aims: &mut Vec<Change>,
+    ) -> Option<Scenario> {
+        let blank =
+            trial.suspects.iter().rfind(|(path, is_blank)| *is_blank && !scenario.sets(path));
+        let supplied = blank.map(|(path, _)| scenario.filling([path.clone()]));
+        match (error.kind(), missing_field(error)) {
+            (ErrorKind::Refused, _) => supplied.or_else(|| {
+                let is_free = |change: &&Change| {
+                    !scenario.changes.contains(change)
+                        && !aims.iter().any(|aim| change.replaces(aim))
+                };
+                // Supplying something is likelier to be what the message asks for.
+                let free = trial.escapes.iter().filter(is_free);
+                let escape = free.min_by_key(|it| !matches!(it, Change::Value(_, Wish::Filled)))?;
+                aims.push(escape.clone());
+                Some(scenario.with(escape.clone()))
+            }),
+            (ErrorKind::Template, Some(field)) => {
+                let (path, is_blank) = trial.suspects.last()?;
+                let may_change = scenario.invents(path) || *is_blank && !scenario.sets(path);
+                if !may_change || HELMS_OBJECTS.contains(&field) {
+                    return None;
+                }
+                let has_changed = self.inventor.plan(path).take(|it| it.as_map().is_some());
+                (has_changed || !scenario.sets(path)).then(|| scenario.filling([path.clone()]))
+            }
+            (ErrorKind::Template, None) => supplied.or_else(|| {
+                let is_suspect = |own: &&Path| trial.suspects.iter().any(|it| it.0.is_within(own));
+                let innermost = scenario.filled().filter(is_suspect).max_by_key(|it| it.0.len());
+                match innermost {
+                    Some(path) => self.inventor.plan(path).give_way(true).then(|| scenario.clone()),
+                    None => self.reshape(scenario),
+                }
+            }),
+            (ErrorKind::Manifest, _) => {
+                let missed = missed_fields(scenario, trial);
+                if missed.is_empty() {
+                    self.reshape(scenario)
+                } else {
+                    Some(scenario.filling(missed))
+                }
+            }
+            (ErrorKind::Schema, _) => {
+                let newest = scenario.changes.last().and_then(Change::path);
+                let path =
+                    scenario.filled().rfind(|path| newest.is_some_and(|it| it.is_within(path)))?;
+                self.inventor.plan(path).give_way(true).then(|| scenario.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// Tries another shape for the newest value that has never been seen to work.
+    fn reshape(&mut self, scenario: &Scenario) -> Option<Scenario> {
+        let mut newest_first = scenario.filled().rev();
+        newest_first.any(|path| self.inventor.plan(path).give_way(false)).then(|| scenario.clone())
+    }
+}
+
+/// The fields of invented values that were printed, and are not there.
+fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<Path> {
+    let missed = trial.uses.iter().filter(|(_, uses)| uses.is_missed).map(|(path, _)| path);
+    missed.filter(|path| scenario.invents(path) && !scenario.sets(path)).cloned().collect()
+}
+
+/// The field that a template asked of something that is not a map. Helm's words are fixed.
+fn missing_field(error: &Error) -> Option<&str> {
+    let leads = ["nil pointer evaluating interface {}.", "can't evaluate field "];
+    let (_, rest) = leads.iter().find_map(|lead| error.helm_message().rsplit_once(lead))?;
+    rest.split(' ').next()
+}
+
+/// Whether a template reached into a map that the chart's values lack.
+fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
+    let is_untouched = |(path, _): &(Path, bool)| !scenario.invents(path);
+    trial.outcome.as_ref().err().and_then(missing_field).is_some()
+        && trial.suspects.iter().all(is_untouched)
+}
+
+/// Whether a template's error comes from a value that a scenario set, or that a user would supply.
+pub(super) fn is_caused_by_values(scenario: &Scenario, trial: &Trial) -> bool {
+    let field = trial.outcome.as_ref().err().and_then(missing_field);
+    let is_changed = |path: &Path| scenario.wishes().any(|(own, _)| path.is_within(own));
+    !field.is_some_and(|field| HELMS_OBJECTS.contains(&field))
+        && trial
+            .suspects
+            .iter()
+            .any(|(path, is_blank)| is_changed(path) || *is_blank && field.is_none())
+}

@@ -1,0 +1,109 @@
+//! The work done and the branches reached so far.
+//!
+//! Work is counted in the engine's steps, never in time, so that every machine gets the same result.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use chartwright::{Release, Sources};
+use chartwright_template::Template;
+use chartwright_yaml::LineIndex;
+
+use super::watcher::Branch;
+use super::{Exploration, MissedBranch, Reach};
+
+/// The steps in one unit of the budget.
+const UNIT: u64 = 1_000_000;
+
+pub(super) struct Meter<'m> {
+    settings: &'m Exploration,
+    work: u64,
+    /// The work at which the present phase ends.
+    limit: u64,
+    /// For each template file, the offset of each block by its node.
+    blocks: BTreeMap<u32, BTreeMap<u32, u32>>,
+    reached: HashSet<Branch>,
+    reach: Reach,
+}
+
+impl<'m> Meter<'m> {
+    pub fn new(settings: &'m Exploration) -> Meter<'m> {
+        let reach = Reach { is_complete: true, ..Reach::default() };
+        Meter {
+            settings,
+            work: 0,
+            limit: 0,
+            blocks: BTreeMap::new(),
+            reached: HashSet::new(),
+            reach,
+        }
+    }
+
+    pub fn price_of_render(steps: u64, terms: usize, paths: usize) -> u64 {
+        2000 + steps + 3 * terms as u64 + 20 * paths as u64
+    }
+
+    pub fn price_of_output(release: &Release) -> u64 {
+        release.files().iter().map(|file| file.bytes().len() as u64).sum()
+    }
+
+    /// Lets work go on until this share of the budget is spent.
+    pub fn allow(&mut self, percent: u64) {
+        self.limit = u64::from(self.settings.budget) * UNIT / 100 * percent;
+    }
+
+    pub fn is_spent(&mut self) -> bool {
+        self.reach.is_complete &= self.work < self.limit;
+        self.work >= self.limit
+    }
+
+    pub fn affords(&self, work: usize) -> bool {
+        self.work + (work as u64) < self.limit
+    }
+
+    pub fn learn(&mut self, templates: &[(u32, &Template)]) {
+        for (source, template) in templates {
+            self.blocks.entry(*source).or_insert_with(|| {
+                self.reach.branches += 2 * template.blocks().count();
+                template.blocks().collect()
+            });
+        }
+    }
+
+    /// Whether a branch is in a file, and not in a text that was given to `tpl`.
+    pub fn knows(&self, branch: Branch) -> bool {
+        self.blocks.contains_key(&branch.source)
+    }
+
+    pub fn has_reached(&self, branch: Branch) -> bool {
+        self.reached.contains(&branch)
+    }
+
+    /// Counts a render.
+    pub fn count(&mut self, work: u64, taken: &BTreeSet<Branch>) {
+        self.work = self.work.saturating_add(work);
+        self.reached.extend(taken.iter().filter(|it| self.blocks.contains_key(&it.source)));
+        self.reach.reached = self.reached.len();
+        self.reach.renders += 1;
+        self.reach.spent = u32::try_from(self.work.div_ceil(UNIT)).unwrap_or(u32::MAX);
+        if let Some(show) = &self.settings.progress {
+            show(&self.reach);
+        }
+    }
+
+    pub fn finish(mut self, sources: &Sources) -> Reach {
+        for (&number, blocks) in &self.blocks {
+            let Some(source) = sources.get(number) else { continue };
+            let lines = LineIndex::new(source.text());
+            for (&node, &offset) in blocks {
+                let both = [true, false].map(|enters| Branch { source: number, node, enters });
+                let missed = both.into_iter().filter(|branch| !self.reached.contains(branch));
+                self.reach.missed.extend(missed.map(|branch| MissedBranch {
+                    file: source.path().to_owned(),
+                    line: lines.position(offset as usize).line,
+                    condition: branch.enters,
+                }));
+            }
+        }
+        self.reach
+    }
+}

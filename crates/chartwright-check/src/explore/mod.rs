@@ -1,0 +1,250 @@
+//! Finds values that reach the branches that the given values miss, and checks each result.
+//!
+//! `watcher` learns during a render what each condition depends on, and `solver` which change would
+//! turn it. `search` goes after the branches one by one, with values from `inventor` that `mend`
+//! makes fit. `verdict` keeps the errors that are the chart's own.
+
+mod family;
+mod flags;
+mod inventor;
+mod lab;
+mod landing;
+mod mend;
+mod meter;
+mod path;
+mod samples;
+mod scenario;
+mod search;
+mod solver;
+mod symptom;
+mod terms;
+mod values_schema;
+mod verdict;
+mod watcher;
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+use chartwright::{ErrorKind, ReleaseBuilder};
+use serde::Serialize;
+
+use self::family::Family;
+use self::inventor::Inventor;
+use self::lab::Lab;
+use self::meter::Meter;
+use self::scenario::Scenario;
+use self::search::Search;
+use crate::checker::Checker;
+use crate::code::{Code, Severity};
+use crate::content::Content;
+use crate::diagnostic::Diagnostic;
+use crate::report::Report;
+
+/// The share of the budget, in percent, after which only the faults found so far are looked into.
+const SEARCH_SHARE: u64 = 75;
+
+type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
+
+/// The settings of [`Checker::explore`].
+#[derive(Clone)]
+#[must_use]
+pub struct Exploration {
+    budget: u32,
+    progress: Option<Progress>,
+}
+
+/// How far an exploration got. Every `if`, `with` and `range` has two branches.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reach {
+    /// The branches in the templates and helpers of the chart and its subcharts.
+    pub branches: usize,
+    /// How many of them were taken.
+    pub reached: usize,
+    /// How many renders that took, most of them of one template.
+    pub renders: usize,
+    /// How much of the budget was used.
+    pub spent: u32,
+    /// Whether nothing was left to try, so that a larger budget would change nothing.
+    #[serde(rename = "complete")]
+    pub is_complete: bool,
+    /// The branches that were not taken. It is empty until the exploration ends.
+    pub missed: Vec<MissedBranch>,
+}
+
+/// A branch that exploration did not reach.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MissedBranch {
+    /// The path, as the user would open it from the working folder.
+    pub file: String,
+    /// The line of the `if`, `with` or `range`, from 1.
+    pub line: usize,
+    /// What its condition never was.
+    pub condition: bool,
+}
+
+impl Exploration {
+    /// The budget, unless another is set.
+    pub const DEFAULT_BUDGET: u32 = 200;
+
+    /// An exploration with the default budget.
+    pub fn new() -> Exploration {
+        Exploration { budget: Exploration::DEFAULT_BUDGET, progress: None }
+    }
+
+    /// Bounds the work, in millions of [steps](chartwright::Limits::steps).
+    pub fn budget(mut self, budget: u32) -> Exploration {
+        self.budget = budget;
+        self
+    }
+
+    /// Has `show` called after each render.
+    pub fn progress(mut self, show: impl Fn(&Reach) + Send + Sync + 'static) -> Exploration {
+        self.progress = Some(Arc::new(show));
+        self
+    }
+}
+
+impl Default for Exploration {
+    fn default() -> Exploration {
+        Exploration::new()
+    }
+}
+
+impl fmt::Debug for Exploration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Exploration").field("budget", &self.budget).finish_non_exhaustive()
+    }
+}
+
+/// A line for the end of a report.
+impl fmt::Display for Reach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Reach { branches, reached, .. } = self;
+        let percent = (100 * reached).checked_div(*branches).unwrap_or(100);
+        write!(f, "reached {reached} of {branches} branches ({percent}%)")?;
+        if self.is_complete { Ok(()) } else { f.write_str(" before the budget ran out") }
+    }
+}
+
+impl Checker {
+    /// Checks a release, and then the releases that other values would make of its chart.
+    ///
+    /// Each fault comes once, with the flags that [reproduce](Diagnostic::reproduce) it. The same
+    /// chart, values and budget always give the same report.
+    ///
+    /// ```
+    /// use chartwright::Chart;
+    /// use chartwright_check::{Checker, Exploration};
+    ///
+    /// let account = "\
+    /// apiVersion: v1
+    /// kind: ServiceAccount
+    /// metadata:
+    ///   name: app
+    /// {{- if .Values.mountToken }}
+    ///   automountServiceAccountToken: true
+    /// {{- end }}";
+    /// let chart = Chart::from_files([
+    ///     ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"),
+    ///     ("values.yaml", "mountToken: false"),
+    ///     ("templates/account.yaml", account),
+    /// ])?;
+    /// let report = Checker::new().explore(&chart.release("shop"), &Exploration::new());
+    ///
+    /// let flags = report.diagnostics()[0].reproduce.as_deref().unwrap();
+    /// assert_eq!(flags, ["--set", "mountToken=true"]);
+    /// assert_eq!(report.coverage().unwrap().reached, 2);
+    /// # Ok::<(), chartwright::Error>(())
+    /// ```
+    pub fn explore(&self, release: &ReleaseBuilder, settings: &Exploration) -> Report {
+        let given = release.clone().seed(0).quick_secrets();
+        let mut report = self.release(&given);
+        for diagnostic in &mut report.diagnostics {
+            diagnostic.reproduce = Some(Vec::new());
+        }
+        // If the chart's values cannot be read, the report says so already.
+        let (Ok(family), Ok(given)) = (Family::new(&given), given.repeatable()) else {
+            return report;
+        };
+        let texts = self.crd_texts(&given);
+        let contents: Vec<_> = texts.iter().filter_map(|it| Content::read(0, it).ok()).collect();
+        let mut lab = Lab {
+            checker: self,
+            given,
+            inventor: Inventor::new(family),
+            meter: Meter::new(settings),
+            crds: contents.iter().flat_map(Content::objects).collect(),
+            steers: false,
+            done: HashSet::new(),
+            route: Vec::new(),
+            cancellation: None,
+        };
+        lab.explore(&mut report.diagnostics);
+        report
+            .diagnostics
+            .extend(lab.cancellation.iter().flat_map(|it| Report::from(it).diagnostics));
+        report.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        report.coverage = Some(lab.meter.finish(&release.sources()));
+        report
+    }
+
+    /// The CRDs of the cluster and of the release, which a render of one template lacks.
+    fn crd_texts(&self, given: &ReleaseBuilder) -> Vec<String> {
+        let mut texts: Vec<_> = self.crds.iter().map(|file| file.1.clone()).collect();
+        if let Ok(release) = given.render() {
+            let rendered =
+                release.manifests().iter().filter(|it| it.kind() == "CustomResourceDefinition");
+            texts.extend(rendered.map(|manifest| manifest.text().to_owned()));
+            texts
+                .extend(release.crds().iter().map(|it| String::from_utf8_lossy(it.bytes()).into()));
+        }
+        texts
+    }
+}
+
+impl Lab<'_> {
+    /// Adds to the findings of the plain check.
+    fn explore(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        self.meter.allow(SEARCH_SHARE);
+        let Some(start) = self.start(diagnostics) else { return };
+        self.steers = true;
+        let suspicions = Search::run(self, &start);
+        self.steers = false;
+        self.meter.allow(100);
+
+        let identity = |it: &Diagnostic| match &it.location {
+            Some(place) => (it.code, Some(place.file.clone()), place.line),
+            None => (it.code, it.field.clone(), 0),
+        };
+        let mut known: HashSet<_> = diagnostics.iter().map(identity).collect();
+        let plain = diagnostics.len();
+        let faults = suspicions.iter().filter_map(|suspicion| self.judge(suspicion, &start));
+        let mut faults: Vec<_> = faults.collect();
+        faults.sort_by_key(|it| it.reproduce.as_ref().map(Vec::len));
+        diagnostics.extend(faults.into_iter().filter(|it| known.insert(identity(it))));
+        diagnostics[plain..]
+            .sort_by_key(|it| it.location.as_ref().map(|at| (at.file.clone(), at.line)));
+    }
+
+    /// The changes without which the chart refuses to render, or `None` if no values can help.
+    fn start(&mut self, diagnostics: &mut [Diagnostic]) -> Option<Scenario> {
+        let unchanged = Scenario::default();
+        match self.run(&unchanged, None)?.outcome.err().map(|error| error.kind()) {
+            None | Some(ErrorKind::Template | ErrorKind::Manifest) => return Some(unchanged),
+            Some(ErrorKind::Refused) => {}
+            Some(_) => return None,
+        }
+        let mended = self.mend(unchanged, None, &[])?;
+        // A chart may ask for values. It is an error only that the user's own are refused.
+        if mended.trial.outcome.is_ok() && self.given.user_values().as_map().is_empty() {
+            for refusal in diagnostics.iter_mut().filter(|it| it.code == Code::RenderFailed) {
+                refusal.severity = Severity::Note;
+                refusal.notes.push("exploration went on with values of its own".to_owned());
+            }
+        }
+        Some(mended.scenario)
+    }
+}

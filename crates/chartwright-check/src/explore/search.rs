@@ -1,0 +1,145 @@
+//! Goes after each branch that no render has taken, from a scenario that came close.
+//!
+//! Only the template that holds the branch is run, which makes a large chart affordable.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::lab::Lab;
+use super::mend::Mended;
+use super::scenario::{Change, Scenario};
+use super::symptom::{Key, Symptom};
+use super::watcher::Branch;
+
+/// How many first changes are tried for one branch, and how many more may follow each.
+const MOST_TRIES: usize = 10;
+const MOST_FOLLOW_UPS: usize = 8;
+
+/// A template, under its name in the release.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Subject {
+    /// How deep among the subcharts it is.
+    pub depth: usize,
+    pub template: Rc<str>,
+}
+
+/// A symptom, with the smallest scenario that was seen to show it.
+pub(super) struct Suspicion {
+    pub subject: Subject,
+    pub scenario: Scenario,
+    pub symptom: Symptom,
+}
+
+struct Goal {
+    subject: Subject,
+    /// The branch, then those that it lies in.
+    route: Vec<Branch>,
+    from: Rc<Scenario>,
+    change: Change,
+}
+
+#[derive(Default)]
+pub(super) struct Search {
+    /// First tries come before second ones, a chart before its subcharts, and few changes before many.
+    goals: BTreeMap<[usize; 4], Goal>,
+    goals_made: usize,
+    /// The first changes tried for each branch, each with whether its scenario rendered.
+    tried: HashMap<Branch, Vec<(Change, bool)>>,
+    suspicions: BTreeMap<(Subject, Key), Suspicion>,
+}
+
+impl Search {
+    /// Searches from a scenario that every other then builds on.
+    pub fn run(lab: &mut Lab<'_>, start: &Scenario) -> Vec<Suspicion> {
+        let mut search = Search::default();
+        let mut seeds = Vec::new();
+        for member in &lab.inventor.family.members {
+            let scenario =
+                member.switches.iter().fold(start.clone(), |all, it| all.with(it.clone()));
+            let subject =
+                |name: String| Subject { depth: member.section.0.len(), template: name.into() };
+            seeds.extend(member.templates().map(|name| (subject(name), scenario.clone())));
+        }
+        for (subject, scenario) in seeds {
+            let aims = scenario.changes.clone();
+            if let Some(mended) = lab.mend(scenario, Some(&subject.template), &aims) {
+                search.harvest(lab, &subject, &mended);
+            }
+        }
+        while let Some((_, goal)) = search.goals.pop_first() {
+            if !lab.done.contains(&goal.route[0]) {
+                search.pursue(lab, goal);
+            }
+        }
+        let mut suspicions: Vec<_> = search.suspicions.into_values().collect();
+        suspicions.sort_by_key(|it| (it.subject.depth, it.scenario.changes.len()));
+        suspicions
+    }
+
+    fn pursue(&mut self, lab: &mut Lab<'_>, Goal { subject, route, from, change }: Goal) {
+        let mut scenario = from.with(change.clone());
+        let mut aims = vec![change];
+        lab.route.clone_from(&route);
+        for _ in 0..=MOST_FOLLOW_UPS {
+            let Some(mended) = lab.mend(scenario, Some(&subject.template), &aims) else { return };
+            self.harvest(lab, &subject, &mended);
+            if mended.trial.taken.contains(&route[0]) {
+                lab.done.insert(route[0]);
+                return;
+            }
+            // The condition needs more, or the change has closed a block on the way to it.
+            let turns = route
+                .iter()
+                .flat_map(|branch| mended.trial.turns.iter().filter(|it| it.route[0] == *branch));
+            let is_new = |change: &&Change| {
+                !mended.scenario.changes.contains(change)
+                    && !aims.iter().any(|aim| change.replaces(aim))
+            };
+            let Some(change) = turns.flat_map(|turn| &turn.changes).find(is_new) else { break };
+            scenario = mended.scenario.with(change.clone());
+            aims.push(change.clone());
+        }
+        if lab.meter.has_reached(route[0]) {
+            lab.done.insert(route[0]);
+        }
+    }
+
+    fn harvest(&mut self, lab: &mut Lab<'_>, subject: &Subject, mended: &Mended) {
+        let Mended { scenario, trial, stumbles } = mended;
+        let stumbles = stumbles.iter().map(|(scenario, symptom)| (scenario, symptom));
+        for (scenario, symptom) in trial.symptoms.iter().map(|it| (scenario, it)).chain(stumbles) {
+            let key = (subject.clone(), symptom.key.clone());
+            if self
+                .suspicions
+                .get(&key)
+                .is_none_or(|it| it.scenario.changes.len() > scenario.changes.len())
+            {
+                let (subject, scenario, symptom) =
+                    (subject.clone(), scenario.clone(), symptom.clone());
+                self.suspicions.insert(key, Suspicion { subject, scenario, symptom });
+            }
+        }
+
+        // A branch whose output was never checked is worth reaching again.
+        let has_rendered = trial.outcome.is_ok();
+        if has_rendered {
+            lab.done.extend(&trial.taken);
+        }
+        let from = Rc::new(scenario.clone());
+        for turn in &trial.turns {
+            let tried = self.tried.entry(turn.route[0]).or_default();
+            for change in turn.changes.iter().filter(|it| !scenario.changes.contains(it)) {
+                let is_tried = tried.iter().any(|it| it.0 == *change && it.1 >= has_rendered);
+                if is_tried || tried.len() == MOST_TRIES {
+                    continue;
+                }
+                let rank = [tried.len(), subject.depth, scenario.changes.len(), self.goals_made];
+                tried.push((change.clone(), has_rendered));
+                self.goals_made += 1;
+                let (subject, route, change) =
+                    (subject.clone(), turn.route.clone(), change.clone());
+                self.goals.insert(rank, Goal { subject, route, from: from.clone(), change });
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! How each value of a running template follows from the chart's values.
+//!
+//! The engine carries an origin with every value. Here the origin names a term.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use chartwright_template::{Data, Map, Value};
+use chartwright_yaml::Origin;
+
+use super::path::{Path, Step};
+
+/// The source number of the origins that name terms.
+const TERMS: u32 = 0xF000_0000;
+/// Bounds the memory. What a render computes after so many terms is not followed.
+pub(super) const MOST_TERMS: usize = 1 << 19;
+
+pub(super) type TermId = usize;
+
+#[derive(Clone, Copy)]
+pub(super) enum Selector<'a> {
+    Key(&'a [u8]),
+    Index(usize),
+}
+
+#[derive(Clone)]
+pub(super) enum Term<'a> {
+    /// One of the chart's values, or one that it lacks. Only the root has no place.
+    Given {
+        place: Option<(TermId, Selector<'a>)>,
+        held: Value<'a>,
+    },
+    Call {
+        name: &'a [u8],
+        arguments: Range<usize>,
+    },
+    /// `and` or `or`, of which both sides were evaluated.
+    Logic {
+        is_or: bool,
+        sides: Range<usize>,
+    },
+    /// What `include` or `tpl` wrote, by the decisions taken and the values printed meanwhile.
+    Output {
+        decisions: Range<usize>,
+        printed: Range<usize>,
+    },
+    /// `.Release.IsUpgrade`, or with `false` its opposite.
+    Upgrade(bool),
+}
+
+#[derive(Default)]
+pub(super) struct Terms<'a> {
+    /// Each with its carrier: the given value of which it is another form, if there is one.
+    terms: Vec<(Term<'a>, Option<TermId>)>,
+    operands: Vec<Value<'a>>,
+    /// A subchart's `.Values` has no origin, so maps are known by their identity too.
+    maps: HashMap<usize, TermId>,
+}
+
+impl<'a> Terms<'a> {
+    /// Gives every value a term.
+    pub fn label(&mut self, values: Map<'a>) {
+        let root = Value::from(values);
+        let mut pending = vec![root.with_origin(self.given(None, root))];
+        while let Some(value) = pending.pop() {
+            let Some(id) = self.id(value) else { continue };
+            let mut labelled = |terms: &mut Self, selector, item: Value<'a>| {
+                let item = item.with_origin(terms.given(Some((id, selector)), item));
+                pending.extend(matches!(item.data, Data::Map(_) | Data::List(_)).then_some(item));
+                item
+            };
+            match value.data {
+                Data::Map(map) if *self.maps.entry(map.id()).or_insert(id) == id => {
+                    for (key, item) in map.iter() {
+                        map.insert(key, labelled(self, Selector::Key(key), item));
+                    }
+                }
+                Data::List(list) => {
+                    for (index, slot) in list.slots().iter().enumerate() {
+                        slot.set(labelled(self, Selector::Index(index), slot.get()));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn given(&mut self, place: Option<(TermId, Selector<'a>)>, held: Value<'a>) -> Origin {
+        self.add(Term::Given { place, held }, Some(self.terms.len()))
+    }
+
+    pub fn add(&mut self, term: Term<'a>, carrier: Option<TermId>) -> Origin {
+        if self.terms.len() == MOST_TERMS {
+            return Origin::NONE;
+        }
+        self.terms.push((term, carrier));
+        Origin::new(TERMS, self.terms.len() as u32 - 1)
+    }
+
+    pub fn keep(&mut self, values: &[Value<'a>]) -> Range<usize> {
+        let start = self.operands.len();
+        if start + values.len() <= 4 * MOST_TERMS {
+            self.operands.extend_from_slice(values);
+        }
+        start..self.operands.len()
+    }
+
+    pub fn len(&self) -> usize {
+        self.terms.len()
+    }
+
+    pub fn operands(&self, range: &Range<usize>) -> &[Value<'a>] {
+        &self.operands[range.clone()]
+    }
+
+    pub fn id(&self, value: Value<'a>) -> Option<TermId> {
+        if value.origin.source != TERMS {
+            return self.maps.get(&value.as_map()?.id()).copied();
+        }
+        let id = value.origin.offset as usize;
+        match (&self.terms.get(id)?.0, value.as_str()) {
+            // In a `range`, an entry's key has the origin of its value.
+            (Term::Given { held, .. }, Some(text)) if held.as_str() != Some(text) => None,
+            _ => Some(id),
+        }
+    }
+
+    pub fn term(&self, id: TermId) -> &Term<'a> {
+        &self.terms[id].0
+    }
+
+    pub fn carrier(&self, value: Value<'a>) -> Option<TermId> {
+        self.terms[self.id(value)?].1
+    }
+
+    /// What a given value was before any template ran.
+    pub fn held(&self, id: TermId) -> Value<'a> {
+        match self.term(id) {
+            Term::Given { held, .. } => *held,
+            _ => Value::NIL,
+        }
+    }
+
+    pub fn path(&self, mut id: TermId) -> Path {
+        let mut steps = Vec::new();
+        while let Term::Given { place: Some((parent, selector)), .. } = self.term(id) {
+            steps.push(match selector {
+                Selector::Key(key) => Step::Key(String::from_utf8_lossy(key).into()),
+                Selector::Index(index) => Step::Index(*index),
+            });
+            id = *parent;
+        }
+        steps.reverse();
+        Path(steps)
+    }
+}

@@ -1,0 +1,274 @@
+//! The tracer that notes what each condition depends on, and what each value is used for.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use chartwright_template::trace::Site;
+use chartwright_template::{Data, Map, Template, Tracer, Value};
+use chartwright_yaml::Origin;
+
+use super::terms::{MOST_TERMS, Selector, Term, TermId, Terms};
+
+/// One of the two ways through an `if`, `with` or `range`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Branch {
+    pub source: u32,
+    pub node: u32,
+    pub enters: bool,
+}
+
+impl Branch {
+    pub fn opposite(self) -> Branch {
+        Branch { enters: !self.enters, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Decision<'a> {
+    pub taken: Branch,
+    pub condition: Value<'a>,
+    /// The decision whose block was running.
+    pub outer: Option<usize>,
+}
+
+/// What templates did with a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Uses {
+    /// It was printed or given to a function, rather than only tested.
+    pub is_consumed: bool,
+    /// It was blank then, and nothing stood in for it.
+    pub is_missed: bool,
+    pub is_serialized: bool,
+    pub is_number: bool,
+    pub is_version: bool,
+    /// It was null, absent, or an empty text, list or map.
+    pub is_vacant: bool,
+    pub is_collection: bool,
+}
+
+impl Uses {
+    /// Adds the uses of one term of the value, which `held` this.
+    pub fn add(&mut self, more: Uses, held: Value<'_>) {
+        self.is_consumed |= more.is_consumed;
+        self.is_missed |= more.is_missed;
+        self.is_serialized |= more.is_serialized;
+        self.is_number |= more.is_number;
+        self.is_version |= more.is_version;
+        self.is_vacant = is_vacant(held);
+        self.is_collection = matches!(held.data, Data::List(_) | Data::Map(_));
+    }
+}
+
+/// `false` and zero are answers, unlike the other blank values.
+fn is_vacant(value: Value<'_>) -> bool {
+    !value.is_true() && !matches!(value.data, Data::Bool(_) | Data::Int(..) | Data::Float(_))
+}
+
+#[derive(Default)]
+pub(super) struct Watcher<'a> {
+    pub terms: Terms<'a>,
+    pub templates: Vec<(u32, &'a Template)>,
+    pub decisions: Vec<Decision<'a>>,
+    /// The decisions whose blocks are running, or were when an error came.
+    pub open: Vec<Option<usize>>,
+    pub uses: BTreeMap<TermId, Uses>,
+    /// The texts that given values were compared with.
+    pub compared: Vec<(TermId, &'a [u8])>,
+    /// Where each piece of template text that was written starts.
+    pub texts: HashSet<(u32, u32)>,
+    /// The given values of which one caused the error.
+    pub suspects: Vec<TermId>,
+    printed: Vec<Value<'a>>,
+    /// For each running `include` or `tpl`, how many decisions and printed values came before.
+    captures: Vec<(usize, usize)>,
+}
+
+impl<'a> Watcher<'a> {
+    fn uses_of(&mut self, value: Value<'a>) -> Option<&mut Uses> {
+        Some(self.uses.entry(self.terms.carrier(value)?).or_default())
+    }
+
+    fn consume(&mut self, value: Value<'a>) {
+        if let Some(carrier) = self.terms.carrier(value) {
+            let uses = self.uses.entry(carrier).or_default();
+            uses.is_consumed = true;
+            uses.is_missed |= is_vacant(self.terms.held(carrier)) && !value.is_true();
+        }
+    }
+
+    fn note_uses(&mut self, name: &str, arguments: &[Value<'a>]) {
+        for &argument in arguments {
+            if !only_tests(name) {
+                self.consume(argument);
+            }
+            let Some(uses) = self.uses_of(argument) else { continue };
+            uses.is_serialized |= name.ends_with("Yaml") || name.ends_with("Json");
+            uses.is_version |= name.starts_with("semver");
+            uses.is_number |= matches!(
+                name,
+                "int"
+                    | "int64"
+                    | "float64"
+                    | "add"
+                    | "sub"
+                    | "mul"
+                    | "div"
+                    | "lt"
+                    | "le"
+                    | "gt"
+                    | "ge"
+            );
+        }
+        if matches!(name, "eq" | "ne")
+            && self.compared.len() < MOST_TERMS
+            && let Some(carrier) = arguments.iter().find_map(|&it| self.terms.carrier(it))
+        {
+            let constants = arguments.iter().filter(|&&it| self.terms.id(it).is_none());
+            self.compared.extend(constants.filter_map(|it| Some((carrier, it.as_str()?))));
+        }
+    }
+
+    /// The term of what `index`, `get` or `dig` asked a given map for and did not find.
+    fn missing_entry(&mut self, name: &str, arguments: &[Value<'a>]) -> Option<Origin> {
+        let (("index" | "get", [map, keys @ ..]) | ("dig", [keys @ .., _, map])) =
+            (name, arguments)
+        else {
+            return None;
+        };
+        let mut value = *map;
+        for key in keys {
+            let (owner, key) = (self.terms.carrier(value)?, key.as_str()?);
+            let found = value.as_map().and_then(|map| map.get(key));
+            value = found.unwrap_or_else(|| {
+                Value::NIL
+                    .with_origin(self.terms.given(Some((owner, Selector::Key(key))), Value::NIL))
+            });
+        }
+        let sides = self.terms.keep(&[value]);
+        let term = Term::Call { name: b"default", arguments: sides };
+        Some(self.terms.add(term, self.terms.carrier(value)))
+    }
+}
+
+/// Whether a function takes a blank argument in its stride.
+fn only_tests(name: &str) -> bool {
+    let tests = ["not", "empty", "eq", "ne", "len", "has", "hasKey", "kindIs", "typeIs", "kindOf"];
+    let passes = ["default", "coalesce", "ternary", "dict", "list", "set", "include", "typeOf"];
+    tests.contains(&name) || passes.contains(&name) || name.starts_with("merge")
+}
+
+impl<'a> Tracer<'a> for Watcher<'a> {
+    fn values_merged(&mut self, values: Map<'a>) {
+        self.terms.label(values);
+    }
+
+    fn added(&mut self, source: u32, template: &'a Template) {
+        self.templates.push((source, template));
+    }
+
+    fn run_started(&mut self) {
+        self.printed.clear();
+    }
+
+    fn branched(&mut self, site: Site, node: u32, condition: Value<'a>, enters: bool) {
+        self.uses_of(condition);
+        let has_room = self.decisions.len() < MOST_TERMS;
+        let outer = self.open.last().copied().flatten();
+        self.open.push(has_room.then_some(self.decisions.len()));
+        let taken = Branch { source: site.source, node, enters };
+        self.decisions.extend(has_room.then_some(Decision { taken, condition, outer }));
+    }
+
+    fn branch_ended(&mut self) {
+        self.open.pop();
+    }
+
+    fn selected(&mut self, owner: Value<'a>, key: &'a [u8], value: Value<'a>) -> Origin {
+        match (self.terms.id(value), self.terms.carrier(owner), key) {
+            // What is nothing has every field, and hands its own origin on.
+            (Some(_), ..) if !owner.is_nil() => value.origin,
+            (_, Some(owner), _) => self.terms.given(Some((owner, Selector::Key(key))), value),
+            (_, None, b"IsUpgrade" | b"IsInstall") => {
+                self.terms.add(Term::Upgrade(key == b"IsUpgrade"), None)
+            }
+            _ => Origin::NONE,
+        }
+    }
+
+    fn joined(&mut self, is_or: bool, earlier: Value<'a>, next: Value<'a>) -> Origin {
+        self.uses_of(earlier);
+        let carrier = self.terms.carrier(next).or(self.terms.carrier(earlier).filter(|_| is_or));
+        let sides = self.terms.keep(&[earlier, next]);
+        self.terms.add(Term::Logic { is_or, sides }, carrier)
+    }
+
+    fn called(
+        &mut self,
+        _: Site,
+        name: &'a [u8],
+        arguments: &[Value<'a>],
+        result: Value<'a>,
+    ) -> Origin {
+        let word = str::from_utf8(name).unwrap_or_default();
+        let is_lookup = matches!(word, "index" | "get" | "dig" | "first" | "last" | "include");
+        if is_lookup && self.terms.id(result).is_some() || matches!(word, "dict" | "set") {
+            return result.origin;
+        }
+        if let Some(origin) = self.missing_entry(word, arguments) {
+            return origin;
+        }
+        // The second argument of `tpl` is only its context.
+        let arguments =
+            if word == "tpl" { &arguments[..arguments.len().min(1)] } else { arguments };
+        if word != "Has" && arguments.iter().all(|&it| self.terms.id(it).is_none()) {
+            return result.origin;
+        }
+        self.note_uses(word, arguments);
+        let mut carriers = arguments.iter().filter_map(|&it| self.terms.carrier(it));
+        let carrier = match result.data {
+            Data::Bool(_) => None,
+            _ if matches!(word, "list" | "len" | "append" | "prepend") => None,
+            Data::Map(_) if word != "default" => self.terms.carrier(result).or(carriers.next()),
+            _ => self.terms.carrier(result).or(carriers.next_back()),
+        };
+        let arguments = self.terms.keep(arguments);
+        self.terms.add(Term::Call { name, arguments }, carrier)
+    }
+
+    fn wrote_text(&mut self, text: Site, _: usize) {
+        self.texts.insert((text.source, text.start));
+    }
+
+    fn printed(&mut self, _: Site, value: Value<'a>, _: Range<usize>) {
+        self.consume(value);
+        if !self.captures.is_empty()
+            && self.terms.id(value).is_some()
+            && self.printed.len() < MOST_TERMS
+        {
+            self.printed.push(value);
+        }
+    }
+
+    fn capture_started(&mut self) {
+        self.captures.push((self.decisions.len(), self.printed.len()));
+    }
+
+    fn captured(&mut self, _: usize, _: &'a [u8]) -> Origin {
+        let Some((first_decision, first_printed)) = self.captures.pop() else {
+            return Origin::NONE;
+        };
+        let printed = self.printed.split_off(first_printed);
+        let carrier = if let [only] = printed[..] { self.terms.carrier(only) } else { None };
+        let (decisions, printed) =
+            (first_decision..self.decisions.len(), self.terms.keep(&printed));
+        self.terms.add(Term::Output { decisions, printed }, carrier)
+    }
+
+    fn kept(&mut self, string: Value<'a>, _: &[Range<usize>], _: &'a [u8]) -> Origin {
+        string.origin
+    }
+
+    fn failed_on(&mut self, suspects: &[Value<'a>]) {
+        self.suspects = suspects.iter().filter_map(|&it| self.terms.carrier(it)).collect();
+    }
+}
