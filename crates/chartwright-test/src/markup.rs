@@ -16,5 +16,6 @@ pub(crate) fn render(name: &str, template: &str, context: Value) -> String {
     let page = page.expect("the templates are fixed and tested");
     // XML has no way to write these, not even as references.
     let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    page.replace(is_forbidden, "\u{fffd}")
+    // A slash needs no escape, and people search these files for paths.
+    page.replace(is_forbidden, "\u{fffd}").replace("&#x2f;", "/")
 }

@@ -75,11 +75,12 @@ impl Rendered {
         self.assert_passes(&Checker::new())
     }
 
-    /// Asserts that the objects are valid, and that on the cluster which `file` describes every pod
-    /// is placed and every claim bound.
+    /// Asserts that the objects are valid, and that on `cluster` every pod is placed and every claim
+    /// bound. As for `render check --cluster`, it is a file, or `minikube`, `kind` or `cloud`.
     #[track_caller]
-    pub fn assert_fits(&self, file: impl AsRef<Path>) -> &Self {
-        self.assert_passes(&Checker::new().cluster(or_panic(read_cluster(file.as_ref()))))
+    pub fn assert_fits(&self, cluster: impl AsRef<Path>) -> &Self {
+        let cluster = or_panic(read_cluster(cluster.as_ref(), Path::to_owned));
+        self.assert_passes(&Checker::new().cluster(cluster))
     }
 
     #[track_caller]

@@ -13,8 +13,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes a file that the user named, which may be a link or a device such as `/dev/stdout`.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = if path.exists() && !path.is_file() {
-        fs::write(path, bytes)
+    // `/dev/stdout` may well lead to a plain file, which others are writing too.
+    let is_stream =
+        path.exists() && !path.is_file() || path.starts_with("/dev") && path.is_symlink();
+    let written = if is_stream {
+        fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes))
     } else {
         replace(path.canonicalize().as_deref().unwrap_or(path), bytes)
     };

@@ -2,6 +2,7 @@
 
 mod embedding;
 mod golden;
+mod manual;
 mod matrix;
 mod stories;
 mod typed;

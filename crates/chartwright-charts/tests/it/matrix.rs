@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chartwright::{Chart, Release, Values};
+use chartwright::{Chart, Release, ReleaseBuilder, Values};
+use chartwright_test::Rendered;
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -54,8 +55,16 @@ impl Case {
     }
 
     pub fn render_chart(&self, chart: &Chart) -> Release {
-        let release = chart.release("demo").namespace("apps");
-        release.values(self.values.clone()).render().expect(&self.id)
+        self.settings(chart).render().expect(&self.id)
+    }
+
+    pub fn under_test(id: &str) -> Rendered {
+        let case = Case::named(id);
+        chartwright_test::render(case.settings(&case.chart()))
+    }
+
+    fn settings(&self, chart: &Chart) -> ReleaseBuilder {
+        chart.release("demo").namespace("apps").values(self.values.clone())
     }
 
     /// What `render template` prints.

@@ -5,7 +5,7 @@ use chartwright_check::{Checker, Cluster, Code, Report};
 use k8s_openapi::Resource;
 use k8s_openapi::api::apps::v1::StatefulSet;
 use k8s_openapi::api::core::v1::{
-    PersistentVolume, PersistentVolumeClaim, PersistentVolumeClaimSpec, PodAntiAffinity,
+    PersistentVolume, PersistentVolumeClaim, PersistentVolumeClaimSpec,
 };
 use k8s_openapi::api::storage::v1::StorageClass;
 use pretty_assertions::assert_eq;
@@ -14,6 +14,9 @@ use serde::de::DeserializeOwned;
 use crate::matrix::Case;
 
 const CHARTS: &[&str] = chartwright_charts::NAMES;
+const SERVERS: &str = "demo-consul-server";
+const REQUIRED: &str = "..podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0]";
+const PREFERRED: &str = "..podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[0]";
 
 fn first<T: Resource + DeserializeOwned>(release: &Release) -> Option<T> {
     let manifest = release.manifests().iter().find(|manifest| manifest.kind() == T::KIND)?;
@@ -23,11 +26,6 @@ fn first<T: Resource + DeserializeOwned>(release: &Release) -> Option<T> {
 fn claim(release: &Release) -> PersistentVolumeClaimSpec {
     let template = || first::<StatefulSet>(release)?.spec.volume_claim_templates?.pop();
     first::<PersistentVolumeClaim>(release).or_else(template).unwrap().spec.unwrap()
-}
-
-fn anti_affinity(case: &str) -> Option<PodAntiAffinity> {
-    let servers: StatefulSet = first(&Case::named(case).render()).unwrap();
-    servers.spec.template.spec.unwrap().affinity?.pod_anti_affinity
 }
 
 fn check(release: &Release, cluster: &str) -> Report {
@@ -46,40 +44,38 @@ fn bindings(report: &Report) -> Vec<String> {
 
 #[test]
 fn by_default_servers_require_a_node_each() {
-    let rules = anti_affinity("consul/default").unwrap();
-    let term = &rules.required_during_scheduling_ignored_during_execution.unwrap()[0];
-    let labels = term.label_selector.clone().unwrap().match_labels.unwrap();
-    assert_eq!(term.topology_key, "kubernetes.io/hostname");
-    assert_eq!(labels["app.kubernetes.io/instance"], "demo");
-    assert_eq!(labels["app.kubernetes.io/component"], "server");
+    let rendered = Case::under_test("consul/default");
+    rendered
+        .assert_fits("cloud")
+        .object("StatefulSet", SERVERS)
+        .assert_eq(&format!("{REQUIRED}.topologyKey"), "kubernetes.io/hostname")
+        .assert_eq(&format!("{REQUIRED}..['app.kubernetes.io/instance']"), "demo")
+        .assert_eq(&format!("{REQUIRED}..['app.kubernetes.io/component']"), "server");
 
-    let release = Case::named("consul/default").render();
-    let report = check(&release, "minikube");
+    let report = check(rendered.release(), "minikube");
     assert_eq!(report.placement().unwrap().pending_pods["StatefulSet/demo-consul-server"], 2);
     assert_eq!(codes(&report), [Code::UnschedulablePod]);
-    assert_eq!(codes(&check(&release, "cloud")), []);
 }
 
 #[test]
 fn on_minikube_servers_only_prefer_to_be_apart() {
-    let rules = anti_affinity("consul/minikube").unwrap();
-    let term = &rules.preferred_during_scheduling_ignored_during_execution.unwrap()[0];
-    assert_eq!(rules.required_during_scheduling_ignored_during_execution, None);
-    assert_eq!(
-        (term.weight, term.pod_affinity_term.topology_key.as_str()),
-        (100, "kubernetes.io/hostname")
-    );
-    assert_eq!(codes(&check(&Case::named("consul/minikube").render(), "minikube")), []);
+    Case::under_test("consul/minikube")
+        .assert_fits("minikube")
+        .object("StatefulSet", SERVERS)
+        .assert_absent(REQUIRED)
+        .assert_eq(&format!("{PREFERRED}.weight"), 100)
+        .assert_eq(&format!("{PREFERRED}.podAffinityTerm.topologyKey"), "kubernetes.io/hostname");
 }
 
 #[test]
 fn affinity_can_be_a_map_or_nothing() {
-    let rules = anti_affinity("consul/affinity-map").unwrap();
-    let term = &rules.required_during_scheduling_ignored_during_execution.unwrap()[0];
-    let labels = term.label_selector.clone().unwrap().match_labels.unwrap();
-    assert_eq!(term.topology_key, "topology.kubernetes.io/zone");
-    assert_eq!(labels["app.kubernetes.io/instance"], "demo");
-    assert_eq!(anti_affinity("consul/no-affinity"), None);
+    Case::under_test("consul/affinity-map")
+        .object("StatefulSet", SERVERS)
+        .assert_eq(&format!("{REQUIRED}.topologyKey"), "topology.kubernetes.io/zone")
+        .assert_eq(&format!("{REQUIRED}..['app.kubernetes.io/instance']"), "demo");
+    Case::under_test("consul/no-affinity")
+        .object("StatefulSet", SERVERS)
+        .assert_absent("..affinity");
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! The `render` program, run as a user would.
 
 mod check;
+mod manual;
 mod pipelines;
 mod placement_manual;
+mod project;
 mod recorded_cases;
+mod suites;
 mod template;

@@ -1,56 +1,6 @@
 //! The commands and flags that other tools use, as far as they need no server.
 
-use std::fs;
-use std::process::Command;
-
-use tempfile::TempDir;
-
-struct Project(TempDir);
-
-impl Project {
-    /// A folder with the chart `app`, which has one manifest and one hook.
-    fn new() -> Self {
-        let project = Self(TempDir::new().unwrap());
-        let maps = "kind: ConfigMap\nmetadata: {name: {{ .Release.Name }}}\n---\n\
-            kind: Pod\nmetadata: {name: probe, annotations: {helm.sh/hook: test}}";
-        project.write("app/Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n");
-        project.write("app/templates/all.yaml", maps);
-        project
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    /// The exit status, standard output and standard error.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let ended = Command::new(env!("CARGO_BIN_EXE_render"))
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .env_remove("RENDER_HELM_VERSION")
-            .env("HELM_REPOSITORY_CONFIG", "repositories.yaml")
-            .output()
-            .unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (ended.status.code().unwrap(), text(ended.stdout), text(ended.stderr))
-    }
-
-    fn prints(&self, arguments: &str) -> String {
-        let (status, output, errors) = self.run(arguments);
-        assert_eq!(status, 0, "{arguments}: {errors}");
-        output
-    }
-
-    fn refuses(&self, arguments: &str, words: &str) {
-        let (status, output, errors) = self.run(arguments);
-        assert!(
-            status == 1 && output.is_empty() && errors.contains(words),
-            "{arguments}: {output}{errors}"
-        );
-    }
-}
+use crate::project::Project;
 
 #[test]
 fn version_answers_every_clients_form() {
@@ -131,6 +81,14 @@ fn a_batch_prints_what_template_does_and_fails_if_one_release_does() {
     project.refuses("batch fleet.yaml --deny-warnings", "--check");
     project.refuses("batch fleet.yaml --shard 2/2 --check --cluster kind", "has no `apiVersion`");
     project.refuses("batch fleet.yaml --username a --password b", "name no host");
+}
+
+#[test]
+fn a_batch_files_its_releases_under_the_namespace_that_they_get() {
+    let project = Project::new();
+    project.write("fleet.yaml", "releases: [{name: a, chart: app}]");
+    project.prints("batch fleet.yaml -n prod --output-dir out");
+    assert!(project.read("out/prod/a/app/templates/all.yaml").contains("name: a"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chartwright::Chart;
 use chartwright_check::{Checker, Cluster, Code, Diagnostic, Severity};
@@ -42,12 +42,8 @@ impl ClusterCheck {
 
     pub fn fits(parameters: &Fields<'_>) -> Result<Self> {
         let name = parameters.required("cluster")?;
-        let cluster = match Cluster::preset(name.text()?) {
-            Some(preset) => preset,
-            None => {
-                read_cluster(&name.source.neighbour(name.text()?)).map_err(|it| name.error(it))?
-            }
-        };
+        let cluster = read_cluster(Path::new(name.text()?), |file| name.source.neighbour(file));
+        let cluster = cluster.map_err(|error| name.error(error))?;
         let valid = Self::valid(parameters)?;
         Ok(Self {
             checker: Box::new(valid.checker.cluster(cluster)),
@@ -108,9 +104,16 @@ impl ClusterCheck {
     }
 }
 
-pub(crate) fn read_cluster(file: &Path) -> Result<Cluster> {
-    Cluster::parse(&files::read(file)?)
-        .map_err(|error| Error::at_line(file, error.line, error.message))
+/// The preset of this name, or else the file that `locate` makes of it.
+pub(crate) fn read_cluster(name: &Path, locate: impl FnOnce(&Path) -> PathBuf) -> Result<Cluster> {
+    if let Some(preset) = name.to_str().and_then(Cluster::preset) {
+        return Ok(preset);
+    }
+    let (file, presets) = (locate(name), Cluster::PRESETS.join(", "));
+    let text = files::read(&file).map_err(|error| {
+        Error::new(format!("{error}; a cluster is a file, or one of {presets}"))
+    })?;
+    Cluster::parse(&text).map_err(|error| Error::at_line(&file, error.line, error.message))
 }
 
 fn with_crds(checker: Checker, chart: &Chart) -> Checker {

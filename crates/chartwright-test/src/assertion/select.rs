@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::mismatch::Mismatch;
 use crate::output::{File, Output};
 use crate::path::Path;
-use crate::suite::{Field, Fields, Scope, TemplateName};
+use crate::suite::{Field, Fields, Scope, TemplateName, suggestion};
 use crate::yaml;
 
 #[derive(Clone, Debug, Default)]
@@ -102,8 +102,7 @@ impl Selection {
         }
         let is_rendered = |name: &&TemplateName| output.files.iter().any(|file| name.is(file.name));
         if let Some(name) = self.templates.iter().find(|name| !is_rendered(name)) {
-            let why = format!("template \"{name}\" does not exist or is not selected in the suite");
-            return Err(Mismatch::new(why).into());
+            return Err(not_rendered(name, output).into());
         }
         let is_named = |file: &&File<'_>| self.templates.iter().any(|name| name.is(file.name));
         Ok(output.files.iter().filter(is_named).collect())
@@ -130,6 +129,26 @@ impl Selection {
             (None, None) => Ok(all.collect()),
         }
     }
+}
+
+fn not_rendered(name: &TemplateName, output: &Output<'_>) -> Mismatch {
+    let name = name.to_string();
+    let hint = match output.chart.check_dependencies() {
+        Err(missing) if name.contains("/charts/") => {
+            format!("; {}; run `render dependency build`", missing.message())
+        }
+        _ => {
+            let (folder, file) = name.rsplit_once('/').unwrap_or_default();
+            let beside = output
+                .files
+                .iter()
+                .filter_map(|it| it.name.strip_prefix(folder)?.strip_prefix('/'));
+            suggestion(file, &Vec::from_iter(beside))
+        }
+    };
+    Mismatch::new(format!(
+        "template \"{name}\" does not exist or is not selected in the suite{hint}"
+    ))
 }
 
 /// A negative index means all documents.

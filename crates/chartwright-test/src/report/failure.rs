@@ -67,7 +67,8 @@ impl Mismatch {
         }
         self.write_values(f, depth)?;
         if !self.origin.is_empty() {
-            write_block(f, depth, "Written by", &self.origin.join("\n"))?;
+            let title = if self.offset.is_some() { "Written by" } else { "Error" };
+            write_block(f, depth, title, &self.origin.join("\n"))?;
         }
         Ok(())
     }
@@ -99,6 +100,9 @@ fn write_diff(
     expected: &str,
     actual: &str,
 ) -> fmt::Result {
+    if expected != actual && expected.replace("\r\n", "\n") == actual.replace("\r\n", "\n") {
+        return write_block(f, depth, "Diff", "only the line endings differ: one has CRLF");
+    }
     paint_lines(f, depth, PLAIN, "Diff:")?;
     for line in diff::unified(expected, actual).lines() {
         let style = match line.chars().next() {

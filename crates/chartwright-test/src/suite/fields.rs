@@ -35,7 +35,7 @@ impl Source {
     }
 
     /// The file that the suite means by `name`.
-    pub fn neighbour(&self, name: &str) -> PathBuf {
+    pub fn neighbour(&self, name: impl AsRef<Path>) -> PathBuf {
         let folder = self.file.parent().unwrap_or(Path::new(""));
         folder.join(name).components().collect()
     }

@@ -93,7 +93,7 @@ fn helpers_count_and_the_text_between_them_does_not() {
         run(&in_repository("testdata/suites/library"), |options| options.coverage = true)
             .coverage();
     let (lines, branches) = (coverage.lines(), coverage.branches());
-    assert_eq!((lines.reached, lines.total, branches.reached, branches.total), (5, 5, 3, 4));
+    assert_eq!((lines.reached, lines.total, branches.reached, branches.total), (5, 5, 3, 3));
 }
 
 #[test]

@@ -132,3 +132,24 @@ fn errors_are_expected_in_helms_words_and_belong_to_the_file_that_it_names() {
         assert!(report.passed(), "{report}");
     }
 }
+
+#[test]
+fn a_template_that_is_not_there_gets_the_likely_cause() {
+    let suite = "tests: [{template: b.yml, asserts: [exists: {}]}, {template: charts/db/templates/a.yaml, asserts: [exists: {}]}]";
+    let chart = Scratch::new("", suite);
+    chart.write("templates/b.yaml", "");
+    chart.write(
+        "Chart.yaml",
+        "{apiVersion: v2, name: app, version: 1.0.0, dependencies: [name: db]}",
+    );
+    let report = chart.run().to_string();
+    assert!(report.contains("did you mean `b.yaml`?"), "{report}");
+    assert!(report.contains("directory: db; run `render dependency build`"), "{report}");
+}
+
+#[test]
+fn a_difference_in_line_endings_is_named() {
+    let suite = r#"tests: [asserts: [equalRaw: {value: "a: 1\nb: 2"}]]"#;
+    let report = Scratch::new("a: 1\r\nb: 2", suite).run();
+    assert!(report.to_string().contains("only the line endings differ"), "{report}");
+}
