@@ -2,6 +2,7 @@
 
 mod admission;
 mod entries;
+mod exclusives;
 mod inventory;
 mod node;
 mod node_rules;
@@ -10,9 +11,10 @@ mod resources;
 mod storage;
 mod workload;
 
+pub(super) use exclusives::{Disk, HostPort};
 pub(super) use inventory::{Domains, Inventory};
 pub(super) use node::{HOSTNAME, Labels, Node, Taint, ZONE};
 pub(super) use pod_rules::{PodTerm, Spread};
-pub(super) use resources::{HostPort, Resources};
+pub(super) use resources::Resources;
 pub(super) use storage::{ClaimSpec, Class, Mismatch, Volume};
 pub(super) use workload::{Mount, Pod, Replicas, Timing, Workload};

@@ -1,6 +1,4 @@
-//! What a pod takes up on its node: resources and host ports.
-
-use std::fmt;
+//! What a pod takes up on its node, in amounts that add up.
 
 use crate::field::Field;
 use crate::quantity::Quantity;
@@ -98,49 +96,6 @@ impl<'a> Resources<'a> {
     }
 }
 
-fn is_sidecar(init_container: Field<'_>) -> bool {
+pub(super) fn is_sidecar(init_container: Field<'_>) -> bool {
     init_container.get("restartPolicy").text() == "Always"
-}
-
-pub(crate) struct HostPort<'a> {
-    /// Where the number is written.
-    pub field: Field<'a>,
-    number: i64,
-    protocol: &'a str,
-    address: &'a str,
-}
-
-impl<'a> HostPort<'a> {
-    const EVERY_ADDRESS: &'static str = "0.0.0.0";
-
-    /// The ports that a pod holds for as long as it runs.
-    pub fn all_of(spec: Field<'a>) -> Vec<HostPort<'a>> {
-        let sidecars =
-            spec.get("initContainers").items().filter(|container| is_sidecar(*container));
-        let containers = spec.get("containers").items().chain(sidecars);
-        let key = if spec.get("hostNetwork").is_true() { "containerPort" } else { "hostPort" };
-        let ports = containers.flat_map(|container| container.get("ports").items());
-        let ports = ports.filter_map(|port| {
-            Some(HostPort {
-                field: port.get(key),
-                number: port.get(key).int().filter(|number| *number > 0)?,
-                protocol: port.get("protocol").text_or("TCP"),
-                address: port.get("hostIP").text_or(Self::EVERY_ADDRESS),
-            })
-        });
-        ports.collect()
-    }
-
-    pub fn clashes_with(&self, other: &HostPort<'_>) -> bool {
-        self.number == other.number
-            && self.protocol == other.protocol
-            && (self.address == other.address
-                || [self.address, other.address].contains(&Self::EVERY_ADDRESS))
-    }
-}
-
-impl fmt::Display for HostPort<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.protocol)
-    }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::admission::Admission;
 use super::node_rules::NodeRules;
 use super::pod_rules::PodRules;
-use super::{ClaimSpec, HostPort, Labels, Resources};
+use super::{ClaimSpec, Disk, HostPort, Labels, Resources};
 use crate::field::Field;
 use crate::object::{LONGEST_STATEFUL_SET_NAME, Object};
 
@@ -32,6 +32,7 @@ pub(crate) struct Workload<'a> {
     pub preempts: bool,
     pub requests: Resources<'a>,
     pub host_ports: Vec<HostPort<'a>>,
+    pub disks: Vec<Disk<'a>>,
     pub node_rules: NodeRules<'a>,
     pub pod_rules: PodRules<'a>,
     pub mounts: Vec<Mount<'a>>,
@@ -105,6 +106,7 @@ impl<'a> Workload<'a> {
             preempts: admission.preempts(spec),
             requests: Resources::requested(spec, &defaults, overhead),
             host_ports: HostPort::all_of(spec),
+            disks: Disk::all_of(spec),
             node_rules: NodeRules::new(spec, runtime_class, replicas == Replicas::PerNode),
             pod_rules: PodRules::new(spec, namespace, &labels),
             mounts: mounts(object, spec, namespace, in_release),

@@ -144,9 +144,12 @@ impl<'s, 'a> Attempt<'s, 'a> {
     fn obstacle(&self, node: usize, mounted: &Mounted) -> Option<Obstacle<'a>> {
         let taken_port =
             || self.workload.host_ports.iter().position(|port| self.occupancy.is_taken(port, node));
+        let taken_disk =
+            || self.workload.disks.iter().position(|disk| self.occupancy.is_attached(disk, node));
         self.fences[node]
             .or_else(|| self.neighbours.obstacle(node))
             .or_else(|| taken_port().map(Obstacle::HostPort))
+            .or_else(|| taken_disk().map(Obstacle::Disk))
             .or_else(|| self.binder.volumes_on(mounted, node).err())
             .or_else(|| {
                 self.workload.requests.lacking_in(self.occupancy.free(node)).map(Obstacle::Resource)

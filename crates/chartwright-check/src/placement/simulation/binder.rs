@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Obstacle, Refusal};
-use crate::placement::model::{
-    ClaimSpec, Class, Inventory, Mismatch, Mount, Node, Pod, Timing, Volume, ZONE,
-};
+use super::{ClaimState, Obstacle, Refusal};
+use crate::placement::model::{ClaimSpec, Inventory, Mount, Pod, Timing, Volume, ZONE};
 
 pub(crate) struct Binder<'a> {
     inventory: &'a Inventory<'a>,
@@ -27,20 +25,6 @@ pub(crate) struct Claim<'a> {
     /// The nodes of the lasting pods that mount it, one for each pod.
     pub nodes: Vec<usize>,
     is_of_release: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum ClaimState<'a> {
-    Bound(&'a Volume<'a>),
-    /// Bound already, to a volume of this name that the cluster's description leaves out.
-    BoundToUnlisted(&'a str),
-    /// A new volume, in a zone if a pod's node chose one.
-    Provisioned {
-        class: &'a Class<'a>,
-        zone: Option<&'a str>,
-    },
-    AwaitsPod(&'a Class<'a>),
-    Unbound,
 }
 
 /// The claims of one pod.
@@ -186,7 +170,9 @@ impl<'a> Binder<'a> {
         let next = self.claims.len();
         let number = *self.numbers.entry((spec.namespace, name.clone())).or_insert(next);
         if number == next {
-            let state = self.first_state(spec, &name);
+            let free =
+                self.inventory.volumes.iter().filter(|volume| self.holders[volume.id].is_none());
+            let state = ClaimState::first(spec, &name, free, self.inventory);
             if let ClaimState::Bound(volume) = state {
                 self.holders[volume.id] = Some(number);
             }
@@ -201,55 +187,6 @@ impl<'a> Binder<'a> {
         }
         self.claims[number].is_of_release |= spec.in_release;
         number
-    }
-
-    /// What becomes of a claim before any pod is placed.
-    fn first_state(&self, spec: &ClaimSpec<'a>, name: &str) -> ClaimState<'a> {
-        let class_name = self.inventory.class_name(spec);
-        let free = self.inventory.volumes.iter().filter(|volume| self.holders[volume.id].is_none());
-        let is_reserved = |volume: &Volume<'_>| volume.is_reserved_for(spec.namespace, name);
-        if let Some(volume) = free.clone().find(|volume| volume.is_bound && is_reserved(volume)) {
-            return ClaimState::Bound(volume);
-        }
-        if let Some(wanted) = spec.volume_name() {
-            let accepts = |volume: &Volume<'_>| {
-                let mut mismatches = volume.mismatches(spec, class_name);
-                is_reserved(volume)
-                    || volume.reserved_for.is_none()
-                        && mismatches.all(|kind| kind == Mismatch::Selector)
-            };
-            return match free.clone().find(|volume| volume.name == wanted && accepts(volume)) {
-                Some(volume) => ClaimState::Bound(volume),
-                None if spec.object.root.at("status.phase").text() == "Bound" => {
-                    ClaimState::BoundToUnlisted(wanted)
-                }
-                None => ClaimState::Unbound,
-            };
-        }
-        let class = self.inventory.classes.get(class_name);
-        let waits = class.is_some_and(|class| class.waits_for_pod);
-        let matching = free.filter(|volume| {
-            let mut mismatches = volume.mismatches(spec, class_name);
-            match volume.reserved_for {
-                Some(_) => {
-                    is_reserved(volume)
-                        && mismatches
-                            .all(|kind| matches!(kind, Mismatch::Class | Mismatch::Selector))
-                }
-                None => !waits && mismatches.next().is_none(),
-            }
-        });
-        let best = matching.min_by_key(|volume| {
-            (volume.access_modes.len(), !is_reserved(volume), volume.capacity)
-        });
-        match (best, class) {
-            (Some(volume), _) => ClaimState::Bound(volume),
-            (None, Some(class)) if waits => ClaimState::AwaitsPod(class),
-            (None, Some(class)) if class.provisions() => {
-                ClaimState::Provisioned { class, zone: None }
-            }
-            (None, _) => ClaimState::Unbound,
-        }
     }
 
     /// Why a claim keeps a further pod off every node.
@@ -289,17 +226,4 @@ fn stock<'a>(inventory: &'a Inventory<'a>) -> Vec<Vec<&'a Volume<'a>>> {
     let within_reach =
         |node| volumes.iter().copied().filter(|volume| volume.affinity_selects(node)).collect();
     inventory.nodes.iter().map(within_reach).collect()
-}
-
-impl ClaimState<'_> {
-    /// Whether a pod on `node` can mount the claim's volume.
-    pub fn reaches(self, node: &Node<'_>) -> bool {
-        match self {
-            ClaimState::Bound(volume) => volume.reaches(node),
-            ClaimState::Provisioned { zone: Some(zone), .. } => node.label(ZONE) == Some(zone),
-            ClaimState::Provisioned { class, zone: None } => class.allows(node),
-            ClaimState::BoundToUnlisted(_) => true,
-            ClaimState::AwaitsPod(_) | ClaimState::Unbound => false,
-        }
-    }
 }

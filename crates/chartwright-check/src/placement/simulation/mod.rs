@@ -2,6 +2,7 @@
 
 mod attempt;
 mod binder;
+mod claim_state;
 mod neighbours;
 mod occupancy;
 mod ranking;
@@ -12,7 +13,8 @@ use std::collections::BTreeMap;
 use super::model::{Inventory, Pod, Replicas, Taint, Timing, Workload};
 use crate::field::Field;
 use attempt::Attempt;
-pub(super) use binder::{Binder, Claim, ClaimState};
+pub(super) use binder::{Binder, Claim};
+pub(super) use claim_state::ClaimState;
 use occupancy::Occupancy;
 
 /// No more replicas than this are placed one by one. DaemonSets do not count.
@@ -92,6 +94,7 @@ pub(super) enum Obstacle<'a> {
     },
     Affinity(usize),
     HostPort(usize),
+    Disk(usize),
     /// The volume of this claim is out of the node's reach.
     VolumeElsewhere(usize),
     /// This claim can get no volume on the node.
@@ -103,8 +106,11 @@ pub(super) enum Obstacle<'a> {
 impl Obstacle<'_> {
     /// Whether evicting pods from the node might remove it.
     fn is_due_to_other_pods(self) -> bool {
-        use Obstacle::{AntiAffinity, HostPort, Resource, Shunned, Skew};
-        matches!(self, AntiAffinity(_) | Shunned { .. } | HostPort(_) | Resource(_) | Skew(_))
+        use Obstacle::{AntiAffinity, Disk, HostPort, Resource, Shunned, Skew};
+        matches!(
+            self,
+            AntiAffinity(_) | Shunned { .. } | HostPort(_) | Disk(_) | Resource(_) | Skew(_)
+        )
     }
 }
 

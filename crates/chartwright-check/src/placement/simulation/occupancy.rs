@@ -1,9 +1,8 @@
 //! Which pods are on which node, and what they leave free.
 
 use std::cmp::Reverse;
-use std::ptr;
 
-use crate::placement::model::{HostPort, Inventory, Pod, PodTerm, Resources, Workload};
+use crate::placement::model::{Disk, HostPort, Inventory, Pod, PodTerm, Resources, Workload};
 
 #[derive(Clone)]
 pub(super) struct Occupancy<'a> {
@@ -12,8 +11,8 @@ pub(super) struct Occupancy<'a> {
     pods: Vec<Vec<(Pod<'a>, usize)>>,
     /// For each node.
     free: Vec<Resources<'a>>,
-    /// For each node.
-    ports: Vec<Vec<&'a HostPort<'a>>>,
+    /// For each node, the workloads that hold a host port or a disk there.
+    holders: Vec<Vec<&'a Workload<'a>>>,
     /// The workloads that have both a pod somewhere and a required anti-affinity.
     shunning: Vec<&'a Workload<'a>>,
     /// For each node, the cluster's own pods that are still on it.
@@ -27,7 +26,7 @@ impl<'a> Occupancy<'a> {
             inventory,
             pods: vec![Vec::new(); inventory.workloads.len()],
             free: inventory.nodes.iter().map(|node| node.allocatable.clone()).collect(),
-            ports: vec![Vec::new(); inventory.nodes.len()],
+            holders: vec![Vec::new(); inventory.nodes.len()],
             shunning: Vec::new(),
             residents: vec![Vec::new(); inventory.nodes.len()],
         };
@@ -46,7 +45,9 @@ impl<'a> Occupancy<'a> {
         }
         self.pods[workload.id].push((pod, node));
         self.free[node].subtract(&workload.requests);
-        self.ports[node].extend(&workload.host_ports);
+        if !(workload.host_ports.is_empty() && workload.disks.is_empty()) {
+            self.holders[node].push(workload);
+        }
         if !workload.in_release {
             self.residents[node].push(pod);
         }
@@ -65,7 +66,7 @@ impl<'a> Occupancy<'a> {
         let workload = resident.workload;
         self.pods[workload.id].clear();
         self.free[node].add(&workload.requests);
-        self.ports[node].retain(|held| !workload.host_ports.iter().any(|own| ptr::eq(own, *held)));
+        self.holders[node].retain(|holder| holder.id != workload.id);
         self.residents[node].retain(|pod| pod.workload.id != workload.id);
         if !workload.pod_rules.anti_affinity.is_empty() {
             self.shunning.retain(|other| other.id != workload.id);
@@ -82,7 +83,17 @@ impl<'a> Occupancy<'a> {
     }
 
     pub fn is_taken(&self, port: &HostPort<'_>, node: usize) -> bool {
-        self.ports[node].iter().any(|held| held.clashes_with(port))
+        self.holders[node]
+            .iter()
+            .flat_map(|holder| &holder.host_ports)
+            .any(|held| held.clashes_with(port))
+    }
+
+    pub fn is_attached(&self, disk: &Disk<'_>, node: usize) -> bool {
+        self.holders[node]
+            .iter()
+            .flat_map(|holder| &holder.disks)
+            .any(|held| held.clashes_with(disk))
     }
 
     pub fn pods_of(&self, workload: &Workload<'_>) -> &[(Pod<'a>, usize)] {

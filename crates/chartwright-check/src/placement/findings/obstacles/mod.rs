@@ -81,6 +81,7 @@ impl<'a> Scene<'_, 'a> {
                 let port = &self.workload.host_ports[port];
                 (port.field, format!("host port {port}"))
             }
+            Obstacle::Disk(disk) => named(self.workload.disks[disk].name, "the disk"),
             Obstacle::VolumeElsewhere(claim) | Obstacle::NoVolume(claim) => {
                 let claim = &self.outcome.binder.claims[claim];
                 (self.mount_of(claim), format!("claim {}", quoted(&claim.name)))
@@ -121,6 +122,14 @@ impl<'a> Scene<'_, 'a> {
                 ),
                 "add nodes, run fewer pods, or use a Service in place of the host's port"
                     .to_owned(),
+            ),
+            Obstacle::Disk(disk) => (
+                format!(
+                    "another pod has the disk {} on {}",
+                    self.workload.disks[disk].name,
+                    self.names()
+                ),
+                "give each pod its own claim with a StatefulSet, or run one pod".to_owned(),
             ),
             Obstacle::VolumeElsewhere(claim) => {
                 return self.volume_elsewhere(&self.outcome.binder.claims[claim]);
