@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use chartwright::ReleaseBuilder;
+use chartwright::{ErrorKind, ReleaseBuilder};
 
+use crate::blame::{self, Evidence};
 use crate::code::{Code, Severity};
 use crate::content::{self, Content};
 use crate::diagnostic::Diagnostic;
@@ -12,7 +13,7 @@ use crate::input::{Input, Role};
 use crate::placement::{self, Cluster, Placement};
 use crate::report::Report;
 use crate::schema::{Catalog, MINORS};
-use crate::{blame, validate};
+use crate::{traps, validate};
 
 /// Checks charts and manifests. It is cheap to make and to clone, and can be shared between threads.
 #[derive(Clone, Debug, Default)]
@@ -95,7 +96,15 @@ impl Checker {
 
     /// Renders a release and checks it, with its hooks and CRDs. A failure to render is a finding.
     pub fn release(&self, settings: &ReleaseBuilder) -> Report {
-        self.rendered(settings).unwrap_or_else(|error| Report::from(&error))
+        self.rendered(settings).unwrap_or_else(|error| {
+            let mut diagnostics = vec![blame::failure(&error)];
+            // A misspelt key may be why a template lacks a value.
+            if matches!(error.kind(), ErrorKind::Template | ErrorKind::Refused | ErrorKind::Schema)
+            {
+                diagnostics.extend(self.not_allowed(traps::in_user_values(settings)));
+            }
+            self.report(diagnostics, None)
+        })
     }
 
     fn rendered(&self, settings: &ReleaseBuilder) -> chartwright::Result<Report> {
@@ -123,8 +132,8 @@ impl Checker {
         let inputs: Vec<_> = checked.chain(self.installed()).collect();
 
         let version = (release.kube_version().major(), release.kube_version().minor());
-        let (findings, placement) = self.examine(&inputs, version, release.namespace());
-        Ok(self.report(blame::findings(&settings, &release, &inputs, &findings), placement))
+        let evidence = Evidence::new(&settings, &release, &inputs);
+        Ok(self.examine(&inputs, version, release.namespace(), Some(&evidence)))
     }
 
     /// Checks plain YAML or JSON: files, each a name and a text, that are installed together.
@@ -136,10 +145,7 @@ impl Checker {
         inputs.extend(self.installed());
         let version = self.kube_version.unwrap_or((1, u64::from(*MINORS.end())));
         let namespace = self.namespace.as_deref().unwrap_or("default");
-        let (findings, placement) = self.examine(&inputs, version, namespace);
-        let locate = |span: Span| Some(inputs[span.input].locate(span));
-        let diagnostics = findings.iter().map(|finding| Diagnostic::placed(finding, locate));
-        self.report(diagnostics.collect(), placement)
+        self.examine(&inputs, version, namespace, None)
     }
 
     fn installed(&self) -> impl Iterator<Item = Input<'_>> {
@@ -152,7 +158,8 @@ impl Checker {
         inputs: &[Input<'_>],
         (major, minor): (u64, u64),
         namespace: &str,
-    ) -> (Vec<Finding>, Option<Placement>) {
+        evidence: Option<&Evidence<'_>>,
+    ) -> Report {
         let mut findings = Vec::new();
         let mut contents = Vec::new();
         for (number, input) in inputs.iter().enumerate() {
@@ -170,6 +177,7 @@ impl Checker {
         catalog.add_crds(&objects_of(Role::Installed));
         catalog.add_crds(&objects);
         findings.extend(validate::objects(&objects, &catalog));
+        traps::in_objects(&objects, namespace, evidence, &mut findings);
         if (major, minor) != (1, catalog.minor.into()) {
             let message = format!("Kubernetes {major}.{minor} was checked as 1.{}", catalog.minor);
             let note = format!("the schemas run from 1.{} to 1.{}", MINORS.start(), MINORS.end());
@@ -177,7 +185,21 @@ impl Checker {
         }
         let placement = placement::judge(&objects, namespace, self.cluster.as_ref(), &mut findings);
         findings.retain(|finding| !self.allowed.contains(&finding.code));
-        (findings, placement)
+        let diagnostics = match evidence {
+            Some(evidence) => {
+                let traps = self.not_allowed(traps::in_sources(evidence));
+                traps.chain(blame::findings(evidence, &catalog, &findings)).collect()
+            }
+            None => {
+                let locate = |span: Span| Some(inputs[span.input].locate(span));
+                findings.iter().map(|finding| Diagnostic::placed(finding, locate)).collect()
+            }
+        };
+        self.report(diagnostics, placement)
+    }
+
+    fn not_allowed(&self, diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
+        diagnostics.into_iter().filter(|diagnostic| !self.allowed.contains(&diagnostic.code))
     }
 
     fn report(&self, diagnostics: Vec<Diagnostic>, placement: Option<Placement>) -> Report {

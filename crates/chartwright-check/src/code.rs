@@ -73,6 +73,14 @@ codes! {
     InstallFails "install-fails" Warning "The object passes a dry run, and then fails to install."
     PodsRefused "pods-refused" Warning "The workload is accepted, but its pods will be refused."
 
+    UnreadValue "unread-value" Warning "No template can read a value that was supplied."
+    IgnoredNull "ignored-null" Warning "A null does not delete the value that it was meant to."
+    BooleanKey "boolean-key" Warning "YAML reads a key such as `on` or `no` as a boolean."
+    ExponentNumber "exponent-number" Warning "A number is printed into text in the form 1e+06."
+    GoNotation "go-notation" Warning "A map or list is printed as Go writes it, not as YAML."
+    DefinitionCollision "definition-collision" Warning "Two charts define one name in different ways."
+    DuplicateObject "duplicate-object" Warning "Two objects have one kind, namespace and name."
+
     MissingCrd "missing-crd" Note "A custom resource was not checked, for want of its CRD."
     UncheckedRule "unchecked-rule" Note "A rule of a CRD, or of a rare kind, was not evaluated."
     NearestVersion "nearest-version" Note "The schemas of another Kubernetes version were used."
@@ -87,6 +95,13 @@ codes! {
     SharedClaim "shared-claim" Warning "Pods on several nodes share a ReadWriteOnce claim."
     HookOrder "hook-order" Warning "A hook needs an object that is created after it."
     ClusterNeeds "cluster-needs" Note "What the release needs from a cluster."
+}
+
+impl Code {
+    /// Whether the finding is about pods and claims on a cluster. Those codes come last.
+    pub(crate) fn is_placement(self) -> bool {
+        self >= Code::UnschedulablePod
+    }
 }
 
 impl fmt::Display for Code {

@@ -49,7 +49,7 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Location {
-    /// The path, as the user would open it from the working folder.
+    /// The path, as the user would open it from the working folder, or a flag such as `--set`.
     pub file: String,
     /// The line, from 1.
     pub line: usize,
@@ -57,6 +57,9 @@ pub struct Location {
     pub column: usize,
     #[serde(skip)]
     pub(crate) excerpt: Option<Excerpt>,
+    /// Whether `file` is the name of a flag, such as `--set`.
+    #[serde(skip)]
+    pub(crate) is_flag: bool,
 }
 
 /// The text of a location's line, and the bytes of it to underline.
@@ -119,6 +122,7 @@ impl Location {
     pub(crate) fn from_source(place: chartwright::Location) -> Location {
         let excerpt = Excerpt { text: place.excerpt, underline: place.highlight };
         Location {
+            is_flag: place.file.starts_with("--set"),
             file: place.file,
             line: place.line,
             column: place.column,
@@ -135,6 +139,7 @@ impl Location {
         let underline = in_line(start)..in_line(bytes.end.max(start));
         Location {
             file: file.to_owned(),
+            is_flag: false,
             line,
             column: line_text[..underline.start].chars().count() + 1,
             excerpt: (line_text.len() <= LONGEST_EXCERPT)

@@ -30,6 +30,8 @@ pub(crate) enum Culprit {
     Unquoted,
     /// The span is a key that should not be there, or not so spelt.
     Key,
+    /// The span is a key that is close to a known one.
+    Misspelt,
     /// The span is a key that belongs this many columns to the right (or left, if negative).
     Misplaced { columns: isize },
     /// Something is absent, and the span is the nearest key that is written.
@@ -58,6 +60,8 @@ pub(crate) struct Finding {
     /// The path of the field within the object.
     pub field: Option<String>,
     pub span: Option<Span>,
+    /// All of the map or list whose key is at `span`.
+    pub body: Option<Span>,
     pub culprit: Culprit,
     pub related: Vec<Remark>,
     /// The text at the span may be a secret: neither it nor its source line may be quoted.
@@ -76,6 +80,7 @@ impl Finding {
             object: None,
             field: None,
             span: None,
+            body: None,
             culprit: Culprit::Value,
             related: Vec::new(),
             confidential: false,
@@ -87,6 +92,7 @@ impl Finding {
         Finding {
             field: Some(field.path()).filter(|path| !path.is_empty()),
             span: Some(field.focus()),
+            body: body_of(field),
             culprit: if field.is_present() { Culprit::Value } else { Culprit::Missing },
             confidential: field.is_near_secret(),
             ..Finding::general(code, message)
@@ -97,6 +103,7 @@ impl Finding {
     pub fn at_key(code: Code, field: Field<'_>, message: impl Into<String>) -> Finding {
         Finding {
             span: Some(field.key_span()),
+            body: None,
             culprit: Culprit::Key,
             ..Finding::new(code, field, message)
         }
@@ -131,4 +138,11 @@ impl Finding {
         self.object = Some(object.id());
         self
     }
+}
+
+/// The collection that is at a field or, if the field is absent, nearest above it.
+fn body_of(field: Field<'_>) -> Option<Span> {
+    let written =
+        std::iter::successors(Some(field), |it| it.parent()).find(|it| it.is_written())?;
+    (written.is_map() || written.is_list()).then(|| written.span())
 }

@@ -47,6 +47,7 @@ mod rules;
 mod schema;
 mod selector;
 mod spelling;
+mod traps;
 mod validate;
 
 pub use adjustment::Adjustment;

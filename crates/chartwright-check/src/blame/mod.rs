@@ -1,61 +1,91 @@
 //! From a finding in a chart's output to the line that its author should edit.
 
-use chartwright::{Error, ErrorKind, Release, ReleaseBuilder};
+mod authors;
+mod context;
+mod evidence;
+mod failure;
+mod members;
+mod repeats;
+mod settings;
+mod slips;
+mod trial;
 
-use crate::code::Code;
-use crate::diagnostic::{Diagnostic, Location, Related};
-use crate::finding::{Finding, Span};
-use crate::input::Input;
+use chartwright::trace::Site;
 
-/// Places findings in the sources of a release.
-///
-/// The first inputs are the release's manifests, in their order. Any others are files of their own.
-/// `settings` renders the same bytes again, which only a check with findings pays for.
-pub(crate) fn findings(
-    settings: &ReleaseBuilder,
-    release: &Release,
-    inputs: &[Input<'_>],
-    findings: &[Finding],
-) -> Vec<Diagnostic> {
-    let trace = std::cell::LazyCell::new(|| settings.render_traced().1);
-    let locate = |span: Span| {
-        let Some(manifest) = release.manifests().get(span.input) else {
-            return Some(inputs[span.input].locate(span));
-        };
-        let file = &release.files()[manifest.file_index()];
-        trace.locate(file, manifest.range().start + span.start).map(Location::from_source)
-    };
-    findings.iter().map(|finding| Diagnostic::placed(finding, locate)).collect()
+pub(crate) use evidence::{Evidence, Traced};
+pub(crate) use failure::failure;
+pub(crate) use members::Member;
+
+use crate::diagnostic::{Diagnostic, Related};
+use crate::finding::Finding;
+use crate::schema::Catalog;
+use trial::Trials;
+
+/// Where a finding is to be mended.
+struct Verdict {
+    site: Site,
+    /// Takes the place of the finding's own.
+    help: Option<String>,
+    /// Other places that had a hand in it.
+    remarks: Vec<(Site, String)>,
 }
 
-/// The finding for a chart or values that do not load, or a release that does not render.
-pub(crate) fn failure(error: &Error) -> Diagnostic {
-    let code = match error.kind() {
-        ErrorKind::Manifest => Code::InvalidYaml,
-        ErrorKind::Io
-        | ErrorKind::Chart
-        | ErrorKind::MissingDependency
-        | ErrorKind::Values
-        | ErrorKind::Release => Code::BadInput,
-        _ => Code::RenderFailed,
-    };
-    // Output and values may be secret; a template is not.
-    let may_quote =
-        !matches!(error.kind(), ErrorKind::Manifest | ErrorKind::Values | ErrorKind::Schema);
-    let place = |location: &chartwright::Location| {
-        let location = Location::from_source(location.clone());
-        if may_quote { location } else { location.without_excerpt() }
-    };
-    let mut diagnostic = Diagnostic::unplaced(&Finding::general(code, error.message()));
-    diagnostic.location = error.location().map(place);
-    diagnostic.help = error.help().map(str::to_owned);
-    for note in error.notes() {
-        match &note.location {
-            Some(location) => diagnostic
-                .related
-                .push(Related { location: place(location), note: note.message.clone() }),
-            None => diagnostic.notes.push(note.message.clone()),
-        }
+impl Verdict {
+    fn at(site: Site) -> Verdict {
+        Verdict { site, help: None, remarks: Vec::new() }
     }
+
+    fn help(self, help: impl Into<String>) -> Verdict {
+        Verdict { help: Some(help.into()), ..self }
+    }
+
+    fn remark(mut self, site: impl Into<Option<Site>>, note: impl Into<String>) -> Verdict {
+        self.remarks.extend(site.into().map(|site| (site, note.into())));
+        self
+    }
+}
+
+/// Places findings in the sources of a release, and leaves one for each fault.
+pub(crate) fn findings(
+    evidence: &Evidence<'_>,
+    catalog: &Catalog<'_>,
+    findings: &[Finding],
+) -> Vec<Diagnostic> {
+    let trials = Trials::new(evidence, catalog);
+    let mut mended = slips::Mended::default();
+    let mut distinct = repeats::Distinct::default();
+    for finding in findings {
+        if mended.explains(finding) {
+            continue;
+        }
+        let verdict = mended.find_slip(finding, evidence, &trials);
+        let diagnostic = match verdict.or_else(|| authors::verdict(finding, evidence, &trials)) {
+            Some(verdict) => pronounce(finding, verdict, evidence),
+            None => Diagnostic::placed(finding, |span| evidence.locate(span)),
+        };
+        distinct.add(finding, diagnostic);
+    }
+    distinct.finish()
+}
+
+fn pronounce(finding: &Finding, verdict: Verdict, evidence: &Evidence<'_>) -> Diagnostic {
+    let verdict = context::explained(verdict, finding, evidence);
+    let mut diagnostic = Diagnostic::unplaced(finding);
+    let location = evidence.locate_site(verdict.site);
+    diagnostic.location =
+        location.map(|it| if finding.confidential { it.without_excerpt() } else { it });
+    diagnostic.help = verdict.help.or(diagnostic.help);
+
+    let own = verdict.remarks.into_iter().map(|(site, note)| (evidence.locate_site(site), note));
+    let rules =
+        finding.related.iter().map(|it| (authors::locate(it.span, evidence), it.note.clone()));
+    let is_new = |related: &Related| {
+        let mut blamed = diagnostic.location.iter();
+        !blamed.any(|it| (&it.file, it.line) == (&related.location.file, related.location.line))
+    };
+    let remarks = rules.chain(own).filter_map(|(place, note)| {
+        Some(Related { location: place?.without_excerpt(), note }).filter(is_new)
+    });
+    diagnostic.related = remarks.collect();
     diagnostic
 }

@@ -51,13 +51,16 @@ impl<'a> Home<'a> {
         };
         match self.columns {
             None => format!("it belongs {place}"),
-            Some(columns) => {
-                let verb = if columns < 0 { "remove" } else { "add" };
-                let unit = if columns.abs() == 1 { "space" } else { "spaces" };
-                format!("it belongs {place}: {verb} {} {unit}", columns.abs())
-            }
+            Some(columns) => format!("it belongs {place}: {}", spaces(columns)),
         }
     }
+}
+
+/// What moves a key so many columns to the right.
+pub(crate) fn spaces(columns: isize) -> String {
+    let verb = if columns < 0 { "remove" } else { "add" };
+    let unit = if columns.abs() == 1 { "space" } else { "spaces" };
+    format!("{verb} {} {unit}", columns.abs())
 }
 
 /// The likeliest home of an unknown key. `previous` is the known entry before it.

@@ -11,6 +11,7 @@ use crate::finding::{Culprit, Finding};
 use crate::schema::{Form, Type};
 use crate::spelling::nearest;
 
+pub(crate) use misplaced::spaces;
 pub(crate) use scalars::{base64_bytes, is_time};
 
 /// What keeps the object at `root` from decoding as `root_type`.
@@ -122,7 +123,7 @@ impl<'a> Decoder<'a> {
         let message = format!("{} has no field {}", owner_name(entry, owner), quoted(entry.key()));
         let finding = Finding::at_key(Code::UnknownField, entry, message).label("unknown field");
         self.findings.push(match spelling {
-            Some(key) => finding.help(format!("did you mean `{key}`?")),
+            Some(key) => finding.culprit(Culprit::Misspelt).help(format!("did you mean `{key}`?")),
             None => with_known_keys(finding, owner),
         });
     }

@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::Report;
 use crate::code::Severity;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Location, Related};
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
@@ -38,10 +38,7 @@ impl Diagnostic {
             group = with_place(group, location, self.label.as_deref());
         }
         let object = self.object.iter().map(|object| format!("in {object}"));
-        let related = self
-            .related
-            .iter()
-            .map(|it| format!("{}: {}:{}", it.note, it.location.file, it.location.line));
+        let related = self.related.iter().map(remark);
         let reproduce = self.reproduce.iter().filter(|flags| !flags.is_empty()).map(|flags| {
             let words: Vec<_> = flags.iter().map(|word| for_a_shell(word)).collect();
             format!("reproduce it with {}", words.join(" "))
@@ -61,7 +58,21 @@ fn for_a_shell(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
+/// A note that ends in "here" has its place said instead.
+fn remark(Related { location, note }: &Related) -> String {
+    let Location { file, line, .. } = location;
+    match (note.strip_suffix(" here"), location.is_flag) {
+        (Some(note), true) => format!("{note} by {file}"),
+        (Some(note), false) => format!("{note} at {file}:{line}"),
+        (None, true) => format!("{note}: {file}"),
+        (None, false) => format!("{note}: {file}:{line}"),
+    }
+}
+
 fn with_place<'a>(group: Group<'a>, location: &'a Location, label: Option<&'a str>) -> Group<'a> {
+    if location.is_flag {
+        return group.element(Origin::path(&location.file));
+    }
     let Some(excerpt) = &location.excerpt else {
         return group.element(
             Origin::path(&location.file).line(location.line).char_column(location.column),

@@ -114,6 +114,12 @@ impl Trace {
         self.reads.list.iter().map(|read| self.reads.spell_out(read))
     }
 
+    /// The requests that are written within `site`, in the order of running.
+    pub fn reads_within(&self, site: Site) -> impl DoubleEndedIterator<Item = Read> {
+        let reads = self.reads.list.iter().filter(move |read| site.holds(read.site.origin()));
+        reads.map(|read| self.reads.spell_out(read))
+    }
+
     /// Every evaluation of a block's condition, in the order of running.
     pub fn guards(&self) -> impl Iterator<Item = Guard<'_>> {
         self.guards.iter().map(|link| Guard { trace: self, link })

@@ -22,6 +22,11 @@ impl Site {
     pub fn origin(self) -> Origin {
         Origin::new(self.source, self.start)
     }
+
+    /// Whether a byte is one of these.
+    pub fn holds(self, origin: Origin) -> bool {
+        origin.source == self.source && (self.start..self.end).contains(&origin.offset)
+    }
 }
 
 /// Told of everything that an [`Engine`](crate::Engine) does. By default it does nothing.

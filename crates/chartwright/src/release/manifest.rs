@@ -56,6 +56,12 @@ impl Manifest {
         Ok(Some(Self { file: file.clone(), file_index, range, head, hook }))
     }
 
+    /// Whether Helm would take this text for a manifest.
+    pub(crate) fn is_readable(text: &[u8]) -> bool {
+        let document = Document::parse_with(text, ReadOptions::new().keep_depth(HEAD_DEPTH));
+        document.is_ok_and(|it| it.check_json().is_ok() && read_head(it.root()).is_ok())
+    }
+
     /// The template that wrote it, as in `app/templates/service.yaml`.
     pub fn source(&self) -> &str {
         self.file.name()

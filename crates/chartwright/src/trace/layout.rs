@@ -86,6 +86,18 @@ impl<'t> Layout<'t> {
         after.saturating_sub(1)
     }
 
+    /// The lines with the keys and the list items that a line is under, the nearest first.
+    pub fn parents(&self, number: usize) -> impl Iterator<Item = usize> {
+        let depth = |line: &Line| (line.indent(), self.text[line.content] == b'-');
+        let mut limit = self.lines.get(number).map(depth).unwrap_or_default();
+        (0..number).rev().filter(move |&above| {
+            let depth = depth(&self.lines[above]);
+            let is_parent = depth < limit;
+            limit = limit.min(depth);
+            is_parent
+        })
+    }
+
     /// What stands before `offset` on its line.
     pub fn lead(&self, offset: usize) -> &'t [u8] {
         last_line(&self.text[self.document.start..offset])

@@ -28,6 +28,7 @@ mod layout;
 mod record;
 mod repair;
 mod secrecy;
+mod unread;
 
 use std::fmt;
 use std::ops::Range;
@@ -40,16 +41,18 @@ pub use chartwright_template::trace::{
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
 pub use definitions::Definition;
 pub use repair::{Repair, Slip};
+pub use unread::UnreadValue;
 
 #[cfg(doc)]
 use crate::ReleaseBuilder;
-use crate::{Location, Origin, RenderedFile, Source, SourceKind, Sources};
+use crate::{Location, Origin, RenderedFile, Source, SourceKind, Sources, Tree, Values};
 
 /// The record of one render, of one that failed too.
 #[derive(Clone)]
 pub struct Trace {
     record: engine::Trace,
     sources: Sources,
+    values: Values,
     /// Each template's output with the origin under which the record knows it, by name.
     outputs: Vec<(RenderedFile, Origin)>,
 }
@@ -133,6 +136,20 @@ impl Trace {
         settings
     }
 
+    /// The user's null that took away a value which the action at `site` asked for.
+    pub fn deleting_null(&self, site: Site) -> Option<Origin> {
+        let mut missed = self.record.reads_within(site).filter(|read| read.found.is_none());
+        missed.find_map(|read| self.null_behind(&read))
+    }
+
+    fn null_behind(&self, read: &Read) -> Option<Origin> {
+        let (PathStep::Key(first), rest) = read.path.as_ref()?.split_first()? else {
+            return None;
+        };
+        let value = follow(self.values.as_map().get(first)?, rest)?;
+        value.is_null().then_some(value.origin)
+    }
+
     /// Every request of a template for an entry of a map, in the order of running.
     pub fn reads(&self) -> impl Iterator<Item = Read> {
         self.record.reads()
@@ -147,6 +164,13 @@ impl Trace {
     pub fn coverage(&self) -> Coverage {
         Coverage::new(self.record.hits(), &self.sources)
     }
+}
+
+fn follow<'t>(tree: &'t Tree, path: &[PathStep]) -> Option<&'t Tree> {
+    path.iter().try_fold(tree, |tree, step| match step {
+        PathStep::Key(key) => tree.get(key),
+        PathStep::Index(index) => tree.as_list()?.get(*index),
+    })
 }
 
 fn dotted(path: &[PathStep]) -> String {

@@ -3,7 +3,7 @@
 use chartwright_template::trace::{Detail, Recorder};
 use chartwright_template::{Arena, Untraced};
 
-use super::diagnose::{diagnose, gains_from_trace};
+use super::diagnose::{diagnose, gains_from_trace, undiagnosed};
 use super::{Coverage, Trace};
 use crate::render::Run;
 use crate::{Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
@@ -58,7 +58,8 @@ impl ReleaseBuilder {
         };
         let record = recorder.finish();
         let result = run.and_then(|run| finish(&run, &sources));
-        let trace = Trace { record, sources: sources.clone(), outputs };
+        let trace =
+            Trace { record, sources: sources.clone(), values: self.values.clone(), outputs };
         match result {
             Err(error) if detail == Detail::Everything => {
                 (Err(diagnose(error, &trace, self)), trace)
@@ -83,6 +84,6 @@ impl ReleaseBuilder {
         drop(arena);
         // The trace itself may go past a limit.
         let traced = replay.record(Detail::Everything, finish).0.err();
-        Err(traced.filter(|it| it.kind() == error.kind()).unwrap_or(error))
+        Err(traced.filter(|it| it.kind() == error.kind()).unwrap_or_else(|| undiagnosed(error)))
     }
 }

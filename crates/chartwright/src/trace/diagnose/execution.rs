@@ -6,8 +6,8 @@ use chartwright_template::{self as engine, Frame, Place};
 
 use super::moved;
 use crate::render::with_frames;
-use crate::trace::{Author, PathStep, Read, Trace};
-use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, Tree, TreeData, Values};
+use crate::trace::{Author, Trace, follow};
+use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, TreeData, Values};
 
 /// What Helm puts in the `.` of a file.
 const TOP_OBJECTS: [&str; 7] =
@@ -94,7 +94,7 @@ fn suspect(error: &Error, trace: &Trace, settings: &ReleaseBuilder) -> Option<(O
     let is_refusal = error.kind() == ErrorKind::Refused;
     let Some(origin) = failure.value else {
         let origin = match failure.is_nil {
-            true => deleting_null(&trace.record.reads().next_back()?, settings.user_values()),
+            true => trace.null_behind(&trace.record.reads().next_back()?),
             false if is_refusal => refused_setting(trace),
             false => None,
         };
@@ -102,15 +102,6 @@ fn suspect(error: &Error, trace: &Trace, settings: &ReleaseBuilder) -> Option<(O
     };
     let is_users = trace.author(origin) == Author::User;
     Some((origin, is_refusal || (is_users && !is_like_default(origin, trace, settings))))
-}
-
-/// The user's null that took away what `read` asked for.
-fn deleting_null(read: &Read, values: &Values) -> Option<Origin> {
-    let (PathStep::Key(first), rest) = read.path.as_ref()?.split_first()? else {
-        return None;
-    };
-    let value = follow(values.as_map().get(first)?, rest)?;
-    value.is_null().then_some(value.origin)
 }
 
 /// The user's value that the condition around a `fail` read last.
@@ -130,11 +121,4 @@ fn is_like_default(origin: Origin, trace: &Trace, settings: &ReleaseBuilder) -> 
         Some(discriminant(default) == discriminant(given) && !matches!(given, TreeData::String(_)))
     };
     compare().unwrap_or(false)
-}
-
-fn follow<'t>(tree: &'t Tree, path: &[PathStep]) -> Option<&'t Tree> {
-    path.iter().try_fold(tree, |tree, step| match step {
-        PathStep::Key(key) => tree.get(key),
-        PathStep::Index(index) => tree.as_list()?.get(*index),
-    })
 }

@@ -24,6 +24,15 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     }
 }
 
+/// An error that stays where it arose. A line of output is not quoted: it may be part of a Secret.
+pub(super) fn undiagnosed(error: Error) -> Error {
+    if error.kind() != ErrorKind::Manifest {
+        return error;
+    }
+    let place = error.location().cloned().map(Location::masked);
+    error.without_notes().at(place)
+}
+
 /// Puts an error at `place`, and keeps its former one as the first note.
 fn moved(error: Error, place: Option<Location>, former: &str) -> Error {
     let Some(place) = place else {

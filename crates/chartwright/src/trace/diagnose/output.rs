@@ -6,11 +6,11 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use chartwright_yaml::Document;
 
-use super::moved;
+use super::{moved, undiagnosed};
 use crate::release::documents;
 use crate::trace::secrecy::mentions_credential;
 use crate::trace::{Author, HopKind, Repair, Site, Slip, Trace};
-use crate::{Error, Location, ReleaseBuilder, RenderedFile};
+use crate::{Error, Location, Manifest, ReleaseBuilder, RenderedFile};
 
 /// A repair that lets the parser read fewer further lines than this has only moved the fault.
 const LEAST_PROGRESS: usize = 3;
@@ -21,11 +21,11 @@ const LONGEST_LINE: usize = 120;
 pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -> Error {
     let file = trace.files().find(|file| Some(file.name()) == error.template());
     let (Some(file), Some(offset)) = (file, error.output_offset()) else {
-        return error;
+        return undiagnosed(error);
     };
     let mut documents = documents(file.bytes(), settings.host.helm).into_iter();
     let Some(document) = documents.rfind(|it| it.start <= offset) else {
-        return error;
+        return undiagnosed(error);
     };
     let is_secret = holds_secret(&file.bytes()[document.clone()]);
     let locate = |site: Site| {
@@ -55,17 +55,15 @@ fn mend(
     document: Range<usize>,
     fault: usize,
 ) -> Option<Repair> {
-    let unread_before = unread_lines(&file.bytes()[document.clone()])?;
-    trace.find_repair(
-        file,
-        document,
-        fault,
-        |_| true,
-        |text| match unread_lines(text) {
-            None => Some(0),
-            Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 1),
-        },
-    )
+    let Some(unread_before) = unread_lines(&file.bytes()[document.clone()]) else {
+        // Helm also refuses YAML whose name or annotations are not text.
+        let judge = |_: &Repair, text: &[u8]| Manifest::is_readable(text).then_some(());
+        return Some(trace.find_repair(file, document, &[fault], judge)?.0);
+    };
+    trace.find_syntax_repair(file, document, fault, |text| match unread_lines(text) {
+        None => Some(usize::from(!Manifest::is_readable(text))),
+        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 2),
+    })
 }
 
 /// How many lines follow the one at which the parser gives up, if it does.
@@ -81,7 +79,7 @@ fn explain(
     locate: impl Fn(Site) -> Option<Location>,
 ) -> Error {
     let error = error
-        .reworded(format!("the output is not YAML: {}", repair.cause))
+        .reworded(format!("the output is not a YAML manifest: {}", repair.cause))
         .at(locate(repair.site))
         .with_help(repair.advice);
     let Some(value) = repair.value else {
@@ -89,7 +87,7 @@ fn explain(
     };
     let place = trace.sources().locate(value).map(Location::masked);
     if repair.slip == Slip::Blank && trace.author(value) == Author::User {
-        let error = error.reworded("the output is not YAML: this value is empty".into());
+        let error = error.reworded("the output is not a YAML manifest: this value is empty".into());
         return moved(error, place, "it is printed here");
     }
     error.with_note("the value is set here", place)

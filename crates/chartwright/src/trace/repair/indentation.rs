@@ -38,6 +38,7 @@ pub(super) fn of_call<'l>(
             None => instruction(step),
         };
         let repair = Repair {
+            shift: step,
             is_doubtful: width == Some(own_width),
             ..Repair::new(Slip::IndentCall, site, passage.range.clone(), edits)
         };
@@ -73,7 +74,7 @@ pub(super) fn of_line<'l>(
             };
             let site = site_at(origin, line.end - line.content);
             let repair = Repair::new(Slip::Indentation, site, line.start..line.end, edits);
-            Some(repair.saying(complaint("line", step), advice))
+            Some(Repair { shift: step, ..repair }.saying(complaint("line", step), advice))
         })
     })
 }

@@ -9,7 +9,9 @@ mod text;
 
 use std::ops::Range;
 
-use super::layout::{Layout, oddities};
+use indexmap::IndexSet;
+
+use super::layout::{Layout, Passage, oddities};
 use super::{Site, Trace};
 use crate::{Origin, RenderedFile};
 
@@ -54,6 +56,8 @@ pub struct Repair {
     pub advice: String,
     /// The bytes of the rendered file that went wrong, where they are nearest to the fault.
     pub rendered: Range<usize>,
+    /// How many columns to the right it moves those bytes, or to the left if negative.
+    pub shift: isize,
     /// The value that was printed there, if it comes from outside the templates.
     pub value: Option<Origin>,
     /// Whether the source looks as if it was meant as it is.
@@ -65,36 +69,65 @@ pub struct Repair {
 type Edit = (Range<usize>, Vec<u8>);
 
 impl Trace {
-    /// The edit that best mends a `document` of a rendered file, which has a fault at an offset.
+    /// The edit that best mends a `document` of a rendered file, which is YAML but has the wrong
+    /// shape at the offsets of the `suspects`.
     ///
-    /// `faults_left` judges the text that a repair would give: the lower the better, and `None`
-    /// if it is no better than before. Only the repairs that are `eligible` are tried.
-    pub fn find_repair(
+    /// `judge` is given each repair with the text that it would make. It returns what is then left
+    /// to mend, the less the better, or `None` if that is no better than before.
+    pub fn find_repair<T: Ord>(
+        &self,
+        file: &RenderedFile,
+        document: Range<usize>,
+        suspects: &[usize],
+        mut judge: impl FnMut(&Repair, &[u8]) -> Option<T>,
+    ) -> Option<(Repair, T)> {
+        let oddities_before = oddities(file.bytes().get(document.clone())?);
+        let layout = Layout::new(self, file, document);
+        let repairs = around(&layout, suspects);
+        // A placeholder cures any value, and tells nothing.
+        let repairs = repairs.filter(|it| !matches!(it.slip, Slip::Blank | Slip::Unquoted));
+        best(&layout, repairs, |repair, text, oddities| {
+            (oddities <= oddities_before).then(|| judge(repair, text))?
+        })
+    }
+
+    /// The edit that best mends a `document` that is not YAML from the offset `fault` on.
+    pub(super) fn find_syntax_repair(
         &self,
         file: &RenderedFile,
         document: Range<usize>,
         fault: usize,
-        eligible: impl Fn(&Repair) -> bool,
         mut faults_left: impl FnMut(&[u8]) -> Option<usize>,
     ) -> Option<Repair> {
-        let attempts = BUDGET / document.len().max(1);
-        let layout = Layout::new(self, file, document.clone());
-        let oddities_before = oddities(file.bytes().get(document)?);
-        let judged =
-            candidates(&layout, fault).filter(eligible).take(attempts).filter_map(|repair| {
-                let text = repair.apply(&layout);
-                let (left, oddities) = (faults_left(&text)?, oddities(&text));
-                // Nearly any block can be moved to where it does no harm, and no good.
-                let is_contrived = repair.slip == Slip::IndentCall && oddities > oddities_before;
-                let merit = (left, oddities, repair.is_doubtful, repair.slip);
-                (!is_contrived).then_some((merit, repair))
-            });
-        Some(judged.min_by_key(|(merit, _)| *merit)?.1)
+        let oddities_before = oddities(file.bytes().get(document.clone())?);
+        let layout = Layout::new(self, file, document);
+        let found = best(&layout, before(&layout, fault), |repair, text, oddities| {
+            // Nearly any block can be moved to where it does no harm, and no good.
+            let is_contrived = repair.slip == Slip::IndentCall && oddities > oddities_before;
+            (!is_contrived).then(|| faults_left(text))?
+        });
+        Some(found?.0)
     }
 }
 
-/// Within a kind, the likelier come first.
-fn candidates<'l>(layout: &'l Layout<'_>, fault: usize) -> impl Iterator<Item = Repair> + 'l {
+/// `judge` is also told how far each text departs from the usual style.
+fn best<T: Ord>(
+    layout: &Layout<'_>,
+    repairs: impl Iterator<Item = Repair>,
+    mut judge: impl FnMut(&Repair, &[u8], usize) -> Option<T>,
+) -> Option<(Repair, T)> {
+    let judged = repairs.take(BUDGET / layout.document.len().max(1)).filter_map(|repair| {
+        let text = repair.apply(layout);
+        let oddities = oddities(&text);
+        let merit = (judge(&repair, &text, oddities)?, oddities, repair.is_doubtful, repair.slip);
+        Some((merit, repair))
+    });
+    let ((left, ..), repair) = judged.min_by(|(one, _), (other, _)| one.cmp(other))?;
+    Some((repair, left))
+}
+
+/// The repairs of the lines that lead up to a fault, the nearer first.
+fn before<'l>(layout: &'l Layout<'_>, fault: usize) -> impl Iterator<Item = Repair> + 'l {
     let here = layout.line_number(fault);
     let line_start = |number: usize| layout.lines.get(number).map(|line| line.start);
     let first = here.saturating_sub(REACH);
@@ -109,11 +142,35 @@ fn candidates<'l>(layout: &'l Layout<'_>, fault: usize) -> impl Iterator<Item = 
         (distance, it.range.len())
     });
     passages.truncate(2 * REACH);
-    let lines = (first..layout.lines.len().min(here + 1)).rev();
+    candidates(layout, passages, (first..layout.lines.len().min(here + 1)).rev().collect())
+}
 
+/// The repairs of the suspects' lines, of their neighbours and of the keys above them.
+fn around<'l>(layout: &'l Layout<'_>, suspects: &[usize]) -> impl Iterator<Item = Repair> + 'l {
+    let mut lines = IndexSet::new();
+    for here in suspects.iter().map(|&offset| layout.line_number(offset)) {
+        let near = [here, here.saturating_sub(1), here + 1].into_iter();
+        lines.extend(near.chain(layout.parents(here)).filter(|&it| it < layout.lines.len()));
+    }
+    let touches = |passage: &&Passage| {
+        let mut lines = lines.iter().map(|&number| layout.lines[number]);
+        lines.any(|line| passage.range.start <= line.end && line.start <= passage.range.end)
+    };
+    let mut passages: Vec<_> = layout.passages.iter().filter(touches).collect();
+    passages.sort_by_key(|it| (!suspects.iter().any(|at| it.range.contains(at)), it.range.len()));
+    passages.truncate(2 * REACH);
+    candidates(layout, passages, lines.into_iter().collect())
+}
+
+fn candidates<'l>(
+    layout: &'l Layout<'_>,
+    passages: Vec<&'l Passage>,
+    lines: Vec<usize>,
+) -> impl Iterator<Item = Repair> + 'l {
     let of_passages = passages.into_iter().flat_map(|passage| {
         actions::repairs(layout, passage).chain(indentation::of_call(layout, passage))
     });
+    let lines = lines.into_iter();
     let of_text = lines.clone().flat_map(|number| text::repairs(layout, layout.lines[number]));
     of_passages.chain(of_text).chain(lines.flat_map(|number| indentation::of_line(layout, number)))
 }
@@ -126,6 +183,7 @@ impl Repair {
             cause: String::new(),
             advice: String::new(),
             rendered,
+            shift: 0,
             value: None,
             is_doubtful: false,
             edits,

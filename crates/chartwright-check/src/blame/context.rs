@@ -1,0 +1,86 @@
+//! The other lines that had a hand in a fault: its value, its calls, and the conditions around it.
+
+use chartwright::Origin;
+use chartwright::trace::{Author, Site, Stretch};
+
+use super::evidence::{Traced, line_from};
+use super::{Evidence, Verdict, authors};
+use crate::finding::Finding;
+
+/// Conditions further out than these say little.
+const MOST_REASONS: usize = 3;
+
+pub(super) fn explained(verdict: Verdict, finding: &Finding, evidence: &Evidence<'_>) -> Verdict {
+    let Some((span, traced)) = finding.span.and_then(|it| Some((it, evidence.traced(it)?))) else {
+        return verdict;
+    };
+    let range = traced.range(span);
+    let whole = range.start..finding.body.map_or(range.end, |body| traced.range(body).end);
+    let is_blamed = |it: &Stretch<'_>| it.origin().source == verdict.site.source;
+    let stretch = traced.stretches(whole).find(is_blamed).or_else(|| traced.byte(range.start));
+    let Some(stretch) = stretch else {
+        return verdict;
+    };
+    let actions = || stretch.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site);
+    let is_template = |site: &Site| traced.trace.author(site.origin()) == Author::Template;
+
+    let mut verdict = if is_template(&verdict.site) {
+        let value = authors::supplied(&traced, range).map(|it| it.origin());
+        let call = actions().next().filter(|call| call.source != verdict.site.source);
+        let verdict = verdict.remark(call, "it is included here");
+        match value.filter(|&origin| !verdict.mentions(origin)) {
+            Some(origin) => verdict.remark(line_from(origin), is_set(origin, evidence)),
+            None => verdict,
+        }
+    } else {
+        verdict.remark(actions().filter(is_template).last(), "it is printed here")
+    };
+    for (path, origin) in reasons(&verdict, &stretch, &traced, evidence) {
+        verdict = verdict.remark(line_from(origin), format!("reached because {path} is set here"));
+    }
+    verdict
+}
+
+/// The note on the place of a value.
+pub(super) fn is_set(origin: Origin, evidence: &Evidence<'_>) -> String {
+    match evidence.merged().at(origin) {
+        Some(setting) => format!("{} is set here", setting.path),
+        None => "the value is written here".to_owned(),
+    }
+}
+
+/// The user's values that the blocks around a stretch asked about, apart from those at fault.
+fn reasons(
+    verdict: &Verdict,
+    stretch: &Stretch<'_>,
+    traced: &Traced<'_>,
+    evidence: &Evidence<'_>,
+) -> Vec<(String, Origin)> {
+    let sites = verdict.remarks.iter().map(|(site, _)| site).chain([&verdict.site]);
+    let named: Vec<_> = sites
+        .filter(|site| traced.trace.author(site.origin()) == Author::User)
+        .filter_map(|site| Some(evidence.merged().at(site.origin())?.path.as_str()))
+        .collect();
+    let mut reasons: Vec<(String, Origin)> = Vec::new();
+    for (path, origin) in stretch.guards().flat_map(|guard| traced.trace.settings_behind(&guard)) {
+        let mut known =
+            named.iter().copied().chain(reasons.iter().map(|(known, _)| known.as_str()));
+        if !known.any(|known| lies_within(known, &path)) {
+            reasons.push((path, origin));
+        }
+        if reasons.len() == MOST_REASONS {
+            break;
+        }
+    }
+    reasons
+}
+
+fn lies_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
+impl Verdict {
+    fn mentions(&self, origin: Origin) -> bool {
+        self.remarks.iter().any(|(site, _)| site.origin() == origin)
+    }
+}

@@ -1,0 +1,163 @@
+//! A release's source map, which is only made once something asks for it.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use chartwright::trace::{Author, Site, Stretch, Trace};
+use chartwright::{Origin, Release, ReleaseBuilder, RenderedFile, Values};
+
+use super::members::{self, Member};
+use super::settings::Settings;
+use crate::diagnostic::Location;
+use crate::finding::Span;
+use crate::input::Input;
+
+pub(crate) struct Evidence<'a> {
+    /// Renders the same bytes again.
+    pub settings: &'a ReleaseBuilder,
+    pub release: &'a Release,
+    /// The first are the release's manifests, in their order. Any others are files of their own.
+    pub inputs: &'a [Input<'a>],
+    trace: OnceCell<Option<Trace>>,
+    charts: OnceCell<Vec<Member>>,
+    merged: OnceCell<Settings>,
+    defaults: OnceCell<Settings>,
+}
+
+/// One manifest with its source map. Offsets count from the start of its file.
+#[derive(Clone)]
+pub(crate) struct Traced<'e> {
+    pub trace: &'e Trace,
+    pub file: &'e RenderedFile,
+    pub document: Range<usize>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(
+        settings: &'a ReleaseBuilder,
+        release: &'a Release,
+        inputs: &'a [Input<'a>],
+    ) -> Evidence<'a> {
+        let (trace, charts, merged, defaults) = Default::default();
+        Evidence { settings, release, inputs, trace, charts, merged, defaults }
+    }
+
+    /// There is none if tracing goes past a limit, or if `lookup` gives another answer this time.
+    fn trace(&self) -> Option<&Trace> {
+        let record = || {
+            let (files, trace) = self.settings.render_files_traced();
+            let (files, plain) = (files.ok()?, self.release.files().iter());
+            files
+                .iter()
+                .map(RenderedFile::bytes)
+                .eq(plain.map(RenderedFile::bytes))
+                .then_some(trace)
+        };
+        self.trace.get_or_init(record).as_ref()
+    }
+
+    /// The manifest that holds a span.
+    pub fn traced(&self, span: Span) -> Option<Traced<'_>> {
+        let manifest = self.release.manifests().get(span.input)?;
+        let file = &self.release.files()[manifest.file_index()];
+        Some(Traced { trace: self.trace()?, file, document: manifest.range() })
+    }
+
+    pub fn charts(&self) -> &[Member] {
+        self.charts.get_or_init(|| members::of(self.settings.chart(), self.release))
+    }
+
+    /// The values that the templates saw.
+    pub(super) fn merged(&self) -> &Settings {
+        self.merged.get_or_init(|| Settings::of(self.settings))
+    }
+
+    /// The values that they would see without the user's.
+    pub(super) fn defaults(&self) -> &Settings {
+        self.defaults.get_or_init(|| Settings::of(&self.settings.clone().values(Values::new())))
+    }
+
+    /// Where the first byte of a span was written or, with no source map, where it is in the output.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        if let Some(traced) = self.traced(span) {
+            return self.locate_site(traced.site(span));
+        }
+        let mut location = self.inputs.get(span.input)?.locate(span);
+        if let Some(manifest) = self.release.manifests().get(span.input) {
+            let before =
+                &self.release.files()[manifest.file_index()].bytes()[..manifest.range().start];
+            location.line += before.iter().filter(|&&byte| byte == b'\n').count();
+            location.file = format!("output of {}", location.file);
+        }
+        Some(location)
+    }
+
+    /// A line of values that looks like a credential's is not quoted.
+    pub fn locate_site(&self, site: Site) -> Option<Location> {
+        let trace = self.trace()?;
+        let place = trace.locate_site(site)?;
+        let hides = trace.author(site.origin()) != Author::Template && place.mentions_credential();
+        Some(Location::from_source(if hides { place.masked() } else { place }))
+    }
+}
+
+impl<'e> Traced<'e> {
+    /// A span's bytes in the file.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        self.document.start + span.start..self.document.start + span.end
+    }
+
+    pub fn text(&self, range: Range<usize>) -> &'e [u8] {
+        self.file.bytes().get(range).unwrap_or_default()
+    }
+
+    /// With the empty ones, which stand for actions that printed nothing.
+    pub fn stretches(&self, range: Range<usize>) -> impl Iterator<Item = Stretch<'e>> + use<'e> {
+        self.trace.stretches(self.file, range)
+    }
+
+    /// The stretch that starts with the byte at `offset`, and ends with it.
+    pub fn byte(&self, offset: usize) -> Option<Stretch<'e>> {
+        self.stretches(offset..offset + 1).find(|it| !it.range().is_empty())
+    }
+
+    pub fn author(&self, stretch: &Stretch<'_>) -> Author {
+        self.trace.author(stretch.origin())
+    }
+
+    /// Where a span starts in the sources.
+    pub fn site(&self, span: Span) -> Site {
+        let range = self.range(span);
+        let first = self.stretches(range.clone()).find(|it| !it.range().is_empty());
+        match first.or_else(|| self.byte(range.start)) {
+            Some(stretch) => self.site_of(&stretch),
+            None => line_from(self.trace.origin(self.file, range.start)),
+        }
+    }
+
+    /// The bytes that a stretch is a copy of, the action that made it up, or else the rest of a line.
+    pub fn site_of(&self, stretch: &Stretch<'_>) -> Site {
+        let origin = stretch.origin();
+        if stretch.is_verbatim() {
+            return Site { end: origin.offset + stretch.range().len() as u32, ..line_from(origin) };
+        }
+        let sites = stretch.hops().map(|hop| hop.site);
+        sites.filter(|site| site.holds(origin)).last().unwrap_or(line_from(origin))
+    }
+
+    /// The action that put the byte at `offset` on its line, if the line was begun without it.
+    pub fn printer(&self, offset: usize) -> Option<Site> {
+        let actions = |stretch: Stretch<'e>| {
+            stretch.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site)
+        };
+        let before = offset.checked_sub(1).and_then(|before| self.byte(before));
+        let shared = before.into_iter().flat_map(actions);
+        let mut shared = shared.fuse();
+        actions(self.byte(offset)?).find(|site| shared.next() != Some(*site))
+    }
+}
+
+/// From an origin to the end of its line.
+pub(crate) fn line_from(origin: Origin) -> Site {
+    Site { source: origin.source, start: origin.offset, end: u32::MAX }
+}

@@ -1,0 +1,67 @@
+//! One line of a helper or of the values can spoil many objects, and is still one fault.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use crate::code::Severity;
+use crate::diagnostic::Diagnostic;
+use crate::finding::{Culprit, Finding};
+
+/// How many of the other objects are named.
+const MOST_NAMED: usize = 5;
+
+#[derive(Default)]
+pub(super) struct Distinct {
+    /// Each fault's first finding, and the other objects that have it.
+    faults: Vec<(Diagnostic, Vec<String>)>,
+    seen: HashMap<Key, usize>,
+}
+
+/// A place, and what tells two faults at that place apart.
+type Key = (String, usize, usize, Severity, String);
+
+impl Distinct {
+    pub fn add(&mut self, finding: &Finding, diagnostic: Diagnostic) {
+        let Some(place) = diagnostic.location.as_ref().filter(|it| !it.is_flag) else {
+            return self.faults.push((diagnostic, Vec::new()));
+        };
+        let is_about_text =
+            matches!(finding.culprit, Culprit::Value | Culprit::Unquoted) && finding.body.is_none();
+        let is_moved = finding.help != diagnostic.help;
+        let detail = match &finding.object {
+            // The pods of each workload are a matter of their own.
+            Some(object) if finding.code.is_placement() => format!("{object} {}", finding.message),
+            _ if is_moved => diagnostic.help.iter().flat_map(|it| it.rsplit(": ").next()).collect(),
+            _ if is_about_text => String::new(),
+            _ => finding.message.clone(),
+        };
+        let key = (place.file.clone(), place.line, place.column, diagnostic.severity, detail);
+        match self.seen.entry(key) {
+            Entry::Vacant(new) => {
+                new.insert(self.faults.len());
+                self.faults.push((diagnostic, Vec::new()));
+            }
+            Entry::Occupied(known) => {
+                let (first, others) = &mut self.faults[*known.get()];
+                let is_new =
+                    |it: &String| first.object.as_ref() != Some(it) && others.last() != Some(it);
+                others.extend(diagnostic.object.filter(is_new));
+            }
+        }
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let noted = |(mut diagnostic, others): (Diagnostic, Vec<String>)| {
+            let named = others[..others.len().min(MOST_NAMED)].join(", ");
+            match others.len() {
+                0 => {}
+                1..=MOST_NAMED => diagnostic.notes.push(format!("also in {named}")),
+                all => {
+                    diagnostic.notes.push(format!("also in {named} and {} more", all - MOST_NAMED))
+                }
+            }
+            diagnostic
+        };
+        self.faults.into_iter().map(noted).collect()
+    }
+}

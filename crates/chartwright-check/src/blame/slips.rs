@@ -1,0 +1,99 @@
+//! Findings that come of a slip in a template's layout: a wrong `nindent`, indentation or trim.
+//!
+//! Such a slip often shows far from where it was made, and more than once.
+
+use std::collections::HashSet;
+
+use chartwright::trace::{Repair, Slip};
+
+use super::evidence::Traced;
+use super::trial::{Fault, Faults, Trials, stage};
+use super::{Evidence, Verdict};
+use crate::code::Code;
+use crate::finding::{Culprit, Finding, Span};
+
+/// How many other places with the name of a missing key are looked at.
+const MOST_NAMESAKES: usize = 4;
+/// A search costs about as much as reading its manifest so many times, apart from its trials.
+const SEARCH_COST: usize = 8;
+
+/// The faults, with their inputs, that go away with the slips found so far.
+#[derive(Default)]
+pub(super) struct Mended(HashSet<(usize, Fault)>);
+
+impl Mended {
+    pub fn explains(&self, finding: &Finding) -> bool {
+        finding.span.is_some_and(|span| self.0.contains(&(span.input, Fault::of(finding))))
+    }
+
+    pub fn find_slip(
+        &mut self,
+        finding: &Finding,
+        evidence: &Evidence<'_>,
+        trials: &Trials<'_, '_>,
+    ) -> Option<Verdict> {
+        let span = finding.span?;
+        let (before, traced) = (trials.beside(finding)?, evidence.traced(span)?);
+        trials.afford(traced.document.len() * SEARCH_COST)?;
+        let start = traced.range(span).start;
+        let judge = |repair: &Repair, text: &[u8]| {
+            let after = may_explain(repair, finding, start).then(|| trials.of_text(text))??;
+            let is_expected = finding.culprit == Culprit::Misplaced { columns: repair.shift };
+            is_cure(finding, &before, &after).then_some((after.weight, !is_expected, after.all))
+        };
+        let suspects = suspects(finding, span, &traced);
+        let (repair, (_, is_unexpected, left)) =
+            traced.trace.find_repair(traced.file, traced.document.clone(), &suspects, judge)?;
+
+        let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
+        self.0.extend(cured.map(|fault| (span.input, fault)));
+        let shown = traced.site(span);
+        let home = finding.help.as_deref().and_then(|help| help.rsplit_once(": "));
+        let cause = match home {
+            Some((home, _)) if !is_unexpected => home,
+            _ => &repair.cause,
+        };
+        let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
+        let verdict = Verdict::at(site).help(format!("{cause}: {}", repair.advice));
+        Some(verdict.remark(shown, "what is out of place is written here"))
+    }
+}
+
+/// The offsets in the file of the lines that may have slipped.
+fn suspects(finding: &Finding, span: Span, traced: &Traced<'_>) -> Vec<usize> {
+    let related = finding.related.iter().map(|it| it.span).filter(|it| it.input == span.input);
+    let spans = [span].into_iter().chain(finding.body).chain(related);
+    let mut suspects: Vec<_> = spans.map(|it| traced.range(it).start).collect();
+    if let (Culprit::Missing, Some(path)) = (finding.culprit, &finding.field) {
+        let key = format!("{}:", path.rsplit('.').next().unwrap_or_default());
+        let text = String::from_utf8_lossy(traced.text(traced.document.clone()));
+        let namesakes = text.match_indices(&key).map(|(at, _)| traced.document.start + at);
+        let mut namesakes: Vec<_> = namesakes.collect();
+        namesakes.sort_by_key(|at| at.abs_diff(suspects[0]));
+        suspects.extend(namesakes.into_iter().take(MOST_NAMESAKES));
+    }
+    suspects
+}
+
+/// Any line can be hidden in a block of text or a map of labels, so a move needs a reason.
+fn may_explain(repair: &Repair, finding: &Finding, offset: usize) -> bool {
+    let moves_line = repair.slip == Slip::Indentation && repair.rendered.contains(&offset);
+    match (finding.culprit, repair.slip) {
+        (Culprit::Key | Culprit::Misspelt, _) if finding.code == Code::UnknownField => !moves_line,
+        (_, Slip::Indentation | Slip::IndentCall) => match finding.culprit {
+            Culprit::Unquoted => repair.shift < 0,
+            Culprit::Value => finding.body.is_some() || finding.code == Code::SelectorMismatch,
+            _ => true,
+        },
+        _ => true,
+    }
+}
+
+/// An object that decodes at last may show faults of its rules, which were there all along.
+fn is_cure(finding: &Finding, before: &Faults, after: &Faults) -> bool {
+    let last_stage = match finding.culprit {
+        Culprit::Misspelt => usize::MAX,
+        _ => stage(finding.code),
+    };
+    after.weight < before.weight && !after.has(finding) && !after.adds_to(before, last_stage)
+}

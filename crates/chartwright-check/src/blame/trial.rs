@@ -1,0 +1,101 @@
+//! What the validation would say if a manifest were written otherwise.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::Evidence;
+use crate::code::{Code, Severity};
+use crate::content::Content;
+use crate::finding::Finding;
+use crate::schema::Catalog;
+use crate::validate;
+
+/// How much text the trials of one check may read. Later findings are blamed without any.
+const BUDGET: usize = 8 << 20;
+
+pub(super) struct Trials<'a, 'e> {
+    evidence: &'a Evidence<'e>,
+    catalog: &'a Catalog<'a>,
+    budget: Cell<usize>,
+}
+
+/// The faults of one manifest.
+pub(super) struct Faults {
+    /// How many there are at each [`stage`]. One at an earlier stage hides any at the later ones.
+    pub weight: [usize; 3],
+    pub all: Vec<Fault>,
+}
+
+/// What stays the same in a finding when its manifest is changed elsewhere.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Fault(Code, Option<String>);
+
+impl<'a, 'e> Trials<'a, 'e> {
+    pub fn new(evidence: &'a Evidence<'e>, catalog: &'a Catalog<'a>) -> Trials<'a, 'e> {
+        Trials { evidence, catalog, budget: Cell::new(BUDGET) }
+    }
+
+    /// Takes the cost of reading so many bytes from the budget, if it has that much left.
+    pub fn afford(&self, bytes: usize) -> Option<()> {
+        self.budget.set(self.budget.get().checked_sub(bytes)?);
+        Some(())
+    }
+
+    /// `None` for a text that is not YAML or has no object in it.
+    pub fn of_text(&self, text: &[u8]) -> Option<Faults> {
+        self.afford(text.len())?;
+        let content = Content::read(0, str::from_utf8(text).ok()?).ok()?;
+        let objects = Some(content.objects()).filter(|objects| !objects.is_empty())?;
+        let mut findings = validate::objects(&objects, self.catalog);
+        findings.retain(|finding| finding.code.severity() != Severity::Note);
+        let mut weight = [0; 3];
+        findings.iter().for_each(|finding| weight[stage(finding.code)] += 1);
+        Some(Faults { weight, all: findings.iter().map(Fault::of).collect() })
+    }
+
+    /// The faults of a finding's manifest, if the finding is one of them: placement's are not.
+    pub fn beside(&self, finding: &Finding) -> Option<Faults> {
+        let text = self.evidence.inputs.get(finding.span?.input)?.text;
+        let is_fault = finding.code.severity() != Severity::Note && !finding.code.is_placement();
+        is_fault.then(|| self.of_text(text.as_bytes()))?.filter(|it| it.has(finding))
+    }
+
+    /// Whether the finding's field would pass with other text in place of some of the manifest's bytes.
+    pub fn cures(&self, finding: &Finding, bytes: Range<usize>, replacement: &[u8]) -> bool {
+        let trial = || {
+            let text = self.evidence.inputs.get(finding.span?.input)?.text.as_bytes();
+            self.of_text(&[text.get(..bytes.start)?, replacement, text.get(bytes.end..)?].concat())
+        };
+        trial().is_some_and(|faults| faults.all.iter().all(|fault| fault.1 != finding.field))
+    }
+}
+
+impl Faults {
+    pub fn has(&self, finding: &Finding) -> bool {
+        self.all.contains(&Fault::of(finding))
+    }
+
+    /// Whether any fault here is not among the `earlier` ones, up to a stage.
+    pub fn adds_to(&self, earlier: &Faults, last_stage: usize) -> bool {
+        self.all.iter().any(|it| stage(it.0) <= last_stage && !earlier.all.contains(it))
+    }
+}
+
+impl Fault {
+    pub fn of(finding: &Finding) -> Fault {
+        Fault(finding.code, finding.field.clone())
+    }
+}
+
+/// The server finds the kind, then decodes the object, then applies the rules.
+pub(super) fn stage(code: Code) -> usize {
+    match code {
+        Code::NotAnObject | Code::UnservedApi => 0,
+        Code::UnknownField
+        | Code::DuplicateKey
+        | Code::WrongType
+        | Code::InvalidQuantity
+        | Code::InvalidBase64 => 1,
+        _ => 2,
+    }
+}

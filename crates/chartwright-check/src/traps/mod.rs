@@ -1,0 +1,117 @@
+//! What renders and installs without a word, and does not do what was meant.
+//!
+//! Each trap is first looked for in what is at hand. Only a suspicion pays for a source map.
+
+mod boolean_keys;
+mod definitions;
+mod identities;
+mod nulls;
+mod printing;
+mod unread;
+
+use std::collections::BTreeMap;
+
+use chartwright::{Origin, ReleaseBuilder, Sources, Tree, TreeMap};
+
+pub(crate) use printing::go_notation;
+
+use crate::blame::Evidence;
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::field::Field;
+use crate::finding::{Finding, Span};
+use crate::object::Object;
+
+/// Adds the traps that show in objects. Those in how values are printed need a release's `evidence`.
+pub(crate) fn in_objects<'a>(
+    objects: &[Object<'a>],
+    namespace: &'a str,
+    evidence: Option<&Evidence<'_>>,
+    findings: &mut Vec<Finding>,
+) {
+    let mut traps = identities::repeated(objects, namespace);
+    for object in objects {
+        let found = descendants(object.root).filter_map(|field| {
+            boolean_keys::in_manifest(field).or_else(|| printing::fault(field, evidence?))
+        });
+        traps.extend(found.map(|finding| finding.about(object)));
+    }
+    // A trap that the server refuses is the cause of that error, and no second fault.
+    let places = findings.iter().enumerate().filter(|_| !traps.is_empty());
+    let errors: BTreeMap<_, _> = places.filter_map(|(index, it)| Some((it.span?, index))).collect();
+    for trap in traps {
+        let Some(span) = trap.span else { continue };
+        let last = errors.range(..Span { start: span.end, end: 0, ..span }).next_back();
+        match last.filter(|(error, _)| error.input == span.input && error.end > span.start) {
+            Some((_, &index)) if trap.code == Code::GoNotation => {
+                findings[index].span = trap.span;
+                findings[index].body = None;
+                findings[index].culprit = trap.culprit;
+            }
+            Some((_, &index)) if trap.code != Code::DuplicateObject => {
+                findings[index].notes.push(trap.message);
+                findings[index].help = trap.help;
+            }
+            _ => findings.push(trap),
+        }
+    }
+}
+
+/// The traps in the values and definitions that went into a release.
+pub(crate) fn in_sources(evidence: &Evidence<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = in_user_values(evidence.settings);
+    diagnostics.extend(boolean_keys::in_defaults(evidence));
+    diagnostics.extend(nulls::ignored(evidence));
+    diagnostics.extend(definitions::colliding(evidence));
+    diagnostics
+}
+
+/// The traps that need no release, and may be why there is none.
+pub(crate) fn in_user_values(settings: &ReleaseBuilder) -> Vec<Diagnostic> {
+    let mut diagnostics =
+        boolean_keys::in_values(settings.user_values().as_map(), &settings.sources());
+    let places: Vec<_> = diagnostics.iter().map(|it| it.location.clone()).collect();
+    diagnostics.extend(unread::values(settings).filter(|it| !places.contains(&it.location)));
+    diagnostics
+}
+
+/// A finding at a key among values. What follows the key may be a secret, and is left out.
+fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Diagnostic {
+    let place = sources.locate(origin).map(|place| {
+        let mut place = place.masked();
+        place.highlight.end = place.highlight.start.max(place.excerpt.rfind(':').unwrap_or(0));
+        Location::from_source(place)
+    });
+    Diagnostic { location: place, ..Diagnostic::unplaced(finding) }
+}
+
+/// A field and all that are under it, in the order written.
+fn descendants(root: Field<'_>) -> impl Iterator<Item = Field<'_>> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let field = pending.pop()?;
+        pending.extend(field.items().chain(field.entries().map(|(_, entry)| entry)).rev());
+        Some(field)
+    })
+}
+
+/// Calls `visit` with the path and the value of each entry of a map, and of the maps in it.
+fn each_entry<'t>(map: &'t TreeMap, mut visit: impl FnMut(&[&'t str], &'t Tree)) {
+    let (mut path, mut open) = (Vec::new(), vec![map.iter()]);
+    while let Some(entries) = open.last_mut() {
+        let Some((key, value)) = entries.next() else {
+            open.pop();
+            continue;
+        };
+        path.truncate(open.len() - 1);
+        path.push(key.as_str());
+        visit(&path, value);
+        open.extend(value.as_map().map(TreeMap::iter));
+    }
+}
+
+/// A source's line from an origin on.
+fn written_at(origin: Origin, sources: &Sources) -> &[u8] {
+    let text = sources.get(origin.source).and_then(|it| it.text().get(origin.offset as usize..));
+    text.and_then(|text| text.split(|&byte| byte == b'\n').next()).unwrap_or_default()
+}

@@ -1,0 +1,144 @@
+//! The user's values that no template of the chart can read.
+
+use chartwright_template::Template;
+use chartwright_template::trace::Reach;
+use memchr::memmem;
+
+use crate::{Chart, Origin, ReleaseBuilder, Tree, TreeData, TreeMap};
+
+/// Aliases of aliases multiply. With more charts than this, nothing is reported.
+const MOST_CHARTS: usize = 1000;
+
+/// A value of the user's that has no effect, whichever way the chart's conditions go.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct UnreadValue {
+    /// The keys that lead to it.
+    pub path: Vec<String>,
+    /// Where it was written.
+    pub origin: Origin,
+    /// The keys that the templates do ask for in the map that holds it.
+    pub asked: Vec<String>,
+}
+
+/// What no render can show.
+impl ReleaseBuilder {
+    /// The user's values that no template names, loops over or prints, in any branch.
+    ///
+    /// Nothing is rendered. A value that the templates use in a way that cannot be followed counts
+    /// as read, and so does one that only repeats the chart's default.
+    pub fn unread_values(&self) -> Vec<UnreadValue> {
+        let values = self.values.as_map();
+        if values.is_empty() {
+            return Vec::new();
+        }
+        let mut reach = Reach::new(values);
+        let Some(charts) = members(&self.chart, &mut reach) else {
+            return Vec::new();
+        };
+        let mut files = Vec::new();
+        for (number, chart) in &charts {
+            for (file, parse) in chart.templates().zip(&chart.unit().templates) {
+                let Ok(template) = parse.parse(file.bytes()) else {
+                    return Vec::new();
+                };
+                reach.define(template, file.bytes());
+                files.push((*number, template, file.bytes()));
+            }
+        }
+        for (number, template, text) in files {
+            reach.run(number, template, text);
+        }
+        let defaults = charts.iter().map(|(_, chart)| chart.default_values(self.host.helm));
+        let maps = defaults.filter_map(|defaults| defaults.ok()?.as_map()).chain([values]);
+        for text in maps.flat_map(strings) {
+            reach.add_word(text);
+            run_as_template(&mut reach, text, charts.iter().map(|(number, _)| *number));
+        }
+        for (number, chart) in &charts {
+            for &file in &chart.unit().plain_files {
+                let text = chart.store().file(chart.unit(), file).bytes();
+                run_as_template(&mut reach, text, [*number]);
+            }
+        }
+        self.without_defaults(reach)
+    }
+
+    fn without_defaults(&self, reach: Reach<'_>) -> Vec<UnreadValue> {
+        let has_guessed = reach.has_guessed();
+        let mut unread = reach.finish();
+        if unread.is_empty() {
+            return Vec::new();
+        }
+        let defaults = self.clone().values(crate::Values::new()).merged_values();
+        let defaults = defaults.map(|merged| merged.values).unwrap_or_default();
+        unread.retain(|it| {
+            let keys = || it.path.iter().map(String::as_str);
+            let given = keys().next().and_then(|first| self.values.as_map().get(first));
+            match (given.and_then(|it| it.get_path(keys().skip(1))), defaults.get_path(keys())) {
+                (Some(given), Some(default)) => {
+                    !has_guessed && !given.is_null() && given != default
+                }
+                _ => true,
+            }
+        });
+        unread.sort_by_key(|it| it.origin);
+        let public = |it: chartwright_template::trace::Unread| UnreadValue {
+            path: it.path,
+            origin: it.origin,
+            asked: it.asked,
+        };
+        unread.into_iter().map(public).collect()
+    }
+}
+
+/// Every chart with its number, once for each name that it goes by, switched on or not.
+fn members(root: &Chart, reach: &mut Reach<'_>) -> Option<Vec<(usize, Chart)>> {
+    let mut members = vec![(Reach::ROOT, root.clone())];
+    let mut next = 0;
+    while let Some((number, chart)) = members.get(next).cloned() {
+        next += 1;
+        let listed = &chart.metadata().dependencies;
+        for dependency in listed {
+            for path in dependency.condition.split(',') {
+                reach.read_path(number, path.trim().as_bytes());
+            }
+            for tag in &dependency.tags {
+                reach.read_path(Reach::ROOT, format!("tags.{tag}").as_bytes());
+            }
+        }
+        for subchart in chart.subcharts() {
+            let entries = listed.iter().filter(|it| it.name == subchart.name());
+            let mut names: Vec<_> = entries.map(|it| it.effective_name()).collect();
+            names.extend(names.is_empty().then_some(subchart.name()));
+            members
+                .extend(names.iter().map(|it| (reach.add_subchart(number, it), subchart.clone())));
+        }
+        if members.len() > MOST_CHARTS {
+            return None;
+        }
+    }
+    Some(members)
+}
+
+fn strings(map: &TreeMap) -> Vec<&[u8]> {
+    let (mut strings, mut pending) = (Vec::new(), Vec::from_iter(map.values()));
+    while let Some(Tree { data, .. }) = pending.pop() {
+        match data {
+            TreeData::String(text) => strings.push(text.as_slice()),
+            TreeData::List(items) => pending.extend(items),
+            TreeData::Map(entries) => pending.extend(entries.values()),
+            _ => {}
+        }
+    }
+    strings
+}
+
+/// Any text may be given to `tpl`.
+fn run_as_template(reach: &mut Reach<'_>, text: &[u8], charts: impl IntoIterator<Item = usize>) {
+    let has = |word: &str| memmem::find(text, word.as_bytes()).is_some();
+    let may_read = has("{{") && (has("Values") || has("include") || has("template"));
+    if let Some(Ok(template)) = may_read.then(|| Template::parse(text)) {
+        charts.into_iter().for_each(|chart| reach.run(chart, &template, text));
+    }
+}
