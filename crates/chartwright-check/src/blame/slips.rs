@@ -37,7 +37,8 @@ impl Mended {
         trials.afford(traced.document.len() * SEARCH_COST)?;
         let start = traced.range(span).start;
         let judge = |repair: &Repair, text: &[u8]| {
-            let after = may_explain(repair, finding, start).then(|| trials.of_text(text))??;
+            let after =
+                may_explain(repair, finding, start, &traced).then(|| trials.of_text(text))??;
             let is_expected = finding.culprit == Culprit::Misplaced { columns: repair.shift };
             is_cure(finding, &before, &after).then_some((after.weight, !is_expected, after.all))
         };
@@ -55,7 +56,7 @@ impl Mended {
         };
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
         let verdict = Verdict::at(site).help(format!("{cause}: {}", repair.advice));
-        Some(verdict.remark(shown, "what is out of place is written here"))
+        Some(verdict.remark(shown, "it shows in what is written here"))
     }
 }
 
@@ -76,15 +77,20 @@ fn suspects(finding: &Finding, span: Span, traced: &Traced<'_>) -> Vec<usize> {
 }
 
 /// Any line can be hidden in a block of text or a map of labels, so a move needs a reason.
-fn may_explain(repair: &Repair, finding: &Finding, offset: usize) -> bool {
-    let moves_line = repair.slip == Slip::Indentation && repair.rendered.contains(&offset);
+fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Traced<'_>) -> bool {
+    let moves_key = repair.slip == Slip::Indentation && repair.rendered.contains(&offset);
+    // An item that joins the wrong list shows by one of its keys.
+    let moves_item = traced.text(repair.rendered.clone()).trim_ascii_start().starts_with(b"- ");
     match (finding.culprit, repair.slip) {
-        (Culprit::Key | Culprit::Misspelt, _) if finding.code == Code::UnknownField => !moves_line,
-        (_, Slip::Indentation | Slip::IndentCall) => match finding.culprit {
-            Culprit::Unquoted => repair.shift < 0,
-            Culprit::Value => finding.body.is_some() || finding.code == Code::SelectorMismatch,
-            _ => true,
-        },
+        (Culprit::Key | Culprit::Misspelt, _) if finding.code == Code::UnknownField => {
+            !moves_key || moves_item
+        }
+        (Culprit::Unquoted, Slip::Indentation | Slip::IndentCall | Slip::Dash) => repair.shift < 0,
+        (Culprit::Value, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
+            let spans_lines =
+                finding.span.is_some_and(|it| traced.text(traced.range(it)).contains(&b'\n'));
+            finding.body.is_some() || spans_lines || finding.code == Code::SelectorMismatch
+        }
         _ => true,
     }
 }

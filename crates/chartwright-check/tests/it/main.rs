@@ -1,6 +1,7 @@
 //! The checks, through the public API.
 
 mod batch;
+mod blame;
 mod custom_resources;
 mod explore;
 mod findings;

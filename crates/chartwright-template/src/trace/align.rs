@@ -21,16 +21,50 @@ pub(super) fn find_lines<'s>(
     text: &'s [u8],
 ) -> impl Iterator<Item = (Range<usize>, usize)> + 's {
     let mut cursor = 0;
-    lines(string).filter_map(move |line| {
+    lines(string).flat_map(move |line| {
         let indented = string[line.clone()].trim_ascii_end();
         let content = indented.trim_ascii_start();
-        let found = cursor + find_next(&text[cursor..], content)?;
+        let end = line.start + indented.len();
+        let Some(found) = find_next(&text[cursor..], content).map(|at| cursor + at) else {
+            return find_words(string, end - content.len()..end, text, &mut cursor);
+        };
         let keeps_indent = text[cursor..found + content.len()].ends_with(indented);
         cursor = found + content.len();
         let length = if keeps_indent { indented.len() } else { content.len() };
-        let end = line.start + indented.len();
-        Some((end - length..end, cursor - length))
+        vec![(end - length..end, cursor - length)]
     })
+}
+
+/// The runs of a line that YAML has folded over several, or written with escapes.
+fn find_words(
+    string: &[u8],
+    line: Range<usize>,
+    text: &[u8],
+    cursor: &mut usize,
+) -> Vec<(Range<usize>, usize)> {
+    /// So many words in a row are not escaped: the line is not there.
+    const MOST_MISSES: usize = 8;
+    let mut runs: Vec<(Range<usize>, usize)> = Vec::new();
+    let (mut start, mut misses) = (line.start, 0);
+    for word in string[line].split(|&byte| byte == b' ') {
+        let range = start..start + word.len();
+        start = range.end + 1;
+        let Some(found) = find_next(&text[*cursor..], word).map(|at| *cursor + at) else {
+            misses += usize::from(!word.is_empty());
+            if misses == MOST_MISSES {
+                break;
+            }
+            continue;
+        };
+        match runs.last_mut() {
+            Some((run, _)) if string[run.end..range.start] == text[*cursor..found] => {
+                run.end = range.end
+            }
+            _ => runs.push((range, found)),
+        }
+        (*cursor, misses) = (found + word.len(), 0);
+    }
+    runs
 }
 
 fn find_next(text: &[u8], content: &[u8]) -> Option<usize> {

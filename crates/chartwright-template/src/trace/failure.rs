@@ -21,6 +21,11 @@ pub(super) struct Dot {
 }
 
 impl Failure {
+    /// Whether the innermost definition was entered with something other than a map.
+    pub fn lacks_dot(&self) -> bool {
+        self.dots.first().is_some_and(|dot| dot.map.is_none())
+    }
+
     /// How many of the innermost frames passed on one `.` that lacks Helm's own objects. The frame
     /// after those chose it.
     pub fn frames_without_top(&self) -> usize {

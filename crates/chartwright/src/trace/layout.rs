@@ -58,7 +58,7 @@ impl<'t> Layout<'t> {
         Self {
             trace,
             text: file.bytes(),
-            passages: passages(&stretches),
+            passages: passages(&stretches, file.bytes()),
             lines: lines(file.bytes(), document.clone()).collect(),
             stretches,
             document,
@@ -118,6 +118,32 @@ impl<'t> Layout<'t> {
         (!stretch.is_serialized()).then_some(Origin::new(source, offset))
     }
 
+    /// Whether a passage is the first thing that an action further out prints on its line.
+    pub fn opens_another(&self, passage: &Passage) -> bool {
+        let line_start = passage.range.start - self.lead(passage.range.start).len();
+        let first = self.passages.partition_point(|it| it.range.start < line_start);
+        let mut earlier =
+            self.passages[first..].iter().take_while(|it| !std::ptr::eq(*it, passage));
+        earlier.any(|it| {
+            it.hop.kind.is_action()
+                && it.range.end >= passage.range.end
+                && !it.range.is_empty()
+                && self.text[it.range.start..passage.range.start].trim_ascii().is_empty()
+        })
+    }
+
+    /// How many spaces the calls around a passage put before each of its lines.
+    pub fn outer_indent(&self, passage: &Passage) -> usize {
+        let start = passage.range.start;
+        let lead = start - self.lead(start).len()..start;
+        let added = self.stretches_in(&lead).iter().filter(|it| {
+            it.hops().last().is_some_and(|hop| hop.kind.indents() && hop.site.holds(it.origin()))
+        });
+        added
+            .map(|it| it.range().end.min(lead.end).saturating_sub(it.range().start.max(lead.start)))
+            .sum()
+    }
+
     /// The source's text before a place, and from it on.
     pub fn around(&self, origin: Origin) -> (&'t [u8], &'t [u8]) {
         let source = self.trace.sources().get(origin.source);
@@ -126,7 +152,11 @@ impl<'t> Layout<'t> {
     }
 }
 
-fn passages(stretches: &[Stretch<'_>]) -> Vec<Passage> {
+fn passages(stretches: &[Stretch<'_>], text: &[u8]) -> Vec<Passage> {
+    // An `indent` further out puts its own spaces between the lines of a passage.
+    let goes_on = |end: usize, start: usize| {
+        end >= start || (text[..end].ends_with(b"\n") && spaces(&text[end..]) >= start - end)
+    };
     let mut passages: Vec<Passage> = Vec::new();
     let mut latest: HashMap<Site, usize> = HashMap::default();
     for stretch in stretches {
@@ -134,7 +164,9 @@ fn passages(stretches: &[Stretch<'_>]) -> Vec<Passage> {
         let hops = stretch.hops().take(MOST_HOPS);
         for hop in hops.filter(|hop| hop.kind.is_action() || hop.kind.indents()) {
             match latest.get(&hop.site).map(|&index| &mut passages[index]) {
-                Some(passage) if passage.range.end >= range.start => passage.range.end = range.end,
+                Some(passage) if goes_on(passage.range.end, range.start) => {
+                    passage.range.end = range.end
+                }
                 _ => {
                     latest.insert(hop.site, passages.len());
                     let range = range.clone();
@@ -146,7 +178,7 @@ fn passages(stretches: &[Stretch<'_>]) -> Vec<Passage> {
     passages
 }
 
-fn lines(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
+pub(super) fn lines(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
     let mut next = part.start;
     text[part].split_inclusive(|&byte| byte == b'\n').filter_map(move |bytes| {
         let start = next;

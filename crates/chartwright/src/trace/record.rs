@@ -3,7 +3,7 @@
 use chartwright_template::trace::{Detail, Recorder};
 use chartwright_template::{Arena, Untraced};
 
-use super::diagnose::{diagnose, gains_from_trace, undiagnosed};
+use super::diagnose::{diagnose, gains_from_trace, undiagnosed, without_trace};
 use super::{Coverage, Trace};
 use crate::render::Run;
 use crate::{Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
@@ -77,7 +77,7 @@ impl ReleaseBuilder {
         let run = self.run(arena.context(), &sources, &mut Untraced);
         let error = match run.and_then(|run| finish(&run, &sources)) {
             Err(error) if gains_from_trace(&error) => error,
-            result => return result,
+            result => return result.map_err(|error| without_trace(error, &sources)),
         };
         let mut replay = self.clone();
         replay.host = arena.replay_host();

@@ -24,7 +24,7 @@ pub(super) fn diagnose(
     if error.kind() == ErrorKind::Syntax {
         return error;
     }
-    if let Some(object) = lost_object(&error, trace) {
+    if let Some(object) = lost_object(&error, trace).or_else(|| lost_dot(&error, trace)) {
         return blame_caller(error, &places, object, trace);
     }
     let Some((origin, is_at_fault)) = suspect(&error, trace, settings) else {
@@ -69,6 +69,13 @@ fn lost_object(error: &Error, trace: &Trace) -> Option<&'static str> {
     // The chain stops at the object itself, or at the first field of the nil in its place.
     let is_nil = trace.record.failure().is_nil;
     (fields.count() == usize::from(is_nil)).then_some(object)
+}
+
+/// Any field of no dot at all is nil, so the error comes later, from whatever is given that nil.
+fn lost_dot(error: &Error, trace: &Trace) -> Option<&'static str> {
+    let (failure, line) = (trace.record.failure(), &error.location()?.excerpt);
+    let is_lost = failure.is_nil && failure.lacks_dot();
+    TOP_OBJECTS.into_iter().find(|object| is_lost && line.contains(&format!(" .{object}.")))
 }
 
 fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: &Trace) -> Error {

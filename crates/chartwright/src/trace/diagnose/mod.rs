@@ -1,10 +1,12 @@
 //! Moves the error of a render to the line that a person would edit.
 
+mod blocks;
 mod execution;
 mod output;
+mod shapes;
 
 use super::Trace;
-use crate::{Error, ErrorKind, Location, ReleaseBuilder};
+use crate::{Error, ErrorKind, Location, ReleaseBuilder, Sources};
 
 /// Whether a trace can tell more about an error. One that ran out of time or room is left alone.
 pub(super) fn gains_from_trace(error: &Error) -> bool {
@@ -18,9 +20,17 @@ pub(super) fn gains_from_trace(error: &Error) -> bool {
 
 pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -> Error {
     match error.cause().cloned() {
-        _ if !gains_from_trace(&error) => error,
+        _ if !gains_from_trace(&error) => without_trace(error, trace.sources()),
         Some(cause) => execution::diagnose(error, &cause, trace, settings),
         None => output::diagnose(error, trace, settings),
+    }
+}
+
+/// What the sources alone tell about an error.
+pub(super) fn without_trace(error: Error, sources: &Sources) -> Error {
+    match error.kind() {
+        ErrorKind::Syntax => blocks::diagnose(error, sources),
+        _ => error,
     }
 }
 

@@ -6,8 +6,9 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use chartwright_yaml::Document;
 
-use super::{moved, undiagnosed};
+use super::{moved, shapes, undiagnosed};
 use crate::release::documents;
+use crate::trace::layout::{last_line, lines};
 use crate::trace::secrecy::mentions_credential;
 use crate::trace::{Author, HopKind, Repair, Site, Slip, Trace};
 use crate::{Error, Location, Manifest, ReleaseBuilder, RenderedFile};
@@ -27,6 +28,7 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     let Some(document) = documents.rfind(|it| it.start <= offset) else {
         return undiagnosed(error);
     };
+    let offset = offset.min(file.bytes().len());
     let is_secret = holds_secret(&file.bytes()[document.clone()]);
     let locate = |site: Site| {
         let place = trace.locate_site(site)?;
@@ -37,11 +39,26 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     };
 
     let symptom = error.message().to_owned();
-    let repair = mend(trace, file, document, offset);
+    let misshapen = shapes::misshapen(trace, file, offset, settings);
+    let repair = misshapen.is_none().then(|| mend(trace, file, document.clone(), offset)).flatten();
     let cause = repair.as_ref().map_or(offset, |it| it.rendered.start);
-    let error = match repair {
-        Some(repair) => explain(error.without_notes(), repair, trace, locate),
-        None => error.without_notes().at(locate(written_at(trace, file, offset))),
+    let is_yaml = || unread_lines(&file.bytes()[document]).is_none();
+    let error = error.without_notes();
+    let error = match (misshapen, repair) {
+        (Some((origin, complaint)), _) => {
+            let error = error.reworded(format!("the output is not a YAML manifest: {complaint}"));
+            let printed = printed_at(trace, file, offset).and_then(locate);
+            moved(
+                error.at(printed),
+                trace.sources().locate(origin).map(Location::masked),
+                "it is printed here",
+            )
+        }
+        (None, Some(repair)) => explain(error, repair, trace, locate),
+        (None, None) => {
+            let offset = if is_yaml() { owner(file.bytes(), offset) } else { offset };
+            error.at(locate(written_at(trace, file, offset)))
+        }
     };
     match excerpt(file, cause, offset, &symptom).filter(|_| !is_secret) {
         Some(excerpt) => error.with_note(excerpt, None),
@@ -57,10 +74,15 @@ fn mend(
 ) -> Option<Repair> {
     let Some(unread_before) = unread_lines(&file.bytes()[document.clone()]) else {
         // Helm also refuses YAML whose name or annotations are not text.
-        let judge = |_: &Repair, text: &[u8]| Manifest::is_readable(text).then_some(());
+        let is_supplied = trace.author(trace.origin(file, fault)) != Author::Template;
+        let judge = |repair: &Repair, text: &[u8]| {
+            let is_plausible = repair.slip < Slip::Indentation || !is_supplied;
+            (is_plausible && !is_cut_short(text) && Manifest::is_readable(text)).then_some(())
+        };
         return Some(trace.find_repair(file, document, &[fault], judge)?.0);
     };
     trace.find_syntax_repair(file, document, fault, |text| match unread_lines(text) {
+        _ if is_cut_short(text) => None,
         None => Some(usize::from(!Manifest::is_readable(text))),
         Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 2),
     })
@@ -70,6 +92,21 @@ fn mend(
 fn unread_lines(text: &[u8]) -> Option<usize> {
     let error = Document::parse(text).and_then(|it| it.check_json()).err()?;
     Some(memchr::memchr_iter(b'\n', text.get(error.offset()..).unwrap_or_default()).count())
+}
+
+/// Helm stops reading at a line that is left of the first, which hides a fault and mends nothing.
+fn is_cut_short(text: &[u8]) -> bool {
+    let mut indents = lines(text, 0..text.len()).map(|line| line.indent());
+    indents.next().is_some_and(|first| first > 0 && indents.any(|indent| indent < first))
+}
+
+/// The key above a map or list that starts at `offset`, or else that offset.
+fn owner(text: &[u8], offset: usize) -> usize {
+    let before = text[..offset].trim_ascii_end();
+    match before.ends_with(b":") && text[before.len()..offset].contains(&b'\n') {
+        true => before.len() - last_line(before).trim_ascii_start().len(),
+        false => offset,
+    }
 }
 
 fn explain(
@@ -91,6 +128,11 @@ fn explain(
         return moved(error, place, "it is printed here");
     }
     error.with_note("the value is set here", place)
+}
+
+fn printed_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Option<Site> {
+    let hops = trace.stretches(file, offset..offset + 1).flat_map(|it| it.hops());
+    Some(hops.filter(|hop| hop.kind.is_action()).last()?.site)
 }
 
 /// Where the byte at `offset` was written. Go's notation for a map is the action's doing.

@@ -8,9 +8,10 @@ use crate::trace::{Author, HopKind};
 
 pub(super) fn repairs(layout: &Layout<'_>, passage: &Passage) -> impl Iterator<Item = Repair> {
     let mut repairs = Vec::new();
-    if passage.hop.kind.is_action() {
+    if passage.hop.kind.is_action() && !layout.opens_another(passage) {
         let action = Action { layout, passage };
         repairs.extend(action.stray_line_break());
+        repairs.extend(action.empty_collection());
         repairs.extend(action.block_columns().map(|column| action.ragged(column)));
         repairs.extend(action.unquoted());
     }
@@ -72,6 +73,20 @@ impl Action<'_, '_> {
         Some(repair.saying("a line break is printed in the middle of a value", advice))
     }
 
+    /// A serialiser writes something for nothing too, which cannot join the entries around it.
+    fn empty_collection(&self) -> Option<Repair> {
+        let printed = str::from_utf8(self.printed()).ok()?.trim();
+        let is_empty = matches!(printed, "{}" | "[]" | "null") && self.calls(HopKind::serializes);
+        let is_on_own_line = self.printed().starts_with(b"\n")
+            || self.layout.lead(self.passage.range.start).trim_ascii().is_empty();
+        (is_empty && is_on_own_line).then(|| {
+            self.repair(Slip::EmptyCollection, |_| Vec::new()).saying(
+                format!("this prints `{printed}` on a line of its own"),
+                "put `with` or `if` around it, so that an empty value prints nothing",
+            )
+        })
+    }
+
     /// The columns that a block which starts in the middle of a line may have been meant for.
     fn block_columns(&self) -> impl Iterator<Item = usize> {
         let (layout, printed) = (self.layout, self.printed());
@@ -92,21 +107,28 @@ impl Action<'_, '_> {
             Some(line) if !starts_line => line.key_column(layout.text) + 2,
             _ => lead.len(),
         };
-        let columns = [(own > 0).then_some(own), Some(usual), (!starts_line).then(|| spaces(lead))];
+        let columns = [
+            (own > 0).then(|| own + layout.outer_indent(self.passage)),
+            Some(usual),
+            (!starts_line).then(|| spaces(lead)),
+        ];
         columns.into_iter().flatten().filter(move |_| is_block)
     }
 
     fn ragged(&self, column: usize) -> Repair {
+        let outer = self.layout.outer_indent(self.passage);
         let indented = |run: &Range<usize>| {
             let printed = &self.layout.text[run.clone()];
             let mut block = Vec::new();
-            for line in printed.split(|&byte| byte == b'\n') {
+            for (number, line) in printed.split(|&byte| byte == b'\n').enumerate() {
+                let known = spaces(printed) + if number == 0 { 0 } else { outer };
                 block.push(b'\n');
                 block.resize(block.len() + column, b' ');
-                block.extend_from_slice(&line[spaces(line).min(spaces(printed))..]);
+                block.extend_from_slice(&line[spaces(line).min(known)..]);
             }
             block
         };
+        let column = column.saturating_sub(outer);
         let advice = match self.passage.hop.kind {
             HopKind::Template => format!("write `{{{{- include … | nindent {column} }}}}`"),
             _ if self.calls(HopKind::indents) => {

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Edit, Repair, Slip, site_at};
+use super::{Edit, Odds, Repair, Slip, site_at};
 use crate::trace::layout::{Layout, Line, Passage, last_line, spaces};
 
 /// By how many columns something is moved, the likelier first.
@@ -39,7 +39,15 @@ pub(super) fn of_call<'l>(
         };
         let repair = Repair {
             shift: step,
-            is_doubtful: width == Some(own_width),
+            odds: match width {
+                Some(width) if width == own_width => Odds::Doubtful,
+                Some(width)
+                    if own_width > 0 && width.checked_add_signed(step) == Some(own_width) =>
+                {
+                    Odds::Likely
+                }
+                _ => Odds::Even,
+            },
             ..Repair::new(Slip::IndentCall, site, passage.range.clone(), edits)
         };
         Some(repair.saying(complaint("block", step), advice))
@@ -73,7 +81,12 @@ pub(super) fn of_line<'l>(
                 _ => format!("{}, here and on the lines that go with it", instruction(step)),
             };
             let site = site_at(origin, line.end - line.content);
-            let repair = Repair::new(Slip::Indentation, site, line.start..line.end, edits);
+            let repair = Repair::new(
+                Slip::Indentation,
+                site,
+                line.start..layout.lines[number + count].end,
+                edits,
+            );
             Some(Repair { shift: step, ..repair }.saying(complaint("line", step), advice))
         })
     })

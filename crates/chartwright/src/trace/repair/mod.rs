@@ -30,6 +30,8 @@ pub enum Slip {
     StrayLineBreak,
     /// An action prints nothing where something is needed.
     Blank,
+    /// An action prints `{}`, `[]` or `null` beside other entries.
+    EmptyCollection,
     /// An action prints a block and indents only its first line.
     Ragged,
     /// An action prints text that needs quotes.
@@ -40,6 +42,8 @@ pub enum Slip {
     Punctuation,
     /// A line's own indentation is wrong.
     Indentation,
+    /// A line lacks the `-` of a list item, or has one too many.
+    Dash,
 }
 
 /// One edit of a source that would mend a document.
@@ -60,10 +64,18 @@ pub struct Repair {
     pub shift: isize,
     /// The value that was printed there, if it comes from outside the templates.
     pub value: Option<Origin>,
-    /// Whether the source looks as if it was meant as it is.
-    is_doubtful: bool,
+    odds: Odds,
     /// In order. A definition or a loop repeats one mistake.
     edits: Vec<Edit>,
+}
+
+/// What the look of the source says of a repair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Odds {
+    Likely,
+    Even,
+    /// The source looks as if it was meant as it is.
+    Doubtful,
 }
 
 type Edit = (Range<usize>, Vec<u8>);
@@ -119,7 +131,7 @@ fn best<T: Ord>(
     let judged = repairs.take(BUDGET / layout.document.len().max(1)).filter_map(|repair| {
         let text = repair.apply(layout);
         let oddities = oddities(&text);
-        let merit = (judge(&repair, &text, oddities)?, oddities, repair.is_doubtful, repair.slip);
+        let merit = (judge(&repair, &text, oddities)?, oddities, repair.odds, repair.slip);
         Some((merit, repair))
     });
     let ((left, ..), repair) = judged.min_by(|(one, _), (other, _)| one.cmp(other))?;
@@ -185,7 +197,7 @@ impl Repair {
             rendered,
             shift: 0,
             value: None,
-            is_doubtful: false,
+            odds: Odds::Even,
             edits,
         }
     }

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::{Edit, Repair, Slip, site_at};
+use super::{Edit, Odds, Repair, Slip, site_at};
 use crate::Origin;
 use crate::trace::layout::{Layout, Line, last_line, spaces};
 
@@ -28,7 +28,11 @@ pub(super) fn repairs(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
         .map(|it| (it.range().start, it.origin()))
         .chain(actions.map(|it| (it.range.start, it.hop.site.origin())));
     let joins = starts.filter_map(|(offset, origin)| joined(layout, offset, origin));
-    joins.chain(punctuation(layout, line)).collect()
+    joins
+        .chain(punctuation(layout, line))
+        .chain(tabs(layout, line))
+        .chain(dashes(layout, line))
+        .collect()
 }
 
 /// What is written at `origin` starts its line there, and yet is printed at `offset` within one.
@@ -68,22 +72,79 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     ))
 }
 
-fn punctuation(layout: &Layout<'_>, line: Line) -> Option<Repair> {
+/// The same edit of a line, and of all others that the same line of source wrote.
+fn on_line(
+    layout: &Layout<'_>,
+    line: Line,
+    slip: Slip,
+    edit: impl Fn(&Line) -> Edit,
+) -> Option<Repair> {
     let origin = layout.writer(line)?;
+    let repeats = layout.lines.iter().filter(|&&it| layout.writer(it) == Some(origin));
+    let site = site_at(origin, line.end - line.content);
+    Some(Repair::new(slip, site, line.start..line.end, repeats.map(edit).collect()))
+}
+
+fn tabs(layout: &Layout<'_>, line: Line) -> impl Iterator<Item = Repair> {
+    let blank = |line: &Line| {
+        let text = &layout.text[line.start..line.end];
+        line.start..line.end - text.trim_ascii_start().len()
+    };
+    let tabs = layout.text[blank(&line)].find_iter("\t").count();
+    [2, 4, 8].into_iter().filter(move |_| tabs > 0).filter_map(move |width| {
+        let spaces =
+            |it: &Line| (blank(it), layout.text[blank(it)].replace("\t", " ".repeat(width)));
+        let repair = on_line(layout, line, Slip::Indentation, spaces)?;
+        Some(
+            Repair { odds: Odds::Likely, ..repair }
+                .saying("this line is indented with a tab", "use spaces"),
+        )
+    })
+}
+
+/// Takes a line's dash away, or gives it one: in its indentation, or after it.
+fn dashes(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
+    let replacing = |before: usize, after: usize, text: &str| {
+        on_line(layout, line, Slip::Dash, |it| {
+            (
+                it.content.saturating_sub(before).max(it.start)..it.end.min(it.content + after),
+                text.into(),
+            )
+        })
+    };
+    if layout.text[line.content..line.end].starts_with(b"- ") {
+        let repairs = [replacing(0, 2, "  "), replacing(0, 2, "")].into_iter().flatten();
+        return repairs
+            .map(|it| it.saying("this line starts a list item", "remove the `-`"))
+            .collect();
+    }
+    let in_indentation = (line.indent() >= 2).then(|| replacing(2, 0, "- ")).flatten();
+    let repairs = [in_indentation, replacing(0, 0, "- ")].into_iter().flatten();
+    repairs
+        .map(|it| it.saying("this line does not start a list item", "put `- ` before it"))
+        .collect()
+}
+
+fn punctuation(layout: &Layout<'_>, line: Line) -> Option<Repair> {
     let key = line.start + line.key_column(layout.text);
     let content = &layout.text[key..line.end];
     let (position, missing) = unclosed(content).or_else(|| missing_colon(content))?;
-    let repeats = layout.lines.iter().filter(|&&it| layout.writer(it) == Some(origin));
-    let edits = repeats.map(|it| -> Edit {
+    let mut repair = on_line(layout, line, Slip::Punctuation, |it| {
         let at = if position == content.len() {
             it.end
         } else {
             it.end.min(it.start + it.key_column(layout.text) + position)
         };
         (at..at, missing.into())
-    });
-    let site = site_at(origin, line.end - line.content);
-    let repair = Repair::new(Slip::Punctuation, site, line.start..line.end, edits.collect());
+    })?;
+    // A line of a script that fell out of its block would pass for a key, with the rest for its value.
+    let next = layout.lines.get(layout.line_number(line.start) + 1);
+    let next =
+        next.filter(|it| it.indent() > line.indent()).map(|it| &layout.text[it.content..it.end]);
+    if missing == ":" && next.is_some_and(|next| !next.contains(&b':') && !next.starts_with(b"- "))
+    {
+        repair.odds = Odds::Doubtful;
+    }
     Some(match missing {
         " " => repair.saying("no space follows the `:` or `-` on this line", "add one"),
         ":" => repair.saying("this key has no `:`", "add one"),
