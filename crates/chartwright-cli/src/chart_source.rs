@@ -100,7 +100,10 @@ impl RemoteFlags {
         loader: &Loader,
         global: &GlobalFlags,
     ) -> anyhow::Result<()> {
-        if self.dependency_update && loader.load(chart)?.check_dependencies().is_err() {
+        if self.dependency_update
+            && chart.is_dir()
+            && loader.load(chart)?.check_dependencies().is_err()
+        {
             let (client, access) = (self.access.client(global), self.access.access()?);
             client.update_dependencies(chart, &access, Refresh::Always)?;
         }

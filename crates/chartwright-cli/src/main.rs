@@ -80,7 +80,15 @@ fn respell_color(error: &clap::Error, arguments: &mut [OsString]) -> Option<()> 
 }
 
 fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {
-    let is_command = |word| Cli::command().find_subcommand(word).is_some();
-    matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument)
-        && !arguments.iter().skip(1).any(is_command)
+    if !matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument) {
+        return false;
+    }
+    let cli = Cli::command().ignore_errors(true);
+    let mut pairs = arguments.iter().zip(arguments.iter().skip(1));
+    // After a flag, such a word may be its value, as in `render ./chart -n test`.
+    let is_command = |(before, word): (&OsString, _)| {
+        !before.as_encoded_bytes().starts_with(b"-") && cli.find_subcommand(word).is_some()
+    };
+    !pairs.any(is_command)
+        && cli.try_get_matches_from(arguments).is_ok_and(|found| found.subcommand().is_none())
 }

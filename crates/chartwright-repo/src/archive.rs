@@ -24,6 +24,14 @@ impl Archive {
         Self { file_name: name.unwrap_or("chart.tgz").to_owned(), bytes, provenance: None }
     }
 
+    /// Refuses what is plainly something else, such as a login page.
+    pub(crate) fn downloaded(file_name: &str, bytes: Vec<u8>, address: &str) -> Result<Self> {
+        if !bytes.starts_with(&GZIP_MAGIC) {
+            return Err(Error::invalid(format!("{address} is not a packaged chart")));
+        }
+        Ok(Self::new(file_name, bytes))
+    }
+
     /// The name under which Helm would save it.
     pub fn file_name(&self) -> &str {
         &self.file_name
@@ -41,9 +49,6 @@ impl Archive {
 
     /// Writes the archive into `folder`, with its provenance file if that was asked for.
     pub fn save_in(&self, folder: &Path) -> Result<PathBuf> {
-        if !self.bytes.starts_with(&GZIP_MAGIC) {
-            return Err(Error::invalid(format!("{} is not a packaged chart", self.file_name)));
-        }
         let path = folder.join(&self.file_name);
         files::write(&path, &self.bytes)?;
         if let Some(provenance) = &self.provenance {

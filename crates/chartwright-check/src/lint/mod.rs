@@ -79,21 +79,28 @@ pub enum Level {
 impl Linter {
     /// Examines a chart's folder or archive. A chart that cannot be read is one more finding.
     pub fn lint(&self, path: &Path) -> Outcome {
-        let mut outcome = Outcome::default();
-        let chart = self.loader.load(path);
-        let chart_file = match &chart {
-            Ok(chart) => chart.file("Chart.yaml").map(|file| file.bytes().to_vec()),
-            Err(_) => fs::read(path.join("Chart.yaml")).ok(),
+        let error = match self.loader.load(path) {
+            Ok(chart) => return self.lint_chart(&chart),
+            Err(error) => error,
         };
-        if let Some(text) = chart_file {
+        let mut outcome = Outcome::default();
+        if let Ok(text) = fs::read(path.join("Chart.yaml")) {
             metadata::lint(&text, self.helm_version, &mut outcome);
         }
-        match chart {
-            Ok(chart) => self.lint_loaded(&chart, path, &mut outcome),
-            // A second word on a fault in Chart.yaml would not help.
-            Err(_) if !outcome.passes(false) => {}
-            Err(error) => outcome.add(Level::Error, path.display(), error),
+        // A second word on a fault in Chart.yaml would not help.
+        if outcome.passes(false) {
+            outcome.add(Level::Error, path.display(), error);
         }
+        outcome
+    }
+
+    /// Examines a chart that is loaded already.
+    pub fn lint_chart(&self, chart: &Chart) -> Outcome {
+        let mut outcome = Outcome::default();
+        if let Some(file) = chart.file("Chart.yaml") {
+            metadata::lint(file.bytes(), self.helm_version, &mut outcome);
+        }
+        self.lint_contents(chart, Path::new(chart.path()), &mut outcome);
         outcome
     }
 
@@ -106,7 +113,7 @@ impl Linter {
         found
     }
 
-    fn lint_loaded(&self, chart: &Chart, path: &Path, outcome: &mut Outcome) {
+    fn lint_contents(&self, chart: &Chart, path: &Path, outcome: &mut Outcome) {
         if let Err(error) = read_all_values(chart, self.helm_version) {
             return outcome.add(Level::Error, "values.yaml", error);
         }

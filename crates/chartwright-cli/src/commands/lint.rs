@@ -7,13 +7,16 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use chartwright::KubeVersion;
 use chartwright_check::lint::{Level, Linter, Outcome};
+use chartwright_repo::{ChartQuery, redact};
 
 use crate::chart_source::RemoteFlags;
 use crate::flags::{GlobalFlags, LimitFlags, ValuesFlags};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+The rules are about a chart's form. `render check` tells what the cluster will make of it.")]
 pub struct Args {
-    /// The folders or archives of the charts
+    /// The charts: folders, archives, builtin:NAME or URLs
     #[arg(default_value = ".", value_name = "CHART")]
     charts: Vec<PathBuf>,
     /// Fail on warnings too
@@ -50,7 +53,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     }
     let (mut text, mut failed) = (String::new(), 0);
     for chart in &charts {
-        let outcome = linter.lint(chart);
+        let outcome = lint(chart, &linter, &args, global)?;
         failed += usize::from(!outcome.passes(args.strict));
         text += &describe(chart, &outcome, args.quiet);
     }
@@ -62,6 +65,20 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let printed = io::stdout().write_all(text.as_bytes());
     ensure!(failed == 0, summary);
     Ok(printed.map(|()| ExitCode::SUCCESS)?)
+}
+
+fn lint(
+    chart: &Path,
+    linter: &Linter,
+    args: &Args,
+    global: &GlobalFlags,
+) -> anyhow::Result<Outcome> {
+    let is_elsewhere = |text: &&str| text.starts_with("builtin:") || text.contains("://");
+    let Some(reference) = chart.to_str().filter(is_elsewhere) else {
+        return Ok(linter.lint(chart));
+    };
+    let query = ChartQuery::new(reference);
+    Ok(linter.lint_chart(&args.remote.load(&query, chart, &linter.loader, global)?))
 }
 
 fn linter(args: &Args, global: &GlobalFlags) -> anyhow::Result<Linter> {
@@ -82,5 +99,5 @@ fn describe(chart: &Path, outcome: &Outcome, quiet: bool) -> String {
     if quiet && lines.is_empty() {
         return lines;
     }
-    format!("==> Linting {}\n{lines}\n", chart.display())
+    format!("==> Linting {}\n{lines}\n", redact(&chart.to_string_lossy()))
 }

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod completion;
 mod dependency;
+mod helm_only;
 mod lint;
 mod package;
 mod pull;
@@ -55,6 +56,8 @@ pub enum Command {
     Version(Box<version::Args>),
     /// Print a completion script for a shell
     Completion(Box<completion::Args>),
+    #[command(hide = true, aliases = helm_only::NAMES)]
+    Install(Box<helm_only::Args>),
 }
 
 impl Command {
@@ -74,6 +77,7 @@ impl Command {
             Self::Registry(args) => registry::run(*args, global),
             Self::Version(args) => version::run(*args, global),
             Self::Completion(args) => completion::run(*args, global),
+            Self::Install(_) => helm_only::run(),
         }
     }
 }

@@ -7,6 +7,10 @@ use crate::flags::GlobalFlags;
 use crate::network::{AccessFlags, QueryFlags};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  render pull oci://example.com/charts/web --version '^1.2' --untar
+  render pull web --repo https://example.com/charts -d vendor")]
 pub struct Args {
     /// REPOSITORY/NAME, a URL, oci://HOST/PATH, or a name with --repo
     #[arg(required = true, value_name = "CHART")]

@@ -26,10 +26,15 @@ pub struct Args {
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Part {
+    /// Chart.yaml
     Chart,
+    /// values.yaml, with its comments
     Values,
+    /// The README
     Readme,
+    /// The files of crds/, those of subcharts too
     Crds,
+    /// All of these
     All,
 }
 

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use chartwright::write_file;
+use chartwright_repo::redact;
 use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
 
 use crate::chart_source::SourceFlags;
@@ -118,7 +119,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     for reference in &args.charts {
         let chart = match args.source.load(reference, &options.loader, global) {
             Ok(chart) => run_suites(&chart, &options),
-            Err(error) => ChartReport::unloadable(reference, format!("{error:#}")),
+            Err(error) => ChartReport::unloadable(redact(reference), format!("{error:#}")),
         };
         let stops = options.fail_fast && chart.outcome().is_failure();
         report.charts.push(chart);

@@ -8,6 +8,9 @@ use chartwright::{KubeVersion, Values, render_text};
 use crate::flags::GlobalFlags;
 
 #[derive(Debug, clap::Args)]
+#[command(
+    after_help = "This is the answer for tools that call Helm. `render --version` gives our own."
+)]
 pub struct Args {
     /// Print the version alone
     #[arg(long)]

@@ -21,6 +21,18 @@ fn references_that_lead_nowhere_say_why() {
 }
 
 #[test]
+fn a_command_of_helms_is_not_taken_for_a_name_nor_a_value_for_a_command() {
+    let project = Project::new();
+    for arguments in ["install app", "--kube-context a upgrade --install r app", "push app oci://a"]
+    {
+        project.refuses(arguments, "needs Helm itself");
+    }
+    assert_eq!(project.prints("app -n test"), project.prints("template app"));
+    project.refuses("--debug repo ad", "unrecognized subcommand 'ad'");
+    project.refuses("--set a=b template app", "unexpected argument '--set'");
+}
+
+#[test]
 fn a_missing_dependency_is_fetched_on_request() {
     let project = Project::new();
     let dependency = "dependencies: [{name: app, version: 1.x, repository: 'file://../app'}]";
@@ -57,6 +69,7 @@ fn a_post_renderer_runs_without_a_shell_and_sees_hooks_only_in_helm_4() {
 fn lint_fails_on_a_warning_only_if_strict() {
     let project = Project::new();
     assert_eq!(project.prints("lint app --quiet"), "");
+    assert_eq!(project.prints("lint builtin:consul --quiet --strict"), "");
     project.write("app/templates/loud.yaml", "kind: A\nmetadata: {name: LOUD}");
     let report = project.prints("lint app");
     assert!(

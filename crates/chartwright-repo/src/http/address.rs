@@ -13,6 +13,14 @@ pub(crate) fn parse(text: &str) -> Result<Url> {
     let refused = |reason: &dyn std::fmt::Display| {
         Error::invalid(format!("cannot use the URL {:?}: {reason}", redact(text)))
     };
+    if !text.contains("://") {
+        // Without a scheme, `redact` takes it for a path and would leave a password in.
+        let shown = text.rsplit('@').next().and_then(|rest| rest.split('?').next());
+        let shown = shown.unwrap_or_default();
+        return Err(Error::invalid(format!(
+            "the URL {shown:?} must start with https:// or http://"
+        )));
+    }
     let url = Url::parse(text).map_err(|error| refused(&error))?;
     match url.scheme() {
         "http" | "https" => Ok(url),
@@ -83,7 +91,9 @@ mod tests {
 
     #[test]
     fn a_malformed_address_keeps_its_password_to_itself() {
-        let error = parse("https://ci:se/cret@example.test/").unwrap_err();
-        assert!(!error.to_string().contains("cret"), "{error}");
+        for address in ["https://ci:se/cret@example.test/", "ci:secret@example.test?secret"] {
+            let error = parse(address).unwrap_err();
+            assert!(!error.to_string().contains("cret"), "{error}");
+        }
     }
 }

@@ -110,7 +110,7 @@ impl Pull<'_> {
         }
         let chart = self.layer(&manifest, &CHART_LAYERS, &shown)?;
         let chart = chart.ok_or_else(|| Error::invalid(format!("{shown} is not a Helm chart")))?;
-        let mut archive = Archive::new(&file_name, chart);
+        let mut archive = Archive::downloaded(&file_name, chart, &shown)?;
         if query.provenance {
             archive.provenance = self.layer(&manifest, &[PROVENANCE_LAYER], &shown)?;
         }

@@ -26,7 +26,8 @@ impl Client {
             && let Ok(Some(bytes)) = files::read_optional(&cached)
         {
             let url = address::redact(&repository.url);
-            let source = format!("the cached index of {url} (which may be out of date)");
+            let source =
+                format!("the cached index of {url} (which `render repo update` refreshes)");
             if let Ok(index) = Index::parse(&bytes, source) {
                 return Ok(index);
             }
@@ -94,7 +95,7 @@ impl Client {
             Some(digest) => digest.cached_or(&self.settings.content_cache, &shown, download)?,
             None => download()?,
         };
-        let mut archive = Archive::new(&address::decode(url.path()), bytes);
+        let mut archive = Archive::downloaded(&address::decode(url.path()), bytes, &shown)?;
         if with_provenance {
             archive.provenance = self.download_provenance(url, access)?;
         }

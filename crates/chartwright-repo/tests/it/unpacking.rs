@@ -78,7 +78,6 @@ fn a_servers_file_name_cannot_leave_the_destination() {
 fn a_web_page_is_not_saved_as_a_chart() {
     let (server, workspace) = (Server::start(|_| Reply::ok("<html>")), Workspace::new());
     let query = ChartQuery::new(format!("{}/db.tgz", server.url));
-    let archive = workspace.client().fetch_chart(&query, &Access::default()).unwrap();
-    let error = archive.save_in(&workspace.path("out")).unwrap_err();
-    assert_eq!(error.to_string(), "db.tgz is not a packaged chart");
+    let error = workspace.client().fetch_chart(&query, &Access::default()).unwrap_err();
+    assert_eq!(error.to_string(), format!("{}/db.tgz is not a packaged chart", server.url));
 }
