@@ -60,6 +60,12 @@ impl Family {
         })
     }
 
+    /// Where the values of the chart with this name or alias lie.
+    pub fn section_of(&self, name: &str) -> Path {
+        let member = self.members.iter().find(|it| it.name.rsplit('/').next() == Some(name));
+        member.map(|member| member.section.clone()).unwrap_or_default()
+    }
+
     /// The path at which a user sets a value: a subchart's globals are those of the root.
     pub fn as_set_by_user(&self, mut path: Path) -> Path {
         let global = path.0.iter().rposition(|it| matches!(it, Step::Key(key) if key == "global"));

@@ -3,7 +3,7 @@
 //! A first value takes its shape from the schema or from the default, and holds a marker. Where the
 //! marker lands, Kubernetes' type gives a better one. A shape that does not render gives way to the next.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use chartwright::{Tree, TreeData};
 use chartwright_yaml::Dialect;
@@ -20,7 +20,8 @@ const LONGEST_NAME: usize = 24;
 pub(super) struct Inventor {
     pub family: Family,
     plans: BTreeMap<Path, Plan>,
-    markers: HashSet<String>,
+    /// How many markers there are for each name.
+    markers: HashMap<String, usize>,
     /// The texts that the templates compare each value with.
     pub compared: BTreeMap<Path, BTreeSet<String>>,
 }
@@ -31,6 +32,8 @@ pub(super) struct Plan {
     candidates: Vec<Tree>,
     /// How many more times it may give way.
     spares: usize,
+    /// Whether nothing has said yet what shape it has.
+    is_open: bool,
     /// Whether it has been printed and the output could be read.
     is_proven: bool,
     /// Whether it is what Kubernetes expects where it lands.
@@ -44,7 +47,7 @@ impl Inventor {
         Inventor {
             family,
             plans: BTreeMap::new(),
-            markers: HashSet::new(),
+            markers: HashMap::new(),
             compared: BTreeMap::new(),
         }
     }
@@ -69,16 +72,18 @@ impl Inventor {
             let name: String =
                 name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_NAME).collect();
             let name = if name.is_empty() { "value" } else { &name };
-            let mut marker = format!("my-{name}");
-            if !markers.insert(marker.clone()) {
-                marker = format!("{marker}-{}", markers.len());
-                markers.insert(marker.clone());
-            }
+            let marker = match markers.entry(name.to_owned()).and_modify(|it| *it += 1).or_insert(1)
+            {
+                1 => format!("my-{name}"),
+                count => format!("my-{name}-{count}"),
+            };
             let candidates = candidates(family, path, &marker);
             Plan {
                 marker,
                 spares: candidates.len(),
                 candidates,
+                is_open: family.default(path).is_none_or(Tree::is_null)
+                    && family.schema(path).is_none(),
                 is_proven: false,
                 is_typed: false,
                 is_astray: false,
@@ -167,7 +172,10 @@ impl Plan {
         if uses.is_version {
             self.prefer("99.0.0".into());
         }
-        uses.is_version || uses.is_number && self.take(|it| it.as_i64().is_some())
+        let is_first_use = uses.is_consumed && std::mem::take(&mut self.is_open);
+        uses.is_version
+            || uses.is_number && self.take(|it| it.as_i64().is_some())
+            || is_first_use && uses.is_serialized && self.take(|it| it.as_map().is_some())
     }
 
     fn prefer(&mut self, value: Tree) {

@@ -3,15 +3,13 @@
 
 use chartwright::{Error, ErrorKind};
 
+use super::complaint::{breaches, has_lost_dot, missing_field};
 use super::lab::{Lab, Trial};
 use super::path::Path;
-use super::scenario::{Change, Scenario, Wish};
+use super::scenario::{Change, Scenario, Wish, is_blank};
 use super::symptom::Symptom;
 
 const MOST_ROUNDS: usize = 32;
-/// A template that asks a value for one of these has lost its dot.
-const HELMS_OBJECTS: [&str; 6] =
-    ["Values", "Release", "Chart", "Capabilities", "Template", "Files"];
 
 /// A scenario that could be mended no further.
 pub(super) struct Mended {
@@ -89,10 +87,10 @@ impl Lab<'_> {
                 aims.push(escape.clone());
                 Some(scenario.with(escape.clone()))
             }),
-            (ErrorKind::Template, Some(field)) => {
+            (ErrorKind::Template, Some(_)) => {
                 let (path, is_blank) = trial.suspects.last()?;
                 let may_change = scenario.invents(path) || *is_blank && !scenario.sets(path);
-                if !may_change || HELMS_OBJECTS.contains(&field) {
+                if !may_change || has_lost_dot(error) {
                     return None;
                 }
                 let has_changed = self.inventor.plan(path).take(|it| it.as_map().is_some());
@@ -115,13 +113,20 @@ impl Lab<'_> {
                 }
             }
             (ErrorKind::Schema, _) => {
-                let newest = scenario.changes.last().and_then(Change::path);
-                let path =
-                    scenario.filled().rfind(|path| newest.is_some_and(|it| it.is_within(path)))?;
-                self.inventor.plan(path).give_way(true).then(|| scenario.clone())
+                let mut paths = breaches(error, &self.inventor.family);
+                paths.sort_by_key(|path| std::cmp::Reverse(path.0.len()));
+                paths.into_iter().find_map(|path| self.obey_schema(scenario, path))
             }
             _ => None,
         }
+    }
+
+    fn obey_schema(&mut self, scenario: &Scenario, path: Path) -> Option<Scenario> {
+        if !scenario.sets(&path) && self.inventor.family.default(&path).is_none_or(is_blank) {
+            return Some(scenario.filling([path]));
+        }
+        let innermost = scenario.filled().filter(|own| path.is_within(own)).max()?;
+        self.inventor.plan(innermost).give_way(true).then(|| scenario.clone())
     }
 
     /// Tries another shape for the newest value that has never been seen to work.
@@ -137,13 +142,6 @@ fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<Path> {
     missed.filter(|path| scenario.invents(path) && !scenario.sets(path)).cloned().collect()
 }
 
-/// The field that a template asked of something that is not a map. Helm's words are fixed.
-fn missing_field(error: &Error) -> Option<&str> {
-    let leads = ["nil pointer evaluating interface {}.", "can't evaluate field "];
-    let (_, rest) = leads.iter().find_map(|lead| error.helm_message().rsplit_once(lead))?;
-    rest.split(' ').next()
-}
-
 /// Whether a template reached into a map that the chart's values lack.
 fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
     let is_untouched = |(path, _): &(Path, bool)| !scenario.invents(path);
@@ -155,7 +153,7 @@ fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
 pub(super) fn is_caused_by_values(scenario: &Scenario, trial: &Trial) -> bool {
     let field = trial.outcome.as_ref().err().and_then(missing_field);
     let is_changed = |path: &Path| scenario.wishes().any(|(own, _)| path.is_within(own));
-    !field.is_some_and(|field| HELMS_OBJECTS.contains(&field))
+    !trial.outcome.as_ref().is_err_and(has_lost_dot)
         && trial
             .suspects
             .iter()

@@ -4,6 +4,7 @@
 //! turn it. `search` goes after the branches one by one, with values from `inventor` that `mend`
 //! makes fit. `verdict` keeps the errors that are the chart's own.
 
+mod complaint;
 mod family;
 mod flags;
 mod inventor;
@@ -221,8 +222,7 @@ impl Lab<'_> {
         };
         let mut known: HashSet<_> = diagnostics.iter().map(identity).collect();
         let plain = diagnostics.len();
-        let faults = suspicions.iter().filter_map(|suspicion| self.judge(suspicion, &start));
-        let mut faults: Vec<_> = faults.collect();
+        let mut faults = self.judge(&suspicions, &start);
         faults.sort_by_key(|it| it.reproduce.as_ref().map(Vec::len));
         diagnostics.extend(faults.into_iter().filter(|it| known.insert(identity(it))));
         diagnostics[plain..]

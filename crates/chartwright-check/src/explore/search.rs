@@ -2,14 +2,16 @@
 //!
 //! Only the template that holds the branch is run, which makes a large chart affordable.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::lab::Lab;
 use super::mend::Mended;
-use super::scenario::{Change, Scenario};
+use super::path::Path;
+use super::scenario::{Change, Scenario, Wish};
 use super::symptom::{Key, Symptom};
 use super::watcher::Branch;
+use crate::code::Code;
 
 /// How many first changes are tried for one branch, and how many more may follow each.
 const MOST_TRIES: usize = 10;
@@ -32,7 +34,7 @@ pub(super) struct Suspicion {
 
 struct Goal {
     subject: Subject,
-    /// The branch, then those that it lies in.
+    /// The branch, then those that it lies in. It is empty if the change is all that is wanted.
     route: Vec<Branch>,
     from: Rc<Scenario>,
     change: Change,
@@ -45,7 +47,10 @@ pub(super) struct Search {
     goals_made: usize,
     /// The first changes tried for each branch, each with whether its scenario rendered.
     tried: HashMap<Branch, Vec<(Change, bool)>>,
-    suspicions: BTreeMap<(Subject, Key), Suspicion>,
+    /// The blank values that were filled only because they are printed.
+    filled: HashSet<(Rc<str>, Path)>,
+    /// Output that is not YAML says little of the cause, so the newest change tells those apart.
+    suspicions: BTreeMap<(Subject, Key, Option<Path>), Suspicion>,
 }
 
 impl Search {
@@ -67,7 +72,7 @@ impl Search {
             }
         }
         while let Some((_, goal)) = search.goals.pop_first() {
-            if !lab.done.contains(&goal.route[0]) {
+            if goal.route.first().is_none_or(|branch| !lab.done.contains(branch)) {
                 search.pursue(lab, goal);
             }
         }
@@ -83,9 +88,8 @@ impl Search {
         for _ in 0..=MOST_FOLLOW_UPS {
             let Some(mended) = lab.mend(scenario, Some(&subject.template), &aims) else { return };
             self.harvest(lab, &subject, &mended);
-            if mended.trial.taken.contains(&route[0]) {
-                lab.done.insert(route[0]);
-                return;
+            if route.first().is_none_or(|branch| mended.trial.taken.contains(branch)) {
+                break;
             }
             // The condition needs more, or the change has closed a block on the way to it.
             let turns = route
@@ -99,25 +103,14 @@ impl Search {
             scenario = mended.scenario.with(change.clone());
             aims.push(change.clone());
         }
-        if lab.meter.has_reached(route[0]) {
-            lab.done.insert(route[0]);
-        }
+        lab.done.extend(route.first().filter(|branch| lab.meter.has_reached(**branch)));
     }
 
     fn harvest(&mut self, lab: &mut Lab<'_>, subject: &Subject, mended: &Mended) {
         let Mended { scenario, trial, stumbles } = mended;
         let stumbles = stumbles.iter().map(|(scenario, symptom)| (scenario, symptom));
         for (scenario, symptom) in trial.symptoms.iter().map(|it| (scenario, it)).chain(stumbles) {
-            let key = (subject.clone(), symptom.key.clone());
-            if self
-                .suspicions
-                .get(&key)
-                .is_none_or(|it| it.scenario.changes.len() > scenario.changes.len())
-            {
-                let (subject, scenario, symptom) =
-                    (subject.clone(), scenario.clone(), symptom.clone());
-                self.suspicions.insert(key, Suspicion { subject, scenario, symptom });
-            }
+            self.suspect(subject, scenario, symptom);
         }
 
         // A branch whose output was never checked is worth reaching again.
@@ -125,7 +118,7 @@ impl Search {
         if has_rendered {
             lab.done.extend(&trial.taken);
         }
-        let from = Rc::new(scenario.clone());
+        let mut goals = Vec::new();
         for turn in &trial.turns {
             let tried = self.tried.entry(turn.route[0]).or_default();
             for change in turn.changes.iter().filter(|it| !scenario.changes.contains(it)) {
@@ -133,13 +126,37 @@ impl Search {
                 if is_tried || tried.len() == MOST_TRIES {
                     continue;
                 }
-                let rank = [tried.len(), subject.depth, scenario.changes.len(), self.goals_made];
+                let (round, route) = (tried.len(), turn.route.clone());
                 tried.push((change.clone(), has_rendered));
-                self.goals_made += 1;
-                let (subject, route, change) =
-                    (subject.clone(), turn.route.clone(), change.clone());
-                self.goals.insert(rank, Goal { subject, route, from: from.clone(), change });
+                goals.push((round, route, change.clone()));
             }
+        }
+        // An empty map or list hides a slip in indentation, although no branch is missed.
+        for (path, uses) in trial.uses.iter().filter(|_| has_rendered) {
+            let is_hidden = uses.is_missed && uses.is_serialized && !scenario.sets(path);
+            if is_hidden && self.filled.insert((subject.template.clone(), path.clone())) {
+                goals.push((MOST_TRIES, Vec::new(), Change::Value(path.clone(), Wish::Filled)));
+            }
+        }
+        let from = Rc::new(scenario.clone());
+        for (round, route, change) in goals {
+            let rank = [round, subject.depth, scenario.changes.len(), self.goals_made];
+            self.goals_made += 1;
+            self.goals
+                .insert(rank, Goal { subject: subject.clone(), route, from: from.clone(), change });
+        }
+    }
+
+    fn suspect(&mut self, subject: &Subject, scenario: &Scenario, symptom: &Symptom) {
+        let newest = scenario.changes.last().filter(|_| symptom.key.code == Code::InvalidYaml);
+        let key = (subject.clone(), symptom.key.clone(), newest.and_then(Change::path).cloned());
+        let doubt = |scenario: &Scenario| {
+            let is_doubtful = |wish: &Wish| matches!(wish, Wish::Guessed(_) | Wish::Emptied(_));
+            (scenario.wishes().any(|(_, wish)| is_doubtful(wish)), scenario.changes.len())
+        };
+        if self.suspicions.get(&key).is_none_or(|known| doubt(&known.scenario) > doubt(scenario)) {
+            let (subject, scenario, symptom) = (subject.clone(), scenario.clone(), symptom.clone());
+            self.suspicions.insert(key, Suspicion { subject, scenario, symptom });
         }
     }
 }

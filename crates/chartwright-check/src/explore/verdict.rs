@@ -2,6 +2,8 @@
 //!
 //! A doubt acquits: a false finding costs its reader more than a missed one.
 
+use std::collections::BTreeSet;
+
 use chartwright::trace::Author;
 
 use super::lab::{Lab, Trial};
@@ -28,18 +30,23 @@ struct Case<'s> {
 }
 
 impl Lab<'_> {
-    /// The finding for a suspicion that holds, with `start` among its changes.
-    pub fn judge(&mut self, suspicion: &Suspicion, start: &Scenario) -> Option<Diagnostic> {
-        let template = &*suspicion.subject.template;
-        let mut case =
-            self.reproduce(template, suspicion.scenario.clone(), &suspicion.symptom.key)?;
-        if !self.is_charts_text(&case) {
-            return None;
+    /// The findings for the suspicions that hold. Each has `start` among its changes.
+    pub fn judge(&mut self, suspicions: &[Suspicion], start: &Scenario) -> Vec<Diagnostic> {
+        let (mut heard, mut faults) = (BTreeSet::new(), Vec::new());
+        for Suspicion { subject, scenario, symptom } in suspicions {
+            let case = self.reproduce(&subject.template, scenario.clone(), &symptom.key);
+            let Some(mut case) = case.filter(|case| self.is_charts_text(case)) else { continue };
+            self.shrink(&mut case, start);
+            // What needs no change, the plain check has reported.
+            if !case.scenario.changes.is_empty()
+                && heard.insert((case.template, &symptom.key, case.trial.flags.words.clone()))
+                && is_plausible(&case)
+                && self.is_curable(&case) == Some(false)
+            {
+                faults.extend(self.confirm(&case));
+            }
         }
-        self.shrink(&mut case, start);
-        // With no change, it is the plain check that has reported it.
-        let is_new = !case.scenario.changes.is_empty();
-        (is_new && is_plausible(&case) && !self.is_curable(&case)?).then(|| self.confirm(&case))?
+        faults
     }
 
     fn reproduce<'s>(

@@ -1,0 +1,43 @@
+//! Which value an error is about. It is read from Helm's wording of the error, which is fixed.
+
+use chartwright::Error;
+
+use super::family::Family;
+use super::path::{Path, Step};
+
+/// A template that asks a value for one of these has lost its dot.
+const HELMS_OBJECTS: [&str; 6] =
+    ["Values", "Release", "Chart", "Capabilities", "Template", "Files"];
+
+/// The field that a template asked of something that is not a map.
+pub(super) fn missing_field(error: &Error) -> Option<&str> {
+    let leads = ["nil pointer evaluating interface {}.", "can't evaluate field "];
+    let (_, rest) = leads.iter().find_map(|lead| error.helm_message().rsplit_once(lead))?;
+    rest.split(' ').next()
+}
+
+pub(super) fn has_lost_dot(error: &Error) -> bool {
+    missing_field(error).is_some_and(|field| HELMS_OBJECTS.contains(&field))
+}
+
+/// The values that break a schema, or that it requires.
+pub(super) fn breaches(error: &Error, family: &Family) -> Vec<Path> {
+    let (mut section, mut paths) = (Path::default(), Vec::new());
+    for line in error.helm_message().lines() {
+        let Some((pointer, words)) =
+            line.trim_start().strip_prefix("- at '").and_then(|rest| rest.split_once("': "))
+        else {
+            section = family.section_of(line.trim_end_matches(':'));
+            continue;
+        };
+        let mut path = section.clone();
+        path.0.extend(pointer.split('/').skip(1).map(|token| match token.parse() {
+            Ok(index) => Step::Index(index),
+            Err(_) => Step::Key(token.replace("~1", "/").replace("~0", "~")),
+        }));
+        let names_it = words.starts_with("missing propert") || words.starts_with("properties '");
+        let missing = words.split('\'').nth(1).filter(|_| names_it);
+        paths.push(family.as_set_by_user(path.with_keys(missing)));
+    }
+    paths
+}
