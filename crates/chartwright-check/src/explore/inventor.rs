@@ -9,7 +9,7 @@ use chartwright::{Tree, TreeData};
 use chartwright_yaml::Dialect;
 
 use super::family::Family;
-use super::landing::{Landing, Marker};
+use super::landing::{Landing, Marker, Part};
 use super::path::{Path, Step};
 use super::samples;
 use super::scenario::{Wish, is_blank, is_collection, json, map_of};
@@ -30,8 +30,8 @@ pub(super) struct Plan {
     marker: String,
     /// The first is in use.
     candidates: Vec<Tree>,
-    /// How many more times it may give way.
-    spares: usize,
+    /// The candidates that gave way, each with whether an error named it.
+    failed: Vec<(Tree, bool)>,
     /// Whether nothing has said yet what shape it has.
     is_open: bool,
     /// Whether it has been printed and the output could be read.
@@ -80,7 +80,7 @@ impl Inventor {
             let candidates = candidates(family, path, &marker);
             Plan {
                 marker,
-                spares: candidates.len(),
+                failed: Vec::new(),
                 candidates,
                 is_open: family.default(path).is_none_or(Tree::is_null)
                     && family.schema(path).is_none(),
@@ -122,24 +122,39 @@ impl Inventor {
 }
 
 impl Plan {
-    pub fn others(&self) -> &[Tree] {
-        &self.candidates[1..]
+    /// The other values that a user might as well write. A list or map of the right type has none.
+    pub fn rivals(&self) -> &[Tree] {
+        if self.is_typed && is_collection(&self.candidates[0]) {
+            &[]
+        } else {
+            &self.candidates[1..]
+        }
     }
 
-    /// Takes the next shape, and after the last the first again, for good.
+    /// Takes the next shape. If none does better, the fault is not its own, and the first that no
+    /// error named stays for good.
     pub fn give_way(&mut self, is_to_blame: bool) -> bool {
-        if self.spares == 0 || self.is_proven && !is_to_blame {
+        let current = self.candidates[0].clone();
+        let has_failed =
+            |failed: &[(Tree, bool)], shape: &Tree| failed.iter().any(|it| it.0 == *shape);
+        if has_failed(&self.failed, &current) || self.is_proven && !is_to_blame {
             return false;
         }
-        self.spares -= 1;
-        self.candidates.rotate_left(1);
+        self.failed.push((current, is_to_blame));
+        let untried = self.candidates.iter().find(|shape| !has_failed(&self.failed, shape));
+        let least_bad = self.failed.iter().min_by_key(|it| it.1).map(|it| &it.0);
+        if let Some(next) = untried.or(least_bad).cloned() {
+            self.prefer(next);
+        }
         self.is_typed = false;
         true
     }
 
     /// Takes the first shape that `fits`, and says whether that is a change.
     pub fn take(&mut self, fits: impl Fn(&Tree) -> bool) -> bool {
-        let position = self.candidates.iter().position(fits).unwrap_or(0);
+        let is_untried = |shape: &Tree| self.failed.iter().all(|it| it.0 != *shape);
+        let position =
+            self.candidates.iter().position(|it| fits(it) && is_untried(it)).unwrap_or(0);
         self.candidates[..=position].rotate_right(1);
         position > 0
     }
@@ -148,7 +163,7 @@ impl Plan {
     pub fn learn(&mut self, uses: Uses, landings: Vec<Landing>) -> bool {
         let current = self.candidates[0].clone();
         let better = landings.into_iter().filter_map(|landing| {
-            Some((self.fitted(&landing, uses)?, matches!(landing, Landing::Astray(_))))
+            Some((self.fitted(&landing, uses)?, landing.part == Part::StrayKey))
         });
         // Any text would do in some places, and says least.
         let best = better.min_by_key(|(value, _)| *value == current);
@@ -186,30 +201,46 @@ impl Plan {
     /// The current value, changed so that it prints as a landing asks.
     fn fitted(&self, landing: &Landing, uses: Uses) -> Option<Tree> {
         let current = &self.candidates[0];
-        let printable = |sample: &Tree| match is_collection(sample) && !uses.is_serialized {
-            true => json(sample).into(),
-            false => sample.clone(),
-        };
-        match (landing, &current.data) {
-            (Landing::Leaf(sample), TreeData::List(items)) if !items.iter().any(is_collection) => {
-                Some(vec![printable(sample)].into())
+        let Landing { part, sample } = landing;
+        let is_scalar = matches!(part, Part::Scalar { .. });
+        match &current.data {
+            TreeData::List(_) if *part == Part::Item => uses.is_serialized.then(|| sample.clone()),
+            TreeData::List(items) => {
+                Some(vec![self.fitted_part(items.first()?, landing, uses)?].into())
             }
-            (Landing::Leaf(sample), TreeData::Map(map)) if map.contains_key(&self.marker) => {
-                Some(map_of([(&self.marker, printable(sample))]))
+            TreeData::Map(map) if is_scalar => {
+                let value = self.fitted_part(map.get(&self.marker)?, landing, uses)?;
+                Some(map_of([(&self.marker, value)]))
             }
-            (Landing::Leaf(sample), TreeData::String(text)) => match text.strip_prefix(b"- ") {
-                Some(_) => Some(block(&vec![sample.clone()].into())),
-                None => (text == self.marker.as_bytes()).then(|| printable(sample)),
-            },
-            (Landing::Leaf(_), _) => None,
-            (Landing::Whole(sample) | Landing::Astray(sample), TreeData::String(_)) => {
-                Some(block(sample))
+            _ => self.fitted_part(current, landing, uses),
+        }
+    }
+
+    /// The same for the text or map that has the marker in it.
+    fn fitted_part(
+        &self,
+        current: &Tree,
+        Landing { part, sample }: &Landing,
+        uses: Uses,
+    ) -> Option<Tree> {
+        let is_marker = current
+            .as_str()
+            .is_some_and(|text| text.starts_with(&self.marker) && !text.contains(' '));
+        match (part, current.as_str()) {
+            (Part::Scalar { starts_line }, _) if is_marker => Some(match starts_line {
+                _ if uses.is_serialized || !is_collection(sample) => sample.clone(),
+                true => block(sample),
+                false => json(sample).into(),
+            }),
+            (Part::Scalar { .. }, Some(text)) if text.starts_with("- ") => {
+                Some(block(&vec![sample.clone()].into()))
             }
-            (Landing::Whole(sample) | Landing::Astray(sample), _) => {
+            (Part::Scalar { .. }, _) => None,
+            (_, _) if is_marker => Some(sample.as_map()?.keys().next()?.as_str().into()),
+            (_, Some(_)) => Some(block(sample)),
+            (_, None) => {
                 let is_flat = sample.as_map().is_some_and(|it| !it.values().any(is_collection));
-                let holds_map = current.as_list().is_some_and(|it| it.iter().any(is_collection));
-                let value = if holds_map { vec![sample.clone()].into() } else { sample.clone() };
-                (uses.is_serialized || is_flat).then_some(value)
+                (uses.is_serialized || is_flat).then(|| sample.clone())
             }
         }
     }
@@ -248,10 +279,18 @@ fn candidates(family: &Family, path: &Path, marker: &str) -> Vec<Tree> {
     let is_alike =
         |it: &Tree| std::mem::discriminant(&it.data) == std::mem::discriminant(&first.data);
     candidates.sort_by_key(|it| !is_alike(it));
-    let records = vec![map.clone()].into();
-    for shape in
-        [first, &map, &list, &text, &block(&map), &block(&list), &records, &number, &true.into()]
-    {
+    let is_map = ["labels", "annotations", "selector"].iter().any(|word| name.ends_with(word));
+    let collections = if is_map { [&map, &list] } else { [&list, &map] };
+    let others = [
+        text.clone(),
+        block(&map),
+        block(&list),
+        vec![map.clone()].into(),
+        vec![block(&map)].into(),
+        number.clone(),
+        true.into(),
+    ];
+    for shape in [first].into_iter().chain(collections).chain(&others) {
         if !candidates.contains(shape) {
             candidates.push(shape.clone());
         }

@@ -3,6 +3,7 @@
 use chartwright::Tree;
 
 use super::samples::Slot;
+use super::scenario::map_of;
 use crate::field::Field;
 use crate::object::Object;
 use crate::schema::{Catalog, Form, Resource, Type};
@@ -13,13 +14,22 @@ pub(super) struct Marker<'m> {
     pub name: &'m str,
 }
 
-pub(super) enum Landing {
-    /// The marker is a scalar, which should be this.
-    Leaf(Tree),
-    /// The marker is a key or an item, and what holds it should be this.
-    Whole(Tree),
+/// A place where a marker stands, with what Kubernetes expects there.
+pub(super) struct Landing {
+    pub part: Part,
+    pub sample: Tree,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    /// The marker is a value, which follows a key or a dash or else starts its line.
+    Scalar { starts_line: bool },
+    /// The marker is a key, and the sample is for its map.
+    Key,
     /// The same, but it stands beside the key that it was meant to be under.
-    Astray(Tree),
+    StrayKey,
+    /// The marker is in a list, and the sample is what should stand in place of that.
+    Item,
 }
 
 /// Every place of known type at which a marker stands.
@@ -35,6 +45,15 @@ pub(super) fn find<'a>(
             let resource = Resource::find(api_version, kind)?;
             Some(Slot::root(Type::Builtin(resource.shape(resource.known.last()?))))
         };
+        if object.root.entry(marker.text).is_some() && object.kind.is_empty() {
+            let metadata = map_of([("name", marker.text.into())]);
+            let sample = map_of([
+                ("apiVersion", "v1".into()),
+                ("kind", "ConfigMap".into()),
+                ("metadata", metadata),
+            ]);
+            landings.push(Landing { part: Part::Key, sample });
+        }
         let defined = catalog.define(object).ok().map(|it| Slot::root(it.root));
         if let Some(slot) = defined.or_else(|| former(object.api_version, object.kind)) {
             marker.search(object.root, slot, &mut landings);
@@ -51,11 +70,13 @@ impl Marker<'_> {
             |field: Field<'_>| matches!(field.text().strip_prefix(self.text), Some("" | "-value"));
         let is_list = matches!(slot.expected.form(), Form::List(_));
         if is_marker(field) {
-            landings.extend(slot.sample(self.text, &[]).map(Landing::Leaf));
+            let before = field.content().text().get(..field.span().start).unwrap_or_default();
+            let starts_line = before.trim_end_matches(' ').ends_with('\n');
+            landings.extend(self.landing(Part::Scalar { starts_line }, slot, &[]));
         } else if field.entry(self.text).is_some() {
             landings.extend(self.as_key(field, slot));
         } else if !is_list && field.items().any(is_marker) {
-            landings.extend(slot.sample(self.text, &[]).map(Landing::Whole));
+            landings.extend(self.landing(Part::Item, slot, &[]));
         } else {
             for (key, inner) in field.entries().chain(field.items().map(|item| ("", item))) {
                 if let Some(slot) = slot.child(key) {
@@ -75,9 +96,13 @@ impl Marker<'_> {
             meant.filter(|_| is_named && (value.is_map() || !value.is_present()))
         });
         if let Some(meant) = meant {
-            return meant.sample(self.text, &[]).map(Landing::Astray);
+            return self.landing(Part::StrayKey, meant, &[]);
         }
         let written: Vec<_> = map.entries().map(|(key, _)| key).collect();
-        slot.sample(self.text, &written).map(Landing::Whole)
+        self.landing(Part::Key, slot, &written)
+    }
+
+    fn landing(&self, part: Part, slot: Slot<'_>, written: &[&str]) -> Option<Landing> {
+        Some(Landing { part, sample: slot.sample(self.text, written)? })
     }
 }

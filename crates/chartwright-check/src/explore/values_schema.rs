@@ -76,10 +76,7 @@ impl<'s> Schema<'s> {
             "integer" | "number" => {
                 vec![self.all("minimum").find_map(Tree::as_i64).unwrap_or(1).max(1).into()]
             }
-            "string" if self.all("pattern").chain(self.all("format")).next().is_some() => {
-                [text].into_iter().chain(STOCK_TEXTS).map(Tree::from).collect()
-            }
-            "string" => vec![text.into()],
+            "string" => [text].into_iter().chain(STOCK_TEXTS).map(Tree::from).collect(),
             "array" => {
                 let items = inner(Step::Index(0), text).unwrap_or(vec![text.into()]);
                 items.into_iter().map(|item| vec![item].into()).collect()

@@ -13,7 +13,7 @@ use super::scenario::{Change, Scenario, Wish};
 use super::search::Suspicion;
 use super::symptom::{self, Key, Symptom};
 use crate::code::{Code, Severity};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Location};
 
 /// How many blank values are tried, one at a time, as the thing that a user would have supplied.
 const MOST_COMPANIONS: usize = 12;
@@ -134,8 +134,8 @@ impl Lab<'_> {
                     .all(|it| is_other(it) && (!it.is_structural() || was_there(&it.key)))
         };
         for path in case.scenario.filled().filter(|_| !case.symptom.is_raw_map()) {
-            let plan = self.inventor.plan(path);
-            for shape in if plan.is_typed { vec![] } else { plan.others().to_vec() } {
+            let rivals = self.inventor.plan(path).rivals().to_vec();
+            for shape in rivals {
                 let other = case.scenario.with(Change::Value(path.clone(), Wish::Guessed(shape)));
                 if cures(&self.run(&other, Some(case.template))?) {
                     return Some(true);
@@ -174,6 +174,11 @@ impl Lab<'_> {
             it.severity == Severity::Error && symptom.finding.as_ref().is_none_or(is_there)
         };
         let mut diagnostic = report.diagnostics.into_iter().find(is_it)?;
+        // A failure that is traced to a value is no template's.
+        let is_in_template = |it: &Location| it.file.replace('\\', "/").contains("templates/");
+        if symptom.finding.is_none() && !diagnostic.location.as_ref().is_some_and(is_in_template) {
+            return None;
+        }
         diagnostic.reproduce = Some(trial.flags.words);
         Some(diagnostic)
     }

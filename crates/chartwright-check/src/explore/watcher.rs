@@ -184,7 +184,9 @@ impl<'a> Tracer<'a> for Watcher<'a> {
     }
 
     fn selected(&mut self, owner: Value<'a>, key: &'a [u8], value: Value<'a>) -> Origin {
-        match (self.terms.id(value), self.terms.carrier(owner), key) {
+        // A map that was made of a text, as by `lookup`, has no entries among the values.
+        let has_entries = |id: &TermId| self.terms.held(*id).as_str().is_none();
+        match (self.terms.id(value), self.terms.carrier(owner).filter(has_entries), key) {
             // What is nothing has every field, and hands its own origin on.
             (Some(_), ..) if !owner.is_nil() => value.origin,
             (_, Some(owner), _) => self.terms.given(Some((owner, Selector::Key(key))), value),

@@ -93,7 +93,7 @@ fn conditions_are_turned_by_what_they_read_and_compare() {
         (r#"has .Values.mode (list "a,b")"#, r"--set mode=a\,b"),
         (r#"eq .Values.mode "7""#, "--set-string mode=7"),
         ("gt (int .Values.count) 3", "--set count=4"),
-        ("gt .Values.count 3.0", "--set-json count=4.0"),
+        ("gt .Values.count 3.0", "--set-json count=4"),
         (r#"include "is-on" (dict "switch" .Values.on)"#, "--set on=true"),
         (r#"(.Values.deep).enabled"#, "--set deep.enabled=true"),
         (r#"index .Values "a.b" | default false"#, r"--set a\.b=my-ab"),
