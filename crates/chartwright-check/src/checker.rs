@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chartwright::{ErrorKind, ReleaseBuilder};
+use chartwright::ReleaseBuilder;
 
 use crate::blame::{self, Evidence};
 use crate::code::{Code, Severity};
@@ -97,18 +97,14 @@ impl Checker {
     /// Renders a release and checks it, with its hooks and CRDs. A failure to render is a finding.
     pub fn release(&self, settings: &ReleaseBuilder) -> Report {
         self.rendered(settings).unwrap_or_else(|error| {
-            let mut diagnostics = vec![blame::failure(&error)];
-            // A misspelt key may be why a template lacks a value.
-            if matches!(error.kind(), ErrorKind::Template | ErrorKind::Refused | ErrorKind::Schema)
-            {
-                diagnostics.extend(self.not_allowed(traps::in_user_values(settings)));
-            }
-            self.report(diagnostics, None)
+            let mut failure = blame::failure(&error);
+            let traps = self.not_allowed(traps::behind_failure(&mut failure, &error, settings));
+            self.report([failure].into_iter().chain(traps).collect(), None)
         })
     }
 
     fn rendered(&self, settings: &ReleaseBuilder) -> chartwright::Result<Report> {
-        let settings = settings.clone().repeatable()?;
+        let settings = settings.clone().count_faults_with(blame::count_faults).repeatable()?;
         let release = settings.render()?;
         let crds: Vec<_> = release
             .crds()

@@ -99,6 +99,12 @@ impl Diagnostic {
         }
     }
 
+    /// Whether both are on one line of one file.
+    pub(crate) fn is_on_line_of(&self, other: &Diagnostic) -> bool {
+        let places = self.location.as_ref().zip(other.location.as_ref());
+        places.is_some_and(|(one, other)| (&one.file, one.line) == (&other.file, other.line))
+    }
+
     /// All that a finding says, with no place yet.
     pub(crate) fn unplaced(finding: &Finding) -> Diagnostic {
         Diagnostic {

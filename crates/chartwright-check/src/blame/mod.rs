@@ -15,6 +15,7 @@ use chartwright::trace::Site;
 pub(crate) use evidence::{Evidence, Traced};
 pub(crate) use failure::failure;
 pub(crate) use members::Member;
+pub(crate) use trial::count_faults;
 
 use crate::diagnostic::{Diagnostic, Related};
 use crate::finding::Finding;

@@ -39,11 +39,11 @@ impl Mended {
         let judge = |repair: &Repair, text: &[u8]| {
             let after =
                 may_explain(repair, finding, start, &traced).then(|| trials.of_text(text))??;
-            let is_expected = finding.culprit == Culprit::Misplaced { columns: repair.shift };
+            let is_expected = is_expected(repair, finding);
             is_cure(finding, &before, &after).then_some((after.weight, !is_expected, after.all))
         };
         let suspects = suspects(finding, span, &traced);
-        let (repair, (_, is_unexpected, left)) =
+        let (repair, (_, _, left)) =
             traced.trace.find_repair(traced.file, traced.document.clone(), &suspects, judge)?;
 
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
@@ -51,7 +51,11 @@ impl Mended {
         let shown = traced.site(span);
         let home = finding.help.as_deref().and_then(|help| help.rsplit_once(": "));
         let cause = match home {
-            Some((home, _)) if !is_unexpected => home,
+            Some((home, _))
+                if finding.culprit == (Culprit::Misplaced { columns: repair.shift }) =>
+            {
+                home
+            }
             _ => &repair.cause,
         };
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
@@ -85,12 +89,24 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
         (Culprit::Key | Culprit::Misspelt, _) if finding.code == Code::UnknownField => {
             !moves_key || moves_item
         }
+        (Culprit::Value, Slip::Dash) if finding.code == Code::WrongType => true,
         (Culprit::Unquoted, Slip::Indentation | Slip::IndentCall | Slip::Dash) => repair.shift < 0,
         (Culprit::Value, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
             let spans_lines =
                 finding.span.is_some_and(|it| traced.text(traced.range(it)).contains(&b'\n'));
             finding.body.is_some() || spans_lines || finding.code == Code::SelectorMismatch
         }
+        _ => true,
+    }
+}
+
+/// A move is the likely cure only if the key's place in the schema says so.
+fn is_expected(repair: &Repair, finding: &Finding) -> bool {
+    match repair.slip {
+        Slip::Indentation | Slip::IndentCall => {
+            finding.culprit == Culprit::Misplaced { columns: repair.shift }
+        }
+        Slip::Dash => finding.code == Code::WrongType,
         _ => true,
     }
 }

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use chartwright::KubeVersion;
+
 use super::Evidence;
 use crate::code::{Code, Severity};
 use crate::content::Content;
@@ -41,16 +43,9 @@ impl<'a, 'e> Trials<'a, 'e> {
         Some(())
     }
 
-    /// `None` for a text that is not YAML or has no object in it.
     pub fn of_text(&self, text: &[u8]) -> Option<Faults> {
         self.afford(text.len())?;
-        let content = Content::read(0, str::from_utf8(text).ok()?).ok()?;
-        let objects = Some(content.objects()).filter(|objects| !objects.is_empty())?;
-        let mut findings = validate::objects(&objects, self.catalog);
-        findings.retain(|finding| finding.code.severity() != Severity::Note);
-        let mut weight = [0; 3];
-        findings.iter().for_each(|finding| weight[stage(finding.code)] += 1);
-        Some(Faults { weight, all: findings.iter().map(Fault::of).collect() })
+        Faults::of(text, self.catalog)
     }
 
     /// The faults of a finding's manifest, if the finding is one of them: placement's are not.
@@ -71,6 +66,17 @@ impl<'a, 'e> Trials<'a, 'e> {
 }
 
 impl Faults {
+    /// `None` for a text that is not YAML or has no object in it.
+    fn of(text: &[u8], catalog: &Catalog<'_>) -> Option<Faults> {
+        let content = Content::read(0, str::from_utf8(text).ok()?).ok()?;
+        let objects = Some(content.objects()).filter(|objects| !objects.is_empty())?;
+        let mut findings = validate::objects(&objects, catalog);
+        findings.retain(|finding| finding.code.severity() != Severity::Note);
+        let mut weight = [0; 3];
+        findings.iter().for_each(|finding| weight[stage(finding.code)] += 1);
+        Some(Faults { weight, all: findings.iter().map(Fault::of).collect() })
+    }
+
     pub fn has(&self, finding: &Finding) -> bool {
         self.all.contains(&Fault::of(finding))
     }
@@ -98,4 +104,11 @@ pub(super) fn stage(code: Code) -> usize {
         | Code::InvalidBase64 => 1,
         _ => 2,
     }
+}
+
+/// How far a document is from an object that a cluster of that version takes.
+pub(crate) fn count_faults(text: &[u8], version: &KubeVersion) -> usize {
+    let faults = Faults::of(text, &Catalog::new(version.major(), version.minor(), &[]));
+    faults
+        .map_or(usize::MAX, |it| it.weight.iter().fold(0, |all, &count| all << 8 | count.min(255)))
 }

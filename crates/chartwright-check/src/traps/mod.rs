@@ -11,7 +11,7 @@ mod unread;
 
 use std::collections::BTreeMap;
 
-use chartwright::{Origin, ReleaseBuilder, Sources, Tree, TreeMap};
+use chartwright::{Error, ErrorKind, Origin, ReleaseBuilder, Sources, Tree, TreeMap};
 
 pub(crate) use printing::go_notation;
 
@@ -59,20 +59,40 @@ pub(crate) fn in_objects<'a>(
 
 /// The traps in the values and definitions that went into a release.
 pub(crate) fn in_sources(evidence: &Evidence<'_>) -> Vec<Diagnostic> {
-    let mut diagnostics = in_user_values(evidence.settings);
+    let mut diagnostics = in_user_values(evidence.settings, unread::values(evidence.settings));
     diagnostics.extend(boolean_keys::in_defaults(evidence));
     diagnostics.extend(nulls::ignored(evidence));
     diagnostics.extend(definitions::colliding(evidence));
     diagnostics
 }
 
-/// The traps that need no release, and may be why there is none.
-pub(crate) fn in_user_values(settings: &ReleaseBuilder) -> Vec<Diagnostic> {
-    let mut diagnostics =
-        boolean_keys::in_values(settings.user_values().as_map(), &settings.sources());
-    let places: Vec<_> = diagnostics.iter().map(|it| it.location.clone()).collect();
-    diagnostics.extend(unread::values(settings).filter(|it| !places.contains(&it.location)));
-    diagnostics
+/// The traps in the user's values of a release that does not render. If a misspelt key is why, the
+/// `failure` is moved there.
+pub(crate) fn behind_failure(
+    failure: &mut Diagnostic,
+    error: &Error,
+    settings: &ReleaseBuilder,
+) -> Vec<Diagnostic> {
+    if !matches!(error.kind(), ErrorKind::Template | ErrorKind::Refused | ErrorKind::Schema) {
+        return Vec::new();
+    }
+    let mut unread = unread::values(settings);
+    if let Some(cause) = unread.iter().position(|it| it.explains(error)) {
+        unread.remove(cause).take_blame(failure);
+    }
+    let mut traps = in_user_values(settings, unread);
+    traps.retain(|trap| !trap.is_on_line_of(failure));
+    traps
+}
+
+/// A key that became a boolean is unread for that reason.
+fn in_user_values(settings: &ReleaseBuilder, unread: Vec<unread::Unread>) -> Vec<Diagnostic> {
+    let mut keys = boolean_keys::in_values(settings.user_values().as_map(), &settings.sources());
+    let unread = unread.into_iter().map(|it| it.diagnostic);
+    let others: Vec<_> =
+        unread.filter(|it| keys.iter().all(|key| key.location != it.location)).collect();
+    keys.extend(others);
+    keys
 }
 
 /// A finding at a key among values. What follows the key may be a secret, and is left out.

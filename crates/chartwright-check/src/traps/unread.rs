@@ -3,11 +3,11 @@
 use std::cell::LazyCell;
 
 use chartwright::trace::UnreadValue;
-use chartwright::{Chart, ReleaseBuilder, Sources, Tree, Values};
+use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
 
 use super::{at_key, each_entry, written_at};
 use crate::code::Code;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Related};
 use crate::field::quoted;
 use crate::finding::Finding;
 use crate::spelling::nearest;
@@ -15,23 +15,63 @@ use crate::spelling::nearest;
 /// A file with more is meant for another chart, and the first ones show that.
 const MOST_REPORTED: usize = 50;
 
-pub(super) fn values(settings: &ReleaseBuilder) -> impl Iterator<Item = Diagnostic> {
+pub(super) struct Unread {
+    pub diagnostic: Diagnostic,
+    /// The path of the key that was probably meant.
+    meant: Option<String>,
+    /// Whether the chart's own values have the key. It is then a template that misspells it.
+    has_default: bool,
+}
+
+pub(super) fn values(settings: &ReleaseBuilder) -> Vec<Unread> {
     let sources = settings.sources();
     let defaults = LazyCell::new(|| {
         let merged = settings.clone().values(Values::new()).merged_values();
         merged.map(|merged| merged.values).unwrap_or_default()
     });
-    let mut unread = settings.unread_values();
-    unread.retain(|value| !holds_anchor(value, settings.user_values(), &sources));
-    unread.into_iter().take(MOST_REPORTED).map(move |value| {
+    let describe = |value: UnreadValue| {
         let message = format!("no template reads {}", quoted(&value.path.join(".")));
-        let finding = Finding::general(Code::UnreadValue, message).label("this has no effect");
-        let finding = match meant(&value, &defaults, settings.chart()) {
-            Some(path) => finding.help(format!("did you mean {}?", quoted(&path))),
-            None => finding,
+        let meant = meant(&value, &defaults, settings.chart());
+        let has_default = defaults.get_path(value.path.iter().map(String::as_str)).is_some();
+        let help = meant.as_deref().map(|path| match has_default {
+            true => {
+                format!("the chart has a default for it, but its templates read {}", quoted(path))
+            }
+            false => format!("did you mean {}?", quoted(path)),
+        });
+        let finding = Finding { help, ..Finding::general(Code::UnreadValue, message) };
+        let diagnostic = at_key(&finding.label("this has no effect"), value.origin, &sources);
+        Unread { diagnostic, meant, has_default }
+    };
+    let unread = settings.unread_values().into_iter();
+    let unread = unread.filter(|value| !holds_anchor(value, settings.user_values(), &sources));
+    unread.take(MOST_REPORTED).map(describe).collect()
+}
+
+impl Unread {
+    /// Whether the render failed for want of the key that was meant.
+    pub fn explains(&self, error: &Error) -> bool {
+        let Some(key) = self.meant.as_deref().and_then(|path| path.rsplit('.').next()) else {
+            return false;
         };
-        at_key(&finding, value.origin, &sources)
-    })
+        let is_named = match (error.kind(), error.location()) {
+            (ErrorKind::Schema, _) => {
+                error.message().contains(&format!("missing property '{key}'"))
+            }
+            (_, Some(place)) => place.excerpt.contains(&format!(".{key}")),
+            _ => false,
+        };
+        is_named && !self.has_default
+    }
+
+    pub fn take_blame(self, failure: &mut Diagnostic) {
+        let Diagnostic { location, message, help, label, .. } = self.diagnostic;
+        let former = std::mem::replace(&mut failure.location, location);
+        let note = "the value is missed here".to_owned();
+        failure.related.splice(..0, former.map(|location| Related { location, note }));
+        failure.notes.push(message);
+        (failure.help, failure.label) = (help, label);
+    }
 }
 
 /// A key that only gives an anchor a place is read through its aliases.

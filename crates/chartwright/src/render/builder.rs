@@ -34,6 +34,7 @@ pub struct ReleaseBuilder {
     pub(super) validates_schemas: bool,
     pub(super) schema_loader: Option<SchemaLoader>,
     pub(super) overrides: ChartOverrides,
+    pub(crate) fault_counter: Option<crate::trace::FaultCounter>,
     pub(super) filter: Option<TemplateFilter>,
     pub(super) extra_templates: Vec<(Arc<Source>, TemplateFile)>,
 }
@@ -53,6 +54,7 @@ impl ReleaseBuilder {
             validates_schemas: true,
             schema_loader: None,
             overrides: ChartOverrides::default(),
+            fault_counter: None,
             filter: None,
             extra_templates: Vec::new(),
         }

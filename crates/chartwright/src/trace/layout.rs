@@ -118,17 +118,18 @@ impl<'t> Layout<'t> {
         (!stretch.is_serialized()).then_some(Origin::new(source, offset))
     }
 
-    /// Whether a passage is the first thing that an action further out prints on its line.
-    pub fn opens_another(&self, passage: &Passage) -> bool {
-        let line_start = passage.range.start - self.lead(passage.range.start).len();
+    /// Whether what is written at `origin` is the first thing that an action further out prints on
+    /// the line of `offset`. Where that line stands is then the action's doing.
+    pub fn opens_another(&self, offset: usize, origin: Origin) -> bool {
+        let line_start = offset - self.lead(offset).len();
         let first = self.passages.partition_point(|it| it.range.start < line_start);
-        let mut earlier =
-            self.passages[first..].iter().take_while(|it| !std::ptr::eq(*it, passage));
-        earlier.any(|it| {
+        let mut outer = self.passages[first..]
+            .iter()
+            .take_while(|it| it.range.start <= offset && it.hop.site.origin() != origin);
+        outer.any(|it| {
             it.hop.kind.is_action()
-                && it.range.end >= passage.range.end
-                && !it.range.is_empty()
-                && self.text[it.range.start..passage.range.start].trim_ascii().is_empty()
+                && it.range.contains(&offset)
+                && self.text[it.range.start..offset].trim_ascii().is_empty()
         })
     }
 

@@ -40,6 +40,7 @@ pub use chartwright_template::trace::{
 };
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
 pub use definitions::Definition;
+pub(crate) use record::FaultCounter;
 pub use repair::{Repair, Slip};
 pub use unread::UnreadValue;
 

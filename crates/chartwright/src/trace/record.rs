@@ -1,12 +1,16 @@
 //! Rendering with a recorder.
 
+use std::sync::Arc;
+
 use chartwright_template::trace::{Detail, Recorder};
 use chartwright_template::{Arena, Untraced};
 
 use super::diagnose::{diagnose, gains_from_trace, undiagnosed, without_trace};
 use super::{Coverage, Trace};
 use crate::render::Run;
-use crate::{Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
+use crate::{KubeVersion, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
+
+pub(crate) type FaultCounter = Arc<dyn Fn(&[u8], &KubeVersion) -> usize + Send + Sync>;
 
 /// Rendering with a trace.
 impl ReleaseBuilder {
@@ -36,6 +40,16 @@ impl ReleaseBuilder {
         arena.context().random().map(drop)?;
         self.host = arena.replay_host();
         Ok(self)
+    }
+
+    /// Sharpens the blame for output that is not YAML. Of the edits that would make it so, the one
+    /// is named after which `count` finds the fewest faults in the document.
+    pub fn count_faults_with(
+        mut self,
+        count: impl Fn(&[u8], &KubeVersion) -> usize + Send + Sync + 'static,
+    ) -> Self {
+        self.fault_counter = Some(Arc::new(count));
+        self
     }
 
     fn record<R>(
@@ -77,7 +91,7 @@ impl ReleaseBuilder {
         let run = self.run(arena.context(), &sources, &mut Untraced);
         let error = match run.and_then(|run| finish(&run, &sources)) {
             Err(error) if gains_from_trace(&error) => error,
-            result => return result.map_err(|error| without_trace(error, &sources)),
+            result => return result.map_err(|error| without_trace(error, self)),
         };
         let mut replay = self.clone();
         replay.host = arena.replay_host();

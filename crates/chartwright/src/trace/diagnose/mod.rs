@@ -3,10 +3,11 @@
 mod blocks;
 mod execution;
 mod output;
+mod schema;
 mod shapes;
 
 use super::Trace;
-use crate::{Error, ErrorKind, Location, ReleaseBuilder, Sources};
+use crate::{Error, ErrorKind, Location, ReleaseBuilder};
 
 /// Whether a trace can tell more about an error. One that ran out of time or room is left alone.
 pub(super) fn gains_from_trace(error: &Error) -> bool {
@@ -20,16 +21,17 @@ pub(super) fn gains_from_trace(error: &Error) -> bool {
 
 pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -> Error {
     match error.cause().cloned() {
-        _ if !gains_from_trace(&error) => without_trace(error, trace.sources()),
+        _ if !gains_from_trace(&error) => without_trace(error, settings),
         Some(cause) => execution::diagnose(error, &cause, trace, settings),
         None => output::diagnose(error, trace, settings),
     }
 }
 
 /// What the sources alone tell about an error.
-pub(super) fn without_trace(error: Error, sources: &Sources) -> Error {
+pub(super) fn without_trace(error: Error, settings: &ReleaseBuilder) -> Error {
     match error.kind() {
-        ErrorKind::Syntax => blocks::diagnose(error, sources),
+        ErrorKind::Syntax => blocks::diagnose(error, &settings.sources()),
+        ErrorKind::Schema => schema::diagnose(error, settings.user_values(), &settings.sources()),
         _ => error,
     }
 }

@@ -40,7 +40,10 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
 
     let symptom = error.message().to_owned();
     let misshapen = shapes::misshapen(trace, file, offset, settings);
-    let repair = misshapen.is_none().then(|| mend(trace, file, document.clone(), offset)).flatten();
+    let repair = misshapen
+        .is_none()
+        .then(|| mend(trace, file, document.clone(), offset, settings))
+        .flatten();
     let cause = repair.as_ref().map_or(offset, |it| it.rendered.start);
     let is_yaml = || unread_lines(&file.bytes()[document]).is_none();
     let error = error.without_notes();
@@ -71,20 +74,25 @@ fn mend(
     file: &RenderedFile,
     document: Range<usize>,
     fault: usize,
+    settings: &ReleaseBuilder,
 ) -> Option<Repair> {
+    let version = settings.cluster.kube_version(settings.host.helm);
+    let count_faults =
+        |text: &[u8]| settings.fault_counter.as_ref().map_or(0, |count| count(text, &version));
     let Some(unread_before) = unread_lines(&file.bytes()[document.clone()]) else {
         // Helm also refuses YAML whose name or annotations are not text.
         let is_supplied = trace.author(trace.origin(file, fault)) != Author::Template;
         let judge = |repair: &Repair, text: &[u8]| {
             let is_plausible = repair.slip < Slip::Indentation || !is_supplied;
-            (is_plausible && !is_cut_short(text) && Manifest::is_readable(text)).then_some(())
+            (is_plausible && !is_cut_short(text) && Manifest::is_readable(text))
+                .then(|| count_faults(text))
         };
         return Some(trace.find_repair(file, document, &[fault], judge)?.0);
     };
     trace.find_syntax_repair(file, document, fault, |text| match unread_lines(text) {
         _ if is_cut_short(text) => None,
-        None => Some(usize::from(!Manifest::is_readable(text))),
-        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 2),
+        None => Some((usize::from(!Manifest::is_readable(text)), count_faults(text))),
+        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some((unread + 2, 0)),
     })
 }
 

@@ -8,7 +8,9 @@ use crate::trace::{Author, HopKind};
 
 pub(super) fn repairs(layout: &Layout<'_>, passage: &Passage) -> impl Iterator<Item = Repair> {
     let mut repairs = Vec::new();
-    if passage.hop.kind.is_action() && !layout.opens_another(passage) {
+    if passage.hop.kind.is_action()
+        && !layout.opens_another(passage.range.start, passage.hop.site.origin())
+    {
         let action = Action { layout, passage };
         repairs.extend(action.stray_line_break());
         repairs.extend(action.empty_collection());
@@ -28,12 +30,14 @@ impl Action<'_, '_> {
         &self.layout.text[self.passage.range.clone()]
     }
 
-    /// Whether all that it printed came through such a call.
+    /// Whether the start of what it printed came through such a call.
     fn calls(&self, is_wanted: impl Fn(HopKind) -> bool) -> bool {
-        let site = self.passage.hop.site;
-        let stretch = self.layout.stretch_at(self.passage.range.start);
+        let Passage { hop: action, range } = self.passage;
+        let content = range.end - self.printed().trim_ascii_start().len();
+        let stretch =
+            self.layout.stretch_at(if content < range.end { content } else { range.start });
         let hops = stretch.iter().flat_map(|it| it.hops());
-        let mut own = hops.skip_while(|hop| hop.site != site).skip(1);
+        let mut own = hops.skip_while(|hop| hop.site != action.site).skip(1);
         own.by_ref().take_while(|hop| !hop.kind.is_action()).any(|hop| is_wanted(hop.kind))
     }
 

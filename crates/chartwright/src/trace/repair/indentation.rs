@@ -87,7 +87,10 @@ pub(super) fn of_line<'l>(
                 line.start..layout.lines[number + count].end,
                 edits,
             );
-            Some(Repair { shift: step, ..repair }.saying(complaint("line", step), advice))
+            Some(
+                Repair { shift: step, lines: count + 1, ..repair }
+                    .saying(complaint("line", step), advice),
+            )
         })
     })
 }

@@ -65,6 +65,8 @@ pub struct Repair {
     /// The value that was printed there, if it comes from outside the templates.
     pub value: Option<Origin>,
     odds: Odds,
+    /// How many lines a person would have to edit.
+    lines: usize,
     /// In order. A definition or a loop repeats one mistake.
     edits: Vec<Edit>,
 }
@@ -104,12 +106,12 @@ impl Trace {
     }
 
     /// The edit that best mends a `document` that is not YAML from the offset `fault` on.
-    pub(super) fn find_syntax_repair(
+    pub(super) fn find_syntax_repair<T: Ord>(
         &self,
         file: &RenderedFile,
         document: Range<usize>,
         fault: usize,
-        mut faults_left: impl FnMut(&[u8]) -> Option<usize>,
+        mut faults_left: impl FnMut(&[u8]) -> Option<T>,
     ) -> Option<Repair> {
         let oddities_before = oddities(file.bytes().get(document.clone())?);
         let layout = Layout::new(self, file, document);
@@ -131,7 +133,8 @@ fn best<T: Ord>(
     let judged = repairs.take(BUDGET / layout.document.len().max(1)).filter_map(|repair| {
         let text = repair.apply(layout);
         let oddities = oddities(&text);
-        let merit = (judge(&repair, &text, oddities)?, oddities, repair.odds, repair.slip);
+        let merit =
+            (judge(&repair, &text, oddities)?, oddities, repair.odds, repair.slip, repair.lines);
         Some((merit, repair))
     });
     let ((left, ..), repair) = judged.min_by(|(one, _), (other, _)| one.cmp(other))?;
@@ -198,6 +201,7 @@ impl Repair {
             shift: 0,
             value: None,
             odds: Odds::Even,
+            lines: 1,
             edits,
         }
     }

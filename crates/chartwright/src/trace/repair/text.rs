@@ -40,6 +40,9 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     if layout.lead(offset).is_empty() || matches!(layout.text.get(offset), Some(b'\n' | b'\r')) {
         return None;
     }
+    if layout.opens_another(offset, origin) {
+        return None;
+    }
     let (before, after) = layout.around(origin);
     let lead = last_line(before);
     let (indent, earlier) = (spaces(lead), &before[..before.len() - lead.len()]);
@@ -104,6 +107,9 @@ fn tabs(layout: &Layout<'_>, line: Line) -> impl Iterator<Item = Repair> {
 
 /// Takes a line's dash away, or gives it one: in its indentation, or after it.
 fn dashes(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
+    if layout.stretch_at(line.content).is_none_or(|it| it.is_serialized()) {
+        return Vec::new();
+    }
     let replacing = |before: usize, after: usize, text: &str| {
         on_line(layout, line, Slip::Dash, |it| {
             (
