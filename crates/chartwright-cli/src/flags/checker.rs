@@ -1,8 +1,9 @@
 //! The flags that describe a cluster, and say which findings count.
 
-use std::{fs, io};
+use std::fs;
+use std::io::{self, Read};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use chartwright_check::{Checker, Cluster, Code};
 
 #[derive(Debug, clap::Args)]
@@ -52,11 +53,16 @@ fn cluster(name: &str) -> anyhow::Result<Cluster> {
     Cluster::parse(&bytes).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
 }
 
-/// The text of a file, or of standard input for `-`.
+/// The text of a file, or of standard input for `-`. PowerShell's `>` writes UTF-16, which is read too.
 pub fn read_manifests(path: &str) -> anyhow::Result<String> {
-    let text = match path {
-        "-" => io::read_to_string(io::stdin()),
-        _ => fs::read_to_string(path),
+    let mut bytes = Vec::new();
+    let read = match path {
+        "-" => io::stdin().read_to_end(&mut bytes),
+        _ => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
     };
-    text.with_context(|| format!("cannot read {path}"))
+    read.with_context(|| format!("cannot read {path}"))?;
+    ensure!(path != "-" || !bytes.is_empty(), "standard input is empty: did the command before the pipe fail?");
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_garbled, "{path} is not in UTF-8: save it in that encoding");
+    Ok(text.into_owned())
 }
