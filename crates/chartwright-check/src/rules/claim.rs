@@ -21,17 +21,18 @@ pub(super) fn spec(audit: &mut Audit, spec: Field<'_>) {
     label_selector(audit, spec.get("selector"));
 
     let (source, reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
+    let has_reference = reference.is_present() && audit.minor >= 24;
     // A claim of its own drops a source of any other kind, unless it also has a reference.
     let is_known = matches!(
         (source.get("apiGroup").text(), source.get("kind").text()),
         ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
     );
     let is_template = spec.root().get("kind").text() != "PersistentVolumeClaim";
-    if is_known || is_template || reference.is_present() {
+    if is_known || is_template || has_reference {
         data_source(audit, source);
     }
     data_source(audit, reference);
-    if source.is_present() && reference.is_present() {
+    if source.is_present() && has_reference {
         let agree = ["apiGroup", "kind", "name"]
             .iter()
             .all(|key| source.get(key).str() == reference.get(key).str());
@@ -50,9 +51,7 @@ pub(super) fn as_on_a_volume(audit: &mut Audit, spec: Field<'_>) {
     }
     audit.format(spec.get("storageClassName"), Format::DnsName);
     audit.exactly_one_of(spec.get("volumeMode"), &["Filesystem", "Block"]);
-    if audit.minor >= 34 {
-        audit.format(spec.get("volumeAttributesClassName"), Format::DnsName);
-    }
+    audit.format(spec.get("volumeAttributesClassName"), Format::DnsName);
 }
 
 pub(super) fn storage(audit: &mut Audit, size: Field<'_>) {

@@ -38,18 +38,20 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         ["addressType", "endpoints", "ports"].map(|key| object.root.get(key));
     audit.required_one_of(family, &["IPv4", "IPv6", "FQDN"]);
     audit.at_most_items(endpoints, 1000);
-    let hints_nodes = audit.minor >= 34;
+
     for endpoint in endpoints.items() {
         let addresses = endpoint.get("addresses");
         audit.required(addresses);
         audit.at_most_items(addresses, 100);
         addresses.items().for_each(|address| address_of_family(audit, address, family.text()));
         audit.exact_format(endpoint.get("hostname"), Format::DnsLabel);
-        audit.exact_format(endpoint.get("nodeName"), Format::DnsName);
+        if audit.minor >= 21 {
+            audit.exact_format(endpoint.get("nodeName"), Format::DnsName);
+        }
         let zones = || endpoint.at("hints.forZones").items().map(|zone| zone.get("name"));
         zones().for_each(|zone| audit.format(zone, Format::LabelValue));
         audit.unique(zones());
-        for node in endpoint.at("hints.forNodes").items().filter(|_| hints_nodes) {
+        for node in endpoint.at("hints.forNodes").items() {
             audit.required_format(node.get("name"), Format::DnsName);
         }
     }

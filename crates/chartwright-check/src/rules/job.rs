@@ -13,6 +13,7 @@ use crate::selector::LabelSelector;
 /// The name of each job adds a dash and 10 digits, and becomes a label value.
 const LONGEST_CRON_JOB_NAME: usize = 52;
 const MOST_INDEXED_PODS: i64 = 100_000;
+/// The second of each came with Kubernetes 1.27.
 const NAME_LABELS: [&str; 2] = ["job-name", "batch.kubernetes.io/job-name"];
 const UID_LABELS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controller-uid"];
 
@@ -44,8 +45,12 @@ pub(super) fn job(audit: &mut Audit, object: &Object<'_>) {
 fn generated_labels(audit: &mut Audit, name: Field<'_>, spec: Field<'_>) {
     audit.at_most_bytes(name, 63);
     let selector = LabelSelector::new(spec.get("selector"));
+    let known = if audit.minor >= 27 { 2 } else { 1 };
     let generated = |key: &str| {
-        NAME_LABELS.contains(&key).then(|| name.text()).or(UID_LABELS.contains(&key).then_some("?"))
+        NAME_LABELS[..known]
+            .contains(&key)
+            .then(|| name.text())
+            .or(UID_LABELS[..known].contains(&key).then_some("?"))
     };
     if !selector.matches(generated) {
         audit.forbidden(
@@ -79,7 +84,7 @@ pub(super) fn cron_job(audit: &mut Audit, object: &Object<'_>) {
 
 fn schedule(audit: &mut Audit, schedule: Field<'_>, zone: Field<'_>) {
     let text = schedule.text();
-    if text.contains("TZ") && (audit.minor >= 29 || zone.is_present()) {
+    if text.contains("TZ") && (!(22..29).contains(&audit.minor) || zone.is_present()) {
         audit.invalid(schedule, "leave the time zone to `timeZone`");
     } else if audit.required(schedule)
         && let Err(reason) = cron::check(text)
@@ -87,7 +92,7 @@ fn schedule(audit: &mut Audit, schedule: Field<'_>, zone: Field<'_>) {
         let message = format!("{schedule} is not a schedule: {reason}");
         audit.report(Finding::new(Code::InvalidValue, schedule, message));
     }
-    if let Some(name) = zone.str().filter(|_| audit.minor >= 25) {
+    if let Some(name) = zone.str() {
         let known = jiff::tz::TimeZoneDatabase::bundled().get(name);
         let is_known = known.is_ok_and(|zone| zone.iana_name() == Some(name));
         audit.ensure(is_known, zone, "be a time zone such as `Europe/Paris` or `Etc/UTC`");
@@ -111,10 +116,8 @@ fn job_spec(audit: &mut Audit, spec: Field<'_>) {
     audit.required_one_of(restart_policy, &["OnFailure", "Never"]);
     pod::template(audit, template, None);
     indexes(audit, spec);
-    if audit.minor >= 32 {
-        audit.exact_format(spec.get("managedBy"), Format::PrefixedPath);
-        audit.at_most_bytes(spec.get("managedBy"), 63);
-    }
+    audit.exact_format(spec.get("managedBy"), Format::PrefixedPath);
+    audit.at_most_bytes(spec.get("managedBy"), 63);
 
     let has_failure_policy = spec.get("podFailurePolicy").is_present() && audit.minor >= 26;
     if has_failure_policy {

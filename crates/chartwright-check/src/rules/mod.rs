@@ -1,7 +1,8 @@
 //! The API server's rules that no schema states, for objects that decode.
 //!
 //! They follow Kubernetes 1.34 with its default feature gates, and name the version where an
-//! older one differs. `.ci/checks/api-server` holds them against the real server.
+//! older one differs; `gates` lists the fields that an older one drops.
+//! `.ci/checks/api-server` holds them against the real server.
 
 mod addresses;
 mod admission_policy;
@@ -17,6 +18,7 @@ mod cron;
 mod drivers;
 mod endpoints;
 mod flow_control;
+mod gates;
 mod ingress;
 mod job;
 mod metadata;
@@ -99,6 +101,7 @@ pub(crate) fn faults(object: &Object<'_>, definition: Definition<'_>, minor: u32
         _ => return audit.findings,
     };
     rules(&mut audit, object);
+    audit.findings.retain(|finding| !gates::is_dropped(finding, definition.root, minor));
     audit.findings
 }
 

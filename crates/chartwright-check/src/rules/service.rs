@@ -13,6 +13,7 @@ use crate::object::Object;
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 const TOPOLOGY_ANNOTATIONS: [&str; 2] =
     ["service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints"];
+const KUBELET_PORT: i64 = 10250;
 const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 
 pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
@@ -28,9 +29,7 @@ pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
         external_name(audit, spec);
     } else {
         cluster_addresses(audit, spec, kind);
-        if audit.minor >= 21 {
-            ip_families(audit, spec);
-        }
+        ip_families(audit, spec);
     }
     ports(audit, spec.get("ports"), kind);
     spec.get("externalIPs").items().for_each(|address| routable_address(audit, address));
@@ -149,7 +148,9 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
         audit.unset(external, format_args!("when `type` is `{kind}`"));
     }
     if kind == "LoadBalancer" && external.text() == "Local" {
-        audit.within(spec.get("healthCheckNodePort"), 0..=65535);
+        if audit.minor >= 23 {
+            audit.within(spec.get("healthCheckNodePort"), 0..=65535);
+        }
         node_port(audit, spec.get("healthCheckNodePort"));
     } else {
         audit.unset(
@@ -164,11 +165,8 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
         audit.ensure(mode.text() == hints.text(), mode, "equal the older `topology-aware-hints`");
     }
     let distributions = ["PreferClose", "PreferSameZone", "PreferSameNode"];
-    match audit.minor {
-        34.. => audit.exactly_one_of(spec.get("trafficDistribution"), &distributions),
-        31.. => audit.exactly_one_of(spec.get("trafficDistribution"), &distributions[..1]),
-        _ => {}
-    }
+    let known = if audit.minor >= 34 { 3 } else { 1 };
+    audit.exactly_one_of(spec.get("trafficDistribution"), &distributions[..known]);
 }
 
 fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
@@ -189,6 +187,9 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
     let first_protocol =
         spec.get("ports").items().next().map(|port| port.get("protocol").text_or("TCP"));
     for port in spec.get("ports").items() {
+        if audit.minor <= 31 && port.get("port").int() == Some(KUBELET_PORT) {
+            audit.invalid(port.get("port"), "not be the kubelet's port");
+        }
         let is_mixed = Some(port.get("protocol").text_or("TCP")) != first_protocol;
         audit.ensure(
             audit.minor >= 24 || !is_mixed,

@@ -89,6 +89,9 @@ pub(super) fn stateful_set(audit: &mut Audit, object: &Object<'_>) {
         return;
     }
     let claims = spec.get("volumeClaimTemplates");
+    if audit.minor == 33 {
+        audit.format(spec.get("serviceName"), Format::DnsLabel);
+    }
     let pods_and_claims = |audit: &mut Audit| {
         audit.format(spec.get("serviceName"), Format::DnsLabel);
         for template in claims.items() {
@@ -125,11 +128,9 @@ fn stateful_set_policies(audit: &mut Audit, spec: Field<'_>) {
         audit.forbidden(rolling, "when `type` is `OnDelete`");
     }
     audit.at_least(rolling.get("partition"), 0);
-    if audit.minor >= 27 {
-        audit.at_least(spec.at("ordinals.start"), 0);
-        for (_, policy) in spec.get("persistentVolumeClaimRetentionPolicy").entries() {
-            audit.one_of(policy, &["Retain", "Delete"]);
-        }
+    audit.at_least(spec.at("ordinals.start"), 0);
+    for (_, policy) in spec.get("persistentVolumeClaimRetentionPolicy").entries() {
+        audit.one_of(policy, &["Retain", "Delete"]);
     }
 }
 

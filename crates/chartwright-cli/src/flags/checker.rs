@@ -61,7 +61,10 @@ pub fn read_manifests(path: &str) -> anyhow::Result<String> {
         _ => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
     };
     read.with_context(|| format!("cannot read {path}"))?;
-    ensure!(path != "-" || !bytes.is_empty(), "standard input is empty: did the command before the pipe fail?");
+    ensure!(
+        path != "-" || !bytes.is_empty(),
+        "standard input is empty: did the command before the pipe fail?"
+    );
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_garbled, "{path} is not in UTF-8: save it in that encoding");
     Ok(text.into_owned())

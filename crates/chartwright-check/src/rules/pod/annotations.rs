@@ -22,7 +22,7 @@ pub(super) fn annotations(audit: &mut Audit, template: Field<'_>) {
             seccomp(audit, container_named(spec, name), value);
         } else if key == POD_SECCOMP {
             seccomp(audit, Some(spec), value);
-        } else if key == DELETION_COST {
+        } else if key == DELETION_COST && audit.minor >= 22 {
             let is_plain = value.text() == "0" || !value.text().starts_with(['+', '0']);
             audit.ensure(
                 is_plain && value.text().parse::<i32>().is_ok(),

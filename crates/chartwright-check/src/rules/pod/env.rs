@@ -53,6 +53,9 @@ fn source(audit: &mut Audit, from: Field<'_>) {
         return;
     };
     match source.key() {
+        "fieldRef" if audit.minor < 29 && source.get("fieldPath").text() == "status.hostIPs" => {
+            audit.invalid(source.get("fieldPath"), "be `status.hostIP` before Kubernetes 1.29")
+        }
         "fieldRef" => field_reference(audit, source, &VARIABLE_FIELDS),
         "resourceFieldRef" => resource_reference(audit, source),
         "fileKeyRef" => audit.all_required(source, &["volumeName", "path", "key"]),
@@ -81,7 +84,7 @@ pub(super) fn resource_reference(audit: &mut Audit, reference: Field<'_>) {
     let divisors: &[&str] = match name {
         Some("cpu") => &["1m", "1"],
         Some("memory" | "ephemeral-storage") => &SIZE_DIVISORS,
-        Some(name) if name.starts_with("hugepages-") => &SIZE_DIVISORS,
+        Some(name) if name.starts_with("hugepages-") && audit.minor >= 23 => &SIZE_DIVISORS,
         _ => {
             audit.required(resource);
             return audit.invalid(

@@ -46,7 +46,20 @@ fn probe(audit: &mut Audit, probe: Field<'_>) {
 }
 
 fn handler(audit: &mut Audit, owner: Field<'_>, kinds: &[&str]) {
-    let Some(action) = audit.exactly_one(owner, kinds) else {
+    let arrival = |kind: &str| match kind {
+        "grpc" => 24,
+        "sleep" => 30,
+        _ => 0,
+    };
+    let (known, coming): (Vec<&str>, Vec<&str>) =
+        kinds.iter().partition(|kind| audit.minor >= arrival(kind));
+    if known.iter().all(|kind| !owner.get(kind).is_present())
+        && let Some(kind) = coming.into_iter().find(|kind| owner.get(kind).is_present())
+    {
+        return audit
+            .forbidden(owner.get(kind), format_args!("before Kubernetes 1.{}", arrival(kind)));
+    }
+    let Some(action) = audit.exactly_one(owner, &known) else {
         return;
     };
     match action.key() {
@@ -69,7 +82,10 @@ fn sleep(audit: &mut Audit, pod: &Pod<'_>, sleep: Field<'_>) {
         seconds => seconds.unwrap_or(DEFAULT_GRACE_SECONDS),
     };
     let seconds = sleep.get("seconds");
-    audit.at_least(seconds, i64::from(audit.minor < 33));
+    if sleep.is_present() && audit.minor < 33 {
+        audit.required(seconds);
+    }
+    audit.at_least(seconds, 0);
     let demand =
         format_args!("not exceed the pod's `terminationGracePeriodSeconds`, which is {grace}");
     audit.ensure(seconds.int().is_none_or(|seconds| seconds <= grace), seconds, demand);

@@ -40,7 +40,9 @@ pub(super) fn projected(audit: &mut Audit, volume: Field<'_>) {
     for projection in volume.get("sources").items() {
         match audit.at_most_one(projection, &SOURCES) {
             Some(token) if token.key() == "serviceAccountToken" => {
-                file_path(audit, token.get("path"));
+                if audit.required(token.get("path")) && audit.minor >= 32 {
+                    file_path(audit, token.get("path"));
+                }
                 audit.within(token.get("expirationSeconds"), 600..=1 << 32);
             }
             Some(source) => {

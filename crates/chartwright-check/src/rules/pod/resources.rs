@@ -14,7 +14,7 @@ pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_
     let resources = container.get("resources");
     requirements(audit, resources);
     let claims = resources.get("claims");
-    if audit.minor >= 34 && !claims.is_empty() {
+    if !claims.is_empty() {
         let declared: HashSet<_> =
             pod.spec.get("resourceClaims").items().map(|it| it.get("name").text()).collect();
         for claim in claims.items() {
@@ -30,17 +30,15 @@ pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_
         audit.unique_by(keyed, "name and request");
     }
     let policies = container.get("resizePolicy");
-    if audit.minor >= 33 {
-        for policy in policies.items() {
-            audit.required_one_of(policy.get("resourceName"), &["cpu", "memory"]);
-            let restart = policy.get("restartPolicy");
-            audit.required_one_of(restart, &["NotRequired", "RestartContainer"]);
-            if pod.spec.get("restartPolicy").text() == "Never" {
-                audit.one_of(restart, &["NotRequired"]);
-            }
+    for policy in policies.items() {
+        audit.required_one_of(policy.get("resourceName"), &["cpu", "memory"]);
+        let restart = policy.get("restartPolicy");
+        audit.required_one_of(restart, &["NotRequired", "RestartContainer"]);
+        if pod.spec.get("restartPolicy").text() == "Never" {
+            audit.one_of(restart, &["NotRequired"]);
         }
-        audit.unique(policies.items().map(|policy| policy.get("resourceName")));
     }
+    audit.unique(policies.items().map(|policy| policy.get("resourceName")));
 }
 
 pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
@@ -48,9 +46,7 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
         container_resource_name(audit, amount);
         resource_amount(audit, amount);
     }
-    if audit.minor < 34 {
-        return;
-    }
+
     let claims = spec.get("resourceClaims");
     for claim in claims.items() {
         audit.required_format(claim.get("name"), Format::DnsLabel);
@@ -61,7 +57,7 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
         }
     }
     audit.unique(claims.items().map(|claim| claim.get("name")));
-    if spec.get("resources").is_present() {
+    if audit.minor >= 34 && spec.get("resources").is_present() {
         pod_budget(audit, spec);
     }
 }
@@ -125,7 +121,7 @@ fn requirements(audit: &mut Audit, resources: Field<'_>) {
         if let Some(size) = name.strip_prefix("hugepages-") {
             let page = Quantity::parse(size).map(Quantity::millis).filter(|page| *page > 0);
             let is_whole_pages = page.is_some_and(|page| amount_of(amount).millis() % page == 0);
-            audit.ensure(is_whole_pages, amount, "be a whole number of pages");
+            audit.ensure(is_whole_pages || audit.minor < 22, amount, "be a whole number of pages");
             let has_ordinary = inherits_requests(resources)
                 || amounts().any(|(name, _)| matches!(name, "cpu" | "memory"));
             audit.ensure(has_ordinary, resources, "name `cpu` or `memory` beside huge pages");

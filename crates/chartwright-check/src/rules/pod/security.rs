@@ -29,10 +29,8 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
     audit.within(context.get("fsGroup"), 0..=LARGEST_ID);
     context.get("supplementalGroups").items().for_each(|group| audit.within(group, 0..=LARGEST_ID));
     audit.exactly_one_of(context.get("fsGroupChangePolicy"), &["OnRootMismatch", "Always"]);
-    if audit.minor >= 33 {
-        audit.exactly_one_of(context.get("supplementalGroupsPolicy"), &["Merge", "Strict"]);
-        audit.exactly_one_of(context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
-    }
+    audit.exactly_one_of(context.get("supplementalGroupsPolicy"), &["Merge", "Strict"]);
+    audit.exactly_one_of(context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
     sysctls(audit, spec, context.get("sysctls"));
     host_namespaces(audit, spec);
     host_processes(audit, spec);
@@ -41,11 +39,9 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
 pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, context: Field<'_>) {
     at_either_level(audit, pod.spec, context);
     let proc_mount = context.get("procMount");
-    if audit.minor >= 33 {
-        audit.exactly_one_of(proc_mount, &["Default", "Unmasked"]);
-        if proc_mount.text() == "Unmasked" && pod.spec.get("hostUsers").bool() != Some(false) {
-            audit.invalid(proc_mount, "be `Default` unless the pod has `hostUsers: false`");
-        }
+    audit.exactly_one_of(proc_mount, &["Default", "Unmasked"]);
+    if proc_mount.text() == "Unmasked" && pod.spec.get("hostUsers").bool() != Some(false) {
+        audit.invalid(proc_mount, "be `Default` unless the pod has `hostUsers: false`");
     }
     let escalation = context.get("allowPrivilegeEscalation");
     if escalation.bool() == Some(false) {
@@ -111,7 +107,8 @@ fn sysctls(audit: &mut Audit, spec: Field<'_>, sysctls: Field<'_>) {
     for name in sysctls.items().map(|sysctl| sysctl.get("name")) {
         audit.required(name);
         let dotted = name.text().replace('/', ".");
-        let is_valid = Format::DnsName.admits(&dotted.replace('_', "-"));
+        let spelt = if audit.minor >= 23 { &dotted } else { name.text() };
+        let is_valid = Format::DnsName.admits(&spelt.replace('_', "-"));
         audit.ensure(is_valid, name, "be a kernel parameter such as `net.core.somaxconn`");
         let is_ipc = ["kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue."]
             .iter()
@@ -136,15 +133,18 @@ fn host_namespaces(audit: &mut Audit, spec: Field<'_>) {
     }
     if audit.minor >= 33 && spec.get("hostUsers").bool() == Some(false) {
         let shared = ["hostNetwork", "hostPID", "hostIPC"].map(|key| spec.get(key));
-        let devices = containers(spec).map(|container| container.get("volumeDevices"));
+        let minor = audit.minor;
+        let devices = containers(spec).filter(|_| minor >= 34).map(|it| it.get("volumeDevices"));
         shared
             .into_iter()
             .chain(devices)
             .for_each(|field| audit.unset(field, "with `hostUsers: false`"));
     }
-    if audit.minor >= 33 && spec.at("os.name").text() == "windows" {
-        for key in ["hostUsers", "shareProcessNamespace", "resources"] {
-            audit.forbidden(spec.get(key), "in a Windows pod");
+    if audit.minor >= 24 && spec.at("os.name").text() == "windows" {
+        for (since, key) in [(24, "shareProcessNamespace"), (33, "hostUsers"), (34, "resources")] {
+            if audit.minor >= since {
+                audit.forbidden(spec.get(key), "in a Windows pod");
+            }
         }
         ["hostPID", "hostIPC"]
             .iter()

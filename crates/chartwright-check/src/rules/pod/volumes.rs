@@ -27,6 +27,7 @@ fn source(audit: &mut Audit, source: Field<'_>) {
         "persistentVolumeClaim" => audit.all_required(source, &["claimName"]),
         "configMap" | "secret" | "downwardAPI" => projections::files(audit, source),
         "projected" => projections::projected(audit, source),
+        "ephemeral" if audit.minor < 21 => audit.forbidden(source, "before Kubernetes 1.21"),
         "ephemeral" => ephemeral(audit, source.get("volumeClaimTemplate")),
         "gitRepo" => {
             audit.required(source.get("repository"));
