@@ -62,7 +62,7 @@ fn reasons(
         .filter_map(|site| Some(evidence.merged().at(site.origin())?.path.as_str()))
         .collect();
     let mut reasons: Vec<(String, Origin)> = Vec::new();
-    for (path, origin) in stretch.guards().flat_map(|guard| traced.trace.settings_behind(&guard)) {
+    for (path, origin) in traced.trace.reasons(stretch) {
         let mut known =
             named.iter().copied().chain(reasons.iter().map(|(known, _)| known.as_str()));
         if !known.any(|known| lies_within(known, &path)) {

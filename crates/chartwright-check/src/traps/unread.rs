@@ -31,8 +31,10 @@ pub(super) fn values(settings: &ReleaseBuilder) -> Vec<Unread> {
     });
     let describe = |value: UnreadValue| {
         let message = format!("no template reads {}", quoted(&value.path.join(".")));
-        let meant = meant(&value, &defaults, settings.chart());
         let has_default = defaults.get_path(value.path.iter().map(String::as_str)).is_some();
+        // The other defaults may be just as dead.
+        let known = if has_default { &Tree::default() } else { &*defaults };
+        let meant = meant(&value, known, settings.chart());
         let help = meant.as_deref().map(|path| match has_default {
             true => {
                 format!("the chart has a default for it, but its templates read {}", quoted(path))
@@ -44,7 +46,9 @@ pub(super) fn values(settings: &ReleaseBuilder) -> Vec<Unread> {
         Unread { diagnostic, meant, has_default }
     };
     let unread = settings.unread_values().into_iter();
-    let unread = unread.filter(|value| !holds_anchor(value, settings.user_values(), &sources));
+    let unread = unread.filter(|value| {
+        !is_for_a_parent(value) && !holds_anchor(value, settings.user_values(), &sources)
+    });
     unread.take(MOST_REPORTED).map(describe).collect()
 }
 
@@ -72,6 +76,11 @@ impl Unread {
         failure.notes.push(message);
         (failure.help, failure.label) = (help, label);
     }
+}
+
+/// A chart's `enabled` is there for the `condition` of a parent.
+fn is_for_a_parent(value: &UnreadValue) -> bool {
+    value.path == ["enabled"]
 }
 
 /// A key that only gives an anchor a place is read through its aliases.

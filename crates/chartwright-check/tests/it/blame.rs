@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use chartwright::{Chart, Values};
-use chartwright_check::{Checker, Report, Severity};
+use chartwright::{Chart, Limits, Values};
+use chartwright_check::{Checker, Cluster, Report, Severity};
 use serde::Deserialize;
 
 const MARK: &str = " ◀";
@@ -143,4 +143,60 @@ fn recorded_cases() {
         assert!(places(&report).first().is_some_and(is_wanted), "{id}:\n{}", report.to_text(false));
     }
     assert!(lines.lines().count() > 30);
+}
+
+#[test]
+fn no_report_quotes_a_secret() {
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata:\n  a: ";
+    let variable = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    \
+                    image: a\n    env: {{- toYaml .Values.env | nindent 4 }}";
+    for (template, values) in [
+        (&*format!("{secret}{{{{ .Values.a }}}}"), "a: hunter-4711"),
+        (&format!("{secret}{{{{ .Values.a }}}}"), "a: 'x: 4711'"),
+        (&format!("{secret}{{{{- toYaml .Values.a | nindent 4 }}}}"), "a: [4711]"),
+        (&format!("{secret}{{{{ b64enc .Values.a }}}}"), "a: 4711"),
+        (variable, "env: [{name: DB_PASSWORD, value: 4711}]"),
+        ("", "pasword: 4711"),
+        ("", "{a: 4711, b: 4711}"),
+    ] {
+        let metadata = "apiVersion: v2\nname: a\nversion: 1.0.0";
+        let files =
+            [("Chart.yaml", metadata), ("templates/a.yaml", template), (USER_VALUES, values)];
+        let files = files.map(|(name, text)| (name.to_owned(), text.to_owned()));
+        let report = check(&files.into(), "", &["-f", USER_VALUES, "--set", "other=4711"]);
+        let text = report.to_text(false) + &report.to_json();
+        assert!(!places(&report).is_empty() && !text.contains("4711"), "{text}");
+    }
+}
+
+#[test]
+fn a_pending_pod_is_blamed_on_the_values_that_keep_it_off_the_node() {
+    let chart =
+        Chart::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../charts/consul")).unwrap();
+    let checker = Checker::new().cluster(Cluster::preset("minikube").unwrap());
+    let values = Values::new().yaml(USER_VALUES, "server:\n  replicas: 2").unwrap();
+    let report = checker.release(&chart.release("r").values(values));
+    let text = report.to_text(false);
+    let place = report.diagnostics()[0].location.as_ref().unwrap();
+    let line =
+        fs::read_to_string(&place.file).unwrap().lines().nth(place.line - 1).unwrap().to_owned();
+    assert!(
+        place.file.ends_with("values.yaml") && line.contains("requiredDuringScheduling"),
+        "{text}"
+    );
+    assert!(text.contains("dev.yaml:2") && text.contains("server-statefulset.yaml"), "{text}");
+}
+
+#[test]
+fn a_finding_that_cannot_be_traced_is_placed_in_the_output() {
+    let template = "{{ range 90000 }}{{ if $.Values.a }}{{ end }}{{ end }}\n---\n\
+                    apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndate: {}";
+    let files =
+        [("Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.0.0"), ("templates/a.yaml", template)];
+    let mut limits = Limits::default();
+    limits.memory = 2 << 20;
+    let report =
+        Checker::new().release(&Chart::from_files(files).unwrap().release("r").limits(limits));
+    let place = report.diagnostics()[0].location.as_ref().unwrap();
+    assert_eq!((place.file.as_str(), place.line), ("output of a/templates/a.yaml", 6));
 }

@@ -1,5 +1,6 @@
 //! The `render` program, run as a user would.
 
+mod blame;
 mod check;
 mod manual;
 mod pipelines;

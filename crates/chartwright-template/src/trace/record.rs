@@ -26,9 +26,6 @@ pub struct Trace {
 /// A running block, linked to the one around it or around its caller.
 #[derive(Clone, Debug)]
 pub(super) struct GuardLink {
-    pub condition: Site,
-    pub entered: bool,
-    pub value: Origin,
     pub reads: Range<usize>,
     pub outer: u32,
 }
@@ -120,11 +117,6 @@ impl Trace {
         reads.map(|read| self.reads.spell_out(read))
     }
 
-    /// Every evaluation of a block's condition, in the order of running.
-    pub fn guards(&self) -> impl Iterator<Item = Guard<'_>> {
-        self.guards.iter().map(|link| Guard { trace: self, link })
-    }
-
     /// The counts of every template file, by source number.
     pub fn hits(&self) -> &[FileHits] {
         &self.hits
@@ -138,6 +130,11 @@ impl Trace {
     /// The blocks that were running when an error ended the render, the innermost first.
     pub fn open_guards(&self) -> impl Iterator<Item = Guard<'_>> {
         self.guards_from(self.last_guard)
+    }
+
+    /// The blocks that were running when a stretch was first printed, the innermost first.
+    pub fn guards_of(&self, stretch: &Stretch<'_>) -> impl Iterator<Item = Guard<'_>> + use<'_> {
+        self.guards_from(stretch.piece.guard)
     }
 
     fn guards_from(&self, innermost: u32) -> impl Iterator<Item = Guard<'_>> {
@@ -175,37 +172,12 @@ impl<'t> Stretch<'t> {
     pub fn is_serialized(&self) -> bool {
         self.hops().any(|hop| hop.kind.serializes())
     }
-
-    /// The blocks that were running when the bytes were first printed, the innermost first.
-    pub fn guards(&self) -> impl Iterator<Item = Guard<'t>> + use<'t> {
-        self.trace.guards_from(self.piece.guard)
-    }
 }
 
 impl<'t> Guard<'t> {
-    /// The block's pipeline.
-    pub fn condition(&self) -> Site {
-        self.link.condition
-    }
-
-    /// Whether the body ran, rather than the `else` part.
-    pub fn entered(&self) -> bool {
-        self.link.entered
-    }
-
-    /// Where the condition's value, or what it was computed from, was written.
-    pub fn value(&self) -> Origin {
-        self.link.value
-    }
-
     /// What the condition read, in the definitions that it called too.
     pub fn reads(&self) -> impl DoubleEndedIterator<Item = Read> + use<'t> {
         let reads = &self.trace.reads;
         reads.list[self.link.reads.clone()].iter().map(|read| reads.spell_out(read))
-    }
-
-    /// The blocks around this one, the innermost first.
-    pub fn outer(&self) -> impl Iterator<Item = Guard<'t>> + use<'t> {
-        self.trace.guards_from(self.link.outer)
     }
 }

@@ -148,7 +148,7 @@ impl<'a> Tracer<'a> for Recorder<'a> {
         self.open_conditions.push(self.reads.list.len());
     }
 
-    fn branched(&mut self, condition: Site, node: u32, value: Value<'a>, enters: bool) {
+    fn branched(&mut self, condition: Site, node: u32, _: Value<'a>, enters: bool) {
         let first_read = self.open_conditions.pop().unwrap_or_default();
         if let Some(counts) = self.counts(condition.source, node) {
             *if enters { &mut counts.entered } else { &mut counts.skipped } += 1;
@@ -156,9 +156,6 @@ impl<'a> Tracer<'a> for Recorder<'a> {
         if self.follows_bytes() {
             self.provenance.cx.count_memory(size_of::<GuardLink>());
             self.guards.push(GuardLink {
-                condition: self.provenance.real_site(condition),
-                entered: enters,
-                value: self.provenance.principal(value).map_or(Origin::NONE, |piece| piece.origin),
                 reads: first_read..self.reads.list.len(),
                 outer: self.innermost_guard,
             });

@@ -1,5 +1,6 @@
 //! Each line of a release beside the place where it was written.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -10,8 +11,8 @@ use super::{Author, Trace};
 use crate::{Origin, Output, RenderedFile, Result, SourceKind};
 
 impl Trace {
-    /// The chosen manifests of the release that this is the trace of, each line after its origin
-    /// and, if that is a template, the origin of the value in it.
+    /// The chosen manifests of the release that this is the trace of, each line after the
+    /// template line that printed it and the origin of the value in it.
     pub fn annotate(&self, output: &Output<'_>) -> Result<String> {
         output.to_bytes()?;
         let mut names = Names { trace: self, lines: HashMap::default() };
@@ -50,15 +51,19 @@ impl Names<'_> {
         let (trace, bytes) = (self.trace, &file.bytes()[line.clone()]);
         let indent = bytes.len() - bytes.trim_ascii_start().len();
         let start = if indent == bytes.len() { line.start } else { line.start + indent };
-        let first = trace.origin(file, start);
-        let value = trace
-            .stretches(file, start..start + bytes.trim_ascii().len())
-            .filter(|it| !it.range().is_empty())
-            .map(|it| it.origin())
-            .find(|&origin| {
-                origin.source != first.source && trace.author(origin) != Author::Template
-            });
-        let names = [first].into_iter().chain(value).filter_map(|it| self.of(it));
+        let stretches = || {
+            let all = trace.stretches(file, start..start + bytes.trim_ascii().len().max(1));
+            all.filter(|it| !it.range().is_empty())
+        };
+        let is_template = |origin: &Origin| trace.author(*origin) == Author::Template;
+        let template = stretches().next().and_then(|first| {
+            let actions =
+                first.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site.origin());
+            actions.chain([first.origin()]).filter(is_template).last()
+        });
+        let values = stretches().map(|it| it.origin()).filter(|origin| !is_template(origin));
+        let value = values.min_by_key(|&origin| Reverse(trace.author(origin)));
+        let names = template.into_iter().chain(value).filter_map(|it| self.of(it));
         names.collect::<Vec<_>>().join(" < ")
     }
 

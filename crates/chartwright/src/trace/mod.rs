@@ -33,11 +33,9 @@ mod unread;
 use std::fmt;
 use std::ops::Range;
 
-use chartwright_template::trace as engine;
+use chartwright_template::trace::{self as engine, Guard, PathStep, Read};
 
-pub use chartwright_template::trace::{
-    Guard, Hop, HopKind, Keyword, PathStep, Read, Site, Stretch,
-};
+pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
 pub use definitions::Definition;
 pub(crate) use record::FaultCounter;
@@ -123,8 +121,16 @@ impl Trace {
         }
     }
 
-    /// The user's values that a block's condition read, each with its path, such as `a.b[0]`.
-    pub fn settings_behind(&self, guard: &Guard<'_>) -> Vec<(String, Origin)> {
+    /// The user's values that the blocks around a stretch asked about, the innermost block's first.
+    /// Each has its path, such as `a.b[0]`.
+    pub fn reasons(
+        &self,
+        stretch: &Stretch<'_>,
+    ) -> impl Iterator<Item = (String, Origin)> + use<'_> {
+        self.record.guards_of(stretch).flat_map(|guard| self.settings_behind(&guard))
+    }
+
+    fn settings_behind(&self, guard: &Guard<'_>) -> Vec<(String, Origin)> {
         let mut reads = guard.reads().peekable();
         let mut settings = Vec::new();
         while let Some(read) = reads.next() {
@@ -149,16 +155,6 @@ impl Trace {
         };
         let value = follow(self.values.as_map().get(first)?, rest)?;
         value.is_null().then_some(value.origin)
-    }
-
-    /// Every request of a template for an entry of a map, in the order of running.
-    pub fn reads(&self) -> impl Iterator<Item = Read> {
-        self.record.reads()
-    }
-
-    /// Every evaluation of an `if`, `with` or `range`, in the order of running.
-    pub fn guards(&self) -> impl Iterator<Item = Guard<'_>> {
-        self.record.guards()
     }
 
     /// How often each line and branch ran.

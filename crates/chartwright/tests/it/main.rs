@@ -6,6 +6,7 @@ mod loading;
 mod merging;
 mod packaging;
 mod schemas;
+mod source_maps;
 
 use std::fs;
 use std::path::Path;
