@@ -205,10 +205,22 @@ impl Template {
         is_blank: true,
     };
 
-    /// The number of the node and the offset of each `if`, `with` and `range`.
-    pub fn blocks(&self) -> impl Iterator<Item = (u32, u32)> {
-        let blocks = (0..).zip(&self.nodes).filter(|it| matches!(it.1.kind, NodeKind::Control(_)));
-        blocks.map(|(index, node)| (index, node.span.start))
+    /// Each way through an `if`, `with` or `range`: the number of its node, its offset, and whether
+    /// it enters the body. A `range` has a second way only if it has an `else`.
+    pub fn branches(&self) -> impl Iterator<Item = (u32, u32, bool)> {
+        (0..).zip(&self.nodes).flat_map(|(index, node)| {
+            let count = match node.kind {
+                NodeKind::Control(it) if it.keyword == Keyword::Range && it.otherwise == it.end => {
+                    1
+                }
+                NodeKind::Control(_) => 2,
+                _ => 0,
+            };
+            [true, false]
+                .into_iter()
+                .take(count)
+                .map(move |enters| (index, node.span.start, enters))
+        })
     }
 
     pub(crate) fn size_in_memory(&self) -> usize {

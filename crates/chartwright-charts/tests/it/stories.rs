@@ -1,7 +1,7 @@
 //! The five stories: each field is where it belongs, and the cluster does what was meant.
 
 use chartwright::Release;
-use chartwright_check::{Checker, Cluster, Code, Report};
+use chartwright_check::{Checker, Cluster, Code, Exploration, Report};
 use k8s_openapi::Resource;
 use k8s_openapi::api::apps::v1::StatefulSet;
 use k8s_openapi::api::core::v1::{
@@ -125,5 +125,16 @@ fn a_zone_holds_both_the_pods_and_their_volumes() {
         let report = check(&release, "cloud");
         assert_eq!(codes(&report), []);
         assert_eq!(bindings(&report), [format!("provisioned:apps-demo-{chart}")]);
+    }
+}
+
+#[test]
+fn exploration_finds_no_fault() {
+    for name in CHARTS {
+        let release = chartwright_charts::by_name(name).unwrap().release("demo");
+        let report = Checker::new().explore(&release, &Exploration::new());
+        assert!(!report.has_errors(), "{}", report.to_text(false));
+        let reach = report.coverage().unwrap();
+        assert!(reach.is_complete && 10 * reach.reached >= 9 * reach.branches, "{name}: {reach}");
     }
 }

@@ -19,8 +19,9 @@ pub(super) struct Meter<'m> {
     work: u64,
     /// The work at which the present phase ends.
     limit: u64,
-    /// For each template file, the offset of each block by its node.
-    blocks: BTreeMap<u32, BTreeMap<u32, u32>>,
+    sources: HashSet<u32>,
+    /// Every branch of those files, with its offset.
+    branches: BTreeMap<Branch, u32>,
     reached: HashSet<Branch>,
     reach: Reach,
 }
@@ -32,18 +33,20 @@ impl<'m> Meter<'m> {
             settings,
             work: 0,
             limit: 0,
-            blocks: BTreeMap::new(),
+            sources: HashSet::new(),
+            branches: BTreeMap::new(),
             reached: HashSet::new(),
             reach,
         }
     }
 
+    /// The engine does not count what it takes to watch it. The weights follow measured times.
     pub fn price_of_render(steps: u64, terms: usize, paths: usize) -> u64 {
-        2000 + steps + 3 * terms as u64 + 20 * paths as u64
+        2000 + steps + 5 * terms as u64 + 20 * paths as u64
     }
 
     pub fn price_of_output(release: &Release) -> u64 {
-        release.files().iter().map(|file| file.bytes().len() as u64).sum()
+        release.files().iter().map(|file| file.bytes().len() as u64 / 3).sum()
     }
 
     /// Lets work go on until this share of the budget is spent.
@@ -61,17 +64,16 @@ impl<'m> Meter<'m> {
     }
 
     pub fn learn(&mut self, templates: &[(u32, &Template)]) {
-        for (source, template) in templates {
-            self.blocks.entry(*source).or_insert_with(|| {
-                self.reach.branches += 2 * template.blocks().count();
-                template.blocks().collect()
-            });
+        for &(source, template) in templates.iter().filter(|it| self.sources.insert(it.0)) {
+            let placed = |(node, offset, enters)| (Branch { source, node, enters }, offset);
+            self.branches.extend(template.branches().map(placed));
         }
+        self.reach.branches = self.branches.len();
     }
 
-    /// Whether a branch is in a file, and not in a text that was given to `tpl`.
+    /// Whether a branch counts. Those in a text that was given to `tpl` do not.
     pub fn knows(&self, branch: Branch) -> bool {
-        self.blocks.contains_key(&branch.source)
+        self.branches.contains_key(&branch)
     }
 
     pub fn has_reached(&self, branch: Branch) -> bool {
@@ -81,7 +83,7 @@ impl<'m> Meter<'m> {
     /// Counts a render.
     pub fn count(&mut self, work: u64, taken: &BTreeSet<Branch>) {
         self.work = self.work.saturating_add(work);
-        self.reached.extend(taken.iter().filter(|it| self.blocks.contains_key(&it.source)));
+        self.reached.extend(taken.iter().filter(|it| self.branches.contains_key(it)));
         self.reach.reached = self.reached.len();
         self.reach.renders += 1;
         self.reach.spent = u32::try_from(self.work.div_ceil(UNIT)).unwrap_or(u32::MAX);
@@ -91,18 +93,16 @@ impl<'m> Meter<'m> {
     }
 
     pub fn finish(mut self, sources: &Sources) -> Reach {
-        for (&number, blocks) in &self.blocks {
-            let Some(source) = sources.get(number) else { continue };
-            let lines = LineIndex::new(source.text());
-            for (&node, &offset) in blocks {
-                let both = [true, false].map(|enters| Branch { source: number, node, enters });
-                let missed = both.into_iter().filter(|branch| !self.reached.contains(branch));
-                self.reach.missed.extend(missed.map(|branch| MissedBranch {
-                    file: source.path().to_owned(),
-                    line: lines.position(offset as usize).line,
-                    condition: branch.enters,
-                }));
-            }
+        let mut indexes = BTreeMap::new();
+        for (branch, &offset) in self.branches.iter().filter(|it| !self.reached.contains(it.0)) {
+            let Some(source) = sources.get(branch.source) else { continue };
+            let lines =
+                indexes.entry(branch.source).or_insert_with(|| LineIndex::new(source.text()));
+            self.reach.missed.push(MissedBranch {
+                file: source.path().to_owned(),
+                line: lines.position(offset as usize).line,
+                condition: branch.enters,
+            });
         }
         self.reach
     }

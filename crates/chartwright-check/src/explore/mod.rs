@@ -43,7 +43,7 @@ use crate::diagnostic::Diagnostic;
 use crate::report::Report;
 
 /// The share of the budget, in percent, after which only the faults found so far are looked into.
-const SEARCH_SHARE: u64 = 75;
+const SEARCH_SHARE: u64 = 70;
 
 type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
 
@@ -55,7 +55,8 @@ pub struct Exploration {
     progress: Option<Progress>,
 }
 
-/// How far an exploration got. Every `if`, `with` and `range` has two branches.
+/// How far an exploration got. An `if` or `with` has two branches; a `range` has one, and a
+/// second for its `else`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reach {
@@ -88,7 +89,7 @@ pub struct MissedBranch {
 
 impl Exploration {
     /// The budget, unless another is set.
-    pub const DEFAULT_BUDGET: u32 = 200;
+    pub const DEFAULT_BUDGET: u32 = 160;
 
     /// An exploration with the default budget.
     pub fn new() -> Exploration {
@@ -217,10 +218,11 @@ impl Lab<'_> {
         self.meter.allow(100);
 
         let identity = |it: &Diagnostic| match &it.location {
-            Some(place) => (it.code, Some(place.file.clone()), place.line),
-            None => (it.code, it.field.clone(), 0),
+            Some(place) => (Some(place.file.clone()), place.line),
+            None => (it.field.clone(), 0),
         };
-        let mut known: HashSet<_> = diagnostics.iter().map(identity).collect();
+        let errors = diagnostics.iter().filter(|it| it.code.severity() == Severity::Error);
+        let mut known: HashSet<_> = errors.map(identity).collect();
         let plain = diagnostics.len();
         let mut faults = self.judge(&suspicions, &start);
         faults.sort_by_key(|it| it.reproduce.as_ref().map(Vec::len));

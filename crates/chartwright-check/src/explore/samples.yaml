@@ -36,6 +36,11 @@ structs:
   Volume: {name: TEXT, configMap: {name: example}}
   VolumeMount: {name: TEXT, mountPath: /example}
   VolumeProjection: {configMap: {name: example}}
+  ConfigMapVolumeSource: {name: example, defaultMode: 420}
+  SecretVolumeSource: {secretName: example, defaultMode: 420}
+  PersistentVolumeClaimVolumeSource: {claimName: example, readOnly: true}
+  NFSVolumeSource: {server: example.com, path: /example}
+  ProjectedVolumeSource: {sources: [{configMap: {name: example}}]}
   KeyToPath: {key: example, path: example}
   EmptyDirVolumeSource: {medium: Memory, sizeLimit: 1Gi}
   HostPathVolumeSource: {path: /example, type: Directory}

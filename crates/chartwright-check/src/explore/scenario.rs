@@ -63,6 +63,14 @@ impl Scenario {
             .fold(self.clone(), |all, path| all.with(Change::Value(path, Wish::Filled)))
     }
 
+    /// Without a change, and without those inside the value that it sets.
+    pub fn without(&self, change: &Change) -> Scenario {
+        let is_inside =
+            |it: &Change| it.path().zip(change.path()).is_some_and(|(it, own)| it.is_within(own));
+        let kept = self.changes.iter().filter(|it| *it != change && !is_inside(it));
+        Scenario { changes: kept.cloned().collect() }
+    }
+
     pub fn wishes(&self) -> impl DoubleEndedIterator<Item = (&Path, &Wish)> {
         self.changes.iter().filter_map(|change| match change {
             Change::Value(path, wish) => Some((path, wish)),

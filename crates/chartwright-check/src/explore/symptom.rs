@@ -89,3 +89,11 @@ pub(super) fn in_file(span: Span, release: &Release) -> Option<(usize, Range<usi
     let start = manifest.range().start + span.start;
     Some((manifest.file_index(), start..start + text.find('\n').unwrap_or(text.len()).max(1)))
 }
+
+/// The first byte of the block under a key.
+pub(super) fn under_key(key: Span, release: &Release) -> Option<Span> {
+    let text = release.manifests().get(key.input)?.text();
+    let (line, rest) = text.get(key.end..)?.split_once('\n')?;
+    let start = text.len() - rest.trim_start().len();
+    (line.trim_end() == ":").then(|| Span::new(key.input, start..start + 1))
+}

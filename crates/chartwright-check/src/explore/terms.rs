@@ -94,7 +94,16 @@ impl<'a> Terms<'a> {
             return Origin::NONE;
         }
         self.terms.push((term, carrier));
-        Origin::new(TERMS, self.terms.len() as u32 - 1)
+        Terms::origin(self.terms.len() - 1)
+    }
+
+    pub fn origin(id: TermId) -> Origin {
+        Origin::new(TERMS, id as u32)
+    }
+
+    /// The term of a map that is among the given values.
+    pub fn of_map(&self, map: Map<'a>) -> Option<TermId> {
+        self.maps.get(&map.id()).copied()
     }
 
     pub fn keep(&mut self, values: &[Value<'a>]) -> Range<usize> {
@@ -115,7 +124,7 @@ impl<'a> Terms<'a> {
 
     pub fn id(&self, value: Value<'a>) -> Option<TermId> {
         if value.origin.source != TERMS {
-            return self.maps.get(&value.as_map()?.id()).copied();
+            return self.of_map(value.as_map()?);
         }
         let id = value.origin.offset as usize;
         match (&self.terms.get(id)?.0, value.as_str()) {

@@ -13,20 +13,27 @@ use super::scenario::{Change, Scenario, Wish};
 use super::search::Suspicion;
 use super::symptom::{self, Key, Symptom};
 use crate::code::{Code, Severity};
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::Diagnostic;
+use crate::finding::{Culprit, Finding};
 
 /// How many blank values are tried, one at a time, as the thing that a user would have supplied.
 const MOST_COMPANIONS: usize = 12;
 /// What a traced render and a whole check cost, in watched renders.
 const TRACE_PRICE: u64 = 2;
-const CHECK_PRICE: u64 = 3;
+const CHECK_PRICE: u64 = 4;
 
-/// A symptom as one template shows it.
+/// A symptom as one template shows it, or the whole chart.
 struct Case<'s> {
-    template: &'s str,
+    template: Option<&'s str>,
     scenario: Scenario,
     symptom: Symptom,
     trial: Trial,
+}
+
+impl Case<'_> {
+    fn consumes(&self, path: &Path) -> bool {
+        self.trial.uses.get(path).is_some_and(|uses| uses.is_consumed)
+    }
 }
 
 impl Lab<'_> {
@@ -34,7 +41,7 @@ impl Lab<'_> {
     pub fn judge(&mut self, suspicions: &[Suspicion], start: &Scenario) -> Vec<Diagnostic> {
         let (mut heard, mut faults) = (BTreeSet::new(), Vec::new());
         for Suspicion { subject, scenario, symptom } in suspicions {
-            let case = self.reproduce(&subject.template, scenario.clone(), &symptom.key);
+            let case = self.reproduce(Some(&subject.template), scenario.clone(), &symptom.key);
             let Some(mut case) = case.filter(|case| self.is_charts_text(case)) else { continue };
             self.shrink(&mut case, start);
             // What needs no change, the plain check has reported.
@@ -51,39 +58,32 @@ impl Lab<'_> {
 
     fn reproduce<'s>(
         &mut self,
-        template: &'s str,
+        template: Option<&'s str>,
         scenario: Scenario,
         key: &Key,
     ) -> Option<Case<'s>> {
-        let trial = self.run(&scenario, Some(template))?;
+        let trial = self.run(&scenario, template)?;
         let symptom = trial.symptoms.iter().find(|it| it.key == *key)?.clone();
         Some(Case { template, scenario, symptom, trial })
     }
 
-    fn shrink(&mut self, case: &mut Case<'_>, start: &Scenario) {
-        loop {
-            let size = case.scenario.changes.len();
+    /// Drops every change that the symptom does not need, but for those of `kept`.
+    fn shrink(&mut self, case: &mut Case<'_>, kept: &Scenario) {
+        let mut size = usize::MAX;
+        while case.scenario.changes.len() < size {
+            size = case.scenario.changes.len();
             for change in case.scenario.changes.clone().iter().rev() {
-                // What an invented value was given, it needs to be plausible.
-                let is_field =
-                    |path: &Path| case.scenario.filled().any(|it| it != path && path.is_within(it));
-                let is_needed = matches!(change, Change::Value(path, Wish::Filled) if is_field(path) && case.trial.uses.get(path).is_some_and(|it| it.is_consumed));
-                if is_needed || start.changes.contains(change) {
-                    continue;
-                }
-                let mut fewer = case.scenario.clone();
-                let is_inside = |it: &Change| {
-                    it.path().zip(change.path()).is_some_and(|(it, own)| it.is_within(own))
-                };
-                fewer.changes.retain(|it| it != change && !is_inside(it));
-                if fewer != case.scenario
+                let fewer = case.scenario.without(change);
+                // An invented value needs the fields that are printed, to stay plausible.
+                let is_field = matches!(change, Change::Value(path, Wish::Filled)
+                    if fewer.invents(path) && case.consumes(path));
+                if !is_field
+                    && !kept.changes.contains(change)
+                    && fewer != case.scenario
                     && let Some(smaller) = self.reproduce(case.template, fewer, &case.symptom.key)
                 {
                     *case = smaller;
                 }
-            }
-            if case.scenario.changes.len() == size {
-                return;
             }
         }
     }
@@ -103,7 +103,10 @@ impl Lab<'_> {
             written.map(|it| trace.author(it.origin())).max()
         };
         let symptom = &case.symptom;
-        let involves_ours = finding.related.iter().any(|it| author(it.span) == Some(Author::User));
+        let lacking = finding.span.filter(|_| finding.culprit == Culprit::Missing);
+        let block = lacking.and_then(|key| symptom::under_key(key, &release));
+        let mut involved = finding.related.iter().map(|it| it.span).chain(block);
+        let involves_ours = involved.any(|span| author(span) == Some(Author::User));
         match finding.span.and_then(author) {
             Some(Author::Template) => !involves_ours || symptom.key.code == Code::UnknownField,
             // A default that breaks a rule under other values is one that a user would change too.
@@ -137,65 +140,84 @@ impl Lab<'_> {
             let rivals = self.inventor.plan(path).rivals().to_vec();
             for shape in rivals {
                 let other = case.scenario.with(Change::Value(path.clone(), Wish::Guessed(shape)));
-                if cures(&self.run(&other, Some(case.template))?) {
+                if cures(&self.run(&other, case.template)?) {
                     return Some(true);
                 }
             }
         }
         for paths in companions(case) {
             let fuller = case.scenario.filling(paths);
-            if cures(&self.mend(fuller, Some(case.template), &case.scenario.changes)?.trial) {
+            if cures(&self.mend(fuller, case.template, &case.scenario.changes)?.trial) {
                 return Some(true);
             }
         }
         Some(false)
     }
 
-    /// Runs the whole chart as the reader will, with what its other templates insist on.
-    fn confirm(&mut self, case: &Case<'_>) -> Option<Diagnostic> {
-        let key = &case.symptom.key;
-        let mut trial = self.run(&case.scenario, None)?;
-        if !trial.symptoms.iter().any(|it| it.key == *key) {
-            let mended = self.mend(case.scenario.clone(), None, &case.scenario.changes)?;
-            let stumble = mended.stumbles.iter().find(|it| it.1.key == *key);
-            let scenario = stumble.map_or(&mended.scenario, |it| &it.0);
-            if scenario.wishes().any(|(_, wish)| matches!(wish, Wish::Guessed(_))) {
-                return None;
-            }
-            trial = self.run(scenario, None)?;
+    /// The case in the whole chart, with what its other templates insist on.
+    fn widen(&mut self, Case { scenario, symptom, .. }: &Case<'_>) -> Option<Case<'static>> {
+        if let Some(whole) = self.reproduce(None, scenario.clone(), &symptom.key) {
+            return Some(whole);
         }
-        let symptom = trial.symptoms.iter().find(|it| it.key == *key)?;
+        let mended = self.mend(scenario.clone(), None, &scenario.changes)?;
+        let stumble = mended.stumbles.into_iter().find(|it| it.1.key == symptom.key);
+        let mut whole =
+            self.reproduce(None, stumble.map_or(mended.scenario, |it| it.0), &symptom.key)?;
+        self.shrink(&mut whole, scenario);
+        Some(whole)
+            .filter(|it| !it.scenario.wishes().any(|(_, wish)| matches!(wish, Wish::Guessed(_))))
+    }
+
+    /// Makes `true` of each invented value that has no default and is only tested.
+    fn simplify(&mut self, case: &mut Case<'_>) {
+        for path in case.scenario.clone().filled() {
+            let is_used = case.trial.uses.keys().any(|it| it != path && it.is_within(path));
+            let has_type = self.inventor.family.default(path).is_some_and(|it| !it.is_null());
+            let switch = Change::Value(path.clone(), Wish::Exactly(true.into()));
+            if !is_used
+                && !has_type
+                && !case.consumes(path)
+                && case.symptom.finding.is_some()
+                && let Some(simpler) =
+                    self.reproduce(None, case.scenario.with(switch), &case.symptom.key)
+            {
+                *case = simpler;
+            }
+        }
+    }
+
+    /// Runs the plain check, as the reader will.
+    fn confirm(&mut self, case: &Case<'_>) -> Option<Diagnostic> {
+        let mut whole = self.widen(case)?;
+        self.simplify(&mut whole);
+        let Case { symptom, trial, .. } = whole;
         let report = self.checker.release(&trial.flags.release);
         self.meter.count(CHECK_PRICE * trial.work, &trial.taken);
         let is_it = |it: &Diagnostic| {
-            let is_there = |found: &crate::finding::Finding| {
-                (&found.object, &found.field) == (&it.object, &it.field)
-            };
-            it.severity == Severity::Error && symptom.finding.as_ref().is_none_or(is_there)
+            let is_there =
+                |found: &Finding| (&found.object, &found.field) == (&it.object, &it.field);
+            it.code.severity() == Severity::Error && symptom.finding.as_ref().is_none_or(is_there)
         };
-        let mut diagnostic = report.diagnostics.into_iter().find(is_it)?;
-        // A failure that is traced to a value is no template's.
-        let is_in_template = |it: &Location| it.file.replace('\\', "/").contains("templates/");
-        if symptom.finding.is_none() && !diagnostic.location.as_ref().is_some_and(is_in_template) {
-            return None;
-        }
-        diagnostic.reproduce = Some(trial.flags.words);
-        Some(diagnostic)
+        let diagnostic = report.diagnostics.into_iter().find(is_it)?;
+        // What is traced to a flag, or fails in a value, is no template's doing.
+        let place = diagnostic.location.as_ref().filter(|it| !it.is_flag)?;
+        (symptom.finding.is_some() || place.file.replace('\\', "/").contains("templates/"))
+            .then_some(Diagnostic { reproduce: Some(trial.flags.words), ..diagnostic })
     }
 }
 
 /// Whether a user might well make a case's changes.
-fn is_plausible(Case { scenario, symptom, trial, .. }: &Case<'_>) -> bool {
-    let is_fair = |(path, wish): (&Path, &Wish)| match wish {
-        Wish::Exactly(_) => true,
-        Wish::Guessed(_) => false,
+fn is_plausible(case @ Case { scenario, symptom, trial, .. }: &Case<'_>) -> bool {
+    let is_fair = |change: &Change| match change {
+        Change::Api(_) | Change::Value(_, Wish::Exactly(_)) => true,
+        Change::Value(_, Wish::Guessed(_)) => false,
         // Whoever sets one of two alternatives unsets the other.
-        Wish::Filled => symptom.key.code != Code::ConflictingFields,
-        Wish::Emptied(_) => {
-            symptom.is_structural() && !trial.uses.get(path).is_some_and(|it| it.is_consumed)
-        }
+        Change::Value(_, Wish::Filled) => symptom.key.code != Code::ConflictingFields,
+        Change::Value(path, Wish::Emptied(_)) => symptom.is_structural() && !case.consumes(path),
+        // In a real upgrade, `lookup` finds what the install made.
+        Change::Upgrade => symptom.is_structural() && symptom.key.code != Code::RenderFailed,
     };
-    scenario.wishes().all(is_fair)
+    scenario.changes.iter().all(is_fair)
         && !(symptom.key.code == Code::RenderFailed && is_caused_by_values(scenario, trial))
 }
 

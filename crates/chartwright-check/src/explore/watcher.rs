@@ -78,6 +78,8 @@ pub(super) struct Watcher<'a> {
     pub texts: HashSet<(u32, u32)>,
     /// The given values of which one caused the error.
     pub suspects: Vec<TermId>,
+    /// The term of the `.Values` that was read last.
+    values: Option<TermId>,
     printed: Vec<Value<'a>>,
     /// For each running `include` or `tpl`, how many decisions and printed values came before.
     captures: Vec<(usize, usize)>,
@@ -184,6 +186,13 @@ impl<'a> Tracer<'a> for Watcher<'a> {
     }
 
     fn selected(&mut self, owner: Value<'a>, key: &'a [u8], value: Value<'a>) -> Origin {
+        if key == b"Values"
+            && let Some(map) = value.as_map()
+        {
+            // Some charts put a copy in its place that has been through `toJson` and `tpl`.
+            self.values = self.terms.of_map(map).or(self.values);
+            return self.values.map_or(value.origin, Terms::origin);
+        }
         // A map that was made of a text, as by `lookup`, has no entries among the values.
         let has_entries = |id: &TermId| self.terms.held(*id).as_str().is_none();
         match (self.terms.id(value), self.terms.carrier(owner).filter(has_entries), key) {

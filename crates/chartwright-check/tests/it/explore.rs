@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chartwright::{Cancellation, Chart, Limits, Values};
-use chartwright_check::{Checker, Code, Exploration, Report, Severity};
+use chartwright_check::{Checker, Code, Diagnostic, Exploration, Report, Severity};
 
 /// Eight lines, which end inside the pod's one container.
 const POD: &str = "\
@@ -44,8 +44,8 @@ fn faults(chart: &Chart) -> Vec<(Code, String)> {
             .unwrap()
         });
         let plain = Checker::new().release(&chart.release("r").values(values));
-        let is_same = |it: &&_| matches!(it, &chartwright_check::Diagnostic { code, location, .. } if (code, location) == (&fault.code, &fault.location));
-        assert!(plain.diagnostics().iter().any(|it| is_same(&it)), "{flags:?}");
+        let is_same = |it: &Diagnostic| (it.code, &it.location) == (fault.code, &fault.location);
+        assert!(plain.diagnostics().iter().any(is_same), "{flags:?}");
         (fault.code, flags.join(" "))
     });
     replayed.collect()
@@ -96,7 +96,7 @@ fn conditions_are_turned_by_what_they_read_and_compare() {
         ("gt .Values.count 3.0", "--set-json count=4"),
         (r#"include "is-on" (dict "switch" .Values.on)"#, "--set on=true"),
         (r#"(.Values.deep).enabled"#, "--set deep.enabled=true"),
-        (r#"index .Values "a.b" | default false"#, r"--set a\.b=my-ab"),
+        (r#"index .Values "a.b" | default false"#, r"--set a\.b=true"),
         ("(first .Values.list).on", r#"--set-json list=[{"name":"x","on":true}]"#),
     ];
     let values = "{'on': false, safe: true, mode: one, count: 1, list: [{name: x, 'on': false}]}";
@@ -172,6 +172,31 @@ fn values_take_the_type_that_kubernetes_expects() {
 }
 
 #[test]
+fn a_value_may_be_a_key_or_a_whole_object() {
+    let rest = "
+  volumes:
+{{- range .Values.volumes }}
+    - name: {{ .name }}
+      {{ .source }}:
+        name: app
+{{- end }}
+{{- range .Values.objects }}
+---
+{{ tpl . $ }}
+{{- end }}";
+    assert_sound_and_covered(&chart_with("{volumes: [], objects: []}", rest, &[]));
+}
+
+#[test]
+fn a_copy_of_the_values_is_followed() {
+    let rest = r#"{{- $_ := set . "Values" (toJson .Values | fromJson) }}
+{{- if .Values.debug.verbose }}
+      typo: 1
+{{- end }}"#;
+    assert_fault("debug: {verbose: false}", rest, Code::UnknownField, "--set debug.verbose=true");
+}
+
+#[test]
 fn what_a_user_would_have_to_supply_is_no_fault() {
     let rest = r#"
 {{- if .Values.auth }}
@@ -198,7 +223,7 @@ fn the_flags_include_what_other_templates_require() {
     let rest = "{{- if .Values.tls }}\n      typo: 1\n{{- end }}";
     let notes =
         r#"{{ if and .Values.tls (not .Values.issuer) }}{{ fail "name an issuer" }}{{ end }}"#;
-    let chart = chart_with("tls: false", rest, &[("templates/NOTES.txt", notes)]);
+    let chart = chart_with("{tls: false, issuer: ''}", rest, &[("templates/NOTES.txt", notes)]);
     let flags = "--set issuer=my-issuer --set tls=true";
     assert_eq!(faults(&chart), [(Code::UnknownField, flags.to_owned())]);
 }

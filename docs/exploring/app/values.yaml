@@ -1,0 +1,3 @@
+persistence:
+  enabled: false
+  storageClass: ""
