@@ -12,7 +12,7 @@ use super::family::Family;
 use super::landing::{Landing, Marker, Part};
 use super::path::{Path, Step};
 use super::samples;
-use super::scenario::{Wish, is_blank, is_collection, json, map_of};
+use super::scenario::{Wish, is_blank, is_collection, is_word, json, map_of};
 use super::watcher::Uses;
 
 const LONGEST_NAME: usize = 24;
@@ -122,6 +122,9 @@ impl Inventor {
 }
 
 impl Plan {
+    pub fn value(&self) -> &Tree {
+        &self.candidates[0]
+    }
     /// The other values that a user might as well write. A list or map of the right type has none.
     pub fn rivals(&self) -> &[Tree] {
         if self.is_typed && is_collection(&self.candidates[0]) {
@@ -223,9 +226,8 @@ impl Plan {
         Landing { part, sample }: &Landing,
         uses: Uses,
     ) -> Option<Tree> {
-        let is_marker = current
-            .as_str()
-            .is_some_and(|text| text.starts_with(&self.marker) && !text.contains(' '));
+        let is_marker =
+            current.as_str().is_some_and(|text| text.starts_with(&self.marker)) && is_word(current);
         match (part, current.as_str()) {
             (Part::Scalar { starts_line }, _) if is_marker => Some(match starts_line {
                 _ if uses.is_serialized || !is_collection(sample) => sample.clone(),

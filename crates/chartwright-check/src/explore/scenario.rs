@@ -108,6 +108,11 @@ pub(super) fn is_collection(tree: &Tree) -> bool {
     matches!(tree.data, TreeData::List(_) | TreeData::Map(_))
 }
 
+/// Whether a value prints as one word.
+pub(super) fn is_word(tree: &Tree) -> bool {
+    !is_collection(tree) && !tree.as_str().is_some_and(|text| text.contains(char::is_whitespace))
+}
+
 pub(super) fn map_of<K: Into<String>>(entries: impl IntoIterator<Item = (K, Tree)>) -> Tree {
     let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
     entries.collect::<chartwright::TreeMap>().into()

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use chartwright::{Error, ErrorKind, Release};
+use chartwright::{Error, ErrorKind, Release, Tree};
 
+use super::scenario::json;
 use crate::code::Code;
 use crate::finding::{Culprit, Finding, Span};
 
@@ -69,6 +70,16 @@ impl Symptom {
     /// Whether a map was printed in Go's notation, for want of `toYaml`.
     pub fn is_raw_map(&self) -> bool {
         self.key.code == Code::WrongType && self.key.line.contains("map[")
+    }
+
+    /// Whether a number or a boolean was made into text.
+    pub fn quotes(&self, value: &Tree) -> bool {
+        let is_scalar = value.as_f64().is_some() || value.as_bool().is_some();
+        let text = json(value);
+        is_scalar
+            && ['"', '\'']
+                .iter()
+                .any(|mark| self.key.line.ends_with(&format!("{mark}{text}{mark}")))
     }
 
     /// Whether a switch was printed without quotes where any text would do.

@@ -9,7 +9,7 @@ use chartwright::trace::Author;
 use super::lab::{Lab, Trial};
 use super::mend::is_caused_by_values;
 use super::path::Path;
-use super::scenario::{Change, Scenario, Wish};
+use super::scenario::{Change, Scenario, Wish, is_word};
 use super::search::Suspicion;
 use super::symptom::{self, Key, Symptom};
 use crate::code::{Code, Severity};
@@ -109,15 +109,28 @@ impl Lab<'_> {
         let involves_ours = involved.any(|span| author(span) == Some(Author::User));
         match finding.span.and_then(author) {
             Some(Author::Template) => !involves_ours || symptom.key.code == Code::UnknownField,
-            // A default that breaks a rule under other values is one that a user would change too.
-            Some(Author::Chart) => symptom.is_structural() && !involves_ours,
+            // Whoever picks another mode also changes the defaults that suit only the first.
+            Some(Author::Chart) => {
+                let is_mode =
+                    |wish: &Wish| matches!(wish, Wish::Exactly(it) if it.as_bool().is_none());
+                let may_clash = symptom.key.code == Code::ConflictingFields
+                    || case.scenario.wishes().any(|(_, wish)| is_mode(wish));
+                !involves_ours && (symptom.is_structural() || !may_clash)
+            }
             _ => {
-                let is_astray = symptom.key.code == Code::UnknownField
-                    && case.scenario.filled().any(|path| {
-                        let plan = self.inventor.plan(path);
-                        plan.is_astray || plan.is_typed && symptom.is_misplaced()
-                    });
-                is_astray || symptom.is_raw_map() || symptom.is_unquoted_switch()
+                let is_spoilt = |path: &Path| {
+                    let plan = self.inventor.plan(path);
+                    match symptom.key.code {
+                        Code::UnknownField => {
+                            plan.is_astray || plan.is_typed && symptom.is_misplaced()
+                        }
+                        Code::WrongType => plan.is_typed && symptom.quotes(plan.value()),
+                        _ => false,
+                    }
+                };
+                case.scenario.filled().any(is_spoilt)
+                    || symptom.is_raw_map()
+                    || symptom.is_unquoted_switch()
             }
         }
     }
@@ -137,7 +150,9 @@ impl Lab<'_> {
                     .all(|it| is_other(it) && (!it.is_structural() || was_there(&it.key)))
         };
         for path in case.scenario.filled().filter(|_| !case.symptom.is_raw_map()) {
-            let rivals = self.inventor.plan(path).rivals().to_vec();
+            let mut rivals = self.inventor.plan(path).rivals().to_vec();
+            // A key in the wrong place stays there, even if some word passes as its value.
+            rivals.retain(|it| case.symptom.key.code != Code::UnknownField || !is_word(it));
             for shape in rivals {
                 let other = case.scenario.with(Change::Value(path.clone(), Wish::Guessed(shape)));
                 if cures(&self.run(&other, case.template)?) {

@@ -132,6 +132,14 @@ fn a_slip_that_only_a_second_line_shows_is_found() {
 }
 
 #[test]
+fn a_value_that_the_template_spoils_is_a_fault() {
+    let quoted = "{{- with .Values.user }}\n      securityContext:\n        runAsUser: {{ quote . }}\n{{- end }}";
+    assert_fault("user:", quoted, Code::WrongType, "--set user=1");
+    let default = "{{- if .Values.pull }}\n      imagePullPolicy: {{ .Values.policy }}\n{{- end }}";
+    assert_fault("{pull: false, policy: always}", default, Code::InvalidValue, "--set pull=true");
+}
+
+#[test]
 fn a_value_beside_its_key_is_found() {
     let rest =
         "{{- with .Values.resources }}\n      resources:\n{{ toYaml . | indent 6 }}\n{{- end }}";

@@ -1,8 +1,9 @@
-//! The examples in the pages on testing, pipelines and repositories.
+//! The examples in the pages on testing, exploring, pipelines and repositories.
 
 use crate::project::Project;
 
 const TESTING: &str = include_str!("../../../../docs/testing.md");
+const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PIPELINES: &str = include_str!("../../../../docs/pipelines.md");
 const REPOSITORIES: &str = include_str!("../../../../docs/repositories.md");
 
@@ -50,6 +51,7 @@ fn assert_prints(project: &Project, example: &str) {
 #[test]
 fn commands_print_what_is_shown() {
     follow(TESTING);
+    follow(EXPLORING);
     follow(REPOSITORIES);
     follow(PIPELINES).prints("check --manifests job.yaml --deny-warnings");
 }

@@ -1,3 +1,0 @@
-persistence:
-  enabled: false
-  storageClass: ""
