@@ -1,11 +1,26 @@
 //! Applies one `printf` directive to a value, and to all that the value holds.
 
+use std::array;
+use std::sync::LazyLock;
+
 use super::scalar::Spec;
 use super::unicode::push_char;
 use crate::{Access, Context, Data, List, Map, Result, Struct, Value, types};
 
 /// Stands for every address. Go prints real ones, which change from run to run.
 const ADDRESS: u64 = 0xc0_0000_0000;
+
+/// A byte's digits, filled up with spaces.
+type Decimal = [u8; 4];
+
+/// For each byte, its digits and their count with one space.
+static DECIMALS: LazyLock<[(Decimal, usize); 256]> = LazyLock::new(|| {
+    array::from_fn(|byte| {
+        let (mut decimal, digits) = ([b' '; 4], byte.to_string());
+        decimal[..digits.len()].copy_from_slice(digits.as_bytes());
+        (decimal, digits.len() + 1)
+    })
+});
 
 pub(super) struct Printer<'a, 'o> {
     cx: Context<'a>,
@@ -115,10 +130,32 @@ impl<'a, 'o> Printer<'a, 'o> {
         if self.spec.verb != 'v' && self.spec.push_text(self.out, bytes) {
             return Ok(());
         }
+        if self.spec == Spec::PLAIN {
+            return self.decimal_bytes(bytes);
+        }
         let type_name = if self.nested { "[]uint8" } else { "[]byte" };
         self.sequence(type_name, ["[", "]"], bytes.iter(), |printer, &byte| {
             printer.value(Data::Uint(byte.into(), &types::UINT8).into())
         })
+    }
+
+    /// Writes `[104 105]` quickly, because a chart that prints its `.` prints all of `.Files` so.
+    fn decimal_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        let room = bytes.len() * size_of::<Decimal>();
+        self.cx.check_room(self.out.len() + room)?;
+        self.cx.spend(bytes.len() / 8)?;
+        self.push("[");
+        let start = self.out.len();
+        self.out.resize(start + room, 0);
+        let (decimals, out, mut end) = (&*DECIMALS, self.out.as_mut_slice(), start);
+        for &byte in bytes {
+            let (decimal, length) = decimals[usize::from(byte)];
+            out[end..end + decimal.len()].copy_from_slice(&decimal);
+            end += length;
+        }
+        self.out.truncate(end - usize::from(end > start));
+        self.push("]");
+        Ok(())
     }
 
     fn list(&mut self, list: List<'a>) -> Result<()> {

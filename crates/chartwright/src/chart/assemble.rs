@@ -33,6 +33,7 @@ pub(super) fn chart(
         sources: Vec::new(),
         units: Vec::new(),
         read_options: ReadOptions::new().max_depth(limits.data_depth),
+        is_in_use: false.into(),
     };
     let mut assembly = Assembly { store, allowance, parses: HashMap::default() };
     let files = assembly.number(&prefix, files);

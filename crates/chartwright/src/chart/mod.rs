@@ -8,6 +8,7 @@ mod ignore;
 mod loader;
 mod metadata;
 mod package;
+mod parse_ahead;
 mod preconditions;
 mod read_metadata;
 mod unit;

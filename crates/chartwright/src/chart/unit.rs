@@ -1,5 +1,6 @@
 //! What is kept of a loaded chart: its files by role, and their parsed forms once they are needed.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use chartwright_template::Template;
@@ -17,6 +18,8 @@ pub(crate) struct Store {
     /// Each chart comes after its subcharts.
     pub units: Vec<Unit>,
     pub read_options: ReadOptions,
+    /// Whether any render has begun.
+    pub is_in_use: AtomicBool,
 }
 
 /// One chart, without its subcharts. Files are given by their source numbers.

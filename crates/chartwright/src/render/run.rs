@@ -82,6 +82,15 @@ impl ReleaseBuilder {
         sources: &'a Sources,
         tracer: &mut impl Tracer<'a>,
     ) -> Result<Run<'a>> {
+        self.chart.store().parsing_ahead(|| self.run_steps(cx, sources, tracer))
+    }
+
+    fn run_steps<'a>(
+        &'a self,
+        cx: Context<'a>,
+        sources: &'a Sources,
+        tracer: &mut impl Tracer<'a>,
+    ) -> Result<Run<'a>> {
         let (family, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
         tracer.values_merged(values);
         if self.validates_schemas {
