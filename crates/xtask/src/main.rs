@@ -4,6 +4,8 @@ mod batch;
 mod check_cost;
 mod compare;
 mod explore;
+mod fuzz;
+mod install;
 mod measure;
 mod schemas;
 mod suites;
@@ -25,6 +27,10 @@ enum Task {
     Compare(compare::Args),
     /// Measure the branches that `render check --explore` reaches, and the time that it takes
     Explore(explore::Args),
+    /// Run the fuzz targets; needs cargo-fuzz
+    Fuzz(fuzz::Args),
+    /// Install the last commit from git and from its archives, and try it out
+    Install,
     /// Regenerate the embedded Kubernetes schemas
     Schemas,
     /// Time a chart's test suites, in runs of `helm template`
@@ -42,6 +48,8 @@ fn main() -> Result<()> {
         Task::CheckCost(args) => check_cost::run(&args),
         Task::Compare(args) => compare::run(&args),
         Task::Explore(args) => explore::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args, &repository()),
+        Task::Install => install::run(&repository()),
         Task::Schemas => schemas::generate(&repository()),
         Task::Suites(args) => suites::run(&args),
     }
