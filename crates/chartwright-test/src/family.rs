@@ -26,6 +26,12 @@ pub(crate) fn members(release: &ReleaseBuilder) -> chartwright::Result<Vec<(Scop
     Ok(members)
 }
 
+/// A chart renders without its dependencies, as in helm-unittest, so this is only a likely cause.
+pub(crate) fn unfetched(chart: &Chart) -> Option<String> {
+    let missing = chart.check_dependencies().err()?;
+    Some(format!("{}; run `render dependency build`", missing.message()))
+}
+
 fn names<'c>(parent: &'c Chart, subchart: &'c Chart) -> Vec<&'c str> {
     let listed = parent.metadata().dependencies.iter();
     let aliases = listed.filter(|it| it.name == subchart.name() && it.effective_name() != it.name);

@@ -25,7 +25,8 @@ struct Reader<'a> {
 
 pub(super) fn read(path: &Path, text: &[u8], given: &Defaults) -> Result<Vec<Entry>> {
     let malformed = |error: chartwright_yaml::Error| {
-        FleetError(format!("{}:{}: {}", path.display(), error.line(), error.message()))
+        let help = error.help().map_or_else(String::new, |help| format!("; {help}"));
+        FleetError(format!("{}:{}: {}{help}", path.display(), error.line(), error.message()))
     };
     let documents = Document::parse_all(text, Default::default()).map_err(malformed)?;
     let source = documents.first().map_or("", |first| first.source());

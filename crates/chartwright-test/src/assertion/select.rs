@@ -10,7 +10,7 @@ use crate::mismatch::Mismatch;
 use crate::output::{File, Output};
 use crate::path::Path;
 use crate::suite::{Field, Fields, Scope, TemplateName, suggestion};
-use crate::yaml;
+use crate::{family, yaml};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection {
@@ -133,10 +133,8 @@ impl Selection {
 
 fn not_rendered(name: &TemplateName, output: &Output<'_>) -> Mismatch {
     let name = name.to_string();
-    let hint = match output.chart.check_dependencies() {
-        Err(missing) if name.contains("/charts/") => {
-            format!("; {}; run `render dependency build`", missing.message())
-        }
+    let hint = match family::unfetched(output.chart) {
+        Some(why) if name.contains("/charts/") => format!("; {why}"),
         _ => {
             let (folder, file) = name.rsplit_once('/').unwrap_or_default();
             let beside = output

@@ -128,11 +128,6 @@ impl Ratio {
             total => (self.reached * 100) as f64 / total as f64,
         }
     }
-
-    /// Whether nothing was missed.
-    pub fn is_full(self) -> bool {
-        self.reached == self.total
-    }
 }
 
 /// Rounds down, so that only full coverage reads 100%.

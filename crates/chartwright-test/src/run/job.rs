@@ -13,7 +13,7 @@ use crate::output::{self, File, Output, Texts};
 use crate::report::{Failure, JobReport, JobResult, SnapshotCounts};
 use crate::snapshot::{Entries, Recorder};
 use crate::suite::{Job, Plan, Subject, Suite, Test};
-use crate::{Options, blame, coverage, files};
+use crate::{Options, blame, coverage, family, files};
 
 /// What all jobs of a chart share.
 pub(super) struct Runner<'r> {
@@ -124,7 +124,10 @@ impl Runner<'_> {
             Err(error) if is_expected(&error) => {
                 return Ok((Texts::new(), Some(RenderError::new(&error))));
             }
-            Err(error) => return Err(Error::new(error)),
+            Err(error) => {
+                let note = family::unfetched(self.chart).map(|why| format!("\nnote: {why}"));
+                return Err(Error::new(format_args!("{error}{}", note.unwrap_or_default())));
+            }
         };
         match (&test.setup.post_renderer, &test.subject) {
             (Some(program), Subject::Templates(_)) => Ok((program.apply(&texts)?, None)),

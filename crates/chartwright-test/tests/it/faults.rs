@@ -145,6 +145,8 @@ fn a_template_that_is_not_there_gets_the_likely_cause() {
     let report = chart.run().to_string();
     assert!(report.contains("did you mean `b.yaml`?"), "{report}");
     assert!(report.contains("directory: db; run `render dependency build`"), "{report}");
+    chart.write("templates/b.yaml", "{{ include `db.name` . }}");
+    assert!(chart.run().to_string().contains("note: found in Chart.yaml, but missing"));
 }
 
 #[test]
