@@ -106,11 +106,13 @@ pub(crate) fn texts(node: Node<'_>, what: &str) -> Result<Vec<String>, Fault> {
     list(node, what, |item| Ok(text(item, &format!("{what}[]"))?.into_owned()))
 }
 
+pub(crate) type TextEntries<'d> = Vec<(Cow<'d, str>, Cow<'d, str>)>;
+
 /// The entries of a map of text.
 pub(crate) fn text_entries<'d>(
     node: Node<'d>,
     what: &str,
-) -> Result<Vec<(Cow<'d, str>, Cow<'d, str>)>, Fault> {
+) -> Result<TextEntries<'d>, Fault> {
     expect(node, Kind::Map, what)?;
     let read = |entry: chartwright_yaml::Entry<'d>| match entry.value.kind() {
         Kind::Scalar => Ok((entry.name(), entry.value.to_text().unwrap_or_default())),

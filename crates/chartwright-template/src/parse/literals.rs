@@ -157,7 +157,8 @@ fn scan_number<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     loop {
         let ends_in_exponent =
             cursor.word().last().is_some_and(|last| last.to_ascii_lowercase() == exponent);
-        if !cursor.eat(b".") && !(ends_in_exponent && cursor.eat_one_of(b"+-")) {
+        let goes_on = cursor.eat(b".") || (ends_in_exponent && cursor.eat_one_of(b"+-"));
+        if !goes_on {
             return &cursor.text[start..cursor.at];
         }
     }

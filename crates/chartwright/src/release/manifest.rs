@@ -1,12 +1,11 @@
 //! One document of a release.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
 use serde::de::DeserializeOwned;
 
-use crate::fields::{self, Fault};
+use crate::fields::{self, Fault, TextEntries};
 use crate::{Error, ErrorKind, Hook, Limits, RenderedFile, Result};
 
 /// The root, `metadata` and `annotations`.
@@ -30,8 +29,6 @@ struct Head {
     name: String,
     namespace: Option<String>,
 }
-
-type Annotations<'d> = Vec<(Cow<'d, str>, Cow<'d, str>)>;
 
 impl Manifest {
     /// `None` for a hook with an unknown event, which Helm drops.
@@ -129,7 +126,7 @@ impl Manifest {
     }
 }
 
-fn read_head(root: Node<'_>) -> Result<(Head, Annotations<'_>), Fault> {
+fn read_head(root: Node<'_>) -> Result<(Head, TextEntries<'_>), Fault> {
     let mut head = Head { is_empty: root.is_null(), ..Head::default() };
     let mut annotations = Vec::new();
     for (key, node) in fields::named(root, "", &["apiVersion", "kind", "metadata"])? {
@@ -145,7 +142,7 @@ fn read_head(root: Node<'_>) -> Result<(Head, Annotations<'_>), Fault> {
 fn read_metadata<'d>(
     metadata: Node<'d>,
     head: &mut Head,
-    annotations: &mut Annotations<'d>,
+    annotations: &mut TextEntries<'d>,
 ) -> Result<(), Fault> {
     if metadata.is_null() {
         annotations.clear();
