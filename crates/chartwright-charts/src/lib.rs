@@ -58,3 +58,10 @@ fn unpack(label: &str, archive: &[u8]) -> Chart {
     let chart = Loader::new().label(label).load_archive(archive);
     chart.expect("the build script packs a valid chart")
 }
+
+/// The manual's examples run here, where `charts/` is at hand.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/limits.md")]
+struct Manual;

@@ -1,6 +1,7 @@
 //! Go's template language, its values and Helm's functions.
 //!
-//! This is the engine inside `chartwright`, which is the crate to import.
+//! This is the engine inside `chartwright`, which is the crate to import. Only what that crate
+//! exports is promised to stay.
 
 mod arena;
 mod context;

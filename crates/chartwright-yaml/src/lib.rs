@@ -3,6 +3,8 @@
 //! A [`Document`] is parsed text, explored through [`Node`] handles that know where they were
 //! written. A [`Tree`] is owned data. An [`Emitter`] writes YAML as `toYaml` or `toYamlPretty` does.
 //!
+//! This is a part of `chartwright`, and only what that crate exports is promised to stay.
+//!
 //! ```
 //! use chartwright_yaml::{Dialect, Document};
 //!

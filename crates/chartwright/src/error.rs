@@ -174,11 +174,13 @@ impl Error {
     }
 
     /// For a fault in what that file wrote, its offset in the [`RenderedFile`](crate::RenderedFile).
+    #[doc(hidden)]
     pub fn output_offset(&self) -> Option<usize> {
         self.0.output_offset
     }
 
     /// A template or schema error in Helm's words, for test suites that expect them.
+    #[doc(hidden)]
     pub fn helm_message(&self) -> &str {
         self.0.helm_message.as_deref().unwrap_or(&self.0.message)
     }

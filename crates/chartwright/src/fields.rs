@@ -109,10 +109,7 @@ pub(crate) fn texts(node: Node<'_>, what: &str) -> Result<Vec<String>, Fault> {
 pub(crate) type TextEntries<'d> = Vec<(Cow<'d, str>, Cow<'d, str>)>;
 
 /// The entries of a map of text.
-pub(crate) fn text_entries<'d>(
-    node: Node<'d>,
-    what: &str,
-) -> Result<TextEntries<'d>, Fault> {
+pub(crate) fn text_entries<'d>(node: Node<'d>, what: &str) -> Result<TextEntries<'d>, Fault> {
     expect(node, Kind::Map, what)?;
     let read = |entry: chartwright_yaml::Entry<'d>| match entry.value.kind() {
         Kind::Scalar => Ok((entry.name(), entry.value.to_text().unwrap_or_default())),

@@ -42,20 +42,21 @@ mod source;
 pub mod trace;
 mod values;
 
-pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery, semver};
+pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery};
 pub use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
 
-// For the other crates of chartwright. It is no part of the API.
-#[doc(hidden)]
-pub use atomic_file::write_file;
 pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};
 pub use error::{Error, ErrorKind, Note, Result};
 pub use objects::KubeVersion;
 pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};
-#[doc(hidden)]
-pub use render::WatchedRender;
-pub use render::{
-    KnownObjects, ReleaseBuilder, check_release_name, name_from_template, render_text,
-};
+pub use render::{KnownObjects, ReleaseBuilder, render_text};
 pub use source::{Location, Source, SourceKind, Sources};
 pub use values::{MergedValues, Values};
+
+// What is hidden serves the other chartwright crates, and is no part of the promised API.
+#[doc(hidden)]
+pub use {
+    atomic_file::write_file,
+    chartwright_template::semver,
+    render::{WatchedRender, check_release_name, name_from_template},
+};

@@ -100,6 +100,7 @@ impl Tree {
     }
 
     /// What this is, for a message: "a map", "a number", "null".
+    #[doc(hidden)]
     pub fn describe(&self) -> &'static str {
         match self.data {
             TreeData::Null => "null",

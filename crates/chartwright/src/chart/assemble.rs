@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use chartwright_template::Template;
-use chartwright_yaml::ReadOptions;
 use foldhash::HashMap;
 
 use super::allowance::Allowance;
@@ -29,12 +28,8 @@ pub(super) fn chart(
     allowance: Allowance,
     limits: &Limits,
 ) -> Result<Chart> {
-    let store = Store {
-        sources: Vec::new(),
-        units: Vec::new(),
-        read_options: ReadOptions::new().max_depth(limits.data_depth),
-        is_in_use: false.into(),
-    };
+    let store =
+        Store { sources: Vec::new(), units: Vec::new(), limits: *limits, is_in_use: false.into() };
     let mut assembly = Assembly { store, allowance, parses: HashMap::default() };
     let files = assembly.number(&prefix, files);
     let unit = assembly.add_chart(prefix, files, 0)?;

@@ -37,7 +37,7 @@ impl Loader {
         Self::default()
     }
 
-    /// Bounds the size of files and archives, and the depth of default values.
+    /// Bounds what loading may cost, and each render of the chart that sets no limits of its own.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -55,6 +55,7 @@ impl Package {
     }
 
     /// Packs the chart even if its `charts/` folder lacks a dependency.
+    #[doc(hidden)]
     pub fn allow_missing_dependencies(mut self) -> Self {
         self.needs_dependencies = false;
         self

@@ -9,7 +9,7 @@ use chartwright_yaml::{Origin, ReadOptions, Tree};
 use super::ChartFile;
 use crate::schema::Schema;
 use crate::values::document;
-use crate::{HelmVersion, Location, Metadata, Result, Source};
+use crate::{HelmVersion, Limits, Location, Metadata, Result, Source};
 
 /// A chart and all that is nested in it.
 pub(crate) struct Store {
@@ -17,7 +17,8 @@ pub(crate) struct Store {
     pub sources: Vec<Source>,
     /// Each chart comes after its subcharts.
     pub units: Vec<Unit>,
-    pub read_options: ReadOptions,
+    /// Those that it was loaded under.
+    pub limits: Limits,
     /// Whether any render has begun.
     pub is_in_use: AtomicBool,
 }
@@ -67,8 +68,8 @@ impl Store {
             return Ok(&NONE);
         };
         let read = || {
-            let map =
-                document::read(&self.sources[number as usize], number, helm, self.read_options)?;
+            let options = ReadOptions::new().max_depth(self.limits.data_depth);
+            let map = document::read(&self.sources[number as usize], number, helm, options)?;
             Ok(Tree { origin: Origin::new(number, 0), ..map.into() })
         };
         let slot = &unit.defaults[usize::from(helm.merges_values_documents())];

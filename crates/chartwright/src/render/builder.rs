@@ -43,11 +43,11 @@ pub struct ReleaseBuilder {
 impl ReleaseBuilder {
     pub(crate) fn new(chart: Chart, name: String) -> Self {
         Self {
+            host: Host { limits: chart.store().limits, ..Host::default() },
             chart,
             name,
             namespace: "default".into(),
             values: Values::new(),
-            host: Host::default(),
             cluster: Cluster::default(),
             revision: 1,
             is_upgrade: false,
@@ -172,7 +172,7 @@ impl ReleaseBuilder {
         self
     }
 
-    /// Bounds what the render may cost.
+    /// Bounds what the render may cost, in place of the limits that the chart was loaded under.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.host.limits = limits;
         self
@@ -220,6 +220,7 @@ impl ReleaseBuilder {
 
     /// Lets `fail` and `required` give an empty string, and makes `.Release.IsInstall` false, as
     /// `helm lint` does.
+    #[doc(hidden)]
     pub fn ignore_failures(mut self, ignore: bool) -> Self {
         self.host.ignores_failures = ignore;
         self

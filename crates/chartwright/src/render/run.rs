@@ -49,6 +49,7 @@ impl ReleaseBuilder {
 
     /// Holds the user's values over the chart's own against the chart's own schema, with no regard
     /// for subcharts, as `helm lint` does before it renders.
+    #[doc(hidden)]
     pub fn check_own_schema(&self) -> Result<()> {
         self.in_arena(|this, cx, sources| {
             let values = merge::over_own_defaults(cx, &this.chart, &this.values)?;

@@ -98,6 +98,7 @@ impl Values {
     }
 
     /// Adds a map as it is, whose origins are offsets into `text`, the content of the file `name`.
+    #[doc(hidden)]
     pub fn tree(
         mut self,
         name: impl Into<String>,

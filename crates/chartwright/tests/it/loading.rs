@@ -87,3 +87,13 @@ fn a_link_to_its_own_folder_is_refused() {
     std::os::unix::fs::symlink("..", folder.path().join("templates/up")).unwrap();
     assert!(Chart::load(folder.path()).unwrap_err().message().contains("contains it"));
 }
+
+#[test]
+fn a_render_has_the_loaders_limits_unless_it_sets_its_own() {
+    let mut limits = Limits::default();
+    limits.output = 10;
+    let files = [("Chart.yaml", CHART_YAML), ("templates/a.yaml", "kind: ConfigMap")];
+    let release = Loader::new().limits(limits).load_files(files).unwrap().release("r");
+    assert_eq!(release.render().unwrap_err().kind(), ErrorKind::Limit);
+    assert!(release.limits(Limits::default()).render().is_ok());
+}
