@@ -72,7 +72,11 @@ fn address_of_family(audit: &mut Audit, address: Field<'_>, family: &str) {
         let name = address.text().strip_suffix('.').unwrap_or(address.text());
         return audit.ensure(is_domain(name, 2), address, "be a domain name with a dot in it");
     }
-    routable_address(audit, address);
+    if audit.minor >= 21 {
+        routable_address(audit, address);
+    } else {
+        audit.exact_format(address, Format::Ip);
+    }
     let is_of_family =
         ip_address(address.text()).is_none_or(|ip| ip.is_ipv4() != (family == "IPv6"));
     audit.ensure(is_of_family, address, "be of the slice's `addressType`");

@@ -148,9 +148,10 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
         audit.unset(external, format_args!("when `type` is `{kind}`"));
     }
     if kind == "LoadBalancer" && external.text() == "Local" {
-        if audit.minor >= 23 {
-            audit.within(spec.get("healthCheckNodePort"), 0..=65535);
-        }
+        audit.within(
+            spec.get("healthCheckNodePort"),
+            0..=if audit.minor >= 23 { 65535 } else { i64::MAX },
+        );
         node_port(audit, spec.get("healthCheckNodePort"));
     } else {
         audit.unset(

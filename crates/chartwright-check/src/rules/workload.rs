@@ -139,7 +139,10 @@ fn controller(audit: &mut Audit, spec: Field<'_>) -> bool {
     if !audit.required(spec) {
         return false;
     }
-    audit.none_negative(spec, &["replicas", "minReadySeconds"]);
+    audit.at_least(spec.get("replicas"), 0);
+    if audit.minor >= 23 || spec.root().get("kind").text() != "StatefulSet" {
+        audit.at_least(spec.get("minReadySeconds"), 0);
+    }
     let (selector, template) = (spec.get("selector"), spec.get("template"));
     let has_template = audit.required(template);
     if audit.required(selector) {

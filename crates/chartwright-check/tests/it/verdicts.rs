@@ -1,4 +1,4 @@
-//! Agreement with verdicts recorded from the API server of Kubernetes 1.34.
+//! Agreement with verdicts recorded from real API servers.
 
 use std::fs;
 use std::path::Path;
@@ -12,16 +12,19 @@ struct Case {
     manifest: String,
     valid: bool,
     server: String,
+    /// The minor version of the server, unless it is 34.
+    minor: Option<u64>,
 }
 
 fn assert_agreement(file: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata").join(file);
     let cases = fs::read_to_string(path).unwrap();
     let crds = include_str!("../../../../testdata/objects/crds.yaml");
-    let checker = Checker::new().kube_version(1, 34).crds("crds.yaml", crds);
+    let checker = Checker::new().crds("crds.yaml", crds);
     let mut disagreements = Vec::new();
     for line in cases.lines() {
         let case: Case = serde_json::from_str(line).unwrap();
+        let checker = checker.clone().kube_version(1, case.minor.unwrap_or(34));
         let report = checker.manifests([(case.id.as_str(), case.manifest.as_str())]);
         if report.has_errors() == case.valid {
             disagreements.push(format!("{}: {}\n{}", case.id, case.server, report.to_text(false)));
@@ -39,4 +42,9 @@ fn sample_objects() {
 #[test]
 fn changed_seeds() {
     assert_agreement("objects/recorded.jsonl");
+}
+
+#[test]
+fn where_older_servers_differ() {
+    assert_agreement("objects/older-servers.jsonl");
 }

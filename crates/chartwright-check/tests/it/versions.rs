@@ -48,3 +48,25 @@ fn a_version_outside_the_table_uses_the_nearest_and_says_so() {
     let codes: Vec<_> = check(2, 0).diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::UnservedApi, Code::NearestVersion]);
 }
+
+#[test]
+fn a_handler_whose_feature_is_off_says_when_it_comes_on() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n\
+               spec: {containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}}]}";
+    assert_eq!(messages(29, pod), ["`sleep` is not allowed before Kubernetes 1.30"]);
+    assert!(messages(30, pod).is_empty());
+}
+
+#[test]
+fn a_label_named_like_a_dropped_field_is_still_checked() {
+    let account =
+        "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: a, labels: {timeZone: a/b}}";
+    assert_eq!(findings_on(20, account)[0].code, Code::InvalidName);
+}
+
+#[test]
+fn a_kind_whose_rules_are_not_known_is_not_passed_off_as_checked() {
+    let policy = "apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: a}";
+    let codes: Vec<_> = findings_on(20, policy).iter().map(|finding| finding.code).collect();
+    assert_eq!(codes, [Code::UncheckedRule]);
+}

@@ -50,3 +50,20 @@ fn a_cluster_adds_the_placement() {
     assert_eq!(status, 0);
     assert!(report["placement"]["pending_pods"].is_object());
 }
+
+#[test]
+fn manifests_from_powershell_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!("\u{feff}{}", NAMELESS.replace('\n', "\r\n"));
+    let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(folder.path().join("m.yaml"), bytes).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_render"));
+    let ended = command.args(["check", "--manifests", "m.yaml"]).current_dir(&folder).output();
+    assert!(String::from_utf8(ended.unwrap().stdout).unwrap().contains("m.yaml:4:3"));
+}
+
+#[test]
+fn an_empty_pipe_does_not_pass() {
+    let (status, report) = check("--manifests -", "");
+    assert_eq!((status, report["diagnostics"][0]["code"].as_str()), (1, Some("bad-input")));
+}

@@ -40,7 +40,7 @@ pub(super) fn projected(audit: &mut Audit, volume: Field<'_>) {
     for projection in volume.get("sources").items() {
         match audit.at_most_one(projection, &SOURCES) {
             Some(token) if token.key() == "serviceAccountToken" => {
-                if audit.required(token.get("path")) && audit.minor >= 32 {
+                if audit.required(token.get("path")) && audit.minor >= 31 {
                     file_path(audit, token.get("path"));
                 }
                 audit.within(token.get("expirationSeconds"), 600..=1 << 32);

@@ -12,7 +12,13 @@ pub(super) fn volumes(audit: &mut Audit, volumes: Field<'_>, claims: &HashMap<&s
     for volume in kept() {
         audit.required_format(volume.get("name"), Format::DnsLabel);
         // With no source, a volume is an `emptyDir`.
-        let is_source = |key: &&str| *key != "name" && (*key != "image" || audit.minor >= 35);
+        let is_source = |key: &&str| match *key {
+            "name" => false,
+            "image" => audit.minor >= 35,
+            // Before 1.21 it is dropped, and the volume refused if that leaves it no source.
+            "ephemeral" => audit.minor >= 21 || volume.len() <= 2,
+            _ => true,
+        };
         let sources: Vec<_> = volume.entries().map(|(key, _)| key).filter(is_source).collect();
         if let Some(chosen) = audit.at_most_one(volume, &sources) {
             source(audit, chosen);

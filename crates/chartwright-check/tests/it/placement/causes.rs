@@ -1,11 +1,12 @@
 //! Each finding names the real cause, at the field that a person would edit.
 
 use chartwright_check::Code::{
-    self, HeldPod, IgnoredVolume, MissingClaim, SharedClaim, UnboundClaim, UnschedulablePod,
+    self, ClusterNeeds, HeldPod, IgnoredVolume, MissingClaim, SharedClaim, UnboundClaim,
+    UnknownField, UnschedulablePod,
 };
 
 use super::recorded::Scenario;
-use super::{check, messages, workload};
+use super::{check, codes, data_claim, messages, workload};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
@@ -149,4 +150,30 @@ fn the_cures_have_no_findings() {
     ] {
         assert_eq!(messages(&Scenario::named(scenario).check()), [""; 0], "{scenario}");
     }
+}
+
+#[test]
+fn a_disk_that_the_pod_names_itself() {
+    assert_unschedulable("inline-disk-writable", "pdName", "another pod has the disk `a` on `n1`");
+}
+
+#[test]
+fn an_autoscaler_is_named_as_the_source_of_the_replicas() {
+    let scenario = Scenario::named("autoscaler-raises-replicas");
+    let report = scenario.check();
+    let line = report.diagnostics()[0].related[0].location.line;
+    assert_eq!(scenario.manifest.lines().nth(line - 1), Some("  minReplicas: 3"));
+}
+
+#[test]
+fn evictions_are_told() {
+    let report = Scenario::named("preempts-for-room").check();
+    assert_eq!(codes(&report), [ClusterNeeds]);
+    assert!(messages(&report)[0].ends_with("evicting others of lower priority, such as `old`"));
+}
+
+#[test]
+fn a_misread_claim_is_one_fault() {
+    let claim = data_claim("storageClassName: absent, volumeNme: a");
+    assert_eq!(codes(&check(&claim, "kind")), [UnknownField]);
 }
