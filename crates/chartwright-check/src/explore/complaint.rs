@@ -31,10 +31,13 @@ pub(super) fn breaches(error: &Error, family: &Family) -> Vec<Path> {
             continue;
         };
         let mut path = section.clone();
-        path.0.extend(pointer.split('/').skip(1).map(|token| match token.parse() {
-            Ok(index) => Step::Index(index),
-            Err(_) => Step::Key(token.replace("~1", "/").replace("~0", "~")),
-        }));
+        for token in pointer.split('/').skip(1) {
+            let is_map = family.default(&path).is_some_and(|it| it.as_map().is_some());
+            path.0.push(match token.parse::<u8>() {
+                Ok(index) if !is_map => Step::Index(index.into()),
+                _ => Step::Key(token.replace("~1", "/").replace("~0", "~")),
+            });
+        }
         let names_it = words.starts_with("missing propert") || words.starts_with("properties '");
         let missing = words.split('\'').nth(1).filter(|_| names_it);
         paths.push(family.as_set_by_user(path.with_keys(missing)));

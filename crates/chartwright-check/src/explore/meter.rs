@@ -92,7 +92,8 @@ impl<'m> Meter<'m> {
         }
     }
 
-    pub fn finish(mut self, sources: &Sources) -> Reach {
+    /// `None` if no render got as far as the templates.
+    pub fn finish(mut self, sources: &Sources) -> Option<Reach> {
         let mut indexes = BTreeMap::new();
         for (branch, &offset) in self.branches.iter().filter(|it| !self.reached.contains(it.0)) {
             let Some(source) = sources.get(branch.source) else { continue };
@@ -104,6 +105,6 @@ impl<'m> Meter<'m> {
                 condition: branch.enters,
             });
         }
-        self.reach
+        (!self.sources.is_empty()).then_some(self.reach)
     }
 }

@@ -189,7 +189,7 @@ impl Checker {
             .diagnostics
             .extend(lab.cancellation.iter().flat_map(|it| Report::from(it).diagnostics));
         report.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
-        report.coverage = Some(lab.meter.finish(&release.sources()));
+        report.coverage = lab.meter.finish(&release.sources());
         report
     }
 
@@ -236,7 +236,7 @@ impl Lab<'_> {
         let unchanged = Scenario::default();
         match self.run(&unchanged, None)?.outcome.err().map(|error| error.kind()) {
             None | Some(ErrorKind::Template | ErrorKind::Manifest) => return Some(unchanged),
-            Some(ErrorKind::Refused) => {}
+            Some(ErrorKind::Refused | ErrorKind::Schema) => {}
             Some(_) => return None,
         }
         let mended = self.mend(unchanged, None, &[])?;

@@ -92,7 +92,7 @@ impl<'w, 'a> Solver<'w, 'a> {
     where
         'a: 'v,
     {
-        values.into_iter().for_each(|&value| self.solve(value, want));
+        values.into_iter().take(FUEL).for_each(|&value| self.solve(value, want));
     }
 
     fn solve_given(&mut self, id: TermId, want: &Want) {

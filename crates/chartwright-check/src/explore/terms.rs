@@ -15,6 +15,9 @@ const TERMS: u32 = 0xF000_0000;
 /// Bounds the memory. What a render computes after so many terms is not followed.
 pub(super) const MOST_TERMS: usize = 1 << 19;
 
+/// `--set` reaches no deeper.
+const DEEPEST: u8 = 30;
+
 pub(super) type TermId = usize;
 
 #[derive(Clone, Copy)]
@@ -29,6 +32,7 @@ pub(super) enum Term<'a> {
     Given {
         place: Option<(TermId, Selector<'a>)>,
         held: Value<'a>,
+        depth: u8,
     },
     Call {
         name: &'a [u8],
@@ -86,7 +90,12 @@ impl<'a> Terms<'a> {
     }
 
     pub fn given(&mut self, place: Option<(TermId, Selector<'a>)>, held: Value<'a>) -> Origin {
-        self.add(Term::Given { place, held }, Some(self.terms.len()))
+        let depth = match place.map(|(parent, _)| self.term(parent)) {
+            Some(Term::Given { depth: DEEPEST, .. }) => return Origin::NONE,
+            Some(Term::Given { depth, .. }) => depth + 1,
+            _ => 0,
+        };
+        self.add(Term::Given { place, held, depth }, Some(self.terms.len()))
     }
 
     pub fn add(&mut self, term: Term<'a>, carrier: Option<TermId>) -> Origin {
