@@ -25,7 +25,7 @@ fn codes_with_rule(rule: &str) -> Vec<Code> {
 fn a_kind_with_no_crd_is_noted_once() {
     let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", THING)]);
     let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
-    assert_eq!(codes, [Code::MissingCrd]);
+    assert_eq!(codes, [Code::DuplicateObject, Code::MissingCrd]);
 }
 
 #[test]
