@@ -1,10 +1,11 @@
 //! A release's source map, which is only made once something asks for it.
 
 use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use chartwright::trace::{Author, Site, Stretch, Trace};
-use chartwright::{Origin, Release, ReleaseBuilder, RenderedFile, Values};
+use chartwright::{Manifest, Origin, Release, ReleaseBuilder, RenderedFile, Values};
 
 use super::members::{self, Member};
 use super::settings::Settings;
@@ -44,16 +45,38 @@ impl<'a> Evidence<'a> {
 
     /// There is none if tracing goes past a limit, or if `lookup` gives another answer this time.
     fn trace(&self) -> Option<&Trace> {
-        let record = || {
-            let (files, trace) = self.settings.render_files_traced();
-            let (files, plain) = (files.ok()?, self.release.files().iter());
-            files
-                .iter()
-                .map(RenderedFile::bytes)
-                .eq(plain.map(RenderedFile::bytes))
-                .then_some(trace)
+        self.trace
+            .get_or_init(|| self.record(self.settings.clone(), self.release.files().iter()))
+            .as_ref()
+    }
+
+    /// Says that only these spans will be asked about, so that other templates need not run again.
+    pub(super) fn narrow_to(&self, spans: impl Iterator<Item = Span>) {
+        let manifests = spans.filter_map(|span| self.release.manifests().get(span.input));
+        let indexes: BTreeSet<_> = manifests.map(Manifest::file_index).collect();
+        if indexes.is_empty() || self.trace.get().is_some() {
+            return;
+        }
+        let files = indexes.iter().map(|&index| &self.release.files()[index]);
+        let names: HashSet<_> = files.clone().map(|file| file.name().to_owned()).collect();
+        let settings = self.settings.clone().only_templates(move |name| names.contains(name));
+        // One of the others may have changed the values, and then all must run.
+        if let Some(trace) = self.record(settings, files) {
+            self.trace.get_or_init(|| Some(trace));
+        }
+    }
+
+    /// Random text differs where fewer templates run, but keeps its length, and so its map.
+    fn record<'f>(
+        &self,
+        settings: ReleaseBuilder,
+        wanted: impl Iterator<Item = &'f RenderedFile>,
+    ) -> Option<Trace> {
+        let outline = |file: &'_ RenderedFile| -> Vec<_> {
+            file.bytes().split(|&byte| byte == b'\n').map(<[u8]>::len).collect()
         };
-        self.trace.get_or_init(record).as_ref()
+        let (files, trace) = settings.skip_schema_validation(true).render_files_traced();
+        files.ok()?.iter().map(outline).eq(wanted.map(outline)).then_some(trace)
     }
 
     /// The manifest that holds a span.

@@ -52,6 +52,8 @@ pub(crate) fn findings(
     catalog: &Catalog<'_>,
     findings: &[Finding],
 ) -> Vec<Diagnostic> {
+    let related = findings.iter().flat_map(|finding| &finding.related).map(|remark| remark.span);
+    evidence.narrow_to(findings.iter().filter_map(|finding| finding.span).chain(related));
     let trials = Trials::new(evidence, catalog);
     let mut mended = slips::Mended::default();
     let mut distinct = repeats::Distinct::default();

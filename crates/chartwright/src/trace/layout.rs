@@ -86,6 +86,14 @@ impl<'t> Layout<'t> {
         after.saturating_sub(1)
     }
 
+    /// The lines whose content starts in `part`, comments too: in a block of text they count.
+    pub fn lines_starting_in(&self, part: Range<usize>) -> impl Iterator<Item = Line> {
+        let start = part.start - self.lead(part.start).len();
+        let lines =
+            lines_with_comments(self.text, start..part.end.min(self.document.end).max(start));
+        lines.filter(move |line| line.content >= part.start)
+    }
+
     /// The lines with the keys and the list items that a line is under, the nearest first.
     pub fn parents(&self, number: usize) -> impl Iterator<Item = usize> {
         let depth = |line: &Line| (line.indent(), self.text[line.content] == b'-');
@@ -180,12 +188,17 @@ fn passages(stretches: &[Stretch<'_>], text: &[u8]) -> Vec<Passage> {
 }
 
 pub(super) fn lines(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
+    let is_comment =
+        |line: &Line| text[line.content..line.end].trim_ascii_start().starts_with(b"#");
+    lines_with_comments(text, part).filter(move |line| !is_comment(line))
+}
+
+fn lines_with_comments(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
     let mut next = part.start;
     text[part].split_inclusive(|&byte| byte == b'\n').filter_map(move |bytes| {
         let start = next;
         next += bytes.len();
-        let is_significant = !matches!(bytes.trim_ascii(), [] | [b'#', ..]);
-        is_significant.then(|| Line {
+        (!bytes.trim_ascii().is_empty()).then(|| Line {
             start,
             content: start + spaces(bytes),
             end: start + bytes.trim_ascii_end().len(),

@@ -143,18 +143,26 @@ impl Trace {
         settings
     }
 
-    /// The user's null that took away a value which the action at `site` asked for.
-    pub fn deleting_null(&self, site: Site) -> Option<Origin> {
+    /// Where the user withheld a value that the action at `site` asked for: a null that deletes it,
+    /// or an item of a list that lacks a key which other items have.
+    pub fn omission(&self, site: Site) -> Option<Origin> {
         let mut missed = self.record.reads_within(site).filter(|read| read.found.is_none());
-        missed.find_map(|read| self.null_behind(&read))
+        missed.find_map(|read| self.omission_behind(&read))
     }
 
-    fn null_behind(&self, read: &Read) -> Option<Origin> {
+    fn omission_behind(&self, read: &Read) -> Option<Origin> {
         let (PathStep::Key(first), rest) = read.path.as_ref()?.split_first()? else {
             return None;
         };
-        let value = follow(self.values.as_map().get(first)?, rest)?;
-        value.is_null().then_some(value.origin)
+        let root = self.values.as_map().get(first)?;
+        if let Some(value) = follow(root, rest) {
+            return value.is_null().then_some(value.origin);
+        }
+        let [list @ .., PathStep::Index(index), PathStep::Key(key)] = rest else {
+            return None;
+        };
+        let items = follow(root, list)?.as_list()?;
+        items.iter().any(|item| item.get(key).is_some()).then_some(items.get(*index)?.origin)
     }
 
     /// How often each line and branch ran.

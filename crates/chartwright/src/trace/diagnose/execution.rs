@@ -25,7 +25,7 @@ pub(super) fn diagnose(
         return error;
     }
     if let Some(object) = lost_object(&error, trace).or_else(|| lost_dot(&error, trace)) {
-        return blame_caller(error, &places, object, trace);
+        return blame_caller(error, &places, &object, trace);
     }
     let Some((origin, is_at_fault)) = suspect(&error, trace, settings) else {
         return error;
@@ -59,23 +59,31 @@ fn locate(frame: &Frame, trace: &Trace) -> Option<Location> {
     })
 }
 
-/// The object of Helm's that the failed chain starts with, if the `.` did not have it.
-fn lost_object(error: &Error, trace: &Trace) -> Option<&'static str> {
+/// The first field of the failed chain, if the `.` did not have it and it is one of Helm's objects,
+/// or holds them as `.context` does in `.context.Values`.
+fn lost_object(error: &Error, trace: &Trace) -> Option<String> {
     let place = error.location()?;
     let chain = place.excerpt.get(place.highlight.clone())?;
-    let mut fields = chain.trim_start_matches('$').strip_prefix('.')?.split('.');
-    let first = fields.next()?;
-    let object = TOP_OBJECTS.into_iter().find(|object| *object == first)?;
+    let fields: Vec<_> = chain.trim_start_matches('$').strip_prefix('.')?.split('.').collect();
+    let (failure, is_top) = (trace.record.failure(), |field| TOP_OBJECTS.contains(field));
     // The chain stops at the object itself, or at the first field of the nil in its place.
-    let is_nil = trace.record.failure().is_nil;
-    (fields.count() == usize::from(is_nil)).then_some(object)
+    let is_lost = match &fields[..] {
+        [first] => !failure.is_nil && is_top(first),
+        [first, _] if is_top(first) => failure.is_nil,
+        [_, second] => failure.is_nil && is_top(second) && failure.frames_without_top() > 0,
+        _ => false,
+    };
+    is_lost.then(|| fields[0].to_owned())
 }
 
 /// Any field of no dot at all is nil, so the error comes later, from whatever is given that nil.
-fn lost_dot(error: &Error, trace: &Trace) -> Option<&'static str> {
+fn lost_dot(error: &Error, trace: &Trace) -> Option<String> {
     let (failure, line) = (trace.record.failure(), &error.location()?.excerpt);
     let is_lost = failure.is_nil && failure.lacks_dot();
-    TOP_OBJECTS.into_iter().find(|object| is_lost && line.contains(&format!(" .{object}.")))
+    TOP_OBJECTS
+        .into_iter()
+        .find(|object| is_lost && line.contains(&format!(" .{object}.")))
+        .map(String::from)
 }
 
 fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: &Trace) -> Error {
@@ -83,14 +91,16 @@ fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: 
     let Some(call) = places.get(depth).filter(|_| depth > 0) else {
         return error.with_help(format!("`range` and `with` change the dot: write `$.{object}`"));
     };
+    let cure = match TOP_OBJECTS.contains(&object) {
+        true => "pass `$`, or `.` outside `range` and `with`".to_owned(),
+        false => format!("add `\"{object}\" $` to its `dict`"),
+    };
     let (former, notes) = (error.location().cloned(), error.notes().to_vec());
     let error = error
         .without_notes()
         .at(call.clone())
         .with_note(format!("`.{object}` is needed here"), former)
-        .with_help(format!(
-            "what this call passes has no `{object}`: pass `$`, or `.` outside `range` and `with`"
-        ));
+        .with_help(format!("what this call passes has no `{object}`: {cure}"));
     let others = notes.into_iter().filter(|note| note.location != *call);
     others.fold(error, |error, note| error.with_note(note.message, note.location))
 }
@@ -101,7 +111,7 @@ fn suspect(error: &Error, trace: &Trace, settings: &ReleaseBuilder) -> Option<(O
     let is_refusal = error.kind() == ErrorKind::Refused;
     let Some(origin) = failure.value else {
         let origin = match failure.is_nil {
-            true => trace.null_behind(&trace.record.reads().next_back()?),
+            true => trace.omission_behind(&trace.record.reads().next_back()?),
             false if is_refusal => refused_setting(trace),
             false => None,
         };
@@ -125,7 +135,12 @@ fn is_like_default(origin: Origin, trace: &Trace, settings: &ReleaseBuilder) -> 
         let merged = settings.merged_values().ok()?;
         let default = &follow(&defaults.values, &path)?.data;
         let given = &follow(&merged.values, &path)?.data;
-        Some(discriminant(default) == discriminant(given) && !matches!(given, TreeData::String(_)))
+        let is_alike = match given {
+            TreeData::String(_) => false,
+            TreeData::List(items) if items.is_empty() => given == default,
+            _ => discriminant(default) == discriminant(given),
+        };
+        Some(is_alike)
     };
     compare().unwrap_or(false)
 }

@@ -58,10 +58,11 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
             )
         }
         (None, Some(repair)) => explain(error, repair, trace, locate),
-        (None, None) => {
-            let offset = if is_yaml() { owner(file.bytes(), offset) } else { offset };
-            error.at(locate(written_at(trace, file, offset)))
-        }
+        (None, None) if is_yaml() => match inline_printer(trace, file, offset) {
+            Some(action) => error.at(locate(action)).with_help("print it with `quote`"),
+            None => error.at(locate(written_at(trace, file, owner(file.bytes(), offset)))),
+        },
+        (None, None) => error.at(locate(written_at(trace, file, offset))),
     };
     match excerpt(file, cause, offset, &symptom).filter(|_| !is_secret) {
         Some(excerpt) => error.with_note(excerpt, None),
@@ -136,6 +137,13 @@ fn explain(
         return moved(error, place, "it is printed here");
     }
     error.with_note("the value is set here", place)
+}
+
+/// The action that printed a value after a template's own key, on the same line.
+fn inline_printer(trace: &Trace, file: &RenderedFile, offset: usize) -> Option<Site> {
+    let key_end = offset.checked_sub(2).filter(|&at| &file.bytes()[at..offset] == b": ")?;
+    let key = printed_at(trace, file, key_end);
+    printed_at(trace, file, offset).filter(|&action| Some(action) != key)
 }
 
 fn printed_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Option<Site> {

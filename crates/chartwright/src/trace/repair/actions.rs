@@ -184,7 +184,10 @@ impl Action<'_, '_> {
             .filter(|it| it.hops().any(|hop| hop.site == self.passage.hop.site))
             .map(|it| it.origin())
             .find(|&origin| self.layout.trace.author(origin) != Author::Template);
-        let repair = Repair { value, ..self.repair(slip, |_| b"x".to_vec()) };
+        // `{{-` may have joined it to its key as well.
+        let is_joined = self.passage.hop.kind == HopKind::PrintedCollection && lead.ends_with(b":");
+        let placeholder: &[u8] = if is_joined { b" x" } else { b"x" };
+        let repair = Repair { value, ..self.repair(slip, |_| placeholder.to_vec()) };
         Some(repair.saying(cause, advice))
     }
 }

@@ -25,12 +25,8 @@ pub(super) fn of_call<'l>(
     let steps = STEPS.into_iter().filter(|_| passage.hop.kind.indents());
     steps.filter_map(move |step| {
         let runs = layout.passages.iter().filter(|it| it.hop.site == site);
-        let lines = runs.flat_map(|run| {
-            let rest =
-                &layout.lines[layout.lines.partition_point(|it| it.content < run.range.start)..];
-            rest.iter().take_while(|it| it.content < run.range.end)
-        });
-        let edits = lines.map(|&line| moved(line, step)).collect::<Option<_>>()?;
+        let lines = runs.flat_map(|run| layout.lines_starting_in(run.range.clone()));
+        let edits = lines.map(|line| moved(line, step)).collect::<Option<_>>()?;
         let advice = match width {
             Some(width) => {
                 format!("change `{name} {width}` to `{name} {}`", width.checked_add_signed(step)?)

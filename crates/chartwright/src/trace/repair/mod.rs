@@ -101,7 +101,8 @@ impl Trace {
         // A placeholder cures any value, and tells nothing.
         let repairs = repairs.filter(|it| !matches!(it.slip, Slip::Blank | Slip::Unquoted));
         best(&layout, repairs, |repair, text, oddities| {
-            (oddities <= oddities_before).then(|| judge(repair, text))?
+            (oddities <= oddities_before || repair.slip == Slip::JoinedLines)
+                .then(|| judge(repair, text))?
         })
     }
 

@@ -1,0 +1,117 @@
+//! The blame for a key, and for a map or list as a whole.
+
+use chartwright::trace::{Author, HopKind, Stretch};
+
+use super::{AS_YAML, Case};
+use crate::blame::Verdict;
+use crate::blame::evidence::line_from;
+use crate::code::Code;
+use crate::finding::Span;
+
+impl Case<'_, '_> {
+    /// A serialiser lays keys out in its own way, so the spaces are counted where the key is written.
+    pub(super) fn misplaced(&self, columns: isize) -> Option<Verdict> {
+        let key = self.traced.byte(self.range.start).filter(Stretch::is_serialized)?;
+        let (home, _) = self.finding.help.as_deref()?.rsplit_once(": ")?;
+        let column_of = |stretch: &Stretch<'_>| {
+            let place = self.traced.trace.sources().locate(stretch.origin())?;
+            (stretch.origin().source == key.origin().source).then_some(place.column as isize)
+        };
+        let sibling = self.key_above(columns).and_then(|offset| self.traced.byte(offset));
+        let help = match sibling.and_then(|it| Some(column_of(&it)? - column_of(&key)?)) {
+            Some(columns) if columns != 0 => format!("{home}: {}", crate::decode::spaces(columns)),
+            _ => home.to_owned(),
+        };
+        Some(Verdict::at(self.traced.site(self.span)).help(help))
+    }
+
+    /// The nearest key before the span that stands so many columns to its right.
+    fn key_above(&self, columns: isize) -> Option<usize> {
+        let before = self.traced.text(self.traced.document.start..self.range.start);
+        let mut lines = before.rsplit(|&byte| byte == b'\n');
+        let own_column = lines.next()?.len();
+        let (wanted, mut start) =
+            (own_column.checked_add_signed(columns)?, before.len() - own_column);
+        lines.find_map(|line| {
+            start -= line.len() + 1;
+            let column = line.iter().position(|byte| !matches!(byte, b' ' | b'-'))?;
+            (column == wanted).then_some(self.traced.document.start + start + column)
+        })
+    }
+
+    /// A definition that serves many is less likely wrong than a line that repeats one of its keys.
+    pub(super) fn repeated_key(&self) -> Option<Verdict> {
+        let first_span = self.finding.related.first()?.span;
+        let first = self.traced.byte(self.traced.range(first_span).start)?;
+        let again = self.traced.byte(self.range.start)?;
+        let actions = |stretch: &Stretch<'_>| -> Vec<_> {
+            stretch.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site).collect()
+        };
+        let (first_actions, actions) = (actions(&first), actions(&again));
+        if first.origin() == again.origin() {
+            let second_call = actions.into_iter().find(|site| !first_actions.contains(site))?;
+            return Some(Verdict::at(second_call));
+        }
+        let is_nearer =
+            first_actions.len() < actions.len() && self.traced.author(&again) == Author::Template;
+        is_nearer.then(|| {
+            let verdict = Verdict::at(self.traced.site(first_span));
+            verdict.remark(self.traced.site(self.span), "it is written again here")
+        })
+    }
+
+    /// A label that the selector adds to what the pods get from a definition.
+    pub(super) fn lone_selector(&self) -> Option<Verdict> {
+        let is_included = |span: Span| {
+            let first = self.traced.byte(self.traced.range(span).start)?;
+            Some(first.hops().any(|hop| hop.kind.is_action()))
+        };
+        let selector =
+            self.finding.related.first().filter(|_| self.finding.code == Code::SelectorMismatch)?;
+        (is_included(self.finding.body?)? && !is_included(selector.span)?).then(|| {
+            let verdict = Verdict::at(self.traced.site(selector.span));
+            verdict.remark(self.traced.site(self.span), "the pods' labels are written here")
+        })
+    }
+
+    /// A string is wanted, and the template prints one that reads as a map, or a document with no `|`.
+    pub(super) fn meant_as_text(&self) -> Option<Verdict> {
+        let body =
+            self.traced.range(self.finding.body.filter(|_| self.finding.code == Code::WrongType)?);
+        let (first, action) = (self.traced.byte(body.start)?, self.traced.printer(body.start));
+        let key = self.traced.byte(self.range.start)?;
+        let is_under_own_key =
+            self.range.start < body.start && self.traced.author(&key) == Author::Template;
+        let verdict = match (first.is_serialized(), action) {
+            (true, _) if is_under_own_key => Verdict::at(self.traced.site(self.span)),
+            (false, Some(action)) if self.traced.author(&first) != Author::Template => {
+                let is_one_line = !self.traced.text(body.clone()).trim_ascii().contains(&b'\n');
+                is_one_line.then(|| Verdict::at(action).help("print it with `quote`"))?
+            }
+            _ => return None,
+        };
+        self.cures(body, b"a").then_some(verdict)
+    }
+
+    /// A template has the key, and a value may be all that is under it.
+    pub(super) fn collection(&self) -> Option<Verdict> {
+        let body = self.traced.range(self.finding.body?);
+        let first = self.traced.byte(body.start)?;
+        if first.hops().any(|hop| hop.kind == HopKind::PrintedCollection) {
+            return Some(Verdict::at(self.traced.printer(body.start)?).help(AS_YAML));
+        }
+        let key = self.traced.byte(self.range.start)?;
+        if self.traced.author(&key) != Author::Template || !first.is_serialized() {
+            return None;
+        }
+        // A serialiser's output starts with an empty stretch for the value as a whole.
+        let lead = self.traced.stretches(self.range.end..body.start + 1);
+        let whole = lead
+            .filter(|it| it.is_serialized())
+            .find(|it| self.traced.author(it) != Author::Template)?;
+        let last = self.traced.byte(body.end.checked_sub(1)?)?;
+        let serializer =
+            |it: &Stretch<'_>| it.hops().find(|hop| hop.kind.serializes()).map(|hop| hop.site);
+        (serializer(&whole) == serializer(&last)).then(|| Verdict::at(line_from(whole.origin())))
+    }
+}

@@ -1,0 +1,117 @@
+//! Who is to blame for a key or a value: the template that printed it, or whoever supplied it.
+
+mod keys;
+mod scalars;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use chartwright::SourceKind;
+use chartwright::trace::{Author, Site, Stretch};
+
+use super::evidence::Traced;
+use super::trial::Trials;
+use super::{Evidence, Verdict};
+use crate::code::Code;
+use crate::diagnostic::Location;
+use crate::finding::{Culprit, Finding, Span};
+
+const AS_YAML: &str = "print it with `toYaml` and `nindent`";
+
+struct Case<'c, 'e> {
+    finding: &'c Finding,
+    span: Span,
+    /// The span's bytes in the rendered file.
+    range: Range<usize>,
+    traced: Traced<'c>,
+    evidence: &'c Evidence<'e>,
+    trials: &'c Trials<'c, 'e>,
+}
+
+pub(super) fn verdict<'e>(
+    finding: &Finding,
+    evidence: &Evidence<'e>,
+    trials: &Trials<'_, 'e>,
+) -> Option<Verdict> {
+    let span = finding.span?;
+    let traced = evidence.traced(span)?;
+    let case = Case { finding, span, range: traced.range(span), traced, evidence, trials };
+    let verdict = match finding.culprit {
+        Culprit::Key if finding.code == Code::DuplicateKey => case.repeated_key(),
+        Culprit::Key if finding.code == Code::ConflictingFields => case.set_by_user(),
+        Culprit::Misplaced { columns } => case.misplaced(columns),
+        Culprit::Key | Culprit::Misspelt | Culprit::Syntax => None,
+        Culprit::Unquoted => case.unquoted(),
+        Culprit::Missing | Culprit::Value if finding.body.is_some() => {
+            case.lone_selector().or_else(|| case.meant_as_text()).or_else(|| case.collection())
+        }
+        Culprit::Missing => case.set_by_user(),
+        Culprit::Value => case.go_notation().or_else(|| case.mishandled()).or_else(|| case.part()),
+    };
+    let verdict = verdict.unwrap_or_else(|| Verdict::at(case.traced.site(span)));
+    Some(case.in_a_file(case.clash(verdict)))
+}
+
+/// The place of a span that explains a finding: that of the value in it, if it has one.
+pub(super) fn locate(span: Span, evidence: &Evidence<'_>) -> Option<Location> {
+    match evidence.traced(span) {
+        Some(traced) => evidence.locate_site(supplier(&traced, span)),
+        None => evidence.locate(span),
+    }
+}
+
+fn supplier(traced: &Traced<'_>, span: Span) -> Site {
+    match supplied(traced, traced.range(span)) {
+        Some(stretch) => traced.site_of(&stretch),
+        None => traced.site(span),
+    }
+}
+
+/// The first of the user's stretches in a range, or else the first of the chart's values.
+pub(super) fn supplied<'e>(traced: &Traced<'e>, range: Range<usize>) -> Option<Stretch<'e>> {
+    let stretches = traced.stretches(range).filter(|it| traced.author(it) != Author::Template);
+    stretches.min_by_key(|it| (Reverse(traced.author(it)), it.range().is_empty()))
+}
+
+impl Case<'_, '_> {
+    /// Of two things that do not go together, the user's is the one that came later.
+    fn clash(&self, verdict: Verdict) -> Verdict {
+        let trace = self.traced.trace;
+        let is_users = |site: &Site| trace.author(site.origin()) == Author::User;
+        if verdict.help.is_some() || is_users(&verdict.site) {
+            return verdict;
+        }
+        let others = self.finding.related.iter().filter(|it| it.span.input == self.span.input);
+        let other = others.map(|it| supplier(&self.traced, it.span)).find(is_users);
+        match other.filter(|_| self.trials.beside(self.finding).is_some()) {
+            Some(other) => {
+                Verdict::at(other).remark(verdict.site, "it clashes with what is written here")
+            }
+            None => verdict,
+        }
+    }
+
+    /// A flag has no line to edit, so the template that prints its value stands in for it.
+    fn in_a_file(&self, verdict: Verdict) -> Verdict {
+        let sources = self.traced.trace.sources();
+        let is_flag =
+            |site: Site| sources.get(site.source).map(|it| it.kind()) == Some(SourceKind::Flag);
+        if !is_flag(verdict.site) {
+            return verdict;
+        }
+        let printed = self.finding.body.map_or(self.range.clone(), |body| self.traced.range(body));
+        let stretches =
+            self.traced.stretches(printed).filter(|it| it.origin().source == verdict.site.source);
+        let hops = stretches.take(1).flat_map(|it| it.hops());
+        let action = hops.filter(|hop| hop.kind.is_action() && !is_flag(hop.site)).last();
+        let (flag, site) = (verdict.site, action.map_or(verdict.site, |hop| hop.site));
+        Verdict { site, ..verdict }
+            .remark(flag, super::context::is_set(flag.origin(), self.evidence))
+    }
+
+    /// `bytes` count from the start of the rendered file.
+    fn cures(&self, bytes: Range<usize>, replacement: &[u8]) -> bool {
+        let start = self.traced.document.start;
+        self.trials.cures(self.finding, bytes.start - start..bytes.end - start, replacement)
+    }
+}
