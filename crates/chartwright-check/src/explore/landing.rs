@@ -89,14 +89,21 @@ impl Marker<'_> {
     fn as_key<'a>(&self, map: Field<'a>, slot: Slot<'a>) -> Option<Landing> {
         let before = map.entries().take_while(|(key, _)| *key != self.text).last();
         let meant = before.and_then(|(key, value)| {
+            let meant = slot.child(key)?;
             let is_named = self.name.to_lowercase().ends_with(&key.to_lowercase());
-            let meant = slot
-                .child(key)
-                .filter(|it| matches!(it.expected.form(), Form::Map(_) | Form::Struct));
-            meant.filter(|_| is_named && (value.is_map() || !value.is_present()))
+            match meant.expected.form() {
+                // A list may stand as far left as its key.
+                Form::List(_) if !value.is_present() => Some((Part::Key, meant)),
+                Form::Map(_) | Form::Struct
+                    if is_named && (value.is_map() || !value.is_present()) =>
+                {
+                    Some((Part::StrayKey, meant))
+                }
+                _ => None,
+            }
         });
-        if let Some(meant) = meant {
-            return self.landing(Part::StrayKey, meant, &[]);
+        if let Some((part, meant)) = meant {
+            return self.landing(part, meant, &[]);
         }
         let written: Vec<_> = map.entries().map(|(key, _)| key).collect();
         self.landing(Part::Key, slot, &written)

@@ -140,6 +140,21 @@ fn a_value_that_the_template_spoils_is_a_fault() {
 }
 
 #[test]
+fn labels_that_are_indented_too_far_are_found() {
+    let map = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app\n  labels:\n    app: app
+{{- with .Values.labels }}\n{{ toYaml . | indent 6 }}\n{{- end }}";
+    let found = faults(&chart_with("labels: {}", "", &[("templates/map.yaml", map)]));
+    let flags = r#"--set-json labels={"my-labels":"my-labels-value"}"#;
+    assert_eq!(found, [(Code::InvalidYaml, flags.to_owned())]);
+}
+
+#[test]
+fn a_list_may_stand_as_far_left_as_its_key() {
+    let rest = "{{- with .Values.more }}\n      env:\n{{ toYaml . | indent 6 }}\n{{- end }}";
+    assert_sound_and_covered(&chart_with("more: {}", rest, &[]));
+}
+
+#[test]
 fn a_value_beside_its_key_is_found() {
     let rest =
         "{{- with .Values.resources }}\n      resources:\n{{ toYaml . | indent 6 }}\n{{- end }}";
