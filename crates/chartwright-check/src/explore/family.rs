@@ -60,6 +60,11 @@ impl Family {
         })
     }
 
+    /// Whether a default or a schema says what kind of value belongs at `path`.
+    pub fn has_type(&self, path: &Path) -> bool {
+        self.default(path).is_some_and(|it| !it.is_null()) || self.schema(path).is_some()
+    }
+
     /// Where the values of the chart with this name or alias lie.
     pub fn section_of(&self, name: &str) -> Path {
         let member = self.members.iter().find(|it| it.name.rsplit('/').next() == Some(name));

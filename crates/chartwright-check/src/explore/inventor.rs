@@ -82,8 +82,7 @@ impl Inventor {
                 marker,
                 failed: Vec::new(),
                 candidates,
-                is_open: family.default(path).is_none_or(Tree::is_null)
-                    && family.schema(path).is_none(),
+                is_open: !family.has_type(path),
                 is_proven: false,
                 is_typed: false,
                 is_astray: false,

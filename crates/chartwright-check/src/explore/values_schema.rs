@@ -44,10 +44,15 @@ impl<'s> Schema<'s> {
         })
     }
 
-    /// The values of an `enum` or a `const`.
+    /// The values of an `enum`, a `const` or a pattern that only lists words.
     pub fn choices(self) -> Vec<Tree> {
         let listed = self.all("enum").filter_map(Tree::as_list).flatten();
-        listed.chain(self.all("const")).cloned().collect()
+        let words = self.all("pattern").filter_map(|pattern| {
+            let words = pattern.as_str()?.strip_prefix("^(")?.strip_suffix(")$")?;
+            let is_plain = words.chars().all(|it| it.is_alphanumeric() || "-_|".contains(it));
+            is_plain.then(|| words.split('|').map(Tree::from))
+        });
+        listed.chain(self.all("const")).cloned().chain(words.flatten()).collect()
     }
 
     /// Values that are not blank and may pass, the likeliest first. Any free text is `text`.

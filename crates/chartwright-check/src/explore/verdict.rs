@@ -183,11 +183,11 @@ impl Lab<'_> {
             .filter(|it| !it.scenario.wishes().any(|(_, wish)| matches!(wish, Wish::Guessed(_))))
     }
 
-    /// Makes `true` of each invented value that has no default and is only tested.
+    /// Makes `true` of each invented value that has no type and is only tested.
     fn simplify(&mut self, case: &mut Case<'_>) {
         for path in case.scenario.clone().filled() {
             let is_used = case.trial.uses.keys().any(|it| it != path && it.is_within(path));
-            let has_type = self.inventor.family.default(path).is_some_and(|it| !it.is_null());
+            let has_type = self.inventor.family.has_type(path);
             let switch = Change::Value(path.clone(), Wish::Exactly(true.into()));
             if !is_used
                 && !has_type

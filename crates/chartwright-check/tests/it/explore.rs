@@ -277,11 +277,14 @@ fn the_schema_says_what_to_try_and_what_is_out_of_bounds() {
 
 #[test]
 fn what_the_schema_requires_is_supplied() {
-    let schema =
-        r#"{"required": ["size"], "properties": {"size": {"type": "integer", "minimum": 3}}}"#;
+    let schema = r#"{"required": ["size", "tier"], "properties": {
+      "size": {"type": "integer", "minimum": 3}, "tier": {"pattern": "^(gold|tin)$"}}}"#;
     let rest = "{{- if .Values.debug }}\n      typo: 1\n{{- end }}";
     let chart = chart_with("debug: false", rest, &[("values.schema.json", schema)]);
-    assert_eq!(faults(&chart), [(Code::UnknownField, "--set debug=true --set size=3".to_owned())]);
+    assert_eq!(
+        faults(&chart),
+        [(Code::UnknownField, "--set debug=true --set size=3 --set tier=gold".to_owned())]
+    );
 }
 
 #[test]
