@@ -23,7 +23,8 @@ fn codes_with_rule(rule: &str) -> Vec<Code> {
 
 #[test]
 fn a_kind_with_no_crd_is_noted_once() {
-    let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", THING)]);
+    let other = THING.replace("{name: a}", "{name: b}");
+    let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", other.as_str())]);
     let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::DuplicateObject, Code::MissingCrd]);
 }

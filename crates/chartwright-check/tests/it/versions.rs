@@ -67,6 +67,7 @@ fn a_label_named_like_a_dropped_field_is_still_checked() {
 #[test]
 fn a_kind_whose_rules_are_not_known_is_not_passed_off_as_checked() {
     let policy = "apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: a}";
-    let codes: Vec<_> = findings_on(20, policy).iter().map(|finding| finding.code).collect();
+    let report = Checker::new().kube_version(1, 20).manifests([("m.yaml", policy)]);
+    let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::UncheckedRule]);
 }

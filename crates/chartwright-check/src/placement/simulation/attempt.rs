@@ -112,33 +112,51 @@ impl<'s, 'a> Attempt<'s, 'a> {
         let (Refusal::Nodes(by_obstacle), true) = (refusal, self.workload.preempts) else {
             return None;
         };
-        let crowded = by_obstacle.iter().filter(|(obstacle, _)| obstacle.is_due_to_other_pods());
-        for &node in crowded.flat_map(|(_, nodes)| nodes) {
-            let victims = self.occupancy.residents_below(self.workload.priority, node);
-            if victims.is_empty() {
-                continue;
-            }
-            victims.iter().for_each(|victim| self.occupancy.evict(*victim, node));
-            let is_enough = self.fits_now(pod, mounted, node);
-            // Each comes back, unless it is in the way.
-            for victim in victims {
-                self.occupancy.add(victim, node);
-                if is_enough && !self.fits_now(pod, mounted, node) {
-                    self.occupancy.evict(victim, node);
-                    evicted.push(victim);
-                }
-            }
-            if self.fits_now(pod, mounted, node) {
-                return Some(node);
-            }
-        }
-        None
+        // Room is the cheapest to test for, and the most likely to be found.
+        let (full, others): (Vec<_>, Vec<_>) = by_obstacle
+            .iter()
+            .filter(|(obstacle, _)| obstacle.is_due_to_other_pods())
+            .partition(|(obstacle, _)| matches!(obstacle, Obstacle::Resource(_)));
+        let mut nodes = full.into_iter().chain(others).flat_map(|(_, nodes)| nodes).copied();
+        nodes.find(|&node| self.make_room_on(node, pod, mounted, evicted))
     }
 
-    /// Tests a node after pods have left it or come back.
-    fn fits_now(&mut self, pod: Pod<'a>, mounted: &Mounted, node: usize) -> bool {
-        self.neighbours = Neighbours::new(pod, self.inventory, self.occupancy);
-        self.obstacle(node, mounted).is_none()
+    /// Evicts as few pods as will do, or none if all would not.
+    fn make_room_on(
+        &mut self,
+        node: usize,
+        pod: Pod<'a>,
+        mounted: &Mounted,
+        evicted: &mut Vec<Pod<'a>>,
+    ) -> bool {
+        let victims = self.occupancy.residents_below(self.workload.priority, node);
+        victims.iter().for_each(|victim| self.occupancy.evict(*victim, node));
+        self.recount(pod, &victims);
+        if self.obstacle(node, mounted).is_some() {
+            victims.iter().for_each(|victim| self.occupancy.add(*victim, node));
+            self.recount(pod, &victims);
+            return false;
+        }
+        for victim in victims {
+            self.occupancy.add(victim, node);
+            self.recount(pod, &[victim]);
+            if self.obstacle(node, mounted).is_some() {
+                self.occupancy.evict(victim, node);
+                self.recount(pod, &[victim]);
+                evicted.push(victim);
+            }
+        }
+        true
+    }
+
+    /// Counts the pod's neighbours again, if it matters that these pods have left or come back.
+    fn recount(&mut self, pod: Pod<'a>, moved: &[Pod<'a>]) {
+        let minds = |one: Pod<'a>, other| {
+            one.workload.pod_rules.terms().any(|term| term.selects(other, self.inventory))
+        };
+        if moved.iter().any(|&other| minds(pod, other) || minds(other, pod)) {
+            self.neighbours = Neighbours::new(pod, self.inventory, self.occupancy);
+        }
     }
 
     fn obstacle(&self, node: usize, mounted: &Mounted) -> Option<Obstacle<'a>> {
