@@ -12,12 +12,17 @@ use crate::{Context, Data, Value};
 /// The source number of the first string that the render makes. The caller's sources lie below it.
 pub(super) const FIRST_MADE: u32 = 3 << 30;
 
+/// Bytes that pass through more hops keep only the last, or a recursion would cost its depth squared.
+const LONGEST_CHAIN: u8 = 128;
+
 /// An action or call, linked to the one that the bytes passed through before.
 #[derive(Clone, Debug)]
 pub(super) struct HopLink {
     pub site: Site,
     pub kind: HopKind,
     pub earlier: u32,
+    /// How many came before it, up to [`LONGEST_CHAIN`].
+    depth: u8,
 }
 
 pub(super) struct Provenance<'a> {
@@ -166,10 +171,14 @@ impl<'a> Provenance<'a> {
         let site = self.real_site(site);
         let mut hop = NO_LINK;
         for piece in pieces {
-            if self.hops.get(hop as usize).is_none_or(|link| link.earlier != piece.hop) {
+            let before = self.hops.get(piece.hop as usize);
+            let depth = before.map_or(0, |link| LONGEST_CHAIN.min(link.depth + 1));
+            let earlier = if depth < LONGEST_CHAIN { piece.hop } else { NO_LINK };
+            let is_shared = |link: &HopLink| (link.earlier, link.depth) == (earlier, depth);
+            if !self.hops.get(hop as usize).is_some_and(is_shared) {
                 hop = self.hops.len() as u32;
                 self.cx.count_memory(size_of::<HopLink>());
-                self.hops.push(HopLink { site, kind, earlier: piece.hop });
+                self.hops.push(HopLink { site, kind, earlier, depth });
             }
             piece.hop = hop;
         }

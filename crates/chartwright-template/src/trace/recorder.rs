@@ -15,6 +15,8 @@ use super::record::GuardLink;
 use super::{HopKind, Site, Trace, Tracer};
 use crate::{Context, Data, Map, Template, Value};
 
+const PIECES_PER_STEP: usize = 8;
+
 /// Gives the text of a source by its number.
 pub type SourceTexts<'a> = &'a dyn Fn(u32) -> Option<&'a [u8]>;
 
@@ -195,7 +197,10 @@ impl<'a> Tracer<'a> for Recorder<'a> {
 
     fn called_template(&mut self, action: Site, start: usize) {
         let first = self.first_piece_from(start);
-        self.provenance.pass_through(&mut self.output[first..], action, HopKind::Template);
+        // A recursion takes no steps of its own on its way back. Past a limit, the next step fails.
+        if self.provenance.cx.spend((self.output.len() - first) / PIECES_PER_STEP).is_ok() {
+            self.provenance.pass_through(&mut self.output[first..], action, HopKind::Template);
+        }
     }
 
     fn wrote_text(&mut self, text: Site, start: usize) {

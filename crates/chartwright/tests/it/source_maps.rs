@@ -110,6 +110,16 @@ fn a_trace_counts_toward_the_memory_limit() {
     assert_eq!(release.render().unwrap_err().kind(), ErrorKind::Manifest);
 }
 
+#[test]
+fn the_trace_of_a_recursion_grows_with_its_depth_and_no_faster() {
+    let mut limits = Limits::default();
+    limits.memory = 16 << 20;
+    let template = r#"{{ define "down" }}{{ if . }}x{{ template "down" (sub . 1) }}{{ end }}{{ end }}
+        {{- template "down" 2000 }}{{ range 9000 }}{{ end }}"#;
+    let (files, trace) = release(template).limits(limits).render_files_traced();
+    assert_eq!(trace.locate(files.unwrap().last().unwrap(), 1999).unwrap().column, 30);
+}
+
 /// Templates of text, blocks and pipelines, many of which fail or give no YAML.
 fn templates() -> impl Strategy<Value = String> {
     const TEXTS: &[&str] =

@@ -90,8 +90,9 @@ fn mend(
         };
         return Some(trace.find_repair(file, document, &[fault], judge)?.0);
     };
-    trace.find_syntax_repair(file, document, fault, |text| match unread_lines(text) {
+    trace.find_syntax_repair(file, document, fault, |repair, text| match unread_lines(text) {
         _ if is_cut_short(text) => None,
+        None if repair.has_placeholder() && Manifest::is_readable(text) => Some((0, 0)),
         None => Some((usize::from(!Manifest::is_readable(text)), count_faults(text))),
         Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some((unread + 2, 0)),
     })

@@ -99,7 +99,7 @@ impl Trace {
         let layout = Layout::new(self, file, document);
         let repairs = around(&layout, suspects);
         // A placeholder cures any value, and tells nothing.
-        let repairs = repairs.filter(|it| !matches!(it.slip, Slip::Blank | Slip::Unquoted));
+        let repairs = repairs.filter(|it| !it.has_placeholder());
         best(&layout, repairs, |repair, text, oddities| {
             (oddities <= oddities_before || repair.slip == Slip::JoinedLines)
                 .then(|| judge(repair, text))?
@@ -112,14 +112,14 @@ impl Trace {
         file: &RenderedFile,
         document: Range<usize>,
         fault: usize,
-        mut faults_left: impl FnMut(&[u8]) -> Option<T>,
+        mut faults_left: impl FnMut(&Repair, &[u8]) -> Option<T>,
     ) -> Option<Repair> {
         let oddities_before = oddities(file.bytes().get(document.clone())?);
         let layout = Layout::new(self, file, document);
         let found = best(&layout, before(&layout, fault), |repair, text, oddities| {
             // Nearly any block can be moved to where it does no harm, and no good.
             let is_contrived = repair.slip == Slip::IndentCall && oddities > oddities_before;
-            (!is_contrived).then(|| faults_left(text))?
+            (!is_contrived).then(|| faults_left(repair, text))?
         });
         Some(found?.0)
     }
@@ -205,6 +205,11 @@ impl Repair {
             lines: 1,
             edits,
         }
+    }
+
+    /// Whether it is tried with a stand-in for the value, which no schema can judge.
+    pub(super) fn has_placeholder(&self) -> bool {
+        matches!(self.slip, Slip::Blank | Slip::Unquoted)
     }
 
     fn saying(self, cause: impl Into<String>, advice: impl Into<String>) -> Self {
