@@ -26,7 +26,7 @@ fn a_kind_with_no_crd_is_noted_once() {
     let other = THING.replace("{name: a}", "{name: b}");
     let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", other.as_str())]);
     let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
-    assert_eq!(codes, [Code::DuplicateObject, Code::MissingCrd]);
+    assert_eq!(codes, [Code::MissingCrd]);
 }
 
 #[test]
