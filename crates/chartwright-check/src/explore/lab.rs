@@ -53,6 +53,7 @@ pub(super) struct Trial {
     /// The values of which one caused the error, each with whether it is blank.
     pub suspects: Vec<(Path, bool)>,
     pub texts: HashSet<(u32, u32)>,
+    pub lacking_apis: Vec<String>,
     pub landings: Vec<(Path, Vec<Landing>)>,
     /// What the render cost.
     pub work: u64,
@@ -121,6 +122,8 @@ impl Lab<'_> {
         let open = watcher.open.iter().rev().flatten().take(MOST_GUARDS);
         let escapes = open.flat_map(|&it| Solver::turn(&watcher, &self.inventor, it).0).collect();
         let work = Meter::price_of_render(steps, watcher.terms.len() + solved, watcher.uses.len());
+        let lacking_apis =
+            watcher.lacking_apis.iter().map(|it| String::from_utf8_lossy(it).into()).collect();
         let (symptoms, landings, texts) = (Vec::new(), Vec::new(), watcher.texts);
         Trial {
             flags,
@@ -132,6 +135,7 @@ impl Lab<'_> {
             uses,
             suspects,
             texts,
+            lacking_apis,
             landings,
             work,
         }

@@ -93,6 +93,9 @@ impl Lab<'_> {
         let Some(finding) = &case.symptom.finding else {
             return true;
         };
+        if finding.code == Code::UnservedApi && self.has_forced_api(case, finding) {
+            return false;
+        }
         let (release, trace) = case.trial.flags.release.render_traced();
         self.meter.count(TRACE_PRICE * case.trial.work, &case.trial.taken);
         let Ok(release) = release else { return false };
@@ -133,6 +136,17 @@ impl Lab<'_> {
                     || symptom.is_unquoted_switch()
             }
         }
+    }
+
+    /// Whether an API version was invented, or chosen because no kinds are listed without a cluster.
+    fn has_forced_api(&mut self, case: &Case<'_>, finding: &Finding) -> bool {
+        let kind = finding.object.as_deref().and_then(|object| object.split('/').next());
+        let is_quoted = |text: &str| finding.message.contains(&format!("`{text}`"));
+        case.trial.lacking_apis.iter().any(|api| api.rsplit('/').next() == kind)
+            || case
+                .scenario
+                .filled()
+                .any(|it| self.inventor.plan(it).value().as_str().is_some_and(is_quoted))
     }
 
     /// Whether another shape of an invented value, or a value that was left blank, does away with

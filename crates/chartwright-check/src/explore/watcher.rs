@@ -1,6 +1,6 @@
 //! The tracer that notes what each condition depends on, and what each value is used for.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use chartwright_template::trace::Site;
@@ -78,6 +78,8 @@ pub(super) struct Watcher<'a> {
     pub texts: HashSet<(u32, u32)>,
     /// The given values of which one caused the error.
     pub suspects: Vec<TermId>,
+    /// What `.Capabilities.APIVersions` was asked for and did not have.
+    pub lacking_apis: BTreeSet<&'a [u8]>,
     /// The term of the `.Values` that was read last.
     values: Option<TermId>,
     printed: Vec<Value<'a>>,
@@ -227,6 +229,9 @@ impl<'a> Tracer<'a> for Watcher<'a> {
         }
         if let Some(origin) = self.missing_entry(word, arguments) {
             return origin;
+        }
+        if word == "Has" && !result.is_true() {
+            self.lacking_apis.extend(arguments.last().and_then(Value::as_str));
         }
         // The second argument of `tpl` is only its context.
         let arguments =

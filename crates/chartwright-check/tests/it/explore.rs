@@ -314,6 +314,23 @@ fn an_add_on_and_an_upgrade_are_tried() {
 }
 
 #[test]
+fn an_api_version_is_a_fault_only_if_the_chart_insists_on_it() {
+    let codes = |version: &str| {
+        let budget = format!(
+            "{{{{- if .Values.budget }}}}\napiVersion: {version}\nkind: PodDisruptionBudget
+metadata: {{name: app}}\n{{{{- end }}}}"
+        );
+        let chart =
+            chart_with("{budget: false, api: ''}", "", &[("templates/budget.yaml", &budget)]);
+        faults(&chart).into_iter().map(|fault| fault.0).collect::<Vec<_>>()
+    };
+    assert_eq!(codes("policy/v1beta1"), [Code::UnservedApi]);
+    assert_eq!(codes("{{ if .Values.api }}{{ .Values.api }}{{ else }}policy/v1{{ end }}"), []);
+    let asks = r#".Capabilities.APIVersions.Has "policy/v1/PodDisruptionBudget""#;
+    assert_eq!(codes(&format!("policy/v1{{{{ if not ({asks}) }}}}beta1{{{{ end }}}}")), []);
+}
+
+#[test]
 fn the_users_values_stay_out_of_the_flags() {
     let rest = "{{- range .Values.users }}{{ if .enabled }}\n      typo: 1\n{{- end }}{{ end }}";
     let values = Values::from_yaml("users: [{password: hunter2, enabled: false}]").unwrap();
