@@ -38,8 +38,21 @@ impl Reader<'_> {
             line => format!("yaml: line {line}: {}", fault.go_message),
         };
         Error::new(ErrorKind::Syntax, place(offset), fault.message, go_message)
-            .with_help(fault.help)
+            .with_help(self.trace_of_pasting(offset).or(fault.help))
             .with_context(context)
+    }
+
+    /// What copying from a web page leaves, on the line at `offset` or the one above.
+    fn trace_of_pasting(&self, offset: usize) -> Option<&'static str> {
+        let (before, after) = self.text.split_at_checked(offset)?;
+        let rest = after.lines().next().unwrap_or_default();
+        if rest.starts_with("```") {
+            return Some("remove the lines of backticks: they are Markdown, not YAML");
+        }
+        let mut nearby = before.rsplit('\n').take(2).chain([rest]);
+        nearby.any(|line| line.contains('\u{A0}')).then_some(
+            "this line or the one above has a no-break space (U+00A0): make it a plain space",
+        )
     }
 
     /// go-yaml counts lines from 0, and corrects that only for lexical faults past the first line.

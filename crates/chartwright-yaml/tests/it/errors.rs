@@ -35,6 +35,12 @@ fn latin_1_is_named_as_the_cause() {
 }
 
 #[test]
+fn text_pasted_from_a_web_page_is_named_as_the_cause() {
+    assert!(refusal("```yaml\na: 1\n```\n").help().unwrap().contains("Markdown"));
+    assert!(refusal("a:\n  b:\u{A0}1\n  c: 2\n").help().unwrap().contains("no-break space"));
+}
+
+#[test]
 fn messages_keep_values_to_themselves() {
     for text in ["a: !!int hunter2", "a: *hunter2", "~: hunter2", "[hunter2]: 1"] {
         let error = refusal(text);
