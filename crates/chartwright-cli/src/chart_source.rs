@@ -13,9 +13,8 @@ use chartwright_repo::{ChartQuery, Refresh, redact};
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, HEADING, QueryFlags};
 
-/// The flags that say where charts and files come from.
+// The flags that say where charts and files come from.
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct SourceFlags {
     #[command(flatten)]
     query: QueryFlags,
@@ -23,9 +22,9 @@ pub struct SourceFlags {
     pub remote: RemoteFlags,
 }
 
-/// The same without the choice of a version, for commands that take many charts.
+// The same without the choice of a version, for commands that take many charts.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = HEADING, about = None, long_about = None)]
+#[command(next_help_heading = HEADING)]
 pub struct RemoteFlags {
     /// Run `dependency update` first if a dependency is missing
     #[arg(long)]

@@ -15,9 +15,9 @@ use crate::flags::GlobalFlags;
 pub const HEADING: &str = "Repositories and registries";
 const ANY_VERSION: &str = ">0.0.0-0";
 
-/// Which version of a remote chart, from where.
+// Which version of a remote chart, from where.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = HEADING, about = None, long_about = None)]
+#[command(next_help_heading = HEADING)]
 pub struct QueryFlags {
     /// The URL of the repository that has the chart
     #[arg(long, value_name = "URL")]
@@ -30,9 +30,9 @@ pub struct QueryFlags {
     devel: bool,
 }
 
-/// How to get into a server.
+// How to get into a server.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = HEADING, about = None, long_about = None)]
+#[command(next_help_heading = HEADING)]
 pub struct AccessFlags {
     /// The user name for the repository or registry
     #[arg(long)]
@@ -56,9 +56,9 @@ pub struct AccessFlags {
     keyring: Option<PathBuf>,
 }
 
-/// TLS and time-outs.
+// TLS and time-outs.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = HEADING, about = None, long_about = None)]
+#[command(next_help_heading = HEADING)]
 pub struct ConnectionFlags {
     /// Trust these certificates besides the system's
     #[arg(long, value_name = "FILE")]

@@ -9,9 +9,8 @@ use std::thread;
 use anyhow::{Context, ensure};
 use chartwright::Output;
 
-/// The flags that name a post-renderer.
+// The flags that name a post-renderer.
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct PostRenderFlags {
     /// Pipe the manifests through this executable, which is run without a shell
     #[arg(long, value_name = "PROGRAM", conflicts_with = "output_dir")]

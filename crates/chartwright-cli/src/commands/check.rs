@@ -23,6 +23,9 @@ Examples:
   kustomize build overlay | render check --manifests -"
 )]
 pub struct Args {
+    #[command(flatten)]
+    chart: ChartArguments,
+
     /// Check this YAML or JSON file in place of a chart; `-` is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     manifests: Vec<String>,
@@ -62,8 +65,6 @@ pub struct Args {
 
     #[command(flatten)]
     release: ReleaseFlags,
-    #[command(flatten)]
-    chart: ChartArguments,
     #[command(flatten)]
     install_only: InstallOnlyFlags,
 }

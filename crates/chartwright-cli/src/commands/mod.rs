@@ -20,7 +20,8 @@ use std::process::ExitCode;
 
 use crate::flags::GlobalFlags;
 
-// Deferred, so that start-up builds only the flags of the command that runs.
+// Deferred, so that start-up builds only the flags of the command that runs. Structs of flags
+// therefore have no doc comments: clap would put them in place of the descriptions below.
 #[derive(Debug, clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {

@@ -19,6 +19,9 @@ Examples:
   render ./chart --show-only templates/service.yaml"
 )]
 pub struct Args {
+    #[command(flatten)]
+    chart: ChartArguments,
+
     /// Print only the templates that match, such as templates/service.yaml or 'templates/*.yaml'
     #[arg(short, long, value_name = "PATTERN")]
     show_only: Vec<String>,
@@ -55,8 +58,6 @@ pub struct Args {
     post_render: PostRenderFlags,
     #[command(flatten)]
     release: ReleaseFlags,
-    #[command(flatten)]
-    chart: ChartArguments,
     #[command(flatten)]
     install_only: InstallOnlyFlags,
 }

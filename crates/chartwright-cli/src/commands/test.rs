@@ -85,7 +85,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
-#[command(next_help_heading = "Coverage", about = None, long_about = None)]
+#[command(next_help_heading = "Coverage")]
 struct CoverageFlags {
     /// Print which lines and branches the jobs reach. The other flags here imply it
     #[arg(long)]

@@ -7,14 +7,15 @@ use crate::flags::{ChartArguments, GlobalFlags, ReleaseFlags};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    chart: ChartArguments,
+
     /// Say after each value which line of a file, or which flag, set it
     #[arg(long)]
     origins: bool,
 
     #[command(flatten)]
     release: ReleaseFlags,
-    #[command(flatten)]
-    chart: ChartArguments,
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {

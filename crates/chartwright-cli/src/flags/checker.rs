@@ -7,7 +7,6 @@ use anyhow::{Context, anyhow, ensure};
 use chartwright_check::{Checker, Cluster, Code};
 
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct CheckerFlags {
     /// A file of CRDs that the cluster has already
     #[arg(long, value_name = "FILE")]

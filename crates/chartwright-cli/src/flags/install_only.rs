@@ -2,9 +2,8 @@
 
 use anyhow::ensure;
 
-/// Those that cannot change the output are accepted, and those that need a cluster are refused.
+// Those that cannot change the output are accepted, and those that need a cluster are refused.
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct InstallOnlyFlags {
     #[arg(long, hide = true, aliases = ["rollback-on-failure", "wait-for-jobs", "create-namespace", "replace",
           "force", "force-replace", "force-conflicts", "take-ownership", "disable-openapi-validation",

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use chartwright::{Cancellation, Limits};
 
-/// The flags that bound what a chart may cost.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Limits (a SIZE is bytes, or ends in K, M or G)", about = None, long_about = None)]
+#[command(next_help_heading = "Limits (a SIZE is bytes, or ends in K, M or G)")]
 pub struct LimitFlags {
     /// How deep blocks and calls of include, template and tpl may nest
     #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, hide_short_help = true)]

@@ -10,9 +10,8 @@ use crate::chart_source::SourceFlags;
 /// What Helm calls a release that is only rendered, with `--generate-name` too.
 const DEFAULT_NAME: &str = "release-name";
 
-/// `[NAME] CHART`.
+// `[NAME] CHART`.
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct ChartArguments {
     /// The release's name [default: release-name], then the chart: a folder, a .tgz, builtin:consul,
     /// builtin:catalog, REPO/NAME or a URL
@@ -20,9 +19,9 @@ pub struct ChartArguments {
     pub words: Vec<String>,
 }
 
-/// Everything that decides what a chart renders to.
+// Everything that decides what a chart renders to.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Release", about = None, long_about = None)]
+#[command(next_help_heading = "Release")]
 pub struct ReleaseFlags {
     /// The version of Kubernetes to render for [default: that of the matched Helm]
     #[arg(long, value_name = "VERSION")]

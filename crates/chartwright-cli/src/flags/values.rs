@@ -6,9 +6,9 @@ use chartwright::{HelmVersion, Limits, Values};
 
 use super::comma_list::CommaList;
 
-/// The flags that give values. They apply in this order, wherever they stand.
+// The flags that give values. They apply in this order, wherever they stand.
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Values (applied in this order)", about = None, long_about = None)]
+#[command(next_help_heading = "Values (applied in this order)")]
 pub struct ValuesFlags {
     /// A YAML file of values; `-` is standard input
     #[arg(short = 'f', long = "values", value_name = "FILE")]

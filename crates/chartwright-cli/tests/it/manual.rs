@@ -1,7 +1,9 @@
-//! The examples in the pages on testing, exploring, pipelines and repositories.
+//! The examples in the manual, and the program's own help.
 
 use crate::project::Project;
 
+const README: &str = include_str!("../../../../README.md");
+const LIMITS: &str = include_str!("../../../../docs/limits.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
 const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PIPELINES: &str = include_str!("../../../../docs/pipelines.md");
@@ -50,10 +52,24 @@ fn assert_prints(project: &Project, example: &str) {
 
 #[test]
 fn commands_print_what_is_shown() {
+    follow(README);
+    follow(LIMITS);
     follow(TESTING);
     follow(EXPLORING);
     follow(REPOSITORIES);
     follow(PIPELINES).prints("check --manifests job.yaml --deny-warnings");
+}
+
+#[test]
+fn the_help_of_each_command_starts_with_what_it_does() {
+    let project = Project::new();
+    let help = project.prints("--help");
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    for line in commands.take_while(|line| !line.starts_with("  help")) {
+        let (command, about) = line.trim().split_once(' ').unwrap();
+        let own_help = project.prints(&format!("{command} -h"));
+        assert!(about.trim().starts_with(own_help.lines().next().unwrap()), "{own_help}");
+    }
 }
 
 #[test]
