@@ -55,7 +55,8 @@ impl ReadOptions {
 
     /// Lets lists and maps nested more than `levels` deep appear empty; the root is level 1.
     ///
-    /// They are still checked. This saves memory where only the head of a large document matters.
+    /// They are still checked, but not for the repeated keys that [`Dialect::V3`] refuses. This saves
+    /// memory where only the head of a large document matters.
     #[must_use]
     pub const fn keep_depth(mut self, levels: usize) -> Self {
         self.keep_depth = levels;

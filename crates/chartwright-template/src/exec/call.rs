@@ -161,9 +161,9 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
     fn eval_include(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
         let (name, dot) = self.string_and_dot(call)?;
-        let definition = self.namespace.enter_include(name)?;
+        let (definition, running) = self.namespace.enter_include(name)?;
         let output = self.eval_definition(definition, dot);
-        self.namespace.leave_include(name);
+        self.namespace.leave_include(running);
         output
     }
 

@@ -55,7 +55,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         Self {
             cx,
             tracer,
-            namespace: Namespace::default(),
+            namespace: Namespace::new(),
             tpl_parses: HashMap::default(),
             no_value: memmem::Finder::new(NO_VALUE),
             sprig_only: false,

@@ -10,10 +10,16 @@ use crate::{Error, Result, format, nearest};
 /// Helm's bound on nested `include` calls of one name.
 const MOST_NESTED_INCLUDES: u32 = 1001;
 
-#[derive(Default)]
+/// Room for the files and helpers of an ordinary chart.
+const USUAL_SIZE: usize = 200;
+
 pub(super) struct Namespace<'a> {
-    entries: HashMap<&'a [u8], Entry<'a>>,
+    entries: Vec<Entry<'a>>,
+    places: HashMap<&'a [u8], usize>,
 }
+
+/// An `include` that has yet to end.
+pub(super) struct Running(usize);
 
 struct Entry<'a> {
     definition: Definition<'a>,
@@ -52,6 +58,11 @@ impl<'a> Definition<'a> {
 }
 
 impl<'a> Namespace<'a> {
+    pub fn new() -> Self {
+        let places = HashMap::with_capacity_and_hasher(USUAL_SIZE, Default::default());
+        Self { entries: Vec::with_capacity(USUAL_SIZE), places }
+    }
+
     pub fn add(&mut self, name: &'a [u8], file: File<'a>) {
         let whole = Definition::of_file(name, file, None);
         for (definition, is_blank) in whole.inner().chain([(whole, file.template.is_blank)]) {
@@ -73,48 +84,49 @@ impl<'a> Namespace<'a> {
         for (name, previous) in hidden.0.into_iter().rev() {
             match previous {
                 Some(definition) => drop(self.define(definition, false)),
-                None => drop(self.entries.remove(name)),
+                // Names go in the reverse of the order in which they came, so this one is last.
+                None => drop((self.places.remove(name), self.entries.pop())),
             }
         }
     }
 
     /// Gives what the name meant before.
     fn define(&mut self, definition: Definition<'a>, is_blank: bool) -> Option<Definition<'a>> {
-        let mut previous = None;
-        self.entries
-            .entry(definition.name)
-            .and_modify(|entry| {
-                previous = Some(entry.definition);
-                if !is_blank {
-                    entry.definition = definition;
-                }
-            })
-            .or_insert(Entry { definition, running_includes: 0 });
-        previous
+        let place = *self.places.entry(definition.name).or_insert(self.entries.len());
+        let Some(entry) = self.entries.get_mut(place) else {
+            self.entries.push(Entry { definition, running_includes: 0 });
+            return None;
+        };
+        let previous = entry.definition;
+        if !is_blank {
+            entry.definition = definition;
+        }
+        Some(previous)
+    }
+
+    fn place(&self, name: &[u8]) -> Result<usize> {
+        self.places.get(name).copied().ok_or_else(|| self.undefined(name))
     }
 
     pub fn find(&self, name: &[u8]) -> Result<Definition<'a>> {
-        self.entries.get(name).map(|entry| entry.definition).ok_or_else(|| self.undefined(name))
+        Ok(self.entries[self.place(name)?].definition)
     }
 
     /// Finds a definition and counts it as running until [`leave_include`](Self::leave_include).
-    pub fn enter_include(&mut self, name: &[u8]) -> Result<Definition<'a>> {
-        let Some(entry) = self.entries.get_mut(name) else {
-            return Err(self.undefined(name));
-        };
+    pub fn enter_include(&mut self, name: &[u8]) -> Result<(Definition<'a>, Running)> {
+        let place = self.place(name)?;
+        let entry = &mut self.entries[place];
         if entry.running_includes >= MOST_NESTED_INCLUDES {
             let name = format::quoted(name);
             let error = Error::new(format!("template {name} includes itself more than 1000 deep"));
             return Err(error.with_help("the recursion needs a case in which it stops"));
         }
         entry.running_includes += 1;
-        Ok(entry.definition)
+        Ok((entry.definition, Running(place)))
     }
 
-    pub fn leave_include(&mut self, name: &[u8]) {
-        if let Some(entry) = self.entries.get_mut(name) {
-            entry.running_includes -= 1;
-        }
+    pub fn leave_include(&mut self, Running(place): Running) {
+        self.entries[place].running_includes -= 1;
     }
 
     #[cold]
@@ -123,6 +135,6 @@ impl<'a> Namespace<'a> {
         let error = Error::new(format!("template {quoted} is not defined")).in_helms_words(
             format!("error calling include: template: no template {quoted} associated with template \"gotpl\""),
         );
-        nearest::suggest(error, name, self.entries.keys().copied())
+        nearest::suggest(error, name, self.places.keys().copied())
     }
 }

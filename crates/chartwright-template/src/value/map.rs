@@ -206,12 +206,26 @@ fn hash(key: &[u8]) -> u64 {
     HASHER.hash_one(key)
 }
 
+/// Most keys are covered by their two ends, which spares a call of `memcmp`.
+#[inline]
+fn is_same_key(one: &[u8], other: &[u8]) -> bool {
+    fn ends<const N: usize>(key: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {
+        (key.first_chunk(), key.last_chunk())
+    }
+    match one.len() {
+        length if length != other.len() => false,
+        4..8 => ends::<4>(one) == ends::<4>(other),
+        8..=16 => ends::<8>(one) == ends::<8>(other),
+        _ => one == other,
+    }
+}
+
 impl<'a> Table<'a> {
     fn position(&self, key: &[u8]) -> Option<usize> {
         match &self.index {
-            None => self.entries.iter().position(|(other, _)| *other == key),
+            None => self.entries.iter().position(|(other, _)| is_same_key(other, key)),
             Some(index) => index
-                .find(hash(key), |&at| self.entries[at as usize].0 == key)
+                .find(hash(key), |&at| is_same_key(self.entries[at as usize].0, key))
                 .map(|&at| at as usize),
         }
     }
