@@ -17,6 +17,7 @@ mod limits;
 mod nearest;
 mod parse;
 mod syntax;
+pub mod threads;
 pub mod trace;
 mod value;
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Cli;
+use crate::arguments::Cli;
 use crate::flags::GlobalFlags;
 
 #[derive(Debug, clap::Args)]

@@ -11,7 +11,7 @@ mod pull;
 mod registry;
 mod repo;
 mod show;
-mod template;
+pub mod template;
 mod test;
 mod values;
 mod version;

@@ -1,36 +1,32 @@
 //! Sorts a chart's files by their role, and finds its subcharts.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
-
-use chartwright_template::Template;
-use foldhash::HashMap;
+use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::loader::RawFile;
+use super::parses::Parses;
 use super::{Store, TemplateFile, Unit, archive, read_metadata};
 use crate::schema::Schema;
 use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result, Source, SourceKind};
 
 const MAX_NESTING: usize = 64;
 
-type ParseSlot = Arc<OnceLock<chartwright_template::Result<Template>>>;
-
 struct Assembly {
     store: Store,
     allowance: Allowance,
-    parses: HashMap<Arc<[u8]>, ParseSlot>,
+    parses: Parses,
 }
 
 pub(super) fn chart(
     prefix: String,
     files: Vec<RawFile>,
     allowance: Allowance,
+    parses: Parses,
     limits: &Limits,
 ) -> Result<Chart> {
-    let store =
-        Store { sources: Vec::new(), units: Vec::new(), limits: *limits, is_in_use: false.into() };
-    let mut assembly = Assembly { store, allowance, parses: HashMap::default() };
+    let store = Store { sources: Vec::new(), units: Vec::new(), limits: *limits };
+    let mut assembly = Assembly { store, allowance, parses };
     let files = assembly.number(&prefix, files);
     let unit = assembly.add_chart(prefix, files, 0)?;
     Ok(Chart { store: Arc::new(assembly.store), unit })
@@ -101,8 +97,8 @@ impl Assembly {
                 ("", "values.yaml") => unit.values_file = Some(number),
                 ("", "values.schema.json") => unit.schema = Some(Schema::new(number)),
                 ("templates", _) => {
-                    let parsed = self.parses.entry(file.source.shared_text().clone()).or_default();
-                    unit.templates.push(TemplateFile { source: number, parsed: parsed.clone() });
+                    let parsed = self.parses.of(file.source.shared_text());
+                    unit.templates.push(TemplateFile { source: number, parsed });
                 }
                 ("charts", rest) if !rest.ends_with(".prov") => {
                     let entry = rest.split('/').next().unwrap_or(rest);

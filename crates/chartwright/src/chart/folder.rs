@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::allowance::Allowance;
 use super::ignore::IgnoreRules;
 use super::loader::RawFile;
+use super::parses::Parses;
 use crate::{Error, ErrorKind, Result};
 
 const IGNORE_FILE: &str = ".helmignore";
@@ -20,6 +21,7 @@ struct Walk<'a> {
     confine_links: bool,
     rules: IgnoreRules,
     allowance: &'a mut Allowance,
+    parses: &'a mut Parses,
     /// The targets of the links that led to the folder being read.
     followed: Vec<PathBuf>,
     files: Vec<RawFile>,
@@ -31,6 +33,7 @@ pub(super) fn read(
     prefix: &str,
     confine_links: bool,
     allowance: &mut Allowance,
+    parses: &mut Parses,
 ) -> Result<Vec<RawFile>> {
     let mut walk = Walk {
         root,
@@ -38,6 +41,7 @@ pub(super) fn read(
         confine_links,
         rules: IgnoreRules::parse(IGNORE_FILE, b"")?,
         allowance,
+        parses,
         followed: Vec::new(),
         files: Vec::new(),
     };
@@ -88,6 +92,10 @@ impl Walk<'_> {
         } else {
             let bytes = self.read_file(path, &name, kind)?;
             self.count_if_linked(&name, bytes.len())?;
+            if name.split('/').any(|folder| folder == "templates") {
+                // A head start: the parse can go on while the rest is read.
+                self.parses.of(&bytes);
+            }
             self.files.push(RawFile { name, bytes });
         }
         self.followed.truncate(links_before);

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::allowance::Allowance;
+use super::parses::Parses;
 use super::{archive, assemble, folder};
 use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result};
 
@@ -62,14 +63,14 @@ impl Loader {
         let path = path.as_ref();
         let label = self.label.clone().unwrap_or_else(|| path.display().to_string());
         let unreadable = |cause| Error::io("read the chart", &label, &cause);
-        let mut allowance = Allowance::new(&self.limits);
+        let (mut allowance, mut parses) = (Allowance::new(&self.limits), Parses::new());
         let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
-            folder::read(path, &prefix(&label), self.confine_links, &mut allowance)?
+            folder::read(path, &prefix(&label), self.confine_links, &mut allowance, &mut parses)?
         } else {
             let file = File::open(path).map_err(unreadable)?;
             archive::read(&label, BufReader::new(file), &mut allowance)?
         };
-        assemble::chart(prefix(&label), files, allowance, &self.limits)
+        assemble::chart(prefix(&label), files, allowance, parses, &self.limits)
     }
 
     /// Loads the bytes of a `.tgz`.
@@ -108,7 +109,7 @@ impl Loader {
             Some(Metadata::from_yaml(&file.bytes).ok()?.name)
         };
         let label = self.label.clone().or_else(own_name).unwrap_or_default();
-        assemble::chart(prefix(&label), files, allowance, &self.limits)
+        assemble::chart(prefix(&label), files, allowance, Parses::new(), &self.limits)
     }
 }
 

@@ -8,7 +8,7 @@ mod ignore;
 mod loader;
 mod metadata;
 mod package;
-mod parse_ahead;
+mod parses;
 mod preconditions;
 mod read_metadata;
 mod unit;
@@ -23,6 +23,7 @@ use chartwright_yaml::{Origin, Tree};
 pub use loader::Loader;
 pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Package;
+pub(crate) use parses::Parse;
 pub(crate) use unit::{Store, TemplateFile, Unit};
 
 use crate::{HelmVersion, Location, ReleaseBuilder, Result, Source};
@@ -30,8 +31,8 @@ use crate::{HelmVersion, Location, ReleaseBuilder, Result, Source};
 /// A chart with its subcharts.
 ///
 /// It never changes, so any number of threads can render it at once. A clone is a new handle on the
-/// same chart. Templates, default values and schemas are parsed when a render first needs them, and
-/// then kept.
+/// same chart. Templates, default values and schemas are parsed once, at the latest when a render
+/// first needs them.
 #[derive(Clone)]
 pub struct Chart {
     store: Arc<Store>,

@@ -1,12 +1,11 @@
 //! What is kept of a loaded chart: its files by role, and their parsed forms once they are needed.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use chartwright_template::Template;
 use chartwright_yaml::{Origin, ReadOptions, Tree};
 
-use super::ChartFile;
+use super::{ChartFile, Parse};
 use crate::schema::Schema;
 use crate::values::document;
 use crate::{HelmVersion, Limits, Location, Metadata, Result, Source};
@@ -19,8 +18,6 @@ pub(crate) struct Store {
     pub units: Vec<Unit>,
     /// Those that it was loaded under.
     pub limits: Limits,
-    /// Whether any render has begun.
-    pub is_in_use: AtomicBool,
 }
 
 /// One chart, without its subcharts. Files are given by their source numbers.
@@ -44,7 +41,7 @@ pub(crate) struct Unit {
 pub(crate) struct TemplateFile {
     pub source: u32,
     /// Shared by all files with the same text.
-    pub parsed: Arc<OnceLock<chartwright_template::Result<Template>>>,
+    pub parsed: Arc<Parse>,
 }
 
 impl Store {
@@ -83,8 +80,7 @@ impl Store {
 }
 
 impl TemplateFile {
-    pub fn parse(&self, text: &[u8]) -> chartwright_template::Result<&Template> {
-        let parsed = self.parsed.get_or_init(|| Template::parse(text));
-        parsed.as_ref().map_err(|error| error.clone().in_source(self.source))
+    pub fn parse(&self) -> chartwright_template::Result<&Template> {
+        self.parsed.get().as_ref().map_err(|error| error.clone().in_source(self.source))
     }
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use chartwright_template::Host;
 
-use crate::chart::TemplateFile;
+use crate::chart::{Parse, TemplateFile};
 use crate::objects::{ChartOverrides, Cluster};
 use crate::schema::SchemaLoader;
 use crate::source::FIRST_EXTRA_SOURCE;
@@ -212,7 +212,7 @@ impl ReleaseBuilder {
         let source = Source::new(SourceKind::Chart, name.into(), text.as_ref().into());
         let file = TemplateFile {
             source: FIRST_EXTRA_SOURCE + self.extra_templates.len() as u32,
-            parsed: Arc::default(),
+            parsed: Parse::new(source.shared_text().clone()),
         };
         self.extra_templates.push((Arc::new(source), file));
         self

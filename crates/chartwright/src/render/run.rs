@@ -83,15 +83,6 @@ impl ReleaseBuilder {
         sources: &'a Sources,
         tracer: &mut impl Tracer<'a>,
     ) -> Result<Run<'a>> {
-        self.chart.store().parsing_ahead(|| self.run_steps(cx, sources, tracer))
-    }
-
-    fn run_steps<'a>(
-        &'a self,
-        cx: Context<'a>,
-        sources: &'a Sources,
-        tracer: &mut impl Tracer<'a>,
-    ) -> Result<Run<'a>> {
         let (family, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
         tracer.values_merged(values);
         if self.validates_schemas {
@@ -150,9 +141,11 @@ fn execute<'a>(
     planned: &[Planned<'a>],
     tracer: &mut impl Tracer<'a>,
 ) -> Result<Vec<Value<'a>>, (chartwright_template::Error, &'a str)> {
+    // The loader's second thread goes through the files by name, and this order is against that.
+    planned.iter().for_each(|it| it.file.parsed.prepare());
     let mut engine = Engine::new(cx, tracer);
     for &Planned { name, file, text, .. } in planned {
-        file.parse(text)
+        file.parse()
             .and_then(|template| engine.add(name.as_bytes(), file.source, text, template))
             .map_err(|error| (error, name))?;
     }

@@ -19,7 +19,7 @@ impl Chart {
     pub fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
         self.unit().templates.iter().flat_map(|file| {
             let text = self.store().file(self.unit(), file.source).bytes();
-            let parsed = file.parse(text).into_iter();
+            let parsed = file.parse().into_iter();
             let written = parsed.flat_map(|template| template.definition_texts(text));
             written.map(|it| Definition {
                 name: it.name,

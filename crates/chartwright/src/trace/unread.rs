@@ -39,7 +39,7 @@ impl ReleaseBuilder {
         let mut files = Vec::new();
         for (number, chart) in &charts {
             for (file, parse) in chart.templates().zip(&chart.unit().templates) {
-                let Ok(template) = parse.parse(file.bytes()) else {
+                let Ok(template) = parse.parse() else {
                     return Vec::new();
                 };
                 reach.define(template, file.bytes());

@@ -10,6 +10,7 @@ use crypto_primes::hazmat::MillerRabin;
 use rand::{CryptoRng, Rng};
 
 use super::fermat;
+use crate::threads;
 
 /// Candidates are sieved by the primes below this. More would cost more than they save.
 const SIEVE_LIMIT: usize = 1 << 16;
@@ -120,11 +121,10 @@ fn find_first(count: usize, is_wanted: impl Fn(usize) -> bool + Sync) -> Option<
             }
         }
     };
-    let threads = thread::available_parallelism().map_or(1, NonZero::get);
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
     thread::scope(|scope| {
-        for _ in 1..threads.min(MAX_THREADS) {
-            // If no thread can be had, this one does all the work.
-            _ = thread::Builder::new().spawn_scoped(scope, work);
+        for _ in 1..cores.min(MAX_THREADS) {
+            threads::spawn_scoped(scope, work);
         }
         work();
     });

@@ -1,0 +1,89 @@
+//! Reads the command line, with the spellings of Helm's that clap does not know.
+
+use std::ffi::OsString;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser};
+
+use crate::commands::{Command, template};
+use crate::flags::GlobalFlags;
+
+/// Renders, checks and tests Helm charts.
+///
+/// `render CHART` is short for `render template CHART`.
+#[derive(Debug, Parser)]
+#[command(name = "render", version, args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: GlobalFlags,
+}
+
+// `render template` without the other commands, to each of which clap would copy the global flags.
+#[derive(Parser)]
+#[command(args_override_self = true)]
+struct TemplateAlone {
+    #[command(flatten)]
+    args: Box<template::Args>,
+    #[command(flatten)]
+    global: GlobalFlags,
+}
+
+/// Reads the arguments, as those of `template` when they name no command.
+pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    if arguments.get(1).is_some_and(|word| word == "template")
+        && let Ok(TemplateAlone { args, global }) = TemplateAlone::try_parse_from(&arguments[1..])
+    {
+        return Ok(Cli { command: Command::Template(args), global });
+    }
+    loop {
+        match Cli::try_parse_from(&arguments) {
+            Err(error) if lacks_command(&error, &arguments) => {
+                arguments.insert(1, "template".into())
+            }
+            Err(error) => respell_switch(&error, &mut arguments)
+                .or_else(|| respell_color(&error, &mut arguments))
+                .ok_or(error)?,
+            parsed => return parsed,
+        }
+    }
+}
+
+/// Helm's switches can be written `--include-crds=true` or `=false`, which clap refuses.
+fn respell_switch(error: &clap::Error, arguments: &mut Vec<OsString>) -> Option<()> {
+    let switch = error
+        .get(ContextKind::InvalidArg)
+        .filter(|_| error.kind() == ErrorKind::TooManyValues)?
+        .to_string();
+    let value = error.get(ContextKind::InvalidValue)?.to_string();
+    let at = arguments.iter().position(|argument| *argument == *format!("{switch}={value}"))?;
+    match value.to_lowercase().as_str() {
+        "true" | "t" | "1" => arguments[at] = switch.into(),
+        "false" | "f" | "0" => drop(arguments.remove(at)),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// helm-unittest's `--color` is a switch, where Helm's takes a word.
+fn respell_color(error: &clap::Error, arguments: &mut [OsString]) -> Option<()> {
+    let is_about_color = error.get(ContextKind::InvalidArg)?.to_string().starts_with("--color ");
+    let is_testing = arguments.iter().any(|word| word == "test" || word == "unittest");
+    let switch = arguments.iter_mut().find(|word| *word == "--color")?;
+    (is_about_color && is_testing).then(|| *switch = "--color=always".into())
+}
+
+fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {
+    if !matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument) {
+        return false;
+    }
+    let cli = Cli::command().ignore_errors(true);
+    let mut pairs = arguments.iter().zip(arguments.iter().skip(1));
+    // After a flag, such a word may be its value, as in `render ./chart -n test`.
+    let is_command = |(before, word): (&OsString, _)| {
+        !before.as_encoded_bytes().starts_with(b"-") && cli.find_subcommand(word).is_some()
+    };
+    !pairs.any(is_command)
+        && cli.try_get_matches_from(arguments).is_ok_and(|found| found.subcommand().is_none())
+}

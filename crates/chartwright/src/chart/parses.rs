@@ -1,0 +1,68 @@
+//! The parses of a chart's templates: one for each text, made by whichever thread is first.
+//!
+//! While a large chart is still being read, a second thread starts on the templates read so far.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, OnceLock, Weak};
+
+use chartwright_template::{Result, Template, threads};
+use foldhash::HashMap;
+
+/// Less text than this is parsed in the time that a thread takes to start.
+const WORTH_A_THREAD: usize = 24 << 10;
+
+/// A template's text, and its parse once there is one.
+pub(crate) struct Parse {
+    text: Arc<[u8]>,
+    is_begun: AtomicBool,
+    result: OnceLock<Result<Template>>,
+}
+
+impl Parse {
+    pub fn new(text: Arc<[u8]>) -> Arc<Self> {
+        Arc::new(Self { text, is_begun: false.into(), result: OnceLock::new() })
+    }
+
+    /// Parses the text, or waits for the thread that is at it.
+    pub fn get(&self) -> &Result<Template> {
+        self.result.get_or_init(|| Template::parse(&self.text))
+    }
+
+    /// Parses the text unless another thread has begun to.
+    pub fn prepare(&self) {
+        if self.result.get().is_none() && !self.is_begun.swap(true, Ordering::Relaxed) {
+            self.get();
+        }
+    }
+}
+
+/// The parses of one load. The second thread ends when this is dropped and its queue is empty.
+pub(super) struct Parses {
+    by_text: HashMap<Arc<[u8]>, Arc<Parse>>,
+    queue: Sender<Weak<Parse>>,
+    /// Held here until there is enough text for a thread.
+    unserved: Option<Receiver<Weak<Parse>>>,
+    size: usize,
+}
+
+impl Parses {
+    pub fn new() -> Self {
+        let (queue, receiver) = mpsc::channel();
+        Self { by_text: HashMap::default(), queue, unserved: Some(receiver), size: 0 }
+    }
+
+    pub fn of(&mut self, text: &Arc<[u8]>) -> Arc<Parse> {
+        let parse = self.by_text.entry(text.clone()).or_insert_with(|| {
+            let parse = Parse::new(text.clone());
+            _ = self.queue.send(Arc::downgrade(&parse));
+            self.size += text.len();
+            parse
+        });
+        if let Some(receiver) = self.unserved.take_if(|_| self.size >= WORTH_A_THREAD) {
+            let wanted = receiver.into_iter().filter_map(|parse| parse.upgrade());
+            threads::spawn(|| wanted.for_each(|parse| parse.prepare()));
+        }
+        parse.clone()
+    }
+}
