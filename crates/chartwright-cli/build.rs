@@ -1,40 +1,65 @@
-//! Links a release build for glibc statically, as Helm is linked. Starting is most of the time that
-//! a small chart takes, and loading libraries is most of that.
-//!
-//! Cargo cannot turn on `crt-static` for one binary. So the libraries that rustc names are shadowed
-//! by linker scripts that name their static archives.
+//! Links a release build for glibc so that it starts quickly, since starting is most of the time
+//! that a small chart takes: statically, as Helm is, and with the code of a render in one place.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-const SHADOWED: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
-const SCRIPT: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc.a -l:libgcc_eh.a)\n";
+const HOT_FUNCTIONS: &str = include_str!("hot-functions.txt");
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-env-changed=CHARTWRIGHT_LINK_DYNAMICALLY");
-    let variable = |name| env::var(name).unwrap_or_default();
+    println!("cargo::rerun-if-env-changed=CHARTWRIGHT_PLAIN_LINK");
     let is_wanted = variable("PROFILE") == "release"
-        && variable("CHARTWRIGHT_LINK_DYNAMICALLY").is_empty()
+        && variable("CHARTWRIGHT_PLAIN_LINK").is_empty()
         && variable("TARGET") == variable("HOST")
         && variable("TARGET").ends_with("-linux-gnu")
-        && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
+        && variable("RUSTC_LINKER").is_empty();
     if !is_wanted {
         return Ok(());
     }
     let folder = PathBuf::from(variable("OUT_DIR"));
-    for library in SHADOWED {
-        fs::write(folder.join(format!("lib{library}.so")), SCRIPT)?;
-    }
-    let flags = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
-
-    // Some distributions ship no static glibc.
-    fs::write(folder.join("trial.rs"), "fn main() {}")?;
-    let mut trial = Command::new(variable("RUSTC"));
-    trial.arg("trial.rs").args(flags.iter().map(|flag| format!("-Clink-arg={flag}")));
-    let links = trial.current_dir(&folder).output()?.status.success();
-    if links && Command::new(folder.join("trial")).status().is_ok_and(|ended| ended.success()) {
-        flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+    for flags in [static_glibc(&folder)?, hot_code_together(&folder)?] {
+        // Some distributions ship no static glibc, and some linkers read no scripts.
+        if makes_a_working_program(&folder, &flags)? {
+            flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+        }
     }
     Ok(())
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+/// Cargo cannot turn on `crt-static` for one binary, so each library that rustc names is shadowed
+/// by a linker script that names the static ones.
+fn static_glibc(folder: &Path) -> io::Result<Vec<String>> {
+    for library in ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"] {
+        let script = "GROUP(-l:libc.a -l:libm.a -l:libgcc.a -l:libgcc_eh.a)\n";
+        fs::write(folder.join(format!("lib{library}.so")), script)?;
+    }
+    Ok(vec![format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()])
+}
+
+/// Code that is scattered over the program costs a page fault for each piece.
+fn hot_code_together(folder: &Path) -> io::Result<Vec<String>> {
+    let patterns = HOT_FUNCTIONS.lines().filter(|line| !line.starts_with('#'));
+    let sections: String =
+        patterns.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    let script = folder.join("hot.ld");
+    fs::write(
+        &script,
+        format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;"),
+    )?;
+    Ok(vec![format!("-T{}", script.display())])
+}
+
+fn makes_a_working_program(folder: &Path, flags: &[String]) -> io::Result<bool> {
+    fs::write(folder.join("trial.rs"), "fn main() {}")?;
+    let users_flags = variable("CARGO_ENCODED_RUSTFLAGS");
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.arg("trial.rs").args(users_flags.split_terminator('\x1f'));
+    rustc.args(flags.iter().map(|flag| format!("-Clink-arg={flag}")));
+    let runs = || Command::new(folder.join("trial")).status().is_ok_and(|ended| ended.success());
+    Ok(rustc.current_dir(folder).output()?.status.success() && runs())
 }
