@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chartwright::ReleaseBuilder;
+use chartwright_template::threads;
 
 use crate::blame::{self, Evidence};
 use crate::code::{Code, Severity};
@@ -158,8 +159,10 @@ impl Checker {
     ) -> Report {
         let mut findings = Vec::new();
         let mut contents = Vec::new();
-        for (number, input) in inputs.iter().enumerate() {
-            match Content::read(number, input.text) {
+        let size = inputs.iter().map(|input| input.text.len()).sum();
+        let read = threads::map(inputs.len(), size, |at| Content::read(at, inputs[at].text));
+        for (number, (input, content)) in inputs.iter().zip(read).enumerate() {
+            match content {
                 Ok(content) => contents.push((input.role, content)),
                 Err(error) => findings.push(content::unreadable(number, input.text, &error)),
             }

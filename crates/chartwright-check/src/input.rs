@@ -1,6 +1,6 @@
 //! The texts of one check, and the way from a span in them to a line.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use chartwright_yaml::LineIndex;
 
@@ -21,12 +21,12 @@ pub(crate) struct Input<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub role: Role,
-    lines: OnceCell<LineIndex<'a>>,
+    lines: OnceLock<LineIndex<'a>>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(name: &'a str, text: &'a str, role: Role) -> Input<'a> {
-        Input { name, text, role, lines: OnceCell::new() }
+        Input { name, text, role, lines: OnceLock::new() }
     }
 
     /// The place of a span in this text itself.

@@ -3,7 +3,10 @@
 
 use std::collections::HashSet;
 
+use chartwright_template::threads;
+
 use crate::code::Code;
+use crate::field::Field;
 use crate::finding::{Culprit, Finding};
 use crate::object::Object;
 use crate::schema::{Catalog, Type};
@@ -15,8 +18,13 @@ pub(crate) fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<
     let mut findings = Vec::new();
     let mut noted = HashSet::new();
     let mut custom = custom::Validator::default();
-    for object in objects {
-        for finding in one_object(object, catalog, &mut custom) {
+    let size = objects.iter().map(|object| object.root.span()).map(|it| it.end - it.start).sum();
+    let verdicts = threads::map(objects.len(), size, |at| one_object(&objects[at], catalog));
+    for (object, (mut faults, crd_schema)) in objects.iter().zip(verdicts) {
+        if let Some(schema) = crd_schema {
+            faults.extend(custom.faults(object.root, schema, catalog.minor));
+        }
+        for finding in faults {
             // What was not checked is said once for a kind.
             let is_note = matches!(finding.code, Code::MissingCrd | Code::UncheckedRule);
             if !is_note || noted.insert(finding.message.clone()) {
@@ -27,34 +35,32 @@ pub(crate) fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<
     findings
 }
 
-fn one_object<'a>(
-    object: &Object<'a>,
-    catalog: &Catalog<'a>,
-    custom: &mut custom::Validator<'a>,
-) -> Vec<Finding> {
+/// The object's faults and, for a custom resource that decodes, the schema that it has yet to meet.
+fn one_object<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> (Vec<Finding>, Option<Field<'a>>) {
     let mut repeats: Vec<_> = object.root.content().repeated_keys(object.root).collect();
     let repeats_key = |key| repeats.iter().position(|repeat| repeat.field.as_deref() == Some(key));
     if let (Some(kind), Some(_)) = (repeats_key("kind"), repeats_key("metadata")) {
         let first = repeats_key("apiVersion").unwrap_or(kind).min(kind);
-        return vec![repeats.swap_remove(first).help("put a line with `---` between two objects")];
+        let help = "put a line with `---` between two objects";
+        return (vec![repeats.swap_remove(first).help(help)], None);
     }
     let definition =
         match missing_type(object).map_or_else(|| catalog.define(object), |it| Err(Box::new(it))) {
             Ok(definition) => definition,
-            Err(finding) => return [*finding].into_iter().chain(repeats).collect(),
+            Err(finding) => return ([*finding].into_iter().chain(repeats).collect(), None),
         };
 
     // Rules would only report the consequences of what does not decode.
     let faults = decode::faults(object.root, definition.root);
     if !faults.is_empty() {
-        return causes(repeats, faults);
+        return (causes(repeats, faults), None);
     }
     let mut findings = repeats;
     findings.extend(rules::faults(object, definition, catalog.minor));
-    if let Type::CustomResource { schema, .. } = definition.root {
-        findings.extend(custom.faults(object.root, schema, catalog.minor));
+    match definition.root {
+        Type::CustomResource { schema, .. } => (findings, Some(schema)),
+        _ => (findings, None),
     }
-    findings
 }
 
 /// A block at the wrong depth can both repeat keys and bring unknown ones. The earlier is the cause.

@@ -1,7 +1,33 @@
-//! Threads for work that is over in milliseconds. If none can be had, the work is not done, so the
-//! caller must be ready to do all of it itself.
+//! Threads for work that is over in milliseconds. One that cannot be had is done without, so a
+//! caller must be ready to do all the work itself.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, Builder, Scope};
+
+/// Less YAML than this is read in about the time that a thread takes to start and to end.
+const WORTH_A_THREAD: usize = 256 << 10;
+
+/// `work` for each index below `count`, on two threads if together they read many `bytes`.
+pub fn map<T: Send + Sync>(count: usize, bytes: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    if count < 2 || bytes < WORTH_A_THREAD {
+        return (0..count).map(work).collect();
+    }
+    let (next, results) =
+        (AtomicUsize::new(0), Vec::from_iter((0..count).map(|_| OnceLock::new())));
+    let serve = || {
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(result) = results.get(index)
+        {
+            result.get_or_init(|| work(index));
+        }
+    };
+    thread::scope(|scope| {
+        spawn_scoped(scope, serve);
+        serve();
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
+}
 
 /// Starts `work` on another core.
 pub fn spawn(work: impl FnOnce() + Send + 'static) {
@@ -37,4 +63,9 @@ fn elsewhere(work: impl FnOnce() + Send) -> impl FnOnce() + Send {
 #[cfg(not(target_os = "linux"))]
 fn elsewhere(work: impl FnOnce() + Send) -> impl FnOnce() + Send {
     work
+}
+
+#[test]
+fn shared_work_keeps_its_order() {
+    assert_eq!(map(1000, WORTH_A_THREAD, |index| index), Vec::from_iter(0..1000));
 }

@@ -9,6 +9,8 @@ mod split;
 use std::fmt;
 use std::sync::Arc;
 
+use chartwright_template::threads;
+
 pub use hook::{Hook, HookEvent};
 pub use manifest::Manifest;
 pub use output::Output;
@@ -45,11 +47,18 @@ impl Release {
         sources: Sources,
     ) -> Result<Self> {
         let helm = settings.host.helm;
+        let read = |index: usize| -> Result<Vec<_>> {
+            let file = &files[index];
+            let ranges =
+                if file.is_notes() { vec![] } else { split::documents(file.bytes(), helm) };
+            let read =
+                |range| Manifest::read(file, index, range, &settings.host.limits).transpose();
+            ranges.into_iter().filter_map(read).collect()
+        };
+        let size = files.iter().map(|file| file.bytes().len()).sum();
         let mut manifests = Vec::new();
-        for (index, file) in files.iter().enumerate().filter(|(_, file)| !file.is_notes()) {
-            for range in split::documents(file.bytes(), helm) {
-                manifests.extend(Manifest::read(file, index, range, &settings.host.limits)?);
-            }
+        for of_file in threads::map(files.len(), size, read) {
+            manifests.extend(of_file?);
         }
         order::sort(&mut manifests, helm);
         Ok(Self {
