@@ -172,7 +172,8 @@ impl Args {
 
 impl CoverageFlags {
     fn deliver(&self, coverage: &Coverage) -> Result<()> {
-        let formats: [(_, fn(&Coverage) -> String); 3] = [
+        type Format = fn(&Coverage) -> String;
+        let formats: [(_, Format); 3] = [
             (&self.html, Coverage::to_html),
             (&self.lcov, Coverage::to_lcov),
             (&self.cobertura, Coverage::to_cobertura),

@@ -7,6 +7,7 @@ use chartwright::{HelmVersion, Limits, Values};
 use super::comma_list::CommaList;
 
 // The flags that give values. They apply in this order, wherever they stand.
+#[allow(rustdoc::broken_intra_doc_links, reason = "the comments are help, with brackets in it")]
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Values (applied in this order)")]
 pub struct ValuesFlags {

@@ -147,7 +147,8 @@ fn only_outdated_archives_are_deleted_and_damaged_ones_are_replaced() {
 #[test]
 fn a_failure_changes_nothing() {
     let good = Server::start(repository);
-    let faults: [(fn(Reply) -> Reply, _); 4] = [
+    type Spoil = fn(Reply) -> Reply;
+    let faults: [(Spoil, _); 4] = [
         (Reply::cut_in_half, ErrorKind::Network),
         (|_| Reply::ok(package("db", "6.6.6")), ErrorKind::DigestMismatch),
         (|_| Reply::status(401), ErrorKind::Unauthorized),

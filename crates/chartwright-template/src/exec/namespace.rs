@@ -84,8 +84,11 @@ impl<'a> Namespace<'a> {
         for (name, previous) in hidden.0.into_iter().rev() {
             match previous {
                 Some(definition) => drop(self.define(definition, false)),
-                // Names go in the reverse of the order in which they came, so this one is last.
-                None => drop((self.places.remove(name), self.entries.pop())),
+                None => {
+                    // Names go in the reverse of the order in which they came, so this one is last.
+                    self.places.remove(name);
+                    self.entries.pop();
+                }
             }
         }
     }

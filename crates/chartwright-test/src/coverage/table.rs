@@ -44,7 +44,7 @@ fn write_ratio(f: &mut Formatter<'_>, ratio: Ratio) -> fmt::Result {
 fn write_gaps(f: &mut Formatter<'_>, gaps: &[String]) -> fmt::Result {
     match gaps.len() {
         0 => Ok(()),
-        ..=MOST_GAPS => write!(f, "  {}", gaps.join(", ")),
+        1..=MOST_GAPS => write!(f, "  {}", gaps.join(", ")),
         all => write!(f, "  {} and {} more", gaps[..MOST_GAPS].join(", "), all - MOST_GAPS),
     }
 }

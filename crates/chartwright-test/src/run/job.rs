@@ -90,9 +90,10 @@ impl Runner<'_> {
             kube_version: &kube_version,
         };
         // What a post-renderer wrote cannot be followed back to a template.
-        let trace = |mismatches: Vec<&mut Mismatch>| match test.setup.post_renderer {
-            None => blame::trace(&release, mismatches),
-            Some(_) => {}
+        let trace = |mismatches: Vec<&mut Mismatch>| {
+            if test.setup.post_renderer.is_none() {
+                blame::trace(&release, mismatches);
+            }
         };
         let is_manifest = matches!(test.subject, Subject::Templates(_));
         if let Some(mut fault) =
