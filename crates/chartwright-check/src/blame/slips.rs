@@ -40,7 +40,11 @@ impl Mended {
             let after =
                 may_explain(repair, finding, start, &traced).then(|| trials.of_text(text))??;
             let is_expected = is_expected(repair, finding);
-            is_cure(finding, &before, &after).then_some((after.weight, !is_expected, after.all))
+            let goes_home = finding.culprit == Culprit::Misplaced { columns: repair.shift };
+            // The values under an unknown key are first read once it stands where it belongs.
+            let uncovers = goes_home && !after.has(finding) && after.adds_only_values_to(&before);
+            let mends = uncovers || is_cure(finding, &before, &after);
+            mends.then_some((after.weight, !is_expected, after.all))
         };
         let suspects = suspects(finding, span, &traced);
         let (repair, (_, _, left)) =

@@ -85,6 +85,13 @@ impl Faults {
     pub fn adds_to(&self, earlier: &Faults, last_stage: usize) -> bool {
         self.all.iter().any(|it| stage(it.0) <= last_stage && !earlier.all.contains(it))
     }
+
+    /// Whether every fault that is not among the `earlier` ones is a value that does not decode.
+    pub fn adds_only_values_to(&self, earlier: &Faults) -> bool {
+        let mut added = self.all.iter().filter(|it| !earlier.all.contains(it));
+        added
+            .all(|it| matches!(it.0, Code::WrongType | Code::InvalidQuantity | Code::InvalidBase64))
+    }
 }
 
 impl Fault {
