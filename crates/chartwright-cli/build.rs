@@ -18,8 +18,10 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let folder = PathBuf::from(variable("OUT_DIR"));
-    for flags in [static_glibc(&folder)?, hot_code_together(&folder)?] {
-        // Some distributions ship no static glibc, and some linkers read no scripts.
+    // Written this way the file is cached in large pages, and starts as quickly as a copy of it.
+    let mapped_output = vec!["-Wl,--mmap-output-file".into()];
+    for flags in [static_glibc(&folder)?, hot_code_together(&folder)?, mapped_output] {
+        // Some distributions ship no static glibc, and linkers differ.
         if makes_a_working_program(&folder, &flags)? {
             flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
         }

@@ -112,10 +112,10 @@ impl Checker {
             .iter()
             .map(|file| {
                 let source = release.sources().get(file.source_number());
-                (
-                    source.map_or(file.name(), |source| source.path()),
-                    String::from_utf8_lossy(file.bytes()),
-                )
+                // The lossy conversion alone is many times slower, and CRDs run to megabytes.
+                let lossy = |_| String::from_utf8_lossy(file.bytes());
+                let text = str::from_utf8(file.bytes()).map_or_else(lossy, Into::into);
+                (source.map_or(file.name(), |source| source.path()), text)
             })
             .collect();
         let manifests = release.manifests().iter().map(|manifest| {

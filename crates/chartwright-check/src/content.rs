@@ -16,6 +16,8 @@ use crate::object::Object;
 const DEEPEST_NESTING: usize = 200;
 /// A map with more entries gets an index, so that looking up each of its keys is not quadratic.
 const LARGEST_SCANNED_MAP: usize = 64;
+/// About what a large manifest has.
+const BYTES_PER_NODE: usize = 64;
 
 #[derive(Debug)]
 pub(crate) enum Value<'a> {
@@ -67,7 +69,7 @@ impl<'a> Content<'a> {
         let mut content = Content {
             input,
             text,
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(text.len() / BYTES_PER_NODE),
             sorted: HashMap::new(),
             roots: Vec::new(),
             repeats: Vec::new(),

@@ -79,6 +79,11 @@ impl<'a> Evidence<'a> {
         files.ok()?.iter().map(outline).eq(wanted.map(outline)).then_some(trace)
     }
 
+    /// Whether a template wrote this, which is not so in the files of `crds/`.
+    pub fn is_rendered(&self, span: Span) -> bool {
+        span.input < self.release.manifests().len()
+    }
+
     /// The manifest that holds a span.
     pub fn traced(&self, span: Span) -> Option<Traced<'_>> {
         let manifest = self.release.manifests().get(span.input)?;

@@ -24,7 +24,7 @@ static TABLE: &[u8] = include_bytes!("table.bin");
 const RESOURCES: usize = 12;
 
 fn word(offset: usize) -> u32 {
-    u32::from_le_bytes([TABLE[offset], TABLE[offset + 1], TABLE[offset + 2], TABLE[offset + 3]])
+    TABLE[offset..].first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes))
 }
 
 /// Where the section after the first `sections` starts.
@@ -159,10 +159,12 @@ impl Shape {
     }
 
     pub fn member(self, key: &str) -> Option<Shape> {
-        let mut members = self.members_of_any_version();
-        members
-            .find(|(name, _, minors)| name.is(key) && minors.contains(self.minor))
-            .map(|found| found.1)
+        let [_, first, end, _] = self.record();
+        let section = section_after(2);
+        let named = (first..end).filter(|&at| Name(word(section + 12 * at as usize)).is(key));
+        let mut members = named.map(|at| record(section, at));
+        let [_, index, _] = members.find(|&[_, _, minors]| Minors(minors).contains(self.minor))?;
+        Some(Shape { index, ..self })
     }
 
     pub fn members(self) -> impl Iterator<Item = (&'static str, Shape)> {

@@ -31,6 +31,7 @@ pub(crate) fn in_objects<'a>(
 ) {
     let mut traps = identities::repeated(objects, namespace);
     for object in objects {
+        let evidence = evidence.filter(|it| it.is_rendered(object.root.span()));
         let found = descendants(object.root).filter_map(|field| {
             boolean_keys::in_manifest(field).or_else(|| printing::fault(field, evidence?))
         });

@@ -47,6 +47,7 @@ pub(super) fn read(
     };
     walk.read_rules()?;
     walk.visit_folder(root, "", 0)?;
+    walk.files.reverse();
     Ok(walk.files)
 }
 
@@ -67,7 +68,8 @@ impl Walk<'_> {
             return Err(self.refuse(name, "is nested too deeply"));
         }
         let entries = sorted_entries(folder).map_err(|cause| self.unreadable(name, &cause))?;
-        for (base, kind) in entries {
+        // Backwards, so that templates/ is being parsed while crds/ and charts/ are read.
+        for (base, kind) in entries.into_iter().rev() {
             let name = format!("{name}{}", base.to_string_lossy());
             self.visit(&folder.join(base), name, kind, depth)?;
         }

@@ -97,7 +97,8 @@ impl Manifest {
     /// The YAML.
     pub fn text(&self) -> &str {
         // Only what the YAML reader leaves unread, after a `...`, can be anything but UTF-8.
-        self.bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid())
+        let valid_start = |_| self.bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        str::from_utf8(self.bytes()).unwrap_or_else(valid_start)
     }
 
     /// Reads the YAML into any type, as the API server would: `yes` is a boolean, and `0644` octal.

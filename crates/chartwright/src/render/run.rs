@@ -141,7 +141,7 @@ fn execute<'a>(
     planned: &[Planned<'a>],
     tracer: &mut impl Tracer<'a>,
 ) -> Result<Vec<Value<'a>>, (chartwright_template::Error, &'a str)> {
-    // The loader's second thread goes through the files by name, and this order is against that.
+    // First what the loader's thread has not begun, so that this one does not wait for it.
     planned.iter().for_each(|it| it.file.parsed.prepare());
     let mut engine = Engine::new(cx, tracer);
     for &Planned { name, file, text, .. } in planned {
