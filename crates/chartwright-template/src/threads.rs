@@ -1,6 +1,7 @@
 //! Threads for work that is over in milliseconds. One that cannot be had is done without, so a
 //! caller must be ready to do all the work itself.
 
+use std::num::NonZero;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, Builder, Scope};
@@ -8,25 +9,43 @@ use std::thread::{self, Builder, Scope};
 /// Less YAML than this is read in about the time that a thread takes to start and to end.
 const WORTH_A_THREAD: usize = 256 << 10;
 
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
 /// `work` for each index below `count`, on two threads if together they read many `bytes`.
 pub fn map<T: Send + Sync>(count: usize, bytes: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    if count < 2 || bytes < WORTH_A_THREAD {
+    if bytes < WORTH_A_THREAD {
         return (0..count).map(work).collect();
     }
-    let (next, results) =
-        (AtomicUsize::new(0), Vec::from_iter((0..count).map(|_| OnceLock::new())));
+    map_until(2, count, work, |_| false)
+}
+
+/// `work` for each index below `count`, up to and including the first whose result `is_last`.
+/// It is shared among at most `threads`, of which the caller's is one.
+pub fn map_until<T: Send + Sync>(
+    threads: usize,
+    count: usize,
+    work: impl Fn(usize) -> T + Sync,
+    is_last: impl Fn(&T) -> bool + Sync,
+) -> Vec<T> {
+    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
+    let results = Vec::from_iter((0..count).map(|_| OnceLock::new()));
     let serve = || {
         while let index = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(result) = results.get(index)
+            && index < end.load(Ordering::Relaxed)
         {
-            result.get_or_init(|| work(index));
+            if is_last(results[index].get_or_init(|| work(index))) {
+                end.fetch_min(index + 1, Ordering::Relaxed);
+            }
         }
     };
     thread::scope(|scope| {
-        spawn_scoped(scope, serve);
+        (1..threads.min(count)).for_each(|_| spawn_scoped(scope, serve));
         serve();
     });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
+    results.into_iter().take(end.into_inner()).filter_map(OnceLock::into_inner).collect()
 }
 
 /// Starts `work` on another core.
@@ -68,4 +87,6 @@ fn elsewhere(work: impl FnOnce() + Send) -> impl FnOnce() + Send {
 #[test]
 fn shared_work_keeps_its_order() {
     assert_eq!(map(1000, WORTH_A_THREAD, |index| index), Vec::from_iter(0..1000));
+    let until_first = map_until(4, 1000, |index| index, |index| index % 100 == 99);
+    assert_eq!(until_first, Vec::from_iter(0..100));
 }

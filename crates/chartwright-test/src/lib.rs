@@ -39,7 +39,6 @@ mod markup;
 mod mismatch;
 mod options;
 mod output;
-mod parallel;
 mod path;
 mod rendered;
 mod report;

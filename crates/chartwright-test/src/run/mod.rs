@@ -10,13 +10,13 @@ use std::path::Path;
 use std::time::Instant;
 
 use chartwright::Chart;
+use chartwright_template::threads;
 
 use self::job::{Finished, Runner};
 use self::snapshots::SnapshotFiles;
 use crate::Options;
 use crate::coverage::Tally;
 use crate::error::Result;
-use crate::parallel;
 use crate::report::{ChartReport, SuiteReport};
 use crate::suite::{self, Job, Suite};
 
@@ -58,7 +58,9 @@ fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Option
         options,
         coverage: options.coverage.then(|| Tally::new(options.release(chart, "RELEASE-NAME"))),
     };
-    let run = |task: &Task<'_>| {
+    let tasks = tasks(&suites);
+    let run = |index: usize| {
+        let task = &tasks[index];
         let suite = &suites[task.suite];
         let finished = task.job.map(|(position, job)| {
             let stored = snapshots.entries(suite, job);
@@ -70,7 +72,7 @@ fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Option
         options.fail_fast && finished.as_ref().is_none_or(Finished::is_failure)
     };
     let mut finished: Vec<Vec<Finished>> = Vec::new();
-    for (suite, job) in parallel::map_until(&tasks(&suites), run, stops_run) {
+    for (suite, job) in threads::map_until(threads::cores(), tasks.len(), run, stops_run) {
         finished.resize_with(suite + 1, Vec::new);
         finished[suite].extend(job);
     }

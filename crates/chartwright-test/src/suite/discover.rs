@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use chartwright::{Chart, Values};
+use chartwright_template::threads;
 
 use super::read::Reader;
 use super::setup::values_file;
 use super::{Scope, Suite, templated};
 use crate::error::{Error, Result};
-use crate::{Options, family, files, parallel};
+use crate::{Options, family, files};
 
 /// Every suite in the order of the report, and the chart with those subcharts that have suites.
 ///
@@ -47,11 +48,12 @@ fn suites_in(folder: &Path, scope: Scope, options: &Options) -> Result<Vec<Suite
     let files = matching_any(folder, options.files.iter().filter(applies))?;
     let reader =
         Reader { extra_values: extra_values(&scope, options)?, scope, strict: options.strict };
-    let read = |file: &PathBuf| match files::read(file) {
-        Ok(text) => reader.suites(file, &text, false),
-        Err(error) => vec![Suite::unreadable(file, error)],
+    let read = |index: usize| match files::read(&files[index]) {
+        Ok(text) => reader.suites(&files[index], &text, false),
+        Err(error) => vec![Suite::unreadable(&files[index], error)],
     };
-    let mut suites: Vec<_> = parallel::map(&files, read).into_iter().flatten().collect();
+    let by_file = threads::map_until(threads::cores(), files.len(), read, |_| false);
+    let mut suites: Vec<_> = by_file.into_iter().flatten().collect();
     let suite_chart = options.suite_chart.as_ref().map(|path| folder.join(path));
     if let Some(path) = suite_chart.filter(|path| path.exists()) {
         suites.extend(templated::suites(&path, &reader, options)?);
