@@ -1,12 +1,17 @@
 //! From a byte of the output back to the lines that wrote it.
 
 use chartwright::trace::{HopKind, Trace};
-use chartwright::{Location, Origin, ReleaseBuilder, RenderedFile, SourceKind};
+use chartwright::{Location, Origin, ReleaseBuilder, RenderedFile, SourceKind, Sources};
 
 use crate::mismatch::Mismatch;
+use crate::suite::Source;
 
 /// Renders `release` again with tracing, and gives each mismatch that has an offset its origin.
-pub(crate) fn trace(release: &ReleaseBuilder, mut mismatches: Vec<&mut Mismatch>) {
+pub(crate) fn trace(
+    release: &ReleaseBuilder,
+    suite: Option<&Source>,
+    mut mismatches: Vec<&mut Mismatch>,
+) {
     mismatches.retain(|mismatch| mismatch.offset.is_some());
     if mismatches.is_empty() {
         return;
@@ -15,13 +20,18 @@ pub(crate) fn trace(release: &ReleaseBuilder, mut mismatches: Vec<&mut Mismatch>
     for mismatch in mismatches {
         let is_subject = |file: &&RenderedFile| Some(file.name()) == mismatch.template.as_deref();
         if let Some((file, offset)) = trace.files().find(is_subject).zip(mismatch.offset) {
-            mismatch.origin = origin(&trace, file, offset);
+            mismatch.origin = origin(&trace, suite, file, offset);
         }
     }
 }
 
 /// The template lines, the innermost first, and then the place of the value that they printed.
-fn origin(trace: &Trace, file: &RenderedFile, offset: usize) -> Vec<String> {
+fn origin(
+    trace: &Trace,
+    suite: Option<&Source>,
+    file: &RenderedFile,
+    offset: usize,
+) -> Vec<String> {
     // A quote is often the template's, and what follows it a value's.
     let offset = offset + usize::from(matches!(file.bytes().get(offset), Some(b'"' | b'\'')));
     let mut stretches = trace.stretches(file, offset..offset + 1);
@@ -44,7 +54,16 @@ fn origin(trace: &Trace, file: &RenderedFile, offset: usize) -> Vec<String> {
     let mut lines: Vec<_> = located.map(quote).collect();
     lines.dedup();
     // A line of values is not quoted: it may hold a secret beside the value in question.
-    let value = sources.locate(stretch.origin()).filter(|_| is_value);
-    lines.extend(value.map(|place| format!("with the value at {}:{}", place.file, place.line)));
+    let value = is_value.then(|| place_of(stretch.origin(), sources, suite)).flatten();
+    lines.extend(value.map(|place| format!("with the value at {place}")));
     lines
+}
+
+/// As `file:line`. A suite finds its own lines without counting them again for each job.
+fn place_of(value: Origin, sources: &Sources, suite: Option<&Source>) -> Option<String> {
+    let text = sources.get(value.source)?.text();
+    match suite.filter(|suite| std::ptr::eq(suite.text.as_bytes(), text)) {
+        Some(suite) => Some(suite.place(value.offset as usize)),
+        None => sources.locate(value).map(|place| format!("{}:{}", place.file, place.line)),
+    }
 }

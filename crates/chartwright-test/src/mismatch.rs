@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use chartwright_yaml::Tree;
 
-use crate::path::Path;
+use crate::path::JsonPath;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mismatch {
@@ -62,7 +62,7 @@ impl Mismatch {
         self
     }
 
-    pub fn at_path(mut self, path: &Path) -> Self {
+    pub fn at_path(mut self, path: &JsonPath) -> Self {
         self.path = Some(path.to_string()).filter(|path| !path.is_empty());
         self
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chartwright::{Chart, HelmVersion, Loader, ReleaseBuilder};
+use chartwright::{Cancellation, Chart, HelmVersion, Loader, ReleaseBuilder};
 use chartwright_check::Adjustment;
 
 /// The settings of [`run_suites`](crate::run_suites). The defaults are those of helm-unittest.
@@ -35,6 +35,8 @@ pub struct Options {
     pub loader: Loader,
     /// Settings that every render starts from, such as its limits.
     pub adjustment: Adjustment,
+    /// Ends every render and every post-renderer.
+    pub cancellation: Cancellation,
 }
 
 impl Default for Options {
@@ -53,6 +55,7 @@ impl Default for Options {
             helm_version: HelmVersion::V3,
             loader: Loader::new(),
             adjustment: Adjustment::default(),
+            cancellation: Cancellation::new(),
         }
     }
 }
@@ -60,7 +63,7 @@ impl Default for Options {
 impl Options {
     pub(crate) fn release(&self, chart: &Chart, name: &str) -> ReleaseBuilder {
         self.adjustment
-            .apply(chart.release(name))
+            .apply(chart.release(name).cancellation(self.cancellation.clone()))
             .helm_version(self.helm_version)
             .skip_schema_validation(self.skip_schema_validation)
     }

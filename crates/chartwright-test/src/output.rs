@@ -7,6 +7,7 @@ use chartwright_yaml::{Dialect, Document, Kind, Tree, TreeMap};
 
 use crate::assertion::RenderError;
 use crate::mismatch::Mismatch;
+use crate::suite::Setup;
 use crate::yaml;
 
 /// The text of each file, by a name such as `shop/templates/service.yaml`.
@@ -20,7 +21,7 @@ pub(crate) struct Output<'o> {
     /// Whether there is one stream in place of the templates, so that their names mean nothing.
     pub is_merged: bool,
     pub chart: &'o Chart,
-    pub namespace: &'o str,
+    pub setup: &'o Setup,
     pub kube_version: &'o KubeVersion,
 }
 

@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::assertion::{DocumentCheck, ValueTest, read_cluster};
 use crate::mismatch::Mismatch;
+use crate::path::JsonPath;
 use crate::{blame, files, yaml};
 
 /// Set to anything but an empty string, it makes [`assert_golden`] write its file.
@@ -160,7 +161,7 @@ impl<'r> Object<'r> {
         let check = DocumentCheck::Value { path: parse(path), decode_base64: false, test };
         let mut mismatches = self.judge(&check, self.document().root(), negated);
         if !mismatches.is_empty() {
-            blame::trace(self.settings, mismatches.iter_mut().collect());
+            blame::trace(self.settings, None, mismatches.iter_mut().collect());
             let reports: String = mismatches.iter().map(Mismatch::to_string).collect();
             panic!("assertion failed for {self:?}\n{reports}");
         }
@@ -189,8 +190,8 @@ impl fmt::Debug for Object<'_> {
 }
 
 #[track_caller]
-fn parse(path: &str) -> crate::path::Path {
-    or_panic(crate::path::Path::parse(path))
+fn parse(path: &str) -> JsonPath {
+    or_panic(JsonPath::parse(path))
 }
 
 #[track_caller]

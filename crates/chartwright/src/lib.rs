@@ -39,6 +39,7 @@ mod release;
 mod render;
 mod schema;
 mod source;
+mod subprocess;
 pub mod trace;
 mod values;
 
@@ -59,4 +60,5 @@ pub use {
     atomic_file::write_file,
     chartwright_template::semver,
     render::{WatchedRender, check_release_name, name_from_template},
+    subprocess::pipe_through,
 };

@@ -1,6 +1,5 @@
 //! `isValid` and `fitsCluster`: what Kubernetes would make of the objects.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -30,7 +29,8 @@ impl ClusterCheck {
         for name in parameters.list("crds", Ok)? {
             let file = name.source.neighbour(name.text()?);
             let text = files::read(&file).map_err(|error| name.error(error))?;
-            checker = checker.crds(file.to_string_lossy(), String::from_utf8_lossy(&text));
+            // PowerShell's `>` writes UTF-16, which this reads too.
+            checker = checker.crds(file.to_string_lossy(), encoding_rs::UTF_8.decode(&text).0);
         }
         let code = |field: Field<'_>| field.text()?.parse().map_err(|why| field.error(why));
         Ok(Self {
@@ -92,16 +92,31 @@ impl ClusterCheck {
     }
 
     fn findings(&self, output: &Output<'_>) -> Vec<Diagnostic> {
-        let version = output.kube_version;
+        let (version, placeholders) = (output.kube_version, output.setup.placeholders());
+        let installable = |text: &[u8]| with_lower_case(&placeholders, text);
         let checker = with_crds(Checker::clone(&self.checker), output.chart)
             .kube_version(version.major(), version.minor())
-            .namespace(output.namespace);
+            .namespace(installable(output.setup.namespace().as_bytes()));
         let manifests = output.files.iter().filter(|file| !output::is_raw(file.name));
-        let texts: Vec<(_, Cow<'_, str>)> =
-            manifests.map(|file| (file.name, String::from_utf8_lossy(file.text))).collect();
-        let report = checker.manifests(texts.iter().map(|(name, text)| (*name, &**text)));
+        let texts: Vec<_> = manifests.map(|file| (file.name, installable(file.text))).collect();
+        let report = checker.manifests(texts.iter().map(|(name, text)| (*name, text.as_str())));
         report.diagnostics().to_vec()
     }
+}
+
+/// Kubernetes refuses `RELEASE-NAME` and `NAMESPACE` for their capitals, which are not the chart's
+/// fault. Every byte keeps its offset.
+fn with_lower_case(placeholders: &[&str], text: &[u8]) -> String {
+    let original = String::from_utf8_lossy(text);
+    let mut text = original.to_string();
+    for (start, word) in placeholders.iter().flat_map(|word| original.match_indices(word)) {
+        let end = start + word.len();
+        // `POD_NAMESPACE` is the chart's own word.
+        if !original[..start].ends_with('_') && !original[end..].starts_with('_') {
+            text[start..end].make_ascii_lowercase();
+        }
+    }
+    text
 }
 
 /// The preset of this name, or else the file that `locate` makes of it.

@@ -5,15 +5,15 @@ use chartwright_yaml::{Kind, Node, Tree};
 
 use super::value::ValueTest;
 use crate::mismatch::Mismatch;
-use crate::path::{Found, Path};
+use crate::path::{Found, JsonPath};
 use crate::yaml;
 
 #[derive(Debug)]
 pub(crate) enum DocumentCheck {
     /// Every result of a path passes a test.
-    Value { path: Path, decode_base64: bool, test: ValueTest },
+    Value { path: JsonPath, decode_base64: bool, test: ValueTest },
     /// Several paths lead to lists of one length.
-    SameLength { paths: Vec<Path>, count: Option<usize> },
+    SameLength { paths: Vec<JsonPath>, count: Option<usize> },
 }
 
 impl DocumentCheck {
@@ -84,7 +84,7 @@ fn value(node: Node<'_>, decode_base64: bool) -> Option<Tree> {
 
 /// Judges every result of `path`. A path without any fails, unless `may_be_missing`.
 pub(super) fn each_result<'d>(
-    path: &Path,
+    path: &JsonPath,
     root: Node<'d>,
     may_be_missing: bool,
     judge: impl FnMut(Found<'d>) -> Option<Mismatch>,
@@ -98,7 +98,7 @@ pub(super) fn each_result<'d>(
     mismatches.into_iter().map(at_path).collect()
 }
 
-fn missing(path: &Path, root: Node<'_>) -> Mismatch {
+fn missing(path: &JsonPath, root: Node<'_>) -> Mismatch {
     let nearest = path.nearest(root);
     let subject = match nearest.key.and_then(Node::text) {
         Some(key) => format!("`{key}`"),
@@ -118,7 +118,7 @@ fn missing(path: &Path, root: Node<'_>) -> Mismatch {
 }
 
 fn same_length(
-    paths: &[Path],
+    paths: &[JsonPath],
     count: Option<usize>,
     root: Node<'_>,
     negated: bool,

@@ -10,7 +10,7 @@ use super::snapshot::SnapshotCheck;
 use super::value::ValueTest;
 use super::{Assertion, Check, Selection, TemplateCheck};
 use crate::error::Result;
-use crate::path::Path;
+use crate::path::JsonPath;
 use crate::suite::{Field, Fields, Scope, suggestion};
 use crate::yaml;
 
@@ -104,7 +104,7 @@ fn at_path(parameters: &Fields<'_>, test: ValueTest) -> Result<Check> {
     })
 }
 
-fn path(parameters: &Fields<'_>) -> Result<Path> {
+fn path(parameters: &Fields<'_>) -> Result<JsonPath> {
     Ok(parameters.optional("path", Field::path)?.unwrap_or_default())
 }
 
@@ -161,7 +161,7 @@ fn length(parameters: &Fields<'_>) -> Result<Check> {
 
 fn top_level_is(parameters: &Fields<'_>, key: &str) -> Result<Check> {
     each_document(DocumentCheck::Value {
-        path: Path::top_level(key),
+        path: JsonPath::top_level(key),
         decode_base64: false,
         test: ValueTest::Equal(yaml::string(parameters.required("of")?.text()?)),
     })

@@ -8,7 +8,7 @@ use chartwright_yaml::{Node, Tree};
 use crate::error::Result;
 use crate::mismatch::Mismatch;
 use crate::output::{File, Output};
-use crate::path::Path;
+use crate::path::JsonPath;
 use crate::suite::{Field, Fields, Scope, TemplateName, suggestion};
 use crate::{family, yaml};
 
@@ -24,7 +24,7 @@ pub(crate) struct Selection {
 
 #[derive(Debug)]
 struct Selector {
-    path: Path,
+    path: JsonPath,
     value: Option<Tree>,
     match_many: bool,
     skip_empty_templates: bool,

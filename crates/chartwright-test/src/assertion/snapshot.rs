@@ -7,7 +7,7 @@ use super::document::{each_result, first_difference};
 use super::select::Selected;
 use super::value::normalised;
 use crate::mismatch::Mismatch;
-use crate::path::{Found, Path};
+use crate::path::{Found, JsonPath};
 use crate::snapshot::Recorder;
 use crate::yaml;
 
@@ -15,7 +15,7 @@ use crate::yaml;
 pub(super) enum SnapshotCheck {
     Raw,
     Value {
-        path: Path,
+        path: JsonPath,
         /// Patterns, and whether each must match. With any, the stored text is not compared.
         patterns: Vec<(Regex, bool)>,
     },
@@ -39,7 +39,7 @@ impl SnapshotCheck {
                 }
                 snapshots.record(&actual);
                 let mismatch = test_patterns(patterns, &actual, negated);
-                snapshots.counts.add(mismatch.is_none());
+                snapshots.counts.count(mismatch.is_none());
                 mismatch.map(|mismatch| mismatch.at_offset(found.offset()))
             })
         })
@@ -69,7 +69,7 @@ fn compare(actual: &str, snapshots: &mut Recorder<'_>, negated: bool) -> Option<
         None if negated => Some(Mismatch::expecting("to match the snapshot", true)),
         _ => None,
     };
-    snapshots.counts.add(mismatch.is_none());
+    snapshots.counts.count(mismatch.is_none());
     mismatch.map(|mismatch| mismatch.actual(actual))
 }
 

@@ -13,7 +13,7 @@ use self::search::Search;
 
 /// A parsed path. The empty one is the whole document.
 #[derive(Debug, Default)]
-pub(crate) struct Path {
+pub(crate) struct JsonPath {
     text: String,
     steps: Vec<Step>,
 }
@@ -69,7 +69,7 @@ impl<'d> Found<'d> {
     }
 }
 
-impl Path {
+impl JsonPath {
     pub fn parse(text: &str) -> Result<Self, String> {
         let steps = parse::steps(text).map_err(|why| format!("`{text}` is not a path: {why}"))?;
         Ok(Self { text: text.to_owned(), steps })
@@ -93,7 +93,7 @@ impl Path {
     }
 }
 
-impl fmt::Display for Path {
+impl fmt::Display for JsonPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }

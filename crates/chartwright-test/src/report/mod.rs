@@ -252,7 +252,7 @@ impl FromIterator<Outcome> for Counts {
 }
 
 impl SnapshotCounts {
-    pub(crate) fn add(&mut self, passed: bool) {
+    pub(crate) fn count(&mut self, passed: bool) {
         self.passed += usize::from(passed);
         self.failed += usize::from(!passed);
     }

@@ -26,9 +26,12 @@ impl Display for Report {
 }
 
 fn write_chart(f: &mut Formatter<'_>, chart: &ChartReport) -> fmt::Result {
-    f.write_str("\n### Chart [ ")?;
-    paint(f, STRONG, &chart.name)?;
-    writeln!(f, " ] {}\n", chart.folder.display())?;
+    f.write_str("\n### Chart ")?;
+    // A chart that cannot be loaded has no name.
+    if !chart.name.is_empty() {
+        paint(f, STRONG, format_args!("[ {} ] ", chart.name))?;
+    }
+    writeln!(f, "{}\n", chart.folder.display())?;
     chart.suites.iter().try_for_each(|it| write_suite(f, it))?;
     match &chart.error {
         Some(error) => paint_lines(f, 0, BAD, format!("### Error: {error}")),

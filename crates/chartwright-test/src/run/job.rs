@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use chartwright::{Chart, ErrorKind, ReleaseBuilder, RenderedFile, check_release_name};
 
-use super::post_renderer::MERGED;
 use super::render;
 use crate::assertion::{Assertion, RenderError};
 use crate::error::{Error, Result};
@@ -12,7 +11,7 @@ use crate::mismatch::Mismatch;
 use crate::output::{self, File, Output, Texts};
 use crate::report::{Failure, JobReport, JobResult, SnapshotCounts};
 use crate::snapshot::{Entries, Recorder};
-use crate::suite::{Job, Plan, Subject, Suite, Test};
+use crate::suite::{Job, MERGED, Plan, Subject, Suite, Test};
 use crate::{Options, blame, coverage, family, files};
 
 /// What all jobs of a chart share.
@@ -86,13 +85,13 @@ impl Runner<'_> {
             error: error.as_ref(),
             is_merged: texts.contains_key(MERGED),
             chart: self.chart,
-            namespace: test.setup.namespace(),
+            setup: &test.setup,
             kube_version: &kube_version,
         };
         // What a post-renderer wrote cannot be followed back to a template.
         let trace = |mismatches: Vec<&mut Mismatch>| {
             if test.setup.post_renderer.is_none() {
-                blame::trace(&release, mismatches);
+                blame::trace(&release, Some(&suite.source), mismatches);
             }
         };
         let is_manifest = matches!(test.subject, Subject::Templates(_));
@@ -131,7 +130,9 @@ impl Runner<'_> {
             }
         };
         match (&test.setup.post_renderer, &test.subject) {
-            (Some(program), Subject::Templates(_)) => Ok((program.apply(&texts)?, None)),
+            (Some(program), Subject::Templates(_)) => {
+                Ok((program.apply(&texts, &self.options.cancellation)?, None))
+            }
             _ => Ok((texts, None)),
         }
     }

@@ -1,8 +1,6 @@
 //! Running the suites of a chart.
 
 mod job;
-mod lookup;
-mod post_renderer;
 mod render;
 mod snapshots;
 
@@ -18,10 +16,7 @@ use crate::Options;
 use crate::coverage::Tally;
 use crate::error::Result;
 use crate::report::{ChartReport, SuiteReport};
-use crate::suite::{self, Job, Suite};
-
-pub(crate) use self::lookup::FakeCluster;
-pub(crate) use self::post_renderer::PostRenderer;
+use crate::suite::{self, Job, RELEASE_NAME, Suite};
 
 /// Runs the suites of `chart` on all cores, and brings its snapshot files up to date.
 ///
@@ -56,7 +51,7 @@ fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Option
     let runner = Runner {
         chart,
         options,
-        coverage: options.coverage.then(|| Tally::new(options.release(chart, "RELEASE-NAME"))),
+        coverage: options.coverage.then(|| Tally::new(options.release(chart, RELEASE_NAME))),
     };
     let tasks = tasks(&suites);
     let run = |index: usize| {

@@ -4,7 +4,7 @@ use chartwright::{Chart, KubeVersion, ReleaseBuilder, RenderedFile};
 
 use crate::error::{Error, Result};
 use crate::output::{self, Texts};
-use crate::suite::{Subject, Test};
+use crate::suite::{RELEASE_NAME, Subject, Test};
 use crate::{Options, family};
 
 pub(super) fn kube_version(test: &Test) -> Result<KubeVersion> {
@@ -21,7 +21,7 @@ pub(super) fn release(
     let setup = &test.setup;
     let cluster = setup.cluster.clone();
     let mut release = options
-        .release(chart, setup.release_name.as_deref().unwrap_or("RELEASE-NAME"))
+        .release(chart, setup.release_name.as_deref().unwrap_or(RELEASE_NAME))
         .namespace(setup.namespace())
         .revision(setup.revision.try_into().unwrap_or(u32::MAX))
         .upgrade(setup.upgrade)

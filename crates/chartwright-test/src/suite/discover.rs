@@ -8,7 +8,7 @@ use chartwright_template::threads;
 
 use super::read::Reader;
 use super::setup::values_file;
-use super::{Scope, Suite, templated};
+use super::{RELEASE_NAME, Scope, Suite, templated};
 use crate::error::{Error, Result};
 use crate::{Options, family, files};
 
@@ -27,7 +27,7 @@ pub(crate) fn discover(
         return Ok((suites, tested));
     }
     let values = extra_values(&root, options)?.into_iter().reduce(Values::merge);
-    let release = options.release(chart, "RELEASE-NAME");
+    let release = options.release(chart, RELEASE_NAME);
     let members =
         family::members(&release.values(values.unwrap_or_default())).map_err(Error::new)?;
     let mut seen = HashSet::new();

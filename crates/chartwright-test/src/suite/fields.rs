@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use chartwright_yaml::{Dialect, Entry, Kind, Node, Position, Scalar, Tree};
+use chartwright_yaml::{Dialect, Entry, Kind, Node, Scalar, Tree};
 
 use crate::error::{Error, Result};
+use crate::path::JsonPath;
 use crate::yaml;
 
 /// The text of a suite file.
@@ -14,15 +15,18 @@ use crate::yaml;
 pub(crate) struct Source {
     pub file: PathBuf,
     pub text: Arc<str>,
+    /// Where the lines end, kept because every job of a long file may fail.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(file: &Path, text: &str) -> Self {
-        Self { file: file.to_owned(), text: text.into() }
+        Self { file: file.to_owned(), text: text.into(), line_ends: OnceLock::new() }
     }
 
     fn line(&self, offset: usize) -> usize {
-        Position::of(self.text.as_bytes(), offset).line
+        let find = || self.text.match_indices('\n').map(|(at, _)| at).collect();
+        self.line_ends.get_or_init(find).partition_point(|&end| end < offset) + 1
     }
 
     /// As `file:line`.
@@ -92,8 +96,8 @@ impl<'d> Field<'d> {
         yaml::typed(self.node)
     }
 
-    pub fn path(self) -> Result<crate::path::Path> {
-        crate::path::Path::parse(self.text()?).map_err(|why| self.error(why))
+    pub fn path(self) -> Result<JsonPath> {
+        JsonPath::parse(self.text()?).map_err(|why| self.error(why))
     }
 
     pub fn items(self) -> Result<impl Iterator<Item = Self>> {

@@ -2,6 +2,8 @@
 
 mod discover;
 mod fields;
+mod post_renderer;
+mod provider;
 mod read;
 mod scope;
 mod set;
@@ -16,8 +18,9 @@ use crate::error::Error;
 
 pub(crate) use self::discover::discover;
 pub(crate) use self::fields::{Field, Fields, Source, suggestion};
+pub(crate) use self::post_renderer::MERGED;
 pub(crate) use self::scope::{Scope, TemplateName};
-pub(crate) use self::setup::Setup;
+pub(crate) use self::setup::{NAMESPACE, RELEASE_NAME, Setup};
 
 /// One document of a suite file.
 #[derive(Debug)]

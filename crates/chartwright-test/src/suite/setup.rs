@@ -6,11 +6,17 @@ use std::sync::Arc;
 use chartwright::Values;
 use chartwright_yaml::{Origin, Tree, TreeOptions};
 
+use super::post_renderer::PostRenderer;
+use super::provider::FakeCluster;
 use super::read::Reader;
 use super::{Field, Fields, Scope, Source, set};
 use crate::error::{Error, Result};
-use crate::run::{FakeCluster, PostRenderer};
 use crate::{files, yaml};
+
+/// What stands in for the name of a release that a suite does not name.
+pub(crate) const RELEASE_NAME: &str = "RELEASE-NAME";
+/// The same for its namespace.
+pub(crate) const NAMESPACE: &str = "NAMESPACE";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setup {
@@ -37,7 +43,13 @@ impl Setup {
     }
 
     pub fn namespace(&self) -> &str {
-        self.namespace.as_deref().unwrap_or("NAMESPACE")
+        self.namespace.as_deref().unwrap_or(NAMESPACE)
+    }
+
+    /// The stand-ins that the job has left in place.
+    pub fn placeholders(&self) -> Vec<&'static str> {
+        let unset = [(&self.release_name, RELEASE_NAME), (&self.namespace, NAMESPACE)];
+        unset.into_iter().filter_map(|(given, word)| given.is_none().then_some(word)).collect()
     }
 
     pub fn kube_version(&self) -> String {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use chartwright::RenderedFile;
 
-use super::Suite;
 use super::read::Reader;
+use super::{NAMESPACE, Suite};
 use crate::Options;
 use crate::error::{Error, Result};
 
@@ -14,7 +14,7 @@ pub(super) fn suites(folder: &Path, reader: &Reader, options: &Options) -> Resul
     let chart = options.loader.load(folder).map_err(Error::new)?;
     let rendered = options
         .release(&chart, "TEST-SUITE-RELEASE")
-        .namespace("NAMESPACE")
+        .namespace(NAMESPACE)
         .only_templates(|name| name.ends_with(".yaml") || name.ends_with(".yml"))
         .render_files()
         .map_err(Error::new)?;

@@ -104,3 +104,33 @@ tests:
     assert!(explanations[2].contains("3): broken"), "{report}");
     assert!(explanations[3].contains("`no-such-program` cannot be run"), "{report}");
 }
+
+#[test]
+fn the_stand_ins_for_name_and_namespace_are_valid() {
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata:
+  name: {{ .Release.Name }}{{ .Values.suffix }}\n  namespace: {{ .Release.Namespace }}";
+    let suite = "tests:
+- asserts: [isValid: {}, equal: {path: metadata.name, value: RELEASE-NAME}]
+- {set: {suffix: -LOUD}, asserts: [isNotValid: {code: invalid-name}]}
+- {release: {namespace: NAMESPACE}, asserts: [isNotValid: {}]}";
+    let report = Scratch::new(template, suite).run();
+    assert!(report.passed(), "{report}");
+}
+
+#[test]
+fn crds_from_powershell_are_read() {
+    let crd = "\u{feff}apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]";
+    let widget = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, size: 1}";
+    let chart =
+        Scratch::new(widget, "tests: [asserts: [isNotValid: {code: unknown-field, crds: [crd]}]]");
+    chart.write("tests/crd", Vec::from_iter(crd.encode_utf16().flat_map(u16::to_le_bytes)));
+    let report = chart.run();
+    assert!(report.passed(), "{report}");
+}

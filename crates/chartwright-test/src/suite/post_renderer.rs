@@ -1,12 +1,12 @@
 //! `postRenderer`: a program that rewrites the output before it is asserted on.
 
-use std::io::{self, Write};
-use std::process::{Command, Output, Stdio};
-use std::thread;
+use std::process::{Command, Stdio};
 
+use chartwright::{Cancellation, pipe_through};
+
+use super::Fields;
 use crate::error::{Error, Result};
 use crate::output::Texts;
-use crate::suite::Fields;
 
 /// The comment that tells the files apart in the one stream that the program sees.
 const MARKER: &str = "#### file:";
@@ -26,30 +26,17 @@ impl PostRenderer {
         Ok(fields.text("cmd")?.map(|program| Self { program, arguments }))
     }
 
-    pub fn apply(&self, files: &Texts) -> Result<Texts> {
+    pub fn apply(&self, files: &Texts, cancellation: &Cancellation) -> Result<Texts> {
         let failure = |why| Error::new(format!("the post-renderer `{}` {why}", self.program));
-        let output =
-            self.run(&join(files)).map_err(|cause| failure(format!("cannot be run: {cause}")))?;
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).stderr(Stdio::piped());
+        let output = pipe_through(&mut command, &join(files), cancellation)
+            .map_err(|cause| failure(format!("cannot be run: {cause}")))?;
         if !output.status.success() {
             let complaint = String::from_utf8_lossy(&output.stderr);
             return Err(failure(format!("failed ({}): {}", output.status, complaint.trim())));
         }
         Ok(split(output.stdout))
-    }
-
-    fn run(&self, input: &[u8]) -> io::Result<Output> {
-        let mut child = Command::new(&self.program)
-            .args(&self.arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
-        let stdin = child.stdin.take();
-        thread::scope(|scope| {
-            // A program may leave its input unread: its exit status tells whether that is a fault.
-            scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
-            child.wait_with_output()
-        })
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use chartwright_yaml::{Tree, TreeData, TreeMap};
 
+use super::{Field, Fields};
 use crate::error::Result;
-use crate::suite::{Field, Fields};
 use crate::yaml::string;
 
 #[derive(Clone, Debug, Default)]
