@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::compare::find_charts;
+use crate::charts::find_charts;
 use crate::measure::{Cost, Programs};
 
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use walkdir::WalkDir;
 
+use crate::charts::find_charts;
 use crate::measure::{Cost, Programs};
 
 /// How often Helm is asked again, to learn which lines it changes from run to run.
@@ -82,20 +82,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(different == 0, "{different} of {} charts render differently", charts.len());
     Ok(())
-}
-
-/// The outermost folders that hold a Chart.yaml.
-pub fn find_charts(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut charts = Vec::new();
-    let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    while let Some(entry) = entries.next() {
-        let path = entry?.into_path();
-        if path.join("Chart.yaml").is_file() {
-            charts.push(path);
-            entries.skip_current_dir();
-        }
-    }
-    Ok(charts)
 }
 
 fn template(program: &Path, chart: &Path) -> Command {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use wait4::Wait4;
 
-use crate::compare::find_charts;
+use crate::charts::find_charts;
 use crate::measure::Programs;
 
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::compare::find_charts;
+use crate::charts::find_charts;
 
 /// A function is listed if it runs for at least one chart in this many.
 const RAREST: usize = 5;

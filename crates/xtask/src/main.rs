@@ -1,6 +1,7 @@
 //! Generates chartwright's tables and reproduces its published figures.
 
 mod batch;
+mod charts;
 mod check_cost;
 mod compare;
 mod explore;
