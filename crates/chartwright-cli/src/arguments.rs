@@ -1,18 +1,27 @@
 //! Reads the command line, with the spellings of Helm's that clap does not know.
 
 use std::ffi::OsString;
+use std::path::Path;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{Command, template};
-use crate::flags::GlobalFlags;
+use crate::flags::{GlobalFlags, OwnFlags};
 
 /// Renders, checks and tests Helm charts.
-///
-/// `render CHART` is short for `render template CHART`.
 #[derive(Debug, Parser)]
-#[command(name = "render", version, args_override_self = true)]
+#[command(
+    name = "render",
+    version,
+    args_override_self = true,
+    after_help = "\
+Examples:
+  render template shop ./chart -f dev.yaml    Print what `helm template` prints
+  render ./chart                              Short for `render template ./chart`
+  render check ./chart --cluster minikube     Find what the cluster will refuse or leave pending
+  render test ./chart --coverage              Run the suites in ./chart/tests"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -35,12 +44,13 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
     if arguments.get(1).is_some_and(|word| word == "template")
         && let Ok(TemplateAlone { args, global }) = TemplateAlone::try_parse_from(&arguments[1..])
     {
-        return Ok(Cli { command: Command::Template(args), global });
+        return Ok(Cli { command: Command::Template(OwnFlags(args)), global });
     }
     loop {
         match Cli::try_parse_from(&arguments) {
             Err(error) if lacks_command(&error, &arguments) => {
-                arguments.insert(1, "template".into())
+                refuse_misspelt_command(error)?;
+                arguments.insert(1, "template".into());
             }
             Err(error) => respell_switch(&error, &mut arguments)
                 .or_else(|| respell_color(&error, &mut arguments))
@@ -72,6 +82,24 @@ fn respell_color(error: &clap::Error, arguments: &mut [OsString]) -> Option<()> 
     let is_testing = arguments.iter().any(|word| word == "test" || word == "unittest");
     let switch = arguments.iter_mut().find(|word| *word == "--color")?;
     (is_about_color && is_testing).then(|| *switch = "--color=always".into())
+}
+
+/// `render chek ./chart` must not succeed by rendering a release that is named `chek`.
+fn refuse_misspelt_command(mut error: clap::Error) -> Result<(), clap::Error> {
+    let Some(word) = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string) else {
+        return Ok(());
+    };
+    let cli = Cli::command();
+    let mut names = cli.get_subcommands().map(clap::Command::get_name);
+    match names.find(|name| strsim::damerau_levenshtein(name, &word) == 1) {
+        Some(name) if !Path::new(&word).exists() => {
+            let tip = format!("to name a release '{word}', write 'render template {word} CHART'");
+            error.insert(ContextKind::SuggestedSubcommand, ContextValue::String(name.into()));
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            Err(error)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {

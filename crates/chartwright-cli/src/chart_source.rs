@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use chartwright::{Chart, Loader, ReleaseBuilder};
+use chartwright::{Chart, Loader};
 use chartwright_check::Adjustment;
-use chartwright_repo::{ChartQuery, Refresh, redact};
+use chartwright_repo::{Access, ChartQuery, Client, Refresh, redact};
 
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, HEADING, QueryFlags};
@@ -46,20 +46,6 @@ impl SourceFlags {
     ) -> anyhow::Result<Chart> {
         self.remote.load(&self.query.query(reference), Path::new(reference), loader, global)
     }
-
-    /// The content of the file that `-f`, `--set-file` or `--lookup` names.
-    pub fn read(&self, reference: &str, global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
-        self.remote.read(reference, global)
-    }
-
-    /// Lets the render reach what the flags allow.
-    pub fn grant(
-        &self,
-        release: ReleaseBuilder,
-        global: &GlobalFlags,
-    ) -> anyhow::Result<ReleaseBuilder> {
-        Ok(self.remote.grants(global)(release))
-    }
 }
 
 impl RemoteFlags {
@@ -84,7 +70,7 @@ impl RemoteFlags {
         {
             return Ok(loader.load_archive(archive.bytes())?);
         }
-        self.complete(path, loader, global)?;
+        self.fetch_missing_dependencies(path, loader, global)?;
         Ok(loader.load(path)?)
     }
 
@@ -93,7 +79,7 @@ impl RemoteFlags {
     }
 
     /// Does what `--dependency-update` asks for.
-    pub fn complete(
+    pub fn fetch_missing_dependencies(
         &self,
         chart: &Path,
         loader: &Loader,
@@ -112,45 +98,48 @@ impl RemoteFlags {
     /// The content of a file, a URL, or `-` for standard input.
     pub fn read(&self, reference: &str, global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
         if reference.starts_with("http://") || reference.starts_with("https://") {
-            return Ok(self
-                .access
-                .client(global)
-                .fetch_file(reference, &self.access.anonymous())?);
+            let (client, access) = (self.access.client(global), self.access.anonymous());
+            return Ok(client.fetch_file(reference, &access)?);
         }
-        if reference.trim() == "-" {
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-            return Ok(bytes);
-        }
-        fs::read(reference).with_context(|| format!("cannot read {}", redact(reference)))
+        read_local(reference)
     }
 
-    /// Applies these flags, the limits and the namespace to each release of a lint, a batch or a test run.
+    /// Applies to a release these flags, the limits and the namespace.
     pub fn adjustment(&self, limits: &LimitFlags, global: &GlobalFlags) -> Adjustment {
-        let (grant, timer, limits) = (self.grants(global), limits.start_timer(), limits.limits());
-        let namespace = global.namespace.clone().filter(|name| !name.is_empty());
-        Adjustment::new(move |release| {
-            grant(release)
-                .namespace(namespace.as_deref().unwrap_or("default"))
-                .system_time_zone(true)
-                .limits(limits)
-                .cancellation(timer.clone())
-        })
-    }
-
-    fn grants(
-        &self,
-        global: &GlobalFlags,
-    ) -> impl Fn(ReleaseBuilder) -> ReleaseBuilder + Send + Sync + use<> {
+        let (deadline, limits) = (limits.deadline(), limits.limits());
+        let namespace = global.namespace().unwrap_or("default").to_owned();
         let network = self
             .allow_remote_schemas
             .then(|| Arc::new((self.access.client(global), self.access.anonymous())));
-        move |release| match network.clone() {
-            None => release,
-            Some(network) => release.schema_loader(move |url| match url.strip_prefix("file://") {
-                Some(path) => fs::read(path).map_err(|error| error.to_string()),
-                None => network.0.fetch_file(url, &network.1).map_err(|error| error.to_string()),
-            }),
-        }
+        Adjustment::new(move |release| {
+            let release = release
+                .namespace(&namespace)
+                .system_time_zone(true)
+                .limits(limits)
+                .cancellation(deadline.clone());
+            match network.clone() {
+                Some(network) => {
+                    release.schema_loader(move |url| schema(url, &network.0, &network.1))
+                }
+                None => release,
+            }
+        })
     }
+}
+
+fn schema(url: &str, client: &Client, access: &Access) -> Result<Vec<u8>, String> {
+    match url.strip_prefix("file://") {
+        Some(path) => fs::read(path).map_err(|error| error.to_string()),
+        None => client.fetch_file(url, access).map_err(|error| error.to_string()),
+    }
+}
+
+/// The content of a file, or of standard input for `-`.
+pub fn read_local(path: &str) -> anyhow::Result<Vec<u8>> {
+    if path.trim() != "-" {
+        return fs::read(path).with_context(|| format!("cannot read {}", redact(path)));
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
+    Ok(bytes)
 }

@@ -28,6 +28,13 @@ pub fn report_usage(usage: &clap::Error) -> ExitCode {
     if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
+/// For a report with a verdict, which must stand even if nobody reads the report to its end.
+pub fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
+}
+
 /// Only a bare error counts: one with context comes from a connection or a child process.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let outermost = error.chain().next();
@@ -52,6 +59,10 @@ pub fn describe(
         groups.push(Group::with_title(title).elements(note.location.as_ref().map(snippet)));
     }
     groups.extend(error.help().map(|help| Group::with_title(Level::HELP.primary_title(help))));
+    if error.location().is_none() && error.notes().is_empty() {
+        // Rendered together, they would have the margin of a snippet between them.
+        return Vec::from_iter(groups.chunks(1).map(render)).join("\n");
+    }
     render(&groups)
 }
 

@@ -1,7 +1,7 @@
 //! A packaged chart in memory.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fmt, fs};
 
 use chartwright::{Chart, Loader};
 
@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Result, files};
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// A packaged chart that has been downloaded and verified.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Archive {
     pub(crate) file_name: String,
     pub(crate) bytes: Vec<u8>,
@@ -48,8 +48,8 @@ impl Archive {
     }
 
     /// Writes the archive into `folder`, with its provenance file if that was asked for.
-    pub fn save_in(&self, folder: &Path) -> Result<PathBuf> {
-        let path = folder.join(&self.file_name);
+    pub fn save_in(&self, folder: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = folder.as_ref().join(&self.file_name);
         files::write(&path, &self.bytes)?;
         if let Some(provenance) = &self.provenance {
             files::write(&path.with_added_extension("prov"), provenance)?;
@@ -58,8 +58,8 @@ impl Archive {
     }
 
     /// Unpacks the chart into a new folder of its name in `parent`: all of it, or nothing.
-    pub fn unpack_in(&self, parent: &Path) -> Result<PathBuf> {
-        let chart = self.load()?;
+    pub fn unpack_in(&self, parent: impl AsRef<Path>) -> Result<PathBuf> {
+        let (parent, chart) = (parent.as_ref(), self.load()?);
         let target = below(parent, chart.name())?;
         if target.symlink_metadata().is_ok() {
             let message = format!("cannot unpack the chart: {} already exists", target.display());
@@ -76,6 +76,13 @@ impl Archive {
         }
         fs::rename(staged, &target).map_err(failed)?;
         Ok(target)
+    }
+}
+
+/// Leaves the content out, which is long.
+impl fmt::Debug for Archive {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Archive({:?})", self.file_name)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The handle through which everything is fetched.
 
-use std::{fmt, panic, thread};
+use std::fmt;
+
+use chartwright_template::threads;
 
 use crate::http::Connections;
 use crate::{Event, Settings};
@@ -39,18 +41,11 @@ impl fmt::Debug for Client {
     }
 }
 
-/// Maps `items` in order, a few at a time. Collecting into a `Result` stops after a failed group.
-pub(crate) fn in_parallel<'a, T: Sync, U: Send>(
+/// Maps `items` in order, a few at a time, up to and including the first result that `is_last`.
+pub(crate) fn in_parallel<'a, T: Sync, U: Send + Sync>(
     items: &'a [T],
     work: impl Fn(&'a T) -> U + Sync,
+    is_last: impl Fn(&U) -> bool + Sync,
 ) -> impl Iterator<Item = U> {
-    items.chunks(PARALLEL_DOWNLOADS).flat_map(move |group| {
-        thread::scope(|scope| {
-            let workers = Vec::from_iter(group.iter().map(|item| scope.spawn(|| work(item))));
-            let results = workers.into_iter().map(|worker| worker.join());
-            Vec::from_iter(
-                results.map(|result| result.unwrap_or_else(|cause| panic::resume_unwind(cause))),
-            )
-        })
-    })
+    threads::map_until(PARALLEL_DOWNLOADS, items.len(), |at| work(&items[at]), is_last).into_iter()
 }

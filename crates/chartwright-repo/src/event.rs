@@ -5,6 +5,7 @@
 #[non_exhaustive]
 pub enum Event<'a> {
     /// More of a download has arrived.
+    #[non_exhaustive]
     Receiving {
         /// What is being downloaded.
         url: &'a str,
@@ -14,16 +15,19 @@ pub enum Event<'a> {
         total: Option<u64>,
     },
     /// A download has ended, well or badly.
+    #[non_exhaustive]
     Received {
         /// What was being downloaded.
         url: &'a str,
     },
     /// A request failed in a way that may pass, and is made again.
+    #[non_exhaustive]
     Retrying {
         /// Why it failed.
         reason: &'a str,
     },
     /// A chart was taken from an OCI registry.
+    #[non_exhaustive]
     Pulled {
         /// The host, the path and the tag.
         reference: &'a str,

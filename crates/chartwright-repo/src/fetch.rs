@@ -5,8 +5,7 @@ use std::path::Path;
 use url::Url;
 
 use crate::http::{MIB, Request, address};
-use crate::repository::Freshness;
-use crate::{Access, Archive, Client, Error, ErrorKind, Repository, Result};
+use crate::{Access, Archive, Client, Error, ErrorKind, Refresh, Repository, Result};
 
 /// No archive beyond this unpacks to less than the 100 MiB that a chart may have.
 pub(crate) const MAX_ARCHIVE: u64 = 100 * MIB;
@@ -93,7 +92,7 @@ impl Client {
             }
             Some(url) => {
                 let repository = Repository::at(url, &self.repositories()?).opened_with(access);
-                self.fetch_listed(&repository, reference, query, Freshness::Current)
+                self.fetch_listed(&repository, reference, query, Refresh::Always)
             }
             None if reference.starts_with("oci://") => {
                 Ok(self.pull(reference, query, access)?.archive)
@@ -136,7 +135,7 @@ impl Client {
             )));
         };
         let repository = Repository::named(name, &self.repositories()?)?.opened_with(access);
-        self.fetch_listed(&repository, chart, query, Freshness::Cached)
+        self.fetch_listed(&repository, chart, query, Refresh::IfMissing)
     }
 
     fn fetch_listed(
@@ -144,9 +143,9 @@ impl Client {
         repository: &Repository,
         chart: &str,
         query: &ChartQuery,
-        freshness: Freshness,
+        refresh: Refresh,
     ) -> Result<Archive> {
-        let index = self.index(repository, freshness)?;
+        let index = self.index(repository, refresh)?;
         let listing = index.find(chart, query.version.as_deref())?;
         self.download_listed(repository, listing, query.provenance)
     }

@@ -9,7 +9,7 @@
 //! let query = ChartQuery::new("oci://registry.example.com/charts/web").version("^1.2");
 //! let chart = client.fetch_chart(&query, &Access::default())?.load()?;
 //!
-//! client.build_dependencies("charts/shop".as_ref(), &Access::default(), Refresh::Always)?;
+//! client.build_dependencies("charts/shop", &Access::default(), Refresh::Always)?;
 //! # Ok::<(), chartwright_repo::Error>(())
 //! ```
 //!
@@ -35,12 +35,12 @@ mod versions;
 pub use access::{Access, Credentials, Tls};
 pub use archive::Archive;
 pub use client::Client;
-pub use dependencies::{DependencyList, DependencyState, Installed, Refresh};
+pub use dependencies::{DependencyList, DependencyState, Installed};
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
 pub use fetch::ChartQuery;
 pub use http::Proxies;
 pub use http::address::redact;
-pub use repository::{Added, IndexBuilder, Repository};
+pub use repository::{Added, IndexBuilder, Refresh, Repository};
 pub use settings::Settings;
 pub use show::Section;

@@ -34,7 +34,8 @@ pub struct Settings {
 
 impl Settings {
     /// Settings that live in these two folders, whatever the environment says.
-    pub fn in_folders(config: &Path, cache: &Path) -> Self {
+    pub fn in_folders(config: impl AsRef<Path>, cache: impl AsRef<Path>) -> Self {
+        let (config, cache) = (config.as_ref(), cache.as_ref());
         Self {
             repository_config: config.join("repositories.yaml"),
             repository_cache: cache.join("repository"),
@@ -53,7 +54,7 @@ impl Settings {
         let config = helm_folder("CONFIG", ".config", "Library/Preferences", "APPDATA");
         let cache = helm_folder("CACHE", ".cache", "Library/Caches", "TEMP");
         let docker = path_in("DOCKER_CONFIG").unwrap_or_else(|| home().join(".docker"));
-        let usual = Self::in_folders(&config, &cache);
+        let usual = Self::in_folders(config, cache);
         Self {
             repository_config: path_in("HELM_REPOSITORY_CONFIG").unwrap_or(usual.repository_config),
             repository_cache: path_in("HELM_REPOSITORY_CACHE").unwrap_or(usual.repository_cache),

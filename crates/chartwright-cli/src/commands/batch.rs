@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     /// How many releases to render at once [default: one for each core]
-    #[arg(short, long)]
+    #[arg(short, long, value_name = "NUMBER")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     checker: CheckerFlags,
@@ -54,7 +54,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     );
     let text = args.remote.read(&args.file, global)?;
     let mut defaults = Defaults::default();
-    defaults.namespace = global.namespace.clone().filter(|name| !name.is_empty());
+    defaults.namespace = global.namespace().map(str::to_owned);
     defaults.output_folder = args.output_dir.clone();
     let mut fleet = Fleet::from_yaml(Path::new(&args.file), &text, &defaults)?;
     if let Some(shard) = args.shard {

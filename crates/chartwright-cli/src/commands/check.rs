@@ -8,6 +8,7 @@ use chartwright::{KubeVersion, ReleaseBuilder};
 use chartwright_check::{Checker, Exploration, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::failure::ignore_closed_pipe;
 use crate::flags::{
     ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifests,
 };
@@ -48,7 +49,7 @@ pub struct Args {
     explore_budget: u32,
 
     /// The form of the report
-    #[arg(short, long, value_enum, default_value_t = Output::Text)]
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Output::Text)]
     output: Output,
 
     /// Leave out hooks
@@ -88,11 +89,8 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         Output::Json => report.to_json() + "\n",
         Output::Sarif => report.to_sarif() + "\n",
     };
-    match io::stdout().write_all(text.as_bytes()) {
-        // The verdict stands even if nobody reads the report to its end.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(u8::from(report.has_errors()))),
-    }
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
+    Ok(ExitCode::from(u8::from(report.has_errors())))
 }
 
 fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
@@ -113,7 +111,7 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     let version =
         args.release.kube_version()?.unwrap_or(KubeVersion::default_for(global.helm_version()));
     checker = checker.kube_version(version.major(), version.minor());
-    if let Some(namespace) = &global.namespace {
+    if let Some(namespace) = global.namespace() {
         checker = checker.namespace(namespace);
     }
     let texts =

@@ -24,7 +24,7 @@ enum Action {
         /// The chart's folder or archive
         #[arg(default_value = ".")]
         chart: PathBuf,
-        /// Cut longer cells
+        /// Cut cells that are wider than this; 0 cuts none
         #[arg(long, default_value_t = 80, value_name = "WIDTH")]
         max_col_width: usize,
     },

@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run() -> anyhow::Result<ExitCode> {
     bail!(
-        "this command needs Helm itself: render contacts no cluster and publishes nothing. \
+        "this command needs Helm itself: render only renders, checks, tests and fetches charts. \
          `render template` prints the manifests, and `render --help` lists the other commands"
     )
 }

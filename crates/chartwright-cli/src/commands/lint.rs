@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use chartwright::KubeVersion;
 use chartwright_check::lint::{Level, Linter, Outcome};
 use chartwright_repo::{ChartQuery, redact};
 
 use crate::chart_source::RemoteFlags;
-use crate::flags::{GlobalFlags, LimitFlags, ValuesFlags};
+use crate::failure::ignore_closed_pipe;
+use crate::flags::{GlobalFlags, LimitFlags, ValuesFlags, kube_version};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -30,7 +30,7 @@ pub struct Args {
     with_subcharts: bool,
     /// The version of Kubernetes for capabilities and deprecations
     #[arg(long, value_name = "VERSION")]
-    kube_version: Option<KubeVersion>,
+    kube_version: Option<String>,
     /// Do not hold the values against values.schema.json
     #[arg(long)]
     skip_schema_validation: bool,
@@ -45,7 +45,7 @@ pub struct Args {
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let linter = linter(&args, global)?;
     for chart in &args.charts {
-        args.remote.complete(chart, &linter.loader, global)?;
+        args.remote.fetch_missing_dependencies(chart, &linter.loader, global)?;
     }
     let mut charts = args.charts.clone();
     if args.with_subcharts {
@@ -61,10 +61,9 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     if failed == 0 && !text.is_empty() {
         text += &format!("{summary}\n");
     }
-    // The verdict stands even if nobody reads the report.
-    let printed = io::stdout().write_all(text.as_bytes());
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     ensure!(failed == 0, summary);
-    Ok(printed.map(|()| ExitCode::SUCCESS)?)
+    Ok(ExitCode::SUCCESS)
 }
 
 fn lint(
@@ -86,7 +85,7 @@ fn linter(args: &Args, global: &GlobalFlags) -> anyhow::Result<Linter> {
     linter.helm_version = global.helm_version();
     let read = |file: &str| args.remote.read(file, global);
     linter.values = args.values.read(linter.helm_version, args.limits.limits(), read)?;
-    linter.kube_version = args.kube_version.clone();
+    linter.kube_version = kube_version(args.kube_version.as_deref())?;
     linter.skip_schema_validation = args.skip_schema_validation;
     linter.loader = args.limits.loader();
     linter.adjustment = args.remote.adjustment(&args.limits, global);

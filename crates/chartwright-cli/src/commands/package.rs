@@ -10,6 +10,11 @@ use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::AccessFlags;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Example:
+  render package ./chart --version 1.2.3 -d dist
+
+The same files give the same bytes, whatever their times, owner or folder.")]
 pub struct Args {
     /// The folders of the charts
     #[arg(value_name = "CHART", required = true)]

@@ -39,7 +39,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         let query = args.query.query(chart).with_provenance(args.prov);
         let archive = client.fetch_chart(&query, &access)?;
         if args.untar {
-            archive.unpack_in(&args.destination.join(args.untardir.clone().unwrap_or_default()))?;
+            archive.unpack_in(args.destination.join(args.untardir.clone().unwrap_or_default()))?;
         } else {
             archive.save_in(&args.destination)?;
         }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use chartwright_repo::{Access, Credentials, redact};
 
 use crate::flags::GlobalFlags;
-use crate::network::{self, ConnectionFlags};
+use crate::network::{self, ConnectionFlags, prompt};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -60,21 +60,14 @@ fn login(flags: Login, global: &GlobalFlags) -> anyhow::Result<()> {
     let is_interactive =
         flags.password.is_none() && !flags.password_stdin && io::stdin().is_terminal();
     let username = match flags.username {
-        None if is_interactive => ask_username()?,
+        None if is_interactive => prompt::username()?,
         given => given.unwrap_or_default(),
     };
-    let password = network::password(flags.password, flags.password_stdin)?;
+    let password = prompt::password(flags.password, flags.password_stdin)?;
     let mut access = Access::default();
     access.credentials = Some(Credentials::new(username, password));
     access.plain_http = flags.plain_http;
     access.tls = flags.connection.tls();
     network::client(global, flags.connection.http_timeout).login(&flags.host, &access)?;
     Ok(writeln!(io::stderr(), "Login Succeeded")?)
-}
-
-fn ask_username() -> io::Result<String> {
-    write!(io::stderr(), "Username: ")?;
-    let mut line = String::new();
-    io::stdin().read_line(&mut line)?;
-    Ok(line.trim().to_owned())
 }

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::bail;
 use chartwright_repo::{Access, Added, Client, Credentials, IndexBuilder, Repository, redact};
@@ -11,10 +10,16 @@ use chartwright_yaml::{Dialect, Tree};
 use serde_json::{Value, json};
 
 use crate::flags::GlobalFlags;
-use crate::network::{self, ConnectionFlags};
+use crate::network::{self, ConnectionFlags, Timeout, prompt};
 use crate::table;
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  render repo add main https://example.com/charts
+  render template web main/web --version '^1.2'
+
+The list and its caches are shared with Helm.")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -27,8 +32,8 @@ enum Action {
     /// List the named repositories
     #[command(visible_alias = "ls")]
     List {
-        /// The format
-        #[arg(short, long, default_value = "table")]
+        /// The form of the list
+        #[arg(short, long, value_name = "FORMAT", default_value = "table")]
         output: Format,
         /// Leave out the table's first row
         #[arg(long)]
@@ -40,8 +45,8 @@ enum Action {
         /// The repositories [default: all]
         names: Vec<String>,
         /// How long one download may take [default: 2m]
-        #[arg(long, env = "RENDER_HTTP_TIMEOUT", value_name = "DURATION", value_parser = network::duration)]
-        timeout: Option<Duration>,
+        #[arg(long, env = "RENDER_HTTP_TIMEOUT", value_name = "DURATION")]
+        timeout: Option<Timeout>,
         /// Any failure fails the command, with or without this
         #[arg(long, hide = true)]
         fail_on_repo_update_fail: bool,
@@ -79,9 +84,9 @@ struct Add {
     #[arg(long)]
     force_update: bool,
     /// The same as --http-timeout
-    #[arg(long, hide = true, value_parser = network::duration)]
-    timeout: Option<Duration>,
-    /// Have no effect
+    #[arg(long, hide = true)]
+    timeout: Option<Timeout>,
+    /// Has no effect
     #[arg(long, hide = true, alias = "no-update")]
     allow_deprecated_repos: bool,
     #[command(flatten)]
@@ -99,7 +104,7 @@ struct Index {
     /// Keep the entries of this index
     #[arg(long, value_name = "FILE")]
     merge: Option<PathBuf>,
-    /// Write JSON
+    /// Write the index as JSON, which is quicker to read
     #[arg(long)]
     json: bool,
 }
@@ -127,7 +132,7 @@ fn add(flags: Add, global: &GlobalFlags) -> anyhow::Result<()> {
     let username = flags.username.unwrap_or_default();
     let password = flags.password.filter(|password| !password.is_empty());
     if !username.is_empty() || password.is_some() {
-        let password = network::password(password, flags.password_stdin)?;
+        let password = prompt::password(password, flags.password_stdin)?;
         access.credentials = Some(Credentials::new(username, password));
     }
     access.pass_credentials = flags.pass_credentials;

@@ -10,6 +10,10 @@ use crate::chart_source::SourceFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  render show values builtin:consul
+  render show values oci://example.com/charts/web --jsonpath '{.image.tag}'")]
 pub struct Args {
     /// What to print
     part: Part,

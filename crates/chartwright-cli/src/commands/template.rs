@@ -78,7 +78,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let release = render(&settings, global.debug)?;
-    let output = args.post_render.apply(args.choose(&release))?;
+    let output = args.post_render.apply(args.choose(&release), &args.release.limits)?;
     match &args.output_dir {
         Some(folder) => print_written(&output.write_to(folder)?)?,
         None => io::stdout().write_all(&output.to_bytes()?)?,

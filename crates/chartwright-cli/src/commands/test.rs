@@ -1,6 +1,6 @@
 //! `render test`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,6 +10,7 @@ use chartwright_repo::redact;
 use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
 
 use crate::chart_source::SourceFlags;
+use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
@@ -25,7 +26,7 @@ A suite, in CHART/tests/NAME_test.yaml:
 
 Suites render as Helm 3, which helm-unittest uses, unless --helm-version is given.")]
 pub struct Args {
-    /// The folders of the charts to test
+    /// The folders of the charts. The suites of an archive or a remote chart are in the working folder
     #[arg(required = true, value_name = "CHART")]
     charts: Vec<String>,
 
@@ -128,11 +129,8 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
         }
     }
     let coverage = options.coverage.then(|| report.coverage());
-    // A reader that has gone away must not turn a failure into a success.
-    match print(&report, coverage.as_ref()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
-        _ => {}
-    }
+    let table = coverage.as_ref().map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
+    ignore_closed_pipe(anstream::stdout().write_all(format!("{report:#}{table}").as_bytes()))?;
     if let Some(file) = &args.output_file {
         write_file(file, report.to_xml(args.output_type).as_bytes())?;
     }
@@ -140,14 +138,9 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
         args.coverage.deliver(coverage)?;
     }
     if report.suites().next().is_none() && report.charts.iter().all(|it| it.error.is_none()) {
-        bail!("no tests found: no file matches {}", args.file.join(" or "));
+        bail!("no tests found in {}", args.file.join(" or "));
     }
     Ok(ExitCode::from(u8::from(!report.passed())))
-}
-
-fn print(report: &Report, coverage: Option<&Coverage>) -> io::Result<()> {
-    let table = coverage.map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
-    anstream::stdout().write_all(format!("{report:#}{table}").as_bytes())
 }
 
 impl Args {
@@ -163,9 +156,10 @@ impl Args {
         options.skip_schema_validation = self.skip_schema_validation;
         options.coverage = self.coverage != CoverageFlags::default();
         options.debug_folder = self.keep_output.then(|| ".debug".into());
-        options.helm_version = global.chosen_helm.unwrap_or(options.helm_version);
+        options.helm_version = global.chosen_helm().unwrap_or(options.helm_version);
         options.loader = self.limits.loader();
         options.adjustment = self.source.remote.adjustment(&self.limits, global);
+        options.cancellation = self.limits.deadline();
         options
     }
 }

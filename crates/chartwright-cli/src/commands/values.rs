@@ -6,6 +6,9 @@ use std::process::ExitCode;
 use crate::flags::{ChartArguments, GlobalFlags, ReleaseFlags};
 
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Example:
+  render values ./chart -f dev.yaml --set image.tag=1.2.3 --origins")]
 pub struct Args {
     #[command(flatten)]
     chart: ChartArguments,

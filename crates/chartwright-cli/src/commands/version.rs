@@ -1,4 +1,4 @@
-//! `render version`: the answer that Helm's clients expect. `render --version` gives our own.
+//! `render version`: the answer that Helm's clients expect. `render --version` gives chartwright's own.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -9,7 +9,7 @@ use crate::flags::GlobalFlags;
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "This is the answer for tools that call Helm. `render --version` gives our own."
+    after_help = "This is the answer for tools that call Helm. `render --version` gives chartwright's own."
 )]
 pub struct Args {
     /// Print the version alone

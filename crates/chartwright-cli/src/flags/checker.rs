@@ -1,10 +1,11 @@
 //! The flags that describe a cluster, and say which findings count.
 
 use std::fs;
-use std::io::{self, Read};
 
 use anyhow::{Context, anyhow, ensure};
 use chartwright_check::{Checker, Cluster, Code};
+
+use crate::chart_source::read_local;
 
 #[derive(Debug, clap::Args)]
 pub struct CheckerFlags {
@@ -54,12 +55,7 @@ fn cluster(name: &str) -> anyhow::Result<Cluster> {
 
 /// The text of a file, or of standard input for `-`. PowerShell's `>` writes UTF-16, which is read too.
 pub fn read_manifests(path: &str) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    let read = match path {
-        "-" => io::stdin().read_to_end(&mut bytes),
-        _ => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-    };
-    read.with_context(|| format!("cannot read {path}"))?;
+    let bytes = read_local(path)?;
     ensure!(
         path != "-" || !bytes.is_empty(),
         "standard input is empty: did the command before the pipe fail?"

@@ -1,6 +1,7 @@
 //! Flags that every command takes, before or after its name.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use chartwright::HelmVersion;
 
@@ -8,57 +9,33 @@ use chartwright::HelmVersion;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct GlobalFlags {
-    /// The major version of Helm to match [default: 4]
-    #[arg(long = "helm-version", global = true, env = "RENDER_HELM_VERSION", value_name = "3|4",
-          value_parser = parse_helm_version)]
-    pub chosen_helm: Option<HelmVersion>,
+    /// The major version of Helm to match [default: 4, but 3 for `test`]
+    #[arg(long, global = true, env = "RENDER_HELM_VERSION", value_name = "3|4")]
+    helm_version: Option<HelmChoice>,
 
     /// The namespace of the release
     #[arg(short, long, global = true, env = "HELM_NAMESPACE")]
-    pub namespace: Option<String>,
+    namespace: Option<String>,
 
     /// Print the output even when it is not valid YAML
     #[arg(long, global = true)]
     pub debug: bool,
 
-    /// The file of named chart repositories [default: Helm's]
-    #[arg(
-        long,
-        global = true,
-        env = "HELM_REPOSITORY_CONFIG",
-        value_name = "FILE",
-        hide_short_help = true
-    )]
+    // `Settings::from_env` reads the variables of these four.
+    /// The file of named chart repositories [default: HELM_REPOSITORY_CONFIG, or Helm's]
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     pub repository_config: Option<PathBuf>,
 
-    /// The folder of cached repository indexes [default: Helm's]
-    #[arg(
-        long,
-        global = true,
-        env = "HELM_REPOSITORY_CACHE",
-        value_name = "DIR",
-        hide_short_help = true
-    )]
+    /// The folder of cached repository indexes [default: HELM_REPOSITORY_CACHE, or Helm's]
+    #[arg(long, global = true, value_name = "DIR", hide_short_help = true)]
     pub repository_cache: Option<PathBuf>,
 
-    /// The folder of cached charts [default: Helm's]
-    #[arg(
-        long,
-        global = true,
-        env = "HELM_CONTENT_CACHE",
-        value_name = "DIR",
-        hide_short_help = true
-    )]
+    /// The folder of cached charts [default: HELM_CONTENT_CACHE, or Helm's]
+    #[arg(long, global = true, value_name = "DIR", hide_short_help = true)]
     pub content_cache: Option<PathBuf>,
 
-    /// The file of registry credentials [default: Helm's]
-    #[arg(
-        long,
-        global = true,
-        env = "HELM_REGISTRY_CONFIG",
-        value_name = "FILE",
-        hide_short_help = true
-    )]
+    /// The file of registry credentials [default: HELM_REGISTRY_CONFIG, or Helm's]
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     pub registry_config: Option<PathBuf>,
 
     /// When messages have colour
@@ -84,7 +61,15 @@ enum Color {
 
 impl GlobalFlags {
     pub fn helm_version(&self) -> HelmVersion {
-        self.chosen_helm.unwrap_or_default()
+        self.chosen_helm().unwrap_or_default()
+    }
+
+    pub fn chosen_helm(&self) -> Option<HelmVersion> {
+        self.helm_version?.0
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref().filter(|name| !name.is_empty())
     }
 
     pub fn apply_color(&self) {
@@ -96,10 +81,19 @@ impl GlobalFlags {
     }
 }
 
-fn parse_helm_version(text: &str) -> Result<HelmVersion, &'static str> {
-    match text {
-        "3" => Ok(HelmVersion::V3),
-        "4" => Ok(HelmVersion::V4),
-        _ => Err("give 3 or 4"),
+/// An empty one, as from a variable that a CI job leaves blank, stands for the default.
+#[derive(Clone, Copy, Debug)]
+struct HelmChoice(Option<HelmVersion>);
+
+impl FromStr for HelmChoice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "" => Ok(Self(None)),
+            "3" => Ok(Self(Some(HelmVersion::V3))),
+            "4" => Ok(Self(Some(HelmVersion::V4))),
+            _ => Err("give 3 or 4"),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The flags that bound what a chart may cost.
 
+use std::sync::OnceLock;
 use std::thread;
 use std::time::Duration;
 
@@ -36,13 +37,16 @@ pub struct LimitFlags {
     #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().archive_size), hide_short_help = true)]
     max_archive_size: Size,
 
-    /// Cancel rendering after this many seconds
+    /// Cancel rendering, and any post-renderer, after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
     max_time: Option<Duration>,
 
     /// Refuse symbolic links that lead out of the chart
     #[arg(long, hide_short_help = true)]
     confine_links: bool,
+
+    #[arg(skip)]
+    deadline: OnceLock<Cancellation>,
 }
 
 impl LimitFlags {
@@ -62,22 +66,26 @@ impl LimitFlags {
         chartwright::Loader::new().limits(self.limits()).confine_links(self.confine_links)
     }
 
-    /// A switch that is thrown when `--max-time` has passed, counted from now.
-    pub fn start_timer(&self) -> Cancellation {
-        let cancellation = Cancellation::new();
-        if let Some(time) = self.max_time {
-            let cancellation = cancellation.clone();
-            thread::spawn(move || {
-                thread::sleep(time);
-                cancellation.cancel();
-            });
-        }
-        cancellation
+    /// The switch that is thrown when `--max-time` has passed, counted from the first call.
+    pub fn deadline(&self) -> Cancellation {
+        let start = || {
+            let deadline = Cancellation::new();
+            if let Some(time) = self.max_time {
+                let switch = deadline.clone();
+                thread::spawn(move || {
+                    thread::sleep(time);
+                    switch.cancel();
+                });
+            }
+            deadline
+        };
+        self.deadline.get_or_init(start).clone()
     }
 }
 
-fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds.ok_or("give a number of seconds, such as 30 or 0.5")
 }
 
 #[derive(Clone, Copy, Debug)]

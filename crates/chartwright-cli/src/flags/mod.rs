@@ -5,6 +5,7 @@ mod comma_list;
 mod global;
 mod install_only;
 mod limits;
+mod own;
 mod release;
 mod values;
 
@@ -12,5 +13,6 @@ pub use checker::{CheckerFlags, read_manifests};
 pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;
-pub use release::{ChartArguments, ReleaseFlags};
+pub use own::OwnFlags;
+pub use release::{ChartArguments, ReleaseFlags, kube_version};
 pub use values::ValuesFlags;

@@ -15,7 +15,7 @@ const DEFAULT_NAME: &str = "release-name";
 pub struct ChartArguments {
     /// The release's name [default: release-name], then the chart: a folder, a .tgz, builtin:consul,
     /// builtin:catalog, REPO/NAME or a URL
-    #[arg(value_name = "[NAME] CHART", help_heading = "Arguments")]
+    #[arg(value_name = "[NAME] CHART", help_heading = None)]
     pub words: Vec<String>,
 }
 
@@ -56,7 +56,7 @@ pub struct ReleaseFlags {
     seed: Option<u64>,
 
     /// The time that `now` gives, such as 2025-03-09T04:05:06Z
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     now: Option<jiff::Timestamp>,
 
     #[command(flatten)]
@@ -75,35 +75,32 @@ impl ReleaseFlags {
         global: &GlobalFlags,
     ) -> anyhow::Result<ReleaseBuilder> {
         let (name, reference) = self.name_and_chart(arguments)?;
-        let (helm, limits) = (global.helm_version(), self.limits.limits());
+        let (helm, remote) = (global.helm_version(), &self.source.remote);
         let chart = self.source.load(reference, &self.limits.loader(), global)?;
+        let values = self.values.read(helm, self.limits.limits(), |it| remote.read(it, global))?;
         let mut release = chart
             .release(name)
             .helm_version(helm)
-            .values(self.values.read(helm, limits, |file| self.source.read(file, global))?)
-            .api_versions(CommaList::items(&self.api_versions))
+            .values(values)
+            .api_versions(self.api_versions())
             .upgrade(self.is_upgrade)
-            .skip_schema_validation(self.skip_schema_validation)
-            .system_time_zone(true)
-            .limits(limits)
-            .cancellation(self.limits.start_timer());
-        if let Some(namespace) = global.namespace.as_ref().filter(|it| !it.is_empty()) {
-            release = release.namespace(namespace);
-        }
+            .skip_schema_validation(self.skip_schema_validation);
         if let Some(version) = self.kube_version()? {
             release = release.kube_version(version);
         }
-        self.source.grant(self.with_world(release, global)?, global)
+        let release = self.with_world(release, global)?;
+        Ok(remote.adjustment(&self.limits, global).apply(release))
     }
 
     pub fn kube_version(&self) -> chartwright::Result<Option<KubeVersion>> {
-        self.kube_version.as_deref().filter(|it| !it.is_empty()).map(str::parse).transpose()
+        kube_version(self.kube_version.as_deref())
     }
 
     pub fn api_versions(&self) -> impl Iterator<Item = &str> {
         CommaList::items(&self.api_versions)
     }
 
+    /// Gives the release its randomness, its clock and its objects for `lookup`.
     fn with_world(
         &self,
         mut release: ReleaseBuilder,
@@ -120,7 +117,7 @@ impl ReleaseFlags {
         }
         let mut objects = KnownObjects::new();
         for file in &self.lookup {
-            objects = objects.yaml(file, self.source.read(file, global)?)?;
+            objects = objects.yaml(file, self.source.remote.read(file, global)?)?;
         }
         Ok(release.lookup(move |query| Ok(objects.find(query))))
     }
@@ -142,4 +139,13 @@ impl ReleaseFlags {
             ([_, _, extra, ..], _) => bail!("unexpected argument `{extra}` after NAME and CHART"),
         }
     }
+}
+
+/// The value of `--kube-version`, which Helm's clients leave empty for the default.
+pub fn kube_version(flag: Option<&str>) -> chartwright::Result<Option<KubeVersion>> {
+    flag.filter(|it| !it.is_empty()).map(str::parse).transpose()
+}
+
+fn parse_time(text: &str) -> Result<jiff::Timestamp, &'static str> {
+    text.parse().map_err(|_| "give a date, a time and an offset, such as 2025-03-09T04:05:06Z")
 }

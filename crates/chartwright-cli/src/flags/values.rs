@@ -11,7 +11,7 @@ use super::comma_list::CommaList;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Values (applied in this order)")]
 pub struct ValuesFlags {
-    /// A YAML file of values; `-` is standard input
+    /// A YAML file of values, or its URL; `-` is standard input
     #[arg(short = 'f', long = "values", value_name = "FILE")]
     files: Vec<CommaList>,
 

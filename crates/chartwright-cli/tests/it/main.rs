@@ -2,9 +2,9 @@
 
 mod blame;
 mod check;
+mod help;
 mod manual;
 mod pipelines;
-mod placement_manual;
 mod project;
 mod recorded_cases;
 mod suites;

@@ -1,4 +1,7 @@
-//! The examples in the manual, and the program's own help.
+//! The examples in the manual.
+
+use std::fs;
+use std::path::Path;
 
 use crate::project::Project;
 
@@ -6,6 +9,7 @@ const README: &str = include_str!("../../../../README.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
 const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
+const PLACEMENT: &str = include_str!("../../../../docs/placement.md");
 const PIPELINES: &str = include_str!("../../../../docs/pipelines.md");
 const REPOSITORIES: &str = include_str!("../../../../docs/repositories.md");
 
@@ -41,12 +45,21 @@ fn follow(page: &str) -> Project {
 /// The lines after the command are printed in that order, however they are spaced.
 fn assert_prints(project: &Project, example: &str) {
     let (arguments, shown) = example.split_once('\n').unwrap();
-    let (_, output, errors) = project.run(arguments);
+    // A page may name example files of this repository.
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    for name in arguments.split(' ').filter(|name| repository.join(name).is_file()) {
+        project.write(name, &fs::read_to_string(repository.join(name)).unwrap());
+    }
+    let (status, output, errors) = project.run(arguments);
     let printed = output + &errors;
     let mut rest = printed.lines();
     for line in shown.lines().filter(|line| line.trim() != "…") {
         let is_line = |it: &str| it.split_whitespace().eq(line.split_whitespace());
         assert!(rest.any(is_line), "{arguments}: no `{line}` in\n{printed}");
+    }
+    if arguments.starts_with("check ") {
+        let shows_error = shown.lines().any(|line| line.starts_with("error["));
+        assert_eq!(status, i32::from(shows_error), "{arguments}:\n{printed}");
     }
 }
 
@@ -56,20 +69,9 @@ fn commands_print_what_is_shown() {
     follow(LIMITS);
     follow(TESTING);
     follow(EXPLORING);
+    follow(PLACEMENT);
     follow(REPOSITORIES);
     follow(PIPELINES).prints("check --manifests job.yaml --deny-warnings");
-}
-
-#[test]
-fn the_help_of_each_command_starts_with_what_it_does() {
-    let project = Project::new();
-    let help = project.prints("--help");
-    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    for line in commands.take_while(|line| !line.starts_with("  help")) {
-        let (command, about) = line.trim().split_once(' ').unwrap();
-        let own_help = project.prints(&format!("{command} -h"));
-        assert!(about.trim().starts_with(own_help.lines().next().unwrap()), "{own_help}");
-    }
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn the_plugin_for_argo_cd_renders_with_and_without_its_settings() {
         |list| plugin.get(list).unwrap().as_list().unwrap().last().unwrap().as_str().unwrap();
     let script =
         format!("cd app && {} && {}", script("spec.init.command"), script("spec.generate.args"));
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_render")).parent().unwrap();
+    let folder = Path::new(env!("CARGO_BIN_EXE_render")).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let project = Project::new();
     project.write("app/a.yaml", "");

@@ -63,12 +63,14 @@ fn a_post_renderer_runs_without_a_shell_and_sees_hooks_only_in_helm_4() {
     project.refuses("template app --post-renderer true", "printed nothing");
     project.refuses("template app --post-renderer ./absent", "cannot run the post-renderer");
     project.refuses("template app --post-renderer cat --output-dir out", "--output-dir");
+    let endless = "template app --post-renderer sleep --post-renderer-args 600 --max-time 0.5";
+    project.refuses(endless, "--max-time");
 }
 
 #[test]
 fn lint_fails_on_a_warning_only_if_strict() {
     let project = Project::new();
-    assert_eq!(project.prints("lint app --quiet"), "");
+    assert_eq!(project.prints("lint app --quiet --kube-version="), "");
     assert_eq!(project.prints("lint builtin:consul --quiet --strict"), "");
     project.write("app/templates/loud.yaml", "kind: A\nmetadata: {name: LOUD}");
     let report = project.prints("lint app");

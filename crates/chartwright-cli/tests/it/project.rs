@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -11,11 +11,16 @@ pub struct Project(TempDir);
 impl Project {
     /// A folder with the chart `app`, which has one manifest and one hook.
     pub fn new() -> Self {
-        let project = Self(TempDir::with_prefix("mon été [1] ").unwrap());
         let maps = "kind: ConfigMap\nmetadata: {name: {{ .Release.Name }}}\n---\n\
             kind: Pod\nmetadata: {name: probe, annotations: {helm.sh/hook: test}}";
+        Self::with_chart(&[("templates/all.yaml", maps)])
+    }
+
+    /// A folder with the chart `app`, which has these files.
+    pub fn with_chart(files: &[(&str, &str)]) -> Self {
+        let project = Self(TempDir::with_prefix("mon été [1] ").unwrap());
         project.write("app/Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n");
-        project.write("app/templates/all.yaml", maps);
+        files.iter().for_each(|(name, text)| project.write(&format!("app/{name}"), text));
         project
     }
 
@@ -43,10 +48,17 @@ impl Project {
         command
     }
 
+    /// `render` with these arguments, and all three streams piped.
+    pub fn render(&self, arguments: &str) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_render"));
+        command.args(arguments.split(' '));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
     /// The exit status, standard output and standard error.
     pub fn run(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = self.command(env!("CARGO_BIN_EXE_render"));
-        let ended = command.args(arguments.split(' ')).output().unwrap();
+        let ended = self.render(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         (ended.status.code().unwrap(), text(ended.stdout), text(ended.stderr))
     }
@@ -55,6 +67,10 @@ impl Project {
         let (status, output, errors) = self.run(arguments);
         assert_eq!(status, 0, "{arguments}: {output}{errors}");
         output
+    }
+
+    pub fn last_line(&self, arguments: &str) -> String {
+        self.prints(arguments).lines().last().unwrap().to_owned()
     }
 
     pub fn refuses(&self, arguments: &str, words: &str) {

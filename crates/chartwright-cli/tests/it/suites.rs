@@ -53,3 +53,12 @@ fn limits_and_permissions_reach_the_jobs() {
     assert!(project.run("test app").1.contains("--allow-remote-schemas"));
     project.prints("test app --allow-remote-schemas");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_deadline_ends_a_post_renderer() {
+    let project = Project::new();
+    let job = "{postRenderer: {cmd: sleep, args: [600]}, asserts: [notExists: {path: a}]}";
+    project.write("app/tests/a_test.yaml", &format!("tests: [{job}]"));
+    assert!(project.run("test app --max-time 0.5").1.contains("--max-time"));
+}

@@ -1,57 +1,18 @@
 //! What the recorded cases cannot show: names, folders, streams and our own flags.
 
-use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
 
-use tempfile::TempDir;
-
-struct Workspace(TempDir);
-
-impl Workspace {
-    /// A folder with the chart `app`, which has these files.
-    fn new(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in
-            [("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n")].iter().chain(files)
-        {
-            let path = folder.path().join("app").join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        Self(folder)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_render"));
-        command.args(arguments.split(' ')).current_dir(&self.0).env_clear();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    /// The exit status, standard output and standard error.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        (output.status.code().unwrap(), stdout, stderr)
-    }
-
-    /// The last line that a successful command prints.
-    fn last_line(&self, arguments: &str) -> String {
-        let (status, stdout, stderr) = self.run(arguments);
-        assert_eq!(status, 0, "{stderr}");
-        stdout.lines().last().unwrap().to_owned()
-    }
-}
+use crate::project::Project;
 
 #[test]
 fn the_name_and_the_command_can_be_left_out() {
-    let workspace =
-        Workspace::new(&[("templates/a.yaml", "a: {{ .Release.Name }}/{{ .Release.Namespace }}")]);
+    let project = Project::with_chart(&[(
+        "templates/a.yaml",
+        "a: {{ .Release.Name }}/{{ .Release.Namespace }}",
+    )]);
     for (arguments, expected) in [
         ("app", "a: release-name/default"),
-        ("-n dev shop app", "a: shop/dev"),
+        ("-n dev web app", "a: web/dev"),
         (
             "--kube-context x --kubeconfig y template -g app --wait --timeout 5m",
             "a: release-name/default",
@@ -59,7 +20,7 @@ fn the_name_and_the_command_can_be_left_out() {
         ("template app --name-template {{lower(`SHOP`)}}", ""),
         ("template app --name-template {{`SHOP`|lower}}", "a: shop/default"),
     ] {
-        let (status, stdout, _) = workspace.run(arguments);
+        let (status, stdout, _) = project.run(arguments);
         assert_eq!(
             (status, stdout.lines().last().unwrap_or("")),
             (i32::from(expected.is_empty()), expected)
@@ -69,14 +30,14 @@ fn the_name_and_the_command_can_be_left_out() {
 
 #[test]
 fn switches_take_true_and_false() {
-    let workspace = Workspace::new(&[("templates/a.yaml", "a: {{ .Release.IsUpgrade }}")]);
-    assert_eq!(workspace.last_line("template app --is-upgrade=true"), "a: true");
-    assert_eq!(workspace.last_line("template app --is-upgrade=false"), "a: false");
+    let project = Project::with_chart(&[("templates/a.yaml", "a: {{ .Release.IsUpgrade }}")]);
+    assert_eq!(project.last_line("template app --is-upgrade=true"), "a: true");
+    assert_eq!(project.last_line("template app --is-upgrade=false"), "a: false");
 }
 
 #[test]
 fn misuse_exits_with_1_and_prints_nothing() {
-    let workspace = Workspace::new(&[]);
+    let project = Project::with_chart(&[]);
     for arguments in [
         "template",
         "template app --nope",
@@ -84,7 +45,7 @@ fn misuse_exits_with_1_and_prints_nothing() {
         "template app --validate",
         "Bad_Name app",
     ] {
-        let (status, stdout, stderr) = workspace.run(arguments);
+        let (status, stdout, stderr) = project.run(arguments);
         assert!(
             status == 1 && stdout.is_empty() && stderr.starts_with("error"),
             "{arguments}: {stderr}"
@@ -94,8 +55,8 @@ fn misuse_exits_with_1_and_prints_nothing() {
 
 #[test]
 fn values_come_from_standard_input() {
-    let workspace = Workspace::new(&[("values.yaml", "a: 1\nb: 1\n")]);
-    let mut child = workspace.command("values app -f - --origins").spawn().unwrap();
+    let project = Project::with_chart(&[("values.yaml", "a: 1\nb: 1\n")]);
+    let mut child = project.render("values app -f - --origins").spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"b: 2").unwrap();
     assert_eq!(
         child.wait_with_output().unwrap().stdout,
@@ -105,8 +66,8 @@ fn values_come_from_standard_input() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let workspace = Workspace::new(&[("templates/a.yaml", r#"a: {{ repeat 500000 "x" }}"#)]);
-    let mut child = workspace.command("app").spawn().unwrap();
+    let project = Project::with_chart(&[("templates/a.yaml", r#"a: {{ repeat 500000 "x" }}"#)]);
+    let mut child = project.render("app").spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
@@ -114,38 +75,37 @@ fn a_closed_pipe_is_no_error() {
 
 #[test]
 fn an_error_shows_its_line() {
-    let workspace = Workspace::new(&[("templates/a.yaml", "a: 1\nb: {{ fail \"no\" }}\n")]);
-    let (_, _, stderr) = workspace.run("app");
+    let project = Project::with_chart(&[("templates/a.yaml", "a: 1\nb: {{ fail \"no\" }}\n")]);
+    let (_, _, stderr) = project.run("app");
     assert!(stderr.starts_with("error: no\n --> app/templates/a.yaml:2:7\n"), "{stderr}");
     assert!(stderr.contains("2 | b: {{ fail \"no\" }}"), "{stderr}");
 }
 
 #[test]
 fn debug_prints_what_is_not_yaml() {
-    let workspace = Workspace::new(&[("templates/a.yaml", "a: [")]);
-    let (status, stdout, _) = workspace.run("template app --debug");
+    let project = Project::with_chart(&[("templates/a.yaml", "a: [")]);
+    let (status, stdout, _) = project.run("template app --debug");
     assert_eq!((status, stdout.as_str()), (1, "---\n# Source: app/templates/a.yaml\na: [\n"));
 }
 
 #[test]
 fn each_template_gets_a_file() {
-    let workspace = Workspace::new(&[
+    let project = Project::with_chart(&[
         ("templates/a.yaml", "kind: Pod\n---\nkind: Secret"),
         ("crds/c.yaml", "c: 1"),
     ]);
     let (_, stdout, _) =
-        workspace.run("template r app --output-dir out --release-name --include-crds");
+        project.run("template r app --output-dir out --release-name --include-crds");
     let wrote = "wrote out/r/app/templates/a.yaml\n";
     assert_eq!(stdout, format!("wrote out/app/crds/c.yaml\n{wrote}{wrote}\n"));
     let heading = "---\n# Source: app/templates/a.yaml\n";
-    let written =
-        fs::read_to_string(workspace.0.path().join("out/r/app/templates/a.yaml")).unwrap();
+    let written = project.read("out/r/app/templates/a.yaml");
     assert_eq!(written, format!("{heading}kind: Secret\n{heading}kind: Pod\n"));
 }
 
 #[test]
 fn flags_supply_the_world() {
-    let workspace = Workspace::new(&[
+    let project = Project::with_chart(&[
         (
             "templates/a.yaml",
             r#"a: {{ now | unixEpoch }} {{ (lookup "v1" "Node" "" "n1").kind }} {{ randAlpha 20 }}"#,
@@ -154,26 +114,23 @@ fn flags_supply_the_world() {
         ("../cluster.yaml", "{apiVersion: v1, kind: Node, metadata: {name: n1}}"),
     ]);
     let arguments = "app --now 1970-01-01T00:01:00Z --seed 1 --lookup cluster.yaml --show-notes";
-    assert!(workspace.last_line(arguments).starts_with("a: 60 Node "));
-    assert_eq!(
-        workspace.run(arguments),
-        (0, workspace.run(arguments).1, "NOTES:\nWelcome.\n".into())
-    );
+    assert!(project.last_line(arguments).starts_with("a: 60 Node "));
+    assert_eq!(project.run(arguments), (0, project.run(arguments).1, "NOTES:\nWelcome.\n".into()));
 }
 
 #[test]
 fn a_refusal_names_the_flag_that_lifts_it() {
-    let workspace = Workspace::new(&[("templates/a.yaml", r#"a: {{ repeat 2000 "x" }}"#)]);
-    let (status, _, stderr) = workspace.run("app --max-output 1K");
+    let project = Project::with_chart(&[("templates/a.yaml", r#"a: {{ repeat 2000 "x" }}"#)]);
+    let (status, _, stderr) = project.run("app --max-output 1K");
     assert!(status == 1 && stderr.contains("--max-output"), "{stderr}");
-    assert_eq!(workspace.run("app --max-output 3K").0, 0);
+    assert_eq!(project.run("app --max-output 3K").0, 0);
 }
 
 #[test]
 fn a_package_can_be_rendered() {
-    let workspace = Workspace::new(&[("templates/a.yaml", "a: {{ .Chart.Version }}")]);
+    let project = Project::with_chart(&[("templates/a.yaml", "a: {{ .Chart.Version }}")]);
     assert!(
-        workspace.last_line("package app -d dist --version 2.0.0").ends_with("dist/app-2.0.0.tgz")
+        project.last_line("package app -d dist --version 2.0.0").ends_with("dist/app-2.0.0.tgz")
     );
-    assert_eq!(workspace.last_line("dist/app-2.0.0.tgz"), "a: 2.0.0");
+    assert_eq!(project.last_line("dist/app-2.0.0.tgz"), "a: 2.0.0");
 }

@@ -58,7 +58,8 @@ impl Present {
 
 impl DependencyList {
     /// Examines a chart's folder or archive.
-    pub fn of(chart: &Path) -> Result<Self> {
+    pub fn of(chart: impl AsRef<Path>) -> Result<Self> {
+        let chart = chart.as_ref();
         let mut list = Self::default();
         let (declared, present) = if chart.is_file() {
             let loaded = Chart::load(chart)?;

@@ -18,7 +18,7 @@ pub(super) struct Lock {
 }
 
 /// The fields are in the order in which Helm hashes them.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub(super) struct Pin {
     pub name: String,
     #[serde(skip_serializing_if = "String::is_empty")]

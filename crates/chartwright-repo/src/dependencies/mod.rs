@@ -5,7 +5,7 @@ mod list;
 mod lock;
 mod source;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use chartwright::{Chart, Dependency};
@@ -16,18 +16,10 @@ use self::lock::{Lock, Pin};
 use self::source::{Source, Want};
 use crate::client::in_parallel;
 use crate::http::address::redact;
-use crate::repository::{Freshness, Index};
-use crate::{Access, Archive, ChartQuery, Client, Error, ErrorKind, Result, versions};
-
-/// When to download the indexes of the repositories that a chart depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Refresh {
-    /// Every time.
-    Always,
-    /// Only those that are not in the cache.
-    IfMissing,
-}
+use crate::repository::Index;
+use crate::{
+    Access, Archive, ChartQuery, Client, Error, ErrorKind, Refresh, Repository, Result, versions,
+};
 
 /// A dependency that is now in `charts/`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,16 +38,19 @@ struct Fetched {
     archive: Option<Archive>,
 }
 
+type FetchedByPin<'w> = BTreeMap<&'w Pin, Fetched>;
+
 impl Client {
     /// Fetches the newest versions that Chart.yaml allows into `charts/`, and writes the lock.
     ///
     /// If anything fails, the folder and the lock stay as they were.
     pub fn update_dependencies(
         &self,
-        chart: &Path,
+        chart: impl AsRef<Path>,
         access: &Access,
         refresh: Refresh,
     ) -> Result<Vec<Installed>> {
+        let chart = chart.as_ref();
         let folder = ChartFolder::open(chart)?;
         let Some(declared) = &folder.dependencies else {
             return Ok(Vec::new());
@@ -65,11 +60,8 @@ impl Client {
         let allowed = Vec::from_iter(declared.iter().map(Pin::of));
         let wants = source::wants(&allowed, chart, &known, access)?;
         let fetched = self.fetch_all(&wants, refresh)?;
-        let pins = allowed
-            .into_iter()
-            .zip(&fetched)
-            .map(|(pin, fetched)| Pin { version: fetched.version.clone(), ..pin });
-        let lock = Lock::new(&declared, pins.collect());
+        let pinned = |pin: &Pin| Pin { version: fetched[pin].version.clone(), ..pin.clone() };
+        let lock = Lock::new(&declared, allowed.iter().map(pinned).collect());
         // An unreadable lock is one more reason to write a new one.
         let old = folder.read_lock().ok().flatten();
         let is_news = old
@@ -83,10 +75,11 @@ impl Client {
     /// If anything fails, the folder stays as it was.
     pub fn build_dependencies(
         &self,
-        chart: &Path,
+        chart: impl AsRef<Path>,
         access: &Access,
         refresh: Refresh,
     ) -> Result<Vec<Installed>> {
+        let chart = chart.as_ref();
         let folder = ChartFolder::open(chart)?;
         let Some(lock) = folder.read_lock()? else {
             return self.update_dependencies(chart, access, refresh);
@@ -106,47 +99,33 @@ impl Client {
         Ok(summary(&lock))
     }
 
-    fn fetch_all(&self, wants: &[Want], refresh: Refresh) -> Result<Vec<Fetched>> {
+    /// A chart that is listed under several aliases is fetched once.
+    fn fetch_all<'w>(&self, wants: &'w [Want], refresh: Refresh) -> Result<FetchedByPin<'w>> {
         let indexes = self.indexes_of(wants, refresh)?;
-        // A chart that is listed under several aliases is fetched once.
-        let first_like = |want: &Want| wants.iter().position(|other| other.pin == want.pin);
-        let numbered = Vec::from_iter(wants.iter().enumerate());
-        let fetch = |&(number, want): &(usize, &Want)| {
-            let fetched =
-                (first_like(want) == Some(number)).then(|| self.fetch_one(want, &indexes));
-            fetched
-                .transpose()
-                .map_err(|error| error.within(format_args!("dependency {:?}", want.pin.name)))
+        let mut seen = HashSet::new();
+        let distinct = Vec::from_iter(wants.iter().filter(|want| seen.insert(&want.pin)));
+        let fetch = |want: &&'w Want| match self.fetch_one(want, &indexes) {
+            Ok(fetched) => Ok((&want.pin, fetched)),
+            Err(error) => Err(error.within(format_args!("dependency {:?}", want.pin.name))),
         };
-        let mut all: Vec<Fetched> = Vec::new();
-        for (want, fetched) in wants.iter().zip(in_parallel(&numbered, fetch)) {
-            all.push(fetched?.unwrap_or_else(|| Fetched {
-                version: all[first_like(want).unwrap_or(0)].version.clone(),
-                archive: None,
-            }));
-        }
-        Ok(all)
+        in_parallel(&distinct, fetch, Result::is_err).collect()
     }
 
-    fn indexes_of<'a>(
+    fn indexes_of<'w>(
         &self,
-        wants: &'a [Want],
+        wants: &'w [Want],
         refresh: Refresh,
-    ) -> Result<HashMap<&'a str, Index>> {
-        let freshness = match refresh {
-            Refresh::Always => Freshness::Current,
-            Refresh::IfMissing => Freshness::Cached,
-        };
+    ) -> Result<HashMap<&'w str, Index>> {
         let mut repositories = Vec::from_iter(wants.iter().filter_map(|want| match &want.source {
             Source::Repository(repository) => Some(repository),
             _ => None,
         }));
         repositories.sort_by_key(|repository| &repository.name);
         repositories.dedup();
-        in_parallel(&repositories, |&repository| {
-            Ok((repository.name.as_str(), self.index(repository, freshness)?))
-        })
-        .collect()
+        let index = |repository: &&'w Repository| {
+            Ok((repository.name.as_str(), self.index(repository, refresh)?))
+        };
+        in_parallel(&repositories, index, Result::is_err).collect()
     }
 
     fn fetch_one(&self, want: &Want, indexes: &HashMap<&str, Index>) -> Result<Fetched> {
@@ -196,8 +175,8 @@ fn pack(chart: &Chart) -> Result<(String, Archive)> {
     Ok((chart.metadata().version.clone(), archive))
 }
 
-fn archives(fetched: Vec<Fetched>) -> Vec<Archive> {
-    fetched.into_iter().filter_map(|one| one.archive).collect()
+fn archives(fetched: FetchedByPin<'_>) -> Vec<Archive> {
+    fetched.into_values().filter_map(|one| one.archive).collect()
 }
 
 fn summary(lock: &Lock) -> Vec<Installed> {

@@ -1,8 +1,8 @@
 //! Docker's credential helpers: programs named `docker-credential-NAME`.
 
-use std::io::{self, Write};
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
 
+use chartwright::{Cancellation, pipe_through};
 use serde::{Deserialize, Serialize};
 
 use crate::{Credentials, Error, ErrorKind, Result};
@@ -62,7 +62,11 @@ impl Helper {
 
     /// The helper's answer, or nothing if it does not know the server.
     fn run(&self, action: &str, input: &str) -> Result<Option<Vec<u8>>> {
-        let output = self.spawn(action, input);
+        let output = pipe_through(
+            Command::new(&self.program).arg(action),
+            input.as_bytes(),
+            &Cancellation::new(),
+        );
         let output = output.map_err(|error| self.failure(&error.to_string()))?;
         if output.status.success() {
             return Ok(Some(output.stdout));
@@ -72,19 +76,6 @@ impl Helper {
             "" => Err(self.failure(&output.status.to_string())),
             complaint => Err(self.failure(complaint)),
         }
-    }
-
-    fn spawn(&self, action: &str, input: &str) -> io::Result<Output> {
-        let mut child = Command::new(&self.program)
-            .arg(action)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        if let Some(mut stdin) = child.stdin.take() {
-            // A helper may answer without reading; its exit status tells how it went.
-            stdin.write_all(input.as_bytes()).ok();
-        }
-        child.wait_with_output()
     }
 
     fn failure(&self, reason: &str) -> Error {

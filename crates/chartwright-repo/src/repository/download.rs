@@ -12,17 +12,20 @@ use crate::{Access, Archive, Client, ErrorKind, Repository, Result, files};
 
 const MAX_INDEX: u64 = 512 * MIB;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Freshness {
-    Current,
-    /// As last downloaded, if it ever was.
-    Cached,
+/// When to download the indexes of the repositories that a chart depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refresh {
+    /// Every time.
+    Always,
+    /// Only those that are not in the cache.
+    IfMissing,
 }
 
 impl Client {
-    pub(crate) fn index(&self, repository: &Repository, freshness: Freshness) -> Result<Index> {
+    pub(crate) fn index(&self, repository: &Repository, refresh: Refresh) -> Result<Index> {
         let [cached, _] = self.cache_files(&repository.name);
-        if freshness == Freshness::Cached
+        if refresh == Refresh::IfMissing
             && let Ok(Some(bytes)) = files::read_optional(&cached)
         {
             let url = address::redact(&repository.url);

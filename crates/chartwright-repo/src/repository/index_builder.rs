@@ -28,7 +28,8 @@ pub struct IndexBuilder {
 impl IndexBuilder {
     /// Indexes the archives in `folder` and in the folders directly below it.
     /// Returns why each archive that is no chart was left out.
-    pub fn write(&self, folder: &Path) -> Result<Vec<Error>> {
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<Vec<Error>> {
+        let folder = folder.as_ref();
         fs::metadata(folder).map_err(|error| Error::io("read", folder, &error))?;
         let mut index = self.earlier_index()?;
         let mut charts = match index.remove("entries") {

@@ -10,7 +10,7 @@ use std::fs;
 use url::Url;
 
 use self::config::Config;
-pub(crate) use self::download::Freshness;
+pub use self::download::Refresh;
 pub(crate) use self::index::Index;
 pub use self::index_builder::IndexBuilder;
 use crate::client::in_parallel;
@@ -160,6 +160,6 @@ impl Client {
             _ => names.iter().map(|name| Repository::named(name, &known)).collect::<Result<_>>()?,
         };
         let update = |repository: &Repository| (repository.clone(), self.refresh_index(repository));
-        Ok(in_parallel(&chosen, update).collect())
+        Ok(in_parallel(&chosen, update, |_| false).collect())
     }
 }

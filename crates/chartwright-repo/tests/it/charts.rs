@@ -102,7 +102,7 @@ fn provenance_is_saved_beside_the_archive() {
     for file in ["db-1.0.0.tgz", "web-0.1.0.tgz"] {
         let query = ChartQuery::new(format!("{}/{file}", server.url)).with_provenance(true);
         let archive = workspace.client().fetch_chart(&query, &Access::default()).unwrap();
-        archive.save_in(&workspace.path("out")).unwrap();
+        archive.save_in(workspace.path("out")).unwrap();
     }
     assert_eq!(workspace.names("out"), ["db-1.0.0.tgz", "db-1.0.0.tgz.prov", "web-0.1.0.tgz"]);
 }

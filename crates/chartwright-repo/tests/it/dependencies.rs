@@ -21,7 +21,7 @@ fn declare(workspace: &Workspace, dependencies: &[(&str, &str, &str)]) {
 }
 
 fn update_with(workspace: &Workspace, access: Access) -> Result<Vec<Installed>> {
-    workspace.client().update_dependencies(&workspace.path("app"), &plain(access), Refresh::Always)
+    workspace.client().update_dependencies(workspace.path("app"), &plain(access), Refresh::Always)
 }
 
 fn update(workspace: &Workspace) -> Result<Vec<Installed>> {
@@ -30,7 +30,7 @@ fn update(workspace: &Workspace) -> Result<Vec<Installed>> {
 
 fn build(workspace: &Workspace) -> Result<Vec<Installed>> {
     workspace.client().build_dependencies(
-        &workspace.path("app"),
+        workspace.path("app"),
         &plain(Access::default()),
         Refresh::IfMissing,
     )
@@ -227,7 +227,7 @@ fn the_list_tells_what_is_there() {
     workspace.write("app/charts/d/Chart.yaml", chart_yaml("d", "1.0.0"));
     workspace.write("app/charts/e-1.0.0.tgz", "cut short");
     declare(&workspace, &["a", "b", "c", "d", "e"].map(|name| (name, "1.x", "")));
-    let list = DependencyList::of(&workspace.path("app")).unwrap();
+    let list = DependencyList::of(workspace.path("app")).unwrap();
     let states: Vec<_> = list.declared.iter().map(|(_, state)| state.to_string()).collect();
     assert_eq!(states, ["ok", "wrong version", "too many matches", "unpacked", "missing"]);
     assert_eq!(list.undeclared, [workspace.path("app/charts/stray-1.0.0.tgz")]);

@@ -16,7 +16,7 @@ fn archives_are_merged_into_an_earlier_index_newest_first() {
     builder.merge = Some(workspace.write("site/index.yaml", earlier));
     builder.url = Some("https://example.test/charts/".into());
     builder.json = true;
-    let skipped = builder.write(&workspace.path("site")).unwrap();
+    let skipped = builder.write(workspace.path("site")).unwrap();
 
     assert!(matches!(&skipped[..], [reason] if reason.to_string().contains("junk.tgz")));
     let index: Value = serde_json::from_str(&workspace.read("site/index.yaml")).unwrap();
@@ -31,6 +31,6 @@ fn an_unreadable_earlier_index_is_not_replaced() {
     let workspace = Workspace::new();
     let mut builder = IndexBuilder::default();
     builder.merge = Some(workspace.write("site/index.yaml", "entries: [\n"));
-    assert!(builder.write(&workspace.path("site")).is_err());
+    assert!(builder.write(workspace.path("site")).is_err());
     assert_eq!(workspace.read("site/index.yaml"), "entries: [\n");
 }

@@ -31,7 +31,7 @@ fn unpack(workspace: &Workspace, bytes: Vec<u8>) -> Result<PathBuf> {
     workspace
         .client()
         .fetch_chart(&query, &Access::default())?
-        .unpack_in(&workspace.path("deep/out"))
+        .unpack_in(workspace.path("deep/out"))
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_servers_file_name_cannot_leave_the_destination() {
         (Server::start(|_| Reply::ok(package("db", "1.0.0"))), Workspace::new());
     let query = ChartQuery::new(format!("{}/..%2F..%2Fdb.tgz", server.url));
     let archive = workspace.client().fetch_chart(&query, &Access::default()).unwrap();
-    assert_eq!(archive.save_in(&workspace.path("a/b")).unwrap(), workspace.path("a/b/db.tgz"));
+    assert_eq!(archive.save_in(workspace.path("a/b")).unwrap(), workspace.path("a/b/db.tgz"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Workspace {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let mut settings =
-            Settings::in_folders(&folder.path().join("config"), &folder.path().join("cache"));
+            Settings::in_folders(folder.path().join("config"), folder.path().join("cache"));
         settings.retry_delay = Duration::ZERO;
         Self { folder, settings }
     }

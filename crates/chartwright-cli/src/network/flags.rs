@@ -1,18 +1,17 @@
-//! The client for repositories and registries, and the flags that every remote command shares.
+//! The flags that every command with a network shares.
 
-use std::collections::HashMap;
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
-use chartwright_repo::{Access, ChartQuery, Client, Credentials, Event, Settings, Tls};
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use anyhow::bail;
+use chartwright_repo::{Access, ChartQuery, Client, Credentials, Tls};
 
+use super::client;
 use crate::flags::GlobalFlags;
 
 pub const HEADING: &str = "Repositories and registries";
+/// The constraint that pre-releases meet too.
 const ANY_VERSION: &str = ">0.0.0-0";
 
 // Which version of a remote chart, from where.
@@ -73,9 +72,13 @@ pub struct ConnectionFlags {
     #[arg(long, alias = "insecure")]
     insecure_skip_tls_verify: bool,
     /// How long one download may take [default: 2m]
-    #[arg(long, env = "RENDER_HTTP_TIMEOUT", value_name = "DURATION", value_parser = duration)]
-    pub http_timeout: Option<Duration>,
+    #[arg(long, env = "RENDER_HTTP_TIMEOUT", value_name = "DURATION")]
+    pub http_timeout: Option<Timeout>,
 }
+
+/// An empty one, as from a variable that a CI job leaves blank, stands for the default.
+#[derive(Clone, Copy, Debug)]
+pub struct Timeout(pub(super) Option<Duration>);
 
 impl QueryFlags {
     pub fn query(&self, reference: &str) -> ChartQuery {
@@ -130,88 +133,15 @@ impl ConnectionFlags {
     }
 }
 
-/// A client with Helm's settings that reports on standard error.
-pub fn client(global: &GlobalFlags, timeout: Option<Duration>) -> Client {
-    let mut settings = Settings::from_env();
-    for (setting, flag) in [
-        (&mut settings.repository_config, &global.repository_config),
-        (&mut settings.repository_cache, &global.repository_cache),
-        (&mut settings.content_cache, &global.content_cache),
-        (&mut settings.registry_config, &global.registry_config),
-    ] {
-        if let Some(path) = flag {
-            setting.clone_from(path);
+impl FromStr for Timeout {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.is_empty() {
+            return Ok(Self(None));
         }
-    }
-    settings.helm_version = global.helm_version();
-    settings.timeout = timeout.unwrap_or(settings.timeout);
-    let progress = Progress::default();
-    Client::new(settings).observed_by(move |event| progress.show(event))
-}
-
-/// Reads `90s` or `2m30s`.
-pub fn duration(text: &str) -> anyhow::Result<Duration> {
-    let signed: jiff::SignedDuration =
-        text.parse().ok().context("expected a duration such as 90s")?;
-    let duration = Duration::try_from(signed).ok().filter(|duration| !duration.is_zero());
-    duration.context("it must be more than zero")
-}
-
-/// The password from standard input, from the flag, or else from the person at the terminal.
-pub fn password(flag: Option<String>, from_stdin: bool) -> anyhow::Result<String> {
-    if from_stdin {
-        let text = io::read_to_string(io::stdin()).context("cannot read the password")?;
-        return Ok(text.trim_end_matches(['\r', '\n']).to_owned());
-    }
-    if let Some(password) = flag {
-        return Ok(password);
-    }
-    let mut terminal = console::Term::stderr();
-    if !io::stdin().is_terminal() || !terminal.is_term() {
-        bail!("a password is needed: give it with --password-stdin");
-    }
-    write!(terminal, "Password: ")?;
-    terminal.read_secure_line().context("cannot read the password")
-}
-
-/// A bar for each download, which is drawn only on a terminal.
-#[derive(Default)]
-struct Progress {
-    screen: MultiProgress,
-    bars: Mutex<HashMap<String, ProgressBar>>,
-}
-
-impl Progress {
-    fn show(&self, event: Event<'_>) {
-        let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
-        match event {
-            Event::Receiving { url, received, total } => {
-                let bar = bars.entry(url.to_owned()).or_insert_with(|| self.bar(url, total));
-                bar.set_position(received);
-            }
-            Event::Received { url } => {
-                bars.remove(url).iter().for_each(ProgressBar::finish_and_clear)
-            }
-            Event::Retrying { reason } => self.say(format_args!("warning: {reason}; trying again")),
-            Event::Pulled { reference, digest } => {
-                self.say(format_args!("Pulled: {reference}\nDigest: {digest}"))
-            }
-            _ => {}
-        }
-    }
-
-    fn bar(&self, url: &str, total: Option<u64>) -> ProgressBar {
-        let template = match total {
-            Some(_) => "{bar:24} {bytes:>10} of {total_bytes}  {wide_msg}",
-            None => "{spinner} {bytes:>10}  {wide_msg}",
-        };
-        let style =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = self.screen.add(ProgressBar::new(total.unwrap_or(0)));
-        bar.with_style(style).with_message(url.to_owned())
-    }
-
-    fn say(&self, line: std::fmt::Arguments<'_>) {
-        self.screen.suspend(|| writeln!(io::stderr(), "{line}")).ok();
+        let signed = text.parse::<jiff::SignedDuration>().ok().filter(|it| it.is_positive());
+        let signed = signed.ok_or("give a duration above zero, such as 90s or 2m30s")?;
+        Ok(Self(Some(signed.unsigned_abs())))
     }
 }

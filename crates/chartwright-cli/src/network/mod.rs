@@ -1,0 +1,33 @@
+//! The client for repositories and registries.
+
+mod flags;
+mod progress;
+pub mod prompt;
+
+use std::sync::LazyLock;
+
+use chartwright_repo::{Client, Settings};
+
+pub use self::flags::{AccessFlags, ConnectionFlags, HEADING, QueryFlags, Timeout};
+use self::progress::Progress;
+use crate::flags::GlobalFlags;
+
+/// A client with Helm's settings that reports on standard error.
+pub fn client(global: &GlobalFlags, timeout: Option<Timeout>) -> Client {
+    let mut settings = Settings::from_env();
+    for (setting, flag) in [
+        (&mut settings.repository_config, &global.repository_config),
+        (&mut settings.repository_cache, &global.repository_cache),
+        (&mut settings.content_cache, &global.content_cache),
+        (&mut settings.registry_config, &global.registry_config),
+    ] {
+        if let Some(path) = flag {
+            setting.clone_from(path);
+        }
+    }
+    settings.helm_version = global.helm_version();
+    settings.timeout = timeout.and_then(|it| it.0).unwrap_or(settings.timeout);
+    // Most charts are local, and need no look at the terminal.
+    let progress = LazyLock::new(Progress::default);
+    Client::new(settings).observed_by(move |event| progress.show(event))
+}
