@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chartwright::ReleaseBuilder;
+use chartwright::{Manifest, ReleaseBuilder};
 use chartwright_template::threads;
 
 use crate::blame::{self, Evidence};
@@ -24,12 +24,17 @@ pub struct Checker {
     namespace: Option<String>,
     cluster: Option<Cluster>,
     pub(crate) api_versions: Vec<String>,
-    /// Each file's name and text.
-    pub(crate) crds: Vec<Arc<(String, String)>>,
-    pub(crate) no_hooks: bool,
-    pub(crate) skips_tests: bool,
-    pub(crate) allowed: Vec<Code>,
-    denies_warnings: bool,
+    crds: Vec<Arc<CrdFile>>,
+    no_hooks: bool,
+    skip_tests: bool,
+    allowed: Vec<Code>,
+    deny_warnings: bool,
+}
+
+#[derive(Debug)]
+struct CrdFile {
+    name: String,
+    text: String,
 }
 
 impl Checker {
@@ -67,7 +72,7 @@ impl Checker {
 
     /// Adds the CRDs in a YAML or JSON text to those of the cluster. `name` appears in findings.
     pub fn crds(mut self, name: impl Into<String>, text: impl Into<String>) -> Checker {
-        self.crds.push(Arc::new((name.into(), text.into())));
+        self.crds.push(Arc::new(CrdFile { name: name.into(), text: text.into() }));
         self
     }
 
@@ -79,7 +84,7 @@ impl Checker {
 
     /// Leaves the hooks of `helm test` out of the check.
     pub fn skip_tests(mut self, skip_tests: bool) -> Checker {
-        self.skips_tests = skip_tests;
+        self.skip_tests = skip_tests;
         self
     }
 
@@ -91,7 +96,7 @@ impl Checker {
 
     /// Reports warnings as errors.
     pub fn deny_warnings(mut self, deny: bool) -> Checker {
-        self.denies_warnings = deny;
+        self.deny_warnings = deny;
         self
     }
 
@@ -119,10 +124,7 @@ impl Checker {
             })
             .collect();
         let manifests = release.manifests().iter().map(|manifest| {
-            let is_skipped = manifest
-                .hook()
-                .is_some_and(|hook| self.no_hooks || self.skips_tests && hook.is_test());
-            (manifest.source(), if is_skipped { "" } else { manifest.text() })
+            (manifest.source(), if self.skips(manifest) { "" } else { manifest.text() })
         });
         let texts = manifests.chain(crds.iter().map(|(path, text)| (*path, &**text)));
         let checked = texts.map(|(name, text)| Input::new(name, text, Role::Checked));
@@ -145,8 +147,17 @@ impl Checker {
         self.examine(&inputs, version, namespace, None)
     }
 
-    fn installed(&self) -> impl Iterator<Item = Input<'_>> {
-        self.crds.iter().map(|file| Input::new(&file.0, &file.1, Role::Installed))
+    pub(crate) fn skips(&self, manifest: &Manifest) -> bool {
+        manifest.hook().is_some_and(|hook| self.no_hooks || self.skip_tests && hook.is_test())
+    }
+
+    pub(crate) fn allows(&self, code: Code) -> bool {
+        self.allowed.contains(&code)
+    }
+
+    /// The files of the CRDs that the cluster has.
+    pub(crate) fn installed(&self) -> impl Iterator<Item = Input<'_>> {
+        self.crds.iter().map(|file| Input::new(&file.name, &file.text, Role::Installed))
     }
 
     /// Everything that is wrong with the objects in `inputs`, causes before consequences.
@@ -183,7 +194,7 @@ impl Checker {
             findings.push(Finding::general(Code::NearestVersion, message).note(note));
         }
         let placement = placement::judge(&objects, namespace, self.cluster.as_ref(), &mut findings);
-        findings.retain(|finding| !self.allowed.contains(&finding.code));
+        findings.retain(|finding| !self.allows(finding.code));
         let diagnostics = match evidence {
             Some(evidence) => {
                 let traps = self.not_allowed(traps::in_sources(evidence));
@@ -198,13 +209,13 @@ impl Checker {
     }
 
     fn not_allowed(&self, diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
-        diagnostics.into_iter().filter(|diagnostic| !self.allowed.contains(&diagnostic.code))
+        diagnostics.into_iter().filter(|diagnostic| !self.allows(diagnostic.code))
     }
 
     fn report(&self, diagnostics: Vec<Diagnostic>, placement: Option<Placement>) -> Report {
         let mut report = Report { placement, ..Report::of(diagnostics) };
         for diagnostic in &mut report.diagnostics {
-            if self.denies_warnings && diagnostic.severity == Severity::Warning {
+            if self.deny_warnings && diagnostic.severity == Severity::Warning {
                 diagnostic.severity = Severity::Error;
             }
         }

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
     /// The release will be refused, or will not run.
     Error,

@@ -8,9 +8,10 @@ use std::ops::Range;
 use chartwright_yaml::{self as yaml, Document, Kind, ReadOptions, Scalar};
 
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::{Culprit, Finding, Remark, Span};
 use crate::object::Object;
+use crate::phrases::quoted;
 
 /// The checks recurse, and this keeps them within a small stack. Real CRDs nest about 40 deep.
 const DEEPEST_NESTING: usize = 200;

@@ -54,6 +54,8 @@ pub(crate) struct Finding {
     /// A few words to print under the span.
     pub label: Option<String>,
     pub help: Option<String>,
+    /// For a misplaced key, the part of `help` that says where it belongs.
+    pub home: Option<String>,
     pub notes: Vec<String>,
     /// `Kind/name`.
     pub object: Option<String>,
@@ -76,6 +78,7 @@ impl Finding {
             message: message.into(),
             label: None,
             help: None,
+            home: None,
             notes: Vec::new(),
             object: None,
             field: None,
@@ -142,7 +145,6 @@ impl Finding {
 
 /// The collection that is at a field or, if the field is absent, nearest above it.
 fn body_of(field: Field<'_>) -> Option<Span> {
-    let written =
-        std::iter::successors(Some(field), |it| it.parent()).find(|it| it.is_written())?;
-    (written.is_map() || written.is_list()).then(|| written.span())
+    let written = std::iter::once(field).chain(field.ancestors()).find(|it| it.is_written())?;
+    written.is_collection().then(|| written.span())
 }

@@ -36,7 +36,7 @@ impl<'a> Object<'a> {
             api_version: root.get("apiVersion").text(),
             kind: root.get("kind").text(),
             name: metadata.get("name").text_or(metadata.get("generateName").text()),
-            namespace: metadata.get("namespace").str().filter(|name| !name.is_empty()),
+            namespace: metadata.get("namespace").non_empty(),
             hook,
             root,
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::iter::Sum;
-use std::ops::{Add, AddAssign, Sub, SubAssign};
+use std::ops::{Add, AddAssign};
 
 const NANOS: i128 = 1_000_000_000;
 const BINARY_SUFFIXES: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
@@ -20,6 +20,10 @@ impl Quantity {
 
     pub fn whole(units: i64) -> Quantity {
         Quantity { nanos: i128::from(units) * NANOS }
+    }
+
+    pub fn from_millis(millis: i64) -> Quantity {
+        Quantity { nanos: i128::from(millis) * (NANOS / 1000) }
     }
 
     /// Reads what the API server reads, which includes a suffix with no number.
@@ -83,23 +87,9 @@ impl Add for Quantity {
     }
 }
 
-impl Sub for Quantity {
-    type Output = Quantity;
-
-    fn sub(self, other: Quantity) -> Quantity {
-        Quantity { nanos: self.nanos.saturating_sub(other.nanos) }
-    }
-}
-
 impl AddAssign for Quantity {
     fn add_assign(&mut self, other: Quantity) {
         *self = *self + other;
-    }
-}
-
-impl SubAssign for Quantity {
-    fn sub_assign(&mut self, other: Quantity) {
-        *self = *self - other;
     }
 }
 

@@ -1,5 +1,7 @@
 //! Suggestions for misspelt names.
 
+use crate::phrases::quoted;
+
 /// No real name is longer, and comparing costs the product of the lengths.
 const LONGEST_NAME: usize = 100;
 
@@ -20,6 +22,11 @@ pub(crate) fn nearest<'c>(
         .filter(|(edits, _)| *edits <= allowed_edits.min(3))
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, candidate)| candidate)
+}
+
+/// The help for a slip of the pen.
+pub(crate) fn did_you_mean(meant: &str) -> String {
+    format!("did you mean {}?", quoted(meant))
 }
 
 /// Case and word separators are the commonest slips, so they cost nothing.

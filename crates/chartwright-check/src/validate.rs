@@ -10,7 +10,7 @@ use crate::field::Field;
 use crate::finding::{Culprit, Finding};
 use crate::object::Object;
 use crate::schema::{Catalog, Type};
-use crate::spelling::nearest;
+use crate::spelling::{did_you_mean, nearest};
 use crate::{custom, decode, rules};
 
 /// The findings for all objects, in their order.
@@ -44,11 +44,14 @@ fn one_object<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> (Vec<Finding>, 
         let help = "put a line with `---` between two objects";
         return (vec![repeats.swap_remove(first).help(help)], None);
     }
-    let definition =
-        match missing_type(object).map_or_else(|| catalog.define(object), |it| Err(Box::new(it))) {
-            Ok(definition) => definition,
-            Err(finding) => return ([*finding].into_iter().chain(repeats).collect(), None),
-        };
+    let defined = match missing_type(object) {
+        Some(finding) => Err(Box::new(finding)),
+        None => catalog.define(object),
+    };
+    let definition = match defined {
+        Ok(definition) => definition,
+        Err(finding) => return ([*finding].into_iter().chain(repeats).collect(), None),
+    };
 
     // Rules would only report the consequences of what does not decode.
     let faults = decode::faults(object.root, definition.root);
@@ -93,8 +96,9 @@ fn missing_type(object: &Object<'_>) -> Option<Finding> {
     let misspelt =
         root.entries().find(|(written, _)| *written != key && nearest(written, [key]).is_some());
     Some(match misspelt {
-        Some((_, entry)) => Finding::at_key(Code::NotAnObject, entry, message)
-            .help(format!("did you mean `{key}`?")),
+        Some((_, entry)) => {
+            Finding::at_key(Code::NotAnObject, entry, message).help(did_you_mean(key))
+        }
         None => Finding::new(Code::NotAnObject, root.get(key), message)
             .help("a `-}}` or `{{-` that joins its line to a comment is a common cause"),
     })

@@ -81,7 +81,7 @@ pub struct FleetError(pub(super) String);
 /// One of `N` parts of a fleet, written `I/N`.
 ///
 /// `0/N` and `N/N` are the same part, so a matrix may count from 0 or from 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     index: usize,
     count: usize,
@@ -89,15 +89,20 @@ pub struct Shard {
 
 impl Fleet {
     /// Reads a batch file, whose paths are relative to its own folder.
-    pub fn from_file(path: &Path, defaults: &Defaults) -> Result<Self, FleetError> {
+    pub fn from_file(path: impl AsRef<Path>, defaults: &Defaults) -> Result<Self, FleetError> {
+        let path = path.as_ref();
         let text = fs::read(path)
             .map_err(|error| FleetError(format!("cannot read {}: {error}", path.display())))?;
-        Self::from_yaml(path, &text, defaults)
+        Self::from_yaml(path, text, defaults)
     }
 
     /// Reads `text` as if it were the file at `path`.
-    pub fn from_yaml(path: &Path, text: &[u8], defaults: &Defaults) -> Result<Self, FleetError> {
-        let entries = super::file::read(path, text, defaults)?;
+    pub fn from_yaml(
+        path: impl AsRef<Path>,
+        text: impl AsRef<[u8]>,
+        defaults: &Defaults,
+    ) -> Result<Self, FleetError> {
+        let entries = super::file::read(path.as_ref(), text.as_ref(), defaults)?;
         Ok(Self { entries })
     }
 

@@ -3,7 +3,7 @@
 //! ```no_run
 //! use chartwright_check::batch::{Batch, Defaults, Fleet, LocalFiles};
 //!
-//! let fleet = Fleet::from_file("fleet.yaml".as_ref(), &Defaults::default())?.shard("1/4".parse()?);
+//! let fleet = Fleet::from_file("fleet.yaml", &Defaults::default())?.shard("1/4".parse()?);
 //! Batch::default().run(&fleet, &LocalFiles, |release, outcome| {
 //!     if let Err(failure) = outcome.result {
 //!         eprintln!("{release}: {failure}");

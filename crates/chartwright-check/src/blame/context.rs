@@ -3,7 +3,7 @@
 use chartwright::Origin;
 use chartwright::trace::{Author, Site, Stretch};
 
-use super::evidence::{Traced, line_from};
+use super::traced::{Traced, actions, line_from};
 use super::{Evidence, Verdict, authors};
 use crate::finding::Finding;
 
@@ -21,19 +21,19 @@ pub(super) fn explained(verdict: Verdict, finding: &Finding, evidence: &Evidence
     let Some(stretch) = stretch else {
         return verdict;
     };
-    let actions = || stretch.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site);
+
     let is_template = |site: &Site| traced.trace.author(site.origin()) == Author::Template;
 
     let mut verdict = if is_template(&verdict.site) {
         let value = authors::supplied(&traced, range).map(|it| it.origin());
-        let call = actions().next().filter(|call| call.source != verdict.site.source);
+        let call = actions(&stretch).next().filter(|call| call.source != verdict.site.source);
         let verdict = verdict.remark(call, "it is included here");
         match value.filter(|&origin| !verdict.mentions(origin)) {
             Some(origin) => verdict.remark(line_from(origin), is_set(origin, evidence)),
             None => verdict,
         }
     } else {
-        verdict.remark(actions().filter(is_template).last(), "it is printed here")
+        verdict.remark(actions(&stretch).filter(is_template).last(), "it is printed here")
     };
     for (path, origin) in reasons(&verdict, &stretch, &traced, evidence) {
         verdict = verdict.remark(line_from(origin), format!("reached because {path} is set here"));

@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
-use std::ops::Range;
 
-use chartwright::trace::{Author, Site, Stretch, Trace};
-use chartwright::{Manifest, Origin, Release, ReleaseBuilder, RenderedFile, Values};
+use chartwright::trace::{Author, Site, Trace};
+use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, TreeMap, Values};
 
 use super::members::{self, Member};
 use super::settings::Settings;
+use super::traced::Traced;
 use crate::diagnostic::Location;
 use crate::finding::Span;
 use crate::input::Input;
@@ -23,14 +23,6 @@ pub(crate) struct Evidence<'a> {
     charts: OnceCell<Vec<Member>>,
     merged: OnceCell<Settings>,
     defaults: OnceCell<Settings>,
-}
-
-/// One manifest with its source map. Offsets count from the start of its file.
-#[derive(Clone)]
-pub(crate) struct Traced<'e> {
-    pub trace: &'e Trace,
-    pub file: &'e RenderedFile,
-    pub document: Range<usize>,
 }
 
 impl<'a> Evidence<'a> {
@@ -95,6 +87,12 @@ impl<'a> Evidence<'a> {
         self.charts.get_or_init(|| members::of(self.settings.chart(), self.release))
     }
 
+    /// The `values.yaml` of each of [`charts`](Self::charts).
+    pub fn default_values(&self) -> impl Iterator<Item = &TreeMap> {
+        let helm = self.release.helm_version();
+        self.charts().iter().filter_map(move |it| it.chart.default_values(helm).ok()?.as_map())
+    }
+
     /// The values that the templates saw.
     pub(super) fn merged(&self) -> &Settings {
         self.merged.get_or_init(|| Settings::of(self.settings))
@@ -127,65 +125,4 @@ impl<'a> Evidence<'a> {
         let hides = trace.author(site.origin()) != Author::Template && place.mentions_credential();
         Some(Location::from_source(if hides { place.masked() } else { place }))
     }
-}
-
-impl<'e> Traced<'e> {
-    /// A span's bytes in the file.
-    pub fn range(&self, span: Span) -> Range<usize> {
-        self.document.start + span.start..self.document.start + span.end
-    }
-
-    pub fn text(&self, range: Range<usize>) -> &'e [u8] {
-        self.file.bytes().get(range).unwrap_or_default()
-    }
-
-    /// With the empty ones, which stand for actions that printed nothing.
-    pub fn stretches(&self, range: Range<usize>) -> impl Iterator<Item = Stretch<'e>> + use<'e> {
-        self.trace.stretches(self.file, range)
-    }
-
-    /// The stretch that starts with the byte at `offset`, and ends with it.
-    pub fn byte(&self, offset: usize) -> Option<Stretch<'e>> {
-        self.stretches(offset..offset + 1).find(|it| !it.range().is_empty())
-    }
-
-    pub fn author(&self, stretch: &Stretch<'_>) -> Author {
-        self.trace.author(stretch.origin())
-    }
-
-    /// Where a span starts in the sources.
-    pub fn site(&self, span: Span) -> Site {
-        let range = self.range(span);
-        let first = self.stretches(range.clone()).find(|it| !it.range().is_empty());
-        match first.or_else(|| self.byte(range.start)) {
-            Some(stretch) => self.site_of(&stretch),
-            None => line_from(self.trace.origin(self.file, range.start)),
-        }
-    }
-
-    /// The bytes that a stretch is a copy of, the action that made it up, or else the rest of a line.
-    pub fn site_of(&self, stretch: &Stretch<'_>) -> Site {
-        let origin = stretch.origin();
-        if stretch.is_verbatim() {
-            return Site { end: origin.offset + stretch.range().len() as u32, ..line_from(origin) };
-        }
-        let sites = stretch.hops().map(|hop| hop.site);
-        sites.filter(|site| site.holds(origin)).last().unwrap_or(line_from(origin))
-    }
-
-    /// The action that put the byte at `offset` on its line, if the line was begun without it.
-    pub fn printer(&self, offset: usize) -> Option<Site> {
-        let actions = |stretch: Stretch<'e>| {
-            stretch.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site)
-        };
-        let before = offset.checked_sub(1).and_then(|before| self.byte(before));
-        let shared = before.into_iter().flat_map(actions);
-        let mut shared = shared.fuse();
-        actions(self.byte(offset)?).find(|site| shared.next() != Some(*site))
-    }
-}
-
-/// From an origin to the end of its line.
-pub(crate) fn line_from(origin: Origin) -> Site {
-    Site { source: origin.source, start: origin.offset, end: u32::MAX }
 }

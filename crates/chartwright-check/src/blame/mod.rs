@@ -8,13 +8,15 @@ mod members;
 mod repeats;
 mod settings;
 mod slips;
+mod traced;
 mod trial;
 
 use chartwright::trace::Site;
 
-pub(crate) use evidence::{Evidence, Traced};
+pub(crate) use evidence::Evidence;
 pub(crate) use failure::failure;
 pub(crate) use members::Member;
+pub(crate) use traced::Traced;
 pub(crate) use trial::count_faults;
 
 use crate::diagnostic::{Diagnostic, Related};

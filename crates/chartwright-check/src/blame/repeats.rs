@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use crate::code::Severity;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::finding::{Culprit, Finding};
 
 /// How many of the other objects are named.
@@ -17,8 +17,15 @@ pub(super) struct Distinct {
     seen: HashMap<Key, usize>,
 }
 
-/// A place, and what tells two faults at that place apart.
-type Key = (String, usize, usize, Severity, String);
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    file: String,
+    line: usize,
+    column: usize,
+    severity: Severity,
+    /// What tells two faults at one place apart.
+    detail: String,
+}
 
 impl Distinct {
     pub fn add(&mut self, finding: &Finding, diagnostic: Diagnostic) {
@@ -35,7 +42,8 @@ impl Distinct {
             _ if is_about_text => String::new(),
             _ => finding.message.clone(),
         };
-        let key = (place.file.clone(), place.line, place.column, diagnostic.severity, detail);
+        let Location { file, line, column, .. } = place.clone();
+        let key = Key { file, line, column, severity: diagnostic.severity, detail };
         match self.seen.entry(key) {
             Entry::Vacant(new) => {
                 new.insert(self.faults.len());

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 
 use chartwright::trace::{Repair, Slip};
 
-use super::evidence::Traced;
-use super::trial::{Fault, Faults, Trials, stage};
+use super::traced::Traced;
+use super::trial::{Fault, Faults, Stage, Trials};
 use super::{Evidence, Verdict};
 use crate::code::Code;
 use crate::finding::{Culprit, Finding, Span};
@@ -40,9 +40,11 @@ impl Mended {
             let after =
                 may_explain(repair, finding, start, &traced).then(|| trials.of_text(text))??;
             let is_expected = is_expected(repair, finding);
-            let goes_home = finding.culprit == Culprit::Misplaced { columns: repair.shift };
+
             // The values under an unknown key are first read once it stands where it belongs.
-            let uncovers = goes_home && !after.has(finding) && after.adds_only_values_to(&before);
+            let uncovers = goes_home(repair, finding)
+                && !after.has(finding)
+                && after.adds_only_values_to(&before);
             let mends = uncovers || is_cure(finding, &before, &after);
             mends.then_some((after.weight, !is_expected, after.all))
         };
@@ -53,15 +55,8 @@ impl Mended {
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
         self.0.extend(cured.map(|fault| (span.input, fault)));
         let shown = traced.site(span);
-        let home = finding.help.as_deref().and_then(|help| help.rsplit_once(": "));
-        let cause = match home {
-            Some((home, _))
-                if finding.culprit == (Culprit::Misplaced { columns: repair.shift }) =>
-            {
-                home
-            }
-            _ => &repair.cause,
-        };
+        let home = finding.home.as_ref().filter(|_| goes_home(&repair, finding));
+        let cause = home.unwrap_or(&repair.cause);
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
         let verdict = Verdict::at(site).help(format!("{cause}: {}", repair.advice));
         Some(verdict.remark(shown, "it shows in what is written here"))
@@ -104,12 +99,15 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
     }
 }
 
+/// Whether the repair takes a misplaced key to where it belongs.
+fn goes_home(repair: &Repair, finding: &Finding) -> bool {
+    finding.culprit == Culprit::Misplaced { columns: repair.shift }
+}
+
 /// A move is the likely cure only if the key's place in the schema says so.
 fn is_expected(repair: &Repair, finding: &Finding) -> bool {
     match repair.slip {
-        Slip::Indentation | Slip::IndentCall => {
-            finding.culprit == Culprit::Misplaced { columns: repair.shift }
-        }
+        Slip::Indentation | Slip::IndentCall => goes_home(repair, finding),
         Slip::Dash => finding.code == Code::WrongType,
         _ => true,
     }
@@ -118,8 +116,8 @@ fn is_expected(repair: &Repair, finding: &Finding) -> bool {
 /// An object that decodes at last may show faults of its rules, which were there all along.
 fn is_cure(finding: &Finding, before: &Faults, after: &Faults) -> bool {
     let last_stage = match finding.culprit {
-        Culprit::Misspelt => usize::MAX,
-        _ => stage(finding.code),
+        Culprit::Misspelt => Stage::Rules,
+        _ => Stage::of(finding.code),
     };
     after.weight < before.weight && !after.has(finding) && !after.adds_to(before, last_stage)
 }

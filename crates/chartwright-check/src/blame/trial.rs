@@ -23,14 +23,25 @@ pub(super) struct Trials<'a, 'e> {
 
 /// The faults of one manifest.
 pub(super) struct Faults {
-    /// How many there are at each [`stage`]. One at an earlier stage hides any at the later ones.
+    /// How many there are at each [`Stage`]. One at an earlier stage hides any at the later ones.
     pub weight: [usize; 3],
     pub all: Vec<Fault>,
 }
 
 /// What stays the same in a finding when its manifest is changed elsewhere.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Fault(Code, Option<String>);
+pub(super) struct Fault {
+    code: Code,
+    field: Option<String>,
+}
+
+/// The server finds the kind, then decodes the object, then applies the rules.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    Kind,
+    Decoding,
+    Rules,
+}
 
 impl<'a, 'e> Trials<'a, 'e> {
     pub fn new(evidence: &'a Evidence<'e>, catalog: &'a Catalog<'a>) -> Trials<'a, 'e> {
@@ -61,7 +72,7 @@ impl<'a, 'e> Trials<'a, 'e> {
             let text = self.evidence.inputs.get(finding.span?.input)?.text.as_bytes();
             self.of_text(&[text.get(..bytes.start)?, replacement, text.get(bytes.end..)?].concat())
         };
-        trial().is_some_and(|faults| faults.all.iter().all(|fault| fault.1 != finding.field))
+        trial().is_some_and(|faults| faults.all.iter().all(|fault| fault.field != finding.field))
     }
 }
 
@@ -73,7 +84,7 @@ impl Faults {
         let mut findings = validate::objects(&objects, catalog);
         findings.retain(|finding| finding.code.severity() != Severity::Note);
         let mut weight = [0; 3];
-        findings.iter().for_each(|finding| weight[stage(finding.code)] += 1);
+        findings.iter().for_each(|finding| weight[Stage::of(finding.code) as usize] += 1);
         Some(Faults { weight, all: findings.iter().map(Fault::of).collect() })
     }
 
@@ -82,40 +93,43 @@ impl Faults {
     }
 
     /// Whether any fault here is not among the `earlier` ones, up to a stage.
-    pub fn adds_to(&self, earlier: &Faults, last_stage: usize) -> bool {
-        self.all.iter().any(|it| stage(it.0) <= last_stage && !earlier.all.contains(it))
+    pub fn adds_to(&self, earlier: &Faults, last_stage: Stage) -> bool {
+        self.all.iter().any(|it| Stage::of(it.code) <= last_stage && !earlier.all.contains(it))
     }
 
     /// Whether every fault that is not among the `earlier` ones is a value that does not decode.
     pub fn adds_only_values_to(&self, earlier: &Faults) -> bool {
         let mut added = self.all.iter().filter(|it| !earlier.all.contains(it));
-        added
-            .all(|it| matches!(it.0, Code::WrongType | Code::InvalidQuantity | Code::InvalidBase64))
+        added.all(|it| {
+            matches!(it.code, Code::WrongType | Code::InvalidQuantity | Code::InvalidBase64)
+        })
     }
 }
 
 impl Fault {
     pub fn of(finding: &Finding) -> Fault {
-        Fault(finding.code, finding.field.clone())
+        Fault { code: finding.code, field: finding.field.clone() }
     }
 }
 
-/// The server finds the kind, then decodes the object, then applies the rules.
-pub(super) fn stage(code: Code) -> usize {
-    match code {
-        Code::NotAnObject | Code::UnservedApi => 0,
-        Code::UnknownField
-        | Code::DuplicateKey
-        | Code::WrongType
-        | Code::InvalidQuantity
-        | Code::InvalidBase64 => 1,
-        _ => 2,
+impl Stage {
+    pub fn of(code: Code) -> Stage {
+        match code {
+            Code::NotAnObject | Code::UnservedApi => Stage::Kind,
+            Code::UnknownField
+            | Code::DuplicateKey
+            | Code::WrongType
+            | Code::InvalidQuantity
+            | Code::InvalidBase64 => Stage::Decoding,
+            _ => Stage::Rules,
+        }
     }
 }
 
 /// How far a document is from an object that a cluster of that version takes.
 pub(crate) fn count_faults(text: &[u8], version: &KubeVersion) -> usize {
     let faults = Faults::of(text, &Catalog::new(version.major(), version.minor(), &[]));
-    faults
-        .map_or(usize::MAX, |it| it.weight.iter().fold(0, |all, &count| all << 8 | count.min(255)))
+    // One byte for each stage, so that an earlier one outweighs all later ones.
+    let packed = |it: Faults| it.weight.iter().fold(0, |all, &count| all << 8 | count.min(255));
+    faults.map_or(usize::MAX, packed)
 }

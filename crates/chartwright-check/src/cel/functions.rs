@@ -7,7 +7,7 @@ use chartwright_template::regex::Regex;
 use super::Val::{self, Bool, Double, Duration, Int, List, Map, Optional, Text};
 use super::eval::{Outcome, Stop};
 use crate::duration;
-use crate::field::quoted;
+use crate::phrases::quoted;
 
 pub(super) fn call(function: &str, arguments: &[Val]) -> Outcome {
     let result = match (function, arguments) {

@@ -11,10 +11,9 @@ mod value;
 
 pub(crate) use value::Val;
 
+use crate::phrases::quoted;
 use eval::{Evaluator, Stop};
 use parser::{Expr, Unread};
-
-use crate::field::quoted;
 
 /// Names that stand for types, or for libraries of functions.
 const BUILT_IN_NAMES: [&str; 25] = [

@@ -11,9 +11,10 @@ use instance::Instance;
 
 use crate::code::Code;
 use crate::content::Value;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
-use crate::rules::{Audit, alternatives, embedded};
+use crate::phrases::{alternatives, quoted};
+use crate::rules::{Audit, embedded};
 use crate::schema::is_ignored_status;
 
 /// Keeps compiled patterns from one object to the next.
@@ -209,7 +210,7 @@ fn enumeration<'a>(audit: &mut Audit, instance: Instance<'a>, allowed: Field<'a>
     let value = instance.value;
     if value.str().is_some() {
         return audit
-            .exactly_one_of(value, &allowed.items().filter_map(Field::str).collect::<Vec<_>>());
+            .strictly_one_of(value, &allowed.items().filter_map(Field::str).collect::<Vec<_>>());
     }
     let identity = instance.identity();
     if !allowed.items().any(|value| Instance { value, ..instance }.identity() == identity) {

@@ -2,6 +2,7 @@
 
 use super::scalars;
 use crate::field::Field;
+use crate::phrases::counted;
 use crate::schema::{Form, Type};
 
 /// The indentation to propose under a key that has nothing under it yet.
@@ -43,15 +44,18 @@ impl<'a> Home<'a> {
         !key.is_present() && own_type.is_some_and(|own_type| accepts(own_type, entry))
     }
 
+    pub fn description(&self) -> String {
+        match self.map.path() {
+            path if path.is_empty() => "it belongs at the top level".to_owned(),
+            path if path.ends_with(']') => format!("it belongs in `{path}`"),
+            path => format!("it belongs under `{path}`"),
+        }
+    }
+
     pub fn advice(&self) -> String {
-        let place = match self.map.path() {
-            path if path.is_empty() => "at the top level".to_owned(),
-            path if path.ends_with(']') => format!("in `{path}`"),
-            path => format!("under `{path}`"),
-        };
         match self.columns {
-            None => format!("it belongs {place}"),
-            Some(columns) => format!("it belongs {place}: {}", spaces(columns)),
+            None => self.description(),
+            Some(columns) => format!("{}: {}", self.description(), spaces(columns)),
         }
     }
 }
@@ -59,8 +63,7 @@ impl<'a> Home<'a> {
 /// What moves a key so many columns to the right.
 pub(crate) fn spaces(columns: isize) -> String {
     let verb = if columns < 0 { "remove" } else { "add" };
-    let unit = if columns.abs() == 1 { "space" } else { "spaces" };
-    format!("{verb} {} {unit}", columns.abs())
+    format!("{verb} {}", counted(columns.unsigned_abs(), "space"))
 }
 
 /// The likeliest home of an unknown key. `previous` is the known entry before it.
@@ -140,8 +143,7 @@ fn holds(map: Field<'_>, entry: Field<'_>) -> bool {
 }
 
 fn enclosing_structs<'a>(entry: Field<'a>, root_type: Type<'a>) -> impl Iterator<Item = Home<'a>> {
-    let ancestors = std::iter::successors(entry.parent(), |field| field.parent());
-    let typed = ancestors.filter_map(move |map| Some(Home::new(map, root_type.at(map)?)));
+    let typed = entry.ancestors().filter_map(move |map| Some(Home::new(map, root_type.at(map)?)));
     typed.filter(|home| matches!(home.owner.form(), Form::Struct))
 }
 
@@ -172,7 +174,7 @@ fn accepts<'a>(owner: Type<'a>, entry: Field<'a>) -> bool {
         _ if !entry.is_present() => true,
         Form::Struct | Form::Map(_) | Form::Lenient(_) => entry.is_map(),
         Form::List(_) => entry.is_list(),
-        Form::String => !entry.is_map() && !entry.is_list(),
+        Form::String => !entry.is_collection(),
         form => scalars::fits(entry, form),
     })
 }

@@ -6,26 +6,28 @@ mod scalars;
 use misplaced::Home;
 
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::{Culprit, Finding};
+use crate::phrases::quoted;
 use crate::schema::{Form, Type};
-use crate::spelling::nearest;
+use crate::spelling::{did_you_mean, nearest};
 
 pub(crate) use misplaced::spaces;
 pub(crate) use scalars::{base64_bytes, is_time};
 
+/// A note names no further keys once it has so many bytes.
+const LONGEST_NOTE: usize = 200;
+/// A longer list of the fields of a struct would not be read.
+const MOST_KEYS_NAMED: usize = 8;
+
 /// What keeps the object at `root` from decoding as `root_type`.
 pub(crate) fn faults<'a>(root: Field<'a>, root_type: Type<'a>) -> Vec<Finding> {
-    let mut decoder = Decoder { root_type, findings: Vec::new(), last_slip: None };
-    decoder.value(root, root_type, true);
-    decoder.findings
+    Decoder::run(root, root_type, root_type)
 }
 
 /// As [`faults`], for a value that is not an object of its own.
 pub(crate) fn faults_below<'a>(value: Field<'a>, value_type: Type<'a>) -> Vec<Finding> {
-    let mut decoder = Decoder { root_type: Type::Any, findings: Vec::new(), last_slip: None };
-    decoder.value(value, value_type, true);
-    decoder.findings
+    Decoder::run(value, value_type, Type::Any)
 }
 
 struct Decoder<'a> {
@@ -43,6 +45,12 @@ struct Slip<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    fn run(field: Field<'a>, expected: Type<'a>, root_type: Type<'a>) -> Vec<Finding> {
+        let mut decoder = Decoder { root_type, findings: Vec::new(), last_slip: None };
+        decoder.value(field, expected, true);
+        decoder.findings
+    }
+
     fn value(&mut self, field: Field<'a>, expected: Type<'a>, strict: bool) {
         match expected.form() {
             _ if !field.is_present() => {}
@@ -78,7 +86,7 @@ impl<'a> Decoder<'a> {
     fn entry(&mut self, entry: Field<'a>, value_type: Type<'a>, strict: bool) {
         let form = value_type.form();
         let may_have_slipped = match form {
-            Form::String | Form::Base64 if entry.is_map() || entry.is_list() => true,
+            Form::String | Form::Base64 if entry.is_collection() => true,
             // A field in camel case that is not even a string is hardly an entry.
             Form::String => {
                 entry.is_present() && entry.str().is_none() && !misplaced::looks_like_a_label(entry)
@@ -123,7 +131,7 @@ impl<'a> Decoder<'a> {
         let message = format!("{} has no field {}", owner_name(entry, owner), quoted(entry.key()));
         let finding = Finding::at_key(Code::UnknownField, entry, message).label("unknown field");
         self.findings.push(match spelling {
-            Some(key) => finding.culprit(Culprit::Misspelt).help(format!("did you mean `{key}`?")),
+            Some(key) => finding.culprit(Culprit::Misspelt).help(did_you_mean(key)),
             None => with_known_keys(finding, owner),
         });
     }
@@ -137,7 +145,7 @@ impl<'a> Decoder<'a> {
             Finding::at_key(Code::UnknownField, key, message).label(label).help(home.advice());
         let culprit = home.columns.map_or(Culprit::Key, |columns| Culprit::Misplaced { columns });
         self.last_slip = Some(Slip { key, home, finding: self.findings.len() });
-        self.findings.push(finding.culprit(culprit));
+        self.findings.push(Finding { home: Some(home.description()), culprit, ..finding });
     }
 
     /// Folds `entry` into the last finding if the same slip explains it.
@@ -150,7 +158,7 @@ impl<'a> Decoder<'a> {
         if moved_together {
             let notes = &mut self.findings[slip.finding].notes;
             match notes.first_mut() {
-                Some(note) if note.len() > 200 => {}
+                Some(note) if note.len() > LONGEST_NOTE => {}
                 Some(note) => *note += &format!(", {}", quoted(entry.key())),
                 None => notes.push(format!("the same goes for {}", quoted(entry.key()))),
             }
@@ -187,7 +195,7 @@ fn owner_name(entry: Field<'_>, owner: Type<'_>) -> String {
 fn with_known_keys(finding: Finding, owner: Type<'_>) -> Finding {
     let keys: Vec<_> = owner.members().into_iter().map(|(key, _)| format!("`{key}`")).collect();
     match keys.len() {
-        1..=8 => finding.help(format!("its fields are {}", keys.join(", "))),
+        1..=MOST_KEYS_NAMED => finding.help(format!("its fields are {}", keys.join(", "))),
         _ => finding,
     }
 }

@@ -1,13 +1,39 @@
 //! A scenario as Helm's flags. Every render goes through them, so that what is reported is what ran.
 
-use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData};
+use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData, Values};
 
 use super::inventor::Inventor;
 use super::path::{self, Path, Step, escaped};
-use super::scenario::{Change, Scenario, Wish, json};
+use super::scenario::{Change, Scenario, Wish};
+use super::trees::json;
 
 /// In the order in which Helm applies them, whatever their order on the command line.
-const SETTERS: [&str; 3] = ["--set-json", "--set", "--set-string"];
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Setter {
+    Json,
+    Typed,
+    Text,
+}
+
+impl Setter {
+    const ALL: [Setter; 3] = [Setter::Json, Setter::Typed, Setter::Text];
+
+    fn flag(self) -> &'static str {
+        match self {
+            Setter::Json => "--set-json",
+            Setter::Typed => "--set",
+            Setter::Text => "--set-string",
+        }
+    }
+
+    fn apply(self, values: Values, assignment: &str) -> chartwright::Result<Values> {
+        match self {
+            Setter::Json => values.set_json(assignment),
+            Setter::Typed => values.set(assignment),
+            Setter::Text => values.set_string(assignment),
+        }
+    }
+}
 
 pub(super) struct Flags {
     pub words: Vec<String>,
@@ -25,18 +51,13 @@ impl Flags {
         let mut values = given.user_values().clone();
         let mut words = Vec::new();
         for (path, tree) in assignments(scenario, inventor, given) {
-            let (rank, text) = spell(&tree);
-            if users_rank(&path, given).is_some_and(|theirs| theirs > rank) {
+            let (setter, text) = spell(&tree);
+            if is_overruled(setter, &path, given) {
                 return None;
             }
             let assignment = format!("{path}={text}");
-            values = match rank {
-                0 => values.set_json(&assignment),
-                1 => values.set(&assignment),
-                _ => values.set_string(&assignment),
-            }
-            .ok()?;
-            words.extend([SETTERS[rank].to_owned(), assignment]);
+            values = setter.apply(values, &assignment).ok()?;
+            words.extend([setter.flag().to_owned(), assignment]);
         }
         let mut release = given.clone().values(values);
         for change in &scenario.changes {
@@ -89,16 +110,16 @@ fn assignments(
     outermost
 }
 
-/// The position in [`SETTERS`] of the flag for a value, and what follows its `=`.
-fn spell(tree: &Tree) -> (usize, String) {
+/// The flag for a value, and what follows its `=`.
+fn spell(tree: &Tree) -> (Setter, String) {
     match (&tree.data, tree.as_str()) {
-        (TreeData::Null | TreeData::Bool(_) | TreeData::Int(_), _) => (1, json(tree)),
+        (TreeData::Null | TreeData::Bool(_) | TreeData::Int(_), _) => (Setter::Typed, json(tree)),
         (_, Some(text)) if !text.contains(char::is_control) => {
             let is_word = ["true", "false", "null"].iter().any(|it| text.eq_ignore_ascii_case(it));
             let is_typed = is_word || text.parse::<i64>().is_ok();
-            (if is_typed { 2 } else { 1 }, escaped(text, r"\,{"))
+            (if is_typed { Setter::Text } else { Setter::Typed }, escaped(text, r"\,{"))
         }
-        _ => (0, json(tree)),
+        _ => (Setter::Json, json(tree)),
     }
 }
 
@@ -107,10 +128,11 @@ fn users_value<'g>(path: &Path, given: &'g ReleaseBuilder) -> Option<&'g Tree> {
     path::find(given.user_values().as_map().get(first)?, rest)
 }
 
-/// How late Helm applies the flag with which the user set a value.
-fn users_rank(path: &Path, given: &ReleaseBuilder) -> Option<usize> {
-    let origin = users_value(path, given)?.origin;
+/// Whether the user set the value with a flag that Helm applies after `setter`.
+fn is_overruled(setter: Setter, path: &Path, given: &ReleaseBuilder) -> bool {
+    let Some(value) = users_value(path, given) else { return false };
     let sources = given.sources();
-    let flag = sources.get(origin.source).filter(|source| source.kind() == SourceKind::Flag)?;
-    Some(SETTERS.iter().position(|name| *name == flag.path()).unwrap_or(SETTERS.len()))
+    let flag = sources.get(value.origin.source).filter(|it| it.kind() == SourceKind::Flag);
+    // `--set-file` and `--set-literal` come after them all.
+    flag.is_some_and(|flag| !Setter::ALL.iter().any(|it| *it <= setter && it.flag() == flag.path()))
 }

@@ -50,13 +50,18 @@ pub(super) struct Trial {
     /// The changes that may lead out of the blocks in which the chart refused its values.
     pub escapes: Vec<Change>,
     pub uses: BTreeMap<Path, Uses>,
-    /// The values of which one caused the error, each with whether it is blank.
-    pub suspects: Vec<(Path, bool)>,
+    /// The values of which one caused the error.
+    pub suspects: Vec<Suspect>,
     pub texts: HashSet<(u32, u32)>,
     pub lacking_apis: Vec<String>,
     pub landings: Vec<(Path, Vec<Landing>)>,
     /// What the render cost.
     pub work: u64,
+}
+
+pub(super) struct Suspect {
+    pub path: Path,
+    pub is_blank: bool,
 }
 
 /// A branch that was passed by, and how it might be taken.
@@ -109,9 +114,11 @@ impl Lab<'_> {
         for (&id, more) in &watcher.uses {
             uses.entry(path(id)).or_default().add(*more, watcher.terms.held(id));
         }
-        let suspects =
-            watcher.suspects.iter().map(|&id| (path(id), !watcher.terms.held(id).is_true()));
-        let suspects = suspects.filter(|(path, _)| !path.0.is_empty()).collect();
+        let suspects = watcher
+            .suspects
+            .iter()
+            .map(|&id| Suspect { path: path(id), is_blank: !watcher.terms.held(id).is_true() });
+        let suspects = suspects.filter(|it| !it.path.0.is_empty()).collect();
         for &(id, text) in &watcher.compared {
             let texts = self.inventor.compared.entry(path(id)).or_default();
             texts.insert(String::from_utf8_lossy(text).into());
@@ -174,22 +181,20 @@ impl Lab<'_> {
         release: &Release,
         scenario: &Scenario,
     ) -> (Vec<Symptom>, Vec<(Path, Vec<Landing>)>) {
-        let Checker { no_hooks, skips_tests, allowed, api_versions, .. } = self.checker;
-        let manifests = release.manifests().iter().enumerate().filter(|(_, manifest)| {
-            !manifest.hook().is_some_and(|hook| *no_hooks || *skips_tests && hook.is_test())
-        });
+        let checker = self.checker;
+        let manifests = release.manifests().iter().enumerate().filter(|(_, it)| !checker.skips(it));
         let contents: Vec<_> = manifests
             .filter_map(|(input, manifest)| Content::read(input, manifest.text()).ok())
             .collect();
         let objects: Vec<_> = contents.iter().flat_map(Content::objects).collect();
         let version = release.kube_version();
-        let mut catalog = Catalog::new(version.major(), version.minor(), api_versions);
+        let mut catalog = Catalog::new(version.major(), version.minor(), &checker.api_versions);
         catalog.add_crds(&self.crds);
         catalog.add_crds(&objects);
 
         let findings = validate::objects(&objects, &catalog).into_iter();
-        let errors = findings
-            .filter(|it| it.code.severity() == Severity::Error && !allowed.contains(&it.code));
+        let errors =
+            findings.filter(|it| it.code.severity() == Severity::Error && !checker.allows(it.code));
         let landings = scenario.filled().filter_map(|path| {
             Some((path.clone(), landing::find(&self.inventor.marker(path)?, &objects, &catalog)))
         });

@@ -3,7 +3,7 @@
 use chartwright::Tree;
 
 use super::samples::Slot;
-use super::scenario::map_of;
+use super::trees::map_of;
 use crate::field::Field;
 use crate::object::Object;
 use crate::schema::{Catalog, Form, Resource, Type};

@@ -4,10 +4,11 @@
 use chartwright::{Error, ErrorKind};
 
 use super::complaint::{breaches, has_lost_dot, missing_field};
-use super::lab::{Lab, Trial};
+use super::lab::{Lab, Suspect, Trial};
 use super::path::Path;
-use super::scenario::{Change, Scenario, Wish, is_blank};
+use super::scenario::{Change, Scenario, Wish};
 use super::symptom::Symptom;
+use super::trees::is_blank;
 
 const MOST_ROUNDS: usize = 32;
 
@@ -72,23 +73,18 @@ impl Lab<'_> {
         error: &Error,
         aims: &mut Vec<Change>,
     ) -> Option<Scenario> {
-        let blank =
-            trial.suspects.iter().rfind(|(path, is_blank)| *is_blank && !scenario.sets(path));
-        let supplied = blank.map(|(path, _)| scenario.filling([path.clone()]));
+        let blank = trial.suspects.iter().rfind(|it| it.is_blank && !scenario.sets(&it.path));
+        let supplied = blank.map(|it| scenario.filling([it.path.clone()]));
         match (error.kind(), missing_field(error)) {
             (ErrorKind::Refused, _) => supplied.or_else(|| {
-                let is_free = |change: &&Change| {
-                    !scenario.changes.contains(change)
-                        && !aims.iter().any(|aim| change.replaces(aim))
-                };
                 // Supplying something is likelier to be what the message asks for.
-                let free = trial.escapes.iter().filter(is_free);
+                let free = trial.escapes.iter().filter(|change| scenario.is_open_to(change, aims));
                 let escape = free.min_by_key(|it| !matches!(it, Change::Value(_, Wish::Filled)))?;
                 aims.push(escape.clone());
                 Some(scenario.with(escape.clone()))
             }),
             (ErrorKind::Template, Some(_)) => {
-                let (path, is_blank) = trial.suspects.last()?;
+                let Suspect { path, is_blank } = trial.suspects.last()?;
                 let may_change = scenario.invents(path) || *is_blank && !scenario.sets(path);
                 if !may_change || has_lost_dot(error) {
                     return None;
@@ -97,7 +93,8 @@ impl Lab<'_> {
                 (has_changed || !scenario.sets(path)).then(|| scenario.filling([path.clone()]))
             }
             (ErrorKind::Template, None) => supplied.or_else(|| {
-                let is_suspect = |own: &&Path| trial.suspects.iter().any(|it| it.0.is_within(own));
+                let is_suspect =
+                    |own: &&Path| trial.suspects.iter().any(|it| it.path.is_within(own));
                 let innermost = scenario.filled().filter(is_suspect).max_by_key(|it| it.0.len());
                 match innermost {
                     Some(path) => self.inventor.plan(path).give_way(true).then(|| scenario.clone()),
@@ -144,7 +141,7 @@ fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<Path> {
 
 /// Whether a template reached into a map that the chart's values lack.
 fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
-    let is_untouched = |(path, _): &(Path, bool)| !scenario.invents(path);
+    let is_untouched = |it: &Suspect| !scenario.invents(&it.path);
     trial.outcome.as_ref().err().and_then(missing_field).is_some()
         && trial.suspects.iter().all(is_untouched)
 }
@@ -154,8 +151,5 @@ pub(super) fn is_caused_by_values(scenario: &Scenario, trial: &Trial) -> bool {
     let field = trial.outcome.as_ref().err().and_then(missing_field);
     let is_changed = |path: &Path| scenario.wishes().any(|(own, _)| path.is_within(own));
     !trial.outcome.as_ref().is_err_and(has_lost_dot)
-        && trial
-            .suspects
-            .iter()
-            .any(|(path, is_blank)| is_changed(path) || *is_blank && field.is_none())
+        && trial.suspects.iter().any(|it| is_changed(&it.path) || it.is_blank && field.is_none())
 }

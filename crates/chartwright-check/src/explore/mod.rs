@@ -13,29 +13,33 @@ mod landing;
 mod mend;
 mod meter;
 mod path;
+mod plan;
+mod reach;
 mod samples;
 mod scenario;
 mod search;
+mod settings;
+mod shapes;
 mod solver;
 mod symptom;
 mod terms;
+mod trees;
 mod values_schema;
 mod verdict;
 mod watcher;
 
 use std::collections::HashSet;
-use std::fmt;
-use std::sync::Arc;
 
 use chartwright::{ErrorKind, ReleaseBuilder};
-use serde::Serialize;
 
 use self::family::Family;
 use self::inventor::Inventor;
 use self::lab::Lab;
 use self::meter::Meter;
+pub use self::reach::{MissedBranch, Reach};
 use self::scenario::Scenario;
 use self::search::Search;
+pub use self::settings::Exploration;
 use crate::checker::Checker;
 use crate::code::{Code, Severity};
 use crate::content::Content;
@@ -44,92 +48,6 @@ use crate::report::Report;
 
 /// The share of the budget, in percent, after which only the faults found so far are looked into.
 const SEARCH_SHARE: u64 = 70;
-
-type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
-
-/// The settings of [`Checker::explore`].
-#[derive(Clone)]
-#[must_use]
-pub struct Exploration {
-    budget: u32,
-    progress: Option<Progress>,
-}
-
-/// How far an exploration got. An `if` or `with` has two branches; a `range` has one, and a
-/// second for its `else`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Reach {
-    /// The branches in the templates and helpers of the chart and its subcharts.
-    pub branches: usize,
-    /// How many of them were taken.
-    pub reached: usize,
-    /// How many renders that took, most of them of one template.
-    pub renders: usize,
-    /// How much of the budget was used.
-    pub spent: u32,
-    /// Whether nothing was left to try, so that a larger budget would change nothing.
-    #[serde(rename = "complete")]
-    pub is_complete: bool,
-    /// The branches that were not taken. It is empty until the exploration ends.
-    pub missed: Vec<MissedBranch>,
-}
-
-/// A branch that exploration did not reach.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct MissedBranch {
-    /// The path, as the user would open it from the working folder.
-    pub file: String,
-    /// The line of the `if`, `with` or `range`, from 1.
-    pub line: usize,
-    /// What its condition never was.
-    pub condition: bool,
-}
-
-impl Exploration {
-    /// The budget, unless another is set.
-    pub const DEFAULT_BUDGET: u32 = 160;
-
-    /// An exploration with the default budget.
-    pub fn new() -> Exploration {
-        Exploration { budget: Exploration::DEFAULT_BUDGET, progress: None }
-    }
-
-    /// Bounds the work, in millions of [steps](chartwright::Limits::steps).
-    pub fn budget(mut self, budget: u32) -> Exploration {
-        self.budget = budget;
-        self
-    }
-
-    /// Has `show` called after each render.
-    pub fn progress(mut self, show: impl Fn(&Reach) + Send + Sync + 'static) -> Exploration {
-        self.progress = Some(Arc::new(show));
-        self
-    }
-}
-
-impl Default for Exploration {
-    fn default() -> Exploration {
-        Exploration::new()
-    }
-}
-
-impl fmt::Debug for Exploration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Exploration").field("budget", &self.budget).finish_non_exhaustive()
-    }
-}
-
-/// A line for the end of a report.
-impl fmt::Display for Reach {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Reach { branches, reached, .. } = self;
-        let percent = (100 * reached).checked_div(*branches).unwrap_or(100);
-        write!(f, "reached {reached} of {branches} branches ({percent}%)")?;
-        if self.is_complete { Ok(()) } else { f.write_str(" before the budget ran out") }
-    }
-}
 
 impl Checker {
     /// Checks a release, and then the releases that other values would make of its chart.
@@ -195,7 +113,7 @@ impl Checker {
 
     /// The CRDs of the cluster and of the release, which a render of one template lacks.
     fn crd_texts(&self, given: &ReleaseBuilder) -> Vec<String> {
-        let mut texts: Vec<_> = self.crds.iter().map(|file| file.1.clone()).collect();
+        let mut texts: Vec<_> = self.installed().map(|file| file.text.to_owned()).collect();
         if let Ok(release) = given.render() {
             let rendered =
                 release.manifests().iter().filter(|it| it.kind() == "CustomResourceDefinition");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use chartwright::{Tree, TreeData};
 use chartwright_yaml::{Document, TreeOptions};
 
-use super::scenario::map_of;
+use super::trees::map_of;
 use crate::schema::{Form, Type};
 
 /// Stands in the table for a name that no other value has.
@@ -145,7 +145,7 @@ mod tests {
 
     use super::*;
     use crate::content::Content;
-    use crate::explore::scenario::json;
+    use crate::explore::trees::json;
     use crate::schema::{MINORS, Resource};
 
     #[test]

@@ -1,6 +1,6 @@
 //! A set of changes to the release that the user described.
 
-use chartwright::{Tree, TreeData};
+use chartwright::Tree;
 
 use super::path::Path;
 
@@ -82,6 +82,11 @@ impl Scenario {
         self.wishes().filter(|(_, wish)| **wish == Wish::Filled).map(|(path, _)| path)
     }
 
+    /// Whether a change is new, and takes back none of the `aims`.
+    pub fn is_open_to(&self, change: &Change, aims: &[Change]) -> bool {
+        !self.changes.contains(change) && !aims.iter().any(|aim| change.replaces(aim))
+    }
+
     pub fn sets(&self, path: &Path) -> bool {
         self.wishes().any(|(own, _)| own == path)
     }
@@ -90,34 +95,4 @@ impl Scenario {
     pub fn invents(&self, path: &Path) -> bool {
         self.filled().any(|own| path.is_within(own))
     }
-}
-
-/// Whether `if` takes a value for false.
-pub(super) fn is_blank(tree: &Tree) -> bool {
-    match &tree.data {
-        TreeData::Null => true,
-        TreeData::Bool(truth) => !truth,
-        TreeData::Int(_) | TreeData::Float(_) => tree.as_f64() == Some(0.0),
-        TreeData::String(text) => text.is_empty(),
-        TreeData::List(items) => items.is_empty(),
-        TreeData::Map(map) => map.is_empty(),
-    }
-}
-
-pub(super) fn is_collection(tree: &Tree) -> bool {
-    matches!(tree.data, TreeData::List(_) | TreeData::Map(_))
-}
-
-/// Whether a value prints as one word.
-pub(super) fn is_word(tree: &Tree) -> bool {
-    !is_collection(tree) && !tree.as_str().is_some_and(|text| text.contains(char::is_whitespace))
-}
-
-pub(super) fn map_of<K: Into<String>>(entries: impl IntoIterator<Item = (K, Tree)>) -> Tree {
-    let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
-    entries.collect::<chartwright::TreeMap>().into()
-}
-
-pub(super) fn json(tree: &Tree) -> String {
-    serde_json::to_string(tree).unwrap_or_default()
 }

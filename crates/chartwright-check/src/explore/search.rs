@@ -40,13 +40,27 @@ struct Goal {
     change: Change,
 }
 
+/// First tries come before second ones, a chart before its subcharts, and few changes before many.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    round: usize,
+    depth: usize,
+    changes: usize,
+    serial: usize,
+}
+
+/// A first change that was tried for a branch.
+struct Try {
+    change: Change,
+    /// Whether the scenario that it was made to rendered.
+    has_rendered: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Search {
-    /// First tries come before second ones, a chart before its subcharts, and few changes before many.
-    goals: BTreeMap<[usize; 4], Goal>,
+    goals: BTreeMap<Rank, Goal>,
     goals_made: usize,
-    /// The first changes tried for each branch, each with whether its scenario rendered.
-    tried: HashMap<Branch, Vec<(Change, bool)>>,
+    tried: HashMap<Branch, Vec<Try>>,
     /// The blank values that were filled only because they are printed.
     filled: HashSet<(Rc<str>, Path)>,
     /// Output that is not YAML says little of the cause, so the newest change tells those apart.
@@ -95,10 +109,7 @@ impl Search {
             let turns = route
                 .iter()
                 .flat_map(|branch| mended.trial.turns.iter().filter(|it| it.route[0] == *branch));
-            let is_new = |change: &&Change| {
-                !mended.scenario.changes.contains(change)
-                    && !aims.iter().any(|aim| change.replaces(aim))
-            };
+            let is_new = |change: &&Change| mended.scenario.is_open_to(change, &aims);
             let Some(change) = turns.flat_map(|turn| &turn.changes).find(is_new) else { break };
             scenario = mended.scenario.with(change.clone());
             aims.push(change.clone());
@@ -122,12 +133,13 @@ impl Search {
         for turn in &trial.turns {
             let tried = self.tried.entry(turn.route[0]).or_default();
             for change in turn.changes.iter().filter(|it| !scenario.changes.contains(it)) {
-                let is_tried = tried.iter().any(|it| it.0 == *change && it.1 >= has_rendered);
+                let is_tried =
+                    tried.iter().any(|it| it.change == *change && it.has_rendered >= has_rendered);
                 if is_tried || tried.len() == MOST_TRIES {
                     continue;
                 }
                 let (round, route) = (tried.len(), turn.route.clone());
-                tried.push((change.clone(), has_rendered));
+                tried.push(Try { change: change.clone(), has_rendered });
                 goals.push((round, route, change.clone()));
             }
         }
@@ -140,7 +152,8 @@ impl Search {
         }
         let from = Rc::new(scenario.clone());
         for (round, route, change) in goals {
-            let rank = [round, subject.depth, scenario.changes.len(), self.goals_made];
+            let (depth, changes) = (subject.depth, scenario.changes.len());
+            let rank = Rank { round, depth, changes, serial: self.goals_made };
             self.goals_made += 1;
             self.goals
                 .insert(rank, Goal { subject: subject.clone(), route, from: from.clone(), change });

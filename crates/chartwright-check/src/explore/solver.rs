@@ -8,8 +8,9 @@ use chartwright::{Tree, TreeData};
 use chartwright_template::{Data, Value};
 
 use super::inventor::Inventor;
-use super::scenario::{Change, Wish, is_blank, map_of};
+use super::scenario::{Change, Wish};
 use super::terms::{Term, TermId};
+use super::trees::{is_blank, map_of};
 use super::watcher::Watcher;
 use crate::schema::Resource;
 
@@ -153,10 +154,11 @@ impl<'w, 'a> Solver<'w, 'a> {
                 }
             }
             ("kindIs" | "typeIs", [kind, value], Want::Truth(truth)) => {
-                self.retype(*kind, *value, *truth)
+                let kind = String::from_utf8_lossy(kind.as_str().unwrap_or_default());
+                self.retype(&kind, *value, *truth);
             }
             ("kindOf" | "typeOf", [value], Want::Equal(kind) | Want::Unlike(kind)) => {
-                self.retype_as(
+                self.retype(
                     kind.as_str().unwrap_or_default(),
                     *value,
                     matches!(want, Want::Equal(_)),
@@ -224,11 +226,7 @@ impl<'w, 'a> Solver<'w, 'a> {
         }
     }
 
-    fn retype(&mut self, kind: Value<'a>, value: Value<'a>, is_it: bool) {
-        self.retype_as(&String::from_utf8_lossy(kind.as_str().unwrap_or_default()), value, is_it);
-    }
-
-    fn retype_as(&mut self, kind: &str, value: Value<'a>, is_it: bool) {
+    fn retype(&mut self, kind: &str, value: Value<'a>, is_it: bool) {
         let map = || map_of([("name", "example".into())]);
         let guess: Tree = match (kind, is_it) {
             ("invalid" | "<nil>", true) => return self.solve(value, &Want::Equal(Tree::default())),
@@ -291,6 +289,6 @@ fn version_for(range: &[u8], is_inside: bool) -> Option<String> {
 /// Whether any cluster could be given this API. Kubernetes' own depend on its version.
 fn is_add_on(api: &str) -> bool {
     let group = api.split('/').next().unwrap_or_default();
-    let is_own = |it: Resource| it.api_version().split('/').next() == Some(group);
-    group.contains('.') && !api.contains(',') && !Resource::all().any(is_own)
+
+    group.contains('.') && !api.contains(',') && !Resource::all().any(|own| own.group() == group)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chartwright::{Error, ErrorKind, Release, Tree};
 
-use super::scenario::json;
+use super::trees::json;
 use crate::code::Code;
 use crate::finding::{Culprit, Finding, Span};
 

@@ -3,7 +3,7 @@
 use chartwright::Tree;
 
 use super::path::Step;
-use super::scenario::{is_blank, map_of};
+use super::trees::{is_blank, map_of};
 
 /// Bounds the references followed, and the depth of an example: a schema may refer to itself.
 const MOST_PARTS: usize = 16;

@@ -9,9 +9,10 @@ use chartwright::trace::Author;
 use super::lab::{Lab, Trial};
 use super::mend::is_caused_by_values;
 use super::path::Path;
-use super::scenario::{Change, Scenario, Wish, is_word};
+use super::scenario::{Change, Scenario, Wish};
 use super::search::Suspicion;
 use super::symptom::{self, Key, Symptom};
+use super::trees::is_word;
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::finding::{Culprit, Finding};
@@ -120,22 +121,21 @@ impl Lab<'_> {
                     || case.scenario.wishes().any(|(_, wish)| is_mode(wish));
                 !involves_ours && (symptom.is_structural() || !may_clash)
             }
-            _ => {
-                let is_spoilt = |path: &Path| {
-                    let plan = self.inventor.plan(path);
-                    match symptom.key.code {
-                        Code::UnknownField => {
-                            plan.is_astray || plan.is_typed && symptom.is_misplaced()
-                        }
-                        Code::WrongType => plan.is_typed && symptom.quotes(plan.value()),
-                        _ => false,
-                    }
-                };
-                case.scenario.filled().any(is_spoilt)
-                    || symptom.is_raw_map()
-                    || symptom.is_unquoted_switch()
-            }
+            _ => self.spoils_a_value(case),
         }
+    }
+
+    /// Whether the chart makes a fault of an invented value that is good in itself.
+    fn spoils_a_value(&mut self, Case { scenario, symptom, .. }: &Case<'_>) -> bool {
+        let is_spoilt = |path: &Path| {
+            let plan = self.inventor.plan(path);
+            match symptom.key.code {
+                Code::UnknownField => plan.is_astray || plan.is_typed && symptom.is_misplaced(),
+                Code::WrongType => plan.is_typed && symptom.quotes(plan.value()),
+                _ => false,
+            }
+        };
+        scenario.filled().any(is_spoilt) || symptom.is_raw_map() || symptom.is_unquoted_switch()
     }
 
     /// Whether an API version was invented, or chosen because no kinds are listed without a cluster.

@@ -9,6 +9,10 @@ use chartwright_yaml::Origin;
 
 use super::terms::{MOST_TERMS, Selector, Term, TermId, Terms};
 
+/// The functions that take their arguments for numbers.
+const NUMERIC: [&str; 11] =
+    ["int", "int64", "float64", "add", "sub", "mul", "div", "lt", "le", "gt", "ge"];
+
 /// One of the two ways through an `if`, `with` or `range`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Branch {
@@ -108,20 +112,7 @@ impl<'a> Watcher<'a> {
             let Some(uses) = self.uses_of(argument) else { continue };
             uses.is_serialized |= name.ends_with("Yaml") || name.ends_with("Json");
             uses.is_version |= name.starts_with("semver");
-            uses.is_number |= matches!(
-                name,
-                "int"
-                    | "int64"
-                    | "float64"
-                    | "add"
-                    | "sub"
-                    | "mul"
-                    | "div"
-                    | "lt"
-                    | "le"
-                    | "gt"
-                    | "ge"
-            );
+            uses.is_number |= NUMERIC.contains(&name);
         }
         if matches!(name, "eq" | "ne")
             && self.compared.len() < MOST_TERMS

@@ -5,8 +5,6 @@ mod wording;
 
 use std::fmt::{self, Write};
 
-pub(crate) use wording::quoted;
-
 use crate::content::{Content, Node, Value};
 use crate::finding::Span;
 use crate::quantity::Quantity;
@@ -49,6 +47,11 @@ impl<'a> Field<'a> {
         self.moved_to(self.root)
     }
 
+    /// The `kind` of the object that the field is in.
+    pub fn object_kind(self) -> &'a str {
+        self.root().get("kind").text()
+    }
+
     pub fn content(self) -> &'a Content<'a> {
         self.content
     }
@@ -88,6 +91,15 @@ impl<'a> Field<'a> {
         matches!(self.value(), Value::List(_))
     }
 
+    pub fn is_collection(self) -> bool {
+        matches!(self.value(), Value::Map(_) | Value::List(_))
+    }
+
+    /// Whether the field is an item of a list, even a null one.
+    pub fn is_item(self) -> bool {
+        self.parent().is_some_and(Field::is_list)
+    }
+
     /// The entry of a map, if it is written.
     pub fn entry(self, key: &str) -> Option<Field<'a>> {
         let Value::Map(entries) = self.value() else {
@@ -121,6 +133,11 @@ impl<'a> Field<'a> {
         Some(self)
     }
 
+    /// The parent, its parent and so on, up to the object.
+    pub fn ancestors(self) -> impl Iterator<Item = Field<'a>> {
+        std::iter::successors(self.parent(), |field| field.parent())
+    }
+
     pub fn str(self) -> Option<&'a str> {
         match self.value() {
             Value::String(text) => Some(text),
@@ -135,7 +152,12 @@ impl<'a> Field<'a> {
 
     /// The string, or the server's default where it is absent or empty.
     pub fn text_or(self, default: &'a str) -> &'a str {
-        self.str().filter(|text| !text.is_empty()).unwrap_or(default)
+        self.non_empty().unwrap_or(default)
+    }
+
+    /// The string, unless it is absent or empty.
+    pub fn non_empty(self) -> Option<&'a str> {
+        self.str().filter(|text| !text.is_empty())
     }
 
     pub fn int(self) -> Option<i64> {
@@ -240,7 +262,7 @@ impl<'a> Field<'a> {
 
     /// What a finding underlines: a scalar's value, and the key of anything else.
     pub fn focus(self) -> Span {
-        if self.is_map() || self.is_list() { self.key_span() } else { self.span() }
+        if self.is_collection() { self.key_span() } else { self.span() }
     }
 
     /// The column of the key, from 0, if only indentation and list dashes precede it on its line.

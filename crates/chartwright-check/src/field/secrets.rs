@@ -21,7 +21,7 @@ impl Field<'_> {
     }
 
     fn is_in_secret(self) -> bool {
-        self.root().get("kind").text() == "Secret"
+        self.object_kind() == "Secret"
     }
 }
 

@@ -4,9 +4,7 @@ use std::fmt;
 
 use super::Field;
 use crate::content::Value;
-
-/// Longer values are cut short in messages.
-const LONGEST_QUOTE: usize = 70;
+use crate::phrases::quoted;
 
 impl Field<'_> {
     /// The end of the path in backticks, for messages: `` `name` `` or `` `args[1]` ``.
@@ -23,7 +21,7 @@ impl Field<'_> {
 
     /// The start of a sentence: "`port` is `0`, but" for a value that can be shown, else "`port`".
     pub fn stated(self, conjunction: &str) -> String {
-        let is_scalar = self.is_present() && !self.is_map() && !self.is_list();
+        let is_scalar = self.is_present() && !self.is_collection();
         if is_scalar && !self.is_confidential() {
             format!("{} is {self}, {conjunction}", self.name())
         } else {
@@ -44,23 +42,4 @@ impl fmt::Display for Field<'_> {
             _ => f.write_str(&quoted(self.source())),
         }
     }
-}
-
-/// Text in backticks, on one line and of bounded length.
-pub(crate) fn quoted(text: &str) -> String {
-    if text.is_empty() {
-        return "an empty string".to_owned();
-    }
-    let mut shown = String::from("`");
-    for character in text.chars().take(LONGEST_QUOTE) {
-        if character.is_control() {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    if text.chars().nth(LONGEST_QUOTE).is_some() {
-        shown.push('…');
-    }
-    shown + "`"
 }

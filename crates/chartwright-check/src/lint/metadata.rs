@@ -6,8 +6,8 @@ use chartwright::semver::Version;
 use chartwright::{HelmVersion, Maintainer, Metadata};
 use chartwright_yaml::{Document, Entry, Node, Position};
 
+use super::Outcome;
 use super::addresses::{is_absolute_url, is_email, is_web_address};
-use super::{Level, Outcome};
 
 const FILE: &str = "Chart.yaml";
 const CHART_KEYS: &str = "annotations apiVersion appVersion condition dependencies deprecated \
@@ -18,8 +18,8 @@ const DEPENDENCY_KEYS: &str = "alias condition enabled import-values name reposi
 pub(super) fn lint(text: &[u8], helm: HelmVersion, outcome: &mut Outcome) {
     let (metadata, document) = match (Metadata::from_yaml(text), Document::parse(text)) {
         (Ok(metadata), Ok(document)) => (metadata, document),
-        (Err(error), _) => return outcome.add(Level::Error, FILE, error),
-        (_, Err(error)) => return outcome.add(Level::Error, FILE, error),
+        (Err(error), _) => return outcome.error(FILE, error),
+        (_, Err(error)) => return outcome.error(FILE, error),
     };
     let errors = [
         name_fault(&metadata.name),
@@ -39,14 +39,14 @@ pub(super) fn lint(text: &[u8], helm: HelmVersion, outcome: &mut Outcome) {
         needs_v2(&metadata, "dependencies", !metadata.dependencies.is_empty()),
     ];
     for error in errors.into_iter().flatten() {
-        outcome.add(Level::Error, FILE, error);
+        outcome.error(FILE, error);
     }
     if metadata.icon.is_empty() {
-        outcome.add(Level::Info, FILE, "icon is recommended");
+        outcome.advise(FILE, "icon is recommended");
     }
     if helm.lints_metadata_strictly() {
         for warning in stray_keys(&document).into_iter().chain(loose_version(&metadata.version)) {
-            outcome.add(Level::Warning, FILE, warning);
+            outcome.warn(FILE, warning);
         }
     }
 }

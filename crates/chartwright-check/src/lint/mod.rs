@@ -5,7 +5,7 @@
 //! ```no_run
 //! use chartwright_check::lint::Linter;
 //!
-//! let outcome = Linter::default().lint("charts/web".as_ref());
+//! let outcome = Linter::default().lint("charts/web");
 //! for message in &outcome.messages {
 //!     println!("{message}");
 //! }
@@ -78,7 +78,8 @@ pub enum Level {
 
 impl Linter {
     /// Examines a chart's folder or archive. A chart that cannot be read is one more finding.
-    pub fn lint(&self, path: &Path) -> Outcome {
+    pub fn lint(&self, path: impl AsRef<Path>) -> Outcome {
+        let path = path.as_ref();
         let error = match self.loader.load(path) {
             Ok(chart) => return self.lint_chart(&chart),
             Err(error) => error,
@@ -89,7 +90,7 @@ impl Linter {
         }
         // A second word on a fault in Chart.yaml would not help.
         if outcome.passes(false) {
-            outcome.add(Level::Error, path.display(), error);
+            outcome.error(path.display(), error);
         }
         outcome
     }
@@ -100,12 +101,12 @@ impl Linter {
         if let Some(file) = chart.file("Chart.yaml") {
             metadata::lint(file.bytes(), self.helm_version, &mut outcome);
         }
-        self.lint_contents(chart, Path::new(chart.path()), &mut outcome);
+        self.lint_contents(chart, &mut outcome);
         outcome
     }
 
     /// The folders and archives of the charts below a chart's folder, at any depth.
-    pub fn subcharts(&self, chart: &Path) -> Vec<PathBuf> {
+    pub fn subcharts(&self, chart: impl AsRef<Path>) -> Vec<PathBuf> {
         let mut found = Vec::new();
         if let Ok(chart) = self.loader.load(chart) {
             collect_subcharts(&chart, &mut found);
@@ -113,21 +114,21 @@ impl Linter {
         found
     }
 
-    fn lint_contents(&self, chart: &Chart, path: &Path, outcome: &mut Outcome) {
+    fn lint_contents(&self, chart: &Chart, outcome: &mut Outcome) {
         if let Err(error) = read_all_values(chart, self.helm_version) {
-            return outcome.add(Level::Error, "values.yaml", error);
+            return outcome.error("values.yaml", error);
         }
         self.lint_values(chart, outcome);
-        templates::lint(self, chart, path, outcome);
-        lint_dependencies(chart, path, outcome);
+        templates::lint(self, chart, outcome);
+        lint_dependencies(chart, outcome);
         if self.helm_version.lints_crds() {
-            objects::lint_crds(chart, path, outcome);
+            objects::lint_crds(chart, outcome);
         }
     }
 
     fn lint_values(&self, chart: &Chart, outcome: &mut Outcome) {
         if chart.file("values.yaml").is_none() {
-            return outcome.add(Level::Info, "values.yaml", "file does not exist");
+            return outcome.advise("values.yaml", "file does not exist");
         }
         let has_schema =
             chart.file("values.schema.json").is_some_and(|file| !file.bytes().is_empty());
@@ -137,7 +138,7 @@ impl Linter {
             && is_wanted
             && let Err(error) = self.release(chart).check_own_schema()
         {
-            outcome.add(Level::Error, "values.yaml", error);
+            outcome.error("values.yaml", error);
         }
     }
 
@@ -176,7 +177,7 @@ fn read_all_values(chart: &Chart, helm: HelmVersion) -> chartwright::Result<()> 
     chart.subcharts().try_for_each(|subchart| read_all_values(&subchart, helm))
 }
 
-fn lint_dependencies(chart: &Chart, path: &Path, outcome: &mut Outcome) {
+fn lint_dependencies(chart: &Chart, outcome: &mut Outcome) {
     let listed =
         Vec::from_iter(chart.metadata().dependencies.iter().map(|listed| listed.name.clone()));
     let present = Vec::from_iter(chart.subcharts().map(|subchart| subchart.name().to_owned()));
@@ -188,7 +189,7 @@ fn lint_dependencies(chart: &Chart, path: &Path, outcome: &mut Outcome) {
         if !missing.is_empty() {
             let text =
                 format!("chart {place} is missing these dependencies: {}", missing.join(","));
-            outcome.add(level, path.display(), text);
+            outcome.add(level, chart.path(), text);
         }
     }
 }
@@ -202,6 +203,18 @@ impl Outcome {
     /// Whether there is no error and, if `strict`, no warning.
     pub fn passes(&self, strict: bool) -> bool {
         self.worst() < Some(if strict { Level::Warning } else { Level::Error })
+    }
+
+    fn error(&mut self, path: impl ToString, text: impl ToString) {
+        self.add(Level::Error, path, text);
+    }
+
+    fn warn(&mut self, path: impl ToString, text: impl ToString) {
+        self.add(Level::Warning, path, text);
+    }
+
+    fn advise(&mut self, path: impl ToString, text: impl ToString) {
+        self.add(Level::Info, path, text);
     }
 
     fn add(&mut self, level: Level, path: impl ToString, text: impl ToString) {

@@ -6,7 +6,8 @@ use chartwright::Chart;
 use chartwright_yaml::{Document, Kind, Node};
 
 use super::documents::{Header, field, headers};
-use super::{Level, Linter, Outcome, deprecations};
+use super::{Linter, Outcome, deprecations};
+use crate::rules::Format;
 
 const SELECTING_KINDS: [&str; 4] = ["Deployment", "ReplicaSet", "DaemonSet", "StatefulSet"];
 
@@ -14,17 +15,13 @@ pub(super) fn lint_manifests(linter: &Linter, file: &str, rendered: &[u8], outco
     let text = String::from_utf8_lossy(rendered);
     let first_line = text.lines().find(|line| !line.trim().is_empty());
     if first_line.is_some_and(|line| line.starts_with([' ', '\t'])) {
-        outcome.add(Level::Warning, file, "the first line of the output is indented");
+        outcome.warn(file, "the first line of the output is indented");
     }
     let objects = match headers(&text) {
         Ok(objects) => objects,
         Err(_) if first_line.is_none() => return,
         Err(fault) => {
-            return outcome.add(
-                Level::Error,
-                file,
-                format!("unable to parse YAML: in the output, {fault}"),
-            );
+            return outcome.error(file, format!("unable to parse YAML: in the output, {fault}"));
         }
     };
     // Helm looks for these words anywhere in the file.
@@ -32,19 +29,14 @@ pub(super) fn lint_manifests(linter: &Linter, file: &str, rendered: &[u8], outco
     for object in &objects {
         let Header { kind, name, .. } = object;
         if let Some(rule) = broken_name_rule(kind, name) {
-            outcome.add(
-                Level::Warning,
-                file,
-                format!("the name {name:?} of this {kind} must be {rule}"),
-            );
+            outcome.warn(file, format!("the name {name:?} of this {kind} must be {rule}"));
         }
         if let Some(warning) = deprecations::of(object, &linter.kube_version(), linter.helm_version)
         {
-            outcome.add(Level::Warning, file, warning);
+            outcome.warn(file, warning);
         }
         if SELECTING_KINDS.contains(&kind.as_str()) && !has_selector {
-            outcome.add(
-                Level::Error,
+            outcome.error(
                 file,
                 format!(
                     "the {kind} {name:?} needs a selector with matchLabels or matchExpressions"
@@ -55,38 +47,24 @@ pub(super) fn lint_manifests(linter: &Linter, file: &str, rendered: &[u8], outco
     if objects.iter().any(|object| object.kind == "List")
         && let Some(fault) = list_fault(&text)
     {
-        outcome.add(Level::Error, file, fault);
+        outcome.error(file, fault);
     }
 }
 
 fn broken_name_rule(kind: &str, name: &str) -> Option<&'static str> {
-    let (is_kept, rule) = match kind.to_ascii_lowercase().as_str() {
+    let (format, rule) = match kind.to_ascii_lowercase().as_str() {
         "certificatesigningrequest" => return None,
-        "role" | "clusterrole" | "rolebinding" | "clusterrolebinding" => (
-            !matches!(name, "." | "..") && !name.contains(['/', '%']),
-            "a path segment: not `.` or `..`, and without `/` and `%`",
-        ),
+        "role" | "clusterrole" | "rolebinding" | "clusterrolebinding" => {
+            (Format::PathSegment, "a path segment: not `.` or `..`, and without `/` and `%`")
+        }
         "service" => (
-            name.len() <= 63 && is_label(name) && !name.starts_with(char::is_numeric),
+            Format::LetterLabel,
             "at most 63 lower-case letters, digits and inner dashes, with a letter first",
         ),
-        "namespace" => (
-            name.len() <= 63 && is_label(name),
-            "at most 63 lower-case letters, digits and inner dashes",
-        ),
-        _ => (
-            name.len() <= 253 && name.split('.').all(is_label),
-            "1 to 253 lower-case letters, digits, and inner dashes and dots",
-        ),
+        "namespace" => (Format::DnsLabel, "at most 63 lower-case letters, digits and inner dashes"),
+        _ => (Format::DnsName, "1 to 253 lower-case letters, digits, and inner dashes and dots"),
     };
-    (!is_kept).then_some(rule)
-}
-
-fn is_label(text: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    text.starts_with(is_plain)
-        && text.ends_with(is_plain)
-        && text.chars().all(|c| is_plain(c) || c == '-')
+    (!format.admits(name)).then_some(rule)
 }
 
 /// Helm looks at the items of the file's first document only.
@@ -108,11 +86,13 @@ fn list_fault(text: &str) -> Option<&'static str> {
 }
 
 /// Helm examines the CRDs of subcharts only if the chart has the folder itself.
-pub(super) fn lint_crds(chart: &Chart, path: &Path, outcome: &mut Outcome) {
+pub(super) fn lint_crds(chart: &Chart, outcome: &mut Outcome) {
     if chart.file("crds").is_some() {
-        return outcome.add(Level::Error, "crds/", "not a directory");
+        return outcome.error("crds/", "not a directory");
     }
-    if path.join("crds").is_dir() || chart.files().any(|file| file.name().starts_with("crds/")) {
+    if Path::new(chart.path()).join("crds").is_dir()
+        || chart.files().any(|file| file.name().starts_with("crds/"))
+    {
         lint_crd_files(chart, "", outcome);
     }
 }
@@ -121,7 +101,7 @@ fn lint_crd_files(chart: &Chart, prefix: &str, outcome: &mut Outcome) {
     for file in chart.crds() {
         let path = format!("{prefix}{}", file.name());
         let objects = headers(&String::from_utf8_lossy(file.bytes())).unwrap_or_else(|fault| {
-            outcome.add(Level::Error, &path, format!("unable to parse YAML: {fault}"));
+            outcome.error(&path, format!("unable to parse YAML: {fault}"));
             Vec::new()
         });
         for Header { api_version, kind, .. } in objects {
@@ -131,7 +111,7 @@ fn lint_crd_files(chart: &Chart, prefix: &str, outcome: &mut Outcome) {
                 let text = format!(
                     "{api_version} {kind} is not a CustomResourceDefinition of apiextensions.k8s.io"
                 );
-                outcome.add(Level::Error, &path, text.trim_start());
+                outcome.error(&path, text.trim_start());
             }
         }
     }

@@ -12,25 +12,25 @@ use super::{Level, Linter, Outcome, objects};
 const FOLDER: &str = "templates/";
 const EXTENSIONS: [&str; 4] = [".yaml", ".yml", ".tpl", ".txt"];
 
-pub(super) fn lint(linter: &Linter, chart: &Chart, path: &Path, outcome: &mut Outcome) {
+pub(super) fn lint(linter: &Linter, chart: &Chart, outcome: &mut Outcome) {
     let helm = linter.helm_version;
-    if let Some((level, fault)) = folder_fault(chart, path, helm) {
+    if let Some((level, fault)) = folder_fault(chart, helm) {
         return outcome.add(level, FOLDER, fault);
     }
     if helm.checks_chart_identity() && matches!(chart.name(), "." | "..") {
-        return outcome.add(Level::Error, "Chart.yaml", "a chart must not be named `.` or `..`");
+        return outcome.error("Chart.yaml", "a chart must not be named `.` or `..`");
     }
     let files =
         match without_deletions(linter.release(chart)).and_then(|release| release.render_files()) {
             Ok(files) => files,
             // Helm passes a chart whose values cannot be merged, and says nothing.
             Err(error) if error.kind() == ErrorKind::Values => {
-                return outcome.add(Level::Info, FOLDER, format!("not examined: {error}"));
+                return outcome.advise(FOLDER, format!("not examined: {error}"));
             }
             Err(error) if outcome.messages.iter().any(|said| said.text == error.to_string()) => {
                 return;
             }
-            Err(error) => return outcome.add(Level::Error, FOLDER, error),
+            Err(error) => return outcome.error(FOLDER, error),
         };
     let rendered: HashMap<_, _> =
         files.iter().map(|file| (file.source_number(), file.bytes())).collect();
@@ -44,12 +44,12 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, path: &Path, outcome: &mut Ou
     }
 }
 
-fn folder_fault(chart: &Chart, path: &Path, helm: HelmVersion) -> Option<(Level, &'static str)> {
+fn folder_fault(chart: &Chart, helm: HelmVersion) -> Option<(Level, &'static str)> {
     let is_wanted = helm.lints_templates_folder();
     if chart.file("templates").is_some() {
         return Some((if is_wanted { Level::Error } else { Level::Warning }, "not a directory"));
     }
-    let exists = chart.templates().len() > 0 || path.join(FOLDER).is_dir();
+    let exists = chart.templates().len() > 0 || Path::new(chart.path()).join(FOLDER).is_dir();
     (is_wanted && !exists).then_some((Level::Warning, "directory does not exist"))
 }
 
@@ -72,26 +72,19 @@ fn has_null(tree: &Tree) -> bool {
 fn lint_source(template: ChartFile<'_>, helm: HelmVersion, outcome: &mut Outcome) {
     let name = template.name();
     if !EXTENSIONS.iter().any(|extension| name.ends_with(extension)) {
-        outcome.add(Level::Error, name, "a template's name must end in .yaml, .yml, .tpl or .txt");
+        outcome.error(name, "a template's name must end in .yaml, .yml, .tpl or .txt");
     }
     if !helm.lints_helm_2_relics() {
         return;
     }
     let source = String::from_utf8_lossy(template.bytes());
     if source.contains(".Release.Time") {
-        outcome.add(Level::Error, name, ".Release.Time went with Helm 2: use `now`");
+        outcome.error(name, ".Release.Time went with Helm 2: use `now`");
     }
-    let mut hooks = source.split("helm.sh/hook").skip(1);
-    if hooks.any(|rest| {
-        rest.trim_start_matches('"')
-            .strip_prefix(':')
-            .is_some_and(|value| value.trim_start().starts_with("crd-install"))
-    }) {
-        outcome.add(
-            Level::Warning,
-            name,
-            "the crd-install hook went with Helm 2: put the CRD in crds/",
-        );
+    let hooks = source.split("helm.sh/hook").skip(1);
+    let mut events = hooks.filter_map(|rest| rest.trim_start_matches('"').strip_prefix(':'));
+    if events.any(|events| events.trim_start().starts_with("crd-install")) {
+        outcome.warn(name, "the crd-install hook went with Helm 2: put the CRD in crds/");
     }
 }
 

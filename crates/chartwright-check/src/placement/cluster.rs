@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use chartwright_yaml::Position;
 use encoding_rs::UTF_8;
 use self_cell::self_cell;
 
@@ -107,11 +108,8 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
 
 impl ClusterError {
     fn at(field: Field<'_>, fault: &str) -> ClusterError {
-        let before = field.content().text().bytes().take(field.span().start);
-        ClusterError {
-            line: before.filter(|byte| *byte == b'\n').count() + 1,
-            message: format!("{fault}: {EXPECTED}"),
-        }
+        let line = Position::of(field.content().text().as_bytes(), field.span().start).line;
+        ClusterError { line, message: format!("{fault}: {EXPECTED}") }
     }
 }
 

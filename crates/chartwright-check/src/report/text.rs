@@ -5,6 +5,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::Report;
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location, Related};
+use crate::phrases::counted;
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
@@ -15,14 +16,10 @@ pub(super) fn report(report: &Report, styled: bool) -> String {
 fn summary(report: &Report) -> String {
     let counts =
         [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
-    let counted = counts.into_iter().filter_map(|(severity, noun)| match report.count(severity) {
-        0 => None,
-        1 => Some(format!("1 {noun}")),
-        count => Some(format!("{count} {noun}s")),
-    });
-    counted
-        .reduce(|all, next| format!("{all}, {next}"))
-        .unwrap_or_else(|| "nothing found".to_owned())
+    let counts = counts.map(|(severity, noun)| (report.count(severity), noun));
+    let found = counts.into_iter().filter(|(count, _)| *count > 0);
+    let found: Vec<_> = found.map(|(count, noun)| counted(count, noun)).collect();
+    if found.is_empty() { "nothing found".to_owned() } else { found.join(", ") }
 }
 
 impl Diagnostic {

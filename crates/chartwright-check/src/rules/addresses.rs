@@ -48,7 +48,7 @@ impl Network {
 
 /// An address that another machine can reach.
 pub(super) fn routable_address(audit: &mut Audit, address: Field<'_>) {
-    audit.exact_format(address, Format::Ip);
+    audit.strict_format(address, Format::Ip);
     let is_local = match ip_address(address.text()) {
         Some(ip) if ip.is_unspecified() || ip.is_loopback() => true,
         Some(IpAddr::V4(ip)) => ip.is_link_local() || ip.octets()[..3] == [224, 0, 0],

@@ -13,7 +13,7 @@ const VARIABLES: [&str; 7] =
 
 pub(super) fn policy(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
-    audit.exactly_one_of(spec.get("failurePolicy"), &["Fail", "Ignore"]);
+    audit.strictly_one_of(spec.get("failurePolicy"), &["Fail", "Ignore"]);
     if audit.required(spec.at("matchConstraints.resourceRules")) {
         matched_resources(audit, spec.get("matchConstraints"));
     }
@@ -59,7 +59,7 @@ fn validation(audit: &mut Audit, validation: Field<'_>) {
         expression(audit, validation.get("messageExpression"));
     }
     one_line_message(audit, validation.get("message"));
-    audit.exactly_one_of(
+    audit.strictly_one_of(
         validation.get("reason"),
         &["Forbidden", "Invalid", "RequestEntityTooLarge"],
     );

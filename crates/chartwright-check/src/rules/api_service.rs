@@ -6,15 +6,16 @@ use crate::object::Object;
 pub(super) fn api_service(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
     let (group, version) = (spec.get("group"), spec.get("version"));
-    let earlier = audit.findings.len();
-    if version.text() != "v1" {
-        audit.required(group);
-    }
-    audit.format(group, Format::DnsName);
-    audit.required_format(version, Format::LetterLabel);
+    let is_named = audit.passes(|audit| {
+        if version.text() != "v1" {
+            audit.required(group);
+        }
+        audit.format(group, Format::DnsName);
+        audit.required_format(version, Format::LetterLabel);
+    });
     let (name, wanted) =
         (object.root.at("metadata.name"), format!("{}.{}", version.text(), group.text()));
-    if audit.findings.len() == earlier {
+    if is_named {
         audit.ensure(
             name.text() == wanted,
             name,
@@ -28,12 +29,11 @@ pub(super) fn api_service(audit: &mut Audit, object: &Object<'_>) {
     let [service, authority, insecure] =
         ["service", "caBundle", "insecureSkipTLSVerify"].map(|key| spec.get(key));
     if !service.is_present() {
-        return [authority, insecure]
-            .into_iter()
-            .for_each(|field| audit.unset(field, "without a `service`"));
+        audit.unset(authority, "without a `service`");
+        return audit.unset(insecure, "without a `service`");
     }
     audit.all_required(service, &["name", "namespace"]);
-    audit.within(service.get("port"), 1..=65535);
+    audit.port_number(service.get("port"));
     if authority.is_set() {
         audit.unset(insecure, "together with `caBundle`");
     }

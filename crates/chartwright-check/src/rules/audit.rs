@@ -8,11 +8,15 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use super::names::Format;
-use crate::code::Code;
-use crate::field::{Field, quoted};
-use crate::finding::Finding;
+use crate::code::{Code, Severity};
+use crate::field::Field;
+use crate::finding::{Culprit, Finding};
+use crate::phrases::{alternatives, quoted};
 use crate::quantity::Quantity;
-use crate::spelling::nearest;
+use crate::spelling::{did_you_mean, nearest};
+
+/// A volume has over twenty kinds of source, and a message names only the first.
+const MOST_NAMED: usize = 7;
 
 /// Collects the findings of one object, at most one for each field.
 #[derive(Default)]
@@ -29,10 +33,17 @@ impl Audit {
     }
 
     pub fn report(&mut self, finding: Finding) {
-        let is_error = finding.code.severity() == crate::Severity::Error;
+        let is_error = finding.code.severity() == Severity::Error;
         if !is_error || self.reported.insert(finding.field.clone()) {
             self.findings.push(finding);
         }
+    }
+
+    /// Runs some rules, and tells whether they found nothing.
+    pub fn passes(&mut self, rules: impl FnOnce(&mut Audit)) -> bool {
+        let earlier = self.findings.len();
+        rules(self);
+        self.findings.len() == earlier
     }
 
     /// Runs rules whose findings have a lesser consequence than a refusal.
@@ -103,7 +114,7 @@ impl Audit {
     /// An enumeration in which `""` means the default.
     pub fn one_of(&mut self, field: Field<'_>, allowed: &[&str]) {
         if field.is_set() {
-            self.exactly_one_of(field, allowed);
+            self.strictly_one_of(field, allowed);
         }
     }
 
@@ -114,40 +125,38 @@ impl Audit {
     }
 
     /// An enumeration in which only absence means the default.
-    pub fn exactly_one_of(&mut self, field: Field<'_>, allowed: &[&str]) {
-        let is_item = field.parent().is_some_and(Field::is_list);
-        if !(field.is_present() || is_item) || allowed.contains(&field.text()) {
+    pub fn strictly_one_of(&mut self, field: Field<'_>, allowed: &[&str]) {
+        if !(field.is_present() || field.is_item()) || allowed.contains(&field.text()) {
             return;
         }
         let message = format!("{} must be {}", field.stated("but"), alternatives(allowed));
         let finding = Finding::new(Code::InvalidValue, field, message);
         self.report(match nearest(field.text(), allowed.iter().copied()) {
-            Some(meant) => finding.help(format!("did you mean `{meant}`?")),
+            Some(meant) => finding.help(did_you_mean(meant)),
             None => finding,
         });
     }
 
     pub fn each_one_of(&mut self, list: Field<'_>, allowed: &[&str]) {
-        list.items().for_each(|item| self.exactly_one_of(item, allowed));
+        list.items().for_each(|item| self.strictly_one_of(item, allowed));
     }
 
     /// A string of some format, or `""`.
     pub fn format(&mut self, field: Field<'_>, format: Format) {
         if field.is_set() {
-            self.exact_format(field, format);
+            self.strict_format(field, format);
         }
     }
 
     pub fn required_format(&mut self, field: Field<'_>, format: Format) {
         if self.required(field) {
-            self.exact_format(field, format);
+            self.strict_format(field, format);
         }
     }
 
     /// As `format`, but `""` is held to the format too.
-    pub fn exact_format(&mut self, field: Field<'_>, format: Format) {
-        let is_item = field.parent().is_some_and(Field::is_list);
-        if (field.is_present() || is_item) && !format.admits(field.text()) {
+    pub fn strict_format(&mut self, field: Field<'_>, format: Format) {
+        if (field.is_present() || field.is_item()) && !format.admits(field.text()) {
             let message = format!("{} is not {}", field.stated("which"), format.noun());
             self.report(
                 Finding::new(format.code(), field, message).help(format.advice(field.text())),
@@ -156,7 +165,7 @@ impl Audit {
     }
 
     pub fn each_format(&mut self, list: Field<'_>, format: Format) {
-        list.items().for_each(|item| self.exact_format(item, format));
+        list.items().for_each(|item| self.strict_format(item, format));
     }
 
     pub fn key_format(&mut self, entry: Field<'_>, format: Format) {
@@ -172,6 +181,10 @@ impl Audit {
         if field.int().is_some_and(|number| !range.contains(&number)) {
             self.invalid(field, format_args!("be from {} to {}", range.start(), range.end()));
         }
+    }
+
+    pub fn port_number(&mut self, field: Field<'_>) {
+        self.within(field, 1..=65535);
     }
 
     pub fn at_least(&mut self, field: Field<'_>, least: i64) {
@@ -254,22 +267,15 @@ impl Audit {
     pub fn exactly_one<'a>(&mut self, parent: Field<'a>, keys: &[&str]) -> Option<Field<'a>> {
         let chosen = self.at_most_one(parent, keys);
         if chosen.is_none() {
-            let message =
-                format!("{} needs {}", parent.name(), alternatives(&keys[..keys.len().min(7)]));
+            let message = format!(
+                "{} needs {}",
+                parent.name(),
+                alternatives(&keys[..keys.len().min(MOST_NAMED)])
+            );
             self.report(
-                Finding::new(Code::MissingField, parent, message)
-                    .culprit(crate::finding::Culprit::Missing),
+                Finding::new(Code::MissingField, parent, message).culprit(Culprit::Missing),
             );
         }
         chosen
-    }
-}
-
-/// Such as "`a`, `b` or `c`".
-pub(crate) fn alternatives(options: &[&str]) -> String {
-    let options: Vec<_> = options.iter().map(|option| quoted(option)).collect();
-    match options.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => options.concat(),
     }
 }

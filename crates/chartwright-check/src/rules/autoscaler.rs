@@ -107,7 +107,7 @@ fn target(audit: &mut Audit, target: Field<'_>, source: &str) {
 
 fn scaling_rules(audit: &mut Audit, rules: Field<'_>) {
     audit.within(rules.get("stabilizationWindowSeconds"), 0..=3600);
-    audit.exactly_one_of(rules.get("selectPolicy"), &["Max", "Min", "Disabled"]);
+    audit.strictly_one_of(rules.get("selectPolicy"), &["Max", "Min", "Disabled"]);
     let policies = rules.get("policies");
     if policies.is_present() {
         audit.required(policies);

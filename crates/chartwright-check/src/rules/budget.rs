@@ -11,7 +11,7 @@ pub(super) fn budget(audit: &mut Audit, object: &Object<'_>) {
         count_or_percent(audit, bound, Some(100));
     }
     label_selector(audit, spec.get("selector"));
-    audit.exactly_one_of(
+    audit.strictly_one_of(
         spec.get("unhealthyPodEvictionPolicy"),
         &["IfHealthyBudget", "AlwaysAllow"],
     );

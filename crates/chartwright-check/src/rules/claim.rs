@@ -27,7 +27,7 @@ pub(super) fn spec(audit: &mut Audit, spec: Field<'_>) {
         (source.get("apiGroup").text(), source.get("kind").text()),
         ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
     );
-    let is_template = spec.root().get("kind").text() != "PersistentVolumeClaim";
+    let is_template = spec.object_kind() != "PersistentVolumeClaim";
     if is_known || is_template || has_reference {
         data_source(audit, source);
     }
@@ -50,7 +50,7 @@ pub(super) fn as_on_a_volume(audit: &mut Audit, spec: Field<'_>) {
         audit.ensure(is_alone, modes, "have no other mode beside `ReadWriteOncePod`");
     }
     audit.format(spec.get("storageClassName"), Format::DnsName);
-    audit.exactly_one_of(spec.get("volumeMode"), &["Filesystem", "Block"]);
+    audit.strictly_one_of(spec.get("volumeMode"), &["Filesystem", "Block"]);
     audit.format(spec.get("volumeAttributesClassName"), Format::DnsName);
 }
 

@@ -14,7 +14,7 @@ pub(super) fn storage_class(audit: &mut Audit, object: &Object<'_>) {
     driver_name(audit, class.get("provisioner"));
     parameters(audit, class.get("parameters"));
     audit.one_of(class.get("reclaimPolicy"), &["Delete", "Retain"]);
-    audit.exactly_one_of(class.get("volumeBindingMode"), &["Immediate", "WaitForFirstConsumer"]);
+    audit.strictly_one_of(class.get("volumeBindingMode"), &["Immediate", "WaitForFirstConsumer"]);
     let terms = class.get("allowedTopologies");
     let keyed: Vec<_> = terms.items().map(|term| (term, topology(audit, term))).collect();
     audit.unique_by(keyed.into_iter(), "labels");
@@ -52,7 +52,7 @@ fn parameters(audit: &mut Audit, parameters: Field<'_>) {
 
 pub(super) fn csi_driver(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
-    audit.exactly_one_of(spec.get("fsGroupPolicy"), &["ReadWriteOnceWithFSType", "File", "None"]);
+    audit.strictly_one_of(spec.get("fsGroupPolicy"), &["ReadWriteOnceWithFSType", "File", "None"]);
     audit.each_one_of(spec.get("volumeLifecycleModes"), &["Persistent", "Ephemeral"]);
     let requests = || spec.get("tokenRequests").items();
     requests().for_each(|request| audit.within(request.get("expirationSeconds"), 600..=1 << 32));
@@ -76,7 +76,7 @@ pub(super) fn priority_class(audit: &mut Audit, object: &Object<'_>) {
     } else {
         audit.ensure(value.int() <= Some(HIGHEST_USER_PRIORITY), value, "be at most 1000000000");
     }
-    audit.exactly_one_of(object.root.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"]);
+    audit.strictly_one_of(object.root.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"]);
 }
 
 pub(super) fn runtime_class(audit: &mut Audit, object: &Object<'_>) {

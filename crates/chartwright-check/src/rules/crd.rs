@@ -14,16 +14,17 @@ pub(super) fn definition(audit: &mut Audit, object: &Object<'_>) {
     if !audit.required(spec) {
         return;
     }
-    let earlier = audit.findings.len();
     let group = spec.get("group");
-    audit.required(group);
-    audit.ensure(is_domain(group.text(), 2), group, "be a DNS name with a dot in it");
-    names(audit, spec.get("names"));
+    let is_named = audit.passes(|audit| {
+        audit.required(group);
+        audit.ensure(is_domain(group.text(), 2), group, "be a DNS name with a dot in it");
+        names(audit, spec.get("names"));
+    });
     let (name, wanted) = (
         object.root.at("metadata.name"),
         format!("{}.{}", spec.at("names.plural").text(), group.text()),
     );
-    if audit.findings.len() == earlier {
+    if is_named {
         audit.ensure(
             name.text() == wanted,
             name,
@@ -154,8 +155,7 @@ fn conversion(audit: &mut Audit, conversion: Field<'_>) {
         webhook::client(audit, client);
         webhook::review_versions(audit, versions);
     } else {
-        [client, versions]
-            .into_iter()
-            .for_each(|field| audit.unset(field, "unless `strategy` is `Webhook`"));
+        audit.unset(client, "unless `strategy` is `Webhook`");
+        audit.unset(versions, "unless `strategy` is `Webhook`");
     }
 }

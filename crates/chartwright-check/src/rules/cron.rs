@@ -1,6 +1,6 @@
 //! The syntax of cron schedules.
 
-use crate::field::quoted;
+use crate::phrases::quoted;
 
 struct Column {
     name: &'static str,

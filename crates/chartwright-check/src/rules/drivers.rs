@@ -46,7 +46,7 @@ pub(super) fn driver(audit: &mut Audit, source: Field<'_>) {
     audit.within(source.get("lun"), 0..=255);
     let (path, secret) = (source.get("path"), source.get("secretRef"));
     if secret.is_present() && matches!(*kind, "cinder" | "storageos") {
-        let is_own_object = source.root().get("kind").text() == "PersistentVolume";
+        let is_own_object = source.object_kind() == "PersistentVolume";
         audit.all_required(secret, if is_own_object { &["name", "namespace"] } else { &["name"] });
     }
     match *kind {
@@ -95,8 +95,8 @@ fn csi_driver_name(audit: &mut Audit, name: Field<'_>) {
 }
 
 fn azure_disk(audit: &mut Audit, source: Field<'_>) {
-    audit.exactly_one_of(source.get("cachingMode"), &["None", "ReadOnly", "ReadWrite"]);
-    audit.exactly_one_of(source.get("kind"), &["Shared", "Dedicated", "Managed"]);
+    audit.strictly_one_of(source.get("cachingMode"), &["None", "ReadOnly", "ReadWrite"]);
+    audit.strictly_one_of(source.get("kind"), &["Shared", "Dedicated", "Managed"]);
     let (uri, is_managed) = (source.get("diskURI"), source.get("kind").text() == "Managed");
     let start = if is_managed { "/subscriptions/" } else { "https://" };
     audit.ensure(

@@ -18,7 +18,7 @@ pub(super) fn endpoints(audit: &mut Audit, object: &Object<'_>) {
                 routable_address(audit, address.get("ip"));
             }
             audit.format(address.get("hostname"), Format::DnsLabel);
-            audit.exact_format(address.get("nodeName"), Format::DnsName);
+            audit.strict_format(address.get("nodeName"), Format::DnsName);
         }
         let ports = subset.get("ports");
         for port in ports.items() {
@@ -26,7 +26,7 @@ pub(super) fn endpoints(audit: &mut Audit, object: &Object<'_>) {
                 audit.required_when(port.get("name"), "when there are several ports");
             }
             audit.required(port.get("port"));
-            audit.within(port.get("port"), 1..=65535);
+            audit.port_number(port.get("port"));
             audit.one_of(port.get("protocol"), &PROTOCOLS);
             port_names(audit, port);
         }
@@ -44,9 +44,9 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         audit.required(addresses);
         audit.at_most_items(addresses, 100);
         addresses.items().for_each(|address| address_of_family(audit, address, family.text()));
-        audit.exact_format(endpoint.get("hostname"), Format::DnsLabel);
+        audit.strict_format(endpoint.get("hostname"), Format::DnsLabel);
         if audit.minor >= 21 {
-            audit.exact_format(endpoint.get("nodeName"), Format::DnsName);
+            audit.strict_format(endpoint.get("nodeName"), Format::DnsName);
         }
         let zones = || endpoint.at("hints.forZones").items().map(|zone| zone.get("name"));
         zones().for_each(|zone| audit.format(zone, Format::LabelValue));
@@ -56,7 +56,7 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
         }
     }
     for port in ports.items() {
-        audit.exactly_one_of(port.get("protocol"), &PROTOCOLS);
+        audit.strictly_one_of(port.get("protocol"), &PROTOCOLS);
         port_names(audit, port);
     }
     audit.unique_by(ports.items().map(|port| (port, port.get("name").text())), "name");
@@ -64,7 +64,7 @@ pub(super) fn endpoint_slice(audit: &mut Audit, object: &Object<'_>) {
 
 fn port_names(audit: &mut Audit, port: Field<'_>) {
     audit.format(port.get("name"), Format::DnsLabel);
-    audit.exact_format(port.get("appProtocol"), Format::LabelKey);
+    audit.strict_format(port.get("appProtocol"), Format::LabelKey);
 }
 
 fn address_of_family(audit: &mut Audit, address: Field<'_>, family: &str) {
@@ -75,7 +75,7 @@ fn address_of_family(audit: &mut Audit, address: Field<'_>, family: &str) {
     if audit.minor >= 21 {
         routable_address(audit, address);
     } else {
-        audit.exact_format(address, Format::Ip);
+        audit.strict_format(address, Format::Ip);
     }
     let is_of_family =
         ip_address(address.text()).is_none_or(|ip| ip.is_ipv4() != (family == "IPv6"));

@@ -71,7 +71,7 @@ fn resource_rule(audit: &mut Audit, rule: Field<'_>) {
     namespaces
         .items()
         .filter(|name| name.text() != "*")
-        .for_each(|name| audit.exact_format(name, Format::DnsLabel));
+        .for_each(|name| audit.strict_format(name, Format::DnsLabel));
 }
 
 fn url_rule(audit: &mut Audit, urls: Field<'_>) {

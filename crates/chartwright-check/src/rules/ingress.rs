@@ -26,7 +26,7 @@ pub(super) fn ingress(audit: &mut Audit, object: &Object<'_>) {
     }
 
     let class = spec.get("ingressClassName");
-    audit.exact_format(class, Format::DnsName);
+    audit.strict_format(class, Format::DnsName);
     let annotation = object.root.at("metadata.annotations").get(CLASS_ANNOTATION);
     if class.is_present() && annotation.is_written() {
         if audit.minor < 27 {
@@ -94,14 +94,14 @@ fn backend(audit: &mut Audit, backend: Field<'_>, is_beta: bool) {
                 audit.unset(number, "together with `name`");
                 audit.format(name, Format::PortName);
             } else if audit.required_when(number, "without a `name`") {
-                audit.within(number, 1..=65535);
+                audit.port_number(number);
             }
         }
     }
 }
 
 fn typed_reference(audit: &mut Audit, reference: Field<'_>) {
-    audit.exact_format(reference.get("apiGroup"), Format::DnsName);
+    audit.strict_format(reference.get("apiGroup"), Format::DnsName);
     audit.required_format(reference.get("kind"), Format::PathSegment);
     audit.required_format(reference.get("name"), Format::PathSegment);
 }
@@ -114,7 +114,7 @@ pub(super) fn ingress_class(audit: &mut Audit, object: &Object<'_>) {
     let parameters = object.root.at("spec.parameters");
     if parameters.is_present() {
         typed_reference(audit, parameters);
-        audit.exactly_one_of(parameters.get("scope"), &["Cluster", "Namespace"]);
+        audit.strictly_one_of(parameters.get("scope"), &["Cluster", "Namespace"]);
         if parameters.get("scope").text() == "Namespace" {
             audit.required_format(parameters.get("namespace"), Format::DnsLabel);
         } else {

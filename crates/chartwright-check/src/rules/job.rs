@@ -1,10 +1,9 @@
 //! Jobs and cron jobs.
 
-use std::collections::HashSet;
-
 use super::selectors::label_selector;
 use super::{Audit, Format, cron, pod, workload};
 use crate::code::Code;
+use crate::containers::container_named;
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
@@ -116,7 +115,7 @@ fn job_spec(audit: &mut Audit, spec: Field<'_>) {
     audit.required_one_of(restart_policy, &["OnFailure", "Never"]);
     pod::template(audit, template, None);
     indexes(audit, spec);
-    audit.exact_format(spec.get("managedBy"), Format::PrefixedPath);
+    audit.strict_format(spec.get("managedBy"), Format::PrefixedPath);
     audit.at_most_bytes(spec.get("managedBy"), 63);
 
     let has_failure_policy = spec.get("podFailurePolicy").is_present() && audit.minor >= 26;
@@ -131,7 +130,7 @@ fn job_spec(audit: &mut Audit, spec: Field<'_>) {
     }
     let replacements: &[&str] =
         if has_failure_policy { &["Failed"] } else { &["TerminatingOrFailed", "Failed"] };
-    audit.exactly_one_of(spec.get("podReplacementPolicy"), replacements);
+    audit.strictly_one_of(spec.get("podReplacementPolicy"), replacements);
 }
 
 fn indexes(audit: &mut Audit, spec: Field<'_>) {
@@ -143,7 +142,7 @@ fn indexes(audit: &mut Audit, spec: Field<'_>) {
         "successPolicy",
     ]
     .map(|key| spec.get(key));
-    audit.exactly_one_of(mode, &["NonIndexed", "Indexed"]);
+    audit.strictly_one_of(mode, &["NonIndexed", "Indexed"]);
     if mode.text() != "Indexed" {
         for field in [per_index, most_failed, success] {
             audit.forbidden(field, "unless `completionMode` is `Indexed`");
@@ -151,8 +150,7 @@ fn indexes(audit: &mut Audit, spec: Field<'_>) {
         return;
     }
     // A Job with neither count has one completion.
-    let is_defaulted =
-        spec.root().get("kind").text() == "Job" && !spec.get("parallelism").is_present();
+    let is_defaulted = spec.object_kind() == "Job" && !spec.get("parallelism").is_present();
     if !completions.is_present() && !is_defaulted {
         return audit.missing(completions, "when `completionMode` is `Indexed`");
     }
@@ -225,15 +223,9 @@ fn failure_rule(audit: &mut Audit, spec: Field<'_>, rule: Field<'_>) {
 fn exit_codes(audit: &mut Audit, pod_spec: Field<'_>, codes: Field<'_>) {
     let [name, operator, values] =
         ["containerName", "operator", "values"].map(|key| codes.get(key));
-    let containers =
-        pod_spec.get("containers").items().chain(pod_spec.get("initContainers").items());
-    let names: HashSet<_> = containers.map(|container| container.get("name").text()).collect();
-    if name.str().is_some_and(|name| !names.contains(name)) {
-        audit.report(Finding::new(
-            Code::UnknownReference,
-            name,
-            format!("the pod has no container named {name}"),
-        ));
+    if name.str().is_some_and(|name| container_named(pod_spec, name).is_none()) {
+        let message = format!("the pod has no container named {name}");
+        audit.report(Finding::new(Code::UnknownReference, name, message));
     }
     audit.required_one_of(operator, &["In", "NotIn"]);
     audit.required(values);

@@ -134,7 +134,7 @@ fn has_strict_finalizers(object: &Object<'_>) -> bool {
 fn finalizers(audit: &mut Audit, finalizers: Field<'_>, strict: bool) {
     for finalizer in finalizers.items() {
         let needs_domain = strict && !STANDARD_FINALIZERS.contains(&finalizer.text());
-        audit.exact_format(
+        audit.strict_format(
             finalizer,
             if needs_domain { Format::PrefixedKey } else { Format::LabelKey },
         );

@@ -35,7 +35,7 @@ mod structural;
 mod webhook;
 mod workload;
 
-pub(crate) use audit::{Audit, alternatives};
+pub(crate) use audit::Audit;
 pub(crate) use metadata::embedded;
 pub(crate) use names::Format;
 

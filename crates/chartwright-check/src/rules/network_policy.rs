@@ -21,7 +21,7 @@ pub(super) fn network_policy(audit: &mut Audit, object: &Object<'_>) {
 }
 
 fn port(audit: &mut Audit, port: Field<'_>) {
-    audit.exactly_one_of(port.get("protocol"), &PROTOCOLS);
+    audit.strictly_one_of(port.get("protocol"), &PROTOCOLS);
     port_or_name(audit, port.get("port"));
     match port.get("port").int() {
         Some(first) => audit.within(port.get("endPort"), first..=65535),

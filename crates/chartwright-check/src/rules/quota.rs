@@ -5,9 +5,10 @@ use super::resource_names::{
 };
 use super::{Audit, Format, selectors};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
+use crate::phrases::quoted;
 use crate::quantity::Quantity;
 
 const SCOPES: [&str; 7] = [

@@ -2,9 +2,10 @@
 
 use super::{Audit, Format};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
-use crate::spelling::nearest;
+use crate::phrases::quoted;
+use crate::spelling::{did_you_mean, nearest};
 
 const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 const COUNTED_OBJECTS: [&str; 9] = [
@@ -49,7 +50,7 @@ pub(super) fn container_resource_name(audit: &mut Audit, amount: Field<'_>) {
     let name = amount.key();
     if !is_container_resource(name) {
         let help = match nearest(name, CONTAINER_RESOURCES) {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => did_you_mean(meant),
             None => {
                 "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE` or `example.com/NAME`"
                     .to_owned()

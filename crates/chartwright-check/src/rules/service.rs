@@ -10,6 +10,7 @@ use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
 
+const TYPES: [&str; 4] = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 const TOPOLOGY_ANNOTATIONS: [&str; 2] =
     ["service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints"];
@@ -19,9 +20,7 @@ const USUAL_NODE_PORTS: std::ops::RangeInclusive<i64> = 30000..=32767;
 pub(super) fn service(audit: &mut Audit, object: &Object<'_>) {
     let spec = object.root.get("spec");
     let kind = spec.get("type").text_or("ClusterIP");
-    let earlier = audit.findings.len();
-    audit.one_of(spec.get("type"), &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
-    if audit.findings.len() > earlier {
+    if !audit.passes(|audit| audit.one_of(spec.get("type"), &TYPES)) {
         return;
     }
     metadata::labels(audit, spec.get("selector"));
@@ -75,7 +74,7 @@ fn ip_families(audit: &mut Audit, spec: Field<'_>) {
     let (families, policy) = (spec.get("ipFamilies"), spec.get("ipFamilyPolicy"));
     audit.each_one_of(families, &["IPv4", "IPv6"]);
     audit.unique(families.items());
-    audit.exactly_one_of(policy, &["SingleStack", "PreferDualStack", "RequireDualStack"]);
+    audit.strictly_one_of(policy, &["SingleStack", "PreferDualStack", "RequireDualStack"]);
     let selects_nothing = spec.get("clusterIP").text() == "None" && spec.get("selector").is_empty();
     let default_policy =
         if selects_nothing || audit.minor < 23 { "RequireDualStack" } else { "SingleStack" };
@@ -101,9 +100,9 @@ fn ports(audit: &mut Audit, ports: Field<'_>, kind: &str) {
         }
         audit.format(port.get("name"), Format::DnsLabel);
         audit.required(port.get("port"));
-        audit.within(port.get("port"), 1..=65535);
+        audit.port_number(port.get("port"));
         audit.one_of(port.get("protocol"), &PROTOCOLS);
-        audit.exact_format(port.get("appProtocol"), Format::LabelKey);
+        audit.strict_format(port.get("appProtocol"), Format::LabelKey);
         if port.get("targetPort").is_set() {
             port_or_name(audit, port.get("targetPort"));
         }
@@ -159,7 +158,7 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
             "except on a LoadBalancer with `externalTrafficPolicy: Local`",
         );
     }
-    audit.exactly_one_of(spec.get("internalTrafficPolicy"), &["Cluster", "Local"]);
+    audit.strictly_one_of(spec.get("internalTrafficPolicy"), &["Cluster", "Local"]);
     let annotations = spec.root().at("metadata.annotations");
     let [mode, hints] = TOPOLOGY_ANNOTATIONS.map(|key| annotations.get(key));
     if mode.is_written() && hints.is_written() && audit.minor >= 27 {
@@ -167,7 +166,7 @@ fn traffic(audit: &mut Audit, spec: Field<'_>, kind: &str) {
     }
     let distributions = ["PreferClose", "PreferSameZone", "PreferSameNode"];
     let known = if audit.minor >= 34 { 3 } else { 1 };
-    audit.exactly_one_of(spec.get("trafficDistribution"), &distributions[..known]);
+    audit.strictly_one_of(spec.get("trafficDistribution"), &distributions[..known]);
 }
 
 fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
@@ -184,7 +183,7 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
         }
         return;
     }
-    audit.exact_format(spec.get("loadBalancerClass"), Format::LabelKey);
+    audit.strict_format(spec.get("loadBalancerClass"), Format::LabelKey);
     let first_protocol =
         spec.get("ports").items().next().map(|port| port.get("protocol").text_or("TCP"));
     for port in spec.get("ports").items() {
@@ -199,7 +198,7 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
         );
     }
     for range in ranges.items().filter(|range| !Format::Cidr.admits(range.text().trim())) {
-        audit.exact_format(range, Format::Cidr);
+        audit.strict_format(range, Format::Cidr);
     }
     if !ranges.is_set() && !annotation.text().trim().is_empty() {
         let is_valid = annotation.text().split(',').all(|range| Format::Cidr.admits(range.trim()));

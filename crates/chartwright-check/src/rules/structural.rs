@@ -23,10 +23,8 @@ pub(super) fn root(audit: &mut Audit, schema: Field<'_>) {
     for key in ["nullable", "additionalProperties"] {
         audit.unset(schema.get(key), "at the root of a schema");
     }
-    let has_status = schema
-        .parent()
-        .and_then(Field::parent)
-        .is_some_and(|it| it.at("subresources.status").is_present());
+    let has_status =
+        schema.ancestors().nth(1).is_some_and(|it| it.at("subresources.status").is_present());
     if has_status {
         for key in ["allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties"] {
             audit.forbidden(schema.get(key), "at the root of a schema with a `status` subresource");
@@ -74,10 +72,8 @@ fn node(audit: &mut Audit, schema: Field<'_>) {
         match key {
             "properties" => entry.entries().for_each(|(_, member)| node(audit, member)),
             "items" | "additionalProperties" if entry.is_map() => node(audit, entry),
-            "anyOf" | "allOf" | "oneOf" => {
-                entry.items().for_each(|each| alternative(audit, each, schema))
-            }
-            "not" => alternative(audit, entry, schema),
+            "anyOf" | "allOf" | "oneOf" => entry.items().for_each(|each| alternative(audit, each)),
+            "not" => alternative(audit, entry),
             "default" => default(audit, schema, entry),
             LIST_TYPE => list_type(audit, schema),
             "x-kubernetes-validations" => {
@@ -111,15 +107,15 @@ fn keyword(audit: &mut Audit, schema: Field<'_>, entry: Field<'_>) {
             audit.unset(entry, format_args!("unless `{LIST_TYPE}` is `map`"))
         }
         "x-kubernetes-map-type" => {
-            audit.exactly_one_of(entry, &["granular", "atomic"]);
+            audit.strictly_one_of(entry, &["granular", "atomic"]);
             audit.required_one_of(schema.get("type"), &["object"]);
         }
         _ => {}
     }
 }
 
-/// A schema under `anyOf` and the like, which may only restrict what `outer` describes.
-fn alternative(audit: &mut Audit, schema: Field<'_>, outer: Field<'_>) {
+/// A schema under `anyOf` and the like, which may only restrict what is described outside.
+fn alternative(audit: &mut Audit, schema: Field<'_>) {
     for (key, entry) in schema.entries().filter(|(_, entry)| entry.is_present()) {
         keyword(audit, schema, entry);
         let reason = "inside `anyOf`, `allOf`, `oneOf` or `not`";
@@ -130,16 +126,9 @@ fn alternative(audit: &mut Audit, schema: Field<'_>, outer: Field<'_>) {
             "type" | "description" | "title" | "nullable" => audit.unset(entry, reason),
             "default" | "additionalProperties" => audit.forbidden(entry, reason),
             _ if key.starts_with("x-kubernetes-") => audit.unset(entry, reason),
-            "anyOf" | "allOf" | "oneOf" => {
-                entry.items().for_each(|each| alternative(audit, each, outer))
-            }
-            "not" => alternative(audit, entry, outer),
-            "items" => alternative(audit, entry, outer.get("items")),
-            "properties" => {
-                for (name, member) in entry.entries() {
-                    alternative(audit, member, outer.get("properties").get(name));
-                }
-            }
+            "anyOf" | "allOf" | "oneOf" => entry.items().for_each(|each| alternative(audit, each)),
+            "not" | "items" => alternative(audit, entry),
+            "properties" => entry.entries().for_each(|(_, member)| alternative(audit, member)),
             _ => {}
         }
     }
@@ -164,7 +153,7 @@ fn default(audit: &mut Audit, schema: Field<'_>, value: Field<'_>) {
 }
 
 fn list_type(audit: &mut Audit, schema: Field<'_>) {
-    audit.exactly_one_of(schema.get(LIST_TYPE), &["atomic", "set", "map"]);
+    audit.strictly_one_of(schema.get(LIST_TYPE), &["atomic", "set", "map"]);
     audit.required_one_of(schema.get("type"), &["array"]);
     let item = schema.get("items");
     match schema.get(LIST_TYPE).text() {
@@ -211,5 +200,5 @@ fn validation_rule(audit: &mut Audit, rule: Field<'_>) {
         cel_expression(audit, rule.get("messageExpression"), &["self", "oldSelf"]);
     }
     one_line_message(audit, rule.get("message"));
-    audit.exactly_one_of(rule.get("reason"), &REASONS);
+    audit.strictly_one_of(rule.get("reason"), &REASONS);
 }

@@ -22,8 +22,8 @@ pub(super) fn configuration(audit: &mut Audit, object: &Object<'_>) {
         client(audit, webhook.get("clientConfig"));
         webhook.get("rules").items().for_each(|each| rule(audit, each));
         matching(audit, webhook);
-        audit.exactly_one_of(webhook.get("failurePolicy"), &["Fail", "Ignore"]);
-        audit.exactly_one_of(webhook.get("reinvocationPolicy"), &["Never", "IfNeeded"]);
+        audit.strictly_one_of(webhook.get("failurePolicy"), &["Fail", "Ignore"]);
+        audit.strictly_one_of(webhook.get("reinvocationPolicy"), &["Never", "IfNeeded"]);
         audit.within(webhook.get("timeoutSeconds"), 1..=30);
         admission_policy::match_conditions(audit, webhook.get("matchConditions"), &VARIABLES);
         if object.version() == "v1" {
@@ -37,7 +37,7 @@ pub(super) fn configuration(audit: &mut Audit, object: &Object<'_>) {
 }
 
 pub(super) fn matching(audit: &mut Audit, owner: Field<'_>) {
-    audit.exactly_one_of(owner.get("matchPolicy"), &["Exact", "Equivalent"]);
+    audit.strictly_one_of(owner.get("matchPolicy"), &["Exact", "Equivalent"]);
     label_selector(audit, owner.get("namespaceSelector"));
     label_selector(audit, owner.get("objectSelector"));
 }
@@ -63,7 +63,7 @@ pub(super) fn client(audit: &mut Audit, config: Field<'_>) {
         }
         Some(service) => {
             audit.all_required(service, &["name", "namespace"]);
-            audit.within(service.get("port"), 1..=65535);
+            audit.port_number(service.get("port"));
             let path = service.get("path");
             let is_valid = matches!(path.text(), "" | "/")
                 || path.text().strip_prefix('/').is_some_and(|steps| {
@@ -88,7 +88,7 @@ pub(super) fn rule(audit: &mut Audit, rule: Field<'_>) {
         wildcard_list(audit, rule.get(key));
     }
     audit.each_one_of(rule.get("operations"), &["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]);
-    audit.exactly_one_of(rule.get("scope"), &["Cluster", "Namespaced", "*"]);
+    audit.strictly_one_of(rule.get("scope"), &["Cluster", "Namespaced", "*"]);
     let resources = rule.get("resources");
     audit.required(resources);
     for item in rule.get("apiVersions").items().chain(resources.items()) {

@@ -3,9 +3,10 @@
 use super::selectors::label_selector;
 use super::{Audit, Format, claim, metadata, pod};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::{LONGEST_STATEFUL_SET_NAME, Object};
+use crate::phrases::quoted;
 use crate::selector::{LabelSelector, Requirement, label};
 
 const DEFAULT_PROGRESS_DEADLINE: i64 = 600;
@@ -111,13 +112,10 @@ pub(super) fn stateful_set(audit: &mut Audit, object: &Object<'_>) {
     stateful_set_policies(audit, spec);
 
     let name = object.root.at("metadata.name");
-    audit.demoted(
-        Code::PodsRefused,
-        "a label of each pod holds the name and 11 more characters",
-        |audit| {
-            audit.at_most_bytes(name, LONGEST_STATEFUL_SET_NAME);
-        },
-    );
+    let note = "a label of each pod holds the name and 11 more characters";
+    audit.demoted(Code::PodsRefused, note, |audit| {
+        audit.at_most_bytes(name, LONGEST_STATEFUL_SET_NAME)
+    });
 }
 
 fn stateful_set_policies(audit: &mut Audit, spec: Field<'_>) {
@@ -140,17 +138,18 @@ fn controller(audit: &mut Audit, spec: Field<'_>) -> bool {
         return false;
     }
     audit.at_least(spec.get("replicas"), 0);
-    if audit.minor >= 23 || spec.root().get("kind").text() != "StatefulSet" {
+    if audit.minor >= 23 || spec.object_kind() != "StatefulSet" {
         audit.at_least(spec.get("minReadySeconds"), 0);
     }
     let (selector, template) = (spec.get("selector"), spec.get("template"));
     let has_template = audit.required(template);
     if audit.required(selector) {
-        let earlier = audit.findings.len();
         let parsed = LabelSelector::new(selector);
-        audit.ensure(!parsed.requirements.is_empty(), selector, "select by at least one label");
-        label_selector(audit, selector);
-        if has_template && audit.findings.len() == earlier {
+        let is_valid = audit.passes(|audit| {
+            audit.ensure(!parsed.requirements.is_empty(), selector, "select by at least one label");
+            label_selector(audit, selector);
+        });
+        if has_template && is_valid {
             selects_its_pods(audit, &parsed, spec);
         }
     }

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::{MINORS, Resource, Type};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
-use crate::spelling::nearest;
+use crate::phrases::quoted;
+use crate::spelling::{did_you_mean, nearest};
 
 pub(crate) struct Catalog<'a> {
     /// A minor version that the table describes.
@@ -128,13 +129,11 @@ impl<'a> Catalog<'a> {
     }
 
     fn unknown_kind(&self, object: &Object<'_>) -> Finding {
-        let group_of =
-            |resource: Resource| resource.api_version().split_once('/').map_or("", |it| it.0);
         let group = object.group();
         // The group of a CRD must have a dot.
-        let is_builtin = !group.contains('.') || Resource::all().any(|it| group_of(it) == group);
+        let is_builtin = !group.contains('.') || Resource::all().any(|it| it.group() == group);
         let is_misspelt = || {
-            Resource::of_kind(object.kind).any(|it| strsim::osa_distance(group_of(it), group) == 1)
+            Resource::of_kind(object.kind).any(|it| strsim::osa_distance(it.group(), group) == 1)
         };
         if !is_builtin && !is_misspelt() {
             return unchecked(object, "its CRD is not at hand").help("pass the CRD with --crds");
@@ -146,7 +145,7 @@ impl<'a> Catalog<'a> {
         let message = format!("Kubernetes has no kind {kind} in {version}");
         let finding = Finding::new(Code::UnservedApi, object.root.get("kind"), message);
         match nearest(object.kind, Resource::all().map(Resource::kind)) {
-            Some(kind) => finding.help(format!("did you mean `{kind}`?")),
+            Some(kind) => finding.help(did_you_mean(kind)),
             None => finding,
         }
     }

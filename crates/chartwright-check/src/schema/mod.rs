@@ -124,7 +124,8 @@ impl<'a> Type<'a> {
 
 /// Whether a CRD's `schema` is that of a `status` which is a subresource, and so ignored by a create.
 pub(crate) fn is_ignored_status(schema: Field<'_>) -> bool {
-    let version = || std::iter::successors(Some(schema), |field| field.parent()).nth(4);
+    // The path is `versions[N].schema.openAPIV3Schema.properties.status`.
+    let version = || schema.ancestors().nth(3);
     schema.key() == "status"
         && version().is_some_and(|version| version.at("subresources.status").is_present())
 }

@@ -21,7 +21,10 @@ pub(crate) const MINORS: RangeInclusive<u32> = 20..=36;
 
 static TABLE: &[u8] = include_bytes!("table.bin");
 
-const RESOURCES: usize = 12;
+/// Where the resources start: after the header.
+const RESOURCES: usize = 3 * 4;
+const RESOURCE_BYTES: u32 = 6 * 4;
+const MEMBER_BYTES: usize = 3 * 4;
 
 fn word(offset: usize) -> u32 {
     TABLE[offset..].first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes))
@@ -86,7 +89,7 @@ pub(crate) struct Resource {
 
 impl Resource {
     pub fn all() -> impl Iterator<Item = Resource> {
-        (0..word(0) / 24).map(|index| {
+        (0..word(0) / RESOURCE_BYTES).map(|index| {
             let [kind, api_version, shape, namespaced, known, served] = record(RESOURCES, index);
             Resource {
                 kind: Name(kind),
@@ -113,6 +116,11 @@ impl Resource {
 
     pub fn api_version(self) -> &'static str {
         self.api_version.text()
+    }
+
+    /// The API group, which is empty for the core group.
+    pub fn group(self) -> &'static str {
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
     }
 
     pub fn shape(self, minor: u32) -> Shape {
@@ -161,7 +169,8 @@ impl Shape {
     pub fn member(self, key: &str) -> Option<Shape> {
         let [_, first, end, _] = self.record();
         let section = section_after(2);
-        let named = (first..end).filter(|&at| Name(word(section + 12 * at as usize)).is(key));
+        let named =
+            (first..end).filter(|&at| Name(word(section + MEMBER_BYTES * at as usize)).is(key));
         let mut members = named.map(|at| record(section, at));
         let [_, index, _] = members.find(|&[_, _, minors]| Minors(minors).contains(self.minor))?;
         Some(Shape { index, ..self })

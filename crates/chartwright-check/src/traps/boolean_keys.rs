@@ -1,8 +1,10 @@
 //! In YAML 1.1 the keys `on`, `yes` and `y` are all `true`, and `off`, `no` and `n` all `false`.
 
-use chartwright::{Sources, Tree, TreeData, TreeMap};
+use std::collections::BTreeMap;
 
-use super::{at_key, written_at};
+use chartwright::{Sources, TreeMap};
+
+use super::values::{at_key, descendants, written_at};
 use crate::blame::Evidence;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -11,51 +13,39 @@ use crate::finding::Finding;
 
 pub(super) fn in_manifest(field: Field<'_>) -> Option<Finding> {
     let span = Some(field).filter(|it| matches!(it.key(), "true" | "false"))?.key_span();
-    let (message, help) =
-        complaint(field.content().text().as_bytes().get(span.start..)?, field.key())?;
-    Some(Finding::at_key(Code::BooleanKey, field, message).help(help))
+    let written = respelt(field.content().text().as_bytes().get(span.start..)?, field.key())?;
+    Some(
+        Finding::at_key(Code::BooleanKey, field, message(written, field.key())).help(help(written)),
+    )
 }
 
 /// Those of the chart, and of the subcharts that are switched on.
 pub(super) fn in_defaults(evidence: &Evidence<'_>) -> Vec<Diagnostic> {
-    let charts = evidence.charts();
-    let defaults = charts.iter().map(|it| it.chart.default_values(evidence.release.helm_version()));
-    let maps = defaults.filter_map(|defaults| defaults.ok()?.as_map());
-    maps.flat_map(|map| in_values(map, evidence.release.sources())).collect()
+    evidence.default_values().flat_map(|map| in_values(map, evidence.release.sources())).collect()
 }
 
 pub(super) fn in_values(values: &TreeMap, sources: &Sources) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    let mut pending: Vec<(&str, &Tree)> =
-        values.iter().map(|(key, it)| (key.as_str(), it)).collect();
-    while let Some((key, value)) = pending.pop() {
-        if matches!(key, "true" | "false") {
-            found.extend(
-                complaint(written_at(value.origin, sources), key).map(|it| (value.origin, it)),
-            );
-        }
-        match &value.data {
-            TreeData::List(items) => pending.extend(items.iter().map(|item| ("", item))),
-            TreeData::Map(map) => pending.extend(map.iter().map(|(key, it)| (key.as_str(), it))),
-            _ => {}
-        }
-    }
-    found.sort();
+    let keys = descendants(values).filter(|(key, _)| matches!(*key, "true" | "false"));
     // An alias repeats what its anchor holds.
-    found.dedup();
-    let placed = |(origin, (message, help)): (_, (String, String))| {
-        at_key(&Finding::general(Code::BooleanKey, message).help(help), origin, sources)
+    let keys: BTreeMap<_, _> = keys.map(|(key, value)| (value.origin, key)).collect();
+    let placed = |(origin, read)| {
+        let written = respelt(written_at(origin, sources), read)?;
+        let finding = Finding::general(Code::BooleanKey, message(written, read));
+        Some(at_key(&finding.help(help(written)), origin, sources))
     };
-    found.into_iter().map(placed).collect()
+    keys.into_iter().filter_map(placed).collect()
 }
 
-/// A message and its help, if the key at the start of `text` is not written as it is `read`.
-fn complaint(text: &[u8], read: &str) -> Option<(String, String)> {
+/// The key at the start of `text`, if it is not written as it is `read`.
+fn respelt<'t>(text: &'t [u8], read: &str) -> Option<&'t str> {
     let length = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    let written =
-        str::from_utf8(&text[..length]).ok().filter(|it| !it.is_empty() && *it != read)?;
-    Some((
-        format!("YAML reads the key `{written}` as a boolean, so it becomes `{read}`"),
-        format!("put it in quotes: `\"{written}\"`"),
-    ))
+    str::from_utf8(&text[..length]).ok().filter(|it| !it.is_empty() && *it != read)
+}
+
+fn message(written: &str, read: &str) -> String {
+    format!("YAML reads the key `{written}` as a boolean, so it becomes `{read}`")
+}
+
+fn help(written: &str) -> String {
+    format!("put it in quotes: `\"{written}\"`")
 }

@@ -7,8 +7,8 @@ use chartwright::trace::Definition;
 use crate::blame::{Evidence, Member};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Location, Related};
-use crate::field::quoted;
 use crate::finding::Finding;
+use crate::phrases::quoted;
 
 /// One finding for each chart that loses definitions to another.
 pub(super) fn colliding(evidence: &Evidence<'_>) -> Vec<Diagnostic> {

@@ -8,16 +8,17 @@ mod identities;
 mod nulls;
 mod printing;
 mod unread;
+mod values;
 
 use std::collections::BTreeMap;
 
-use chartwright::{Error, ErrorKind, Origin, ReleaseBuilder, Sources, Tree, TreeMap};
+use chartwright::{Error, ErrorKind, ReleaseBuilder};
 
 pub(crate) use printing::go_notation;
 
 use crate::blame::Evidence;
 use crate::code::Code;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::Diagnostic;
 use crate::field::Field;
 use crate::finding::{Finding, Span};
 use crate::object::Object;
@@ -37,7 +38,11 @@ pub(crate) fn in_objects<'a>(
         });
         traps.extend(found.map(|finding| finding.about(object)));
     }
-    // A trap that the server refuses is the cause of that error, and no second fault.
+    merge(traps, findings);
+}
+
+/// A trap that the server refuses is the cause of that error, and no second fault.
+fn merge(traps: Vec<Finding>, findings: &mut Vec<Finding>) {
     let places = findings.iter().enumerate().filter(|_| !traps.is_empty());
     let errors: BTreeMap<_, _> = places.filter_map(|(index, it)| Some((it.span?, index))).collect();
     for trap in traps {
@@ -96,16 +101,6 @@ fn in_user_values(settings: &ReleaseBuilder, unread: Vec<unread::Unread>) -> Vec
     keys
 }
 
-/// A finding at a key among values. What follows the key may be a secret, and is left out.
-fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Diagnostic {
-    let place = sources.locate(origin).map(|place| {
-        let mut place = place.masked();
-        place.highlight.end = place.highlight.start.max(place.excerpt.rfind(':').unwrap_or(0));
-        Location::from_source(place)
-    });
-    Diagnostic { location: place, ..Diagnostic::unplaced(finding) }
-}
-
 /// A field and all that are under it, in the order written.
 fn descendants(root: Field<'_>) -> impl Iterator<Item = Field<'_>> {
     let mut pending = vec![root];
@@ -114,25 +109,4 @@ fn descendants(root: Field<'_>) -> impl Iterator<Item = Field<'_>> {
         pending.extend(field.items().chain(field.entries().map(|(_, entry)| entry)).rev());
         Some(field)
     })
-}
-
-/// Calls `visit` with the path and the value of each entry of a map, and of the maps in it.
-fn each_entry<'t>(map: &'t TreeMap, mut visit: impl FnMut(&[&'t str], &'t Tree)) {
-    let (mut path, mut open) = (Vec::new(), vec![map.iter()]);
-    while let Some(entries) = open.last_mut() {
-        let Some((key, value)) = entries.next() else {
-            open.pop();
-            continue;
-        };
-        path.truncate(open.len() - 1);
-        path.push(key.as_str());
-        visit(&path, value);
-        open.extend(value.as_map().map(TreeMap::iter));
-    }
-}
-
-/// A source's line from an origin on.
-fn written_at(origin: Origin, sources: &Sources) -> &[u8] {
-    let text = sources.get(origin.source).and_then(|it| it.text().get(origin.offset as usize..));
-    text.and_then(|text| text.split(|&byte| byte == b'\n').next()).unwrap_or_default()
 }

@@ -2,12 +2,12 @@
 
 use chartwright::{Origin, Sources, Tree};
 
-use super::{at_key, each_entry, written_at};
+use super::values::{at_key, each_entry, written_at};
 use crate::blame::{Evidence, Member};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Location, Related};
-use crate::field::quoted;
 use crate::finding::{Finding, Span};
+use crate::phrases::quoted;
 
 /// A null, and the path from the root at which it is meant to delete a value.
 struct Null {

@@ -6,8 +6,9 @@ use chartwright::trace::{HopKind, Site, Stretch};
 
 use crate::blame::{Evidence, Traced};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::{Finding, Span};
+use crate::phrases::quoted;
 
 /// A text with more suspects than this is a program or a data set, and means them.
 const MOST_SUSPECTS: usize = 16;

@@ -5,12 +5,12 @@ use std::cell::LazyCell;
 use chartwright::trace::UnreadValue;
 use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
 
-use super::{at_key, each_entry, written_at};
+use super::values::{at_key, each_entry, written_at};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Related};
-use crate::field::quoted;
 use crate::finding::Finding;
-use crate::spelling::nearest;
+use crate::phrases::quoted;
+use crate::spelling::{did_you_mean, nearest};
 
 /// A file with more is meant for another chart, and the first ones show that.
 const MOST_REPORTED: usize = 50;
@@ -39,7 +39,7 @@ pub(super) fn values(settings: &ReleaseBuilder) -> Vec<Unread> {
             true => {
                 format!("the chart has a default for it, but its templates read {}", quoted(path))
             }
-            false => format!("did you mean {}?", quoted(path)),
+            false => did_you_mean(path),
         });
         let finding = Finding { help, ..Finding::general(Code::UnreadValue, message) };
         let diagnostic = at_key(&finding.label("this has no effect"), value.origin, &sources);

@@ -35,7 +35,7 @@ impl Inputs for Shelf {
 }
 
 fn fleet(folder: &Path, text: &str) -> Fleet {
-    Fleet::from_yaml(&folder.join("fleet.yaml"), text.as_bytes(), &Defaults::default()).unwrap()
+    Fleet::from_yaml(folder.join("fleet.yaml"), text, &Defaults::default()).unwrap()
 }
 
 fn numbered(count: usize) -> Fleet {
@@ -157,8 +157,7 @@ fn a_malformed_file_is_refused_with_its_line() {
             "fleet.yaml:3: the release on line 2 also",
         ),
     ] {
-        let error =
-            Fleet::from_yaml(Path::new("fleet.yaml"), text.as_bytes(), &defaults).unwrap_err();
+        let error = Fleet::from_yaml("fleet.yaml", text, &defaults).unwrap_err();
         assert!(error.to_string().starts_with(expected), "{error}");
     }
 }

@@ -4,7 +4,7 @@ use chartwright::trace::{Author, HopKind, Stretch};
 
 use super::{AS_YAML, Case};
 use crate::blame::Verdict;
-use crate::blame::evidence::line_from;
+use crate::blame::traced::{actions, line_from};
 use crate::code::Code;
 use crate::finding::Span;
 
@@ -12,7 +12,7 @@ impl Case<'_, '_> {
     /// A serialiser lays keys out in its own way, so the spaces are counted where the key is written.
     pub(super) fn misplaced(&self, columns: isize) -> Option<Verdict> {
         let key = self.traced.byte(self.range.start).filter(Stretch::is_serialized)?;
-        let (home, _) = self.finding.help.as_deref()?.rsplit_once(": ")?;
+        let home = self.finding.home.as_deref()?;
         let column_of = |stretch: &Stretch<'_>| {
             let place = self.traced.trace.sources().locate(stretch.origin())?;
             (stretch.origin().source == key.origin().source).then_some(place.column as isize)
@@ -44,16 +44,13 @@ impl Case<'_, '_> {
         let first_span = self.finding.related.first()?.span;
         let first = self.traced.byte(self.traced.range(first_span).start)?;
         let again = self.traced.byte(self.range.start)?;
-        let actions = |stretch: &Stretch<'_>| -> Vec<_> {
-            stretch.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site).collect()
-        };
-        let (first_actions, actions) = (actions(&first), actions(&again));
+        let first_actions: Vec<_> = actions(&first).collect();
         if first.origin() == again.origin() {
-            let second_call = actions.into_iter().find(|site| !first_actions.contains(site))?;
+            let second_call = actions(&again).find(|site| !first_actions.contains(site))?;
             return Some(Verdict::at(second_call));
         }
-        let is_nearer =
-            first_actions.len() < actions.len() && self.traced.author(&again) == Author::Template;
+        let is_nearer = first_actions.len() < actions(&again).count()
+            && self.traced.author(&again) == Author::Template;
         is_nearer.then(|| {
             let verdict = Verdict::at(self.traced.site(first_span));
             verdict.remark(self.traced.site(self.span), "it is written again here")
@@ -64,7 +61,7 @@ impl Case<'_, '_> {
     pub(super) fn lone_selector(&self) -> Option<Verdict> {
         let is_included = |span: Span| {
             let first = self.traced.byte(self.traced.range(span).start)?;
-            Some(first.hops().any(|hop| hop.kind.is_action()))
+            Some(actions(&first).next().is_some())
         };
         let selector =
             self.finding.related.first().filter(|_| self.finding.code == Code::SelectorMismatch)?;

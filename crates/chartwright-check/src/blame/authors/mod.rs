@@ -9,7 +9,7 @@ use std::ops::Range;
 use chartwright::SourceKind;
 use chartwright::trace::{Author, Site, Stretch};
 
-use super::evidence::Traced;
+use super::traced::{Traced, actions};
 use super::trial::Trials;
 use super::{Evidence, Verdict};
 use crate::code::Code;
@@ -102,9 +102,9 @@ impl Case<'_, '_> {
         let printed = self.finding.body.map_or(self.range.clone(), |body| self.traced.range(body));
         let stretches =
             self.traced.stretches(printed).filter(|it| it.origin().source == verdict.site.source);
-        let hops = stretches.take(1).flat_map(|it| it.hops());
-        let action = hops.filter(|hop| hop.kind.is_action() && !is_flag(hop.site)).last();
-        let (flag, site) = (verdict.site, action.map_or(verdict.site, |hop| hop.site));
+        let action =
+            stretches.take(1).flat_map(|it| actions(&it)).filter(|&it| !is_flag(it)).last();
+        let (flag, site) = (verdict.site, action.unwrap_or(verdict.site));
         Verdict { site, ..verdict }
             .remark(flag, super::context::is_set(flag.origin(), self.evidence))
     }

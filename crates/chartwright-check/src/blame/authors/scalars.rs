@@ -6,8 +6,8 @@ use chartwright::trace::{Author, HopKind, Site, Stretch};
 
 use super::{AS_YAML, Case, supplied};
 use crate::blame::Verdict;
-use crate::blame::evidence::line_from;
 use crate::blame::settings::Shape;
+use crate::blame::traced::{actions, line_from};
 use crate::code::Code;
 
 /// One of these passes for a part of nearly any name, number or quantity.
@@ -45,8 +45,7 @@ impl Case<'_, '_> {
             if self.traced.author(&stretch) == Author::User {
                 return Some(self.traced.site_of(&stretch));
             }
-            let action = stretch.hops().filter(|hop| hop.kind.is_action()).last()?;
-            self.traced.trace.omission(action.site).map(line_from)
+            self.traced.trace.omission(actions(&stretch).last()?).map(line_from)
         });
         emptied.map(Verdict::at)
     }
@@ -116,7 +115,7 @@ impl Case<'_, '_> {
         // Chart.yaml has rules of its own, which a template must bridge.
         let source = self.traced.trace.sources().get(part.origin().source);
         if source.is_some_and(|it| it.path().ends_with("Chart.yaml")) {
-            return Some(Verdict::at(part.hops().filter(|hop| hop.kind.is_action()).last()?.site));
+            return Some(Verdict::at(actions(part).last()?));
         }
         let nil = part.hops().filter(|hop| hop.kind == HopKind::PrintedNil).last();
         let null = nil.and_then(|hop| self.traced.trace.omission(hop.site));

@@ -2,12 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::prose::{class_phrase, listed, take_class_of};
+use super::prose::{class_phrase, remark_on, take_class_of};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::{listed, quoted};
 use crate::placement::model::{Mismatch, Volume};
 use crate::placement::simulation::{Claim, ClaimState, Outcome};
+
+/// Why a claim gets no volume.
+struct Cause<'a> {
+    /// What is at fault.
+    field: Field<'a>,
+    text: String,
+    help: String,
+}
 
 /// The claims of one template share a finding.
 pub(crate) fn unbound_claims(outcome: &Outcome<'_>) -> Vec<Finding> {
@@ -30,7 +39,7 @@ fn is_stuck(claim: &Claim<'_>) -> bool {
 
 fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
     let claim = claims[0];
-    let (field, cause, help) = cause(claim, outcome);
+    let Cause { field, text: cause, help } = cause(claim, outcome);
     let noun = if claims.len() == 1 { "claim" } else { "claims" };
     let message = format!(
         "{noun} {} will stay pending: {cause}",
@@ -58,8 +67,7 @@ fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
     finding.help(help).about(claim.spec.object)
 }
 
-/// The field at fault, what is wrong, and the way out.
-fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, String) {
+fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cause<'a> {
     let (spec, inventory) = (claim.spec, outcome.inventory);
     if let Some(name) = spec.volume_name() {
         return named_volume(name, claim, outcome);
@@ -74,13 +82,10 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
     };
     let cause = match inventory.classes.get(class) {
         Some(_) if matches!(claim.state, ClaimState::AwaitsPod(_)) => {
-            let cause =
+            let text =
                 "its class waits for the scheduler, which never sees a pod with a `nodeName`";
-            return (
-                spec.class,
-                cause.to_owned(),
-                "select the node with `nodeSelector` instead".to_owned(),
-            );
+            let help = "select the node with `nodeSelector` instead";
+            return Cause { field: spec.class, text: text.to_owned(), help: help.to_owned() };
         }
         Some(found) => {
             format!("class {} provisions nothing with {}", quoted(class), quoted(found.provisioner))
@@ -91,32 +96,28 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> (Field<'a>, String, St
         None if class.is_empty() => "`\"\"` asks for no class".to_owned(),
         None => format!("there is no storage class {}", quoted(class)),
     };
-    let cause = format!("{cause}, and no free volume matches");
-    match near_miss(claim, outcome) {
+    let (field, help) = match near_miss(claim, outcome) {
         Some((volume, Mismatch::Class)) => (
             spec.class,
-            cause,
             format!("{} to use {}, or {name_a_class}", take_class_of(volume), quoted(volume.name)),
         ),
         Some((_, mismatch)) => (
             spec.demand(mismatch),
-            cause,
             format!("make the claim and the volume agree, or {name_a_class}"),
         ),
-        None => (
-            spec.class,
-            cause,
-            format!("{name_a_class}, or add a volume with {}", class_phrase(class)),
-        ),
-    }
+        None => {
+            (spec.class, format!("{name_a_class}, or add a volume with {}", class_phrase(class)))
+        }
+    };
+    Cause { field, text: format!("{cause}, and no free volume matches"), help }
 }
 
-fn named_volume<'a>(
-    name: &str,
-    claim: &Claim<'a>,
-    outcome: &Outcome<'a>,
-) -> (Field<'a>, String, String) {
-    let at_name = |cause, help: &str| (claim.spec.spec.get("volumeName"), cause, help.to_owned());
+fn named_volume<'a>(name: &str, claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cause<'a> {
+    let at_name = |text, help: &str| Cause {
+        field: claim.spec.spec.get("volumeName"),
+        text,
+        help: help.to_owned(),
+    };
     let Some(volume) = outcome.inventory.volumes.iter().find(|volume| volume.name == name) else {
         return at_name(
             format!("there is no volume {}", quoted(name)),
@@ -135,7 +136,8 @@ fn named_volume<'a>(
         Mismatch::Class => format!("{}, or name one class on both", take_class_of(volume)),
         _ => "make the claim and the volume agree".to_owned(),
     };
-    (claim.spec.demand(mismatch), difference(volume, claim, class, mismatch), help)
+    let text = difference(volume, claim, class, mismatch);
+    Cause { field: claim.spec.demand(mismatch), text, help }
 }
 
 /// Why a volume is not to be had, if it is not.
@@ -185,10 +187,7 @@ pub(super) fn with_near_miss<'a>(
         matching.find_map(|volume| Some((volume, ownership(volume, outcome)?)))
     };
     match different.or_else(owned) {
-        Some((volume, remark)) if volume.in_release => {
-            finding.related(volume.object.root.at("metadata.name"), remark)
-        }
-        Some((_, remark)) => finding.note(remark),
+        Some((volume, remark)) => remark_on(finding, volume, remark),
         None => finding,
     }
 }

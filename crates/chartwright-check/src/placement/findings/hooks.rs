@@ -45,8 +45,14 @@ const POD_REFERENCES: [(&str, &str); 3] = [
 const CLAIM_REFERENCES: [(&str, &str); 2] =
     [("StorageClass", "spec.storageClassName"), ("PersistentVolume", "spec.volumeName")];
 
-/// When Helm first creates an object: the event, then the weight and name that order its hooks.
-type Moment<'a> = (usize, i64, &'a str);
+/// When Helm first creates an object. The hooks of one event go by weight, then by name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Moment<'a> {
+    /// A position in [`EVENTS`].
+    event: usize,
+    weight: i64,
+    name: &'a str,
+}
 
 pub(crate) fn early_hooks<'a>(
     objects: &[Object<'a>],
@@ -96,7 +102,8 @@ pub(crate) fn early_hooks<'a>(
 fn moment<'a>(object: &Object<'a>) -> Option<Moment<'a>> {
     let (events, weight) =
         object.hook.as_ref().map_or((&[INSTALL][..], 0), |hook| (&hook.events, hook.weight));
-    Some((EVENTS.iter().position(|event| events.contains(event))?, weight, object.name))
+    let event = EVENTS.iter().position(|event| events.contains(event))?;
+    Some(Moment { event, weight, name: object.name })
 }
 
 fn pod_references(spec: Field<'_>) -> Vec<(&'static str, Field<'_>)> {
@@ -128,7 +135,7 @@ fn references<'a>(
 
 fn too_early(
     hook: &Object<'_>,
-    (event, weight, _): Moment<'_>,
+    Moment { event, weight, .. }: Moment<'_>,
     name: Field<'_>,
     needed: &Object<'_>,
 ) -> Finding {

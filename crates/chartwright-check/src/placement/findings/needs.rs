@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::prose::{class_phrase, counted, domain_noun, selector};
+use super::prose::{class_phrase, domain_noun, selector};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::{counted, quoted};
 use crate::placement::model::{ClaimSpec, HOSTNAME, Inventory, Mount, Replicas, Volume, Workload};
 
 /// A number of nodes, zones or other domains that one workload cannot do with fewer of.

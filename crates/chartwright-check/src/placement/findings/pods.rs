@@ -1,13 +1,16 @@
 //! Workloads whose pods stay pending, or may.
 
 use super::obstacles;
-use super::prose::{counted, listed};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::{counted, listed, quoted};
 use crate::placement::model::Mount;
 use crate::placement::simulation::{Fate, Outcome, Refusal};
-use crate::spelling::nearest;
+use crate::spelling::{did_you_mean, nearest};
+
+const LIST_CLAIMS: &str = "add the claim to the chart; if it exists, list claims too: \
+    `kubectl get nodes,storageclasses,pv,pvc -A -o yaml`";
 
 /// Compares two orders of scheduling, to tell what is certain from what is left to chance.
 pub(crate) fn pending_pods<'a>(likely: &Outcome<'a>, reversed: &Outcome<'a>) -> Vec<Finding> {
@@ -99,9 +102,12 @@ fn missing_claim<'a>(name: Field<'a>, fate: &Fate<'a>, outcome: &Outcome<'a>) ->
     let neighbours = claims.clone().filter(|claim| claim.spec.namespace == namespace);
     let namesake = claims.clone().find(|claim| claim.name == name.text());
     let help = match (namesake, nearest(name.text(), neighbours.map(|claim| claim.name.as_str()))) {
-        (Some(claim), _) => format!("the claim of that name is in {}, and a pod sees only its own namespace", quoted(claim.spec.namespace)),
-        (None, Some(similar)) => format!("did you mean {}?", quoted(similar)),
-        (None, None) => "add the claim to the chart; if it exists, list claims too: `kubectl get nodes,storageclasses,pv,pvc -A -o yaml`".to_owned(),
+        (Some(claim), _) => format!(
+            "the claim of that name is in {}, and a pod sees only its own namespace",
+            quoted(claim.spec.namespace)
+        ),
+        (None, Some(similar)) => did_you_mean(similar),
+        (None, None) => LIST_CLAIMS.to_owned(),
     };
     Finding::new(
         Code::MissingClaim,

@@ -1,33 +1,9 @@
 //! Phrases that several findings share.
 
-use crate::field::quoted;
+use crate::finding::Finding;
+use crate::phrases::{listed, quoted};
 use crate::placement::model::{HOSTNAME, Inventory, Volume, ZONE};
 use crate::selector::Requirement;
-
-const MOST_LISTED: usize = 3;
-
-/// "1 pod" or "2 pods".
-pub(super) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    match count.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    }
-}
-
-/// "`a`, `b`, `c` and 2 more".
-pub(super) fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
-    let mut names = names.into_iter();
-    let mut parts: Vec<_> = names.by_ref().take(MOST_LISTED).map(quoted).collect();
-    let others = names.count();
-    if others > 0 {
-        parts.push(format!("{others} more"));
-    }
-    match parts.pop() {
-        None => "none".to_owned(),
-        Some(only) if parts.is_empty() => only,
-        Some(last) => format!("{} and {last}", parts.join(", ")),
-    }
-}
 
 pub(super) fn node_names(inventory: &Inventory<'_>, nodes: &[usize]) -> String {
     listed(nodes.iter().map(|&node| inventory.nodes[node].name))
@@ -63,4 +39,13 @@ pub(super) fn class_phrase(name: &str) -> String {
 /// The way to give a claim the class of `volume`.
 pub(super) fn take_class_of(volume: &Volume<'_>) -> String {
     format!("set `storageClassName: {:?}` on the claim", volume.class)
+}
+
+/// Adds a remark on a volume, at its name if the release has it.
+pub(super) fn remark_on(finding: Finding, volume: &Volume<'_>, remark: String) -> Finding {
+    if volume.in_release {
+        finding.related(volume.object.root.at("metadata.name"), remark)
+    } else {
+        finding.note(remark)
+    }
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::claims::{difference, is_open_to};
-use super::prose::{listed, node_names, take_class_of};
+use super::prose::{node_names, remark_on, take_class_of};
 use crate::code::Code;
-use crate::field::quoted;
 use crate::finding::Finding;
+use crate::phrases::{listed, quoted};
 use crate::placement::model::{Mismatch, Node, Volume, Workload, ZONE};
 use crate::placement::simulation::{Claim, ClaimState, Outcome};
 
@@ -71,11 +71,7 @@ fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findin
         message,
     )
     .help(help);
-    Some(if volume.in_release {
-        finding.related(volume.object.root.at("metadata.name"), remark)
-    } else {
-        finding.note(remark)
-    })
+    Some(remark_on(finding, volume, remark))
 }
 
 /// A cluster's spare volumes are nobody's in particular, unless the claim would have had one but

@@ -51,14 +51,7 @@ pub(super) fn workloads<'a>(entries: &[Entry<'a>]) -> Vec<Workload<'a>> {
     });
     let mut workloads = Vec::new();
     for entry in release.chain(staying) {
-        let id = workloads.len();
-        workloads.extend(Workload::new(
-            id,
-            entry.object,
-            entry.namespace,
-            entry.in_release,
-            &admission,
-        ));
+        workloads.extend(Workload::new(workloads.len(), entry, &admission));
     }
     workloads
 }

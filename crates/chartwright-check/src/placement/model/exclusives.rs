@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::resources::is_sidecar;
+use crate::containers::is_sidecar;
 use crate::field::Field;
 
 /// The volume sources that attach a disk, each with the key that names it.

@@ -57,26 +57,17 @@ impl<'a> Inventory<'a> {
         let workloads = workloads(&entries);
         let terms = || workloads.iter().flat_map(|workload| workload.pod_rules.terms());
         let topology_keys: HashSet<_> = terms().map(|term| term.topology_key).collect();
+        let singles_out_pods =
+            terms().flat_map(PodTerm::requirements).any(|rule| IDENTITY_LABELS.contains(&rule.key));
         let volumes = first_of_each(&entries, "PersistentVolume").enumerate();
         let volumes: Vec<_> =
             volumes.map(|(id, entry)| Volume::new(id, entry.object, entry.in_release)).collect();
         Inventory {
             implied_claims: volumes.iter().filter_map(Volume::implied_claim).collect(),
             claims: of_kind(&entries, "", "PersistentVolumeClaim")
-                .map(|entry| {
-                    ClaimSpec::new(
-                        entry.object,
-                        entry.object.root,
-                        entry.namespace,
-                        entry.in_release,
-                    )
-                })
+                .map(|entry| ClaimSpec::new(entry, entry.object.root))
                 .collect(),
-            singles_out_pods: {
-                terms()
-                    .flat_map(PodTerm::requirements)
-                    .any(|rule| IDENTITY_LABELS.contains(&rule.key))
-            },
+            singles_out_pods,
             default_class: newest_default(&classes),
             node_numbers: nodes.iter().map(|node| node.name).zip(0..).collect(),
             namespaces: of_kind(&entries, "", "Namespace")

@@ -1,5 +1,6 @@
 //! What a pod takes up on its node, in amounts that add up.
 
+use crate::containers::is_sidecar;
 use crate::field::Field;
 use crate::quantity::Quantity;
 
@@ -55,7 +56,7 @@ impl<'a> Resources<'a> {
     }
 
     pub fn amount(&self, name: &str) -> Quantity {
-        Quantity::parse(&format!("{}m", self.millis(name))).unwrap_or_default()
+        Quantity::from_millis(self.millis(name))
     }
 
     pub fn whole_pods(&self) -> u64 {
@@ -94,8 +95,4 @@ impl<'a> Resources<'a> {
             }
         }
     }
-}
-
-pub(super) fn is_sidecar(init_container: Field<'_>) -> bool {
-    init_container.get("restartPolicy").text() == "Always"
 }

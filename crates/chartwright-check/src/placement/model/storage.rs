@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::entries::Entry;
 use super::node::NodeTerm;
 use super::{Labels, Node, ZONE};
 use crate::field::Field;
@@ -107,22 +108,15 @@ impl<'a> Traits<'a> {
     fn new(spec: Field<'a>) -> Traits<'a> {
         Traits {
             volume_mode: spec.get("volumeMode").text_or("Filesystem"),
-            attributes_class: spec
-                .get("volumeAttributesClassName")
-                .str()
-                .filter(|name| !name.is_empty()),
+            attributes_class: spec.get("volumeAttributesClassName").non_empty(),
         }
     }
 }
 
 impl<'a> ClaimSpec<'a> {
     /// `root` has the claim's `metadata` and `spec`.
-    pub fn new(
-        object: &'a Object<'a>,
-        root: Field<'a>,
-        namespace: &'a str,
-        in_release: bool,
-    ) -> ClaimSpec<'a> {
+    pub(super) fn new(entry: Entry<'a>, root: Field<'a>) -> ClaimSpec<'a> {
+        let Entry { object, namespace, in_release } = entry;
         let spec = root.get("spec");
         ClaimSpec {
             object,
@@ -138,7 +132,7 @@ impl<'a> ClaimSpec<'a> {
     }
 
     pub fn volume_name(&self) -> Option<&'a str> {
-        self.spec.get("volumeName").str().filter(|name| !name.is_empty())
+        self.spec.get("volumeName").non_empty()
     }
 
     /// Where the claim asks for what a volume lacks.
@@ -216,7 +210,8 @@ impl<'a> Volume<'a> {
     /// The claim that has the volume already, with its namespace and name.
     pub fn implied_claim(&self) -> Option<((&'a str, &'a str), ClaimSpec<'a>)> {
         let (namespace, name) = self.reserved_for.filter(|_| self.is_bound)?;
-        Some(((namespace, name), ClaimSpec::new(self.object, self.object.root, namespace, false)))
+        let entry = Entry { object: self.object, namespace, in_release: false };
+        Some(((namespace, name), ClaimSpec::new(entry, self.object.root)))
     }
 
     pub fn is_reserved_for(&self, namespace: &str, name: &str) -> bool {

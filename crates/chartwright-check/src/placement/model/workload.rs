@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::admission::Admission;
+use super::entries::Entry;
 use super::node_rules::NodeRules;
 use super::pod_rules::PodRules;
 use super::{ClaimSpec, Disk, HostPort, Labels, Resources};
@@ -73,11 +74,10 @@ pub(crate) struct Pod<'a> {
 impl<'a> Workload<'a> {
     pub(super) fn new(
         id: usize,
-        object: &'a Object<'a>,
-        namespace: &'a str,
-        in_release: bool,
+        entry: Entry<'a>,
         admission: &Admission<'a>,
     ) -> Option<Workload<'a>> {
+        let Entry { object, namespace, in_release } = entry;
         let template = object.pod_template()?;
         let spec = template.get("spec");
         let mut labels = Labels::of(template);
@@ -109,14 +109,14 @@ impl<'a> Workload<'a> {
             disks: Disk::all_of(spec),
             node_rules: NodeRules::new(spec, runtime_class, replicas == Replicas::PerNode),
             pod_rules: PodRules::new(spec, namespace, &labels),
-            mounts: mounts(object, spec, namespace, in_release),
+            mounts: mounts(entry, spec),
             labels,
         })
     }
 
     /// The node that the pods name, which takes them past the scheduler.
     pub fn node_name(&self) -> Option<&'a str> {
-        self.spec.get("nodeName").str().filter(|name| !name.is_empty())
+        self.spec.get("nodeName").non_empty()
     }
 
     /// Whether each pod is made only once the one before it is ready.
@@ -216,18 +216,13 @@ fn replicas(object: &Object<'_>, count: Field<'_>) -> Replicas {
     Replicas::Count(u64::try_from(count).unwrap_or(0))
 }
 
-fn mounts<'a>(
-    object: &'a Object<'a>,
-    spec: Field<'a>,
-    namespace: &'a str,
-    in_release: bool,
-) -> Vec<Mount<'a>> {
+fn mounts<'a>(entry: Entry<'a>, spec: Field<'a>) -> Vec<Mount<'a>> {
     let own = |template, prefix, suffix| Mount::Own {
         prefix,
         suffix,
-        spec: Box::new(ClaimSpec::new(object, template, namespace, in_release)),
+        spec: Box::new(ClaimSpec::new(entry, template)),
     };
-    let templates = object.root.at("spec.volumeClaimTemplates").items();
+    let templates = entry.object.root.at("spec.volumeClaimTemplates").items();
     let name_of = |template: Field<'a>| template.at("metadata.name").text();
     let mut mounts: Vec<_> = templates
         .clone()

@@ -156,12 +156,8 @@ impl<'a> Binder<'a> {
     fn find(&mut self, namespace: &'a str, name: &'a str) -> Option<usize> {
         let listed = self.numbers.get(&(namespace, name.to_owned())).copied();
         listed.or_else(|| {
-            Some(
-                self.create(
-                    self.inventory.implied_claims.get(&(namespace, name))?,
-                    name.to_owned(),
-                ),
-            )
+            let implied = self.inventory.implied_claims.get(&(namespace, name))?;
+            Some(self.create(implied, name.to_owned()))
         })
     }
 

@@ -1,9 +1,11 @@
 //! The annotations of a pod that the API server reads.
 
-use super::{containers, is_pod};
+use super::is_pod;
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::containers::container_named;
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::quoted;
 use crate::rules::{Audit, Format};
 
 const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
@@ -36,10 +38,6 @@ pub(super) fn annotations(audit: &mut Audit, template: Field<'_>) {
             audit.ensure(parsed.is_ok(), value, "be a list in JSON");
         }
     }
-}
-
-fn container_named<'a>(spec: Field<'a>, name: &str) -> Option<Field<'a>> {
-    containers(spec).find(|container| container.get("name").text() == name)
 }
 
 /// `owner` is the pod's spec or the container that the annotation is about.

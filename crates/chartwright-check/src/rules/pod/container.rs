@@ -1,7 +1,8 @@
 //! Containers and their ports.
 
-use super::{PROTOCOLS, Pod, containers, env, is_pod, mounts, probes, resources, security};
+use super::{PROTOCOLS, Pod, env, is_pod, mounts, probes, resources, security};
 use crate::code::Code;
+use crate::containers::{containers, is_sidecar};
 use crate::field::Field;
 use crate::rules::{Audit, Format};
 
@@ -43,9 +44,9 @@ fn container(audit: &mut Audit, pod: &Pod<'_>, container: Field<'_>) {
 fn init_container(audit: &mut Audit, container: Field<'_>) {
     let restart_policy = container.get("restartPolicy");
     if audit.minor < 34 {
-        audit.exactly_one_of(restart_policy, &["Always"]);
+        audit.strictly_one_of(restart_policy, &["Always"]);
     }
-    if restart_policy.text() != "Always" {
+    if !is_sidecar(container) {
         for key in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
             audit.forbidden(
                 container.get(key),
@@ -60,11 +61,10 @@ fn ports(audit: &mut Audit, pod: &Pod<'_>, ports: Field<'_>) {
         let (number, host_port) = (port.get("containerPort"), port.get("hostPort"));
         audit.format(port.get("name"), Format::PortName);
         audit.required(number);
-        audit.within(number, 1..=65535);
+        audit.port_number(number);
         audit.within(host_port, 0..=65535);
         audit.one_of(port.get("protocol"), &PROTOCOLS);
-        let is_ordinary =
-            ports.parent().and_then(Field::parent).is_some_and(|list| list.key() == "containers");
+        let is_ordinary = ports.ancestors().nth(1).is_some_and(|list| list.key() == "containers");
         if pod.spec.get("hostNetwork").is_true() && host_port.is_set() && is_ordinary {
             audit.ensure(
                 host_port.int() == number.int(),
@@ -90,7 +90,6 @@ fn unique_host_ports<'a>(
     containers: impl Iterator<Item = Field<'a>>,
 ) {
     // On the host's network a pod takes its container ports; since 1.28 a template does not yet.
-
     let takes_all = pod.spec.get("hostNetwork").is_true() && (is_pod(pod.spec) || audit.minor < 28);
     let taken =
         containers.flat_map(|container| container.get("ports").items()).filter_map(|port| {

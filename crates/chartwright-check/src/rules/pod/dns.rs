@@ -5,7 +5,7 @@ use crate::rules::{Audit, Format};
 
 pub(super) fn dns(audit: &mut Audit, spec: Field<'_>) {
     // A StatefulSet gives its pods both names.
-    if spec.root().get("kind").text() != "StatefulSet" {
+    if spec.object_kind() != "StatefulSet" {
         audit.format(spec.get("hostname"), Format::DnsLabel);
         audit.format(spec.get("subdomain"), Format::DnsLabel);
     }
@@ -38,7 +38,7 @@ fn search_domains(audit: &mut Audit, domains: Field<'_>) {
         let is_relaxed =
             || domain.text() == "." || name.len() <= 253 && name.split('.').all(is_relaxed_label);
         if !(Format::DnsName.admits(name) || audit.minor >= 33 && is_relaxed()) {
-            audit.exact_format(domain, Format::DnsName);
+            audit.strict_format(domain, Format::DnsName);
         }
     }
 }

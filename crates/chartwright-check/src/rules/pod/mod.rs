@@ -19,6 +19,7 @@ pub(super) use scheduling::tolerations;
 
 use super::{Audit, Format, metadata};
 use crate::code::Code;
+use crate::containers::containers;
 use crate::field::Field;
 use crate::object::Object;
 
@@ -84,8 +85,8 @@ fn settings(audit: &mut Audit, spec: Field<'_>) {
         Format::DnsName,
     );
     audit.format(spec.get("priorityClassName"), Format::DnsName);
-    audit.exact_format(spec.get("runtimeClassName"), Format::DnsName);
-    audit.exactly_one_of(spec.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"]);
+    audit.strict_format(spec.get("runtimeClassName"), Format::DnsName);
+    audit.strictly_one_of(spec.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"]);
     for gate in spec.get("readinessGates").items() {
         audit.required_format(gate.get("conditionType"), Format::LabelKey);
     }
@@ -94,12 +95,7 @@ fn settings(audit: &mut Audit, spec: Field<'_>) {
     }
 }
 
-/// The ordinary containers, then the init containers.
-fn containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> {
-    spec.get("containers").items().chain(spec.get("initContainers").items())
-}
-
 /// Whether `field` is in a pod of its own, to which the server gives more defaults than to a template.
 fn is_pod(field: Field<'_>) -> bool {
-    field.root().get("kind").text() == "Pod"
+    field.object_kind() == "Pod"
 }

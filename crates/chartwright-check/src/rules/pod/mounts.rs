@@ -7,7 +7,7 @@ use crate::code::Code;
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::rules::{Audit, Format};
-use crate::spelling::nearest;
+use crate::spelling::{did_you_mean, nearest};
 
 /// A suggestion compares against this many volumes at most.
 const MOST_CANDIDATES: usize = 100;
@@ -37,7 +37,7 @@ fn volume_of<'a>(audit: &mut Audit, pod: &Pod<'a>, user: Field<'_>) -> Option<Fi
         let names =
             pod.spec.get("volumes").items().take(MOST_CANDIDATES).map(|it| it.get("name").text());
         audit.report(finding.help(match nearest(name.text(), names) {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => did_you_mean(meant),
             None => "add it to `volumes`, under the same condition as this mount".to_owned(),
         }));
     }
@@ -53,13 +53,13 @@ fn mount(audit: &mut Audit, mount: Field<'_>, is_privileged: bool) {
     }
 
     let propagation = mount.get("mountPropagation");
-    audit.exactly_one_of(propagation, &["None", "HostToContainer", "Bidirectional"]);
+    audit.strictly_one_of(propagation, &["None", "HostToContainer", "Bidirectional"]);
     if propagation.text() == "Bidirectional" && !is_privileged {
         audit.invalid(propagation, "be another mode unless the container is privileged");
     }
 
     let recursive = mount.get("recursiveReadOnly");
-    audit.exactly_one_of(recursive, &["Disabled", "IfPossible", "Enabled"]);
+    audit.strictly_one_of(recursive, &["Disabled", "IfPossible", "Enabled"]);
     if recursive.text_or("Disabled") != "Disabled" {
         if !mount.get("readOnly").is_true() {
             audit.forbidden(recursive, "without `readOnly: true`");

@@ -93,7 +93,7 @@ fn sleep(audit: &mut Audit, pod: &Pod<'_>, sleep: Field<'_>) {
 
 pub(in crate::rules) fn port_or_name(audit: &mut Audit, port: Field<'_>) {
     match port.str() {
-        Some(_) => audit.exact_format(port, Format::PortName),
-        None => audit.within(port, 1..=65535),
+        Some(_) => audit.strict_format(port, Format::PortName),
+        None => audit.port_number(port),
     }
 }

@@ -15,8 +15,7 @@ const SOURCES: [&str; 4] = ["secret", "configMap", "downwardAPI", "serviceAccoun
 
 /// A `configMap`, `secret` or `downwardAPI`, as a volume or in a projection.
 pub(super) fn files(audit: &mut Audit, source: Field<'_>) {
-    let is_projected =
-        source.parent().and_then(Field::parent).is_some_and(|list| list.key() == "sources");
+    let is_projected = source.ancestors().nth(1).is_some_and(|list| list.key() == "sources");
     match source.key() {
         "secret" if !is_projected => audit.all_required(source, &["secretName"]),
         "secret" | "configMap" => audit.all_required(source, &["name"]),

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use super::{Pod, is_pod};
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::containers::is_sidecar;
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::quoted;
 use crate::quantity::Quantity;
 use crate::rules::resource_names::{can_overcommit, container_resource_name, resource_amount};
 use crate::rules::{Audit, Format};
@@ -53,7 +55,7 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
         if let Some(source) =
             audit.exactly_one(claim, &["resourceClaimName", "resourceClaimTemplateName"])
         {
-            audit.exact_format(source, Format::DnsName);
+            audit.strict_format(source, Format::DnsName);
         }
     }
     audit.unique(claims.items().map(|claim| claim.get("name")));
@@ -97,7 +99,7 @@ fn requested_by_containers<'a>(spec: Field<'a>, name: &'a str) -> Quantity {
     let (mut sidecars, mut starting) = (Quantity::ZERO, Quantity::ZERO);
     for container in spec.get("initContainers").items() {
         starting = starting.max(sidecars + request(container));
-        if container.get("restartPolicy").text() == "Always" {
+        if is_sidecar(container) {
             sidecars += request(container);
         }
     }

@@ -76,11 +76,8 @@ fn label_keys(audit: &mut Audit, keys: Field<'_>, owner: Field<'_>) {
     audit.each_format(keys, Format::LabelKey);
     // Only in a pod has the server added the keys to the selector before it looks.
     let labels = owner.root().at("metadata.labels");
-
     let is_spread = owner.get("maxSkew").is_written();
-    for key in
-        keys.items().filter(|key| key.parent().is_some_and(|list| list.key() == "matchLabelKeys"))
-    {
+    for key in keys.items().filter(|_| keys.key() == "matchLabelKeys") {
         let expressions = selector.get("matchExpressions").items();
         let uses = expressions.filter(|it| it.get("key").text() == key.text()).count()
             + usize::from(selector.get("matchLabels").get(key.text()).is_written());
@@ -122,8 +119,8 @@ fn spread(audit: &mut Audit, constraint: Field<'_>) {
     if when.text() == "ScheduleAnyway" {
         audit.forbidden(constraint.get("minDomains"), "with `ScheduleAnyway`");
     }
-    audit.exactly_one_of(constraint.get("nodeAffinityPolicy"), &["Honor", "Ignore"]);
-    audit.exactly_one_of(constraint.get("nodeTaintsPolicy"), &["Honor", "Ignore"]);
+    audit.strictly_one_of(constraint.get("nodeAffinityPolicy"), &["Honor", "Ignore"]);
+    audit.strictly_one_of(constraint.get("nodeTaintsPolicy"), &["Honor", "Ignore"]);
     label_selector(audit, constraint.get("labelSelector"));
     label_keys(audit, constraint.get("matchLabelKeys"), constraint);
 }

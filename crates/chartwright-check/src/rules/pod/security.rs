@@ -1,6 +1,7 @@
 //! Security contexts, and the host's namespaces.
 
-use super::{Pod, containers};
+use super::Pod;
+use crate::containers::containers;
 use crate::field::Field;
 use crate::rules::{Audit, Format};
 
@@ -28,9 +29,9 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
     at_either_level(audit, spec, context);
     audit.within(context.get("fsGroup"), 0..=LARGEST_ID);
     context.get("supplementalGroups").items().for_each(|group| audit.within(group, 0..=LARGEST_ID));
-    audit.exactly_one_of(context.get("fsGroupChangePolicy"), &["OnRootMismatch", "Always"]);
-    audit.exactly_one_of(context.get("supplementalGroupsPolicy"), &["Merge", "Strict"]);
-    audit.exactly_one_of(context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
+    audit.strictly_one_of(context.get("fsGroupChangePolicy"), &["OnRootMismatch", "Always"]);
+    audit.strictly_one_of(context.get("supplementalGroupsPolicy"), &["Merge", "Strict"]);
+    audit.strictly_one_of(context.get("seLinuxChangePolicy"), &["Recursive", "MountOption"]);
     sysctls(audit, spec, context.get("sysctls"));
     host_namespaces(audit, spec);
     host_processes(audit, spec);
@@ -39,7 +40,7 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
 pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, context: Field<'_>) {
     at_either_level(audit, pod.spec, context);
     let proc_mount = context.get("procMount");
-    audit.exactly_one_of(proc_mount, &["Default", "Unmasked"]);
+    audit.strictly_one_of(proc_mount, &["Default", "Unmasked"]);
     if proc_mount.text() == "Unmasked" && pod.spec.get("hostUsers").bool() != Some(false) {
         audit.invalid(proc_mount, "be `Default` unless the pod has `hostUsers: false`");
     }
@@ -88,7 +89,7 @@ fn profile<'a>(audit: &mut Audit, profile: Field<'a>) -> Option<Field<'a>> {
 }
 
 fn windows_options(audit: &mut Audit, options: Field<'_>) {
-    audit.exact_format(options.get("gmsaCredentialSpecName"), Format::DnsName);
+    audit.strict_format(options.get("gmsaCredentialSpecName"), Format::DnsName);
     let credentials = options.get("gmsaCredentialSpec");
     audit.ensure(credentials.str() != Some(""), credentials, "not be empty");
     let account = options.get("runAsUserName");

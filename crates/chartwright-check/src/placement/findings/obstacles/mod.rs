@@ -6,10 +6,11 @@ mod storage;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::prose::{counted, node_names};
+use super::prose::node_names;
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::{counted, quoted};
 use crate::placement::model::{Inventory, Node, PodTerm, Workload};
 use crate::placement::simulation::{Fate, Obstacle, Outcome};
 
@@ -25,6 +26,12 @@ struct Scene<'s, 'a> {
     fate: &'s Fate<'a>,
     workload: &'a Workload<'a>,
     nodes: &'s [usize],
+}
+
+/// Why an obstacle keeps the pods out, and the way around it.
+struct Reason {
+    cause: String,
+    help: String,
 }
 
 /// A finding whose message is the cause alone.
@@ -97,16 +104,16 @@ impl<'a> Scene<'_, 'a> {
 
     fn finding(&self, obstacle: Obstacle<'a>) -> Finding {
         let rules = &self.workload.pod_rules;
-        let (message, help) = match obstacle {
+        let Reason { cause, help } = match obstacle {
             Obstacle::NodeSelector => self.node_selector(),
-            Obstacle::NodeAffinity => (
-                "no node matches the required node affinity".to_owned(),
-                format!("label a node to match, correct the terms, or {PREFER}"),
-            ),
-            Obstacle::Cordon => (
-                format!("{} cordoned", self.subject("is", "are")),
-                "run `kubectl uncordon`, or add a node".to_owned(),
-            ),
+            Obstacle::NodeAffinity => Reason {
+                cause: "no node matches the required node affinity".to_owned(),
+                help: format!("label a node to match, correct the terms, or {PREFER}"),
+            },
+            Obstacle::Cordon => Reason {
+                cause: format!("{} cordoned", self.subject("is", "are")),
+                help: "run `kubectl uncordon`, or add a node".to_owned(),
+            },
             Obstacle::Taint(taint) => self.taint(taint),
             Obstacle::SpreadLabel(spread) => self.spread_label(&rules.spreads[spread]),
             Obstacle::AntiAffinity(term) => self.anti_affinity(&rules.anti_affinity[term]),
@@ -114,23 +121,23 @@ impl<'a> Scene<'_, 'a> {
                 return self.shunned(&self.inventory.workloads[workload], term);
             }
             Obstacle::Affinity(term) => self.affinity(&rules.affinity[term]),
-            Obstacle::HostPort(port) => (
-                format!(
+            Obstacle::HostPort(port) => Reason {
+                cause: format!(
                     "host port {} is taken on {}",
                     self.workload.host_ports[port],
                     self.names()
                 ),
-                "add nodes, run fewer pods, or use a Service in place of the host's port"
+                help: "add nodes, run fewer pods, or use a Service in place of the host's port"
                     .to_owned(),
-            ),
-            Obstacle::Disk(disk) => (
-                format!(
+            },
+            Obstacle::Disk(disk) => Reason {
+                cause: format!(
                     "another pod has the disk {} on {}",
                     self.workload.disks[disk].name,
                     self.names()
                 ),
-                "give each pod its own claim with a StatefulSet, or run one pod".to_owned(),
-            ),
+                help: "give each pod its own claim with a StatefulSet, or run one pod".to_owned(),
+            },
             Obstacle::VolumeElsewhere(claim) => {
                 return self.volume_elsewhere(&self.outcome.binder.claims[claim]);
             }
@@ -138,8 +145,8 @@ impl<'a> Scene<'_, 'a> {
             Obstacle::Resource(name) => self.resource(name),
             Obstacle::Skew(spread) => self.skew(&rules.spreads[spread]),
         };
-        let finding =
-            Finding::new(Code::UnschedulablePod, self.rule(obstacle).0, message).help(help);
+        let (field, _) = self.rule(obstacle);
+        let finding = Finding::new(Code::UnschedulablePod, field, cause).help(help);
         let count = self.workload.count_field;
         if self.fate.placed > 0 && count.is_present() {
             return finding.related(

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Scene;
 use crate::code::Code;
-use crate::field::{Field, quoted};
+use crate::field::Field;
 use crate::finding::Finding;
+use crate::phrases::{listed, quoted};
 use crate::placement::findings::claims;
-use crate::placement::findings::prose::listed;
 use crate::placement::model::{Mount, ZONE};
 use crate::placement::simulation::{Claim, ClaimState};
 
@@ -40,16 +40,28 @@ impl<'a> Scene<'_, 'a> {
         );
         let finding = Finding::new(Code::UnschedulablePod, self.mount_of(claim), message);
         match claim.state {
-            ClaimState::Provisioned { class, zone: None } => finding
-                .note(format!("class {} makes the volume within its `allowedTopologies`, without regard to the pod", quoted(class.name)))
-                .help("use a class with `volumeBindingMode: WaitForFirstConsumer` that allows the pod's zone, or move the pod"),
-            ClaimState::Provisioned { .. } => finding
-                .note("the volume is made in the zone of the first pod that mounts it")
-                .help("give each pod its own claim with a StatefulSet, or keep the pods in one zone"),
+            ClaimState::Provisioned { class, zone: None } => {
+                let note = format!(
+                    "class {} makes the volume within its `allowedTopologies`, without regard to the pod",
+                    quoted(class.name)
+                );
+                finding.note(note).help(
+                    "use a class with `volumeBindingMode: WaitForFirstConsumer` that allows the \
+                     pod's zone, or move the pod",
+                )
+            }
+            ClaimState::Provisioned { .. } => {
+                finding.note("the volume is made in the zone of the first pod that mounts it").help(
+                    "give each pod its own claim with a StatefulSet, or keep the pods in one zone",
+                )
+            }
             ClaimState::Bound(volume) if volume.in_release => finding
                 .related(volume.tether(), format!("this ties volume {} down", quoted(volume.name)))
                 .help("put the volume and the pod in the same place"),
-            _ => finding.help("let the pod run where the volume is, or bind the claim to a volume that the pod can reach"),
+            _ => finding.help(
+                "let the pod run where the volume is, or bind the claim to a volume that the pod \
+                 can reach",
+            ),
         }
     }
 
@@ -59,13 +71,27 @@ impl<'a> Scene<'_, 'a> {
         let finding = Finding::new(Code::UnschedulablePod, self.mount_of(claim), message);
         match claim.state {
             ClaimState::AwaitsPod(class) if class.provisions() => {
-                let finding = finding.help("let the pod run in a zone that the class allows, or use another class");
-                let remark = format!("class {} makes volumes only within its `allowedTopologies`", quoted(class.name));
-                if class.in_release { finding.related(class.root.get("allowedTopologies"), remark) } else { finding.note(remark) }
+                let finding = finding
+                    .help("let the pod run in a zone that the class allows, or use another class");
+                let remark = format!(
+                    "class {} makes volumes only within its `allowedTopologies`",
+                    quoted(class.name)
+                );
+                if class.in_release {
+                    finding.related(class.root.get("allowedTopologies"), remark)
+                } else {
+                    finding.note(remark)
+                }
             }
             _ => claims::with_near_miss(finding, claim, self.outcome)
-                .note("its class provisions nothing, so each claim needs a free volume on the node of its pod")
-                .help("add a volume of that class where the pod can run, or use a class with a provisioner"),
+                .note(
+                    "its class provisions nothing, so each claim needs a free volume on the \
+                     node of its pod",
+                )
+                .help(
+                    "add a volume of that class where the pod can run, or use a class with a \
+                     provisioner",
+                ),
         }
     }
 }

@@ -1,0 +1,50 @@
+//! What a caller can say about an exploration.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Reach;
+
+type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
+
+/// The settings of [`Checker::explore`](crate::Checker::explore).
+#[derive(Clone)]
+#[must_use]
+pub struct Exploration {
+    pub(super) budget: u32,
+    pub(super) progress: Option<Progress>,
+}
+
+impl Exploration {
+    /// The budget, unless another is set.
+    pub const DEFAULT_BUDGET: u32 = 160;
+
+    /// An exploration with the default budget.
+    pub fn new() -> Exploration {
+        Exploration { budget: Exploration::DEFAULT_BUDGET, progress: None }
+    }
+
+    /// Bounds the work, in millions of [steps](chartwright::Limits::steps).
+    pub fn budget(mut self, budget: u32) -> Exploration {
+        self.budget = budget;
+        self
+    }
+
+    /// Has `show` called after each render.
+    pub fn progress(mut self, show: impl Fn(&Reach) + Send + Sync + 'static) -> Exploration {
+        self.progress = Some(Arc::new(show));
+        self
+    }
+}
+
+impl Default for Exploration {
+    fn default() -> Exploration {
+        Exploration::new()
+    }
+}
+
+impl fmt::Debug for Exploration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Exploration").field("budget", &self.budget).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,39 @@
+//! Small questions about values, and ways to write them.
+
+use chartwright::{Tree, TreeData, TreeMap};
+use chartwright_yaml::Dialect;
+
+/// Whether `if` takes a value for false.
+pub(super) fn is_blank(tree: &Tree) -> bool {
+    match &tree.data {
+        TreeData::Null => true,
+        TreeData::Bool(truth) => !truth,
+        TreeData::Int(_) | TreeData::Float(_) => tree.as_f64() == Some(0.0),
+        TreeData::String(text) => text.is_empty(),
+        TreeData::List(items) => items.is_empty(),
+        TreeData::Map(map) => map.is_empty(),
+    }
+}
+
+pub(super) fn is_collection(tree: &Tree) -> bool {
+    matches!(tree.data, TreeData::List(_) | TreeData::Map(_))
+}
+
+/// Whether a value prints as one word.
+pub(super) fn is_word(tree: &Tree) -> bool {
+    !is_collection(tree) && !tree.as_str().is_some_and(|text| text.contains(char::is_whitespace))
+}
+
+pub(super) fn map_of<K: Into<String>>(entries: impl IntoIterator<Item = (K, Tree)>) -> Tree {
+    let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
+    entries.collect::<TreeMap>().into()
+}
+
+pub(super) fn json(tree: &Tree) -> String {
+    serde_json::to_string(tree).unwrap_or_default()
+}
+
+/// The value as YAML text, which a chart prints as it is.
+pub(super) fn block(tree: &Tree) -> Tree {
+    tree.to_yaml(Dialect::V2).trim_end().into()
+}

@@ -1,0 +1,54 @@
+//! Ways through a tree of values, and back to the text that it was read from.
+
+use chartwright::{Origin, Sources, Tree, TreeData, TreeMap};
+
+use crate::diagnostic::{Diagnostic, Location};
+use crate::finding::Finding;
+
+/// A finding at a key among values. What follows the key may be a secret, and is left out.
+pub(super) fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Diagnostic {
+    let place = sources.locate(origin).map(|place| {
+        let mut place = place.masked();
+        place.highlight.end = place.highlight.start.max(place.excerpt.rfind(':').unwrap_or(0));
+        Location::from_source(place)
+    });
+    Diagnostic { location: place, ..Diagnostic::unplaced(finding) }
+}
+
+/// Calls `visit` with the path and the value of each entry of a map, and of the maps in it.
+pub(super) fn each_entry<'t>(map: &'t TreeMap, mut visit: impl FnMut(&[&'t str], &'t Tree)) {
+    let (mut path, mut open) = (Vec::new(), vec![map.iter()]);
+    while let Some(entries) = open.last_mut() {
+        let Some((key, value)) = entries.next() else {
+            open.pop();
+            continue;
+        };
+        path.truncate(open.len() - 1);
+        path.push(key.as_str());
+        visit(&path, value);
+        open.extend(value.as_map().map(TreeMap::iter));
+    }
+}
+
+/// A source's line from an origin on.
+pub(super) fn written_at(origin: Origin, sources: &Sources) -> &[u8] {
+    let text = sources.get(origin.source).and_then(|it| it.text().get(origin.offset as usize..));
+    text.and_then(|text| text.split(|&byte| byte == b'\n').next()).unwrap_or_default()
+}
+
+/// Every value in a map, at any depth, with its key. That of a list's item is empty.
+pub(super) fn descendants(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
+    fn entries(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
+        map.iter().map(|(key, value)| (key.as_str(), value))
+    }
+    let mut pending: Vec<_> = entries(map).collect();
+    std::iter::from_fn(move || {
+        let (key, value) = pending.pop()?;
+        match &value.data {
+            TreeData::List(items) => pending.extend(items.iter().map(|item| ("", item))),
+            TreeData::Map(map) => pending.extend(entries(map)),
+            _ => {}
+        }
+        Some((key, value))
+    })
+}
