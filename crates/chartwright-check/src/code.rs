@@ -78,6 +78,7 @@ codes! {
     IgnoredNull "ignored-null" Warning "A null does not delete the value that it was meant to."
     BooleanKey "boolean-key" Warning "YAML reads a key such as `on` or `no` as a boolean."
     ExponentNumber "exponent-number" Warning "A number is printed into text in the form 1e+06."
+    UnquotedVersion "unquoted-version" Warning "A tag or version such as 1.10 is read as the number 1.1."
     GoNotation "go-notation" Warning "A map or list is printed as Go writes it, not as YAML."
     DefinitionCollision "definition-collision" Warning "Two charts define one name in different ways."
     DuplicateObject "duplicate-object" Warning "Two objects have one kind, namespace and name."

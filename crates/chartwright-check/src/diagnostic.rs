@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::code::{Code, Severity};
 use crate::finding::{Finding, Span};
+use crate::line_ends::has_lone_cr;
 
 /// A longer line is generated or minified: quoting it would help nobody.
 const LONGEST_EXCERPT: usize = 240;
@@ -60,6 +61,9 @@ pub struct Location {
     /// Whether `file` is the name of a flag, such as `--set`.
     #[serde(skip)]
     pub(crate) is_flag: bool,
+    /// Whether `line` is really several lines that end in CR alone. None of them is quoted.
+    #[serde(skip)]
+    pub(crate) is_miscounted: bool,
 }
 
 /// The text of a location's line, and the bytes of it to underline.
@@ -126,13 +130,24 @@ impl Diagnostic {
 impl Location {
     /// A place that the renderer found.
     pub(crate) fn from_source(place: chartwright::Location) -> Location {
+        let is_flag = place.file.starts_with("--set");
+        let is_miscounted = !is_flag && place.excerpt.contains('\r');
         let excerpt = Excerpt { text: place.excerpt, underline: place.highlight };
         Location {
-            is_flag: place.file.starts_with("--set"),
+            is_flag,
+            is_miscounted,
             file: place.file,
             line: place.line,
             column: place.column,
-            excerpt: Some(excerpt),
+            excerpt: (!is_miscounted).then_some(excerpt),
+        }
+    }
+
+    /// The same, with what follows the line's key left out.
+    pub(crate) fn masked(place: chartwright::Location) -> Location {
+        match Location::from_source(place.clone()) {
+            location if location.is_miscounted => location,
+            _ => Location::from_source(place.masked()),
         }
     }
 
@@ -143,12 +158,14 @@ impl Location {
         let line_text = text[line_start..].lines().next().unwrap_or_default();
         let in_line = |offset: usize| line_text.floor_char_boundary(offset - line_start);
         let underline = in_line(start)..in_line(bytes.end.max(start));
+        let is_miscounted = has_lone_cr(line_text.as_bytes());
         Location {
             file: file.to_owned(),
             is_flag: false,
+            is_miscounted,
             line,
             column: line_text[..underline.start].chars().count() + 1,
-            excerpt: (line_text.len() <= LONGEST_EXCERPT)
+            excerpt: (line_text.len() <= LONGEST_EXCERPT && !is_miscounted)
                 .then(|| Excerpt { text: line_text.to_owned(), underline }),
         }
     }

@@ -39,6 +39,7 @@ mod explore;
 mod field;
 mod finding;
 mod input;
+mod line_ends;
 pub mod lint;
 mod object;
 mod phrases;

@@ -1,13 +1,16 @@
 //! Reads a batch file: `releases`, and the `defaults` that they start from.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use chartwright::Values;
 use chartwright_yaml::{Document, Kind, LineIndex, Node, TreeOptions};
+use encoding_rs::UTF_8;
 
 use super::fleet::{Defaults, Destination, Entry, FleetError, Settings, ValuesSource};
+use crate::line_ends;
 
 const SETTINGS: &str = "chart, version, repo, namespace, values, set, kubeVersion, apiVersions, includeCrds, noHooks, skipTests";
 
@@ -26,7 +29,12 @@ struct Reader<'a> {
 pub(super) fn read(path: &Path, text: &[u8], given: &Defaults) -> Result<Vec<Entry>> {
     let malformed = |error: chartwright_yaml::Error| {
         let help = error.help().map_or_else(String::new, |help| format!("; {help}"));
-        FleetError(format!("{}:{}: {}{help}", path.display(), error.line(), error.message()))
+        at_line(
+            path,
+            error.line(),
+            format!("{}{help}", error.message()),
+            UTF_8.decode(text).0.as_bytes(),
+        )
     };
     let documents = Document::parse_all(text, Default::default()).map_err(malformed)?;
     let source = documents.first().map_or("", |first| first.source());
@@ -193,9 +201,13 @@ impl Reader<'_> {
         self.lines.position(node.offset()).line
     }
 
-    fn fault(&self, node: Node<'_>, message: impl std::fmt::Display) -> FleetError {
-        FleetError(format!("{}:{}: {message}", self.path.display(), self.line(node)))
+    fn fault(&self, node: Node<'_>, message: impl Display) -> FleetError {
+        at_line(self.path, self.line(node), message, &self.text)
     }
+}
+
+fn at_line(path: &Path, line: usize, message: impl Display, text: &[u8]) -> FleetError {
+    FleetError(line_ends::explained(format!("{}:{line}: {message}", path.display()), text))
 }
 
 /// Reads the items of a list, or the one value that stands in its place.

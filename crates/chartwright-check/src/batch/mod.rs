@@ -60,6 +60,8 @@ pub struct Batch {
     pub checker: Option<Checker>,
     /// Settings that every release starts from, before those of the file.
     pub adjustment: Adjustment,
+    /// Bounds the values files. A render has the limits of its chart, unless they are adjusted.
+    pub limits: Limits,
     /// How many threads render, if not one for each core.
     pub jobs: Option<NonZeroUsize>,
 }
@@ -126,7 +128,7 @@ impl Batch {
     }
 
     fn values(&self, entry: &Entry, inputs: &impl Inputs) -> Result<Values, Failure> {
-        let mut values = Values::with_options(self.helm_version, Limits::default());
+        let mut values = Values::with_options(self.helm_version, self.limits);
         for source in &entry.settings.values {
             let extended = match &**source {
                 ValuesSource::File(path) => values.file(path),
@@ -141,13 +143,25 @@ impl Batch {
 
     fn finish(&self, entry: &Entry, release: Result<ReleaseBuilder, Failure>) -> Outcome {
         let checked = self.checker.as_ref().zip(release.as_ref().ok());
-        let report = checked.map(|(checker, release)| checker.release(release));
+        let report = checked.map(|(checker, release)| for_entry(checker, entry).release(release));
         let result = match report.as_ref().is_some_and(Report::has_errors) {
             true => Ok(Vec::new()),
             false => release.and_then(|release| write(entry, &release)),
         };
         Outcome { result, report }
     }
+}
+
+/// What is not written is not checked, and the APIs that a release is told of are served.
+fn for_entry(checker: &Checker, Entry { settings, .. }: &Entry) -> Checker {
+    let mut checker = checker.clone().api_versions(settings.api_versions.iter());
+    if settings.no_hooks {
+        checker = checker.no_hooks(true);
+    }
+    if settings.skip_tests {
+        checker = checker.skip_tests(true);
+    }
+    checker
 }
 
 fn write(entry: &Entry, release: &ReleaseBuilder) -> Result<Vec<u8>, Failure> {

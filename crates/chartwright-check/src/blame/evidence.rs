@@ -123,6 +123,6 @@ impl<'a> Evidence<'a> {
         let trace = self.trace()?;
         let place = trace.locate_site(site)?;
         let hides = trace.author(site.origin()) != Author::Template && place.mentions_credential();
-        Some(Location::from_source(if hides { place.masked() } else { place }))
+        Some(if hides { Location::masked(place) } else { Location::from_source(place) })
     }
 }

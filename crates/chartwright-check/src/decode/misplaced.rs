@@ -11,7 +11,7 @@ const USUAL_INDENT: usize = 2;
 /// The map that a key belongs in.
 #[derive(Clone, Copy)]
 pub(super) struct Home<'a> {
-    /// It need not be written.
+    /// It need not be written. For an item that is in the wrong list, it is the right one.
     pub map: Field<'a>,
     pub owner: Type<'a>,
     /// How far to the right the key must move, if that alone takes it there.
@@ -47,6 +47,7 @@ impl<'a> Home<'a> {
     pub fn description(&self) -> String {
         match self.map.path() {
             path if path.is_empty() => "it belongs at the top level".to_owned(),
+            path if self.map.is_list() => format!("its item belongs in `{path}`"),
             path if path.ends_with(']') => format!("it belongs in `{path}`"),
             path => format!("it belongs under `{path}`"),
         }
@@ -112,6 +113,24 @@ pub(super) fn lost_parent<'a>(
     let (_, key) = map.map.entries().next_back()?;
     let home = home_above(key, root_type).filter(|home| home.would_own(key, entry))?;
     Some((key, home))
+}
+
+/// The earlier list that takes the whole item of `entry`, if its own list refuses several of its
+/// keys. A key that comes between two items cuts the second off from its list.
+pub(super) fn other_list<'a>(
+    entry: Field<'a>,
+    own_type: Type<'a>,
+    root_type: Type<'a>,
+) -> Option<Home<'a>> {
+    let item = entry.parent().filter(|parent| parent.is_item())?;
+    item.entries().filter(|(key, _)| own_type.member(key).is_none()).nth(1)?;
+    let owner = item.ancestors().nth(1)?;
+    let members = root_type.at(owner)?.members().into_iter();
+    let lists = members.map(|(key, list_type)| Home::new(owner.get(key), item_type(list_type)));
+    lists
+        .filter(|home| home.map.is_list() && home.map.span() < item.span())
+        .filter(|home| item.entries().all(|(_, entry)| home.accepts(entry)))
+        .max_by_key(|home| home.map.span())
 }
 
 /// The nearest enclosing struct that lacks this key and has a member for it.

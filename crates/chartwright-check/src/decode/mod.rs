@@ -123,6 +123,9 @@ impl<'a> Decoder<'a> {
         {
             return self.slip(key, home, "read as an entry of that map");
         }
+        if let Some(home) = misplaced::other_list(entry, owner, self.root_type) {
+            return self.slip(entry, home, "not a field here");
+        }
         let spelling = nearest(entry.key(), owner.members().into_iter().map(|(key, _)| key));
         let home = misplaced::home(entry, previous, self.root_type, spelling.is_none());
         if let Some(home) = home {

@@ -6,6 +6,7 @@
 
 mod complaint;
 mod family;
+mod faults;
 mod flags;
 mod inventor;
 mod lab;
@@ -134,19 +135,8 @@ impl Lab<'_> {
         let suspicions = Search::run(self, &start);
         self.steers = false;
         self.meter.allow(100);
-
-        let identity = |it: &Diagnostic| match &it.location {
-            Some(place) => (Some(place.file.clone()), place.line),
-            None => (it.field.clone(), 0),
-        };
-        let errors = diagnostics.iter().filter(|it| it.code.severity() == Severity::Error);
-        let mut known: HashSet<_> = errors.map(identity).collect();
-        let plain = diagnostics.len();
-        let mut faults = self.judge(&suspicions, &start);
-        faults.sort_by_key(|it| it.reproduce.as_ref().map(Vec::len));
-        diagnostics.extend(faults.into_iter().filter(|it| known.insert(identity(it))));
-        diagnostics[plain..]
-            .sort_by_key(|it| it.location.as_ref().map(|at| (at.file.clone(), at.line)));
+        let found = faults::distinct(self.judge(&suspicions, &start), diagnostics);
+        diagnostics.extend(found);
     }
 
     /// The changes without which the chart refuses to render, or `None` if no values can help.

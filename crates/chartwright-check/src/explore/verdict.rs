@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use chartwright::trace::Author;
 
+use super::faults::Fault;
 use super::lab::{Lab, Trial};
 use super::mend::is_caused_by_values;
 use super::path::Path;
@@ -38,8 +39,8 @@ impl Case<'_> {
 }
 
 impl Lab<'_> {
-    /// The findings for the suspicions that hold. Each has `start` among its changes.
-    pub fn judge(&mut self, suspicions: &[Suspicion], start: &Scenario) -> Vec<Diagnostic> {
+    /// The faults behind the suspicions that hold. Each has `start` among its changes.
+    pub fn judge(&mut self, suspicions: &[Suspicion], start: &Scenario) -> Vec<Fault> {
         let (mut heard, mut faults) = (BTreeSet::new(), Vec::new());
         for Suspicion { subject, scenario, symptom } in suspicions {
             let case = self.reproduce(Some(&subject.template), scenario.clone(), &symptom.key);
@@ -216,7 +217,7 @@ impl Lab<'_> {
     }
 
     /// Runs the plain check, as the reader will.
-    fn confirm(&mut self, case: &Case<'_>) -> Option<Diagnostic> {
+    fn confirm(&mut self, case: &Case<'_>) -> Option<Fault> {
         let mut whole = self.widen(case)?;
         self.simplify(&mut whole);
         let Case { symptom, trial, .. } = whole;
@@ -230,8 +231,12 @@ impl Lab<'_> {
         let diagnostic = report.diagnostics.into_iter().find(is_it)?;
         // What is traced to a flag, or fails in a value, is no template's doing.
         let place = diagnostic.location.as_ref().filter(|it| !it.is_flag)?;
-        (symptom.finding.is_some() || place.file.replace('\\', "/").contains("templates/"))
-            .then_some(Diagnostic { reproduce: Some(trial.flags.words), ..diagnostic })
+        let is_templates =
+            symptom.finding.is_some() || place.file.replace('\\', "/").contains("templates/");
+        is_templates.then(|| Fault {
+            diagnostic: Diagnostic { reproduce: Some(trial.flags.words), ..diagnostic },
+            home: symptom.finding.and_then(|finding| finding.home),
+        })
     }
 }
 

@@ -228,6 +228,14 @@ impl<'a> Field<'a> {
         self.absent.iter().rev().find_map(|key| *key).unwrap_or(&self.node().key)
     }
 
+    /// The key or, for the `value` of a variable and its like, the `name` beside it.
+    pub fn own_name(self) -> &'a str {
+        match self.key() {
+            "value" => self.parent().map_or("", |pair| pair.get("name").text()),
+            key => key,
+        }
+    }
+
     /// Such as `spec.containers[0].name` or `metadata.labels[app.kubernetes.io/name]`.
     pub fn path(self) -> String {
         let Some(parent) = self.parent() else {

@@ -5,14 +5,13 @@ use super::Field;
 impl Field<'_> {
     /// Whether the value may be a secret: it is in a Secret, or is named like a credential.
     pub fn is_confidential(self) -> bool {
-        let Some(parent) = self.parent() else {
+        if self.parent().is_none() {
             return false;
-        };
-        let name = if self.key() == "value" { parent.get("name").text() } else { self.key() };
+        }
 
         let is_public =
             || matches!(self.path().as_str(), "apiVersion" | "kind" | "type" | "metadata.name");
-        names_a_credential(name) || (self.is_in_secret() && !is_public())
+        names_a_credential(self.own_name()) || (self.is_in_secret() && !is_public())
     }
 
     /// Whether the field's line may hold a secret. In flow style, any line of a Secret may.

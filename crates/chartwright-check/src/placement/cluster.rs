@@ -10,6 +10,7 @@ use self_cell::self_cell;
 use super::model::Node;
 use crate::content::Content;
 use crate::field::Field;
+use crate::line_ends;
 use crate::object::Object;
 
 const EXPECTED: &str = "expected what `kubectl get nodes,storageclasses,pv -o yaml` prints";
@@ -59,7 +60,14 @@ impl Cluster {
     /// count if they are there.
     pub fn parse(bytes: &[u8]) -> Result<Cluster, ClusterError> {
         // A byte order mark overrides UTF-8: PowerShell's `>` writes UTF-16.
-        let text = UTF_8.decode(bytes).0.into_owned();
+        let (text, ..) = UTF_8.decode(bytes);
+        Cluster::read(text.to_string()).map_err(|error| ClusterError {
+            message: line_ends::explained(error.message, text.as_bytes()),
+            ..error
+        })
+    }
+
+    fn read(text: String) -> Result<Cluster, ClusterError> {
         let description = Description::try_new(text, |text| Content::read(NO_INPUT, text));
         let cluster = Cluster(Arc::new(description.map_err(|error| ClusterError {
             line: error.line(),

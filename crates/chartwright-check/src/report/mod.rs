@@ -9,6 +9,7 @@ use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::explore::Reach;
 use crate::finding::Finding;
+use crate::line_ends::MISCOUNTED;
 use crate::placement::Placement;
 
 /// What a check found. It serialises as `render check --output json` prints it.
@@ -29,6 +30,11 @@ impl Report {
 
     pub(crate) fn of(mut diagnostics: Vec<Diagnostic>) -> Report {
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        for diagnostic in &mut diagnostics {
+            if diagnostic.location.as_ref().is_some_and(|place| place.is_miscounted) {
+                diagnostic.notes.push(MISCOUNTED.to_owned());
+            }
+        }
         Report { diagnostics, ..Report::default() }
     }
 

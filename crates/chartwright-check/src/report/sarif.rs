@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::text::reproduction;
 use crate::diagnostic::{Diagnostic, Location};
 
 pub(super) fn log(diagnostics: &[Diagnostic]) -> Value {
@@ -25,7 +26,8 @@ pub(super) fn log(diagnostics: &[Diagnostic]) -> Value {
 
 fn result(diagnostic: &Diagnostic) -> Value {
     let object = diagnostic.object.iter().map(|object| format!("in {object}"));
-    let details = object.chain(diagnostic.notes.iter().chain(&diagnostic.help).cloned());
+    let notes = diagnostic.notes.iter().cloned().chain(reproduction(diagnostic));
+    let details = object.chain(notes).chain(diagnostic.help.clone());
     let text = details.fold(diagnostic.message.clone(), |text, detail| text + "\n" + &detail);
     let locations =
         diagnostic.location.iter().map(|location| json!({"physicalLocation": physical(location)}));

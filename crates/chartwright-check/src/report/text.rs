@@ -36,11 +36,9 @@ impl Diagnostic {
         }
         let object = self.object.iter().map(|object| format!("in {object}"));
         let related = self.related.iter().map(remark);
-        let reproduce = self.reproduce.iter().filter(|flags| !flags.is_empty()).map(|flags| {
-            let words: Vec<_> = flags.iter().map(|word| for_a_shell(word)).collect();
-            format!("reproduce it with {}", words.join(" "))
-        });
-        let notes = object.chain(related).chain(self.notes.iter().cloned()).chain(reproduce);
+
+        let notes =
+            object.chain(related).chain(self.notes.iter().cloned()).chain(reproduction(self));
         // The library passes messages through as they are, and these may quote a manifest.
         let plain = |text: &str| text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}");
         group = group.elements(notes.map(|note| Level::NOTE.message(plain(&note))));
@@ -48,6 +46,12 @@ impl Diagnostic {
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
+}
+
+pub(super) fn reproduction(diagnostic: &Diagnostic) -> Option<String> {
+    let flags = diagnostic.reproduce.as_ref().filter(|flags| !flags.is_empty())?;
+    let words: Vec<_> = flags.iter().map(|word| for_a_shell(word)).collect();
+    Some(format!("reproduce it with {}", words.join(" ")))
 }
 
 fn for_a_shell(word: &str) -> String {

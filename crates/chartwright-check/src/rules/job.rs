@@ -70,6 +70,7 @@ pub(super) fn cron_job(audit: &mut Audit, object: &Object<'_>) {
         return;
     }
     schedule(audit, spec.get("schedule"), spec.get("timeZone"));
+    time_zone(audit, spec.get("timeZone"));
     audit.one_of(spec.get("concurrencyPolicy"), &["Allow", "Forbid", "Replace"]);
     audit.none_negative(
         spec,
@@ -91,10 +92,23 @@ fn schedule(audit: &mut Audit, schedule: Field<'_>, zone: Field<'_>) {
         let message = format!("{schedule} is not a schedule: {reason}");
         audit.report(Finding::new(Code::InvalidValue, schedule, message));
     }
-    if let Some(name) = zone.str() {
+}
+
+/// The server takes the name of any zone file on its own system, and most systems have more of
+/// those than the database has zones.
+fn time_zone(audit: &mut Audit, zone: Field<'_>) {
+    let is_in_database = |name: &str| {
         let known = jiff::tz::TimeZoneDatabase::bundled().get(name);
-        let is_known = known.is_ok_and(|zone| zone.iana_name() == Some(name));
-        audit.ensure(is_known, zone, "be a time zone such as `Europe/Paris` or `Etc/UTC`");
+        known.is_ok_and(|zone| zone.iana_name() == Some(name))
+    };
+    let Some(name) = zone.str().filter(|name| !is_in_database(name)) else { return };
+    let variant = name.strip_prefix("posix/").or(name.strip_prefix("right/"));
+    if matches!(name, "posixrules" | "localtime") || variant.is_some_and(is_in_database) {
+        let message = format!("the release needs the zone file {zone} on the control plane");
+        let help = "it is not in the time zone database: prefer a name such as `Europe/Paris`";
+        audit.report(Finding::new(Code::ClusterNeeds, zone, message).help(help));
+    } else {
+        audit.invalid(zone, "be a time zone such as `Europe/Paris` or `Etc/UTC`");
     }
 }
 

@@ -9,12 +9,14 @@ mod nulls;
 mod printing;
 mod unread;
 mod values;
+mod versions;
 
 use std::collections::BTreeMap;
 
 use chartwright::{Error, ErrorKind, ReleaseBuilder};
 
 pub(crate) use printing::go_notation;
+use versions::Versions;
 
 use crate::blame::Evidence;
 use crate::code::Code;
@@ -31,10 +33,13 @@ pub(crate) fn in_objects<'a>(
     findings: &mut Vec<Finding>,
 ) {
     let mut traps = identities::repeated(objects, namespace);
+    let versions = evidence.map(Versions::new);
     for object in objects {
         let evidence = evidence.filter(|it| it.is_rendered(object.root.span()));
         let found = descendants(object.root).filter_map(|field| {
-            boolean_keys::in_manifest(field).or_else(|| printing::fault(field, evidence?))
+            boolean_keys::in_manifest(field).or_else(|| {
+                printing::fault(field, evidence?).or_else(|| versions.as_ref()?.fault(field))
+            })
         });
         traps.extend(found.map(|finding| finding.about(object)));
     }

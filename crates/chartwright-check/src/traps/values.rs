@@ -2,17 +2,17 @@
 
 use chartwright::{Origin, Sources, Tree, TreeData, TreeMap};
 
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Excerpt, Location};
 use crate::finding::Finding;
 
 /// A finding at a key among values. What follows the key may be a secret, and is left out.
 pub(super) fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Diagnostic {
-    let place = sources.locate(origin).map(|place| {
-        let mut place = place.masked();
-        place.highlight.end = place.highlight.start.max(place.excerpt.rfind(':').unwrap_or(0));
-        Location::from_source(place)
-    });
-    Diagnostic { location: place, ..Diagnostic::unplaced(finding) }
+    let mut location = sources.locate(origin).map(Location::masked);
+    if let Some(Excerpt { text, underline }) = location.as_mut().and_then(|it| it.excerpt.as_mut())
+    {
+        underline.end = underline.start.max(text.rfind(':').unwrap_or(0));
+    }
+    Diagnostic { location, ..Diagnostic::unplaced(finding) }
 }
 
 /// Calls `visit` with the path and the value of each entry of a map, and of the maps in it.

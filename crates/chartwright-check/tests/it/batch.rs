@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chartwright::Chart;
-use chartwright_check::Checker;
 use chartwright_check::batch::{
     Batch, ChartSource, Defaults, Failure, Fleet, Inputs, LocalFiles, Outcome,
 };
+use chartwright_check::{Checker, Severity};
 use tempfile::TempDir;
 
 const TEMPLATE: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ .Release.Name }}, namespace: {{ .Release.Namespace }}}\n\
@@ -45,13 +45,13 @@ fn numbered(count: usize) -> Fleet {
     fleet(Path::new(""), &format!("releases:\n{releases}"))
 }
 
-fn run(batch: &Batch, fleet: &Fleet, shelf: &Shelf) -> Vec<Outcome> {
+fn run(batch: &Batch, fleet: &Fleet, inputs: &impl Inputs) -> Vec<Outcome> {
     let mut outcomes = Vec::new();
     let keep = |_: &_, outcome| {
         outcomes.push(outcome);
         Ok::<(), ()>(())
     };
-    batch.run(fleet, shelf, keep).unwrap();
+    batch.run(fleet, inputs, keep).unwrap();
     outcomes
 }
 
@@ -160,4 +160,42 @@ fn a_malformed_file_is_refused_with_its_line() {
         let error = Fleet::from_yaml("fleet.yaml", text, &defaults).unwrap_err();
         assert!(error.to_string().starts_with(expected), "{error}");
     }
+}
+
+#[test]
+fn a_values_file_is_read_within_the_limits() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("deep.yaml"), "a: [[[[[[1]]]]]]").unwrap();
+    let fleet = fleet(folder.path(), "releases: [{name: a, chart: c, values: deep.yaml}]");
+    let mut batch = Batch::default();
+    assert!(!run(&batch, &fleet, &Shelf::default())[0].is_failure());
+    batch.limits.data_depth = 4;
+    let error = run(&batch, &fleet, &Shelf::default()).remove(0).result.unwrap_err();
+    assert!(error.to_string().contains("deep.yaml"), "{error}");
+}
+
+#[test]
+fn a_release_is_checked_with_its_own_hooks_and_apis() {
+    let folder = TempDir::new().unwrap();
+    let objects = "{apiVersion: v1, kind: ConfigMap, typo: 1,
+  metadata: {name: a, annotations: {helm.sh/hook: test}}}
+---
+{apiVersion: storage.k8s.io/v1beta1, kind: VolumeAttributesClass, metadata: {name: a},
+  driverName: a, parameters: {a: b}}";
+    fs::create_dir(folder.path().join("templates")).unwrap();
+    fs::write(folder.path().join("templates/a.yaml"), objects).unwrap();
+    fs::write(folder.path().join("Chart.yaml"), "{apiVersion: v2, name: a, version: 1.0.0}")
+        .unwrap();
+    let file = "
+defaults: {chart: ., kubeVersion: 1.31.0, apiVersions: storage.k8s.io/v1beta1}
+releases:
+  - {name: all}
+  - {name: no-hooks, noHooks: true}
+  - {name: no-tests, skipTests: true}
+  - {name: no-api, noHooks: true, apiVersions: []}";
+    let mut batch = Batch::default();
+    batch.checker = Some(Checker::new());
+    let outcomes = run(&batch, &fleet(folder.path(), file), &LocalFiles);
+    let errors = outcomes.into_iter().map(|it| it.report.unwrap().count(Severity::Error));
+    assert_eq!(Vec::from_iter(errors), [1, 0, 0, 1]);
 }

@@ -157,6 +157,10 @@ fn no_report_quotes_a_secret() {
         (&format!("{secret}{{{{ b64enc .Values.a }}}}"), "a: 4711"),
         (variable, "env: [{name: DB_PASSWORD, value: 4711}]"),
         ("", "pasword: 4711"),
+        (
+            &secret.replace("data:\n  a: ", "stringData:\n  version: v{{ .Values.a }}"),
+            "{a: 4711.10, b: 1}",
+        ),
         ("", "{a: 4711, b: 4711}"),
     ] {
         let metadata = "apiVersion: v2\nname: a\nversion: 1.0.0";

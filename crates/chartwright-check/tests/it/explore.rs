@@ -375,3 +375,37 @@ fn a_cancelled_exploration_does_not_pass() {
     let settings = Exploration::new().progress(move |_| switch.cancel());
     assert!(Checker::new().explore(&release, &settings).has_errors());
 }
+
+#[test]
+fn a_slip_that_strands_keys_in_several_branches_comes_once() {
+    let branch = |key| format!("{{{{- if .Values.{key} }}}}\n      {key}: true\n{{{{- end }}}}\n");
+    let keys = ["privileged", "runAsNonRoot", "readOnlyRootFilesystem"];
+    let chart =
+        chart_with("", &format!("      securityContext:\n{}", keys.map(branch).concat()), &[]);
+    assert_eq!(faults(&chart), [(Code::UnknownField, "--set privileged=true".to_owned())]);
+    let text = explore(&chart).to_text(false);
+    assert!(
+        text.contains("the same goes for `runAsNonRoot` at app/templates/pod.yaml:14"),
+        "{text}"
+    );
+    assert!(text.contains("`readOnlyRootFilesystem` at app/templates/pod.yaml:17"), "{text}");
+}
+
+#[test]
+fn a_block_that_cuts_an_item_off_from_its_list_comes_once() {
+    let rest = "
+{{- if .Values.tolerant }}
+  tolerations:
+    - operator: Exists
+{{- end }}
+    - name: side
+      image: side
+      tty: true";
+    assert_fault("tolerant: false", rest, Code::UnknownField, "--set tolerant=true");
+}
+
+#[test]
+fn sarif_has_the_flags_too() {
+    let report = explore(&chart_with("", "{{- if .Values.a }}\n      typo: 1\n{{- end }}", &[]));
+    assert!(report.to_sarif().contains("reproduce it with --set a=true"));
+}

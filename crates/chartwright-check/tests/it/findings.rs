@@ -187,3 +187,38 @@ fn keys_are_found_in_a_large_map() {
     ));
     assert_eq!(finding.field.as_deref(), Some("data.k499"));
 }
+
+/// As a 1.34 server on Debian answered.
+#[test]
+fn a_time_zone_may_be_any_zone_file_of_the_server() {
+    let codes = |zone: &str| {
+        let job = format!(
+            "{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: a}}, spec: {{
+              schedule: '@daily', timeZone: {zone}, jobTemplate: {{spec: {{template: {{spec: {{
+                restartPolicy: Never, containers: [{{name: a, image: a}}]}}}}}}}}}}}}"
+        );
+        let report = Checker::new().manifests([("m.yaml", job.as_str())]);
+        Vec::from_iter(report.diagnostics().iter().map(|it| it.code))
+    };
+    for zone in ["Europe/Paris", "UTC", "EST5EDT", "Factory"] {
+        assert_eq!(codes(zone), [], "{zone}");
+    }
+    for zone in ["posixrules", "localtime", "posix/Europe/Paris", "right/UTC"] {
+        assert_eq!(codes(zone), [Code::ClusterNeeds], "{zone}");
+    }
+    for zone in ["Local", "utc", "Europe", "zone.tab", "posix/posixrules", "Etc/Unknown"] {
+        assert_eq!(codes(zone), [Code::InvalidValue], "{zone}");
+    }
+}
+
+#[test]
+fn an_item_in_the_wrong_list_is_one_finding() {
+    let item =
+        "        - name: side\n          image: side\n          tty: true\n          args: [a]\n";
+    let finding = only_finding(&format!("{DEPLOYMENT}      tolerations:\n{item}"));
+    assert_eq!(
+        line_and_help(&finding),
+        (35, "its item belongs in `spec.template.spec.containers`")
+    );
+    assert_eq!(finding.notes, ["the same goes for `image`, `tty`, `args`"]);
+}

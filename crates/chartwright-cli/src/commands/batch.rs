@@ -64,6 +64,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     batch.helm_version = global.helm_version();
     batch.checker = args.check.then(|| args.checker.checker()).transpose()?;
     batch.adjustment = args.remote.adjustment(&args.limits, global);
+    batch.limits = args.limits.limits();
     batch.jobs = args.jobs;
 
     let mut failed = 0;
