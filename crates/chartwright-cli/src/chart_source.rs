@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use chartwright::{Chart, Loader};
 use chartwright_check::Adjustment;
-use chartwright_repo::{Access, ChartQuery, Client, Refresh, redact};
+use chartwright_repo::{ChartQuery, Refresh, redact};
 
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, HEADING, QueryFlags};
@@ -118,19 +118,16 @@ impl RemoteFlags {
                 .limits(limits)
                 .cancellation(deadline.clone());
             match network.clone() {
-                Some(network) => {
-                    release.schema_loader(move |url| schema(url, &network.0, &network.1))
-                }
+                Some(network) => release.schema_loader(move |url| {
+                    let (client, access) = &*network;
+                    Ok(match url.strip_prefix("file://") {
+                        Some(path) => fs::read(path)?,
+                        None => client.fetch_file(url, access)?,
+                    })
+                }),
                 None => release,
             }
         })
-    }
-}
-
-fn schema(url: &str, client: &Client, access: &Access) -> Result<Vec<u8>, String> {
-    match url.strip_prefix("file://") {
-        Some(path) => fs::read(path).map_err(|error| error.to_string()),
-        None => client.fetch_file(url, access).map_err(|error| error.to_string()),
     }
 }
 

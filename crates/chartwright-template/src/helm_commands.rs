@@ -1,4 +1,4 @@
-//! How the two Helms differ outside rendering: in `lint`, `show`, `repo`, `version` and registries.
+//! How the two Helms differ outside rendering: in `lint`, `show`, `repo`, post-renderers and registries.
 
 use crate::HelmVersion;
 

@@ -13,7 +13,7 @@ pub enum HelmVersion {
 
 impl HelmVersion {
     /// The full version of the release, such as `v4.2.0`.
-    pub const fn release(self) -> &'static str {
+    pub const fn full_version(self) -> &'static str {
         match self {
             Self::V3 => "v3.19.0",
             Self::V4 => "v4.2.0",

@@ -9,7 +9,7 @@ use chartwright_yaml::Tree;
 use crate::{Cancellation, HelmVersion, Limits};
 
 /// The arguments of a call of `lookup`. An empty `name` asks for a list.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LookupQuery<'a> {
     /// Such as `apps/v1`.
@@ -20,6 +20,13 @@ pub struct LookupQuery<'a> {
     pub namespace: &'a str,
     /// The object's name.
     pub name: &'a str,
+}
+
+impl<'a> LookupQuery<'a> {
+    /// The query of `lookup` with these arguments, for testing what answers it.
+    pub fn new(api_version: &'a str, kind: &'a str, namespace: &'a str, name: &'a str) -> Self {
+        Self { api_version, kind, namespace, name }
+    }
 }
 
 /// Answers `lookup`: `None` when there is no such object.

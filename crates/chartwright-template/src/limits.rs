@@ -8,7 +8,7 @@ const MIB: usize = 1 << 20;
 
 /// Bounds on what loading and rendering a chart may cost.
 ///
-/// The defaults are far above what real charts use.
+/// The defaults are far above what real charts use. Start from them, and set the fields to change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -63,19 +63,6 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// The flag of the `render` command that raises this limit.
-    pub const fn flag(self) -> &'static str {
-        match self {
-            Self::DataDepth => "--max-data-depth",
-            Self::Depth => "--max-depth",
-            Self::Steps => "--max-steps",
-            Self::Memory => "--max-memory",
-            Self::Output => "--max-output",
-            Self::FileSize => "--max-file-size",
-            Self::ArchiveSize => "--max-archive-size",
-        }
-    }
-
     /// What went past this limit, and how to raise it.
     pub fn refusal(self, limits: &Limits) -> String {
         let (what, field) = match self {
@@ -101,7 +88,8 @@ impl Limit {
                 "archive_size",
             ),
         };
-        format!("{what}; raise the limit with {} or `Limits::{field}`", self.flag())
+        let flag = field.replace('_', "-");
+        format!("{what}; raise the limit with --max-{flag} or `Limits::{field}`")
     }
 }
 

@@ -2,7 +2,7 @@
 
 /// A byte in one of the numbered sources of a render: a chart file, a values file or a flag.
 ///
-/// What a source number stands for is known to whoever owns the value.
+/// The render's `Sources` turn it into a file and a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
     /// The number of the source.

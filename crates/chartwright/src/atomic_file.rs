@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
-/// Creates the file's folder if need be.
+/// Writes a file that a chart named. A link in its place is replaced, not followed.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).map_err(|cause| Error::io("write", path.display(), &cause))
 }
@@ -24,11 +24,16 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     written.map_err(|cause| Error::io("write", path.display(), &cause))
 }
 
+/// Creates the file's folder if need be.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Created by hand, because a temporary file would be readable by its owner alone.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    // A file of Secrets that its owner has closed to others stays closed.
+    if let Some(old) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())

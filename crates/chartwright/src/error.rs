@@ -10,10 +10,19 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a chart could not be loaded or rendered, and where.
 ///
 /// `Display` gives the place and the message, then a line for each [`Note`] and for the help.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use chartwright::{ErrorKind, Values, render_text};
+///
+/// let error = render_text(r#"{{ required "set a host" .Values.host }}"#, Values::new());
+/// let error = error.unwrap_err();
+/// assert_eq!((error.kind(), error.message()), (ErrorKind::Refused, "set a host"));
+/// assert_eq!(error.location().map(|place| place.line), Some(1));
+/// ```
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     message: String,
@@ -27,7 +36,7 @@ struct Details {
 }
 
 /// The stage that failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file could not be read or written.
@@ -36,7 +45,7 @@ pub enum ErrorKind {
     Chart,
     /// A dependency that the chart lists is not in its `charts/` folder.
     MissingDependency,
-    /// A values file or a flag is malformed, or does not fit the chart's subcharts.
+    /// Values, or objects for `lookup`, are malformed or do not fit the chart's subcharts.
     Values,
     /// The values break a `values.schema.json`, or the schema itself is invalid.
     Schema,
@@ -131,6 +140,20 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_notes_at(mut self, place: Option<&Location>) -> Self {
+        self.0.notes.retain(|note| note.location.as_ref() != place);
+        self
+    }
+
+    /// Puts the error at `place`, if there is one. Its former place becomes the first note.
+    pub(crate) fn moved(mut self, place: Option<Location>, former: impl Into<String>) -> Self {
+        if let Some(place) = place {
+            let location = self.0.location.replace(place);
+            self.0.notes.insert(0, Note { message: former.into(), location });
+        }
+        self
+    }
+
     /// Helm's wording stays as it was.
     pub(crate) fn reworded(mut self, message: String) -> Self {
         let former = std::mem::replace(&mut self.0.message, message);
@@ -174,8 +197,7 @@ impl Error {
     }
 
     /// For a fault in what that file wrote, its offset in the [`RenderedFile`](crate::RenderedFile).
-    #[doc(hidden)]
-    pub fn output_offset(&self) -> Option<usize> {
+    pub(crate) fn output_offset(&self) -> Option<usize> {
         self.0.output_offset
     }
 
@@ -197,6 +219,13 @@ impl fmt::Display for Error {
             Some(help) => write!(f, "\n  help: {help}"),
             None => Ok(()),
         }
+    }
+}
+
+/// What `main` and `unwrap` print. Like `Display`, it leaves out excerpts, which may hold secrets.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{:?}] {self}", self.kind())
     }
 }
 

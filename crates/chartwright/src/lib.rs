@@ -27,12 +27,22 @@
 //!
 //! A render touches no network, environment variable or file. The clock, randomness and `lookup`
 //! are the caller's to set, on the [`ReleaseBuilder`], and [`Limits`] bound what a chart may cost.
+//!
+//! | To | See |
+//! |---|---|
+//! | Load or pack a chart | [`Chart`], [`Loader`], [`Package`] |
+//! | Give it values | [`Values`] |
+//! | Do what Helm's other flags do | [`ReleaseBuilder`] |
+//! | Read or print the result | [`Release`], [`Manifest`], [`Output`] |
+//! | Find where a value or a byte was written | [`MergedValues`], [`trace`] |
+//! | Report a failure | [`Error`], [`Location`] |
 
 mod atomic_file;
 mod chart;
 mod error;
 mod fields;
 mod glob;
+mod line_names;
 mod merge;
 mod objects;
 mod release;
@@ -44,7 +54,7 @@ pub mod trace;
 mod values;
 
 pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery};
-pub use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
+pub use chartwright_yaml::{Origin, SerdeError, Tree};
 
 pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};
 pub use error::{Error, ErrorKind, Note, Result};
@@ -59,6 +69,7 @@ pub use values::{MergedValues, Values};
 pub use {
     atomic_file::write_file,
     chartwright_template::semver,
+    chartwright_yaml::{TreeData, TreeMap},
     render::{WatchedRender, check_release_name, name_from_template},
     subprocess::pipe_through,
 };

@@ -128,7 +128,7 @@ impl Batch {
     }
 
     fn values(&self, entry: &Entry, inputs: &impl Inputs) -> Result<Values, Failure> {
-        let mut values = Values::with_options(self.helm_version, self.limits);
+        let mut values = Values::new().helm_version(self.helm_version).limits(self.limits);
         for source in &entry.settings.values {
             let extended = match &**source {
                 ValuesSource::File(path) => values.file(path),

@@ -9,7 +9,7 @@ const TABLE: &str = include_str!("deprecations.txt");
 
 pub(super) fn of(object: &Header, kube: &KubeVersion, helm: HelmVersion) -> Option<String> {
     let Header { api_version, kind, .. } = object;
-    let helm_major = &helm.release()[1..2];
+    let helm_major = &helm.full_version()[1..2];
     let mut rows = TABLE.lines().filter(|line| line.starts_with(api_version.as_str()));
     rows.find_map(|line| {
         let [api, helms, since, removal, successor, kinds] =

@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let helm = global.helm_version();
-    let version = format!("{}+chartwright.{}", helm.release(), env!("CARGO_PKG_VERSION"));
+    let version = format!("{}+chartwright.{}", helm.full_version(), env!("CARGO_PKG_VERSION"));
     let kubernetes = format!("v1.{}", KubeVersion::default_for(helm).minor());
     let fields = [
         ("Version", version.as_str()),

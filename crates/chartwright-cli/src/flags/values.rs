@@ -44,7 +44,7 @@ impl ValuesFlags {
         limits: Limits,
         read: impl Fn(&str) -> anyhow::Result<Vec<u8>>,
     ) -> anyhow::Result<Values> {
-        let mut values = Values::with_options(helm, limits);
+        let mut values = Values::new().helm_version(helm).limits(limits);
         for file in CommaList::items(&self.files) {
             let name = chartwright_repo::redact(if file == "-" { "<stdin>" } else { file });
             values = values.yaml(name, read(file)?)?;

@@ -86,7 +86,7 @@ fn undefined(name: &[u8], host: &Host) -> Error {
             error.with_help("a dot is missing before it")
         }
         (_, Some(Callee::Plain(function))) if !function.exists_in(host.helm) => {
-            error.with_help(format!("Helm {} does not have it", host.helm.release()))
+            error.with_help(format!("Helm {} does not have it", host.helm.full_version()))
         }
         _ => nearest::suggest(error, name, BY_NAME.keys().copied()),
     }

@@ -18,10 +18,10 @@ mod recorder;
 mod serialized;
 mod tracer;
 
-pub use definitions::DefinitionText;
+pub use definitions::Definition;
 pub use failure::Failure;
 pub use hits::{BranchHits, FileHits, StatementHits};
-pub use reach::{Reach, Unread};
+pub use reach::{Reach, UnreadValue};
 pub use reads::{PathStep, Read};
 pub use record::{Guard, Hop, HopKind, Stretch, Trace};
 pub use recorder::{Detail, Recorder, SourceTexts};

@@ -76,11 +76,7 @@ impl<'a> Provenance<'a> {
     /// The same bytes in a real source. They differ for a site in a string that was given to `tpl`.
     pub fn real_site(&self, site: Site) -> Site {
         let origin = self.resolve(site.origin()).map_or(site.origin(), |piece| piece.origin);
-        Site {
-            source: origin.source,
-            start: origin.offset,
-            end: origin.offset + (site.end - site.start),
-        }
+        Site::new(origin, (site.end - site.start) as usize)
     }
 
     /// A piece for bytes that come from the action or call at `site` itself.

@@ -1,5 +1,6 @@
 //! What a [`Recorder`](super::Recorder) leaves behind once the render's arena is gone.
 
+use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
@@ -31,7 +32,7 @@ pub(super) struct GuardLink {
 }
 
 /// A run of bytes with one origin.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Stretch<'t> {
     trace: &'t Trace,
     piece: Piece,
@@ -40,6 +41,7 @@ pub struct Stretch<'t> {
 
 /// An action or call that some bytes passed through.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Hop {
     /// Where it is written.
     pub site: Site,
@@ -49,6 +51,7 @@ pub struct Hop {
 
 /// What a [`Hop`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum HopKind {
     /// An action printed a string, number or boolean.
     Printed,
@@ -58,7 +61,7 @@ pub enum HopKind {
     PrintedCollection,
     /// A `template` action ran the definition.
     Template,
-    /// A function returned them. The name is empty for a method, or a function of the host's.
+    /// A function returned them. The name is empty for a method, or a function of the caller's.
     Call(&'static str),
 }
 
@@ -69,11 +72,13 @@ impl HopKind {
     }
 
     /// Whether this is `indent` or `nindent`.
+    #[doc(hidden)]
     pub fn indents(self) -> bool {
         matches!(self, Self::Call("indent" | "nindent"))
     }
 
     /// Whether this is `toYaml`, `toJson` or one of their kin.
+    #[doc(hidden)]
     pub fn serializes(self) -> bool {
         matches!(self, Self::Call(name) if super::calls::is_serializer(name.as_bytes()))
     }
@@ -146,7 +151,7 @@ impl Trace {
 }
 
 impl<'t> Stretch<'t> {
-    /// The bytes of the string.
+    /// Where the bytes are in the rendered file.
     pub fn range(&self) -> Range<usize> {
         self.piece.start as usize..self.end
     }
@@ -169,8 +174,15 @@ impl<'t> Stretch<'t> {
     }
 
     /// Whether a serialiser such as `toYaml` laid the bytes out.
+    #[doc(hidden)]
     pub fn is_serialized(&self) -> bool {
         self.hops().any(|hop| hop.kind.serializes())
+    }
+}
+
+impl fmt::Debug for Stretch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Stretch({:?} from {:?})", self.range(), self.origin())
     }
 }
 

@@ -18,6 +18,12 @@ pub struct Site {
 }
 
 impl Site {
+    /// The `length` bytes from `origin` on.
+    pub fn new(origin: Origin, length: usize) -> Self {
+        let end = origin.offset.saturating_add(length.try_into().unwrap_or(u32::MAX));
+        Self { source: origin.source, start: origin.offset, end }
+    }
+
     /// The first byte.
     pub fn origin(self) -> Origin {
         Origin::new(self.source, self.start)

@@ -75,15 +75,18 @@ impl Tree {
         }
     }
 
-    /// The items to be changed, if this is a list.
-    pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
-        match &mut self.data {
-            TreeData::List(items) => Some(items),
-            _ => None,
-        }
+    /// A map's entries in the order in which they were written; none for anything else.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.as_map().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// Whether the value is a map.
+    pub fn is_map(&self) -> bool {
+        self.as_map().is_some()
     }
 
     /// The entries, if this is a map.
+    #[doc(hidden)]
     pub fn as_map(&self) -> Option<&TreeMap> {
         match &self.data {
             TreeData::Map(map) => Some(map),
@@ -92,6 +95,7 @@ impl Tree {
     }
 
     /// The entries to be changed, if this is a map.
+    #[doc(hidden)]
     pub fn as_map_mut(&mut self) -> Option<&mut TreeMap> {
         match &mut self.data {
             TreeData::Map(map) => Some(map),

@@ -13,10 +13,13 @@ pub use deserializer::SerdeError;
 /// The entries of a map, in the order in which they were written.
 pub type TreeMap = IndexMap<String, Tree, foldhash::fast::RandomState>;
 
-/// A value and its origin. Equality ignores the origin.
+/// A value of JSON's kinds, and where it was written. Equality ignores the origin.
+///
+/// It converts from plain Rust values, and to and from any serde type.
 #[derive(Clone, Debug)]
 pub struct Tree {
     /// The value.
+    #[doc(hidden)]
     pub data: TreeData,
     /// For a map's entry the position of its key, otherwise that of the value itself.
     pub origin: Origin,
@@ -42,6 +45,7 @@ pub enum TreeData {
     Map(Box<TreeMap>),
 }
 
+#[doc(hidden)]
 impl From<TreeData> for Tree {
     fn from(data: TreeData) -> Self {
         Self { data, origin: Origin::NONE }
@@ -72,5 +76,19 @@ macro_rules! tree_from {
 
 tree_from!(
     bool => Bool, i64 => Int, f64 => Float, &str => String, String => String,
-    Vec<Tree> => List, TreeMap => Map
+    Vec<Tree> => List
 );
+
+#[doc(hidden)]
+impl From<TreeMap> for Tree {
+    fn from(map: TreeMap) -> Self {
+        TreeData::Map(map.into()).into()
+    }
+}
+
+/// Makes a map.
+impl<K: Into<String>> FromIterator<(K, Tree)> for Tree {
+    fn from_iter<I: IntoIterator<Item = (K, Tree)>>(entries: I) -> Self {
+        TreeMap::from_iter(entries.into_iter().map(|(key, value)| (key.into(), value))).into()
+    }
+}

@@ -26,6 +26,7 @@ pub(crate) fn merge<'a>(
     sources: &'a Sources,
 ) -> Result<(Family<'a>, Map<'a>)> {
     chart.check_defaults(cx.helm())?;
+    values.check_read_as(cx.helm())?;
     let user_values = || Map::from_tree(cx, values.as_map(), 0);
     let mut family = Family::new(cx, chart, sources)?;
     family.apply_switches(Family::ROOT, user_values(), &[])?;

@@ -65,7 +65,7 @@ fn kube_version<'a>(cx: Context<'a>, version: &KubeVersion) -> Value<'a> {
 fn build_info(cx: Context<'_>) -> Value<'_> {
     let helm = cx.helm();
     let mut fields = vec![
-        Field::optional("Version", "version", helm.release()),
+        Field::optional("Version", "version", helm.full_version()),
         Field::optional("GitCommit", "git_commit", ""),
         Field::optional("GitTreeState", "git_tree_state", "clean"),
         Field::optional("GoVersion", "go_version", helm.go_version()),

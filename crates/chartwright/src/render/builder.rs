@@ -15,11 +15,28 @@ use crate::{
     Sources, Tree, Values,
 };
 
+/// Any error of the caller's. Its text becomes the message of the render's [`Error`](crate::Error).
+type CallerError = Box<dyn std::error::Error + Send + Sync>;
 type TemplateFilter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
 /// A release that has yet to be rendered. Get one from [`Chart::release`].
 ///
 /// It can be cloned, shared between threads and rendered more than once.
+///
+/// ```
+/// use chartwright::{Chart, Values};
+///
+/// let chart = Chart::from_files([
+///     ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"),
+///     ("templates/a.yaml", "kind: Pod\nmetadata: {name: {{ .Values.name }}}"),
+/// ])?;
+/// let base = chart.release("shop").namespace("dev").kube_version("1.33".parse()?);
+/// for name in ["web", "worker"] {
+///     let values = Values::new().set(&format!("name={name}"))?;
+///     assert_eq!(base.clone().values(values).render()?.manifests()[0].name(), name);
+/// }
+/// # Ok::<(), chartwright::Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct ReleaseBuilder {
@@ -73,6 +90,9 @@ impl ReleaseBuilder {
     }
 
     /// Picks the Helm to match, which is otherwise Helm 4.
+    ///
+    /// Give the same one to [`Values::helm_version`]. A values file that was read as the other Helm
+    /// reads it is an error if this one would read it differently.
     pub fn helm_version(mut self, helm: HelmVersion) -> Self {
         self.host.helm = helm;
         self
@@ -121,21 +141,38 @@ impl ReleaseBuilder {
 
 /// What the render may see of the world, and what it may cost.
 impl ReleaseBuilder {
-    /// Answers `lookup`, which otherwise finds nothing. [`KnownObjects`](crate::KnownObjects) can.
+    /// Answers `lookup`, which otherwise finds nothing: with the object, or `None` if there is none.
+    ///
+    /// [`KnownObjects`](crate::KnownObjects) answers from YAML, and [`Tree::from_serialize`]
+    /// converts what a client fetched.
     pub fn lookup(
         mut self,
-        lookup: impl Fn(LookupQuery<'_>) -> Result<Option<Tree>, String> + Send + Sync + 'static,
+        lookup: impl Fn(LookupQuery<'_>) -> Result<Option<Tree>, CallerError> + Send + Sync + 'static,
     ) -> Self {
-        self.host.lookup = Some(Arc::new(lookup));
+        self.host.lookup = Some(Arc::new(move |query| lookup(query).map_err(|it| it.to_string())));
         self
     }
 
     /// Adds a template function. It cannot replace one of Helm's.
+    ///
+    /// ```
+    /// let chart = chartwright::Chart::from_files([
+    ///     ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"),
+    ///     ("templates/a.yaml", r#"port: {{ "8080" | nextPort }}"#),
+    /// ])?;
+    /// let release = chart.release("shop").function("nextPort", |arguments| {
+    ///     let text = arguments.first().and_then(|it| it.as_str()).ok_or("give a string")?;
+    ///     Ok((text.parse::<i64>()? + 1).into())
+    /// });
+    /// assert_eq!(release.render()?.manifests()[0].text(), "port: 8081");
+    /// # Ok::<(), chartwright::Error>(())
+    /// ```
     pub fn function(
         mut self,
         name: impl Into<String>,
-        function: impl Fn(&[Tree]) -> Result<Tree, String> + Send + Sync + 'static,
+        function: impl Fn(&[Tree]) -> Result<Tree, CallerError> + Send + Sync + 'static,
     ) -> Self {
+        let function = move |arguments: &[Tree]| function(arguments).map_err(|it| it.to_string());
         self.host.functions.insert(name.into(), Arc::new(function));
         self
     }
@@ -166,9 +203,9 @@ impl ReleaseBuilder {
     /// Fetches the URL in a schema's `$ref`. Without this, a reference that leaves the file fails.
     pub fn schema_loader(
         mut self,
-        load: impl Fn(&str) -> Result<Vec<u8>, String> + Send + Sync + 'static,
+        load: impl Fn(&str) -> Result<Vec<u8>, CallerError> + Send + Sync + 'static,
     ) -> Self {
-        self.schema_loader = Some(Arc::new(load));
+        self.schema_loader = Some(Arc::new(move |url| load(url).map_err(|it| it.to_string())));
         self
     }
 
@@ -237,6 +274,11 @@ impl ReleaseBuilder {
     /// The user's values.
     pub fn user_values(&self) -> &Values {
         &self.values
+    }
+
+    /// The values that the chart would have without the user's.
+    pub(crate) fn default_values(&self) -> Option<Tree> {
+        Some(self.clone().values(Values::new()).merged_values().ok()?.values)
     }
 
     /// The chart's files, and the values files and flags given so far.

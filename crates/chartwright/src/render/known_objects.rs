@@ -1,9 +1,10 @@
 //! Answers `lookup` from objects that are at hand.
 
-use chartwright_yaml::{Document, ReadOptions, TreeOptions};
+use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
 
 use crate::fields::Fault;
-use crate::{ErrorKind, LookupQuery, Origin, Result, Tree, TreeData, TreeMap};
+use crate::values::utf8_form;
+use crate::{ErrorKind, LookupQuery, Result, Tree};
 
 /// Kubernetes objects for `lookup` to find.
 ///
@@ -29,7 +30,7 @@ impl KnownObjects {
     /// Adds the objects in `text`, as `kubectl get -o yaml` prints them: single ones or lists, in
     /// any number of documents. Messages call the text `name`.
     pub fn yaml(mut self, name: &str, text: impl AsRef<[u8]>) -> Result<Self> {
-        let text = text.as_ref();
+        let text = &*utf8_form(text.as_ref());
         self.read(text).map_err(|fault| fault.into_error(ErrorKind::Values, name, text, 0))?;
         Ok(self)
     }
@@ -37,30 +38,26 @@ impl KnownObjects {
     fn read(&mut self, text: &[u8]) -> Result<(), Fault> {
         for document in Document::parse_all(text, ReadOptions::new())? {
             let root = document.root();
-            let is_list = root
-                .get("kind")
-                .and_then(|kind| kind.as_str())
-                .is_some_and(|kind| kind.ends_with("List"));
-            let objects = match root.get("items") {
-                Some(items) if is_list => items.items().collect(),
-                _ if root.is_null() => Vec::new(),
-                _ => vec![root],
-            };
-            for node in objects {
-                let object =
-                    node.to_tree(TreeOptions::new().source(Origin::NONE.source).keep_integers())?;
-                if ["apiVersion", "kind", "metadata.name"]
-                    .iter()
-                    .any(|path| text_at(&object, path).is_empty())
-                {
-                    return Err(Fault::new(
-                        node,
-                        "an object needs `apiVersion`, `kind` and `metadata.name`",
-                    ));
+            let kind = root.get("kind").and_then(Node::as_str).unwrap_or_default();
+            match root.get("items") {
+                Some(items) if kind.ends_with("List") => {
+                    items.items().try_for_each(|item| self.add(item))?;
                 }
-                self.0.push(object);
+                _ if root.is_null() => {}
+                _ => self.add(root)?,
             }
         }
+        Ok(())
+    }
+
+    fn add(&mut self, node: Node<'_>) -> Result<(), Fault> {
+        let object = node.to_tree(TreeOptions::new().keep_integers())?;
+        let lacks = |path| text_at(&object, path).is_empty();
+        if lacks("apiVersion") || lacks("kind") || lacks("metadata.name") {
+            let message = "an object needs `apiVersion`, `kind` and `metadata.name`";
+            return Err(Fault::new(node, message));
+        }
+        self.0.push(object);
         Ok(())
     }
 
@@ -80,13 +77,12 @@ impl KnownObjects {
                 .rfind(|object| text_at(object, "metadata.name") == query.name)
                 .cloned();
         }
-        let list = [
+        Some(Tree::from_iter([
             ("apiVersion", query.api_version.into()),
-            ("kind", format!("{}List", query.kind).as_str().into()),
+            ("kind", format!("{}List", query.kind).into()),
             ("metadata", Tree::empty_map()),
-            ("items", TreeData::List(candidates.cloned().collect()).into()),
-        ];
-        Some(TreeMap::from_iter(list.map(|(key, value)| (key.to_owned(), value))).into())
+            ("items", Vec::from_iter(candidates.cloned()).into()),
+        ]))
     }
 }
 

@@ -4,77 +4,68 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 use std::ops::Range;
 
-use chartwright_yaml::LineIndex;
-use foldhash::HashMap;
-
 use super::{Author, Trace};
-use crate::{Origin, Output, RenderedFile, Result, SourceKind};
+use crate::line_names::LineNames;
+use crate::{Error, ErrorKind, Manifest, Origin, Output, RenderedFile, Result};
 
 impl Trace {
     /// The chosen manifests of the release that this is the trace of, each line after the
     /// template line that printed it and the origin of the value in it.
     pub fn annotate(&self, output: &Output<'_>) -> Result<String> {
+        // Refuses a pattern that matches nothing.
         output.to_bytes()?;
-        let mut names = Names { trace: self, lines: HashMap::default() };
+        let mut names = LineNames::new(self.sources());
         let mut listing = String::new();
         for manifest in output.manifests().filter(|it| output.shows(it)) {
-            let Some((file, _)) = self.outputs.get(manifest.file_index()) else {
-                continue;
+            let file = self.file_of(manifest)?;
+            let mut end = manifest.range().start;
+            let row = |line: &str| {
+                end += line.len();
+                let origins = self.origins_of_line(file, end - line.len()..end);
+                Vec::from_iter(origins.filter_map(|origin| names.of(origin))).join(" < ")
             };
-            let mut start = manifest.range().start;
-            let lines = manifest.text().split_inclusive('\n').map(|line| {
-                start += line.len();
-                (
-                    names.of_line(file, start - line.len()..start),
-                    line.trim_end_matches(['\r', '\n']),
-                )
-            });
-            let rows: Vec<_> = lines.collect();
-            let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+            let lines = manifest.text().split_inclusive('\n');
+            let places: Vec<_> = lines.clone().map(row).collect();
+            let width = places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
             let _ = writeln!(listing, "---\n# Source: {}", manifest.source());
-            for (name, line) in rows {
-                let padding = " ".repeat(width - name.chars().count());
-                let _ = writeln!(listing, "{name}{padding} | {line}");
+            for (place, line) in places.iter().zip(lines) {
+                let padding = " ".repeat(width - place.chars().count());
+                let line = line.trim_end_matches(['\r', '\n']);
+                let _ = writeln!(listing, "{place}{padding} | {line}");
             }
         }
         Ok(listing)
     }
-}
 
-struct Names<'t> {
-    trace: &'t Trace,
-    lines: HashMap<u32, LineIndex<'t>>,
-}
+    fn file_of(&self, manifest: &Manifest) -> Result<&RenderedFile> {
+        let holds_it = |file: &&RenderedFile| {
+            let bytes = file.bytes().get(manifest.range());
+            bytes.is_some_and(|bytes| bytes.starts_with(manifest.text().as_bytes()))
+        };
+        let file = self.outputs.get(manifest.file_index()).map(|(file, _)| file).filter(holds_it);
+        file.ok_or_else(|| Error::new(ErrorKind::Release, "the trace is of another release"))
+    }
 
-impl Names<'_> {
-    fn of_line(&mut self, file: &RenderedFile, line: Range<usize>) -> String {
-        let (trace, bytes) = (self.trace, &file.bytes()[line.clone()]);
+    /// The template line that printed a line, then the value in it that is nearest to the user.
+    fn origins_of_line(
+        &self,
+        file: &RenderedFile,
+        line: Range<usize>,
+    ) -> impl Iterator<Item = Origin> + use<> {
+        let bytes = &file.bytes()[line.clone()];
         let indent = bytes.len() - bytes.trim_ascii_start().len();
         let start = if indent == bytes.len() { line.start } else { line.start + indent };
         let stretches = || {
-            let all = trace.stretches(file, start..start + bytes.trim_ascii().len().max(1));
+            let all = self.stretches(file, start..start + bytes.trim_ascii().len().max(1));
             all.filter(|it| !it.range().is_empty())
         };
-        let is_template = |origin: &Origin| trace.author(*origin) == Author::Template;
+        let is_template = |origin: &Origin| self.author(*origin) == Author::Template;
         let template = stretches().next().and_then(|first| {
             let actions =
                 first.hops().filter(|hop| hop.kind.is_action()).map(|hop| hop.site.origin());
             actions.chain([first.origin()]).filter(is_template).last()
         });
         let values = stretches().map(|it| it.origin()).filter(|origin| !is_template(origin));
-        let value = values.min_by_key(|&origin| Reverse(trace.author(origin)));
-        let names = template.into_iter().chain(value).filter_map(|it| self.of(it));
-        names.collect::<Vec<_>>().join(" < ")
-    }
-
-    fn of(&mut self, origin: Origin) -> Option<String> {
-        let source = self.trace.sources().get(origin.source)?;
-        if source.kind() == SourceKind::Flag {
-            return Some(source.path().to_owned());
-        }
-        let lines = self.lines.entry(origin.source);
-        let lines = lines.or_insert_with(|| LineIndex::new(source.text()));
-        let line = lines.position(origin.offset as usize).line;
-        Some(format!("{}:{line}", source.path()))
+        template.into_iter().chain(values.min_by_key(|&origin| Reverse(self.author(origin))))
     }
 }

@@ -8,6 +8,17 @@ use chartwright_template::trace::{FileHits, Keyword, StatementHits};
 use crate::{Source, Sources};
 
 /// How often the lines and branches of a chart's templates ran. What never ran counts as zero.
+///
+/// ```
+/// let chart = chartwright::Chart::from_files([
+///     ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"),
+///     ("templates/a.yaml", "{{ if .Values.on }}\nkind: Pod\n{{ end }}"),
+/// ])?;
+/// let coverage = chart.release("shop").render_traced().1.coverage();
+/// let branch = coverage.files().next().unwrap().branches()[0];
+/// assert_eq!((branch.line, branch.entered, branch.skipped), (1, 0, 1));
+/// # Ok::<(), chartwright::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     files: BTreeMap<u32, FileCoverage>,

@@ -35,12 +35,15 @@ use std::ops::Range;
 
 use chartwright_template::trace::{self as engine, Guard, PathStep, Read};
 
-pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch};
+pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
-pub use definitions::Definition;
 pub(crate) use record::FaultCounter;
-pub use repair::{Repair, Slip};
-pub use unread::UnreadValue;
+// These serve `chartwright-check`, and are no part of the promised API.
+#[doc(hidden)]
+pub use {
+    chartwright_template::trace::Definition,
+    repair::{Repair, Slip},
+};
 
 #[cfg(doc)]
 use crate::ReleaseBuilder;
@@ -94,8 +97,9 @@ impl Trace {
     /// Where the byte at `offset` of a rendered file was written: in a template, a helper, a chart's
     /// file, a values file or a flag.
     pub fn origin(&self, file: &RenderedFile, offset: usize) -> Origin {
-        let stretch =
-            self.stretches(file, offset..offset + 1).find(|stretch| !stretch.range().is_empty());
+        let stretch = self
+            .stretches(file, offset..offset.saturating_add(1))
+            .find(|stretch| !stretch.range().is_empty());
         stretch.map_or(Origin::new(file.source_number(), offset as u32), |stretch| stretch.origin())
     }
 
@@ -107,7 +111,7 @@ impl Trace {
     /// The file and line of a site.
     pub fn locate_site(&self, site: Site) -> Option<Location> {
         let source = self.sources.get(site.source)?;
-        Some(source.locate(site.start as usize, (site.end - site.start) as usize))
+        Some(source.locate(site.start as usize, site.end.saturating_sub(site.start) as usize))
     }
 
     /// Who wrote the text at an origin. What nobody wrote down is the template's doing.
@@ -145,6 +149,7 @@ impl Trace {
 
     /// Where the user withheld a value that the action at `site` asked for: a null that deletes it,
     /// or an item of a list that lacks a key which other items have.
+    #[doc(hidden)]
     pub fn omission(&self, site: Site) -> Option<Origin> {
         let mut missed = self.record.reads_within(site).filter(|read| read.found.is_none());
         missed.find_map(|read| self.omission_behind(&read))

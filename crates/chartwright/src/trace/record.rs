@@ -27,6 +27,7 @@ impl ReleaseBuilder {
     }
 
     /// Does what [`render_files`](Self::render_files) does and counts what ran, which costs less than a trace.
+    #[doc(hidden)]
     pub fn render_files_counted(&self) -> (Result<Vec<RenderedFile>>, Coverage) {
         let (files, trace) = self.record(Detail::Hits, |run, _| Ok(run.files()));
         (files, trace.coverage())
@@ -44,6 +45,7 @@ impl ReleaseBuilder {
 
     /// Sharpens the blame for output that is not YAML. Of the edits that would make it so, the one
     /// is named after which `count` finds the fewest faults in the document.
+    #[doc(hidden)]
     pub fn count_faults_with(
         mut self,
         count: impl Fn(&[u8], &KubeVersion) -> usize + Send + Sync + 'static,

@@ -21,6 +21,7 @@ pub(super) fn mentions_credential(text: &str) -> bool {
 
 impl Location {
     /// Whether the line has a word such as `password` or `token` in it.
+    #[doc(hidden)]
     pub fn mentions_credential(&self) -> bool {
         mentions_credential(&self.excerpt)
     }
@@ -29,7 +30,8 @@ impl Location {
         if self.mentions_credential() { self.masked() } else { self }
     }
 
-    /// The same place, with all of the excerpt after its first key left out.
+    /// The same place, with all of the excerpt after its first key left out, for a line that may
+    /// hold a secret.
     #[must_use]
     pub fn masked(self) -> Self {
         let line = self.excerpt.as_str();

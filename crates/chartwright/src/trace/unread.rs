@@ -4,22 +4,11 @@ use chartwright_template::Template;
 use chartwright_template::trace::Reach;
 use memchr::memmem;
 
-use crate::{Chart, Origin, ReleaseBuilder, Tree, TreeData, TreeMap};
+use super::UnreadValue;
+use crate::{Chart, ReleaseBuilder, Tree, TreeData, TreeMap};
 
 /// Aliases of aliases multiply. With more charts than this, nothing is reported.
 const MOST_CHARTS: usize = 1000;
-
-/// A value of the user's that has no effect, whichever way the chart's conditions go.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct UnreadValue {
-    /// The keys that lead to it.
-    pub path: Vec<String>,
-    /// Where it was written.
-    pub origin: Origin,
-    /// The keys that the templates do ask for in the map that holds it.
-    pub asked: Vec<String>,
-}
 
 /// What no render can show.
 impl ReleaseBuilder {
@@ -70,8 +59,7 @@ impl ReleaseBuilder {
         if unread.is_empty() {
             return Vec::new();
         }
-        let defaults = self.clone().values(crate::Values::new()).merged_values();
-        let defaults = defaults.map(|merged| merged.values).unwrap_or_default();
+        let defaults = self.default_values().unwrap_or_default();
         unread.retain(|it| {
             let keys = || it.path.iter().map(String::as_str);
             let given = keys().next().and_then(|first| self.values.as_map().get(first));
@@ -83,12 +71,7 @@ impl ReleaseBuilder {
             }
         });
         unread.sort_by_key(|it| it.origin);
-        let public = |it: chartwright_template::trace::Unread| UnreadValue {
-            path: it.path,
-            origin: it.origin,
-            asked: it.asked,
-        };
-        unread.into_iter().map(public).collect()
+        unread
     }
 }
 

@@ -1,14 +1,26 @@
 //! The values that a render ends up with, and where each came from.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
-use chartwright_yaml::{Dialect, LineIndex, sort_by_key};
-use foldhash::HashMap;
+use chartwright_yaml::{Dialect, sort_by_key};
 
-use crate::{Origin, SourceKind, Sources, Tree, TreeData};
+use crate::line_names::LineNames;
+use crate::{Sources, Tree, TreeData};
 
 /// The values that a chart's templates see, and the sources that their origins refer to.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use chartwright::{Chart, Values};
+///
+/// let chart = Chart::from_files([
+///     ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"),
+///     ("values.yaml", "port: 80\nreplicas: 3"),
+/// ])?;
+/// let merged = chart.release("shop").values(Values::new().set("replicas=1")?).merged_values()?;
+/// assert_eq!(merged.to_yaml_with_origins(), "port: 80  # app/values.yaml:1\nreplicas: 1  # --set\n");
+/// # Ok::<(), chartwright::Error>(())
+/// ```
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct MergedValues {
     /// The root chart's `.Values`, which holds those of its subcharts.
@@ -25,16 +37,21 @@ impl MergedValues {
 
     /// YAML with one value a line, and a comment on each: `replicas: 1  # dev.yaml:4`.
     pub fn to_yaml_with_origins(&self) -> String {
-        let mut listing =
-            Listing { sources: &self.sources, lines: HashMap::default(), text: String::new() };
+        let mut listing = Listing { names: LineNames::new(&self.sources), text: String::new() };
         listing.write("", &self.values);
         listing.text
     }
 }
 
+/// Leaves the values out, since they may be secrets.
+impl fmt::Debug for MergedValues {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MergedValues").field("sources", &self.sources).finish_non_exhaustive()
+    }
+}
+
 struct Listing<'s> {
-    sources: &'s Sources,
-    lines: HashMap<u32, LineIndex<'s>>,
+    names: LineNames<'s>,
     text: String,
 }
 
@@ -74,19 +91,10 @@ impl Listing<'_> {
 
     fn write_leaf(&mut self, lead: &str, tree: &Tree) {
         let comment = self
-            .describe(tree.origin)
+            .names
+            .of(tree.origin)
             .map(|place| format!("  # {}", place.replace(char::is_control, "?")));
         let _ = writeln!(self.text, "{lead}{}{}", on_one_line(tree), comment.unwrap_or_default());
-    }
-
-    fn describe(&mut self, origin: Origin) -> Option<String> {
-        let source = self.sources.get(origin.source)?;
-        if source.kind() == SourceKind::Flag {
-            return Some(source.path().to_owned());
-        }
-        let lines =
-            self.lines.entry(origin.source).or_insert_with(|| LineIndex::new(source.text()));
-        Some(format!("{}:{}", source.path(), lines.position(origin.offset as usize).line))
     }
 }
 

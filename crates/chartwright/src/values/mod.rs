@@ -2,6 +2,7 @@
 
 mod assign;
 pub(crate) mod document;
+mod encoding;
 mod merged;
 mod set_flag;
 
@@ -9,9 +10,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use chartwright_yaml::{Document, ReadOptions, Tree, TreeData, TreeMap, TreeOptions};
+use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions};
 use serde::Serialize;
 
+pub(crate) use self::encoding::utf8_form;
 pub use self::merged::MergedValues;
 
 use self::assign::Assigner;
@@ -39,21 +41,14 @@ pub struct Values {
     sources: Vec<Arc<Source>>,
     helm: HelmVersion,
     read_options: ReadOptions,
+    /// The files that the two Helms may read differently, each with the one that it was read as.
+    ambiguous: Vec<(Arc<Source>, HelmVersion)>,
 }
 
 impl Values {
-    /// No values. What is added is read as Helm 4 reads it.
+    /// No values.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// No values. What is added is read as that Helm reads it, within those limits.
-    pub fn with_options(helm: HelmVersion, limits: Limits) -> Self {
-        Self {
-            helm,
-            read_options: ReadOptions::new().max_depth(limits.data_depth),
-            ..Self::default()
-        }
     }
 
     /// The values in a YAML file.
@@ -78,6 +73,18 @@ impl Values {
         Self::new().tree("values", [], tree)
     }
 
+    /// Reads what is added from now on as that Helm does, rather than as Helm 4 does.
+    pub fn helm_version(mut self, helm: HelmVersion) -> Self {
+        self.helm = helm;
+        self
+    }
+
+    /// Reads the files that are added from now on within these limits, rather than the default ones.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.read_options = ReadOptions::new().max_depth(limits.data_depth);
+        self
+    }
+
     /// Adds a YAML file, as `-f` does: maps merge, and anything else replaces what was there.
     pub fn file(self, path: impl AsRef<Path>) -> Result<Self> {
         let shown = path.as_ref().display().to_string();
@@ -87,13 +94,13 @@ impl Values {
 
     /// Adds YAML text, which messages call `name`.
     pub fn yaml(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Result<Self> {
-        let text = text.as_ref();
-        // Origins are offsets into the UTF-8 form.
-        let decoded = document::is_utf16(text).then(|| Document::parse(text).ok()).flatten();
-        let text = decoded.as_ref().map_or(text, |document| document.source().as_bytes());
+        let text = &*utf8_form(text.as_ref());
         let (number, source) = self.add_source(SourceKind::Values, name.into(), text);
         let map = document::read(&source, number, self.helm, self.read_options)?;
         overlay(Arc::make_mut(&mut self.map), map);
+        if !text.ends_with(b"\n") || memchr::memmem::find(text, b"---").is_some() {
+            self.ambiguous.push((source, self.helm));
+        }
         Ok(self)
     }
 
@@ -170,6 +177,7 @@ impl Values {
         let shift = self.sources.len() as u32;
         renumber(map.values_mut(), |source| source + shift);
         self.sources.extend(other.sources);
+        self.ambiguous.extend(other.ambiguous);
         overlay(Arc::make_mut(&mut self.map), map);
         self
     }
@@ -181,12 +189,31 @@ impl Values {
     }
 
     /// All the values.
+    #[doc(hidden)]
     pub fn as_map(&self) -> &TreeMap {
         &self.map
     }
 
     pub(crate) fn sources(&self) -> &[Arc<Source>] {
         &self.sources
+    }
+
+    /// Fails if `helm` would have made other values of a file that was read as another Helm reads it.
+    pub(crate) fn check_read_as(&self, helm: HelmVersion) -> Result<()> {
+        for (source, read_as) in self.ambiguous.iter().filter(|(_, read_as)| *read_as != helm) {
+            let read = |helm| document::read(source, 0, helm, self.read_options);
+            if read(*read_as)? != read(helm)? {
+                let message = format!(
+                    "{} was read for Helm {}, and means something else to Helm {}",
+                    source.path(),
+                    read_as.full_version(),
+                    helm.full_version(),
+                );
+                return Err(Error::new(ErrorKind::Values, message)
+                    .with_help("call `Values::helm_version` before adding it"));
+            }
+        }
+        Ok(())
     }
 
     fn assign<'a>(mut self, flag: &str, text: &'a str, syntax: Syntax<'a>) -> Result<Self> {

@@ -3,7 +3,8 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use chartwright::{
-    Cancellation, ErrorKind, HookEvent, KnownObjects, ReleaseBuilder, Values, render_text,
+    Cancellation, ErrorKind, HelmVersion, HookEvent, KnownObjects, ReleaseBuilder, Values,
+    render_text,
 };
 use pretty_assertions::assert_eq;
 
@@ -67,7 +68,7 @@ fn the_caller_can_add_a_function() {
     let release = release_of(r#"{{ "db" | vault }}"#);
     assert_eq!(release.render_files().unwrap_err().kind(), ErrorKind::Syntax);
     let release = release.function("vault", |arguments| {
-        Ok(format!("secret/{}", arguments[0].as_str().unwrap()).as_str().into())
+        Ok(format!("secret/{}", arguments[0].as_str().unwrap()).into())
     });
     assert_eq!(text(&release), "secret/db");
 }
@@ -138,4 +139,38 @@ fn a_cancelled_render_ends() {
         release.cancellation(cancellation).render().unwrap_err().kind(),
         ErrorKind::Cancelled
     );
+}
+
+#[test]
+fn a_file_that_was_read_for_the_other_helm_is_refused_if_that_matters() {
+    let release = release_of("{{ .Values.a }}").helm_version(HelmVersion::V3);
+    let with = |values: Values, text| release.clone().values(values.yaml("v.yaml", text).unwrap());
+    assert_eq!(text(&with(Values::new(), "---\na: 1")), "1");
+    assert_eq!(text(&with(Values::new().helm_version(HelmVersion::V3), "a: 1\n---\na: 2\n")), "1");
+    for differs in ["a: 1\n---\na: 2\n", "a: |\n  no last line break"] {
+        let error = with(Values::new(), differs).render().unwrap_err();
+        assert!(error.message().starts_with("v.yaml was read for Helm v4"), "{error}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_written_again_keeps_its_permissions() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let (folder, release) = (tempfile::tempdir().unwrap(), release_of("kind: Secret"));
+    let write = || release.render().unwrap().output().write_to(&folder).unwrap().remove(0);
+    fs::set_permissions(write(), fs::Permissions::from_mode(0o600)).unwrap();
+    assert_eq!(fs::metadata(write()).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn what_a_caller_holds_can_be_shared_between_threads() {
+    use chartwright::trace::{Coverage, Trace};
+    use chartwright::{Chart, Error, Loader, MergedValues, Package, Release};
+
+    fn is_shareable<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
+    is_shareable::<(Chart, Loader, Package, Values, MergedValues, KnownObjects)>();
+    is_shareable::<(ReleaseBuilder, Release, Trace, Coverage, Error)>();
 }

@@ -1,4 +1,4 @@
-use chartwright::{Error, ErrorKind, Values, check_release_name};
+use chartwright::{Error, ErrorKind, KnownObjects, Values, check_release_name};
 use pretty_assertions::assert_eq;
 
 use crate::chart;
@@ -73,4 +73,43 @@ fn release_names_are_short_dns_names() {
     for name in ["", "A", "a_b", "-a", "a.", "a..b", "a-.b", &"x".repeat(54)] {
         assert!(check_release_name(name).is_err(), "{name}");
     }
+}
+
+#[test]
+fn a_fault_in_utf_16_is_on_its_own_line() {
+    let text = "\u{FEFF}alpha: 1\r\nbeta: 2\r\ngamma: 3\r\n x: 4\r\n";
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(unit));
+        let of_values = Values::new().yaml("a.yaml", &bytes).unwrap_err();
+        let of_objects = KnownObjects::new().yaml("a.yaml", &bytes).unwrap_err();
+        assert_eq!([place(&of_values), place(&of_objects)], [("a.yaml", 4); 2]);
+    }
+}
+
+#[test]
+fn only_the_null_that_deletes_a_required_value_is_blamed() {
+    let schema = r#"{"required": ["name"], "properties": {"db": {"required": ["host"]}}}"#;
+    let chart = chart(&[
+        ("values.schema.json", schema),
+        ("values.yaml", "db: {host: a}"),
+        ("charts/sub/Chart.yaml", "name: sub\nversion: 1.0.0"),
+        ("charts/sub/values.yaml", "port: 1"),
+        ("charts/sub/values.schema.json", r#"{"required": ["port"]}"#),
+    ]);
+    let blamed_line = |values: &str| {
+        let values = Values::from_yaml(values).unwrap();
+        let error = chart.release("r").values(values).render().unwrap_err();
+        error.help().map(|_| place(&error).1)
+    };
+    assert_eq!(blamed_line("other: {name: null}"), None);
+    assert_eq!(blamed_line("name: a\ndb: {host: null}\nmydb: {host: null}"), Some(2));
+    assert_eq!(blamed_line("name: a\nport: null\nsub: {port: null}"), Some(3));
+}
+
+#[test]
+fn debug_output_holds_no_value() {
+    let chart = chart(&[("values.schema.json", r#"{"properties": {"a": {"pattern": "^x"}}}"#)]);
+    let release = chart.release("r").values(Values::from_yaml("a: hunter2").unwrap());
+    let shown = format!("{:?} {:?} {release:?}", release.render(), release.merged_values());
+    assert!(shown.contains("[Schema] values:1:1") && !shown.contains("hunter2"), "{shown}");
 }

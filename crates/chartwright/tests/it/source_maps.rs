@@ -120,6 +120,15 @@ fn the_trace_of_a_recursion_grows_with_its_depth_and_no_faster() {
     assert_eq!(trace.locate(files.unwrap().last().unwrap(), 1999).unwrap().column, 30);
 }
 
+#[test]
+fn a_trace_annotates_only_its_own_release() {
+    let (short, trace) = release("a: b").render_traced();
+    let listing = trace.annotate(&short.unwrap().output()).unwrap();
+    assert!(listing.contains("app/templates/a.yaml:1 | a: b\n"), "{listing}");
+    let long = release("a: b\nc: d").render().unwrap();
+    assert_eq!(trace.annotate(&long.output()).unwrap_err().kind(), ErrorKind::Release);
+}
+
 /// Templates of text, blocks and pipelines, many of which fail or give no YAML.
 fn templates() -> impl Strategy<Value = String> {
     const TEXTS: &[&str] =

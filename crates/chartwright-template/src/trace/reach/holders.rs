@@ -12,14 +12,15 @@ pub(super) struct Set(Vec<usize>);
 /// An entry of a map that a template made. Its key is `None` if it was computed, and in a list.
 pub(super) type Entry = (Option<Box<[u8]>>, Set);
 
-/// A value that no template can read.
+/// A value of the user's that has no effect, whichever way the chart's conditions go.
 #[derive(Clone, Debug)]
-pub struct Unread {
+#[non_exhaustive]
+pub struct UnreadValue {
     /// The keys that lead to it.
     pub path: Vec<String>,
     /// Where it was written.
     pub origin: Origin,
-    /// The other keys that templates ask its map for.
+    /// The keys that the templates do ask for in the map that holds it.
     pub asked: Vec<String>,
 }
 
@@ -162,7 +163,7 @@ impl Holders {
         }
     }
 
-    pub fn unread(&self) -> Vec<Unread> {
+    pub fn unread(&self) -> Vec<UnreadValue> {
         /// Enough to find a key in any real map, and a bound on the copying.
         const MOST_ASKED: usize = 1000;
         const MOST_UNREAD: usize = 1000;
@@ -176,7 +177,7 @@ impl Holders {
             path.reverse();
             let asked = map.asked.iter().take(MOST_ASKED);
             let asked = asked.map(|key| String::from_utf8_lossy(key).into_owned()).collect();
-            Some(Unread { path, origin: *origin, asked })
+            Some(UnreadValue { path, origin: *origin, asked })
         });
         unread.take(MOST_UNREAD).collect()
     }

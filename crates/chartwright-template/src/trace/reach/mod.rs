@@ -14,7 +14,7 @@ use crate::Template;
 use crate::syntax::Span;
 use holders::{Holders, Set};
 
-pub use holders::Unread;
+pub use holders::UnreadValue;
 
 /// Far more than any real chart takes. A walk that runs out reports nothing.
 const MOST_STEPS: usize = 4 << 20;
@@ -125,7 +125,7 @@ impl<'t> Reach<'t> {
     }
 
     /// The outermost values that nothing reads.
-    pub fn finish(mut self) -> Vec<Unread> {
+    pub fn finish(mut self) -> Vec<UnreadValue> {
         let words = std::mem::take(&mut self.words);
         for chart in 0..self.charts.len() {
             if self.charts[chart].computes_keys && self.spend(words.len()) {

@@ -5,7 +5,6 @@
 use bstr::ByteSlice;
 use chartwright_template::{Frame, Place};
 
-use super::moved;
 use crate::{Error, Sources};
 
 /// An action that opens or closes a block.
@@ -39,7 +38,7 @@ pub(super) fn diagnose(error: Error, sources: &Sources) -> Error {
                 if lacks_end { "this block has no `end`" } else { "this `end` closes no block" };
             let place = source.locate(mark.start, mark.length);
             let message = format!("{message}, to judge by the indentation");
-            moved(error.reworded(message), Some(place), "the parser finds out here")
+            error.reworded(message).moved(Some(place), "the parser finds out here")
         }
         None => error,
     }

@@ -4,10 +4,9 @@ use std::mem::discriminant;
 
 use chartwright_template::{self as engine, Frame, Place};
 
-use super::moved;
 use crate::render::with_frames;
 use crate::trace::{Author, Trace, follow};
-use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, TreeData, Values};
+use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, TreeData};
 
 /// What Helm puts in the `.` of a file.
 const TOP_OBJECTS: [&str; 7] =
@@ -36,7 +35,7 @@ pub(super) fn diagnose(
             ErrorKind::Refused => "the chart refuses it here",
             _ => "it is used here",
         };
-        moved(error, place, former)
+        error.moved(place, former)
     } else {
         error.with_note("the value is set here", place)
     }
@@ -95,14 +94,10 @@ fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: 
         true => "pass `$`, or `.` outside `range` and `with`".to_owned(),
         false => format!("add `\"{object}\" $` to its `dict`"),
     };
-    let (former, notes) = (error.location().cloned(), error.notes().to_vec());
-    let error = error
-        .without_notes()
-        .at(call.clone())
-        .with_note(format!("`.{object}` is needed here"), former)
-        .with_help(format!("what this call passes has no `{object}`: {cure}"));
-    let others = notes.into_iter().filter(|note| note.location != *call);
-    others.fold(error, |error, note| error.with_note(note.message, note.location))
+    error
+        .without_notes_at(call.as_ref())
+        .moved(call.clone(), format!("`.{object}` is needed here"))
+        .with_help(format!("what this call passes has no `{object}`: {cure}"))
 }
 
 /// The value that the template could not use, and whether that is the value's fault.
@@ -131,9 +126,9 @@ fn refused_setting(trace: &Trace) -> Option<Origin> {
 fn is_like_default(origin: Origin, trace: &Trace, settings: &ReleaseBuilder) -> bool {
     let compare = || {
         let path = trace.record.reads().rfind(|it| it.found == Some(origin))?.path?;
-        let defaults = settings.clone().values(Values::new()).merged_values().ok()?;
+        let defaults = settings.default_values()?;
         let merged = settings.merged_values().ok()?;
-        let default = &follow(&defaults.values, &path)?.data;
+        let default = &follow(&defaults, &path)?.data;
         let given = &follow(&merged.values, &path)?.data;
         let is_alike = match given {
             TreeData::String(_) => false,

@@ -31,7 +31,7 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
 pub(super) fn without_trace(error: Error, settings: &ReleaseBuilder) -> Error {
     match error.kind() {
         ErrorKind::Syntax => blocks::diagnose(error, &settings.sources()),
-        ErrorKind::Schema => schema::diagnose(error, settings.user_values(), &settings.sources()),
+        ErrorKind::Schema => schema::diagnose(error, settings),
         _ => error,
     }
 }
@@ -43,15 +43,4 @@ pub(super) fn undiagnosed(error: Error) -> Error {
     }
     let place = error.location().cloned().map(Location::masked);
     error.without_notes().at(place)
-}
-
-/// Puts an error at `place`, and keeps its former one as the first note.
-fn moved(error: Error, place: Option<Location>, former: &str) -> Error {
-    let Some(place) = place else {
-        return error;
-    };
-    let (location, notes) = (error.location().cloned(), error.notes().to_vec());
-    let error = error.without_notes().at(place).with_note(former, location);
-    let restore = |error: Error, note: crate::Note| error.with_note(note.message, note.location);
-    notes.into_iter().fold(error, restore)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use chartwright_yaml::Document;
 
-use super::{moved, shapes, undiagnosed};
+use super::{shapes, undiagnosed};
 use crate::release::documents;
 use crate::trace::layout::{last_line, lines};
 use crate::trace::secrecy::mentions_credential;
@@ -51,11 +51,8 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
         (Some((origin, complaint)), _) => {
             let error = error.reworded(format!("the output is not a YAML manifest: {complaint}"));
             let printed = printed_at(trace, file, offset).and_then(locate);
-            moved(
-                error.at(printed),
-                trace.sources().locate(origin).map(Location::masked),
-                "it is printed here",
-            )
+            let place = trace.sources().locate(origin).map(Location::masked);
+            error.at(printed).moved(place, "it is printed here")
         }
         (None, Some(repair)) => explain(error, repair, trace, locate),
         (None, None) if is_yaml() => match inline_printer(trace, file, offset) {
@@ -135,7 +132,7 @@ fn explain(
     let place = trace.sources().locate(value).map(Location::masked);
     if repair.slip == Slip::Blank && trace.author(value) == Author::User {
         let error = error.reworded("the output is not a YAML manifest: this value is empty".into());
-        return moved(error, place, "it is printed here");
+        return error.moved(place, "it is printed here");
     }
     error.with_note("the value is set here", place)
 }
@@ -156,13 +153,7 @@ fn printed_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Option<Site>
 fn written_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Site {
     let hops = trace.stretches(file, offset..offset + 1).flat_map(|it| it.hops());
     let mut dumps = hops.filter(|hop| hop.kind == HopKind::PrintedCollection);
-    dumps.next().map_or_else(
-        || {
-            let origin = trace.origin(file, offset);
-            Site { source: origin.source, start: origin.offset, end: origin.offset + 1 }
-        },
-        |hop| hop.site,
-    )
+    dumps.next().map_or_else(|| Site::new(trace.origin(file, offset), 1), |hop| hop.site)
 }
 
 fn holds_secret(document: &[u8]) -> bool {

@@ -1,25 +1,34 @@
 //! A property that a schema misses may be one that the user deleted.
 
-use super::moved;
-use crate::{Error, Location, Sources, Values};
+use crate::{Error, Location, Origin, ReleaseBuilder};
 
-pub(super) fn diagnose(error: Error, values: &Values, sources: &Sources) -> Error {
-    let Some((head, names)) = error.message().split_once("missing propert") else {
+pub(super) fn diagnose(error: Error, settings: &ReleaseBuilder) -> Error {
+    let Some(null) = deleting_null(error.message(), settings) else {
         return error;
     };
-    // The message starts with the map's path within its own chart's values.
-    let path = head.strip_prefix('`').and_then(|rest| rest.split('`').next()).unwrap_or_default();
-    let mut pending = vec![(String::new(), values.as_map())];
+    error
+        .moved(settings.sources().locate(null).map(Location::masked), "it is missing here")
+        .with_help("this null deletes it: give it a value, or leave the line out")
+}
+
+/// For a message such as "`a.b` breaks the schema of app: missing property 'c'".
+fn deleting_null(message: &str, settings: &ReleaseBuilder) -> Option<Origin> {
+    let (head, names) = message.split_once(": missing propert")?;
+    let (subject, chart) = head.rsplit_once(" the schema of ")?;
+    let path = subject.split('`').nth(1).map(|path| format!(".{path}")).unwrap_or_default();
+    // The path starts at that chart's own values, which hold the globals of those above too.
+    let may_be_at_top = chart == settings.chart.name() || path.starts_with(".global");
+    let in_section = format!(".{chart}{path}");
+
+    let mut pending = vec![(String::new(), settings.values.as_map())];
     while let Some((own_path, map)) = pending.pop() {
+        let is_meant = (may_be_at_top && own_path == path) || own_path.ends_with(&in_section);
         for (key, value) in map {
-            if value.is_null() && own_path.ends_with(path) && names.contains(&format!("'{key}'")) {
-                let place = sources.locate(value.origin).map(Location::masked);
-                let error = moved(error, place, "it is missing here");
-                return error
-                    .with_help("this null deletes it: give it a value, or leave the line out");
+            if is_meant && value.is_null() && names.contains(&format!("'{key}'")) {
+                return Some(value.origin);
             }
             pending.extend(value.as_map().map(|inner| (format!("{own_path:.200}.{key}"), inner)));
         }
     }
-    error
+    None
 }

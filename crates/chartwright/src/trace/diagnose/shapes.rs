@@ -1,7 +1,7 @@
 //! A map where the chart has a list, or the other way round, does not fit the lines around it.
 
 use crate::trace::Trace;
-use crate::{Origin, ReleaseBuilder, RenderedFile, Tree, TreeData, Values};
+use crate::{Origin, ReleaseBuilder, RenderedFile, Tree, TreeData};
 
 /// The user's value that was printed at `offset` and lacks its default's shape, and what to say of it.
 pub(super) fn misshapen(
@@ -17,7 +17,7 @@ pub(super) fn misshapen(
     };
     let mut given = settings.user_values().as_map();
     given.values().find(|value| is_printed(value))?;
-    let defaults = settings.clone().values(Values::new()).merged_values().ok()?.values;
+    let defaults = settings.default_values()?;
     let mut default = &defaults;
     loop {
         let (key, value) = given.iter().find(|(_, value)| is_printed(value))?;

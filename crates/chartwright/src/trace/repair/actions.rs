@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Edit, Repair, Slip, site_at};
+use super::{Edit, Repair, Slip};
 use crate::trace::layout::{Layout, Passage, spaces};
-use crate::trace::{Author, HopKind};
+use crate::trace::{Author, HopKind, Site};
 
 pub(super) fn repairs(layout: &Layout<'_>, passage: &Passage) -> impl Iterator<Item = Repair> {
     let mut repairs = Vec::new();
@@ -37,8 +37,8 @@ impl Action<'_, '_> {
         let stretch =
             self.layout.stretch_at(if content < range.end { content } else { range.start });
         let hops = stretch.iter().flat_map(|it| it.hops());
-        let mut own = hops.skip_while(|hop| hop.site != action.site).skip(1);
-        own.by_ref().take_while(|hop| !hop.kind.is_action()).any(|hop| is_wanted(hop.kind))
+        let own = hops.skip_while(|hop| hop.site != action.site).skip(1);
+        own.take_while(|hop| !hop.kind.is_action()).any(|hop| is_wanted(hop.kind))
     }
 
     /// The same change to all that this action printed.
@@ -73,7 +73,7 @@ impl Action<'_, '_> {
         };
         let trimmed = |run: &Range<usize>| self.layout.text[run.clone()].trim_ascii().to_vec();
         let repair =
-            Repair { site: site_at(origin, 2), ..self.repair(Slip::StrayLineBreak, trimmed) };
+            Repair { site: Site::new(origin, 2), ..self.repair(Slip::StrayLineBreak, trimmed) };
         Some(repair.saying("a line break is printed in the middle of a value", advice))
     }
 

@@ -2,7 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::{Edit, Odds, Repair, Slip, site_at};
+use super::{Edit, Odds, Repair, Slip};
+use crate::trace::Site;
 use crate::trace::layout::{Layout, Line, Passage, last_line, spaces};
 
 /// By how many columns something is moved, the likelier first.
@@ -76,7 +77,7 @@ pub(super) fn of_line<'l>(
                 1 => format!("{}, here and on the next line", instruction(step)),
                 _ => format!("{}, here and on the lines that go with it", instruction(step)),
             };
-            let site = site_at(origin, line.end - line.content);
+            let site = Site::new(origin, line.end - line.content);
             let repair = Repair::new(
                 Slip::Indentation,
                 site,

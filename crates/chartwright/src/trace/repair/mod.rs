@@ -88,6 +88,7 @@ impl Trace {
     ///
     /// `judge` is given each repair with the text that it would make. It returns what is then left
     /// to mend, the less the better, or `None` if that is no better than before.
+    #[doc(hidden)]
     pub fn find_repair<T: Ord>(
         &self,
         file: &RenderedFile,
@@ -229,8 +230,4 @@ impl Repair {
         text.extend_from_slice(&layout.text[copied..layout.document.end]);
         text
     }
-}
-
-fn site_at(origin: Origin, length: usize) -> Site {
-    Site { source: origin.source, start: origin.offset, end: origin.offset + length as u32 }
 }

@@ -2,8 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::{Edit, Odds, Repair, Slip, site_at};
+use super::{Edit, Odds, Repair, Slip};
 use crate::Origin;
+use crate::trace::Site;
 use crate::trace::layout::{Layout, Line, last_line, spaces};
 
 /// A longer line is generated, and has no slip of the hand in it.
@@ -67,7 +68,7 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     offsets.sort_unstable();
     offsets.dedup();
     let edits = offsets.into_iter().map(|at| (at..at, line_break.clone()));
-    let site = site_at(Origin::new(origin.source, start as u32), mark.len());
+    let site = Site::new(Origin::new(origin.source, start as u32), mark.len());
     let repair = Repair::new(Slip::JoinedLines, site, offset..offset, edits.collect());
     Some(repair.saying(
         format!("this `{mark}` removes a line break that is needed"),
@@ -84,7 +85,7 @@ fn on_line(
 ) -> Option<Repair> {
     let origin = layout.writer(line)?;
     let repeats = layout.lines.iter().filter(|&&it| layout.writer(it) == Some(origin));
-    let site = site_at(origin, line.end - line.content);
+    let site = Site::new(origin, line.end - line.content);
     Some(Repair::new(slip, site, line.start..line.end, repeats.map(edit).collect()))
 }
 

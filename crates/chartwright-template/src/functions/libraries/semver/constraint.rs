@@ -1,7 +1,5 @@
 //! Version constraints: `>=1.19-0`, `1.x`, `~1.2 || ^2`, `1.2 - 1.4`.
 
-use std::str::FromStr;
-
 use super::version::is_label_byte;
 use super::{SemverError, Version};
 
@@ -75,14 +73,6 @@ impl Constraint {
             (version.prerelease.is_empty() || terms.iter().any(names_prerelease))
                 && terms.iter().all(|term| term.admits(version))
         })
-    }
-}
-
-impl FromStr for Constraint {
-    type Err = SemverError;
-
-    fn from_str(text: &str) -> Result<Self, SemverError> {
-        Self::parse(text)
     }
 }
 

@@ -3,10 +3,10 @@
 //! ```
 //! use chartwright_template::semver::{Constraint, Version};
 //!
-//! let cluster: Version = "v1.27.3-gke.100".parse()?;
-//! assert!(">=1.19-0".parse::<Constraint>()?.matches(&cluster));
+//! let cluster = Version::parse("v1.27.3-gke.100")?;
+//! assert!(Constraint::parse(">=1.19-0")?.matches(&cluster));
 //! // A prerelease only meets a constraint that names one.
-//! assert!(!">=1.19".parse::<Constraint>()?.matches(&cluster));
+//! assert!(!Constraint::parse(">=1.19")?.matches(&cluster));
 //! # Ok::<(), chartwright_template::semver::SemverError>(())
 //! ```
 

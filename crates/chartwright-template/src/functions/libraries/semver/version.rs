@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::str::FromStr;
 
 use super::SemverError;
 
@@ -119,14 +118,6 @@ pub(super) fn check_prerelease(label: &str) -> Result<(), &'static str> {
         return Err("a prerelease number starts with 0");
     }
     check_label(label)
-}
-
-impl FromStr for Version {
-    type Err = SemverError;
-
-    fn from_str(text: &str) -> Result<Self, SemverError> {
-        Self::parse(text)
-    }
 }
 
 impl fmt::Display for Version {

@@ -1,0 +1,17 @@
+//! Files that PowerShell or Notepad saved as UTF-16.
+
+use std::borrow::Cow;
+
+/// The text that the YAML reader's offsets point into. Broken UTF-16 is left for it to refuse.
+pub(crate) fn utf8_form(text: &[u8]) -> Cow<'_, [u8]> {
+    let unit = match text {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return text.into(),
+    };
+    let (pairs, odd_byte) = text[2..].as_chunks();
+    match String::from_utf16(&Vec::from_iter(pairs.iter().copied().map(unit))) {
+        Ok(decoded) if odd_byte.is_empty() => decoded.into_bytes().into(),
+        _ => text.into(),
+    }
+}
