@@ -34,7 +34,6 @@ mod content;
 mod custom;
 mod decode;
 mod diagnostic;
-mod duration;
 mod explore;
 mod field;
 mod finding;

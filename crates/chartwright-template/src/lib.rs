@@ -26,7 +26,7 @@ pub use context::Context;
 pub use error::{Error, ErrorKind, Frame, Place, Result};
 pub use exec::Engine;
 pub use function::{Arguments, Dict, Function, Int, Parameter, Rest, Return, Signature, Str};
-pub use functions::libraries::{regex, semver};
+pub use functions::libraries::{parse_duration, regex, semver};
 pub use helm_version::HelmVersion;
 pub use host::{Host, HostFunction, Lookup, LookupQuery};
 pub use limits::{Cancellation, Limit, Limits};

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use chartwright_template::parse_duration;
 use chartwright_template::regex::Regex;
 
 use super::Val::{self, Bool, Double, Duration, Int, List, Map, Optional, Text};
 use super::eval::{Outcome, Stop};
-use crate::duration;
 use crate::phrases::quoted;
 
 pub(super) fn call(function: &str, arguments: &[Val]) -> Outcome {
@@ -101,7 +101,7 @@ fn of_text(function: &str, text: &str, others: &[Val]) -> Option<Val> {
         ("size", []) => Int(text.chars().count() as i64),
         ("string", []) => Val::text(text),
         ("int", []) => Int(text.parse().ok()?),
-        ("duration", []) => Duration(duration::nanoseconds(text)?),
+        ("duration", []) => Duration(parse_duration(text)?),
         ("lowerAscii", []) => Val::text(&text.to_ascii_lowercase()),
         ("upperAscii", []) => Val::text(&text.to_ascii_uppercase()),
         ("trim", []) => Val::text(text.trim()),

@@ -2,8 +2,9 @@
 
 use std::net::Ipv6Addr;
 
+use chartwright_template::parse_duration;
+
 use crate::decode::{base64_bytes, is_time};
-use crate::duration;
 use crate::rules::Format;
 
 /// Whether `text` has the format, unless that is one which the server checks and we do not.
@@ -12,7 +13,7 @@ pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
         "byte" => base64_bytes(text).is_some(),
         "date" => text.len() == 10 && is_time(&format!("{text}T00:00:00Z")),
         "date-time" | "datetime" => is_time(&text.to_uppercase()),
-        "duration" => duration::nanoseconds(text).is_some() || names_a_period(text),
+        "duration" => parse_duration(text).is_some() || names_a_period(text),
         "ipv4" => text.contains('.') && Format::Ip.admits(text),
         "ipv6" => text.parse::<Ipv6Addr>().is_ok(),
         "cidr" => Format::Cidr.admits(text),

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use chartwright_template::parse_duration;
+
 use crate::cel::Val;
 use crate::content::Value;
-use crate::duration;
 use crate::field::Field;
 
 #[derive(Clone, Copy)]
@@ -57,7 +58,7 @@ impl<'a> Instance<'a> {
             Value::Int(value) => Val::Int(*value),
             Value::Float(value) => Val::Double(*value),
             Value::String(text) => match self.schema.get("format").text() {
-                "duration" => duration::nanoseconds(text).map_or(Val::Opaque, Val::Duration),
+                "duration" => parse_duration(text).map_or(Val::Opaque, Val::Duration),
                 "byte" | "date" | "date-time" => Val::Opaque,
                 _ => Val::text(text),
             },

@@ -1,5 +1,7 @@
 //! The syntax of cron schedules.
 
+use chartwright_template::parse_duration;
+
 use crate::phrases::quoted;
 
 struct Column {
@@ -32,7 +34,7 @@ pub(super) fn check(schedule: &str) -> Result<(), String> {
         let is_known = SHORTHANDS.contains(&schedule)
             || schedule
                 .strip_prefix("@every ")
-                .is_some_and(|period| crate::duration::nanoseconds(period).is_some());
+                .is_some_and(|period| parse_duration(period).is_some());
         let reason =
             || format!("the shorthands are {} and the like of `@every 90m`", SHORTHANDS.join(", "));
         return is_known.then_some(()).ok_or_else(reason);

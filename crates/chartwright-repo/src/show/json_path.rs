@@ -1,7 +1,6 @@
 //! kubectl's JSONPath templates: text with `{.path}`, `{"literal"}` and `{range .path}…{end}`.
 
 use chartwright_yaml::{Tree, TreeData};
-use serde_json::Value;
 
 use super::selection::{find_outside_quotes, select};
 use crate::{Error, Result};
@@ -73,15 +72,6 @@ fn write(
 fn print(tree: &Tree) -> String {
     match &tree.data {
         TreeData::String(text) => String::from_utf8_lossy(text).into_owned(),
-        _ => json(tree).to_string(),
-    }
-}
-
-/// Whole numbers are written without a fraction.
-fn json(tree: &Tree) -> Value {
-    match &tree.data {
-        TreeData::List(items) => items.iter().map(json).collect(),
-        TreeData::Map(map) => map.iter().map(|(key, value)| (key.clone(), json(value))).collect(),
-        _ => tree.as_i64().map_or_else(|| serde_json::json!(tree), Value::from),
+        _ => serde_json::json!(tree).to_string(),
     }
 }

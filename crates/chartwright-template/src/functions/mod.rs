@@ -1,7 +1,7 @@
 //! The functions that templates can call, by name.
 
 mod builtin;
-pub mod general;
+mod general;
 pub mod libraries;
 pub mod serialization;
 

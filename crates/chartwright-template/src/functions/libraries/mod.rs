@@ -11,6 +11,7 @@ mod time;
 mod url;
 
 use crate::Function;
+pub use time::parse_duration;
 pub(super) use time::parse_time;
 pub use url::is_absolute_url;
 

@@ -1,9 +1,6 @@
 //! Random primes. The work is shared between threads, but the result depends only on the generator.
 
-use std::num::NonZero;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use crypto_bigint::{BoxedUint, Limb, Odd, Word};
 use crypto_primes::hazmat::MillerRabin;
@@ -111,24 +108,8 @@ fn is_confirmed(random: &mut (impl Rng + CryptoRng), number: &BoxedUint) -> bool
 
 /// The lowest index below `count` that is wanted, tried on several threads.
 fn find_first(count: usize, is_wanted: impl Fn(usize) -> bool + Sync) -> Option<usize> {
-    let (next, lowest) = (AtomicUsize::new(0), AtomicUsize::new(count));
-    let work = || {
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && index < lowest.load(Ordering::Relaxed)
-        {
-            if is_wanted(index) {
-                lowest.fetch_min(index, Ordering::Relaxed);
-            }
-        }
-    };
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    thread::scope(|scope| {
-        for _ in 1..cores.min(MAX_THREADS) {
-            threads::spawn_scoped(scope, work);
-        }
-        work();
-    });
-    Some(lowest.into_inner()).filter(|&index| index < count)
+    let threads = threads::cores().min(MAX_THREADS);
+    threads::map_until(threads, count, is_wanted, |&wanted| wanted).into_iter().position(|it| it)
 }
 
 #[cfg(test)]

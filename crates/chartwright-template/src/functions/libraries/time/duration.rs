@@ -12,6 +12,11 @@ pub(super) const HOUR: i64 = 60 * MINUTE;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Duration(pub i64);
 
+/// The nanoseconds in a duration as Go writes it, such as `1h30m`.
+pub fn parse_duration(text: &str) -> Option<i64> {
+    Some(Duration::parse(text.as_bytes())?.0)
+}
+
 impl Duration {
     pub fn saturating(nanos: i128) -> Self {
         Self(nanos.clamp(i64::MIN.into(), i64::MAX.into()) as i64)

@@ -9,6 +9,7 @@ mod methods;
 mod parse;
 mod zone;
 
+pub use duration::parse_duration;
 pub(super) use functions::FUNCTIONS;
 pub(crate) use functions::parse_time;
 pub(super) use instant::Time;
