@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 
 use chartwright::{Chart, Loader};
 
-/// The names that [`by_name`] knows.
+/// The names that [`archive`] knows.
 pub const NAMES: &[&str] = &["consul", "catalog"];
 
 const CONSUL_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/consul.tgz"));
@@ -36,16 +36,7 @@ pub fn catalog() -> Chart {
     CHART.clone()
 }
 
-/// The chart that `builtin:NAME` stands for on the command line.
-pub fn by_name(name: &str) -> Option<Chart> {
-    match name {
-        "consul" => Some(consul()),
-        "catalog" => Some(catalog()),
-        _ => None,
-    }
-}
-
-/// The chart that [`by_name`] gives, as a `.tgz` that Helm can install.
+/// The chart that `builtin:NAME` stands for on the command line, as a `.tgz` that Helm can install.
 pub fn archive(name: &str) -> Option<&'static [u8]> {
     match name {
         "consul" => Some(CONSUL_ARCHIVE),

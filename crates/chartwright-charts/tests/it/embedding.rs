@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chartwright::Chart;
 use pretty_assertions::assert_eq;
 
-use crate::matrix::repository;
+use crate::matrix::{bundled, repository};
 
 fn files(chart: &Chart) -> BTreeMap<&str, String> {
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
@@ -17,7 +17,7 @@ fn each_archive_holds_what_packaging_the_folder_gives() {
     for name in chartwright_charts::NAMES {
         let folder = Chart::load(repository().join("charts").join(name)).unwrap();
         let packaged = Chart::from_archive(folder.package().to_bytes().unwrap()).unwrap();
-        let embedded = chartwright_charts::by_name(name).unwrap();
+        let embedded = bundled(name);
         assert_eq!(files(&embedded), files(&packaged));
     }
 }

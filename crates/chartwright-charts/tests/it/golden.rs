@@ -4,7 +4,7 @@ use std::fs;
 
 use chartwright_test::assert_golden;
 
-use crate::matrix::{Case, repository};
+use crate::matrix::{Case, bundled, repository};
 
 /// `-----BEGIN` and `generated`, in base64.
 const PEM_START: &str = "LS0tLS1CRUdJ";
@@ -31,7 +31,7 @@ fn the_matrix_has_every_example_and_every_golden_file() {
     let matrix = fs::read_to_string(golden.join("matrix.txt")).unwrap();
     let files: Vec<_> = Case::all().iter().map(Case::golden_file).collect();
     for name in chartwright_charts::NAMES {
-        let chart = chartwright_charts::by_name(name).unwrap();
+        let chart = bundled(name);
         for example in chart.files().filter(|file| file.name().starts_with("examples/")) {
             let flag = format!("-f charts/{name}/{}", example.name());
             assert!(matrix.contains(&flag), "no case has {flag}");

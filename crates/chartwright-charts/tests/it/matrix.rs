@@ -10,6 +10,14 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+pub fn bundled(name: &str) -> Chart {
+    match name {
+        "consul" => chartwright_charts::consul(),
+        "catalog" => chartwright_charts::catalog(),
+        _ => panic!("no chart is named {name}"),
+    }
+}
+
 pub struct Case {
     /// `CHART/NAME`.
     pub id: String,
@@ -43,7 +51,7 @@ impl Case {
     }
 
     pub fn chart(&self) -> Chart {
-        chartwright_charts::by_name(self.id.split('/').next().unwrap()).unwrap()
+        bundled(self.id.split('/').next().unwrap())
     }
 
     pub fn golden_file(&self) -> PathBuf {

@@ -11,7 +11,7 @@ use k8s_openapi::api::storage::v1::StorageClass;
 use pretty_assertions::assert_eq;
 use serde::de::DeserializeOwned;
 
-use crate::matrix::Case;
+use crate::matrix::{Case, bundled};
 
 const CHARTS: &[&str] = chartwright_charts::NAMES;
 const SERVERS: &str = "demo-consul-server";
@@ -131,7 +131,7 @@ fn a_zone_holds_both_the_pods_and_their_volumes() {
 #[test]
 fn exploration_finds_no_fault() {
     for name in CHARTS {
-        let release = chartwright_charts::by_name(name).unwrap().release("demo");
+        let release = bundled(name).release("demo");
         let report = Checker::new().explore(&release, &Exploration::new());
         assert!(!report.has_errors(), "{}", report.to_text(false));
         let reach = report.coverage().unwrap();
