@@ -98,7 +98,7 @@ fn thousand_pods_in_workloads(bencher: Bencher<'_, '_>, workloads: usize) {
     let manifest: String =
         (0..workloads).map(|number| stateful_set(number, SIZE / workloads)).collect();
     bencher.bench(|| {
-        let checker = Checker::new().cluster(Cluster::parse(cluster.as_bytes()).unwrap());
+        let checker = Checker::new().cluster(Cluster::from_yaml(&cluster).unwrap());
         let report = checker.manifests([("release.yaml", manifest.as_str())]);
         assert!(!report.has_errors(), "{}", report.to_text(false));
         assert_eq!(report.placement().unwrap().claims.len(), SIZE);

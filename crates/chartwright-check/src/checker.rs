@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use chartwright::{Manifest, ReleaseBuilder};
+use chartwright::{KubeVersion, Manifest, ReleaseBuilder};
 use chartwright_template::threads;
 
 use crate::blame::{self, Evidence};
 use crate::code::{Code, Severity};
 use crate::content::{self, Content};
 use crate::diagnostic::Diagnostic;
+use crate::encoding::{decode, decode_lossy};
 use crate::finding::{Finding, Span};
 use crate::input::{Input, Role};
 use crate::placement::{self, Cluster, Placement};
@@ -44,8 +45,8 @@ impl Checker {
     }
 
     /// Sets the version of Kubernetes for manifests: the newest known by default. A release has its own.
-    pub fn kube_version(mut self, major: u64, minor: u64) -> Checker {
-        self.kube_version = Some((major, minor));
+    pub fn kube_version(mut self, version: KubeVersion) -> Checker {
+        self.kube_version = Some((version.major(), version.minor()));
         self
     }
 
@@ -71,8 +72,9 @@ impl Checker {
     }
 
     /// Adds the CRDs in a YAML or JSON text to those of the cluster. `name` appears in findings.
-    pub fn crds(mut self, name: impl Into<String>, text: impl Into<String>) -> Checker {
-        self.crds.push(Arc::new(CrdFile { name: name.into(), text: text.into() }));
+    pub fn crds(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Checker {
+        let text = decode_lossy(text.as_ref()).into_owned();
+        self.crds.push(Arc::new(CrdFile { name: name.into(), text }));
         self
     }
 
@@ -136,12 +138,25 @@ impl Checker {
     }
 
     /// Checks plain YAML or JSON: files, each a name and a text, that are installed together.
-    pub fn manifests<'a>(&self, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Report {
-        let mut inputs = Vec::new();
-        for (name, text) in files {
-            inputs.push(Input::new(name, text.trim_start_matches('\u{feff}'), Role::Checked));
+    ///
+    /// A text is UTF-8, or UTF-16 with a byte order mark.
+    pub fn manifests(
+        &self,
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+    ) -> Report {
+        let files = Vec::from_iter(files);
+        let mut texts = Vec::new();
+        for (name, bytes) in &files {
+            let name = name.as_ref();
+            let Ok(text) = decode(bytes.as_ref()) else {
+                return Report::bad_input(format!(
+                    "{name} is not in UTF-8: save it in that encoding"
+                ));
+            };
+            texts.push((name, text));
         }
-        inputs.extend(self.installed());
+        let checked = texts.iter().map(|(name, text)| Input::new(name, text, Role::Checked));
+        let inputs: Vec<_> = checked.chain(self.installed()).collect();
         let version = self.kube_version.unwrap_or((1, u64::from(*MINORS.end())));
         let namespace = self.namespace.as_deref().unwrap_or("default");
         self.examine(&inputs, version, namespace, None)

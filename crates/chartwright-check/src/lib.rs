@@ -34,6 +34,7 @@ mod content;
 mod custom;
 mod decode;
 mod diagnostic;
+mod encoding;
 mod explore;
 mod field;
 mod finding;

@@ -34,6 +34,7 @@ mod scalar;
 mod stack;
 mod timestamp;
 mod tree;
+mod utf16;
 mod utf8;
 
 pub use convert::TreeOptions;
@@ -48,3 +49,4 @@ pub use options::{Dialect, ReadOptions};
 pub use origin::Origin;
 pub use scalar::Scalar;
 pub use tree::{SerdeError, Tree, TreeData, TreeMap};
+pub use utf16::utf8_form;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use chartwright_yaml::{Kind, Node};
+use chartwright_yaml::{Kind, Node, utf8_form};
 
 use crate::{Error, ErrorKind, Location};
 
@@ -28,7 +28,8 @@ impl Fault {
     pub fn into_error(self, kind: ErrorKind, path: &str, text: &[u8], start: usize) -> Error {
         use chartwright_yaml::ErrorKind::{DepthLimit, SizeLimit};
 
-        let locate = |offset, length| Location::new(path, text, start + offset, length);
+        let text = utf8_form(text);
+        let locate = |offset, length| Location::new(path, &text, start + offset, length);
         let cause = self.yaml.as_ref().map(chartwright_yaml::Error::kind);
         let is_limit = matches!(cause, Some(DepthLimit | SizeLimit));
         let mut error = Error::new(if is_limit { ErrorKind::Limit } else { kind }, self.message)

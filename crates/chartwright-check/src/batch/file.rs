@@ -6,8 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use chartwright::Values;
-use chartwright_yaml::{Document, Kind, LineIndex, Node, TreeOptions};
-use encoding_rs::UTF_8;
+use chartwright_yaml::{Document, Kind, LineIndex, Node, TreeOptions, utf8_form};
 
 use super::fleet::{Defaults, Destination, Entry, FleetError, Settings, ValuesSource};
 use crate::line_ends;
@@ -29,12 +28,7 @@ struct Reader<'a> {
 pub(super) fn read(path: &Path, text: &[u8], given: &Defaults) -> Result<Vec<Entry>> {
     let malformed = |error: chartwright_yaml::Error| {
         let help = error.help().map_or_else(String::new, |help| format!("; {help}"));
-        at_line(
-            path,
-            error.line(),
-            format!("{}{help}", error.message()),
-            UTF_8.decode(text).0.as_bytes(),
-        )
+        at_line(path, error.line(), format!("{}{help}", error.message()), &utf8_form(text))
     };
     let documents = Document::parse_all(text, Default::default()).map_err(malformed)?;
     let source = documents.first().map_or("", |first| first.source());

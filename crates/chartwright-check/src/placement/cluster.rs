@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use chartwright_yaml::Position;
-use encoding_rs::UTF_8;
 use self_cell::self_cell;
 
 use super::model::Node;
 use crate::content::Content;
+use crate::encoding::decode_lossy;
 use crate::field::Field;
 use crate::line_ends;
 use crate::object::Object;
@@ -52,15 +52,14 @@ impl Cluster {
             "cloud" => include_str!("presets/cloud.yaml"),
             _ => return None,
         };
-        Cluster::parse(text.as_bytes()).ok()
+        Cluster::from_yaml(text).ok()
     }
 
     /// Reads what `kubectl get nodes,storageclasses,pv -o yaml` or `-o json` prints, as a List or as
     /// several documents. Pods, claims, namespaces, limit ranges, and priority and runtime classes
     /// count if they are there.
-    pub fn parse(bytes: &[u8]) -> Result<Cluster, ClusterError> {
-        // A byte order mark overrides UTF-8: PowerShell's `>` writes UTF-16.
-        let (text, ..) = UTF_8.decode(bytes);
+    pub fn from_yaml(text: impl AsRef<[u8]>) -> Result<Cluster, ClusterError> {
+        let text = decode_lossy(text.as_ref());
         Cluster::read(text.to_string()).map_err(|error| ClusterError {
             message: line_ends::explained(error.message, text.as_bytes()),
             ..error

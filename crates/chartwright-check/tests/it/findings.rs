@@ -40,7 +40,9 @@ spec:
 
 /// The errors and warnings for a manifest on Kubernetes 1.`minor`.
 pub fn findings_on(minor: u64, manifest: &str) -> Vec<Diagnostic> {
-    let report = Checker::new().kube_version(1, minor).manifests([("m.yaml", manifest)]);
+    let report = Checker::new()
+        .kube_version(format!("1.{minor}").parse().unwrap())
+        .manifests([("m.yaml", manifest)]);
     report.diagnostics().iter().filter(|it| it.severity != Severity::Note).cloned().collect()
 }
 

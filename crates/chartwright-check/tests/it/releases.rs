@@ -50,7 +50,7 @@ fn lines_that_end_in_cr_alone_are_named_as_the_cause_of_a_wrong_number() {
             check(&[("templates/map.yaml", &saved(map))]).to_text(false),
             check(&[("templates/a.yaml", &saved("a: b\nc: {{ .Values.a.b }}"))]).to_text(false),
             check(&[("values.yaml", &saved("password: 4711\non: 1\n"))]).to_text(false),
-            Cluster::parse(saved("a: b\nkind: Config\n").as_bytes()).unwrap_err().to_string(),
+            Cluster::from_yaml(saved("a: b\nkind: Config\n")).unwrap_err().to_string(),
             Fleet::from_yaml("f.yaml", saved("releases: []\nb: c\n"), &Defaults::default())
                 .unwrap_err()
                 .to_string(),

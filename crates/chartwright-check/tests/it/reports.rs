@@ -93,3 +93,17 @@ fn every_code_is_documented_and_parses() {
     let misspelt = "unknown-feild".parse::<Code>().unwrap_err();
     assert!(misspelt.to_string().ends_with("did you mean `unknown-field`?"));
 }
+
+#[test]
+fn manifests_are_read_however_they_were_saved() {
+    let text =
+        "\u{feff}apiVersion: v1\r\nkind: ConfigMap\r\nmetadata: {name: a}\r\ndata: {é: b}\r\n";
+    let check = |bytes: &[u8]| Checker::new().manifests([("m.yaml", bytes)]);
+    let plain = check(text.as_bytes());
+    assert_eq!(plain.diagnostics()[0].location.as_ref().unwrap().line, 4);
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(unit));
+        assert_eq!(check(&bytes).diagnostics(), plain.diagnostics());
+    }
+    assert!(check(b"a: \xE9").diagnostics()[0].message.starts_with("m.yaml is not in UTF-8"));
+}

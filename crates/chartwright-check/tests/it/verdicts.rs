@@ -24,7 +24,9 @@ fn assert_agreement(file: &str) {
     let mut disagreements = Vec::new();
     for line in cases.lines() {
         let case: Case = serde_json::from_str(line).unwrap();
-        let checker = checker.clone().kube_version(1, case.minor.unwrap_or(34));
+        let checker = checker
+            .clone()
+            .kube_version(format!("1.{}", case.minor.unwrap_or(34)).parse().unwrap());
         let report = checker.manifests([(case.id.as_str(), case.manifest.as_str())]);
         if report.has_errors() == case.valid {
             disagreements.push(format!("{}: {}\n{}", case.id, case.server, report.to_text(false)));

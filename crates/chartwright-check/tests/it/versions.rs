@@ -24,7 +24,9 @@ fn a_beta_api_that_is_off_by_default_can_be_switched_on() {
     let class = "apiVersion: storage.k8s.io/v1beta1\nkind: VolumeAttributesClass\nmetadata: {name: a}\n\
                  driverName: a\nparameters: {a: b}";
     assert!(messages(31, class)[0].ends_with("by default"));
-    let checker = Checker::new().kube_version(1, 31).api_versions(["storage.k8s.io/v1beta1"]);
+    let checker = Checker::new()
+        .kube_version("1.31".parse().unwrap())
+        .api_versions(["storage.k8s.io/v1beta1"]);
     assert_eq!(checker.manifests([("m.yaml", class)]).diagnostics(), []);
 }
 
@@ -40,12 +42,13 @@ fn a_field_that_is_too_new_says_when_it_arrives() {
 fn a_version_outside_the_table_uses_the_nearest_and_says_so() {
     let ingress = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}\n\
                    spec: {backend: {serviceName: a, servicePort: 80}}";
-    let check =
-        |major, minor| Checker::new().kube_version(major, minor).manifests([("m.yaml", ingress)]);
-    let old = check(1, 16);
+    let check = |version: &str| {
+        Checker::new().kube_version(version.parse().unwrap()).manifests([("m.yaml", ingress)])
+    };
+    let old = check("1.16");
     assert_eq!(old.diagnostics().len(), 1);
     assert_eq!(old.diagnostics()[0].message, "Kubernetes 1.16 was checked as 1.20");
-    let codes: Vec<_> = check(2, 0).diagnostics().iter().map(|finding| finding.code).collect();
+    let codes: Vec<_> = check("2.0").diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::UnservedApi, Code::NearestVersion]);
 }
 
@@ -67,7 +70,8 @@ fn a_label_named_like_a_dropped_field_is_still_checked() {
 #[test]
 fn a_kind_whose_rules_are_not_known_is_not_passed_off_as_checked() {
     let policy = "apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: a}";
-    let report = Checker::new().kube_version(1, 20).manifests([("m.yaml", policy)]);
+    let report =
+        Checker::new().kube_version("1.20".parse().unwrap()).manifests([("m.yaml", policy)]);
     let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::UncheckedRule]);
 }

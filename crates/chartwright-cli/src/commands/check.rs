@@ -110,14 +110,13 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     }
     let version =
         args.release.kube_version()?.unwrap_or(KubeVersion::default_for(global.helm_version()));
-    checker = checker.kube_version(version.major(), version.minor());
+    checker = checker.kube_version(version);
     if let Some(namespace) = global.namespace() {
         checker = checker.namespace(namespace);
     }
     let texts =
         args.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>, _>>()?;
-    let names = args.manifests.iter().map(String::as_str);
-    Ok(checker.manifests(names.zip(texts.iter().map(String::as_str))))
+    Ok(checker.manifests(args.manifests.iter().zip(texts)))
 }
 
 /// The bar is drawn only if standard error is a terminal.

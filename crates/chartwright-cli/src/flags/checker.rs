@@ -50,17 +50,15 @@ fn cluster(name: &str) -> anyhow::Result<Cluster> {
     let presets = Cluster::PRESETS.join(", ");
     let bytes = fs::read(name)
         .with_context(|| format!("--cluster takes {presets} or a file, and cannot read {name}"))?;
-    Cluster::parse(&bytes).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
+    Cluster::from_yaml(bytes).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
 }
 
-/// The text of a file, or of standard input for `-`. PowerShell's `>` writes UTF-16, which is read too.
-pub fn read_manifests(path: &str) -> anyhow::Result<String> {
+/// The content of a file, or of standard input for `-`.
+pub fn read_manifests(path: &str) -> anyhow::Result<Vec<u8>> {
     let bytes = read_local(path)?;
     ensure!(
         path != "-" || !bytes.is_empty(),
         "standard input is empty: did the command before the pipe fail?"
     );
-    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_garbled, "{path} is not in UTF-8: save it in that encoding");
-    Ok(text.into_owned())
+    Ok(bytes)
 }

@@ -29,8 +29,7 @@ impl ClusterCheck {
         for name in parameters.list("crds", Ok)? {
             let file = name.source.neighbour(name.text()?);
             let text = files::read(&file).map_err(|error| name.error(error))?;
-            // PowerShell's `>` writes UTF-16, which this reads too.
-            checker = checker.crds(file.to_string_lossy(), encoding_rs::UTF_8.decode(&text).0);
+            checker = checker.crds(file.to_string_lossy(), text);
         }
         let code = |field: Field<'_>| field.text()?.parse().map_err(|why| field.error(why));
         Ok(Self {
@@ -92,14 +91,13 @@ impl ClusterCheck {
     }
 
     fn findings(&self, output: &Output<'_>) -> Vec<Diagnostic> {
-        let (version, placeholders) = (output.kube_version, output.setup.placeholders());
+        let placeholders = output.setup.placeholders();
         let installable = |text: &[u8]| with_lower_case(&placeholders, text);
         let checker = with_crds(Checker::clone(&self.checker), output.chart)
-            .kube_version(version.major(), version.minor())
+            .kube_version(output.kube_version.clone())
             .namespace(installable(output.setup.namespace().as_bytes()));
         let manifests = output.files.iter().filter(|file| !output::is_raw(file.name));
-        let texts: Vec<_> = manifests.map(|file| (file.name, installable(file.text))).collect();
-        let report = checker.manifests(texts.iter().map(|(name, text)| (*name, text.as_str())));
+        let report = checker.manifests(manifests.map(|file| (file.name, installable(file.text))));
         report.diagnostics().to_vec()
     }
 }
@@ -128,13 +126,12 @@ pub(crate) fn read_cluster(name: &Path, locate: impl FnOnce(&Path) -> PathBuf) -
     let text = files::read(&file).map_err(|error| {
         Error::new(format!("{error}; a cluster is a file, or one of {presets}"))
     })?;
-    Cluster::parse(&text).map_err(|error| Error::at_line(&file, error.line, error.message))
+    Cluster::from_yaml(text).map_err(|error| Error::at_line(&file, error.line, error.message))
 }
 
 fn with_crds(checker: Checker, chart: &Chart) -> Checker {
-    let checker = chart.crds().fold(checker, |checker, file| {
-        checker.crds(file.path(), String::from_utf8_lossy(file.bytes()))
-    });
+    let checker =
+        chart.crds().fold(checker, |checker, file| checker.crds(file.path(), file.bytes()));
     chart.subcharts().fold(checker, |checker, subchart| with_crds(checker, &subchart))
 }
 

@@ -3,7 +3,6 @@
 use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
 
 use crate::fields::Fault;
-use crate::values::utf8_form;
 use crate::{ErrorKind, LookupQuery, Result, Tree};
 
 /// Kubernetes objects for `lookup` to find.
@@ -30,7 +29,7 @@ impl KnownObjects {
     /// Adds the objects in `text`, as `kubectl get -o yaml` prints them: single ones or lists, in
     /// any number of documents. Messages call the text `name`.
     pub fn yaml(mut self, name: &str, text: impl AsRef<[u8]>) -> Result<Self> {
-        let text = &*utf8_form(text.as_ref());
+        let text = text.as_ref();
         self.read(text).map_err(|fault| fault.into_error(ErrorKind::Values, name, text, 0))?;
         Ok(self)
     }

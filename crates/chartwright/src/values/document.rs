@@ -35,7 +35,7 @@ pub(crate) fn read(
     Ok(merged)
 }
 
-pub(super) fn is_utf16(text: &[u8]) -> bool {
+fn is_utf16(text: &[u8]) -> bool {
     matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 

@@ -2,7 +2,6 @@
 
 mod assign;
 pub(crate) mod document;
-mod encoding;
 mod merged;
 mod set_flag;
 
@@ -10,10 +9,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions};
+use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions, utf8_form};
 use serde::Serialize;
 
-pub(crate) use self::encoding::utf8_form;
 pub use self::merged::MergedValues;
 
 use self::assign::Assigner;

@@ -1,4 +1,4 @@
-use chartwright::{Error, ErrorKind, KnownObjects, Values, check_release_name};
+use chartwright::{Chart, Error, ErrorKind, KnownObjects, Values, check_release_name};
 use pretty_assertions::assert_eq;
 
 use crate::chart;
@@ -83,6 +83,8 @@ fn a_fault_in_utf_16_is_on_its_own_line() {
         let of_values = Values::new().yaml("a.yaml", &bytes).unwrap_err();
         let of_objects = KnownObjects::new().yaml("a.yaml", &bytes).unwrap_err();
         assert_eq!([place(&of_values), place(&of_objects)], [("a.yaml", 4); 2]);
+        let of_chart = Chart::from_files([("Chart.yaml", &bytes)]).unwrap_err();
+        assert_eq!(place(&of_chart), ("Chart.yaml", 4));
     }
 }
 

@@ -33,7 +33,7 @@ fn however_the_file_is_saved() {
     ];
     let manifest = workload("Deployment", "web", "replicas: 3", "");
     for form in forms {
-        let checker = Checker::new().cluster(Cluster::parse(&form).unwrap());
+        let checker = Checker::new().cluster(Cluster::from_yaml(form).unwrap());
         assert_eq!(pending(&checker.manifests([("m.yaml", manifest.as_str())])), 1);
     }
 }
@@ -50,7 +50,7 @@ fn other_files_are_refused_with_what_was_expected() {
         (&NODE.replace("'4'", "four"), 7, "`four` is not a quantity"),
         (&NODE.replace("allocatable", "free"), 1, "status.allocatable"),
     ] {
-        let error = Cluster::parse(text.as_bytes()).unwrap_err();
+        let error = Cluster::from_yaml(text).unwrap_err();
         assert_eq!(error.line, line, "{error}");
         assert!(
             error.message.contains(fault) && error.message.contains("kubectl get nodes"),

@@ -13,7 +13,7 @@ use chartwright_check::{Checker, Cluster, Code, Report};
 fn check(manifest: &str, cluster: &str) -> Report {
     let mut checker = Checker::new();
     if !cluster.is_empty() {
-        let described = || Cluster::parse(cluster.as_bytes()).unwrap();
+        let described = || Cluster::from_yaml(cluster).unwrap();
         checker = checker.cluster(Cluster::preset(cluster).unwrap_or_else(described));
     }
     checker.manifests([("m.yaml", manifest)])

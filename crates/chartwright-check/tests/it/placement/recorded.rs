@@ -30,9 +30,9 @@ impl Scenario {
     }
 
     pub fn check(&self) -> Report {
-        let cluster = Cluster::parse(self.cluster.as_bytes()).expect(&self.id);
+        let cluster = Cluster::from_yaml(&self.cluster).expect(&self.id);
         Checker::new()
-            .kube_version(1, 34)
+            .kube_version("1.34".parse().unwrap())
             .cluster(cluster)
             .manifests([("m.yaml", self.manifest.as_str())])
     }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-/// The text that the YAML reader's offsets point into. Broken UTF-16 is left for it to refuse.
-pub(crate) fn utf8_form(text: &[u8]) -> Cow<'_, [u8]> {
+/// The text that a [`Document`](crate::Document)'s offsets point into: `text` itself, unless it is
+/// sound UTF-16 after a byte order mark.
+pub fn utf8_form(text: &[u8]) -> Cow<'_, [u8]> {
     let unit = match text {
         [0xFF, 0xFE, ..] => u16::from_le_bytes,
         [0xFE, 0xFF, ..] => u16::from_be_bytes,
