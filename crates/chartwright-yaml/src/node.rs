@@ -113,12 +113,6 @@ impl<'d> Node<'d> {
         self.written != self.index
     }
 
-    /// The node that an alias names, or else the node itself.
-    #[must_use]
-    pub fn target(self) -> Self {
-        Self { written: self.index, ..self }
-    }
-
     /// The explicit tag in full, such as `tag:yaml.org,2002:str` for `!!str`.
     #[inline]
     pub fn tag(self) -> Option<&'d str> {

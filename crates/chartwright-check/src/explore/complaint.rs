@@ -32,7 +32,7 @@ pub(super) fn breaches(error: &Error, family: &Family) -> Vec<Path> {
         };
         let mut path = section.clone();
         for token in pointer.split('/').skip(1) {
-            let is_map = family.default(&path).is_some_and(|it| it.as_map().is_some());
+            let is_map = family.default(&path).is_some_and(|it| it.is_map());
             path.0.push(match token.parse::<u8>() {
                 Ok(index) if !is_map => Step::Index(index.into()),
                 _ => Step::Key(token.replace("~1", "/").replace("~0", "~")),

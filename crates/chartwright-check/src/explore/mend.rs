@@ -89,7 +89,7 @@ impl Lab<'_> {
                 if !may_change || has_lost_dot(error) {
                     return None;
                 }
-                let has_changed = self.inventor.plan(path).take(|it| it.as_map().is_some());
+                let has_changed = self.inventor.plan(path).take(|it| it.is_map());
                 (has_changed || !scenario.sets(path)).then(|| scenario.filling([path.clone()]))
             }
             (ErrorKind::Template, None) => supplied.or_else(|| {

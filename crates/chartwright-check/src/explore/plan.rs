@@ -120,7 +120,7 @@ impl Plan {
         let is_first_use = uses.is_consumed && std::mem::take(&mut self.is_open);
         uses.is_version
             || uses.is_number && self.take(|it| it.as_i64().is_some())
-            || is_first_use && uses.is_serialized && self.take(|it| it.as_map().is_some())
+            || is_first_use && uses.is_serialized && self.take(|it| it.is_map())
     }
 
     fn has_failed(&self, shape: &Tree) -> bool {

@@ -38,7 +38,7 @@ pub(super) fn candidates(family: &Family, path: &Path, marker: &str) -> Vec<Tree
     candidates.sort_by_key(|it| !is_alike(it));
     let is_map = ["labels", "annotations", "selector"].iter().any(|word| name.ends_with(word));
     // Any other shape could pass for the next line of a text above it, and hide a slip.
-    if is_map && family.default(path).is_some_and(|it| it.as_map().is_some()) {
+    if is_map && family.default(path).is_some_and(Tree::is_map) {
         candidates.retain(is_alike);
         candidates.extend([map.clone(), block(&map)]);
         candidates.dedup();

@@ -40,7 +40,7 @@ impl<'s> Schema<'s> {
                 Step::Key(key) => (schema.all("properties").find_map(|it| it.get(key)))
                     .or_else(|| schema.all("additionalProperties").next()),
             };
-            Some(Schema { node: node.filter(|node| node.as_map().is_some())?, ..schema })
+            Some(Schema { node: node.filter(|node| node.is_map())?, ..schema })
         })
     }
 

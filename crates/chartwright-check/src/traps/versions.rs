@@ -104,14 +104,6 @@ fn spelling<'s>(key: &str, origin: Origin, sources: &'s Sources) -> Option<(Site
     let mut words = value.split([' ', '\t', '\r', '\n', ',', ']', '}']);
     let word = words.find(|word| !word.is_empty() && !word.starts_with('&'))?;
     let length = word.as_ptr().addr() - entry.as_ptr().addr() + word.len();
-    word.starts_with(|first: char| first.is_ascii_digit()).then(|| {
-        (
-            Site {
-                source: origin.source,
-                start: origin.offset,
-                end: origin.offset + length as u32,
-            },
-            word,
-        )
-    })
+    word.starts_with(|first: char| first.is_ascii_digit())
+        .then(|| (Site::new(origin, length), word))
 }

@@ -41,7 +41,7 @@ impl Config {
     }
 
     pub(super) fn repositories(&self) -> Vec<Repository> {
-        let maps = self.entries.iter().filter(|entry| entry.as_map().is_some());
+        let maps = self.entries.iter().filter(|entry| entry.is_map());
         maps.map(read_entry).collect()
     }
 

@@ -35,7 +35,7 @@ impl Piece {
         let skipped = (offset as u32).saturating_sub(self.start);
         let origin = Origin::new(
             self.origin.source,
-            self.origin.offset + if self.verbatim { skipped } else { 0 },
+            self.origin.offset.saturating_add(if self.verbatim { skipped } else { 0 }),
         );
         Self { start: self.start + skipped, origin, ..self }
     }

@@ -34,7 +34,7 @@ fn an_alias_acts_as_its_target() {
     let document = Document::parse("&k a: &l [1, 2]\nb: *l\nc: *k").unwrap();
     let alias = document.root().get("b").unwrap();
     assert!(alias.is_alias());
-    assert_eq!((alias.kind(), alias.len(), alias.target().offset()), (Kind::List, 2, 9));
+    assert_eq!((alias.kind(), alias.len(), alias.span()), (Kind::List, 2, 19..21));
     assert_eq!(document.root().get("c").unwrap().as_str(), Some("a"));
 }
 

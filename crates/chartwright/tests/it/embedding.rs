@@ -3,8 +3,8 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use chartwright::{
-    Cancellation, ErrorKind, HelmVersion, HookEvent, KnownObjects, ReleaseBuilder, Values,
-    render_text,
+    Cancellation, ErrorKind, HelmVersion, HookEvent, KnownObjects, LookupQuery, ReleaseBuilder,
+    Values, render_text,
 };
 use pretty_assertions::assert_eq;
 
@@ -53,6 +53,7 @@ items:
 ---
 {apiVersion: v1, kind: Namespace, metadata: {name: dev}}";
     let objects = KnownObjects::new().yaml("cluster.yaml", cluster).unwrap();
+    assert_eq!(objects.find(LookupQuery::new("v1", "Secret", "dev", "other")), None);
     let release = release_of(
         r#"{{ typeOf (lookup "v1" "Secret" "dev" "db").metadata.generation }}
 {{- lookup "v1" "Secret" "test" "db" | len }}
