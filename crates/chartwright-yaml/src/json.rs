@@ -1,7 +1,10 @@
 //! JSON as Go reads it, with Go's messages, which charts can see.
 
+use std::borrow::Cow;
+
 use crate::{
-    Error, ErrorKind, Position, ReadOptions, Tree, TreeData, TreeMap, TreeOptions, stack, utf8,
+    Error, ErrorKind, Position, ReadOptions, Tree, TreeData, TreeMap, TreeOptions, search, stack,
+    utf8,
 };
 
 impl Tree {
@@ -175,19 +178,26 @@ impl<'t> JsonReader<'t> {
 
     fn string(&mut self) -> Result<String, Error> {
         self.offset += 1;
-        let mut text = String::new();
-        loop {
-            let rest = self.rest();
-            let run =
-                rest.iter().take_while(|byte| !matches!(byte, 0..0x20 | b'"' | b'\\')).count();
-            text.push_str(&utf8::repaired(&rest[..run]));
-            self.offset += run;
-            if self.eat(b"\"") {
-                return Ok(text);
-            } else if !self.eat(b"\\") {
+        let mut text = self.unescaped_run().into_owned();
+        while !self.eat(b"\"") {
+            if !self.eat(b"\\") {
                 return Err(self.expected("the closing `\"`", "in string literal"));
             }
             text.push(self.escape()?);
+            text.push_str(&self.unescaped_run());
+        }
+        Ok(text)
+    }
+
+    /// Reads up to a quote, a backslash or a control character.
+    fn unescaped_run(&mut self) -> Cow<'t, str> {
+        let start = self.offset;
+        loop {
+            self.offset = search::next_stop(self.text, self.offset, [b'"', b'\\']);
+            if self.rest().first().is_none_or(u8::is_ascii) {
+                return utf8::repaired(&self.text[start..self.offset]);
+            }
+            self.offset += 1;
         }
     }
 
@@ -237,6 +247,7 @@ impl<'t> JsonReader<'t> {
         &self.text[self.offset..]
     }
 
+    #[inline]
     fn eat(&mut self, any_of: &[u8]) -> bool {
         let found = self.rest().first().is_some_and(|byte| any_of.contains(byte));
         self.offset += usize::from(found);
@@ -249,8 +260,14 @@ impl<'t> JsonReader<'t> {
     }
 
     fn next_visible(&mut self) -> Option<u8> {
-        while self.eat(b" \t\r\n") {}
-        self.rest().first().copied()
+        loop {
+            match self.text.get(self.offset) {
+                Some(b' ' | b'\t' | b'\r' | b'\n') => {
+                    self.offset = search::end_of_spaces(self.text, self.offset + 1);
+                }
+                visible => return visible.copied(),
+            }
+        }
     }
 
     fn expected(&self, wanted: &str, go_place: &str) -> Error {

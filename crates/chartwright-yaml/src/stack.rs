@@ -9,8 +9,9 @@ pub(crate) fn guarded<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(RED_ZONE, SEGMENT, level)
 }
 
-/// Like [`guarded`], but free at ordinary depths: finding a thread's stack costs a system call.
+/// Runs the level of a recursion at `depth`, on a fresh stack segment if need be. It is free at
+/// ordinary depths, since finding a thread's stack costs system calls.
 #[inline]
-pub(crate) fn guarded_at<T>(depth: usize, level: impl FnOnce() -> T) -> T {
+pub fn guarded_at<T>(depth: usize, level: impl FnOnce() -> T) -> T {
     if depth < 32 { level() } else { guarded(level) }
 }

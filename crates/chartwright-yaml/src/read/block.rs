@@ -107,8 +107,16 @@ impl Reader<'_> {
             && record.start as usize == start.offset
     }
 
-    #[inline]
-    fn opening(&mut self, mut token: Token) -> Result<Opening> {
+    #[inline(always)]
+    fn opening(&mut self, token: Token) -> Result<Opening> {
+        if self.at.is_fresh && self.simple_key() {
+            Ok(Opening::Key)
+        } else {
+            self.any_opening(token)
+        }
+    }
+
+    fn any_opening(&mut self, mut token: Token) -> Result<Opening> {
         let (start, index) = (self.at, self.content.records.len());
         let mut properties = Properties::default();
         while properties.lacks(token) {
@@ -186,6 +194,12 @@ impl Reader<'_> {
     fn block_value(&mut self, key: usize) -> Result<()> {
         self.note_key(key);
         self.skip_to_node(false);
+        if self.peek() == b' ' && self.byte_at(self.at.offset + 1).is_ascii_alphanumeric() {
+            // Most values are plain, and on their key's line.
+            self.at.offset += 1;
+            let start = self.at;
+            return self.plain_scalar().map_err(|error| self.earliest_error(start, error));
+        }
         self.block_node(Parent::Map)
     }
 

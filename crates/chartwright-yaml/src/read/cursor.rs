@@ -1,12 +1,13 @@
 //! Moving through the text: white space, comments, line breaks, and telling what comes next.
 
-use super::{Indent, Reader, search};
+use super::{Indent, Reader};
 use crate::Kind;
 use crate::lines::count_characters;
+use crate::search;
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 /// How many characters may lie between the start of a key and its `:`.
-const MAX_KEY_LENGTH: usize = 1024;
+pub(super) const MAX_KEY_LENGTH: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor {

@@ -17,7 +17,6 @@ mod plain;
 mod properties;
 mod quoted;
 mod records;
-mod search;
 mod validate;
 
 use std::collections::HashMap;

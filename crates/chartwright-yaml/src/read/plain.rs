@@ -1,8 +1,9 @@
 //! Scalars without quotes.
 
-use super::cursor::{fold, is_blank};
-use super::{Indent, Reader, Result, faults, search};
+use super::cursor::{MAX_KEY_LENGTH, fold, is_blank};
+use super::{Indent, Reader, Result, faults};
 use crate::Style;
+use crate::search;
 
 impl Reader<'_> {
     /// Reads the scalar and the white space after it, which must be seen to know that it has ended.
@@ -21,6 +22,21 @@ impl Reader<'_> {
             self.content.may_not_be_json = true;
         }
         Ok(())
+    }
+
+    /// Reads a key of the usual form, `name: `, up to its `:`. It leaves any other alone.
+    #[inline]
+    pub(super) fn simple_key(&mut self) -> bool {
+        let start = self.at.offset;
+        let end = search::next_stop(self.bytes(), start, [b':', b' ']);
+        let is_simple = self.peek().is_ascii_alphabetic()
+            && matches!(self.bytes()[end..], [b':', b' ' | b'\n', ..])
+            && end - start <= MAX_KEY_LENGTH;
+        if is_simple {
+            self.push_verbatim(Style::Plain, start..end, start..end);
+            (self.at.offset, self.at.is_fresh) = (end, false);
+        }
+        is_simple
     }
 
     fn folded_plain_scalar(

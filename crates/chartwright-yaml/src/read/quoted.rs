@@ -1,8 +1,9 @@
 //! Scalars in single or double quotes.
 
 use super::cursor::{breaks_in, fold};
-use super::{Reader, Result, faults, search};
+use super::{Reader, Result, faults};
 use crate::Style;
+use crate::search;
 
 impl Reader<'_> {
     pub(super) fn quoted_scalar(&mut self) -> Result<()> {

@@ -8,7 +8,7 @@ const FIRST_VISIBLE: u8 = b' ';
 /// The offset of the first byte from `from` on that is one of `wanted`, a tab, a line break or not
 /// ASCII; the length of `bytes` if there is none.
 #[inline]
-pub(super) fn next_stop<const N: usize>(bytes: &[u8], mut from: usize, wanted: [u8; N]) -> usize {
+pub(crate) fn next_stop<const N: usize>(bytes: &[u8], mut from: usize, wanted: [u8; N]) -> usize {
     while let Some(word) = word_at(bytes, from) {
         // A subtraction borrows into a byte's high bit when the byte is too small. It may also
         // flag later bytes, but only the first flag is used.
@@ -27,7 +27,7 @@ pub(super) fn next_stop<const N: usize>(bytes: &[u8], mut from: usize, wanted: [
 
 /// The offset of the first byte from `from` on that is not a space.
 #[inline]
-pub(super) fn end_of_spaces(bytes: &[u8], mut from: usize) -> usize {
+pub(crate) fn end_of_spaces(bytes: &[u8], mut from: usize) -> usize {
     while let Some(word) = word_at(bytes, from) {
         let others = word ^ (ONES * u64::from(b' '));
         if others != 0 {
