@@ -17,9 +17,9 @@ pub struct Arena {
     pub(crate) kept: typed_arena::Arena<Box<dyn Any>>,
     /// The size of what `kept` holds, as far as its owners told.
     pub(crate) kept_bytes: Cell<usize>,
-    pub(crate) steps: Cell<u64>,
-    /// The step at which limits and cancellation are next looked at.
+    /// The step after which limits and cancellation are next looked at, and how far off that is.
     pub(crate) next_audit: Cell<u64>,
+    pub(crate) steps_to_audit: Cell<u64>,
     pub(crate) data_depth: Cell<usize>,
     pub(crate) scratch: Cell<Vec<u8>>,
     pub(crate) now: OnceCell<SystemTime>,
@@ -37,8 +37,8 @@ impl Arena {
             bump: Bump::with_capacity(Self::FIRST_CHUNK),
             kept: typed_arena::Arena::new(),
             kept_bytes: Cell::new(0),
-            steps: Cell::new(0),
             next_audit: Cell::new(0),
+            steps_to_audit: Cell::new(0),
             data_depth: Cell::new(0),
             scratch: Cell::default(),
             now: OnceCell::new(),

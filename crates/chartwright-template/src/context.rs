@@ -15,14 +15,20 @@ const BYTES_PER_STEP: usize = 64;
 const STEPS_PER_AUDIT: u64 = 1024;
 
 /// Runs one level of a recursion, on a new stack segment if the thread's own is nearly used up.
-#[inline]
+#[inline(always)]
 pub(crate) fn with_stack<T>(depth: usize, level: impl FnOnce() -> T) -> T {
     // The first look at the stack's bounds reads a file under /proc, which few renders need pay for.
     const ALWAYS_FITS: usize = 48;
+    if depth < ALWAYS_FITS { level() } else { with_checked_stack(level) }
+}
+
+#[cold]
+#[inline(never)]
+fn with_checked_stack<T>(level: impl FnOnce() -> T) -> T {
     // Room for the deepest leaf call, which is compiling a regular expression.
     const RED_ZONE: usize = 512 << 10;
     const SEGMENT: usize = 8 << 20;
-    if depth < ALWAYS_FITS { level() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, level) }
+    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
 }
 
 /// A handle on the [`Arena`] of a render.
@@ -101,14 +107,16 @@ impl<'a> Context<'a> {
     /// Counts work that is about to be done. A step is worth some ten nanoseconds.
     #[inline]
     pub fn spend(self, steps: usize) -> Result<()> {
-        let total = self.arena.steps.get().saturating_add(steps as u64);
-        self.arena.steps.set(total);
-        if total < self.arena.next_audit.get() { Ok(()) } else { self.audit() }
+        match self.arena.steps_to_audit.get().checked_sub(steps as u64) {
+            Some(left) => self.arena.steps_to_audit.set(left),
+            None => self.audit(steps)?,
+        }
+        Ok(())
     }
 
     /// The work that has been counted so far.
     pub fn steps(self) -> u64 {
-        self.arena.steps.get()
+        self.arena.next_audit.get() - self.arena.steps_to_audit.get()
     }
 
     /// Counts the work of reading `bytes` once.
@@ -153,8 +161,9 @@ impl<'a> Context<'a> {
     }
 
     #[cold]
-    fn audit(self) -> Result<()> {
-        let (host, steps) = (self.host(), self.arena.steps.get());
+    fn audit(self, further_steps: usize) -> Result<()> {
+        let (host, steps) = (self.host(), self.steps().saturating_add(further_steps as u64));
+        self.audit_after(steps, 0);
         if host.cancellation.as_ref().is_some_and(|switch| switch.is_cancelled()) {
             return Err(Error::of_kind(ErrorKind::Cancelled, "the render was cancelled"));
         }
@@ -162,8 +171,12 @@ impl<'a> Context<'a> {
             return Err(self.refuse(Limit::Steps));
         }
         self.check_room(0)?;
-        let next = steps.saturating_add(STEPS_PER_AUDIT).min(host.limits.steps.saturating_add(1));
-        self.arena.next_audit.set(next);
+        self.audit_after(steps, STEPS_PER_AUDIT.min(host.limits.steps - steps));
         Ok(())
+    }
+
+    fn audit_after(self, steps: u64, further_steps: u64) {
+        self.arena.next_audit.set(steps + further_steps);
+        self.arena.steps_to_audit.set(further_steps);
     }
 }

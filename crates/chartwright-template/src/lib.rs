@@ -16,6 +16,7 @@ mod host;
 mod limits;
 mod nearest;
 mod parse;
+mod scan;
 mod syntax;
 pub mod threads;
 pub mod trace;

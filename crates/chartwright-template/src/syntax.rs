@@ -172,6 +172,15 @@ impl Span {
     }
 }
 
+impl Variable {
+    pub fn slot(self) -> Option<usize> {
+        match self {
+            Self::Slot(slot) => Some(slot as usize),
+            Self::Undefined => None,
+        }
+    }
+}
+
 impl Operand {
     pub fn term_span(&self) -> Span {
         Span { start: self.span.start, end: self.fields_start }

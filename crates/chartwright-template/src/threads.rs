@@ -75,6 +75,8 @@ fn elsewhere(work: impl FnOnce() + Send) -> impl FnOnce() + Send {
             others.unset(parents_core);
             _ = sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
         }
+        // glibc would otherwise open this thread's heap page by page, with a system call for each.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
         work();
     }
 }

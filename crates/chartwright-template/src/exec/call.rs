@@ -1,14 +1,14 @@
 //! Calls of functions and methods, and the functions that need the engine itself.
 
-use memchr::memmem;
+use chartwright_yaml::Origin;
 
 use super::eval::{Given, unboxed};
 use super::namespace::Definition;
 use super::walk::leaving;
 use super::{Engine, File};
-use crate::syntax::{Callee, Operand, Span, Term};
+use crate::syntax::{Callee, Operand, Span};
 use crate::trace::Tracer;
-use crate::{Arguments, Error, ErrorKind, Function, Parameter, Result, Str, Template, Value};
+use crate::{Arguments, Error, ErrorKind, Function, Parameter, Result, Str, Template, Value, scan};
 
 /// How many times larger than its text a parse can be.
 const PARSE_SIZE_FACTOR: usize = 16;
@@ -22,31 +22,29 @@ const DEFINITION_STEPS: usize = 4;
 struct Call<'a> {
     name: Span,
     operands: &'a [Operand],
-    /// Where its arguments start on the stack, and where those from `operands` do.
+    /// Where its arguments start on the stack.
     first: usize,
-    first_operand: usize,
-    literals: u64,
+    /// 1 for a method, whose receiver comes before the arguments from `operands`.
+    receivers: usize,
 }
 
 impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
+    #[inline(always)]
     pub(super) fn eval_call(
         &mut self,
         callee: Callee,
         name: Span,
-        given: &Given<'a>,
-        dot: Value<'a>,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
     ) -> Result<Value<'a>> {
-        if let Callee::And | Callee::Or = callee {
-            return self.eval_logic(matches!(callee, Callee::Or), given, dot);
+        match callee {
+            Callee::Plain(function) => self.eval_function(function, name, 0, given, dot),
+            Callee::And => self.eval_logic(false, name, given, dot),
+            Callee::Or => self.eval_logic(true, name, given, dot),
+            Callee::Include => self.eval_special(Self::eval_include, name, given, dot),
+            Callee::Tpl => self.eval_special(Self::eval_tpl, name, given, dot),
+            Callee::Host => self.eval_special(Self::eval_host_function, name, given, dot),
         }
-        let call = self.eval_arguments(name, None, given, dot)?;
-        let result = match callee {
-            Callee::Plain(function) => function.call_with(self.arguments_of(&call)),
-            Callee::Include => self.eval_include(&call),
-            Callee::Tpl => self.eval_tpl(&call),
-            _ => self.eval_host_function(&call),
-        };
-        self.finish(&call, result)
     }
 
     pub(super) fn eval_method(
@@ -54,21 +52,50 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         method: &Function,
         receiver: Value<'a>,
         chain: Span,
-        given: &Given<'a>,
-        dot: Value<'a>,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
     ) -> Result<Value<'a>> {
         let name = Span { start: chain.end - method.name().len() as u32, end: chain.end };
-        let call = self.eval_arguments(name, Some(receiver), given, dot)?;
-        let result = method.call_with(self.arguments_of(&call).after_receiver());
+        self.arguments.push(receiver);
+        self.eval_function(method, name, 1, given, dot)
+    }
+
+    #[inline(never)]
+    fn eval_function(
+        &mut self,
+        function: &Function,
+        name: Span,
+        receivers: usize,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
+    ) -> Result<Value<'a>> {
+        let call = self.eval_arguments(name, receivers, given, dot)?;
+        let result = function.call_with(self.arguments_of(&call));
+        self.finish(&call, result)
+    }
+
+    /// A call of one of the functions that need the engine.
+    #[inline(never)]
+    fn eval_special(
+        &mut self,
+        function: fn(&mut Self, &Call<'a>) -> Result<Value<'a>>,
+        name: Span,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
+    ) -> Result<Value<'a>> {
+        let call = self.eval_arguments(name, 0, given, dot)?;
+        let result = function(self, &call);
         self.finish(&call, result)
     }
 
     /// `and` and `or` give the first operand whose truth is `decisive`, or else the last.
+    #[inline(never)]
     fn eval_logic(
         &mut self,
         decisive: bool,
-        given: &Given<'a>,
-        dot: Value<'a>,
+        name: Span,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
     ) -> Result<Value<'a>> {
         let mut last = None;
         for operand in given.operands {
@@ -82,69 +109,70 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             }
             last = Some(value);
         }
-        given.piped.or(last).ok_or_else(|| Error::new("at least one argument is needed"))
+        let value = given.piped.copied().or(last);
+        value.ok_or_else(|| Error::new("at least one argument is needed").at(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn eval_arguments(
         &mut self,
         name: Span,
-        receiver: Option<Value<'a>>,
-        given: &Given<'a>,
-        dot: Value<'a>,
+        receivers: usize,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
     ) -> Result<Call<'a>> {
-        self.cx.spend(CALL_STEPS + given.operands.len())?;
-        let first = self.arguments.len();
-        self.arguments.extend(receiver);
-        let mut call = Call {
-            name,
-            operands: given.operands,
-            first,
-            first_operand: self.arguments.len(),
-            literals: 0,
-        };
-        for operand in given.operands {
-            if let (Term::Literal(_), position @ ..64) =
-                (operand.term, self.arguments.len() - first)
-            {
-                call.literals |= 1 << position;
-            }
+        let Given { operands, piped } = *given;
+        self.cx.spend(CALL_STEPS + operands.len())?;
+        let first = self.arguments.len() - receivers;
+        for operand in operands {
             let value = self.eval_operand(operand, dot)?;
             self.arguments.push(value);
         }
-        self.arguments.extend(given.piped);
-        Ok(call)
-    }
-
-    fn arguments_of(&self, call: &Call<'a>) -> Arguments<'a, '_> {
-        Arguments::new(self.cx, &self.arguments[call.first..], call.literals)
+        if let Some(piped) = piped {
+            self.arguments.push(*piped);
+        }
+        Ok(Call { name, operands, first, receivers })
     }
 
     #[inline]
-    fn finish(&mut self, call: &Call<'a>, result: Result<Value<'a>>) -> Result<Value<'a>> {
-        let mut value = match result {
-            Ok(value) => value,
-            Err(error) if error.kind() == ErrorKind::Failed && self.cx.host().ignores_failures => {
-                "".into()
-            }
-            Err(error) => return Err(self.blame(call, error)),
-        };
-        let (site, name) = (self.site(call.span()), call.name.of(self.file.text));
-        value.origin = self.tracer.called(site, name, &self.arguments[call.first..], value);
-        self.arguments.truncate(call.first);
-        Ok(value)
+    fn arguments_of(&self, call: &Call<'a>) -> Arguments<'a, '_> {
+        Arguments::new(self.cx, &self.arguments[call.first..], call.operands, call.receivers)
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, call: &Call<'a>, mut result: Result<Value<'a>>) -> Result<Value<'a>> {
+        if let Err(error) = result {
+            result = self.recover(*call, error);
+        }
+        if let Ok(value) = &mut result {
+            value.origin = self.trace_call(call, *value);
+            self.arguments.truncate(call.first);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn trace_call(&mut self, call: &Call<'a>, result: Value<'a>) -> Origin {
+        // With `get` there is nothing here that could panic, so it all vanishes when untraced.
+        let name = self.file.text.get(call.name.range()).unwrap_or_default();
+        let arguments = self.arguments.get(call.first..).unwrap_or_default();
+        self.tracer.called(self.site(call.span()), name, arguments, result)
+    }
+
+    #[cold]
+    fn recover(&mut self, call: Call<'a>, error: Error) -> Result<Value<'a>> {
+        let is_ignored = error.kind() == ErrorKind::Failed && self.cx.host().ignores_failures;
+        if is_ignored { Ok("".into()) } else { Err(self.blame(&call, error)) }
     }
 
     /// Points an error at the argument that caused it, or else at the whole call.
-    #[cold]
     fn blame(&mut self, call: &Call<'a>, mut error: Error) -> Error {
         let (argument, arguments) = (error.take_argument(), &self.arguments[call.first..]);
         if error.frames().is_empty() {
             let named = argument.and_then(|index| arguments.get(index..=index));
             self.tracer.failed_on(named.unwrap_or(arguments));
         }
-        let position =
-            argument.and_then(|index| (call.first + index).checked_sub(call.first_operand));
+        let position = argument.and_then(|index| index.checked_sub(call.receivers));
         let operand = position.and_then(|position| call.operands.get(position));
         error
             .in_function(&self.excerpt(call.name))
@@ -170,22 +198,22 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     fn eval_definition(&mut self, definition: Definition<'a>, dot: Value<'a>) -> Result<Value<'a>> {
         let start = self.output.len();
         self.tracer.capture_started();
-        self.nested(|engine| engine.walk_definition(definition, dot))?;
+        self.nested(|engine| engine.walk_definition(definition, &dot))?;
         self.capture(start)
     }
 
     fn eval_tpl(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
         let (text, dot) = self.string_and_dot(call)?;
         let string = self.arguments[call.first];
-        if memmem::find(text, b"{{").is_none() {
+        if scan::find_text(text, b"{{").is_none() {
             return self.without_no_value(string);
         }
         let (source, origin) = self.tracer.tpl_started(self.site(call.span()), string);
         let unparsed = File { source, text, template: Template::EMPTY };
         let template = self
             .parse_tpl(unparsed)
-            .map_err(|error| leaving(error, Definition::of_file(b"", unparsed, Some(origin))))?;
-        let whole = Definition::of_file(b"", File { template, ..unparsed }, Some(origin));
+            .map_err(|error| leaving(error, unparsed, Some(origin), b""))?;
+        let whole = Definition::of_file(self.cx, b"", File { template, ..unparsed }, Some(origin));
 
         self.cx.spend(template.definitions.len() * DEFINITION_STEPS)?;
         let hidden = self.namespace.overlay(whole);
@@ -207,7 +235,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         Ok(template)
     }
 
-    fn eval_host_function(&self, call: &Call<'a>) -> Result<Value<'a>> {
+    fn eval_host_function(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
         let cx = self.cx;
         let name = String::from_utf8_lossy(call.name.of(self.file.text));
         let function = cx

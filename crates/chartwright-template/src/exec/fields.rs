@@ -1,45 +1,51 @@
 //! Chains such as `.Values.image.tag`: map entries, struct fields and methods.
 
+use std::ops::Range;
+
 use super::Engine;
 use super::eval::Given;
 use crate::syntax::{Operand, Span};
 use crate::trace::Tracer;
-use crate::{Access, Data, Error, Result, Value, nearest};
+use crate::{Access, Data, Error, Map, Result, Value, nearest, scan};
+
+/// About the length of a field, each of which costs a step.
+const BYTES_PER_FIELD: usize = 8;
 
 impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
-    pub(super) fn eval_fields(
+    /// An operand with fields. What is `given` goes to the last of them.
+    pub(super) fn eval_chain(
         &mut self,
-        mut value: Value<'a>,
-        operand: &Operand,
-        given: &Given<'a>,
-        dot: Value<'a>,
+        operand: &'a Operand,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
     ) -> Result<Value<'a>> {
-        let mut rest =
-            Span { start: operand.fields_start, end: operand.span.end }.of(self.file.text);
-        let mut chain = operand.term_span();
-        while let [_dot, tail @ ..] = rest {
-            let name;
-            (name, rest) =
-                tail.split_at(tail.iter().position(|&byte| byte == b'.').unwrap_or(tail.len()));
+        let mut value = self.eval_term(operand, dot)?;
+        let (mut chain, end) = (operand.term_span(), operand.span.end);
+        self.cx.spend(1 + (end - chain.end) as usize / BYTES_PER_FIELD)?;
+        while chain.end < end {
+            let name = first_name(self.file.text, Span { start: chain.end + 1, end });
             chain.end += name.len() as u32 + 1;
-            let given = if rest.is_empty() { given } else { &Given::NOTHING };
-            value =
-                self.eval_field(value, name, chain, given, dot).map_err(|error| error.at(chain))?;
+            let given = if chain.end == end { given } else { &Given::NOTHING };
+            value = match value.data {
+                Data::Map(map) if !map.go_type().may_have_method(name) && given.is_empty() => {
+                    self.eval_entry(value, map, name, chain)
+                }
+                _ => self.eval_field(value, name, chain, given, dot).map_err(|it| it.at(chain))?,
+            };
         }
         Ok(value)
     }
 
     /// `chain` is the operand up to and including `name`.
-    #[inline]
+    #[inline(never)]
     fn eval_field(
         &mut self,
         receiver: Value<'a>,
         name: &'a [u8],
         chain: Span,
-        given: &Given<'a>,
-        dot: Value<'a>,
+        given: &Given<'a, '_>,
+        dot: &Value<'a>,
     ) -> Result<Value<'a>> {
-        self.cx.spend(1)?;
         if let Some(method) = receiver.method(name) {
             return self.eval_method(method, receiver, chain, given, dot);
         }
@@ -47,12 +53,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             Data::NoValue => {
                 return Ok(receiver.with_origin(self.tracer.selected(receiver, name, receiver)));
             }
-            Data::Map(map) => {
-                let entry = map.get(name);
-                self.tracer.read(self.site(chain), map, name, entry);
-                let value = entry.unwrap_or_else(|| map.go_type().missing_entry());
-                Some(value.with_origin(self.tracer.selected(receiver, name, value)))
-            }
+            Data::Map(map) => Some(self.eval_entry(receiver, map, name, chain)),
             Data::Struct(fields, access) => {
                 fields.field(name).map(|field| inherit_address(field, access))
             }
@@ -63,6 +64,20 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             Some(_) => Err(self.not_a_method(chain)),
             None => Err(self.no_such_field(receiver, name, chain)),
         }
+    }
+
+    #[inline(always)]
+    fn eval_entry(
+        &mut self,
+        receiver: Value<'a>,
+        map: Map<'a>,
+        name: &'a [u8],
+        chain: Span,
+    ) -> Value<'a> {
+        let entry = map.entry(name);
+        self.tracer.read(self.site(chain), map, name, entry);
+        let value = entry.unwrap_or_else(|| map.go_type().missing_entry());
+        value.with_origin(self.tracer.selected(receiver, name, value))
     }
 
     #[cold]
@@ -104,6 +119,13 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             _ => error,
         }
     }
+}
+
+/// The start of `names` up to a dot.
+#[inline]
+fn first_name(text: &[u8], names: Span) -> &[u8] {
+    let Range { start, end } = names.range();
+    &text[start..scan::find(text, start, end, [b'.'])]
 }
 
 fn inherit_address(field: Value<'_>, owner: Access) -> Value<'_> {

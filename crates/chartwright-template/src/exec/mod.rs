@@ -13,10 +13,14 @@ use crate::context::with_stack;
 use crate::syntax::Span;
 use crate::trace::{Site, Tracer};
 use crate::{Context, Error, Limit, Result, Template, Value};
-use namespace::Namespace;
+use namespace::{Definition, Namespace};
 
 /// What a nil prints as. Helm cuts it from the output of each file and each `tpl` call.
 const NO_VALUE: &[u8] = b"<no value>";
+
+/// Room for an ordinary file's output, and for its variables or its arguments.
+const USUAL_OUTPUT: usize = 8 << 10;
+const USUAL_STACK: usize = 32;
 
 /// One render's templates, and the state of running them.
 pub struct Engine<'a, 't, T> {
@@ -60,11 +64,11 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
             no_value: memmem::Finder::new(NO_VALUE),
             sprig_only: false,
             file: File { source: 0, text: b"", template: Template::EMPTY },
-            output: Vec::new(),
+            output: Vec::with_capacity(USUAL_OUTPUT),
             output_left: cx.host().limits.output,
-            variables: Vec::new(),
+            variables: Vec::with_capacity(USUAL_STACK),
             frame: 0,
-            arguments: Vec::new(),
+            arguments: Vec::with_capacity(USUAL_STACK),
             depth: 0,
         }
     }
@@ -88,7 +92,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         let file = File { source, text, template };
         self.check_functions(file).map_err(|error| error.in_source(source))?;
         self.tracer.added(source, template);
-        self.namespace.add(name, file);
+        self.namespace.add(Definition::of_file(self.cx, name, file, None));
         Ok(())
     }
 
@@ -101,7 +105,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         self.tracer.run_started();
 
         let definition = self.namespace.find(name)?;
-        self.walk_definition(definition, dot)?;
+        self.walk_definition(definition, &dot)?;
         self.output_left -= self.output.len();
         let output = self.capture(0)?;
         self.without_no_value(output)
@@ -135,7 +139,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
     }
 
     /// Runs `inner` one block, parenthesis or call deeper.
-    #[inline]
+    #[inline(always)]
     fn nested<R>(&mut self, inner: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
         if self.depth >= self.cx.host().limits.depth {
             return Err(self.cx.refuse(Limit::Depth));

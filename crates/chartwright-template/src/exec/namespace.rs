@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::File;
 use crate::syntax::Span;
-use crate::{Error, Result, format, nearest};
+use crate::{Context, Error, Result, format, nearest};
 
 /// Helm's bound on nested `include` calls of one name.
 const MOST_NESTED_INCLUDES: u32 = 1001;
@@ -30,8 +30,13 @@ struct Entry<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Definition<'a> {
     pub name: &'a [u8],
-    pub file: File<'a>,
+    pub home: &'a Home<'a>,
     pub body: Span,
+}
+
+/// The text that definitions are written in.
+pub(super) struct Home<'a> {
+    pub file: File<'a>,
     /// If the text is a string that was given to `tpl`, the origin of that string.
     pub tpl_origin: Option<Origin>,
 }
@@ -41,13 +46,19 @@ pub(super) struct Hidden<'a>(Vec<(&'a [u8], Option<Definition<'a>>)>);
 
 impl<'a> Definition<'a> {
     /// All of a file.
-    pub fn of_file(name: &'a [u8], file: File<'a>, tpl_origin: Option<Origin>) -> Self {
-        Self { name, file, body: Span::new(0, file.template.nodes.len()), tpl_origin }
+    pub fn of_file(
+        cx: Context<'a>,
+        name: &'a [u8],
+        file: File<'a>,
+        tpl_origin: Option<Origin>,
+    ) -> Self {
+        let home = cx.bump().alloc(Home { file, tpl_origin });
+        Self { name, home, body: Span::new(0, file.template.nodes.len()) }
     }
 
     /// What this file defines, and whether each is blank.
     fn inner(self) -> impl Iterator<Item = (Self, bool)> {
-        let File { template, text, .. } = self.file;
+        let File { template, text, .. } = self.home.file;
         template.definitions.iter().map(move |inner| {
             (
                 Self { name: template.content(inner.name, text), body: inner.body, ..self },
@@ -63,11 +74,11 @@ impl<'a> Namespace<'a> {
         Self { entries: Vec::with_capacity(USUAL_SIZE), places }
     }
 
-    pub fn add(&mut self, name: &'a [u8], file: File<'a>) {
-        let whole = Definition::of_file(name, file, None);
-        for (definition, is_blank) in whole.inner().chain([(whole, file.template.is_blank)]) {
-            self.define(definition, is_blank);
+    pub fn add(&mut self, whole: Definition<'a>) {
+        for (inner, is_blank) in whole.inner() {
+            self.define(inner, is_blank);
         }
+        self.define(whole, whole.home.file.template.is_blank);
     }
 
     /// Adds the definitions inside `whole` until they are given to [`restore`](Self::restore).
@@ -116,13 +127,12 @@ impl<'a> Namespace<'a> {
     }
 
     /// Finds a definition and counts it as running until [`leave_include`](Self::leave_include).
+    #[inline]
     pub fn enter_include(&mut self, name: &[u8]) -> Result<(Definition<'a>, Running)> {
         let place = self.place(name)?;
         let entry = &mut self.entries[place];
         if entry.running_includes >= MOST_NESTED_INCLUDES {
-            let name = format::quoted(name);
-            let error = Error::new(format!("template {name} includes itself more than 1000 deep"));
-            return Err(error.with_help("the recursion needs a case in which it stops"));
+            return Err(endless(name));
         }
         entry.running_includes += 1;
         Ok((entry.definition, Running(place)))
@@ -140,4 +150,10 @@ impl<'a> Namespace<'a> {
         );
         nearest::suggest(error, name, self.places.keys().copied())
     }
+}
+
+#[cold]
+fn endless(name: &[u8]) -> Error {
+    Error::new(format!("template {} includes itself more than 1000 deep", format::quoted(name)))
+        .with_help("the recursion needs a case in which it stops")
 }

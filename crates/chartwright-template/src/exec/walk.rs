@@ -1,7 +1,9 @@
 //! The nodes of a template: text, actions and blocks.
 
-use super::Engine;
+use chartwright_yaml::Origin;
+
 use super::namespace::Definition;
+use super::{Engine, File};
 use crate::syntax::{Control, Keyword, Node, NodeKind, Pipeline, PipelineId, Span};
 use crate::trace::Tracer;
 use crate::{Data, Error, Limit, Place, Result, Value, format, types};
@@ -19,21 +21,21 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     pub(super) fn walk_definition(
         &mut self,
         definition: Definition<'a>,
-        dot: Value<'a>,
+        dot: &Value<'a>,
     ) -> Result<()> {
         let caller = (self.file, self.frame);
-        (self.file, self.frame) = (definition.file, self.variables.len());
-        self.variables.push(dot);
+        (self.file, self.frame) = (definition.home.file, self.variables.len());
+        self.variables.push(*dot);
         let result = self.walk_nodes(definition.body, dot);
         self.variables.truncate(self.frame);
         (self.file, self.frame) = caller;
         result.map(drop).map_err(|error| {
-            self.tracer.definition_failed(dot);
-            leaving(error, definition)
+            self.tracer.definition_failed(*dot);
+            leaving(error, definition.home.file, definition.home.tpl_origin, definition.name)
         })
     }
 
-    fn walk_nodes(&mut self, nodes: Span, dot: Value<'a>) -> Result<Flow> {
+    fn walk_nodes(&mut self, nodes: Span, dot: &Value<'a>) -> Result<Flow> {
         let template = self.file.template;
         let mut index = nodes.start;
         while index < nodes.end {
@@ -52,7 +54,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     }
 
     #[inline]
-    fn walk_node(&mut self, node: &Node, index: u32, dot: Value<'a>) -> Result<Flow> {
+    fn walk_node(&mut self, node: &Node, index: u32, dot: &Value<'a>) -> Result<Flow> {
         self.cx.spend(1)?;
         match node.kind {
             NodeKind::Text => self.walk_text(node.span)?,
@@ -68,12 +70,12 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 let definition =
                     self.namespace.find(self.file.template.content(name, self.file.text))?;
                 let start = self.output.len();
-                self.nested(|engine| engine.walk_definition(definition, argument))?;
+                self.nested(|engine| engine.walk_definition(definition, &argument))?;
                 self.tracer.called_template(self.site(node.span), start);
             }
             NodeKind::Inherit { hidden, declared } => {
-                if let Ok(value) = self.variable(hidden) {
-                    self.set_variable(declared, value)?;
+                if let Some(&value) = self.variable(hidden) {
+                    self.set_variable(declared, &value)?;
                 }
             }
             NodeKind::Define { .. } => {}
@@ -90,7 +92,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         self.count_output(start)
     }
 
-    fn walk_action(&mut self, pipeline: PipelineId, action: Span, dot: Value<'a>) -> Result<()> {
+    fn walk_action(&mut self, pipeline: PipelineId, action: Span, dot: &Value<'a>) -> Result<()> {
         let value = self.eval_pipeline(pipeline, dot)?;
         if self.file.template.pipeline(pipeline).targets[0].is_some() {
             return Ok(());
@@ -111,7 +113,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         self.cx.spend_bytes(self.output.len() - start)
     }
 
-    fn walk_control(&mut self, control: Control, index: u32, dot: Value<'a>) -> Result<Flow> {
+    fn walk_control(&mut self, control: Control, index: u32, dot: &Value<'a>) -> Result<Flow> {
         let pipeline = self.file.template.pipeline(control.pipeline);
         self.tracer.condition_started();
         let value = self.eval_pipeline(control.pipeline, dot)?;
@@ -130,7 +132,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 self.walk_nodes(Span { start: control.otherwise, end: control.end }, dot)?
             }
             Keyword::If => self.walk_nodes(body, dot)?,
-            Keyword::With => self.walk_nodes(body, value)?,
+            Keyword::With => self.walk_nodes(body, &value)?,
             Keyword::Range => self.walk_range(pipeline, body, value)?,
         };
         self.tracer.branch_ended();
@@ -162,6 +164,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         }
     }
 
+    #[inline(never)]
     fn walk_range(&mut self, pipeline: &Pipeline, body: Span, value: Value<'a>) -> Result<Flow> {
         let like = |data| Value { data, origin: value.origin };
         let numbered = |(index, item)| (Value::int(index as i64), item);
@@ -205,13 +208,13 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             self.cx.spend(1)?;
             match pipeline.targets {
                 [Some(first), Some(second)] => {
-                    self.set_variable(first, key)?;
-                    self.set_variable(second, item)?;
+                    self.set_variable(first, &key)?;
+                    self.set_variable(second, &item)?;
                 }
-                [Some(only), None] => self.set_variable(only, item)?,
+                [Some(only), None] => self.set_variable(only, &item)?,
                 _ => {}
             }
-            if self.walk_nodes(body, item)? == Flow::Break {
+            if self.walk_nodes(body, &item)? == Flow::Break {
                 break;
             }
         }
@@ -221,10 +224,15 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
 /// Adds the frame of the definition that an error is leaving.
 #[cold]
-pub(super) fn leaving(error: Error, definition: Definition<'_>) -> Error {
-    let place = match definition.tpl_origin {
-        Some(origin) => Place::Tpl { text: definition.file.text.to_vec(), origin },
-        None => Place::Source(definition.file.source),
+pub(super) fn leaving(
+    error: Error,
+    file: File<'_>,
+    tpl_origin: Option<Origin>,
+    name: &[u8],
+) -> Error {
+    let place = match tpl_origin {
+        Some(origin) => Place::Tpl { text: file.text.to_vec(), origin },
+        None => Place::Source(file.source),
     };
-    error.leaving(place, definition.name)
+    error.leaving(place, name)
 }

@@ -8,6 +8,7 @@ mod result;
 pub use parameter::{Dict, Int, Parameter, Rest, Str};
 pub use result::Return;
 
+use crate::syntax::{Operand, Term};
 use crate::{Context, Error, HelmVersion, Result, Value};
 
 type Call = for<'a, 'b> fn(Arguments<'a, 'b>) -> Result<Value<'a>>;
@@ -57,7 +58,7 @@ impl Function {
 
     /// Calls the function. A method's first argument is its receiver.
     pub fn call<'a>(&self, cx: Context<'a>, values: &[Value<'a>]) -> Result<Value<'a>> {
-        self.call_with(Arguments::new(cx, values, 0))
+        self.call_with(Arguments::new(cx, values, &[], 0))
     }
 
     #[inline]
@@ -78,20 +79,21 @@ impl Function {
 pub struct Arguments<'a, 'b> {
     cx: Context<'a>,
     values: &'b [Value<'a>],
-    /// Bit `n` says that argument `n` is a literal, whose type adapts to its parameter.
-    literals: u64,
+    /// How the arguments after the receiver are written. A literal adapts to its parameter.
+    operands: &'b [Operand],
     taken: usize,
     /// 1 for a method, whose receiver a message does not count.
     receivers: usize,
 }
 
 impl<'a, 'b> Arguments<'a, 'b> {
-    pub(crate) fn new(cx: Context<'a>, values: &'b [Value<'a>], literals: u64) -> Self {
-        Self { cx, values, literals, taken: 0, receivers: 0 }
-    }
-
-    pub(crate) fn after_receiver(self) -> Self {
-        Self { receivers: 1, ..self }
+    pub(crate) fn new(
+        cx: Context<'a>,
+        values: &'b [Value<'a>],
+        operands: &'b [Operand],
+        receivers: usize,
+    ) -> Self {
+        Self { cx, values, operands, taken: 0, receivers }
     }
 
     /// The render that makes the call.
@@ -110,7 +112,8 @@ impl<'a, 'b> Arguments<'a, 'b> {
         let index = self.taken;
         self.taken += 1;
         let value = self.values.get(index).copied().unwrap_or(Value::NIL);
-        let is_literal = index < 64 && self.literals >> index & 1 == 1;
+        let operand = self.operands.get(index.wrapping_sub(self.receivers));
+        let is_literal = operand.is_some_and(|operand| matches!(operand.term, Term::Literal(_)));
         convert(value, is_literal)
             .ok_or_else(|| parameter::mismatch(self.cx, wanted, value).in_argument(index))
     }

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::{Parser, syntax_error};
 use crate::format::{parse_float, parse_int, parse_uint, unicode};
 use crate::syntax::{Literal, Span, Text};
-use crate::{Error, Result};
+use crate::{Error, Result, scan};
 
 /// What one character or escape of a quoted literal stands for.
 enum Unit {
@@ -13,19 +13,25 @@ enum Unit {
 }
 
 impl Parser<'_> {
+    #[inline]
     pub(super) fn parse_string(&mut self) -> Result<Text> {
         let start = self.cursor.at;
         if self.cursor.eat(b"`") {
             return self.parse_raw_string(start);
         }
         self.cursor.at += 1;
-        self.cursor.skip_while(|byte| byte.is_ascii() && !matches!(byte, b'"' | b'\\' | b'\n'));
-        let plain = Span::new(start + 1, self.cursor.at);
-        if self.cursor.eat(b"\"") {
+        let Cursor { text, at } = self.cursor;
+        let plain = Span::new(at, scan::find(text, at, text.len(), [b'"', b'\\', b'\n']));
+        if text.get(plain.range().end) == Some(&b'"') && plain.of(text).is_ascii() {
+            self.cursor.at = plain.range().end + 1;
             return Ok(Text::Verbatim(plain));
         }
+        self.parse_escaped_string(start)
+    }
+
+    #[inline(never)]
+    fn parse_escaped_string(&mut self, start: usize) -> Result<Text> {
         let first = self.template.unescaped.len();
-        self.template.unescaped.extend_from_slice(plain.of(self.cursor.text));
         while !self.cursor.eat(b"\"") {
             match self.parse_unit(b'"', start)? {
                 Unit::Byte(byte) => self.template.unescaped.push(byte),
@@ -37,6 +43,7 @@ impl Parser<'_> {
         Ok(Text::Unescaped(Span::new(first, self.template.unescaped.len())))
     }
 
+    #[inline(never)]
     fn parse_raw_string(&mut self, start: usize) -> Result<Text> {
         let length = memchr::memchr(b'`', self.cursor.rest()).ok_or_else(|| unclosed(start))?;
         let span = Span::new(self.cursor.at, self.cursor.at + length);

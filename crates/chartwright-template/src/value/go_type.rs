@@ -9,6 +9,8 @@ pub struct GoType {
     element: Element,
     methods: &'static [Function],
     pointer_methods: &'static [Function],
+    /// The [`initial`] of each method, which rules out nearly every name at once.
+    initials: u64,
 }
 
 /// What a list or map holds.
@@ -27,7 +29,14 @@ pub enum Element {
 impl GoType {
     /// A type that `%T` prints as `name`.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, helm3_name: name, element: Element::Other, methods: &[], pointer_methods: &[] }
+        Self {
+            name,
+            helm3_name: name,
+            element: Element::Other,
+            methods: &[],
+            pointer_methods: &[],
+            initials: 0,
+        }
     }
 
     /// Gives the type another name in Helm 3.
@@ -45,13 +54,13 @@ impl GoType {
     /// Adds the methods that every value of the type has.
     #[must_use]
     pub const fn with_methods(self, methods: &'static [Function]) -> Self {
-        Self { methods, ..self }
+        Self { methods, initials: self.initials | initials(methods), ..self }
     }
 
     /// Adds the methods that only a pointer or an addressable struct has.
     #[must_use]
     pub const fn with_pointer_methods(self, pointer_methods: &'static [Function]) -> Self {
-        Self { pointer_methods, ..self }
+        Self { pointer_methods, initials: self.initials | initials(pointer_methods), ..self }
     }
 
     /// The name, as `%T` prints it.
@@ -74,9 +83,29 @@ impl GoType {
     }
 
     #[inline]
+    pub(crate) fn may_have_method(&self, name: &[u8]) -> bool {
+        self.initials & initial(name) != 0
+    }
+
+    #[inline]
     pub(super) fn method(&self, name: &[u8], has_address: bool) -> Option<&'static Function> {
         let further = if has_address { self.pointer_methods } else { &[] };
         self.methods.iter().chain(further).find(|method| method.name().as_bytes() == name)
+    }
+}
+
+/// One bit for the first letter.
+const fn initial(name: &[u8]) -> u64 {
+    match name {
+        [first, ..] => 1 << (*first % 64),
+        [] => 0,
+    }
+}
+
+const fn initials(methods: &[Function]) -> u64 {
+    match methods {
+        [first, rest @ ..] => initial(first.name().as_bytes()) | initials(rest),
+        [] => 0,
     }
 }
 

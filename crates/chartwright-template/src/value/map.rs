@@ -1,7 +1,7 @@
 //! Maps: shared by reference, changed in place, and copied from a [`TreeMap`] on first touch.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::LazyLock;
 
 use bumpalo::Bump;
@@ -127,10 +127,15 @@ impl<'a> Map<'a> {
     }
 
     /// The value under `key`.
-    #[inline]
     pub fn get(self, key: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        self.entry(key.as_ref())
+    }
+
+    /// [`get`](Self::get) for the executor, which spends much of its time here.
+    #[inline(always)]
+    pub(crate) fn entry(self, key: &[u8]) -> Option<Value<'a>> {
         let table = self.table();
-        table.position(key.as_ref()).map(|position| table.entries[position].1)
+        table.position(key).map(|position| table.entries[position].1)
     }
 
     /// Adds or replaces an entry.
@@ -202,12 +207,15 @@ impl<'a> Map<'a> {
     }
 }
 
+#[inline(always)]
 fn hash(key: &[u8]) -> u64 {
-    HASHER.hash_one(key)
+    let mut hasher = HASHER.build_hasher();
+    hasher.write(key);
+    hasher.finish()
 }
 
 /// Most keys are covered by their two ends, which spares a call of `memcmp`.
-#[inline]
+#[inline(always)]
 fn is_same_key(one: &[u8], other: &[u8]) -> bool {
     fn ends<const N: usize>(key: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {
         (key.first_chunk(), key.last_chunk())
@@ -221,6 +229,7 @@ fn is_same_key(one: &[u8], other: &[u8]) -> bool {
 }
 
 impl<'a> Table<'a> {
+    #[inline(always)]
     fn position(&self, key: &[u8]) -> Option<usize> {
         match &self.index {
             None => self.entries.iter().position(|(other, _)| is_same_key(other, key)),
@@ -258,15 +267,21 @@ impl<'a> Table<'a> {
         Some(self.entries.swap_remove(position).1)
     }
 
+    #[inline]
     fn index_if_large(&mut self) {
         if self.entries.len() > LONGEST_SCAN {
-            let bump = self.entries.bump();
-            let index = bump.alloc(HashTable::with_capacity_in(self.entries.capacity(), bump));
-            for position in 0..self.entries.len() {
-                add_to_index(index, &self.entries, position);
-            }
-            self.index = Some(index);
+            self.build_index();
         }
+    }
+
+    #[inline(never)]
+    fn build_index(&mut self) {
+        let bump = self.entries.bump();
+        let index = bump.alloc(HashTable::with_capacity_in(self.entries.capacity(), bump));
+        for position in 0..self.entries.len() {
+            add_to_index(index, &self.entries, position);
+        }
+        self.index = Some(index);
     }
 }
 

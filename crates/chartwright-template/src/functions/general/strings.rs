@@ -3,7 +3,7 @@
 use memchr::{memchr_iter, memmem};
 
 use crate::format::unicode::{char_spans, chars, push_char};
-use crate::{Context, Error, Function, Int, Result, Str, function};
+use crate::{Context, Error, Function, Int, Result, Str, function, scan};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function!("contains", contains),
@@ -30,7 +30,7 @@ fn hello() -> &'static str {
 }
 
 fn contains(part: Str<'_>, text: Str<'_>) -> bool {
-    memmem::find(text, part).is_some()
+    scan::find_text(text, part).is_some()
 }
 
 fn has_prefix(prefix: Str<'_>, text: Str<'_>) -> bool {
@@ -134,7 +134,7 @@ fn replace<'a>(cx: Context<'a>, old: Str<'a>, new: Str<'a>, text: Str<'a>) -> Re
         let places = char_spans(text).map(|(span, _)| span.start).chain([text.len()]);
         return replace_at(cx, places, 0, new, text);
     }
-    match memmem::find(text, old) {
+    match scan::find_text(text, old) {
         None => Ok(text),
         Some(_) => replace_at(cx, memmem::find_iter(text, old), old.len(), new, text),
     }

@@ -78,7 +78,10 @@ fn mismatch(stage: &str, found: Value<'_>, wanted: &str) -> String {
 
 /// Asks for what parsing `text` may take, before it is parsed.
 pub(super) fn reserve_for(cx: Context<'_>, text: &[u8]) -> Result<()> {
-    let separators = text.iter().filter(|byte| b",:-[{\n=.".contains(byte)).count();
+    let is_separator = |byte: u8| b",:-[{\n=.".iter().fold(false, |is, &it| is | (it == byte));
+    // Counted in bytes, this compiles to vector instructions.
+    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(is_separator(byte))).sum::<u8>();
+    let separators: usize = text.chunks(128).map(|chunk| usize::from(count(chunk))).sum();
     cx.check_room(text.len().saturating_add(separators.saturating_mul(BYTES_PER_VALUE / 2)))?;
     cx.spend(separators + text.len() / 8)
 }

@@ -109,7 +109,12 @@ impl Regex {
 }
 
 fn with_stack_for<T>(parsed: &Parsed, compile: impl FnOnce() -> T) -> T {
-    let needed = (parsed.height + 8) * STACK_PER_LEVEL;
+    // The first look at the stack's bounds costs more than compiling a flat pattern.
+    const ALWAYS_FITS: usize = 8;
+    if parsed.height <= ALWAYS_FITS {
+        return compile();
+    }
+    let needed = (parsed.height + ALWAYS_FITS) * STACK_PER_LEVEL;
     stacker::maybe_grow(needed, needed, compile)
 }
 
