@@ -1,9 +1,10 @@
 //! The numbered texts that a render is made from, and places in them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use chartwright_yaml::Origin;
+use chartwright_yaml::{Origin, utf8_form};
 
 use crate::Chart;
 
@@ -22,6 +23,8 @@ pub struct Source {
     kind: SourceKind,
     path: String,
     text: Arc<[u8]>,
+    /// The file as it was saved, if that is not `text`.
+    utf16: Option<Arc<[u8]>>,
 }
 
 /// What a [`Source`] is.
@@ -38,7 +41,18 @@ pub enum SourceKind {
 
 impl Source {
     pub(crate) fn new(kind: SourceKind, path: String, text: Arc<[u8]>) -> Self {
-        Self { kind, path, text }
+        Self { kind, path, text, utf16: None }
+    }
+
+    /// YAML may be saved as UTF-16, and its reader counts offsets in UTF-8.
+    pub(crate) fn decode_as_yaml(&mut self) {
+        if let Cow::Owned(decoded) = utf8_form(&self.text) {
+            self.utf16 = Some(std::mem::replace(&mut self.text, decoded.into()));
+        }
+    }
+
+    pub(crate) fn as_saved(&self) -> &[u8] {
+        self.utf16.as_ref().unwrap_or(&self.text)
     }
 
     /// What this is.

@@ -48,6 +48,13 @@ impl Assembly {
             let message = format!("subcharts nest more than {MAX_NESTING} deep");
             return Err(Error::new(ErrorKind::Limit, message));
         }
+        for &number in &files {
+            let source = &mut self.store.sources[number as usize];
+            let name = &source.path()[prefix.len()..];
+            if matches!(name, "Chart.yaml" | "requirements.yaml" | "values.yaml") {
+                source.decode_as_yaml();
+            }
+        }
         let mut unit = Unit { prefix, files, ..Unit::default() };
         unit.metadata = self.read_metadata(&unit)?;
         for (entry, files) in self.sort_files(&mut unit)? {

@@ -159,7 +159,7 @@ impl<'c> ChartFile<'c> {
 
     /// The content, without a BOM.
     pub fn bytes(&self) -> &'c [u8] {
-        self.source.text()
+        self.source.as_saved()
     }
 
     /// The number by which an [`Origin`] refers to this file.

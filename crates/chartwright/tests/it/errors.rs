@@ -89,6 +89,20 @@ fn a_fault_in_utf_16_is_on_its_own_line() {
 }
 
 #[test]
+fn a_default_in_utf_16_is_blamed_on_its_own_line() {
+    let text = "\u{FEFF}alpha: 1\r\nbeta: 2\r\ngamma: text\r\n";
+    let saved = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let chart = Chart::from_files([
+        ("Chart.yaml", &b"name: a\nversion: 1.0.0"[..]),
+        ("values.yaml", &saved),
+        ("values.schema.json", br#"{"properties": {"gamma": {"type": "number"}}}"#),
+    ])
+    .unwrap();
+    assert_eq!(place(&chart.release("r").render().unwrap_err()), ("a/values.yaml", 3));
+    assert_eq!(chart.files().find(|file| file.name() == "values.yaml").unwrap().bytes(), saved);
+}
+
+#[test]
 fn only_the_null_that_deletes_a_required_value_is_blamed() {
     let schema = r#"{"required": ["name"], "properties": {"db": {"required": ["host"]}}}"#;
     let chart = chart(&[
