@@ -1,5 +1,6 @@
 //! Prints a release, or writes it to a folder, as `helm template` does.
 
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -9,7 +10,7 @@ use crate::glob::Glob;
 use crate::{Error, ErrorKind, Manifest, Release, Result, atomic_file};
 
 /// A choice of a release's documents. By default it is all manifests and hooks, and no CRDs.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Output<'r> {
     release: &'r Release,
@@ -19,6 +20,13 @@ pub struct Output<'r> {
     show_only: Vec<String>,
     under_release_name: bool,
     body: Option<Vec<u8>>,
+}
+
+/// Leaves out what a post-renderer wrote, since it may hold secrets.
+impl fmt::Debug for Output<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output").field("release", self.release).finish_non_exhaustive()
+    }
 }
 
 /// A file's name, and a document of it.
