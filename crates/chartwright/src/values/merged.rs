@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use chartwright_yaml::{Dialect, sort_by_key};
+use chartwright_yaml::{Dialect, guarded_at, sort_by_key};
 
 use crate::line_names::LineNames;
 use crate::{Sources, Tree, TreeData};
@@ -38,7 +38,7 @@ impl MergedValues {
     /// YAML with one value a line, and a comment on each: `replicas: 1  # dev.yaml:4`.
     pub fn to_yaml_with_origins(&self) -> String {
         let mut listing = Listing { names: LineNames::new(&self.sources), text: String::new() };
-        listing.write("", &self.values);
+        listing.write("", &self.values, 0);
         listing.text
     }
 }
@@ -57,13 +57,14 @@ struct Listing<'s> {
 
 impl Listing<'_> {
     /// `lead` is what the value's first line starts with: indentation, and the dashes of lists.
-    fn write(&mut self, lead: &str, tree: &Tree) {
+    fn write(&mut self, lead: &str, tree: &Tree, depth: usize) {
         let indent = " ".repeat(lead.len());
         let lead_of = |position| if position == 0 { lead } else { &indent };
         match &tree.data {
             TreeData::List(items) if !items.is_empty() => {
                 for (position, item) in items.iter().enumerate() {
-                    self.write(&format!("{}- ", lead_of(position)), item);
+                    let lead = format!("{}- ", lead_of(position));
+                    guarded_at(depth, || self.write(&lead, item, depth + 1));
                 }
             }
             TreeData::Map(map) if !map.is_empty() => {
@@ -72,21 +73,21 @@ impl Listing<'_> {
                 for (position, (key, value)) in entries.into_iter().enumerate() {
                     let head =
                         format!("{}{}:", lead_of(position), on_one_line(&key.as_str().into()));
-                    self.write_entry(&head, &indent, value);
+                    self.write_entry(&head, &indent, value, depth);
                 }
             }
             _ => self.write_leaf(lead, tree),
         }
     }
 
-    fn write_entry(&mut self, head: &str, indent: &str, value: &Tree) {
+    fn write_entry(&mut self, head: &str, indent: &str, value: &Tree, depth: usize) {
         let inner = match &value.data {
             TreeData::List(items) if !items.is_empty() => indent.to_owned(),
             TreeData::Map(map) if !map.is_empty() => format!("{indent}  "),
             _ => return self.write_leaf(&format!("{head} "), value),
         };
         let _ = writeln!(self.text, "{head}");
-        stacker::maybe_grow(64 << 10, 1 << 20, || self.write(&inner, value));
+        guarded_at(depth, || self.write(&inner, value, depth + 1));
     }
 
     fn write_leaf(&mut self, lead: &str, tree: &Tree) {

@@ -180,7 +180,7 @@ impl Library {
             }
             for (inner, subschema) in shape.subschemas(value) {
                 place.path.extend([position].into_iter().chain(inner));
-                stacker::maybe_grow(256 << 10, 2 << 20, || self.index(subschema, draft, place))?;
+                chartwright_yaml::guarded_at(depth, || self.index(subschema, draft, place))?;
                 place.path.truncate(depth);
             }
         }
