@@ -1,6 +1,7 @@
 //! Links a release build for glibc so that it starts quickly, since starting is most of the time
 //! that a small chart takes: statically, as Helm is, and with the code of a render in one place.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -20,7 +21,8 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(variable("OUT_DIR"));
     // Written this way the file is cached in large pages, and starts as quickly as a copy of it.
     let mapped_output = vec!["-Wl,--mmap-output-file".into()];
-    for flags in [static_glibc(&folder)?, hot_code_together(&folder)?, mapped_output] {
+    let layout = [hot_code_together(&folder)?, hottest_code_first(&folder)?];
+    for flags in [static_glibc(&folder)?, mapped_output].into_iter().chain(layout) {
         // Some distributions ship no static glibc, and linkers differ.
         if makes_a_working_program(&folder, &flags)? {
             flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
@@ -43,17 +45,28 @@ fn static_glibc(folder: &Path) -> io::Result<Vec<String>> {
     Ok(vec![format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()])
 }
 
-/// Code that is scattered over the program costs a page fault for each piece.
+/// Code that is scattered over the program costs a page fault for each piece. Names are matched
+/// without their hashes, which differ with the versions of Rust and of the crates.
 fn hot_code_together(folder: &Path) -> io::Result<Vec<String>> {
-    let patterns = HOT_FUNCTIONS.lines().filter(|line| !line.starts_with('#'));
-    let sections: String =
-        patterns.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    let names =
+        HOT_FUNCTIONS.lines().filter(|name| name.starts_with("_ZN") || name.starts_with("_R"));
+    let stems = names.map(|name| name.rfind("17h").map_or(name, |at| &name[..at + 3]));
+    let patterns = stems.map(|stem| format!(".text.{stem}* .text.unlikely.{stem}*\n"));
+    let sections = String::from_iter(BTreeSet::from_iter(patterns));
     let script = folder.join("hot.ld");
     fs::write(
         &script,
-        format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;"),
+        format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;"),
     )?;
     Ok(vec![format!("-T{}", script.display())])
+}
+
+/// Where the names match in full, LLD can also set them before their namesakes, and order glibc's.
+fn hottest_code_first(folder: &Path) -> io::Result<Vec<String>> {
+    let order = folder.join("hot.txt");
+    fs::write(&order, HOT_FUNCTIONS)?;
+    let flag = format!("--symbol-ordering-file={}", order.display());
+    Ok(vec!["-Xlinker".into(), flag, "-Wl,--no-warn-symbol-ordering".into()])
 }
 
 fn makes_a_working_program(folder: &Path, flags: &[String]) -> io::Result<bool> {

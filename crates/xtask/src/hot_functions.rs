@@ -17,7 +17,7 @@ const RAREST: usize = 5;
 pub struct Args {
     /// A folder with charts anywhere below it
     folder: PathBuf,
-    /// A release build that has its symbols, as CARGO_PROFILE_RELEASE_STRIP=none gives
+    /// A build with symbols, from `cargo rustc --release -p chartwright-cli -- -Cstrip=none`
     #[arg(long, default_value = "target/release/render")]
     render: PathBuf,
     /// How many of the charts to run
@@ -56,15 +56,11 @@ fn functions_run(render: &Path, chart: &Path) -> Result<BTreeSet<String>> {
         .output()
         .context("cannot run valgrind")?;
     let profile = fs::read_to_string(profile)?;
-    Ok(profile.lines().filter_map(|line| pattern(line.strip_prefix("fn=")?)).collect())
+    Ok(profile.lines().filter_map(|line| symbol(line.strip_prefix("fn=")?)).collect())
 }
 
-/// A Rust symbol with `*` for its hashes, which change from build to build.
-fn pattern(symbol: &str) -> Option<String> {
-    let symbol = symbol.split('\'').next()?;
-    if symbol.starts_with("_ZN") {
-        return Some(format!("{}17h*", symbol.rsplit_once("17h")?.0));
-    }
-    // The standard library's are in another scheme, and stay until Rust is upgraded.
-    symbol.starts_with("_R").then(|| format!("{symbol}*"))
+/// Callgrind adds `'2` to a name in a recursion, and has other words for code without a name.
+fn symbol(name: &str) -> Option<String> {
+    let name = name.split('\'').next()?;
+    (!name.starts_with(['(', '0'])).then(|| name.to_owned())
 }
