@@ -15,7 +15,7 @@ metadata: {name: web, labels: {app.kubernetes.io/name: web}}
 spec: {containers: [{name: a, ports: [{port: 80}, {port: 1.5}]}, {name: b, args: [x, true, null]}]}";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(path) = path::Path::parse(text) {
+    if let Ok(path) = path::JsonPath::parse(text) {
         let document = Document::parse(OBJECT).unwrap();
         _ = path.find(document.root());
         path.nearest(document.root());
