@@ -1,13 +1,15 @@
 //! Reads the command line, with the spellings of Helm's that clap does not know.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{Command, template};
-use crate::flags::{GlobalFlags, OwnFlags};
+use crate::flags::{GlobalFlags, OwnFlags, usual_flags_only};
+use crate::network::TIMEOUT_VARIABLE;
 
 /// Renders, checks and tests Helm charts.
 #[derive(Debug, Parser)]
@@ -30,7 +32,7 @@ pub struct Cli {
 }
 
 // `render template` without the other commands, to each of which clap would copy the global flags.
-#[derive(Parser)]
+#[derive(clap::Args)]
 #[command(args_override_self = true)]
 struct TemplateAlone {
     #[command(flatten)]
@@ -41,10 +43,8 @@ struct TemplateAlone {
 
 /// Reads the arguments, as those of `template` when they name no command.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
-    if arguments.get(1).is_some_and(|word| word == "template")
-        && let Ok(TemplateAlone { args, global }) = TemplateAlone::try_parse_from(&arguments[1..])
-    {
-        return Ok(Cli { command: Command::Template(OwnFlags(args)), global });
+    if let Some(cli) = parse_usual_render(&arguments) {
+        return Ok(cli);
     }
     loop {
         match Cli::try_parse_from(&arguments) {
@@ -58,6 +58,18 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
             parsed => return parsed,
         }
     }
+}
+
+/// The quick way through the most common line. Whatever it refuses is read again in full.
+fn parse_usual_render(arguments: &[OsString]) -> Option<Cli> {
+    // That variable belongs to a flag that is left out.
+    if arguments.get(1)? != "template" || env::var_os(TIMEOUT_VARIABLE).is_some() {
+        return None;
+    }
+    let command = usual_flags_only::<TemplateAlone>("words");
+    let mut matches = command.try_get_matches_from(&arguments[1..]).ok()?;
+    let TemplateAlone { args, global } = TemplateAlone::from_arg_matches_mut(&mut matches).ok()?;
+    Some(Cli { command: Command::Template(OwnFlags(args)), global })
 }
 
 /// Helm's switches can be written `--include-crds=true` or `=false`, which clap refuses.
@@ -114,4 +126,48 @@ fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {
     };
     !pairs.any(is_command)
         && cli.try_get_matches_from(arguments).is_ok_and(|found| found.subcommand().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use clap::Args;
+
+    use super::*;
+
+    fn words(line: &str) -> Vec<OsString> {
+        line.split(' ').map(OsString::from).collect()
+    }
+
+    #[test]
+    fn the_quick_way_reads_what_the_full_one_does() {
+        for line in [
+            "render template chart",
+            "render template r chart -n dev -f a,b --set a=1 --set b=2 --kube-version 1.30.0",
+            "render template --include-crds r chart -a v1 -s x --debug --helm-version 3 -n a -n b",
+        ] {
+            let quick = parse_usual_render(&words(line)).unwrap();
+            assert_eq!(format!("{quick:?}"), format!("{:?}", Cli::parse_from(words(line))));
+        }
+    }
+
+    #[test]
+    fn the_quick_way_leaves_seldom_flags_to_the_full_one() {
+        for flag in ["--max-depth=3", "--repo=x", "--seed=1", "--wait", "--content-cache=x"] {
+            let line = words(&format!("render template chart {flag}"));
+            assert!(parse_usual_render(&line).is_none(), "{flag}");
+            assert!(parse(line).is_ok(), "{flag}");
+        }
+    }
+
+    #[test]
+    fn the_quick_way_knows_of_every_variable_that_it_leaves_out() {
+        let variables = |command: clap::Command| -> BTreeSet<OsString> {
+            command.get_arguments().filter_map(|flag| Some(flag.get_env()?.into())).collect()
+        };
+        let all = variables(TemplateAlone::augment_args(clap::Command::new("render")));
+        let usual = variables(usual_flags_only::<TemplateAlone>("words"));
+        assert_eq!(Vec::from_iter(all.difference(&usual)), [TIMEOUT_VARIABLE]);
+    }
 }

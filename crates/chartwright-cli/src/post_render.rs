@@ -10,10 +10,10 @@ use chartwright::{Output, pipe_through};
 use crate::flags::LimitFlags;
 
 // The flags that name a post-renderer.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct PostRenderFlags {
     /// Pipe the manifests through this executable, which is run without a shell
-    #[arg(long, value_name = "PROGRAM", conflicts_with = "output_dir")]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["output_dir", "blame"])]
     post_renderer: Option<PathBuf>,
 
     /// One argument for that executable (repeatable)

@@ -45,7 +45,7 @@ enum Action {
         /// The repositories [default: all]
         names: Vec<String>,
         /// How long one download may take [default: 2m]
-        #[arg(long, env = "RENDER_HTTP_TIMEOUT", value_name = "DURATION")]
+        #[arg(long, env = network::TIMEOUT_VARIABLE, value_name = "DURATION")]
         timeout: Option<Timeout>,
         /// Any failure fails the command, with or without this
         #[arg(long, hide = true)]

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
 
-use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
+use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags, Seldom};
 use crate::post_render::PostRenderFlags;
 
 #[derive(Debug, clap::Args)]
@@ -51,15 +51,15 @@ pub struct Args {
     show_notes: bool,
 
     /// Print each line beside the place where it was written
-    #[arg(long, conflicts_with_all = ["output_dir", "include_crds", "post_renderer"])]
+    #[arg(long, conflicts_with_all = ["output_dir", "include_crds"])]
     blame: bool,
 
     #[command(flatten)]
-    post_render: PostRenderFlags,
+    post_render: Seldom<PostRenderFlags>,
     #[command(flatten)]
     release: ReleaseFlags,
     #[command(flatten)]
-    install_only: InstallOnlyFlags,
+    install_only: Seldom<InstallOnlyFlags>,
 }
 
 // Apart from the other commands, whose code a render then need not page in.

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use chartwright::HelmVersion;
 
+use super::Seldom;
+
 /// Flags that every command takes.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -21,7 +23,20 @@ pub struct GlobalFlags {
     #[arg(long, global = true)]
     pub debug: bool,
 
-    // `Settings::from_env` reads the variables of these four.
+    #[command(flatten)]
+    pub folders: Seldom<FolderFlags>,
+
+    /// When messages have colour
+    #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto")]
+    color: Color,
+
+    #[command(flatten)]
+    _kube: Seldom<KubeFlags>,
+}
+
+// Where Helm keeps its files. `Settings::from_env` reads the variables.
+#[derive(Debug, Default, clap::Args)]
+pub struct FolderFlags {
     /// The file of named chart repositories [default: HELM_REPOSITORY_CONFIG, or Helm's]
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     pub repository_config: Option<PathBuf>,
@@ -37,12 +52,11 @@ pub struct GlobalFlags {
     /// The file of registry credentials [default: HELM_REGISTRY_CONFIG, or Helm's]
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     pub registry_config: Option<PathBuf>,
+}
 
-    /// When messages have colour
-    #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto")]
-    color: Color,
-
-    // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
+// Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
+#[derive(Debug, Default, clap::Args)]
+struct KubeFlags {
     #[arg(long, global = true, hide = true, aliases = ["kubeconfig", "kube-apiserver", "kube-as-group",
           "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps"])]
     kube_context: Vec<String>,

@@ -49,6 +49,24 @@ pub struct LimitFlags {
     deadline: OnceLock<Cancellation>,
 }
 
+impl Default for LimitFlags {
+    fn default() -> Self {
+        let limits = Limits::default();
+        Self {
+            max_depth: limits.depth,
+            max_data_depth: limits.data_depth,
+            max_steps: limits.steps,
+            max_memory: Size(limits.memory),
+            max_output: Size(limits.output),
+            max_file_size: Size(limits.file_size),
+            max_archive_size: Size(limits.archive_size),
+            max_time: None,
+            confine_links: false,
+            deadline: OnceLock::new(),
+        }
+    }
+}
+
 impl LimitFlags {
     pub fn limits(&self) -> Limits {
         let mut limits = Limits::default();

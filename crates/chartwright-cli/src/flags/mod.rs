@@ -7,7 +7,9 @@ mod install_only;
 mod limits;
 mod own;
 mod release;
+mod seldom;
 mod values;
+mod world;
 
 pub use checker::{CheckerFlags, read_manifests};
 pub use global::GlobalFlags;
@@ -15,4 +17,5 @@ pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;
 pub use own::OwnFlags;
 pub use release::{ChartArguments, ReleaseFlags, kube_version};
+pub use seldom::{Seldom, usual_flags_only};
 pub use values::ValuesFlags;

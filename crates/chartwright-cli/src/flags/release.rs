@@ -1,10 +1,11 @@
 //! The arguments that name a chart and describe a release of it.
 
 use anyhow::{bail, ensure};
-use chartwright::{KnownObjects, KubeVersion, ReleaseBuilder, name_from_template};
+use chartwright::{KubeVersion, ReleaseBuilder, name_from_template};
 
 use super::comma_list::CommaList;
-use super::{GlobalFlags, LimitFlags, ValuesFlags};
+use super::world::WorldFlags;
+use super::{GlobalFlags, LimitFlags, Seldom, ValuesFlags};
 use crate::chart_source::SourceFlags;
 
 /// What Helm calls a release that is only rendered, with `--generate-name` too.
@@ -47,24 +48,14 @@ pub struct ReleaseFlags {
     #[arg(short, long)]
     generate_name: bool,
 
-    /// Objects for `lookup` to find, as `kubectl get -o yaml` prints them
-    #[arg(long, value_name = "FILE")]
-    lookup: Vec<String>,
-
-    /// Make random text, keys and certificates reproducible, and so guessable
-    #[arg(long, value_name = "NUMBER")]
-    seed: Option<u64>,
-
-    /// The time that `now` gives, such as 2025-03-09T04:05:06Z
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    now: Option<jiff::Timestamp>,
-
+    #[command(flatten)]
+    world: Seldom<WorldFlags>,
     #[command(flatten)]
     values: ValuesFlags,
     #[command(flatten)]
-    pub source: SourceFlags,
+    pub source: Seldom<SourceFlags>,
     #[command(flatten)]
-    pub limits: LimitFlags,
+    pub limits: Seldom<LimitFlags>,
 }
 
 impl ReleaseFlags {
@@ -88,7 +79,7 @@ impl ReleaseFlags {
         if let Some(version) = self.kube_version()? {
             release = release.kube_version(version);
         }
-        let release = self.with_world(release, global)?;
+        let release = self.world.apply(release, |it| remote.read(it, global))?;
         Ok(remote.adjustment(&self.limits, global).apply(release))
     }
 
@@ -98,28 +89,6 @@ impl ReleaseFlags {
 
     pub fn api_versions(&self) -> impl Iterator<Item = &str> {
         CommaList::items(&self.api_versions)
-    }
-
-    /// Gives the release its randomness, its clock and its objects for `lookup`.
-    fn with_world(
-        &self,
-        mut release: ReleaseBuilder,
-        global: &GlobalFlags,
-    ) -> anyhow::Result<ReleaseBuilder> {
-        if let Some(seed) = self.seed {
-            release = release.seed(seed);
-        }
-        if let Some(now) = self.now {
-            release = release.now(now.try_into()?);
-        }
-        if self.lookup.is_empty() {
-            return Ok(release);
-        }
-        let mut objects = KnownObjects::new();
-        for file in &self.lookup {
-            objects = objects.yaml(file, self.source.remote.read(file, global)?)?;
-        }
-        Ok(release.lookup(move |query| Ok(objects.find(query))))
     }
 
     fn name_and_chart<'w>(
@@ -144,8 +113,4 @@ impl ReleaseFlags {
 /// The value of `--kube-version`, which Helm's clients leave empty for the default.
 pub fn kube_version(flag: Option<&str>) -> chartwright::Result<Option<KubeVersion>> {
     flag.filter(|it| !it.is_empty()).map(str::parse).transpose()
-}
-
-fn parse_time(text: &str) -> Result<jiff::Timestamp, &'static str> {
-    text.parse().map_err(|_| "give a date, a time and an offset, such as 2025-03-09T04:05:06Z")
 }

@@ -11,11 +11,12 @@ use super::client;
 use crate::flags::GlobalFlags;
 
 pub const HEADING: &str = "Repositories and registries";
+pub const TIMEOUT_VARIABLE: &str = "RENDER_HTTP_TIMEOUT";
 /// The constraint that pre-releases meet too.
 const ANY_VERSION: &str = ">0.0.0-0";
 
 // Which version of a remote chart, from where.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct QueryFlags {
     /// The URL of the repository that has the chart
@@ -30,7 +31,7 @@ pub struct QueryFlags {
 }
 
 // How to get into a server.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct AccessFlags {
     /// The user name for the repository or registry
@@ -56,7 +57,7 @@ pub struct AccessFlags {
 }
 
 // TLS and time-outs.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct ConnectionFlags {
     /// Trust these certificates besides the system's
@@ -72,7 +73,7 @@ pub struct ConnectionFlags {
     #[arg(long, alias = "insecure")]
     insecure_skip_tls_verify: bool,
     /// How long one download may take [default: 2m]
-    #[arg(long, env = "RENDER_HTTP_TIMEOUT", value_name = "DURATION")]
+    #[arg(long, env = TIMEOUT_VARIABLE, value_name = "DURATION")]
     pub http_timeout: Option<Timeout>,
 }
 

@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 
 use chartwright_repo::{Client, Settings};
 
-pub use self::flags::{AccessFlags, ConnectionFlags, HEADING, QueryFlags, Timeout};
+pub use self::flags::{
+    AccessFlags, ConnectionFlags, HEADING, QueryFlags, TIMEOUT_VARIABLE, Timeout,
+};
 use self::progress::Progress;
 use crate::flags::GlobalFlags;
 
@@ -16,10 +18,10 @@ use crate::flags::GlobalFlags;
 pub fn client(global: &GlobalFlags, timeout: Option<Timeout>) -> Client {
     let mut settings = Settings::from_env();
     for (setting, flag) in [
-        (&mut settings.repository_config, &global.repository_config),
-        (&mut settings.repository_cache, &global.repository_cache),
-        (&mut settings.content_cache, &global.content_cache),
-        (&mut settings.registry_config, &global.registry_config),
+        (&mut settings.repository_config, &global.folders.repository_config),
+        (&mut settings.repository_cache, &global.folders.repository_cache),
+        (&mut settings.content_cache, &global.folders.content_cache),
+        (&mut settings.registry_config, &global.folders.registry_config),
     ] {
         if let Some(path) = flag {
             setting.clone_from(path);
