@@ -11,7 +11,25 @@ use anyhow::{Context, Result, ensure};
 use crate::charts::find_charts;
 
 /// A function is listed if it runs for at least one chart in this many.
-const RAREST: usize = 5;
+const RAREST: usize = 8;
+/// What glibc runs for every chart, but not under Valgrind, which has no AVX-512 and no vDSO.
+const UNSEEN: &[&str] = &[
+    "__memchr_evex",
+    "__memcmp_evex_movbe",
+    "__memmove_avx512_unaligned_erms",
+    "__memmove_evex_unaligned_erms",
+    "__memset_avx512_unaligned_erms",
+    "__memset_evex_unaligned_erms",
+    "__rawmemchr_evex",
+    "__strchr_evex",
+    "__strcmp_evex",
+    "__strlen_evex",
+    "__strncmp_evex",
+    "__strrchr_evex",
+    "_dl_lookup_symbol_x",
+    "_dl_new_object",
+    "_dl_setup_hash",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +39,7 @@ pub struct Args {
     #[arg(long, default_value = "target/release/render")]
     render: PathBuf,
     /// How many of the charts to run
-    #[arg(long, default_value_t = 30)]
+    #[arg(long, default_value_t = 60)]
     sample: usize,
 }
 
@@ -34,10 +52,15 @@ pub fn run(args: &Args, repository: &Path) -> Result<()> {
             *counts.entry(name).or_default() += 1;
         }
     }
+    ensure!(
+        !counts.is_empty(),
+        "no function was seen: does {} have symbols?",
+        args.render.display()
+    );
+    counts.extend(UNSEEN.iter().map(|&name| (name.to_owned(), sample.len())));
     // In a few tiers, so that a small change in the counts is a small change in the file.
     let tiers = counts.into_iter().map(|(name, count)| (count * RAREST / sample.len(), name));
     let mut hot = Vec::from_iter(tiers.filter(|(tier, _)| *tier > 0));
-    ensure!(!hot.is_empty(), "no function was seen: does {} have symbols?", args.render.display());
     hot.sort_by_key(|(tier, _)| RAREST - tier);
     let lines: String = hot.into_iter().map(|(_, name)| name + "\n").collect();
     let text =

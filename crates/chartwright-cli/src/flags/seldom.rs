@@ -39,9 +39,13 @@ impl<T: Args + Default> Args for Seldom<T> {
 
 impl<T: FromArgMatches + Default> FromArgMatches for Seldom<T> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Self::from_arg_matches_mut(&mut matches.clone())
+    }
+
+    fn from_arg_matches_mut(matches: &mut ArgMatches) -> Result<Self, clap::Error> {
         match matches.try_contains_id(MARK) {
             Ok(true) => Ok(Self::default()),
-            _ => T::from_arg_matches(matches).map(Self),
+            _ => T::from_arg_matches_mut(matches).map(Self),
         }
     }
 
