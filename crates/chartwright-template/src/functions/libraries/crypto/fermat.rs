@@ -8,27 +8,35 @@ use std::array;
 
 use crypto_bigint::{BoxedUint, Odd, Resize};
 
-const LIMB_BITS: u32 = 60;
-const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
-
-/// Whether `2^n` is 2 modulo `n`, as it is for every prime. `n` has at most 2048 bits.
+/// Whether `2^(n - 1)` is 1 modulo `n`, as it is for every odd prime. `n` has at most 2048 bits.
 pub(super) fn passes(n: &Odd<BoxedUint>) -> bool {
+    // The widest limbs whose columns still fit in 128 bits.
     match n.bits_precision() {
-        ..=1024 => Modulus::<18>::new(n).passes(n),
-        _ => Modulus::<35>::new(n).passes(n),
+        ..=1024 => Modulus::<17, 61>::new(n).passes(n),
+        _ => Modulus::<35, 60>::new(n).passes(n),
     }
 }
 
-/// Montgomery arithmetic with `R = 2^(60 * LIMBS)`, which must exceed `8 * n`.
-struct Modulus<const LIMBS: usize> {
+/// Montgomery arithmetic with `R = 2^(BITS * LIMBS)`, which must exceed `8 * n`.
+struct Modulus<const LIMBS: usize, const BITS: u32> {
     n: [u64; LIMBS],
     /// `-1 / n`, modulo the size of a limb.
     inverse: u64,
 }
 
-impl<const LIMBS: usize> Modulus<LIMBS> {
+macro_rules! thrice {
+    ($step:expr) => {{
+        $step;
+        $step;
+        $step;
+    }};
+}
+
+impl<const LIMBS: usize, const BITS: u32> Modulus<LIMBS, BITS> {
+    const MASK: u64 = (1 << BITS) - 1;
+
     fn new(n: &BoxedUint) -> Self {
-        let n = limbs(n);
+        let n = Self::limbs(n);
         // Each step of Newton's method doubles the number of bits that are right.
         let step = |x: u64, _| x.wrapping_mul(n[0].wrapping_mul(x).wrapping_add(2));
         let inverse = (0..6).fold(1, step);
@@ -36,57 +44,97 @@ impl<const LIMBS: usize> Modulus<LIMBS> {
     }
 
     fn passes(&self, n: &Odd<BoxedUint>) -> bool {
-        let r_bits = LIMBS as u32 * LIMB_BITS;
-        let r = BoxedUint::one().resize(r_bits + 1).shl(r_bits);
-        let mut power = limbs(&r.rem(n.as_nz_ref()));
-        for index in (0..n.bits_precision()).rev() {
-            power = self.reduce(Self::square(&power, n.bit_vartime(index).into()));
+        let r_bits = LIMBS as u32 * BITS;
+        let r = BoxedUint::one().resize(r_bits + 1).shl(r_bits).rem(n.as_nz_ref());
+        let mut power = Self::limbs(&r);
+        for index in (1..n.bits_precision()).rev() {
+            power = self.square(&power, n.bit_vartime(index).into());
         }
-        let mut wide = [[0; LIMBS]; 2];
-        wide[0] = power.map(u128::from);
-        self.reduce(wide) == array::from_fn(|index| if index == 0 { 2 } else { 0 })
+        // A Montgomery 1 is `R`, give or take one `n`.
+        let power = self.square(&power, 0);
+        [r.concatenating_add(n.as_ref()), r].iter().any(|one| power == Self::limbs(one))
     }
 
-    /// The columns of `x * x << shift`.
-    #[inline(always)]
-    fn square(x: &[u64; LIMBS], shift: u32) -> [[u128; LIMBS]; 2] {
-        let mut wide = [[0; LIMBS]; 2];
-        let columns = wide.as_flattened_mut();
-        for i in 0..LIMBS {
-            let factor = x[i] << shift;
-            columns[2 * i] += u128::from(factor) * u128::from(x[i]);
-            for j in i + 1..LIMBS {
-                columns[i + j] += u128::from(2 * factor) * u128::from(x[j]);
-            }
-        }
-        wide
+    /// `(x * x << shift) / R`, below `2 * n`.
+    #[inline(never)]
+    fn square(&self, x: &[u64; LIMBS], shift: u32) -> [u64; LIMBS] {
+        let doubled = x.map(|limb| limb << (shift + 1));
+        let mut square = Square { x, doubled, multiple: [0; LIMBS], column: 0, carry: 0 };
+        let mut result = [0; LIMBS];
+        // Written out, each column's loops have known lengths, which halves the time.
+        const { assert!(2 * LIMBS <= 81) };
+        thrice!(thrice!(thrice!(thrice!(self.add_column(&mut square, &mut result)))));
+        result
     }
 
-    /// Divides by `R`. The result is below `2 * n`.
     #[inline(always)]
-    fn reduce(&self, mut wide: [[u128; LIMBS]; 2]) -> [u64; LIMBS] {
-        let columns = wide.as_flattened_mut();
-        for i in 0..LIMBS {
-            let factor = (columns[i] as u64).wrapping_mul(self.inverse) & LIMB_MASK;
-            for j in 0..LIMBS {
-                columns[i + j] += u128::from(factor) * u128::from(self.n[j]);
-            }
-            columns[i + 1] += columns[i] >> LIMB_BITS;
+    fn add_column(&self, square: &mut Square<'_, LIMBS>, result: &mut [u64; LIMBS]) {
+        let Square { x, doubled, multiple, column, carry } = square;
+        let k = *column;
+        if k == 2 * LIMBS {
+            return;
         }
-        let mut carry = 0;
-        wide[1].map(|column| {
-            let sum = column + carry;
-            carry = sum >> LIMB_BITS;
-            sum as u64 & LIMB_MASK
+        let first = (k + 1).saturating_sub(LIMBS);
+        let mut sum = if k % 2 == 0 { product(doubled[k / 2] / 2, x[k / 2]) } else { 0 };
+        for i in first..k.div_ceil(2) {
+            sum += product(doubled[i], x[k - i]);
+        }
+        for i in first..k.min(LIMBS) {
+            sum += product(multiple[i], self.n[k - i]);
+        }
+        sum += *carry;
+        if k < LIMBS {
+            multiple[k] = (sum as u64).wrapping_mul(self.inverse) & Self::MASK;
+            sum += product(multiple[k], self.n[0]);
+        } else {
+            result[k - LIMBS] = sum as u64 & Self::MASK;
+        }
+        (*column, *carry) = (k + 1, sum >> BITS);
+    }
+
+    fn limbs(number: &BoxedUint) -> [u64; LIMBS] {
+        let bytes = number.to_le_bytes();
+        array::from_fn(|index| {
+            let bit = index * BITS as usize;
+            let window = array::from_fn(|at| bytes.get(bit / 8 + at).copied().unwrap_or(0));
+            (u128::from_le_bytes(window) >> (bit % 8)) as u64 & Self::MASK
         })
     }
 }
 
-fn limbs<const LIMBS: usize>(number: &BoxedUint) -> [u64; LIMBS] {
-    let bytes = number.to_le_bytes();
-    array::from_fn(|index| {
-        let bit = index * LIMB_BITS as usize;
-        let window = array::from_fn(|at| bytes.get(bit / 8 + at).copied().unwrap_or(0));
-        u64::from_le_bytes(window) >> (bit % 8) & LIMB_MASK
-    })
+/// `x * x + multiple * n`, summed up to `column`.
+struct Square<'x, const LIMBS: usize> {
+    x: &'x [u64; LIMBS],
+    /// Two different limbs meet twice in a column.
+    doubled: [u64; LIMBS],
+    /// Chosen limb by limb so that the lower half of the sum is zero.
+    multiple: [u64; LIMBS],
+    column: usize,
+    carry: u128,
+}
+
+#[inline(always)]
+fn product(a: u64, b: u64) -> u128 {
+    u128::from(a) * u128::from(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Limbs of all ones make the largest columns.
+    #[test]
+    fn the_largest_prime_of_each_size_passes_and_its_neighbours_do_not() {
+        for (bits, below) in [(64, 59_u32), (1024, 105), (2048, 1557)] {
+            let passes_at = |distance: u32| {
+                let number = BoxedUint::max(bits).wrapping_sub(BoxedUint::from(distance - 1));
+                passes(&Odd::new(number).unwrap())
+            };
+            assert_eq!(
+                [below - 2, below, below + 2].map(passes_at),
+                [false, true, false],
+                "{bits}"
+            );
+        }
+    }
 }
