@@ -5,6 +5,7 @@
 //! to spare need no carries within a column and no final subtraction. No branch depends on a number.
 
 use std::array;
+use std::ops::Range;
 
 use crypto_bigint::{BoxedUint, Odd, Resize};
 
@@ -76,12 +77,8 @@ impl<const LIMBS: usize, const BITS: u32> Modulus<LIMBS, BITS> {
         }
         let first = (k + 1).saturating_sub(LIMBS);
         let mut sum = if k % 2 == 0 { product(doubled[k / 2] / 2, x[k / 2]) } else { 0 };
-        for i in first..k.div_ceil(2) {
-            sum += product(doubled[i], x[k - i]);
-        }
-        for i in first..k.min(LIMBS) {
-            sum += product(multiple[i], self.n[k - i]);
-        }
+        sum += products(doubled, *x, k, first..k.div_ceil(2));
+        sum += products(multiple, &self.n, k, first..k.min(LIMBS));
         sum += *carry;
         if k < LIMBS {
             multiple[k] = (sum as u64).wrapping_mul(self.inverse) & Self::MASK;
@@ -116,6 +113,16 @@ struct Square<'x, const LIMBS: usize> {
 #[inline(always)]
 fn product(a: u64, b: u64) -> u128 {
     u128::from(a) * u128::from(b)
+}
+
+/// What these `limbs` of `a` add to a `column` of `a * b`.
+#[inline(always)]
+fn products(a: &[u64], b: &[u64], column: usize, limbs: Range<usize>) -> u128 {
+    let mut sum = 0;
+    for i in limbs {
+        sum += product(a[i], b[column - i]);
+    }
+    sum
 }
 
 #[cfg(test)]
