@@ -10,31 +10,31 @@ use chartwright::{Cancellation, Limits};
 #[command(next_help_heading = "Limits (a SIZE is bytes, or ends in K, M or G)")]
 pub struct LimitFlags {
     /// How deep blocks and calls of include, template and tpl may nest
-    #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().depth, hide_short_help = true)]
+    #[arg(long, value_name = "LEVELS", default_value_t = Self::default().max_depth, hide_short_help = true)]
     max_depth: usize,
 
     /// How deep lists and maps may nest
-    #[arg(long, value_name = "LEVELS", default_value_t = Limits::default().data_depth, hide_short_help = true)]
+    #[arg(long, value_name = "LEVELS", default_value_t = Self::default().max_data_depth, hide_short_help = true)]
     max_data_depth: usize,
 
     /// How much work a render may do; a step is about one action
-    #[arg(long, value_name = "STEPS", default_value_t = Limits::default().steps, hide_short_help = true)]
+    #[arg(long, value_name = "STEPS", default_value_t = Self::default().max_steps, hide_short_help = true)]
     max_steps: u64,
 
     /// How much memory the values of a render may take
-    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().memory), hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_memory, hide_short_help = true)]
     max_memory: Size,
 
     /// How much a render may print
-    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().output), hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_output, hide_short_help = true)]
     max_output: Size,
 
     /// How large a chart's file may be
-    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().file_size), hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_file_size, hide_short_help = true)]
     max_file_size: Size,
 
     /// How much a chart's archives may unpack to, nested ones together
-    #[arg(long, value_name = "SIZE", default_value_t = Size(Limits::default().archive_size), hide_short_help = true)]
+    #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_archive_size, hide_short_help = true)]
     max_archive_size: Size,
 
     /// Cancel rendering, and any post-renderer, after this many seconds
