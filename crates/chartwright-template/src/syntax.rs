@@ -1,10 +1,12 @@
 //! A parsed template: flat vectors that point into each other and into the text.
 //!
-//! It holds no text and no name, so one parse serves every file with the same content.
+//! It holds no text and no name, so one parse serves every file with the same content. Its parts are
+//! small, because fresh memory costs a short process more than parsing does.
 
+use std::num::NonZero;
 use std::ops::Range;
 
-use crate::Function;
+use crate::functions::FunctionId;
 
 /// A parsed template file. It is of use only together with its text.
 pub struct Template {
@@ -14,7 +16,7 @@ pub struct Template {
     pub(crate) operands: Vec<Operand>,
     /// The content of the string literals that have escapes.
     pub(crate) unescaped: Vec<u8>,
-    pub(crate) complex_numbers: Vec<(f64, f64)>,
+    pub(crate) constants: Vec<Constant>,
     pub(crate) definitions: Vec<Definition>,
     /// The names of called functions whose existence depends on the render.
     pub(crate) uncertain_functions: Vec<Span>,
@@ -97,16 +99,11 @@ pub(crate) struct Pipeline {
     pub operands: Span,
     /// The variables that it declares or assigns.
     pub targets: [Option<Variable>; 2],
-    pub span: Span,
 }
 
+/// A place in the frame of the running definition, counted from 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Variable {
-    /// A place in the frame of the running definition. Slot 0 is `$`.
-    Slot(u32),
-    /// Known well enough to parse, but an error when it is reached.
-    Undefined,
-}
+pub(crate) struct Variable(NonZero<u32>);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Operand {
@@ -131,17 +128,26 @@ pub(crate) enum Term {
 pub(crate) enum Literal {
     Nil,
     Bool(bool),
+    /// A string that is what stands between its quotes.
+    Verbatim,
+    /// A place among the template's constants.
+    Constant(u32),
+}
+
+/// A literal that is too large for an [`Operand`].
+#[derive(Clone, Copy)]
+pub(crate) enum Constant {
     Int(i64),
     /// A whole number that only an unsigned type could hold.
     Overflow,
     Float(f64),
-    Complex(u32),
-    String(Text),
+    Complex(f64, f64),
+    Unescaped(Span),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Callee {
-    Plain(&'static Function),
+    Plain(FunctionId),
     And,
     Or,
     Include,
@@ -170,18 +176,32 @@ impl Span {
     pub fn of<T>(self, items: &[T]) -> &[T] {
         &items[self.range()]
     }
+
+    pub fn unquoted(self) -> Self {
+        Self { start: self.start + 1, end: self.end - 1 }
+    }
 }
 
 impl Variable {
+    /// `$`, in slot 0.
+    pub const ROOT: Self = Self(NonZero::<u32>::MIN);
+    /// Known well enough to parse, but an error when it is reached.
+    pub const UNDEFINED: Self = Self(NonZero::<u32>::MAX);
+
+    pub fn in_slot(slot: usize) -> Self {
+        Self(Self::ROOT.0.saturating_add(slot as u32))
+    }
+
     pub fn slot(self) -> Option<usize> {
-        match self {
-            Self::Slot(slot) => Some(slot as usize),
-            Self::Undefined => None,
-        }
+        (self != Self::UNDEFINED).then_some(self.0.get() as usize - 1)
     }
 }
 
 impl Operand {
+    pub fn joint_span(operands: &[Self]) -> Option<Span> {
+        Some(Span { start: operands.first()?.span.start, end: operands.last()?.span.end })
+    }
+
     pub fn term_span(&self) -> Span {
         Span { start: self.span.start, end: self.fields_start }
     }
@@ -208,7 +228,7 @@ impl Template {
         pipelines: Vec::new(),
         operands: Vec::new(),
         unescaped: Vec::new(),
-        complex_numbers: Vec::new(),
+        constants: Vec::new(),
         definitions: Vec::new(),
         uncertain_functions: Vec::new(),
         is_blank: true,
@@ -236,11 +256,29 @@ impl Template {
         self.nodes.capacity() * size_of::<Node>()
             + self.pipelines.capacity() * size_of::<Pipeline>()
             + self.operands.capacity() * size_of::<Operand>()
+            + self.constants.capacity() * size_of::<Constant>()
             + self.unescaped.capacity()
     }
 
     pub(crate) fn pipeline(&self, id: PipelineId) -> &Pipeline {
         &self.pipelines[id.0 as usize]
+    }
+
+    /// Where the pipeline's commands are written.
+    pub(crate) fn span_of(&self, pipeline: &Pipeline) -> Span {
+        Operand::joint_span(pipeline.operands.of(&self.operands)).unwrap_or_default()
+    }
+
+    /// The content of the operand, if it is a string literal.
+    pub(crate) fn string<'a>(&'a self, operand: &Operand, text: &'a [u8]) -> Option<&'a [u8]> {
+        match operand.term {
+            Term::Literal(Literal::Verbatim) => Some(operand.span.unquoted().of(text)),
+            Term::Literal(Literal::Constant(index)) => match self.constants[index as usize] {
+                Constant::Unescaped(span) => Some(span.of(&self.unescaped)),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     pub(crate) fn content<'a>(&'a self, literal: Text, text: &'a [u8]) -> &'a [u8] {
@@ -250,3 +288,5 @@ impl Template {
         }
     }
 }
+
+const _: () = assert!(size_of::<Operand>() == 24 && size_of::<Pipeline>() == 16);

@@ -38,7 +38,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         dot: &Value<'a>,
     ) -> Result<Value<'a>> {
         match callee {
-            Callee::Plain(function) => self.eval_function(function, name, 0, given, dot),
+            Callee::Plain(id) => self.eval_function(id.function(), name, 0, given, dot),
             Callee::And => self.eval_logic(false, name, given, dot),
             Callee::Or => self.eval_logic(true, name, given, dot),
             Callee::Include => self.eval_special(Self::eval_include, name, given, dot),

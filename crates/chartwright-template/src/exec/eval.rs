@@ -4,7 +4,7 @@
 //! call. So the dot is passed by reference, and the dispatch is inlined into its three callers.
 
 use super::Engine;
-use crate::syntax::{Literal, Operand, PipelineId, Span, Term, Variable};
+use crate::syntax::{Constant, Literal, Operand, PipelineId, Span, Term, Variable};
 use crate::trace::Tracer;
 use crate::{Data, Error, Result, Value};
 
@@ -78,8 +78,8 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         let span = operand.term_span();
         match &operand.term {
             Term::Dot => Ok(*dot),
-            Term::Literal(Literal::String(text)) => {
-                let data = Data::Str(self.file.template.content(*text, self.file.text));
+            Term::Literal(Literal::Verbatim) => {
+                let data = Data::Str(span.unquoted().of(self.file.text));
                 Ok(Value { data, origin: self.site(span).origin() })
             }
             Term::Literal(literal) => self.eval_literal(literal, span),
@@ -106,14 +106,14 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         let data = match *literal {
             Literal::Nil => Data::NoValue,
             Literal::Bool(truth) => Data::Bool(truth),
-            Literal::Int(number) => Value::int(number).data,
-            Literal::Overflow => return Err(Error::new("the number overflows int").at(span)),
-            Literal::Float(number) => Data::Float(number),
-            Literal::Complex(index) => {
-                let (real, imaginary) = template.complex_numbers[index as usize];
-                Data::Complex(real, imaginary)
-            }
-            Literal::String(text) => Data::Str(template.content(text, self.file.text)),
+            Literal::Verbatim => Data::Str(span.unquoted().of(self.file.text)),
+            Literal::Constant(index) => match template.constants[index as usize] {
+                Constant::Int(number) => Value::int(number).data,
+                Constant::Overflow => return Err(Error::new("the number overflows int").at(span)),
+                Constant::Float(number) => Data::Float(number),
+                Constant::Complex(real, imaginary) => Data::Complex(real, imaginary),
+                Constant::Unescaped(content) => Data::Str(content.of(&template.unescaped)),
+            },
         };
         Ok(Value { data, origin: self.site(span).origin() })
     }

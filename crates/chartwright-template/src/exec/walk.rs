@@ -114,17 +114,18 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     }
 
     fn walk_control(&mut self, control: Control, index: u32, dot: &Value<'a>) -> Result<Flow> {
-        let pipeline = self.file.template.pipeline(control.pipeline);
+        let template = self.file.template;
+        let pipeline = template.pipeline(control.pipeline);
         self.tracer.condition_started();
         let value = self.eval_pipeline(control.pipeline, dot)?;
         let enters = match control.keyword {
             Keyword::Range => self
                 .has_items(pipeline, value)
                 .inspect_err(|_| self.tracer.failed_on(&[value]))
-                .map_err(|error| error.at(pipeline.span))?,
+                .map_err(|error| error.at(template.span_of(pipeline)))?,
             Keyword::If | Keyword::With => value.is_true(),
         };
-        self.tracer.branched(self.site(pipeline.span), index, value, enters);
+        self.tracer.branched(self.site(template.span_of(pipeline)), index, value, enters);
 
         let body = Span { start: index + 1, end: control.otherwise };
         let flow = match control.keyword {

@@ -5,8 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
 use super::{parse_float, parse_int, push_float, push_float_as, quoted};
-use crate::functions::find;
-use crate::syntax::Callee;
+use crate::functions::FunctionId;
 use crate::{Arena, Host, List, Value};
 
 const ROUNDS: usize = 2000;
@@ -58,7 +57,7 @@ fn integers_read_back_in_every_base() {
 fn printf_keeps_the_text_before_any_format() {
     let pieces = ["%", "%", "[", "]", "[2]", "*", ".", "7", "0", "-", "#", " ", "+", "é"];
     let verbs = ["v", "d", "q", "x", "g", "U", "T", "p", "", "99999999999999999999"];
-    let Some(Callee::Plain(printf)) = find(b"printf") else { panic!("printf is missing") };
+    let printf = FunctionId::named(b"printf").unwrap().function();
     let mut random = random();
     for _ in 0..ROUNDS {
         let mut format = String::from("text%");

@@ -4,10 +4,9 @@ mod builtin;
 mod general;
 pub mod libraries;
 pub mod serialization;
+mod table;
 
-use std::sync::LazyLock;
-
-use foldhash::HashMap;
+pub(crate) use table::FunctionId;
 
 use crate::exec::File;
 use crate::syntax::{Callee, Span, Term};
@@ -30,36 +29,30 @@ const HELMS_OWN: &[&str] = &[
     "tpl",
 ];
 
-static BY_NAME: LazyLock<HashMap<&'static [u8], Callee>> = LazyLock::new(|| {
-    let special = [
-        ("and", Callee::And),
-        ("or", Callee::Or),
-        ("include", Callee::Include),
-        ("tpl", Callee::Tpl),
-    ];
-    let families =
-        [builtin::FAMILIES, general::FAMILIES, libraries::FAMILIES, serialization::FAMILIES];
-    let plain = families.into_iter().flatten().flat_map(|family| family.iter());
-    let named = plain.map(|function| (function.name(), Callee::Plain(function))).chain(special);
-    let mut by_name = HashMap::with_capacity_and_hasher(256, Default::default());
-    by_name.extend(named.map(|(name, callee)| (name.as_bytes(), callee)));
-    by_name
-});
+/// The functions that the engine runs itself.
+const SPECIAL: [(&str, Callee); 4] =
+    [("and", Callee::And), ("or", Callee::Or), ("include", Callee::Include), ("tpl", Callee::Tpl)];
 
 pub(crate) fn find(name: &[u8]) -> Option<Callee> {
-    BY_NAME.get(name).copied()
+    find_with_name(name).map(|(_, callee)| callee)
 }
 
 /// The name of a built-in function, free of the text that it was read from. Any other is empty.
 pub(crate) fn static_name(name: &[u8]) -> &'static str {
-    BY_NAME.get_key_value(name).and_then(|(name, _)| str::from_utf8(name).ok()).unwrap_or_default()
+    find_with_name(name).map_or("", |(name, _)| name)
+}
+
+#[inline]
+fn find_with_name(name: &[u8]) -> Option<(&'static str, Callee)> {
+    let plain = || FunctionId::named(name).map(|id| (id.function().name(), Callee::Plain(id)));
+    SPECIAL.into_iter().find(|(special, _)| special.as_bytes() == name).or_else(plain)
 }
 
 /// Refuses a file that names a function which this render does not have, even if it is never called.
 pub(crate) fn check_calls(file: File<'_>, host: &Host, sprig_only: bool) -> Result<()> {
     let name_at = |span: Span| String::from_utf8_lossy(span.of(file.text));
     let exists = |span: Span| match find(span.of(file.text)) {
-        Some(Callee::Plain(function)) => function.exists_in(host.helm),
+        Some(Callee::Plain(id)) => id.function().exists_in(host.helm),
         _ => host.functions.contains_key(&*name_at(span)),
     };
     let mut missing = file.template.uncertain_functions.iter().copied().find(|&span| !exists(span));
@@ -85,9 +78,12 @@ fn undefined(name: &[u8], host: &Host) -> Error {
         (b"Values" | b"Release" | b"Chart" | b"Files" | b"Capabilities" | b"Template", _) => {
             error.with_help("a dot is missing before it")
         }
-        (_, Some(Callee::Plain(function))) if !function.exists_in(host.helm) => {
+        (_, Some(Callee::Plain(id))) if !id.function().exists_in(host.helm) => {
             error.with_help(format!("Helm {} does not have it", host.helm.full_version()))
         }
-        _ => nearest::suggest(error, name, BY_NAME.keys().copied()),
+        _ => {
+            let names = table::names().chain(SPECIAL.map(|(name, _)| name));
+            nearest::suggest(error, name, names.map(str::as_bytes))
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::{Parser, syntax_error};
 use crate::format::{parse_float, parse_int, parse_uint, unicode};
-use crate::syntax::{Literal, Span, Text};
+use crate::syntax::{Constant, Literal, Span, Text};
 use crate::{Error, Result, scan};
 
 /// What one character or escape of a quoted literal stands for.
@@ -13,6 +13,18 @@ enum Unit {
 }
 
 impl Parser<'_> {
+    pub(super) fn parse_string_literal(&mut self) -> Result<Literal> {
+        Ok(match self.parse_string()? {
+            Text::Verbatim(_) => Literal::Verbatim,
+            Text::Unescaped(span) => self.keep(Constant::Unescaped(span)),
+        })
+    }
+
+    fn keep(&mut self, constant: Constant) -> Literal {
+        self.template.constants.push(constant);
+        Literal::Constant(self.template.constants.len() as u32 - 1)
+    }
+
     #[inline]
     pub(super) fn parse_string(&mut self) -> Result<Text> {
         let start = self.cursor.at;
@@ -70,7 +82,7 @@ impl Parser<'_> {
                 syntax_error("single quotes hold exactly one character", start, self.cursor.at);
             return Err(error.with_help("write a string in double quotes"));
         }
-        Ok(Literal::Int(code.into()))
+        Ok(self.keep(Constant::Int(code.into())))
     }
 
     fn parse_unit(&mut self, quote: u8, literal_start: usize) -> Result<Unit> {
@@ -97,18 +109,12 @@ impl Parser<'_> {
         let first = scan_number(&mut self.cursor);
         let second =
             matches!(self.cursor.peek(), Some(b'+' | b'-')).then(|| scan_number(&mut self.cursor));
-        let literal = match (second, first.strip_suffix(b"i")) {
+        let number = match (second, first.strip_suffix(b"i")) {
             (None, None) => real_number(first),
-            (None, Some(imaginary)) => self.complex_number(b"0", Some(imaginary)),
-            (Some(second), _) => self.complex_number(first, second.strip_suffix(b"i")),
+            (None, Some(imaginary)) => complex_number(b"0", Some(imaginary)),
+            (Some(second), _) => complex_number(first, second.strip_suffix(b"i")),
         };
-        literal.ok_or_else(|| self.bad_number(start))
-    }
-
-    fn complex_number(&mut self, real: &[u8], imaginary: Option<&[u8]>) -> Option<Literal> {
-        let numbers = &mut self.template.complex_numbers;
-        numbers.push((parse_float(real)?, parse_float(imaginary?)?));
-        Some(Literal::Complex(numbers.len() as u32 - 1))
+        number.map(|number| self.keep(number)).ok_or_else(|| self.bad_number(start))
     }
 
     fn bad_number(&self, start: usize) -> Error {
@@ -171,16 +177,20 @@ fn scan_number<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     }
 }
 
+fn complex_number(real: &[u8], imaginary: Option<&[u8]>) -> Option<Constant> {
+    Some(Constant::Complex(parse_float(real)?, parse_float(imaginary?)?))
+}
+
 /// The spelling decides the type: `1.0` and `1e3` are floats.
-fn real_number(text: &[u8]) -> Option<Literal> {
+fn real_number(text: &[u8]) -> Option<Constant> {
     let has_any = |set: &[u8]| text.iter().any(|byte| set.contains(byte));
     // Go recognises a hexadecimal integer only without a sign, so `-0x1e` is a float.
     let is_hex_integer = matches!(text, [b'0', b'x' | b'X', ..]) && !has_any(b"pP");
     let is_float = has_any(b".eEpP") && !is_hex_integer;
     match parse_int(text) {
-        Some(number) if is_float => Some(Literal::Float(number as f64)),
-        Some(number) => Some(Literal::Int(number)),
-        None if parse_uint(text).is_some() => Some(Literal::Overflow),
-        None => parse_float(text).filter(|_| is_float).map(Literal::Float),
+        Some(number) if is_float => Some(Constant::Float(number as f64)),
+        Some(number) => Some(Constant::Int(number)),
+        None if parse_uint(text).is_some() => Some(Constant::Overflow),
+        None => parse_float(text).filter(|_| is_float).map(Constant::Float),
     }
 }

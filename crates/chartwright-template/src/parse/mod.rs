@@ -41,19 +41,23 @@ impl Template {
         }
         let mut parser = Parser::new(text);
         parser.parse_file()?;
-        Ok(parser.template)
+        let mut template = parser.template;
+        template.nodes.shrink_to_fit();
+        template.pipelines.shrink_to_fit();
+        template.operands.shrink_to_fit();
+        Ok(template)
     }
 }
 
 impl<'t> Parser<'t> {
     fn new(text: &'t [u8]) -> Self {
-        // What dense real templates need. Growing a vector costs more than leaving its end unused.
+        // What dense real templates need. Growing a vector costs more than giving its end back.
         let template = Template {
             nodes: Vec::with_capacity(text.len() / 32),
             pipelines: Vec::with_capacity(text.len() / 48),
             operands: Vec::with_capacity(text.len() / 20),
             unescaped: Vec::new(),
-            complex_numbers: Vec::new(),
+            constants: Vec::new(),
             definitions: Vec::new(),
             uncertain_functions: Vec::new(),
             is_blank: true,

@@ -28,10 +28,9 @@ impl<'t> Parser<'t> {
             self.parse_command(self.pending_operands.len() > first)?;
         }
         let operands = &self.pending_operands[first..];
-        let (Some(head), Some(last)) = (operands.first(), operands.last()) else {
+        let Some(span) = Operand::joint_span(operands) else {
             return Err(syntax_error("a value is missing here", self.action_start, self.cursor.at));
         };
-        let span = Span { start: head.span.start, end: last.span.end };
         let start = self.template.operands.len();
         self.template.operands.extend_from_slice(operands);
         self.pending_operands.truncate(first);
@@ -43,14 +42,14 @@ impl<'t> Parser<'t> {
             })
         });
         let operands = Span::new(start, self.template.operands.len());
-        self.template.pipelines.push(Pipeline { operands, targets, span });
+        self.template.pipelines.push(Pipeline { operands, targets });
         Ok(PipelineId(self.template.pipelines.len() as u32 - 1))
     }
 
     fn declare(&mut self, name: &'t [u8], span: Span) -> Variable {
         let hidden = if self.parentheses > 0 { self.scope.resolve(name) } else { None };
         let declared = self.scope.declare(name);
-        if let Some(hidden @ Variable::Slot(_)) = hidden {
+        if let Some(hidden) = hidden.filter(|&it| it != Variable::UNDEFINED) {
             self.push(NodeKind::Inherit { hidden, declared }, span);
         }
         declared
@@ -137,7 +136,7 @@ impl<'t> Parser<'t> {
 
     fn parse_term(&mut self) -> Result<Term> {
         Ok(match self.cursor.rest() {
-            [b'"' | b'`', ..] => Term::Literal(Literal::String(self.parse_string()?)),
+            [b'"' | b'`', ..] => Term::Literal(self.parse_string_literal()?),
             [b'$', ..] => Term::Variable(self.parse_variable()?),
             [b'(', ..] => Term::Parenthesised(self.parse_parenthesised()?),
             [b'\'', ..] => Term::Literal(self.parse_character()?),
@@ -203,7 +202,7 @@ impl<'t> Parser<'t> {
     fn resolve_function(&mut self, name: &[u8], start: usize) -> Result<Callee> {
         let callee = functions::find(name).unwrap_or(Callee::Host);
         let is_certain = match callee {
-            Callee::Plain(function) => function.exists_everywhere(),
+            Callee::Plain(id) => id.function().exists_everywhere(),
             Callee::Host if is_keyword(name) => {
                 let message = format!("`{}` can only start an action", name.escape_ascii());
                 return Err(syntax_error(message, start, self.cursor.at));

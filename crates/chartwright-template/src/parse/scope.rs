@@ -26,11 +26,11 @@ pub(super) struct Mark(usize);
 
 impl<'t> Scope<'t> {
     pub fn resolve(&self, name: &[u8]) -> Option<Variable> {
-        self.current.get(name).copied().or(name.is_empty().then_some(Variable::Slot(0)))
+        self.current.get(name).copied().or(name.is_empty().then_some(Variable::ROOT))
     }
 
     pub fn declare(&mut self, name: &'t [u8]) -> Variable {
-        let variable = Variable::Slot(self.bindings.len() as u32 + 1);
+        let variable = Variable::in_slot(self.bindings.len() + 1);
         self.bind(name, variable);
         variable
     }
@@ -38,8 +38,8 @@ impl<'t> Scope<'t> {
     /// Lets `name` parse from here on, without declaring it.
     pub fn mention(&mut self, name: &'t [u8]) -> Variable {
         self.resolve(name).unwrap_or_else(|| {
-            self.bind(name, Variable::Undefined);
-            Variable::Undefined
+            self.bind(name, Variable::UNDEFINED);
+            Variable::UNDEFINED
         })
     }
 

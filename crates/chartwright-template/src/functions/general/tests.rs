@@ -2,8 +2,7 @@
 
 use chartwright_yaml::Origin;
 
-use crate::functions::find;
-use crate::syntax::Callee;
+use crate::functions::FunctionId;
 use crate::{
     Arena, Context, Engine, ErrorKind, Host, Limit, Limits, List, Map, Result, Template, Untraced,
     Value,
@@ -26,8 +25,7 @@ fn assert_refused(text: &str, limits: &[Limit]) {
 }
 
 fn call<'a>(cx: Context<'a>, name: &str, arguments: &[Value<'a>]) -> Value<'a> {
-    let Some(Callee::Plain(function)) = find(name.as_bytes()) else { panic!("{name} is missing") };
-    function.call(cx, arguments).unwrap()
+    FunctionId::named(name.as_bytes()).unwrap().function().call(cx, arguments).unwrap()
 }
 
 #[test]

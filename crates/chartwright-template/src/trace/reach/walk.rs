@@ -3,7 +3,7 @@
 use super::functions::Argument;
 use super::holders::Set;
 use super::{Body, Reach};
-use crate::syntax::{Keyword, Literal, NodeKind, Operand, PipelineId, Span, Term, Variable};
+use crate::syntax::{Keyword, NodeKind, Operand, PipelineId, Span, Term, Variable};
 
 /// Deeper nesting is a recursion that wraps its argument again and again.
 const DEEPEST: usize = 100;
@@ -128,11 +128,10 @@ impl Reach<'_> {
             Term::Variable(variable) => frame.variable(variable).clone(),
             Term::Function(_) => self.call(head.term_span().of(text), &arguments, frame.chart),
             Term::Parenthesised(id) => self.nested(|this| this.eval_pipeline(frame, id, dot)),
-            Term::Literal(Literal::String(literal)) => {
-                let literal = Some(template.content(literal, text));
+            Term::Literal(_) => {
+                let literal = template.string(head, text);
                 return Argument { holders: Set::default(), literal, written };
             }
-            Term::Literal(_) => Set::default(),
         };
         let fields = Span { start: head.fields_start, end: head.span.end }.of(text);
         for key in fields.split(|&byte| byte == b'.').skip(1) {
@@ -145,10 +144,7 @@ impl Reach<'_> {
 
 impl Frame<'_> {
     fn variable(&mut self, variable: Variable) -> &mut Set {
-        let slot = match variable {
-            Variable::Slot(slot) => slot as usize,
-            Variable::Undefined => self.variables.len(),
-        };
+        let slot = variable.slot().unwrap_or(self.variables.len());
         if slot >= self.variables.len() {
             self.variables.resize(slot + 1, Set::default());
         }
