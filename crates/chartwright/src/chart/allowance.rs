@@ -1,7 +1,6 @@
 //! How many more bytes one load may take in.
 
 use std::io::{self, Read};
-use std::sync::Arc;
 
 use chartwright_template::Limit;
 
@@ -25,7 +24,7 @@ impl Allowance {
     }
 
     /// The content of the chart file at `path`, without a BOM.
-    pub fn read(&mut self, path: &str, reader: io::Result<impl Read>) -> Result<Arc<[u8]>> {
+    pub fn read(&mut self, path: &str, reader: io::Result<impl Read>) -> Result<&[u8]> {
         self.buffer.clear();
         reader
             .and_then(|reader| {
@@ -36,7 +35,7 @@ impl Allowance {
         if self.buffer.len() > self.limits.file_size {
             return Err(self.exceeded(Limit::FileSize, path));
         }
-        Ok(without_bom(&self.buffer).into())
+        Ok(without_bom(&self.buffer))
     }
 
     /// Counts an entry that did not take up its own space on disk: unpacked, or behind a link.

@@ -48,9 +48,9 @@ fn read_entries(
             Error::new(ErrorKind::Chart, message)
         })?;
         let shown = format!("{path}/{name:.200}");
-        let bytes = allowance.read(&shown, Ok(&mut entry))?;
-        allowance.spend(&shown, name.len() + bytes.len())?;
-        files.push(RawFile { name, bytes });
+        let file = RawFile::new(name, allowance.read(&shown, Ok(&mut entry))?);
+        allowance.spend(&shown, file.name.len() + file.bytes.len())?;
+        files.push(file);
     }
     Ok(files)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::loader::RawFile;
-use super::parses::Parses;
+use super::parses::{Parse, Parses};
 use super::{Store, TemplateFile, Unit, archive, read_metadata};
 use crate::schema::Schema;
 use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result, Source, SourceKind};
@@ -16,6 +16,8 @@ struct Assembly {
     store: Store,
     allowance: Allowance,
     parses: Parses,
+    /// What each source brought along.
+    early_parses: Vec<Option<Arc<Parse>>>,
 }
 
 pub(super) fn chart(
@@ -26,7 +28,7 @@ pub(super) fn chart(
     limits: &Limits,
 ) -> Result<Chart> {
     let store = Store { sources: Vec::new(), units: Vec::new(), limits: *limits };
-    let mut assembly = Assembly { store, allowance, parses };
+    let mut assembly = Assembly { store, allowance, parses, early_parses: Vec::new() };
     let files = assembly.number(&prefix, files);
     let unit = assembly.add_chart(prefix, files, 0)?;
     Ok(Chart { store: Arc::new(assembly.store), unit })
@@ -37,6 +39,7 @@ impl Assembly {
         let sources = &mut self.store.sources;
         let first = sources.len() as u32;
         let source = |file: RawFile| {
+            self.early_parses.push(file.parse);
             Source::new(SourceKind::Chart, [prefix, &file.name].concat(), file.bytes)
         };
         sources.extend(files.into_iter().map(source));
@@ -104,7 +107,9 @@ impl Assembly {
                 ("", "values.yaml") => unit.values_file = Some(number),
                 ("", "values.schema.json") => unit.schema = Some(Schema::new(number)),
                 ("templates", _) => {
-                    let parsed = self.parses.of(file.source.shared_text());
+                    let text = file.source.shared_text();
+                    let early = self.early_parses[number as usize].take();
+                    let parsed = early.unwrap_or_else(|| self.parses.of(text, || text.clone()));
                     unit.templates.push(TemplateFile { source: number, parsed });
                 }
                 ("charts", rest) if !rest.ends_with(".prov") => {

@@ -58,8 +58,8 @@ impl Walk<'_> {
             return Ok(());
         };
         let (kind, _) = self.resolve(&path, IGNORE_FILE, metadata.file_type())?;
-        let text = self.read_file(&path, IGNORE_FILE, kind)?;
-        self.rules = IgnoreRules::parse(&self.shown(IGNORE_FILE), &text)?;
+        let file = self.read_file(&path, IGNORE_FILE.into(), kind)?;
+        self.rules = IgnoreRules::parse(&self.shown(IGNORE_FILE), &file.bytes)?;
         Ok(())
     }
 
@@ -92,13 +92,9 @@ impl Walk<'_> {
             self.count_if_linked(&name, 0)?;
             self.visit_folder(path, &format!("{name}/"), depth + 1)?;
         } else {
-            let bytes = self.read_file(path, &name, kind)?;
-            self.count_if_linked(&name, bytes.len())?;
-            if name.split('/').any(|folder| folder == "templates") {
-                // A head start: the parse can go on while the rest is read.
-                self.parses.of(&bytes);
-            }
-            self.files.push(RawFile { name, bytes });
+            let file = self.read_file(path, name, kind)?;
+            self.count_if_linked(&file.name, file.bytes.len())?;
+            self.files.push(file);
         }
         self.followed.truncate(links_before);
         Ok(())
@@ -126,16 +122,17 @@ impl Walk<'_> {
         Ok((kind, Some(target)))
     }
 
-    fn read_file(
-        &mut self,
-        path: &Path,
-        name: &str,
-        kind: FileType,
-    ) -> Result<std::sync::Arc<[u8]>> {
+    fn read_file(&mut self, path: &Path, name: String, kind: FileType) -> Result<RawFile> {
         if !kind.is_file() {
-            return Err(self.refuse(name, "is not a regular file"));
+            return Err(self.refuse(&name, "is not a regular file"));
         }
-        self.allowance.read(&self.shown(name), File::open(path))
+        let bytes = self.allowance.read(&self.shown(&name), File::open(path))?;
+        if !name.split('/').any(|folder| folder == "templates") {
+            return Ok(RawFile::new(name, bytes));
+        }
+        // A head start: the parse can go on while the rest is read.
+        let parse = self.parses.of(bytes, || bytes.into());
+        Ok(RawFile { name, bytes: parse.text.clone(), parse: Some(parse) })
     }
 
     /// Links can show one folder many times over, as an archive can.

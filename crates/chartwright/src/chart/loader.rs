@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::allowance::Allowance;
-use super::parses::Parses;
+use super::parses::{Parse, Parses};
 use super::{archive, assemble, folder};
 use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result};
 
@@ -14,6 +14,14 @@ use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result};
 pub(super) struct RawFile {
     pub name: String,
     pub bytes: Arc<[u8]>,
+    /// If it was taken for a template as soon as it was read.
+    pub parse: Option<Arc<Parse>>,
+}
+
+impl RawFile {
+    pub fn new(name: String, bytes: &[u8]) -> Self {
+        Self { name, bytes: bytes.into(), parse: None }
+    }
 }
 
 /// Loads charts with other than the default options.
@@ -90,10 +98,8 @@ impl Loader {
             let (name, bytes): (&str, &[u8]) = (AsRef::as_ref(&name), AsRef::as_ref(&bytes));
             let outside =
                 || Error::new(ErrorKind::Chart, format!("{name} is outside the chart's folder"));
-            Ok(RawFile {
-                name: archive::clean_name(name).ok_or_else(outside)?,
-                bytes: allowance.read(name, Ok(bytes))?,
-            })
+            let clean_name = archive::clean_name(name).ok_or_else(outside)?;
+            Ok(RawFile::new(clean_name, allowance.read(name, Ok(bytes))?))
         };
         let files = files.into_iter().map(read).collect::<Result<_>>()?;
         self.assemble(files, allowance)

@@ -2,6 +2,7 @@
 //!
 //! While a large chart is still being read, a second thread starts on the templates read so far.
 
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock, Weak};
@@ -14,7 +15,7 @@ const WORTH_A_THREAD: usize = 24 << 10;
 
 /// A template's text, and its parse once there is one.
 pub(crate) struct Parse {
-    text: Arc<[u8]>,
+    pub(super) text: Arc<[u8]>,
     is_begun: AtomicBool,
     result: OnceLock<Result<Template>>,
 }
@@ -39,7 +40,8 @@ impl Parse {
 
 /// The parses of one load. The second thread ends when this is dropped and its queue is empty.
 pub(super) struct Parses {
-    by_text: HashMap<Arc<[u8]>, Arc<Parse>>,
+    /// Not by text, which a growing table would hash again.
+    by_hash: HashMap<u64, Arc<Parse>>,
     queue: Sender<Weak<Parse>>,
     /// Held here until there is enough text for a thread.
     unserved: Option<Receiver<Weak<Parse>>>,
@@ -49,20 +51,23 @@ pub(super) struct Parses {
 impl Parses {
     pub fn new() -> Self {
         let (queue, receiver) = mpsc::channel();
-        Self { by_text: HashMap::default(), queue, unserved: Some(receiver), size: 0 }
+        Self { by_hash: HashMap::default(), queue, unserved: Some(receiver), size: 0 }
     }
 
-    pub fn of(&mut self, text: &Arc<[u8]>) -> Arc<Parse> {
-        let parse = self.by_text.entry(text.clone()).or_insert_with(|| {
-            let parse = Parse::new(text.clone());
-            _ = self.queue.send(Arc::downgrade(&parse));
-            self.size += text.len();
-            parse
-        });
+    /// The parse of `text`. Only a new one calls `shared` for a text of its own.
+    pub fn of(&mut self, text: &[u8], shared: impl FnOnce() -> Arc<[u8]>) -> Arc<Parse> {
+        let hash = self.by_hash.hasher().hash_one(text);
+        if let Some(known) = self.by_hash.get(&hash).filter(|known| *known.text == *text) {
+            return known.clone();
+        }
+        let parse = Parse::new(shared());
+        self.by_hash.insert(hash, parse.clone());
+        _ = self.queue.send(Arc::downgrade(&parse));
+        self.size += text.len();
         if let Some(receiver) = self.unserved.take_if(|_| self.size >= WORTH_A_THREAD) {
             let wanted = receiver.into_iter().filter_map(|parse| parse.upgrade());
             threads::spawn(|| wanted.for_each(|parse| parse.prepare()));
         }
-        parse.clone()
+        parse
     }
 }
