@@ -65,8 +65,9 @@ impl RemoteFlags {
             })?;
             return Ok(loader.clone().label(query.reference()).load_archive(archive)?);
         }
-        if let Some(archive) =
-            self.access.client(global).fetch_unless_local(query, path, &access)?
+        if !query.is_local(path)
+            && let Some(archive) =
+                self.access.client(global).fetch_unless_local(query, path, &access)?
         {
             return Ok(loader.load_archive(archive.bytes())?);
         }

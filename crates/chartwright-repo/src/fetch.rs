@@ -52,6 +52,15 @@ impl ChartQuery {
     pub fn reference(&self) -> &str {
         &self.reference
     }
+
+    /// Whether this is plainly the chart at the path `local`, so that no [`Client`] is needed.
+    pub fn is_local(&self, local: &Path) -> bool {
+        !self.names_a_server() && (!self.reference.contains('/') || local.exists())
+    }
+
+    fn names_a_server(&self) -> bool {
+        self.repository.is_some() || self.reference.contains("://")
+    }
 }
 
 impl Client {
@@ -64,7 +73,7 @@ impl Client {
         local: &Path,
         access: &Access,
     ) -> Result<Option<Archive>> {
-        if query.repository.is_some() || query.reference.contains("://") {
+        if query.names_a_server() {
             return self.fetch_chart(query, access).map(Some);
         }
         let Some((name, chart)) = query.reference.split_once('/').filter(|_| !local.exists())

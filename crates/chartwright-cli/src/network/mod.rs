@@ -4,8 +4,6 @@ mod flags;
 mod progress;
 pub mod prompt;
 
-use std::sync::LazyLock;
-
 use chartwright_repo::{Client, Settings};
 
 pub use self::flags::{
@@ -29,7 +27,6 @@ pub fn client(global: &GlobalFlags, timeout: Option<Timeout>) -> Client {
     }
     settings.helm_version = global.helm_version();
     settings.timeout = timeout.and_then(|it| it.0).unwrap_or(settings.timeout);
-    // Most charts are local, and need no look at the terminal.
-    let progress = LazyLock::new(Progress::default);
+    let progress = Progress::default();
     Client::new(settings).observed_by(move |event| progress.show(event))
 }
