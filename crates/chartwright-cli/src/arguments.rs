@@ -62,12 +62,19 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
 
 /// The quick way through the most common line. Whatever it refuses is read again in full.
 fn parse_usual_render(arguments: &[OsString]) -> Option<Cli> {
+    let first = arguments.get(1)?;
+    // No command has a dot or a slash in its name.
+    let is_short_form = first.to_str()?.contains(['.', '/']) && Path::new(first).exists();
     // That variable belongs to a flag that is left out.
-    if arguments.get(1)? != "template" || env::var_os(TIMEOUT_VARIABLE).is_some() {
+    if (first != "template" && !is_short_form) || env::var_os(TIMEOUT_VARIABLE).is_some() {
         return None;
     }
-    let command = usual_flags_only::<TemplateAlone>("words");
-    let mut matches = command.try_get_matches_from(&arguments[1..]).ok()?;
+    // clap skips one word, which it takes for the program's name.
+    let line = if is_short_form { arguments } else { &arguments[1..] };
+    let mut matches = usual_flags_only::<TemplateAlone>("words").try_get_matches_from(line).ok()?;
+    if is_short_form && matches.get_raw("words")?.len() > 1 {
+        return None;
+    }
     let TemplateAlone { args, global } = TemplateAlone::from_arg_matches_mut(&mut matches).ok()?;
     Some(Cli { command: Command::Template(OwnFlags(args)), global })
 }
@@ -149,6 +156,16 @@ mod tests {
         ] {
             let quick = parse_usual_render(&words(line)).unwrap();
             assert_eq!(format!("{quick:?}"), format!("{:?}", Cli::parse_from(words(line))));
+        }
+    }
+
+    #[test]
+    fn the_quick_way_takes_a_path_alone_for_the_short_form() {
+        let quick = parse_usual_render(&words("render ./src -n test")).unwrap();
+        let full = Cli::parse_from(words("render template ./src -n test"));
+        assert_eq!(format!("{quick:?}"), format!("{full:?}"));
+        for line in ["render ./src check", "render src", "render test/", "render --values=a.yaml"] {
+            assert!(parse_usual_render(&words(line)).is_none(), "{line}");
         }
     }
 
