@@ -1,12 +1,12 @@
 //! Links a release build for glibc so that it starts quickly, since starting is most of the time
-//! that a small chart takes: statically, as Helm is, and with the code of a render in one place.
+//! that a small chart takes: statically, as Helm is, and with all that a render touches in one place.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-const HOT_FUNCTIONS: &str = include_str!("hot-functions.txt");
+const HOT_SECTIONS: &str = include_str!("hot-sections.txt");
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=CHARTWRIGHT_PLAIN_LINK");
@@ -21,8 +21,7 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(variable("OUT_DIR"));
     // Written this way the file is cached in large pages, and starts as quickly as a copy of it.
     let mapped_output = vec!["-Wl,--mmap-output-file".into()];
-    let layout = [hot_code_together(&folder)?, hottest_code_first(&folder)?];
-    for flags in [static_glibc(&folder)?, mapped_output].into_iter().chain(layout) {
+    for flags in [static_glibc(&folder)?, mapped_output, hot_sections_together(&folder)?] {
         // Some distributions ship no static glibc, and linkers differ.
         if makes_a_working_program(&folder, &flags)? {
             flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
@@ -45,28 +44,35 @@ fn static_glibc(folder: &Path) -> io::Result<Vec<String>> {
     Ok(vec![format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()])
 }
 
-/// Code that is scattered over the program costs a page fault for each piece. Names are matched
-/// without their hashes, which differ with the versions of Rust and of the crates.
-fn hot_code_together(folder: &Path) -> io::Result<Vec<String>> {
-    let names =
-        HOT_FUNCTIONS.lines().filter(|name| name.starts_with("_ZN") || name.starts_with("_R"));
-    let stems = names.map(|name| name.rfind("17h").map_or(name, |at| &name[..at + 3]));
-    let patterns = stems.map(|stem| format!(".text.{stem}* .text.unlikely.{stem}*\n"));
-    let sections = String::from_iter(BTreeSet::from_iter(patterns));
-    let script = folder.join("hot.ld");
-    fs::write(
-        &script,
-        format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;"),
-    )?;
-    Ok(vec![format!("-T{}", script.display())])
-}
-
-/// Where the names match in full, LLD can also set them before their namesakes, and order glibc's.
-fn hottest_code_first(folder: &Path) -> io::Result<Vec<String>> {
-    let order = folder.join("hot.txt");
-    fs::write(&order, HOT_FUNCTIONS)?;
-    let flag = format!("--symbol-ordering-file={}", order.display());
-    Ok(vec!["-Xlinker".into(), flag, "-Wl,--no-warn-symbol-ordering".into()])
+/// The kernel maps a program in pieces of 64 KB, and each piece that is touched costs as much as
+/// reading a small file.
+fn hot_sections_together(folder: &Path) -> io::Result<Vec<String>> {
+    let hot = |kind: &str| {
+        let patterns = HOT_SECTIONS.lines().filter(|line| line.contains(&format!("({kind}")));
+        String::from_iter(patterns.map(|pattern| format!("{pattern}\n")))
+    };
+    let (code, constants, tables) = (hot(".text"), hot(".rodata"), hot(".data.rel.ro"));
+    // Hashes differ with the versions of Rust and of the crates. Then these are the next best.
+    let stems = code.lines().filter_map(|pattern| Some(pattern.rsplit_once("17h")?.0));
+    let namesakes = stems.map(|stem| format!("{stem}17h*)\n"));
+    let namesakes = String::from_iter(BTreeSet::from_iter(namesakes));
+    let script = format!(
+        "SECTIONS {{
+            .rodata.hot : {{ {constants} *(.rodata.cst*) *(.rodata.str*) }}
+            .eh_frame : {{ KEEP(*(.eh_frame)) }}
+        }} INSERT BEFORE .rodata;
+        SECTIONS {{
+            .init : {{ KEEP(*(.init)) }}
+            .fini : {{ KEEP(*(.fini)) }}
+            .iplt : {{ *(.iplt) }}
+            .text.hot : {{ {code} {namesakes} }}
+        }} INSERT BEFORE .text;
+        SECTIONS {{
+            .data.rel.ro : {{ {tables} *(.data.rel.ro .data.rel.ro.*) }}
+        }} INSERT AFTER .init_array;"
+    );
+    fs::write(folder.join("hot.ld"), script)?;
+    Ok(vec![format!("-T{}", folder.join("hot.ld").display())])
 }
 
 fn makes_a_working_program(folder: &Path, flags: &[String]) -> io::Result<bool> {

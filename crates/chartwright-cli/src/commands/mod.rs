@@ -70,6 +70,15 @@ impl Command {
     pub fn run(self, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         match self {
             Self::Template(args) => template::run(*args.0, global),
+            other => other.run_any(global),
+        }
+    }
+
+    // Apart, so that a render need not page in the code of every command.
+    #[inline(never)]
+    fn run_any(self, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Template(args) => template::run(*args.0, global),
             Self::Values(args) => values::run(*args.0, global),
             Self::Check(args) => check::run(*args.0, global),
             Self::Test(args) => test::run(*args.0, global),

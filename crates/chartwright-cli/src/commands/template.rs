@@ -62,8 +62,6 @@ pub struct Args {
     install_only: Seldom<InstallOnlyFlags>,
 }
 
-// Apart from the other commands, whose code a render then need not page in.
-#[inline(never)]
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     args.install_only.refuse_those_that_need_a_network()?;
     ensure!(
