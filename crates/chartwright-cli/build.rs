@@ -21,12 +21,14 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(variable("OUT_DIR"));
     // Written this way the file is cached in large pages, and starts as quickly as a copy of it.
     let mapped_output = vec!["-Wl,--mmap-output-file".into()];
+    let mut accepted = Vec::new();
     for flags in [static_glibc(&folder)?, mapped_output, hot_sections_together(&folder)?] {
         // Some distributions ship no static glibc, and linkers differ.
-        if makes_a_working_program(&folder, &flags)? {
-            flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+        if makes_a_working_program(&folder, &[&accepted[..], &flags].concat())? {
+            accepted.extend(flags);
         }
     }
+    accepted.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
     Ok(())
 }
 
@@ -45,7 +47,7 @@ fn static_glibc(folder: &Path) -> io::Result<Vec<String>> {
 }
 
 /// The kernel maps a program in pieces of 64 KB, and each piece that is touched costs as much as
-/// reading a small file.
+/// reading a small file. The short sections that glibc touches at its start are moved along.
 fn hot_sections_together(folder: &Path) -> io::Result<Vec<String>> {
     let hot = |kind: &str| {
         let patterns = HOT_SECTIONS.lines().filter(|line| line.contains(&format!("({kind}")));
