@@ -13,7 +13,7 @@ use crate::{Context, Error, HelmVersion, Result, Value};
 
 type Call = for<'a, 'b> fn(Arguments<'a, 'b>) -> Result<Value<'a>>;
 
-/// A function or method that templates can call. Make one with [`function!`](crate::function).
+/// A function or method that templates can call. Make one with [`function!`](crate::function!).
 pub struct Function {
     name: &'static str,
     call: Call,

@@ -35,10 +35,7 @@ static SMALL_ODD_PRIMES: LazyLock<Vec<Word>> = LazyLock::new(|| {
 pub(super) fn random_prime(random: &mut (impl Rng + CryptoRng), bits: u32) -> BoxedUint {
     loop {
         let start = random_odd(random, bits);
-        let offsets = sieve(&start);
-        let candidate = |index: usize| start.wrapping_add(BoxedUint::from(offsets[index]));
-        let found = find_first(offsets.len(), |index| is_plausible(candidate(index)));
-        let found = found.map(candidate).filter(|number| number.bit_width() == bits);
+        let found = first_plausible(&start, &sieve(&start)).filter(|it| it.bit_width() == bits);
         if let Some(prime) = found.filter(|number| is_confirmed(random, number)) {
             return prime;
         }
@@ -92,6 +89,17 @@ fn remainders(number: &BoxedUint) -> impl Iterator<Item = (Word, Word)> {
     })
 }
 
+/// The first number at these `offsets` from `start` that passes Fermat's test.
+fn first_plausible(start: &BoxedUint, offsets: &[u32]) -> Option<BoxedUint> {
+    let candidate = |&offset: &u32| Odd::new(start.wrapping_add(BoxedUint::from(offset)));
+    let batches = Vec::from_iter(offsets.chunks(fermat::batch_size()));
+    let search = |index: usize| {
+        let mut batch = Vec::from_iter(batches[index].iter().filter_map(|it| candidate(it).into()));
+        fermat::first_passing(&batch).map(|found| batch.swap_remove(found).get())
+    };
+    threads::map_until(thread_count(), batches.len(), search, Option::is_some).pop().flatten()
+}
+
 fn is_plausible(number: BoxedUint) -> bool {
     (Odd::new(number).into_option()).is_some_and(|odd| fermat::passes(&odd))
 }
@@ -108,8 +116,12 @@ fn is_confirmed(random: &mut (impl Rng + CryptoRng), number: &BoxedUint) -> bool
 
 /// The lowest index below `count` that is wanted, tried on several threads.
 fn find_first(count: usize, is_wanted: impl Fn(usize) -> bool + Sync) -> Option<usize> {
-    let threads = threads::cores().min(MAX_THREADS);
-    threads::map_until(threads, count, is_wanted, |&wanted| wanted).into_iter().position(|it| it)
+    let verdicts = threads::map_until(thread_count(), count, is_wanted, |&wanted| wanted);
+    verdicts.into_iter().position(|it| it)
+}
+
+fn thread_count() -> usize {
+    threads::cores().min(MAX_THREADS)
 }
 
 #[cfg(test)]
@@ -131,6 +143,19 @@ mod tests {
         kept.retain(|offset| is_plausible(at(offset)));
         assert!(primes.len() > 20);
         assert_eq!(kept, primes);
+    }
+
+    /// A seed must give the same key on every processor.
+    #[test]
+    fn batches_find_the_number_that_a_search_one_by_one_finds() {
+        let mut random = ChaCha20Rng::seed_from_u64(2);
+        for bits in [64, 160, 256, 512, 1024] {
+            let start = random_odd(&mut random, bits);
+            let offsets = sieve(&start);
+            let mut numbers = offsets.iter().map(|&it| start.wrapping_add(BoxedUint::from(it)));
+            let expected = numbers.find(|number| is_plausible(number.clone())).unwrap();
+            assert_eq!(first_plausible(&start, &offsets), Some(expected), "{bits}");
+        }
     }
 
     #[test]

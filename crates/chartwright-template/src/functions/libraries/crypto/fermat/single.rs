@@ -1,28 +1,18 @@
-//! Fermat's test to base 2, where a search for primes spends its time.
-//!
-//! It only discards candidates: what passes is then tested by `crypto-primes`. It is much faster
-//! than a general modular power because multiplying by 2 is a shift, and because limbs with bits
-//! to spare need no carries within a column and no final subtraction. No branch depends on a number.
+//! The test of one number, on any processor.
 
-use std::array;
 use std::ops::Range;
 
-use crypto_bigint::{BoxedUint, Odd, Resize};
+use crypto_bigint::{BoxedUint, Odd};
+
+use super::modulus::Modulus;
 
 /// Whether `2^(n - 1)` is 1 modulo `n`, as it is for every odd prime. `n` has at most 2048 bits.
-pub(super) fn passes(n: &Odd<BoxedUint>) -> bool {
+pub fn passes(n: &Odd<BoxedUint>) -> bool {
     // The widest limbs whose columns still fit in 128 bits.
     match n.bits_precision() {
         ..=1024 => Modulus::<17, 61>::new(n).passes(n),
         _ => Modulus::<35, 60>::new(n).passes(n),
     }
-}
-
-/// Montgomery arithmetic with `R = 2^(BITS * LIMBS)`, which must exceed `8 * n`.
-struct Modulus<const LIMBS: usize, const BITS: u32> {
-    n: [u64; LIMBS],
-    /// `-1 / n`, modulo the size of a limb.
-    inverse: u64,
 }
 
 macro_rules! thrice {
@@ -34,26 +24,12 @@ macro_rules! thrice {
 }
 
 impl<const LIMBS: usize, const BITS: u32> Modulus<LIMBS, BITS> {
-    const MASK: u64 = (1 << BITS) - 1;
-
-    fn new(n: &BoxedUint) -> Self {
-        let n = Self::limbs(n);
-        // Each step of Newton's method doubles the number of bits that are right.
-        let step = |x: u64, _| x.wrapping_mul(n[0].wrapping_mul(x).wrapping_add(2));
-        let inverse = (0..6).fold(1, step);
-        Self { n, inverse }
-    }
-
     fn passes(&self, n: &Odd<BoxedUint>) -> bool {
-        let r_bits = LIMBS as u32 * BITS;
-        let r = BoxedUint::one().resize(r_bits + 1).shl(r_bits).rem(n.as_nz_ref());
-        let mut power = Self::limbs(&r);
+        let mut power = self.one();
         for index in (1..n.bits_precision()).rev() {
             power = self.square(&power, n.bit_vartime(index).into());
         }
-        // A Montgomery 1 is `R`, give or take one `n`.
-        let power = self.square(&power, 0);
-        [r.concatenating_add(n.as_ref()), r].iter().any(|one| power == Self::limbs(one))
+        self.is_one(&self.square(&power, 0))
     }
 
     /// `(x * x << shift) / R`, below `2 * n`.
@@ -88,15 +64,6 @@ impl<const LIMBS: usize, const BITS: u32> Modulus<LIMBS, BITS> {
         }
         (*column, *carry) = (k + 1, sum >> BITS);
     }
-
-    fn limbs(number: &BoxedUint) -> [u64; LIMBS] {
-        let bytes = number.to_le_bytes();
-        array::from_fn(|index| {
-            let bit = index * BITS as usize;
-            let window = array::from_fn(|at| bytes.get(bit / 8 + at).copied().unwrap_or(0));
-            (u128::from_le_bytes(window) >> (bit % 8)) as u64 & Self::MASK
-        })
-    }
 }
 
 /// `x * x + multiple * n`, summed up to `column`.
@@ -123,25 +90,4 @@ fn products(a: &[u64], b: &[u64], column: usize, limbs: Range<usize>) -> u128 {
         sum += product(a[i], b[column - i]);
     }
     sum
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Limbs of all ones make the largest columns.
-    #[test]
-    fn the_largest_prime_of_each_size_passes_and_its_neighbours_do_not() {
-        for (bits, below) in [(64, 59_u32), (1024, 105), (2048, 1557)] {
-            let passes_at = |distance: u32| {
-                let number = BoxedUint::max(bits).wrapping_sub(BoxedUint::from(distance - 1));
-                passes(&Odd::new(number).unwrap())
-            };
-            assert_eq!(
-                [below - 2, below, below + 2].map(passes_at),
-                [false, true, false],
-                "{bits}"
-            );
-        }
-    }
 }
