@@ -1,5 +1,6 @@
 //! A rendered release.
 
+mod folder;
 mod hook;
 mod manifest;
 mod order;

@@ -1,13 +1,10 @@
-//! Prints a release, or writes it to a folder, as `helm template` does.
+//! Prints a release as `helm template` does.
 
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
-
-use indexmap::IndexMap;
 
 use super::split;
 use crate::glob::Glob;
-use crate::{Error, ErrorKind, Manifest, Release, Result, atomic_file};
+use crate::{Error, ErrorKind, Manifest, Release, Result};
 
 /// A choice of a release's documents. By default it is all manifests and hooks, and no CRDs.
 #[derive(Clone)]
@@ -30,7 +27,7 @@ impl fmt::Debug for Output<'_> {
 }
 
 /// A file's name, and a document of it.
-type Section<'r> = (&'r str, &'r [u8]);
+pub(super) type Section<'r> = (&'r str, &'r [u8]);
 
 impl<'r> Output<'r> {
     pub(super) fn new(release: &'r Release) -> Self {
@@ -119,24 +116,16 @@ impl<'r> Output<'r> {
         Ok(shown)
     }
 
-    /// Writes each template's documents to a file of its name under `folder`, and returns the path
-    /// of every document. Each file is replaced whole or not at all. Patterns play no part.
-    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let folder = folder.as_ref();
+    /// Each document that [`write_to`](Self::write_to) writes, with the subfolder that it goes to.
+    pub(super) fn documents_to_write(&self) -> impl Iterator<Item = (&'r str, Section<'r>)> {
         let subfolder = if self.under_release_name { self.release.name() } else { "" };
         let crds = self.crds().map(|section| ("", section));
         let documents = self.sections(false).chain(self.sections(true));
-        let (mut paths, mut files) =
-            (Vec::new(), IndexMap::<_, _, foldhash::fast::RandomState>::default());
-        for (subfolder, section) in crds.chain(documents.map(|section| (subfolder, section))) {
-            let path = folder.join(subfolder).join(confined(section.0)?);
-            append(files.entry(path.clone()).or_default(), section);
-            paths.push(path);
-        }
-        files
-            .iter()
-            .try_for_each(|(path, bytes): (_, &Vec<u8>)| atomic_file::write(path, bytes))?;
-        Ok(paths)
+        crds.chain(documents.map(move |section| (subfolder, section)))
+    }
+
+    pub(super) fn release(&self) -> &'r Release {
+        self.release
     }
 
     /// Whether the patterns, if there are any, choose a manifest's file.
@@ -182,7 +171,7 @@ fn parts<'r>((name, text): Section<'r>) -> [&'r [u8]; 5] {
     [b"---\n# Source: ", name.as_bytes(), b"\n", text, b"\n"]
 }
 
-fn append(out: &mut Vec<u8>, section: Section<'_>) {
+pub(super) fn append(out: &mut Vec<u8>, section: Section<'_>) {
     parts(section).iter().for_each(|part| out.extend_from_slice(part));
 }
 
@@ -192,13 +181,4 @@ fn source_name(document: &[u8]) -> Option<&str> {
     let path = &document[memchr::memmem::find(document, LABEL)? + LABEL.len()..];
     let in_chart = &path[memchr::memchr(b'/', path)? + 1..];
     str::from_utf8(in_chart.split(|&byte| byte == b'\n').next()?).ok()
-}
-
-/// Helm 3 loads a chart that is named `..`.
-fn confined(name: &str) -> Result<&Path> {
-    let path = Path::new(name);
-    if path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Ok(path);
-    }
-    Err(Error::new(ErrorKind::Chart, format!("{name} would be written outside the output folder")))
 }
