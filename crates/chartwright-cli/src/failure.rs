@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use chartwright::Location;
 
-/// Prints a command's error. A reader that has gone away is no failure.
+/// Prints a command's error. A closed pipe that cut the work short fails without a message.
 pub fn report(error: anyhow::Error) -> ExitCode {
     if is_closed_pipe(&error) {
-        return ExitCode::SUCCESS;
+        return ExitCode::FAILURE;
     }
     let text = match error.downcast_ref::<chartwright::Error>() {
         Some(cause) => {
@@ -28,7 +28,7 @@ pub fn report_usage(usage: &clap::Error) -> ExitCode {
     if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
-/// For a report with a verdict, which must stand even if nobody reads the report to its end.
+/// For text that the exit status does not depend on: a warning, or the result of finished work.
 pub fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
     written.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },

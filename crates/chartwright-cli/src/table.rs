@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::failure::ignore_closed_pipe;
+
 /// Pads each column to its widest cell. Cells wider than `max_width` end in `...`.
 pub fn print<const N: usize>(rows: &[[String; N]], max_width: usize) -> io::Result<()> {
     let widths: [usize; N] = std::array::from_fn(|column| {
@@ -15,7 +17,7 @@ pub fn print<const N: usize>(rows: &[[String; N]], max_width: usize) -> io::Resu
             let cut = (console::measure_text_width(cell) > width).then_some("...");
             console::pad_str(cell, width, console::Alignment::Left, cut)
         });
-        writeln!(stdout, "{}", Vec::from_iter(cells).join("\t"))?;
+        ignore_closed_pipe(writeln!(stdout, "{}", Vec::from_iter(cells).join("\t")))?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use anyhow::bail;
 use chartwright_repo::Section;
 
 use crate::chart_source::SourceFlags;
+use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
@@ -53,6 +54,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         (Part::All, None) => Section::All,
     };
     let chart = args.source.load(&args.chart, &args.limits.loader(), global)?;
-    io::stdout().write_all(&section.of(&chart, global.helm_version())?)?;
+    ignore_closed_pipe(io::stdout().write_all(&section.of(&chart, global.helm_version())?))?;
     Ok(ExitCode::SUCCESS)
 }

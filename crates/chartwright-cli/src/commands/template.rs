@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
 
+use crate::failure::ignore_closed_pipe;
 use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags, Seldom};
 use crate::post_render::PostRenderFlags;
 
@@ -70,21 +71,29 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     );
     let settings = args.release.prepare(&args.chart, global)?;
     if settings.chart().metadata().deprecated {
-        writeln!(io::stderr(), "warning: the chart {} is deprecated", settings.chart().name())?;
+        ignore_closed_pipe(writeln!(
+            io::stderr(),
+            "warning: the chart {} is deprecated",
+            settings.chart().name()
+        ))?;
     }
     if args.blame {
         let (release, trace) = settings.render_traced();
-        io::stdout().write_all(trace.annotate(&args.choose(&release?))?.as_bytes())?;
+        ignore_closed_pipe(
+            io::stdout().write_all(trace.annotate(&args.choose(&release?))?.as_bytes()),
+        )?;
         return Ok(ExitCode::SUCCESS);
     }
     let release = render(&settings, global.debug)?;
     let output = args.post_render.apply(args.choose(&release), &args.release.limits)?;
     match &args.output_dir {
-        Some(folder) => print_written(&output.write_to(folder)?)?,
-        None => io::stdout().write_all(&output.to_bytes()?)?,
+        Some(folder) => ignore_closed_pipe(print_written(&output.write_to(folder)?))?,
+        None => ignore_closed_pipe(io::stdout().write_all(&output.to_bytes()?))?,
     }
     if let Some(notes) = release.notes().filter(|_| args.show_notes) {
-        io::stderr().write_all(&[b"NOTES:\n", notes.bytes().trim_ascii(), b"\n"].concat())?;
+        ignore_closed_pipe(
+            io::stderr().write_all(&[b"NOTES:\n", notes.bytes().trim_ascii(), b"\n"].concat()),
+        )?;
     }
     // The process is about to end, and freeing a large chart piece by piece takes a while.
     std::mem::forget(settings);

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::failure::ignore_closed_pipe;
 use crate::flags::{ChartArguments, GlobalFlags, ReleaseFlags};
 
 #[derive(Debug, clap::Args)]
@@ -26,6 +27,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     settings.chart().check_dependencies()?;
     let merged = settings.merged_values()?;
     let text = if args.origins { merged.to_yaml_with_origins() } else { merged.to_yaml() };
-    io::stdout().write_all(text.as_bytes())?;
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     Ok(ExitCode::SUCCESS)
 }

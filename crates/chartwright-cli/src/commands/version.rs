@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use chartwright::{KubeVersion, Values, render_text};
 
+use crate::failure::ignore_closed_pipe;
 use crate::flags::GlobalFlags;
 
 #[derive(Debug, clap::Args)]
@@ -45,6 +46,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
             fields.map(|(name, value)| format!("{name}:{value:?}")).join(", ")
         ),
     };
-    io::stdout().write_all(text.as_bytes())?;
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     Ok(ExitCode::SUCCESS)
 }
