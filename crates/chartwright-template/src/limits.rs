@@ -24,7 +24,7 @@ pub struct Limits {
     pub output: usize,
     /// How many bytes one file of a chart may have. Helm has the same default.
     pub file_size: usize,
-    /// How many bytes a chart's archives may unpack to, nested ones together.
+    /// How many bytes a chart may have in all: its folder's files and what its archives unpack to.
     pub archive_size: usize,
 }
 
@@ -84,7 +84,10 @@ impl Limit {
                 (format!("the file is larger than {}", Size(limits.file_size)), "file_size")
             }
             Self::ArchiveSize => (
-                format!("the archives unpack to more than {}", Size(limits.archive_size)),
+                format!(
+                    "the chart, with its archives unpacked, is larger than {}",
+                    Size(limits.archive_size)
+                ),
                 "archive_size",
             ),
         };

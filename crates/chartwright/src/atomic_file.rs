@@ -1,10 +1,19 @@
 //! Writes a file so that a failure leaves the old one whole.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use crate::{Error, Result};
+
+/// Starts the name of every temporary file and folder, so that one which a killed process left in
+/// a chart is neither loaded nor packed.
+pub const TEMPORARY_PREFIX: &str = ".chartwright-tmp-";
+
+pub(crate) fn is_temporary(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes())
+}
 
 /// Writes a file that a chart named. A link in its place is replaced, not followed.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -29,7 +38,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Created by hand, because a temporary file would be readable by its owner alone.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .make_in(folder, |path| fs::File::create_new(path))?;
     // A file of Secrets that its owner has closed to others stays closed.
     if let Some(old) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
         file.as_file().set_permissions(old.permissions())?;

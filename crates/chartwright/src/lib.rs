@@ -45,6 +45,7 @@ mod glob;
 mod line_names;
 mod merge;
 mod objects;
+mod real_path;
 mod release;
 mod render;
 mod schema;
@@ -67,9 +68,11 @@ pub use values::{MergedValues, Values};
 // What is hidden serves the other chartwright crates, and is no part of the promised API.
 #[doc(hidden)]
 pub use {
-    atomic_file::write_file,
+    atomic_file::{TEMPORARY_PREFIX, write_file},
+    chart::ChartFolder,
     chartwright_template::semver,
     chartwright_yaml::{TreeData, TreeMap},
+    real_path::real_path,
     render::{WatchedRender, check_release_name, name_from_template},
     subprocess::pipe_through,
 };

@@ -19,10 +19,10 @@ mod metadata;
 mod objects;
 mod templates;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
-use chartwright::{Chart, HelmVersion, KubeVersion, Loader, ReleaseBuilder, Values};
+use chartwright::{Chart, ChartFolder, HelmVersion, KubeVersion, Loader, ReleaseBuilder, Values};
 
 use crate::Adjustment;
 
@@ -85,7 +85,8 @@ impl Linter {
             Err(error) => error,
         };
         let mut outcome = Outcome::default();
-        if let Ok(text) = fs::read(path.join("Chart.yaml")) {
+        let folder = ChartFolder::new(&self.loader, path);
+        if let Ok(text) = folder.and_then(|folder| folder.read(&path.join("Chart.yaml"))) {
             metadata::lint(&text, self.helm_version, &mut outcome);
         }
         // A second word on a fault in Chart.yaml would not help.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use chartwright::ChartFolder;
 use chartwright_check::lint::{Level, Linter, Outcome};
 use chartwright_repo::{ChartQuery, redact};
 
@@ -47,13 +48,15 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     for chart in &args.charts {
         args.remote.fetch_missing_dependencies(chart, &linter.loader, global)?;
     }
-    let mut charts = args.charts.clone();
-    if args.with_subcharts {
-        charts.extend(args.charts.iter().flat_map(|chart| linter.subcharts(chart)));
+    let mut charts = Vec::from_iter(args.charts.iter().map(|it| (it.clone(), linter.clone())));
+    for parent in args.charts.iter().filter(|chart| args.with_subcharts && chart.is_dir()) {
+        let mut inner = linter.clone();
+        inner.loader = ChartFolder::new(&linter.loader, parent)?.subchart_loader();
+        charts.extend(linter.subcharts(parent).into_iter().map(|chart| (chart, inner.clone())));
     }
     let (mut text, mut failed) = (String::new(), 0);
-    for chart in &charts {
-        let outcome = lint(chart, &linter, &args, global)?;
+    for (chart, linter) in &charts {
+        let outcome = lint(chart, linter, &args, global)?;
         failed += usize::from(!outcome.passes(args.strict));
         text += &describe(chart, &outcome, args.quiet);
     }

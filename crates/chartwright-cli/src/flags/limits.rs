@@ -33,7 +33,7 @@ pub struct LimitFlags {
     #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_file_size, hide_short_help = true)]
     max_file_size: Size,
 
-    /// How much a chart's archives may unpack to, nested ones together
+    /// How large a chart may be in all, as a folder or unpacked
     #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_archive_size, hide_short_help = true)]
     max_archive_size: Size,
 
@@ -44,6 +44,10 @@ pub struct LimitFlags {
     /// Refuse symbolic links that lead out of the chart
     #[arg(long, hide_short_help = true)]
     confine_links: bool,
+
+    /// Follow symbolic links wherever they lead, not only within the chart and its git work tree
+    #[arg(long, hide_short_help = true, conflicts_with = "confine_links")]
+    follow_links: bool,
 
     #[arg(skip)]
     deadline: OnceLock<Cancellation>,
@@ -62,6 +66,7 @@ impl Default for LimitFlags {
             max_archive_size: Size(limits.archive_size),
             max_time: None,
             confine_links: false,
+            follow_links: false,
             deadline: OnceLock::new(),
         }
     }
@@ -81,10 +86,13 @@ impl LimitFlags {
     }
 
     pub fn loader(&self) -> chartwright::Loader {
-        chartwright::Loader::new().limits(self.limits()).confine_links(self.confine_links)
+        chartwright::Loader::new()
+            .limits(self.limits())
+            .confine_links(self.confine_links)
+            .follow_links(self.follow_links)
     }
 
-    /// The switch that is thrown when `--max-time` has passed, counted from the first call.
+    /// Is cancelled when `--max-time` has passed, counted from the first call.
     pub fn deadline(&self) -> Cancellation {
         let start = || {
             let deadline = Cancellation::new();

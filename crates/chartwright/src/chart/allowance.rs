@@ -38,9 +38,14 @@ impl Allowance {
         Ok(without_bom(&self.buffer))
     }
 
-    /// Counts an entry that did not take up its own space on disk: unpacked, or behind a link.
+    /// Counts an entry of a folder or an archive.
     pub fn spend(&mut self, path: &str, size: usize) -> Result<()> {
-        self.spent = self.spent.saturating_add(ENTRY_COST).saturating_add(size);
+        self.spend_bytes(path, size.saturating_add(ENTRY_COST))
+    }
+
+    /// Counts the content of an entry that is counted already.
+    pub fn spend_bytes(&mut self, path: &str, size: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(size);
         if self.spent > self.limits.archive_size {
             return Err(self.exceeded(Limit::ArchiveSize, path));
         }

@@ -1,65 +1,107 @@
 //! Reads a chart's folder.
 
+use std::ffi::OsString;
 use std::fs::{self, File, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
 use super::ignore::IgnoreRules;
+use super::links::{LinkRules, Refusal};
 use super::loader::RawFile;
 use super::parses::Parses;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, atomic_file};
 
 const IGNORE_FILE: &str = ".helmignore";
 /// Keeps the walk's recursion shallow. A link that loops is caught long before.
 const MAX_DEPTH: usize = 256;
 
+/// Called with each file's real path and its name in the chart.
+type Visitor<'a> = &'a mut dyn FnMut(&Path, String, &mut Allowance) -> Result<()>;
+
 struct Walk<'a> {
-    root: &'a Path,
     /// What makes a name in the chart into a path that the user can open.
     prefix: &'a str,
-    confine_links: bool,
+    links: &'a LinkRules,
     rules: IgnoreRules,
     allowance: &'a mut Allowance,
-    parses: &'a mut Parses,
+    visitor: Visitor<'a>,
     /// The targets of the links that led to the folder being read.
     followed: Vec<PathBuf>,
-    files: Vec<RawFile>,
+    /// Links can show one folder many times over, so each is resolved only once.
+    resolved: foldhash::HashMap<PathBuf, Link>,
+}
+
+#[derive(Clone)]
+struct Link {
+    target: PathBuf,
+    kind: FileType,
+    refusal: Option<Refusal>,
 }
 
 /// The files under `root` that `.helmignore` leaves, depth first and sorted by name.
 pub(super) fn read(
     root: &Path,
     prefix: &str,
-    confine_links: bool,
+    links: &LinkRules,
     allowance: &mut Allowance,
     parses: &mut Parses,
 ) -> Result<Vec<RawFile>> {
+    let mut files = Vec::new();
+    walk(root, prefix, links, allowance, &mut |path, name, allowance| {
+        let shown = [prefix, &name].concat();
+        let bytes = allowance.read(&shown, File::open(path))?;
+        let size = bytes.len();
+        files.push(if name.split('/').any(|folder| folder == "templates") {
+            // Parsing starts now, and goes on while the rest is read.
+            let parse = parses.of(bytes, || bytes.into());
+            RawFile { name, bytes: parse.text.clone(), parse: Some(parse) }
+        } else {
+            RawFile::new(name, bytes)
+        });
+        allowance.spend_bytes(&shown, size)
+    })?;
+    files.reverse();
+    Ok(files)
+}
+
+/// Visits the files that [`read`] reads, last first.
+pub(super) fn walk(
+    root: &Path,
+    prefix: &str,
+    links: &LinkRules,
+    allowance: &mut Allowance,
+    visitor: Visitor<'_>,
+) -> Result<()> {
     let mut walk = Walk {
-        root,
         prefix,
-        confine_links,
+        links,
         rules: IgnoreRules::parse(IGNORE_FILE, b"")?,
         allowance,
-        parses,
+        visitor,
         followed: Vec::new(),
-        files: Vec::new(),
+        resolved: Default::default(),
     };
-    walk.read_rules()?;
-    walk.visit_folder(root, "", 0)?;
-    walk.files.reverse();
-    Ok(walk.files)
+    let root = fs::canonicalize(root).map_err(|cause| walk.unreadable("", &cause))?;
+    walk.read_rules(&root.join(IGNORE_FILE))?;
+    walk.visit_folder(&root, "", 0)
 }
 
 impl Walk<'_> {
-    fn read_rules(&mut self) -> Result<()> {
-        let path = self.root.join(IGNORE_FILE);
-        let Ok(metadata) = fs::symlink_metadata(&path) else {
+    fn read_rules(&mut self, path: &Path) -> Result<()> {
+        let Ok(metadata) = fs::symlink_metadata(path) else {
             return Ok(());
         };
-        let (kind, _) = self.resolve(&path, IGNORE_FILE, metadata.file_type())?;
-        let file = self.read_file(&path, IGNORE_FILE.into(), kind)?;
-        self.rules = IgnoreRules::parse(&self.shown(IGNORE_FILE), &file.bytes)?;
+        let (mut kind, shown) = (metadata.file_type(), self.shown(IGNORE_FILE));
+        if kind.is_symlink() {
+            let link = self.resolve(path, IGNORE_FILE)?;
+            if let Some(refusal) = link.refusal {
+                return Err(refusal.of_link(shown));
+            }
+            kind = link.kind;
+        }
+        self.require_file(IGNORE_FILE, kind)?;
+        self.rules = IgnoreRules::parse(&shown, self.allowance.read(&shown, File::open(path))?)?;
         Ok(())
     }
 
@@ -71,76 +113,68 @@ impl Walk<'_> {
         // Backwards, so that templates/ is being parsed while crds/ and charts/ are read.
         for (base, kind) in entries.into_iter().rev() {
             let name = format!("{name}{}", base.to_string_lossy());
-            self.visit(&folder.join(base), name, kind, depth)?;
+            // Also what is ignored takes time to list.
+            self.allowance.spend(&self.shown(&name), name.len())?;
+            if !atomic_file::is_temporary(&base) {
+                self.visit(&folder.join(base), name, kind, depth)?;
+            }
         }
         Ok(())
     }
 
     fn visit(&mut self, path: &Path, name: String, kind: FileType, depth: usize) -> Result<()> {
-        let (kind, target) = self.resolve(path, &name, kind)?;
+        let link = kind.is_symlink().then(|| self.resolve(path, &name)).transpose()?;
+        let kind = link.as_ref().map_or(kind, |link| link.kind);
         if self.rules.ignore(&name, kind.is_dir()) {
             return Ok(());
         }
-        let links_before = self.followed.len();
-        if let Some(target) = target {
-            if self.followed.contains(&target) {
-                return Err(self.refuse(&name, "is a symbolic link to a folder that contains it"));
-            }
-            self.followed.push(target);
+        if !self.followed.is_empty()
+            && let Some(refusal) = self.links.refusal_of_entry(path, kind.is_file())
+        {
+            let subject = format!("{} is behind a symbolic link and", self.shown(&name));
+            return Err(refusal.of(subject));
         }
-        if kind.is_dir() {
-            self.count_if_linked(&name, 0)?;
-            self.visit_folder(path, &format!("{name}/"), depth + 1)?;
-        } else {
-            let file = self.read_file(path, name, kind)?;
-            self.count_if_linked(&file.name, file.bytes.len())?;
-            self.files.push(file);
+        let Some(Link { target, refusal, .. }) = link else {
+            return self.enter(path, name, kind, depth);
+        };
+        if let Some(refusal) = refusal {
+            return Err(refusal.of_link(self.shown(&name)));
         }
-        self.followed.truncate(links_before);
+        if self.followed.contains(&target) {
+            return Err(self.refuse(&name, "is a symbolic link to a folder that contains it"));
+        }
+        self.followed.push(target.clone());
+        self.enter(&target, name, kind, depth)?;
+        self.followed.pop();
         Ok(())
     }
 
-    /// What is at `path` and, if a link leads there, where it really is.
-    fn resolve(
-        &self,
-        path: &Path,
-        name: &str,
-        kind: FileType,
-    ) -> Result<(FileType, Option<PathBuf>)> {
-        if !kind.is_symlink() {
-            return Ok((kind, None));
+    fn enter(&mut self, path: &Path, name: String, kind: FileType, depth: usize) -> Result<()> {
+        if kind.is_dir() {
+            return self.visit_folder(path, &format!("{name}/"), depth + 1);
         }
-        let unreadable = |cause| self.unreadable(name, &cause);
-        let target = fs::canonicalize(path).map_err(unreadable)?;
-        let kind = fs::metadata(&target).map_err(unreadable)?.file_type();
-        if self.confine_links
-            && !self.rules.ignore(name, kind.is_dir())
-            && !target.starts_with(fs::canonicalize(self.root).map_err(unreadable)?)
-        {
-            return Err(self.refuse(name, "is a symbolic link that leaves the chart"));
-        }
-        Ok((kind, Some(target)))
+        self.require_file(&name, kind)?;
+        (self.visitor)(path, name, self.allowance)
     }
 
-    fn read_file(&mut self, path: &Path, name: String, kind: FileType) -> Result<RawFile> {
-        if !kind.is_file() {
-            return Err(self.refuse(&name, "is not a regular file"));
+    fn resolve(&mut self, path: &Path, name: &str) -> Result<Link> {
+        if let Some(known) = self.resolved.get(path) {
+            return Ok(known.clone());
         }
-        let bytes = self.allowance.read(&self.shown(&name), File::open(path))?;
-        if !name.split('/').any(|folder| folder == "templates") {
-            return Ok(RawFile::new(name, bytes));
-        }
-        // A head start: the parse can go on while the rest is read.
-        let parse = self.parses.of(bytes, || bytes.into());
-        Ok(RawFile { name, bytes: parse.text.clone(), parse: Some(parse) })
+        let resolve = || {
+            let target = fs::canonicalize(path)?;
+            let refusal =
+                self.links.refusal(path.parent().unwrap_or(path), &fs::read_link(path)?)?;
+            Ok(Link { kind: fs::metadata(&target)?.file_type(), target, refusal })
+        };
+        let link = resolve().map_err(|cause| self.unreadable(name, &cause))?;
+        self.resolved.insert(path.to_owned(), link.clone());
+        Ok(link)
     }
 
-    /// Links can show one folder many times over, as an archive can.
-    fn count_if_linked(&mut self, name: &str, size: usize) -> Result<()> {
-        if self.followed.is_empty() {
-            return Ok(());
-        }
-        self.allowance.spend(&self.shown(name), size)
+    /// Opening a device or a named pipe could block for ever.
+    fn require_file(&self, name: &str, kind: FileType) -> Result<()> {
+        if kind.is_file() { Ok(()) } else { Err(self.refuse(name, "is not a regular file")) }
     }
 
     fn shown(&self, name: &str) -> String {
@@ -156,7 +190,7 @@ impl Walk<'_> {
     }
 }
 
-fn sorted_entries(folder: &Path) -> io::Result<Vec<(std::ffi::OsString, FileType)>> {
+fn sorted_entries(folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
     let mut entries = fs::read_dir(folder)?
         .map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))))
         .collect::<io::Result<Vec<_>>>()?;

@@ -1,11 +1,12 @@
 //! The ways into a [`Chart`], and the options that they share.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::allowance::Allowance;
+use super::links::{LinkPolicy, LinkRules};
 use super::parses::{Parse, Parses};
 use super::{archive, assemble, folder};
 use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result};
@@ -35,13 +36,19 @@ impl RawFile {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
-    limits: Limits,
+    pub(super) limits: Limits,
     confine_links: bool,
+    follow_links: bool,
+    /// The chart by whose folder links are judged, if not the one being loaded.
+    pub(super) outer_chart: Option<PathBuf>,
     label: Option<String>,
 }
 
 impl Loader {
-    /// A loader with the default limits, which follows links as Helm does.
+    /// A loader with the default limits.
+    ///
+    /// It follows a symbolic link that stays inside the chart, or inside the git work tree around
+    /// the chart without passing through a hidden file or folder there. It refuses any other.
     pub fn new() -> Self {
         Self::default()
     }
@@ -55,6 +62,13 @@ impl Loader {
     /// Refuses symbolic links that lead out of the chart's folder. Use it for charts from others.
     pub fn confine_links(mut self, confine: bool) -> Self {
         self.confine_links = confine;
+        self
+    }
+
+    /// Follows symbolic links wherever they lead, as Helm does, so that the chart can read any file
+    /// that the process can. [`confine_links`](Self::confine_links) takes precedence.
+    pub fn follow_links(mut self, follow: bool) -> Self {
+        self.follow_links = follow;
         self
     }
 
@@ -73,7 +87,8 @@ impl Loader {
         let unreadable = |cause| Error::io("read the chart", &label, &cause);
         let (mut allowance, mut parses) = (Allowance::new(&self.limits), Parses::new());
         let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
-            folder::read(path, &prefix(&label), self.confine_links, &mut allowance, &mut parses)?
+            let links = self.link_rules(path).map_err(unreadable)?;
+            folder::read(path, &prefix(&label), &links, &mut allowance, &mut parses)?
         } else {
             let file = File::open(path).map_err(unreadable)?;
             archive::read(&label, BufReader::new(file), &mut allowance)?
@@ -103,6 +118,15 @@ impl Loader {
         };
         let files = files.into_iter().map(read).collect::<Result<_>>()?;
         self.assemble(files, allowance)
+    }
+
+    pub(super) fn link_rules(&self, chart: &Path) -> io::Result<LinkRules> {
+        let policy = match (self.confine_links, self.follow_links) {
+            (true, _) => LinkPolicy::Chart,
+            (false, false) => LinkPolicy::WorkTree,
+            (false, true) => LinkPolicy::Anywhere,
+        };
+        LinkRules::new(policy, self.outer_chart.as_deref().unwrap_or(chart))
     }
 
     fn read_archive(&self, bytes: impl BufRead, allowance: &mut Allowance) -> Result<Vec<RawFile>> {

@@ -3,8 +3,10 @@
 mod allowance;
 mod archive;
 mod assemble;
+mod chart_folder;
 mod folder;
 mod ignore;
+mod links;
 mod loader;
 mod metadata;
 mod package;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 
 use chartwright_yaml::{Origin, Tree};
 
+pub use chart_folder::ChartFolder;
 pub use loader::Loader;
 pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Package;
