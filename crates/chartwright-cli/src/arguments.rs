@@ -1,15 +1,13 @@
 //! Reads the command line, with the spellings of Helm's that clap does not know.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, Parser};
 
-use crate::commands::{Command, template};
-use crate::flags::{GlobalFlags, OwnFlags, usual_flags_only};
-use crate::network::TIMEOUT_VARIABLE;
+use crate::commands::Command;
+use crate::flags::GlobalFlags;
 
 /// Renders, checks and tests Helm charts.
 #[derive(Debug, Parser)]
@@ -31,21 +29,8 @@ pub struct Cli {
     pub global: GlobalFlags,
 }
 
-// `render template` without the other commands, to each of which clap would copy the global flags.
-#[derive(clap::Args)]
-#[command(args_override_self = true)]
-struct TemplateAlone {
-    #[command(flatten)]
-    args: Box<template::Args>,
-    #[command(flatten)]
-    global: GlobalFlags,
-}
-
 /// Reads the arguments, as those of `template` when they name no command.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
-    if let Some(cli) = parse_usual_render(&arguments) {
-        return Ok(cli);
-    }
     loop {
         match Cli::try_parse_from(&arguments) {
             Err(error) if lacks_command(&error, &arguments) => {
@@ -58,25 +43,6 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
             parsed => return parsed,
         }
     }
-}
-
-/// The quick way through the most common line. Whatever it refuses is read again in full.
-fn parse_usual_render(arguments: &[OsString]) -> Option<Cli> {
-    let first = arguments.get(1)?;
-    // No command has a dot or a slash in its name.
-    let is_short_form = first.to_str()?.contains(['.', '/']) && Path::new(first).exists();
-    // That variable belongs to a flag that is left out.
-    if (first != "template" && !is_short_form) || env::var_os(TIMEOUT_VARIABLE).is_some() {
-        return None;
-    }
-    // clap skips one word, which it takes for the program's name.
-    let line = if is_short_form { arguments } else { &arguments[1..] };
-    let mut matches = usual_flags_only::<TemplateAlone>("words").try_get_matches_from(line).ok()?;
-    if is_short_form && matches.get_raw("words")?.len() > 1 {
-        return None;
-    }
-    let TemplateAlone { args, global } = TemplateAlone::from_arg_matches_mut(&mut matches).ok()?;
-    Some(Cli { command: Command::Template(OwnFlags(args)), global })
 }
 
 /// Helm's switches can be written `--include-crds=true` or `=false`, which clap refuses.
@@ -133,58 +99,4 @@ fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {
     };
     !pairs.any(is_command)
         && cli.try_get_matches_from(arguments).is_ok_and(|found| found.subcommand().is_none())
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use clap::Args;
-
-    use super::*;
-
-    fn words(line: &str) -> Vec<OsString> {
-        line.split(' ').map(OsString::from).collect()
-    }
-
-    #[test]
-    fn the_quick_way_reads_what_the_full_one_does() {
-        for line in [
-            "render template chart",
-            "render template r chart -n dev -f a,b --set a=1 --set b=2 --kube-version 1.30.0",
-            "render template --include-crds r chart -a v1 -s x --debug --helm-version 3 -n a -n b",
-        ] {
-            let quick = parse_usual_render(&words(line)).unwrap();
-            assert_eq!(format!("{quick:?}"), format!("{:?}", Cli::parse_from(words(line))));
-        }
-    }
-
-    #[test]
-    fn the_quick_way_takes_a_path_alone_for_the_short_form() {
-        let quick = parse_usual_render(&words("render ./src -n test")).unwrap();
-        let full = Cli::parse_from(words("render template ./src -n test"));
-        assert_eq!(format!("{quick:?}"), format!("{full:?}"));
-        for line in ["render ./src check", "render src", "render test/", "render --values=a.yaml"] {
-            assert!(parse_usual_render(&words(line)).is_none(), "{line}");
-        }
-    }
-
-    #[test]
-    fn the_quick_way_leaves_seldom_flags_to_the_full_one() {
-        for flag in ["--max-depth=3", "--repo=x", "--seed=1", "--wait", "--content-cache=x"] {
-            let line = words(&format!("render template chart {flag}"));
-            assert!(parse_usual_render(&line).is_none(), "{flag}");
-            assert!(parse(line).is_ok(), "{flag}");
-        }
-    }
-
-    #[test]
-    fn the_quick_way_knows_of_every_variable_that_it_leaves_out() {
-        let variables = |command: clap::Command| -> BTreeSet<OsString> {
-            command.get_arguments().filter_map(|flag| Some(flag.get_env()?.into())).collect()
-        };
-        let all = variables(TemplateAlone::augment_args(clap::Command::new("render")));
-        let usual = variables(usual_flags_only::<TemplateAlone>("words"));
-        assert_eq!(Vec::from_iter(all.difference(&usual)), [TIMEOUT_VARIABLE]);
-    }
 }

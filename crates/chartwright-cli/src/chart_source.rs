@@ -14,7 +14,7 @@ use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, HEADING, QueryFlags};
 
 // The flags that say where charts and files come from.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct SourceFlags {
     #[command(flatten)]
     query: QueryFlags,
@@ -23,7 +23,7 @@ pub struct SourceFlags {
 }
 
 // The same without the choice of a version, for commands that take many charts.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct RemoteFlags {
     /// Run `dependency update` first if a dependency is missing

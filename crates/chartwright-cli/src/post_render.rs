@@ -10,7 +10,7 @@ use chartwright::{Output, pipe_through};
 use crate::flags::LimitFlags;
 
 // The flags that name a post-renderer.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct PostRenderFlags {
     /// Pipe the manifests through this executable, which is run without a shell
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["output_dir", "blame"])]

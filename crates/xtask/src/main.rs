@@ -6,9 +6,7 @@ mod check_cost;
 mod compare;
 mod explore;
 mod fuzz;
-mod hot_sections;
 mod install;
-mod link_map;
 mod measure;
 mod schemas;
 mod suites;
@@ -32,8 +30,6 @@ enum Task {
     Explore(explore::Args),
     /// Run the fuzz targets; needs cargo-fuzz
     Fuzz(fuzz::Args),
-    /// Regenerate the list of code and constants that the linker places together; needs valgrind
-    HotSections(hot_sections::Args),
     /// Install the last commit from git and from its archives, and try it out
     Install,
     /// Regenerate the embedded Kubernetes schemas
@@ -54,7 +50,6 @@ fn main() -> Result<()> {
         Task::Compare(args) => compare::run(&args),
         Task::Explore(args) => explore::run(&args),
         Task::Fuzz(args) => fuzz::run(&args, &repository()),
-        Task::HotSections(args) => hot_sections::run(&args, &repository()),
         Task::Install => install::run(&repository()),
         Task::Schemas => schemas::generate(&repository()),
         Task::Suites(args) => suites::run(&args),

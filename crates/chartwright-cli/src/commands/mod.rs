@@ -11,7 +11,7 @@ mod pull;
 mod registry;
 mod repo;
 mod show;
-pub mod template;
+mod template;
 mod test;
 mod values;
 mod version;
@@ -68,15 +68,6 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-        match self {
-            Self::Template(args) => template::run(*args.0, global),
-            other => other.run_any(global),
-        }
-    }
-
-    // Apart, so that a render need not page in the code of every command.
-    #[inline(never)]
-    fn run_any(self, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         match self {
             Self::Template(args) => template::run(*args.0, global),
             Self::Values(args) => values::run(*args.0, global),

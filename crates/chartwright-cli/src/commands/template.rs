@@ -8,7 +8,7 @@ use anyhow::ensure;
 use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
 
 use crate::failure::ignore_closed_pipe;
-use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags, Seldom};
+use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
 use crate::post_render::PostRenderFlags;
 
 #[derive(Debug, clap::Args)]
@@ -56,11 +56,11 @@ pub struct Args {
     blame: bool,
 
     #[command(flatten)]
-    post_render: Seldom<PostRenderFlags>,
+    post_render: PostRenderFlags,
     #[command(flatten)]
     release: ReleaseFlags,
     #[command(flatten)]
-    install_only: Seldom<InstallOnlyFlags>,
+    install_only: InstallOnlyFlags,
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {

@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use chartwright::HelmVersion;
 
-use super::Seldom;
-
 /// Flags that every command takes.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -24,18 +22,18 @@ pub struct GlobalFlags {
     pub debug: bool,
 
     #[command(flatten)]
-    pub folders: Seldom<FolderFlags>,
+    pub folders: FolderFlags,
 
     /// When messages have colour
     #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto")]
     color: Color,
 
     #[command(flatten)]
-    _kube: Seldom<KubeFlags>,
+    _kube: KubeFlags,
 }
 
 // Where Helm keeps its files. `Settings::from_env` reads the variables.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct FolderFlags {
     /// The file of named chart repositories [default: HELM_REPOSITORY_CONFIG, or Helm's]
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
@@ -55,7 +53,7 @@ pub struct FolderFlags {
 }
 
 // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 struct KubeFlags {
     #[arg(long, global = true, hide = true, aliases = ["kubeconfig", "kube-apiserver", "kube-as-group",
           "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps"])]

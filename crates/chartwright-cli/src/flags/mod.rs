@@ -7,7 +7,6 @@ mod install_only;
 mod limits;
 mod own;
 mod release;
-mod seldom;
 mod values;
 mod world;
 
@@ -17,5 +16,4 @@ pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;
 pub use own::OwnFlags;
 pub use release::{ChartArguments, ReleaseFlags, kube_version};
-pub use seldom::{Seldom, usual_flags_only};
 pub use values::ValuesFlags;

@@ -5,7 +5,7 @@ use chartwright::{KubeVersion, ReleaseBuilder, name_from_template};
 
 use super::comma_list::CommaList;
 use super::world::WorldFlags;
-use super::{GlobalFlags, LimitFlags, Seldom, ValuesFlags};
+use super::{GlobalFlags, LimitFlags, ValuesFlags};
 use crate::chart_source::SourceFlags;
 
 /// What Helm calls a release that is only rendered, with `--generate-name` too.
@@ -49,13 +49,13 @@ pub struct ReleaseFlags {
     generate_name: bool,
 
     #[command(flatten)]
-    world: Seldom<WorldFlags>,
+    world: WorldFlags,
     #[command(flatten)]
     values: ValuesFlags,
     #[command(flatten)]
-    pub source: Seldom<SourceFlags>,
+    pub source: SourceFlags,
     #[command(flatten)]
-    pub limits: Seldom<LimitFlags>,
+    pub limits: LimitFlags,
 }
 
 impl ReleaseFlags {

@@ -75,7 +75,10 @@ fn links_that_leave_the_chart_can_be_refused() {
     std::os::unix::fs::symlink("inside", root.join("near")).unwrap();
     assert_eq!(confined.load(&root).unwrap().file("near").unwrap().bytes(), b"a");
     std::os::unix::fs::symlink("../outside", root.join("far")).unwrap();
-    assert_eq!(Loader::new().follow_links(true).load(&root).unwrap().file("far").unwrap().bytes(), b"b");
+    assert_eq!(
+        Loader::new().follow_links(true).load(&root).unwrap().file("far").unwrap().bytes(),
+        b"b"
+    );
     assert!(confined.load(&root).unwrap_err().message().contains("leaves the chart"));
 }
 
