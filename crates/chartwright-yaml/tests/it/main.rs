@@ -6,6 +6,7 @@ mod json;
 mod limits;
 mod nodes;
 mod round_trips;
+mod secrets;
 mod serde_types;
 
 use chartwright_yaml::{Document, Error, Tree, TreeOptions};

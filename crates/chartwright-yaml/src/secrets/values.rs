@@ -1,0 +1,137 @@
+//! The secrets of a tree of values, wherever they turn up later.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::ranges::SecretRanges;
+use super::scope::{MapKind, Scope, can_be_secret};
+use super::{MASK, mask_text, mask_yaml, shapes};
+use crate::{Dialect, Tree, TreeData, guarded_at};
+
+/// A shorter text turns up in messages by chance.
+const SHORTEST: usize = 3;
+/// A shorter secret counts only as a whole word.
+const SHORTEST_INSIDE_WORD: usize = 6;
+/// Searching costs the number of secrets times the length of the message, so no more is shown.
+const LONGEST_MESSAGE: usize = 16 << 10;
+
+/// Texts that are known to be secrets, to take out of messages that a chart or a function wrote.
+#[derive(Clone, Default)]
+pub struct SecretValues(BTreeSet<String>);
+
+impl SecretValues {
+    /// Adds every secret of a tree of values, or of an object.
+    pub fn add_tree(&mut self, tree: &Tree) {
+        visit(&mut tree.clone(), Scope::Public, "", 0, &mut |scalar, is_secret| {
+            let text = text_of(scalar);
+            if is_secret {
+                self.add(&text);
+            } else if text.contains([':', '=', '-', '_', '.']) {
+                let secrets = SecretRanges::in_yaml(text.as_bytes());
+                secrets.texts(&text).for_each(|secret| self.add(secret));
+            }
+        });
+    }
+
+    /// Adds one secret. It is also found line by line, escaped, and in base64.
+    pub fn add(&mut self, secret: &str) {
+        if secret.len() < SHORTEST || !can_be_secret(secret) {
+            return;
+        }
+        let decoded = BASE64_STANDARD.decode(secret).ok().and_then(|it| String::from_utf8(it).ok());
+        let escaped = serde_json::to_string(secret).unwrap_or_default();
+        let forms = [BASE64_STANDARD.encode(secret), escaped.trim_matches('"').to_owned()];
+        let lines = secret.lines().map(|line| line.trim().to_owned());
+        let forms = lines.chain(forms).chain(decoded).filter(|form| form.len() >= SHORTEST);
+        self.0.extend(forms.map(|form| form.to_ascii_lowercase()));
+    }
+
+    /// Forgets the secrets that a public text holds. Where the password is `postgres`, that word
+    /// in a chart's own message tells nothing, and a mask in its place would.
+    pub fn forget_those_in(&mut self, public: &str) {
+        let public = public.to_ascii_lowercase();
+        self.0.retain(|secret| !public.contains(secret.as_str()));
+    }
+
+    /// Whether a text is a part of a secret, as what is left by `trunc` or `split` is.
+    pub fn has_part(&self, text: &str) -> bool {
+        let text = text.to_ascii_lowercase();
+        text.len() >= SHORTEST && self.0.iter().any(|secret| secret.contains(&text))
+    }
+
+    /// A message without these secrets, in either case, nor any that shows by its shape.
+    pub fn mask(&self, message: &str) -> String {
+        let lower = message[..message.floor_char_boundary(LONGEST_MESSAGE)].to_ascii_lowercase();
+        let is_in_word =
+            |at: usize| lower.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let stands_out = |found: &Range<usize>| {
+            found.len() >= SHORTEST_INSIDE_WORD
+                || !(is_in_word(found.start.wrapping_sub(1)) || is_in_word(found.end))
+        };
+        let mut found = shapes::find(message.as_bytes());
+        for secret in &self.0 {
+            let places = lower.match_indices(secret.as_str()).map(|(at, _)| at..at + secret.len());
+            found.extend(places.filter(stands_out));
+        }
+        if lower.len() < message.len() && !self.0.is_empty() {
+            // The word at the cut may be the start of a secret.
+            found.push(lower.rfind([' ', '\n']).unwrap_or(0)..message.len());
+        }
+        SecretRanges::new(found).mask(message.as_bytes(), 0..message.len())
+    }
+}
+
+impl fmt::Debug for SecretValues {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SecretValues").finish_non_exhaustive()
+    }
+}
+
+/// A copy of values, or of an object, with [`MASK`] for each secret.
+pub fn mask_tree(tree: &Tree) -> Tree {
+    let mut masked = tree.clone();
+    visit(&mut masked, Scope::Public, "", 0, &mut |scalar, is_secret| {
+        let shown = match scalar.as_str() {
+            _ if is_secret && can_be_secret(&text_of(scalar)) => MASK.to_owned(),
+            // A longer text may be a file of settings.
+            Some(text) if text.contains('\n') => mask_yaml(text),
+            Some(text) => mask_text(text),
+            None => return,
+        };
+        scalar.data = TreeData::String(shown.into());
+    });
+    masked
+}
+
+fn text_of(scalar: &Tree) -> String {
+    match scalar.as_str() {
+        Some(text) => text.to_owned(),
+        None => scalar.to_yaml(Dialect::V2).trim_end().to_owned(),
+    }
+}
+
+/// Calls `found` with each scalar, and whether its place makes it a secret.
+fn visit(
+    tree: &mut Tree,
+    scope: Scope,
+    key: &str,
+    depth: usize,
+    found: &mut impl FnMut(&mut Tree, bool),
+) {
+    guarded_at(depth, || match &mut tree.data {
+        TreeData::List(items) => {
+            items.iter_mut().for_each(|item| visit(item, scope, key, depth + 1, found));
+        }
+        TreeData::Map(entries) => {
+            let kinds = entries.iter().filter_map(|(k, v)| Some(MapKind::of_entry(k, v.as_str()?)));
+            let kind = kinds.max().unwrap_or(MapKind::Plain);
+            for (inner, value) in entries.iter_mut() {
+                visit(value, scope.enter(key, kind, inner), inner, depth + 1, found);
+            }
+        }
+        _ => found(tree, scope != Scope::Public),
+    });
+}
