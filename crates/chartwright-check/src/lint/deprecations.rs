@@ -4,18 +4,19 @@ use chartwright::{HelmVersion, KubeVersion};
 
 use super::documents::Header;
 
-/// As `helm lint --kube-version 1.99.0` reported them, for every API that each Helm knows.
+/// As `helm lint --kube-version 1.99.0` reported them, for every API that each Kubernetes client
+/// (1.34, 1.35 and 1.36) knows.
 const TABLE: &str = include_str!("deprecations.txt");
 
 pub(super) fn of(object: &Header, kube: &KubeVersion, helm: HelmVersion) -> Option<String> {
     let Header { api_version, kind, .. } = object;
-    let helm_major = &helm.full_version()[1..2];
+    let client = helm.kubernetes_minor().to_string();
     let mut rows = TABLE.lines().filter(|line| line.starts_with(api_version.as_str()));
     rows.find_map(|line| {
-        let [api, helms, since, removal, successor, kinds] =
+        let [api, clients, since, removal, successor, kinds] =
             Vec::from_iter(line.split_whitespace()).try_into().ok()?;
         let applies = api == api_version
-            && helms.contains(helm_major)
+            && clients.contains(&client)
             && kinds.split(',').any(|one| one == kind);
         if !applies || (kube.major(), kube.minor()) < (1, since.parse().ok()?) {
             return None;

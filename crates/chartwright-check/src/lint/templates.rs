@@ -17,7 +17,7 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, outcome: &mut Outcome) {
     if let Some((level, fault)) = folder_fault(chart, helm) {
         return outcome.add(level, FOLDER, fault);
     }
-    if helm.checks_chart_identity() && matches!(chart.name(), "." | "..") {
+    if helm.refuses_dot_names() && matches!(chart.name(), "." | "..") {
         return outcome.error("Chart.yaml", "a chart must not be named `.` or `..`");
     }
     let files =

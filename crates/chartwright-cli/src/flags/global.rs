@@ -9,8 +9,9 @@ use chartwright::HelmVersion;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct GlobalFlags {
-    /// The major version of Helm to match [default: 4, but 3 for `test`]
-    #[arg(long, global = true, env = "RENDER_HELM_VERSION", value_name = "3|4")]
+    /// The Helm to match: 4 (4.2.0), 3 (3.19.0), or a release from 3.19.0 to 3.21.4 or from 4.2.0
+    /// to 4.2.4 [default: 4, but helm-unittest's for `test`]
+    #[arg(long, global = true, env = "RENDER_HELM_VERSION", value_name = "VERSION")]
     helm_version: Option<HelmChoice>,
 
     /// The namespace of the release
@@ -98,14 +99,9 @@ impl GlobalFlags {
 struct HelmChoice(Option<HelmVersion>);
 
 impl FromStr for HelmChoice {
-    type Err = &'static str;
+    type Err = <HelmVersion as FromStr>::Err;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "" => Ok(Self(None)),
-            "3" => Ok(Self(Some(HelmVersion::V3))),
-            "4" => Ok(Self(Some(HelmVersion::V4))),
-            _ => Err("give 3 or 4"),
-        }
+        Ok(Self(Some(text).filter(|text| !text.is_empty()).map(str::parse).transpose()?))
     }
 }

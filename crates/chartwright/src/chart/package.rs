@@ -68,7 +68,7 @@ impl Package {
 
     /// The archive. A chart that lacks a dependency, or whose values do not parse, is refused.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        self.chart.check_identity()?;
+        self.chart.check_identity(HelmVersion::default())?;
         if self.needs_dependencies {
             self.chart.check_dependencies()?;
         }

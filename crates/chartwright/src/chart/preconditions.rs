@@ -24,12 +24,14 @@ impl Chart {
             .with_help("run `render dependency build`"))
     }
 
-    pub(crate) fn check_identity(&self) -> Result<()> {
-        if !matches!(self.metadata().api_version.as_str(), "v1" | "v2") {
+    pub(crate) fn check_identity(&self, helm: HelmVersion) -> Result<()> {
+        if helm.checks_chart_api_version()
+            && !matches!(self.metadata().api_version.as_str(), "v1" | "v2")
+        {
             return Err(self.refuse("apiVersion", "`apiVersion` must be v1 or v2"));
         }
         let has_dot_name = |unit: &super::Unit| matches!(unit.metadata.name.as_str(), "." | "..");
-        match self.store.units.iter().find(|unit| has_dot_name(unit)) {
+        match self.store.units.iter().find(|unit| helm.refuses_dot_names() && has_dot_name(unit)) {
             Some(unit) => {
                 Err(Error::new(ErrorKind::Chart, "a chart must not be named `.` or `..`")
                     .at(self.locate(unit.metadata.origin_of("name"))))

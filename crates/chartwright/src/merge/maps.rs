@@ -23,15 +23,25 @@ pub(super) fn underlay<'a>(
         && std::ptr::eq(one, other)
     {
         return match nulls {
-            Nulls::Delete => drop_nulls(cx, upper),
-            Nulls::Keep => Ok(()),
+            Nulls::Delete if !cx.helm().keeps_null_over_null() => drop_nulls(cx, upper),
+            _ => Ok(()),
         };
     }
     cx.spend(lower.len())?;
-    lower
-        .entries()
-        .into_iter()
-        .try_for_each(|(key, below)| underlay_entry(cx, upper, key, below, nulls, nulls))
+    if nulls == Nulls::Delete && cx.helm().deletes_null_without_default() {
+        cx.spend(upper.len())?;
+        for (key, above) in upper.entries() {
+            if matches!(above.data, Data::Nil) && lower.get(key).is_none() {
+                upper.remove(key);
+            }
+        }
+    }
+    for (key, below) in lower.entries() {
+        let keeps_null = matches!(below.data, Data::Nil) && cx.helm().keeps_null_over_null();
+        let nulls = if keeps_null { Nulls::Keep } else { nulls };
+        underlay_entry(cx, upper, key, below, nulls, nulls)?;
+    }
+    Ok(())
 }
 
 /// One entry of [`underlay`]. `inner_nulls` holds within that entry.

@@ -9,7 +9,9 @@ type Clients = RangeInclusive<u64>;
 
 const ALWAYS: Clients = 0..=u64::MAX;
 const UNTIL_1_34: Clients = 0..=34;
-const BY_1_36: Clients = 36..=u64::MAX;
+const UNTIL_1_35: Clients = 0..=35;
+const SINCE_1_35: Clients = 35..=u64::MAX;
+const SINCE_1_36: Clients = 36..=u64::MAX;
 
 /// In the order in which charts see them.
 static API_VERSIONS: &[(&str, Clients)] = &[
@@ -28,8 +30,8 @@ static API_VERSIONS: &[(&str, Clients)] = &[
     ("authorization.k8s.io/v1beta1", ALWAYS),
     ("autoscaling/v1", ALWAYS),
     ("autoscaling/v2", ALWAYS),
-    ("autoscaling/v2beta1", UNTIL_1_34),
-    ("autoscaling/v2beta2", UNTIL_1_34),
+    ("autoscaling/v2beta1", UNTIL_1_35),
+    ("autoscaling/v2beta2", UNTIL_1_35),
     ("batch/v1", ALWAYS),
     ("batch/v1beta1", ALWAYS),
     ("certificates.k8s.io/v1", ALWAYS),
@@ -61,15 +63,15 @@ static API_VERSIONS: &[(&str, Clients)] = &[
     ("resource.k8s.io/v1beta2", ALWAYS),
     ("resource.k8s.io/v1beta1", ALWAYS),
     ("resource.k8s.io/v1alpha3", ALWAYS),
-    ("scheduling.k8s.io/v1alpha1", UNTIL_1_34),
-    ("scheduling.k8s.io/v1alpha2", BY_1_36),
+    ("scheduling.k8s.io/v1alpha1", UNTIL_1_35),
+    ("scheduling.k8s.io/v1alpha2", SINCE_1_36),
     ("scheduling.k8s.io/v1beta1", ALWAYS),
     ("scheduling.k8s.io/v1", ALWAYS),
     ("storage.k8s.io/v1beta1", ALWAYS),
     ("storage.k8s.io/v1", ALWAYS),
     ("storage.k8s.io/v1alpha1", ALWAYS),
     ("storagemigration.k8s.io/v1alpha1", UNTIL_1_34),
-    ("storagemigration.k8s.io/v1beta1", BY_1_36),
+    ("storagemigration.k8s.io/v1beta1", SINCE_1_35),
     ("apiextensions.k8s.io/v1beta1", ALWAYS),
     ("apiextensions.k8s.io/v1", ALWAYS),
 ];

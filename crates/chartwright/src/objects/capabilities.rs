@@ -1,5 +1,7 @@
 //! `.Capabilities`.
 
+use std::sync::Arc;
+
 use chartwright_template::{
     Access, Context, Data, Element, Field, GoType, List, Result, Str, Struct, Value, function,
 };
@@ -27,8 +29,10 @@ const BARE_VERSION: &str = "normalizedVersion";
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cluster {
     pub kube_version: Option<KubeVersion>,
+    /// Takes the place of the list that Helm has when it is offline.
+    pub served_apis: Option<Arc<[String]>>,
+    /// Added to either list.
     pub api_versions: Vec<String>,
-    pub omits_built_in_apis: bool,
 }
 
 impl Cluster {
@@ -38,8 +42,9 @@ impl Cluster {
 }
 
 pub(crate) fn capabilities<'a>(cx: Context<'a>, cluster: &'a Cluster) -> Result<Value<'a>> {
-    let built_in = api_versions::built_in(cx.helm()).filter(|_| !cluster.omits_built_in_apis);
-    let given = cluster.api_versions.iter().map(|name| name.as_str().into());
+    let built_in = api_versions::built_in(cx.helm()).filter(|_| cluster.served_apis.is_none());
+    let served = cluster.served_apis.as_deref().unwrap_or_default();
+    let given = served.iter().chain(&cluster.api_versions).map(|name| name.as_str().into());
     let names: Vec<Value<'a>> = built_in.map(|name| name.into()).chain(given).collect();
     let fields = [
         Field::new("KubeVersion", kube_version(cx, &cluster.kube_version(cx.helm()))),

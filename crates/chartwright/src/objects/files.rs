@@ -69,6 +69,9 @@ fn lines<'a>(cx: Context<'a>, files: Value<'a>, name: Str<'a>) -> Result<List<'a
     };
     let text = content(file);
     if text.is_empty() {
+        if cx.helm().reads_lines_of_empty_files() {
+            return List::typed(cx, &types::STRING_LIST, []);
+        }
         return Err(Error::new("the file is empty").with_help("test it first with `if .Files.Get`"));
     }
     let text = text.strip_suffix(b"\n").unwrap_or(text);

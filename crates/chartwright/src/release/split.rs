@@ -10,20 +10,24 @@ const MARKER: &[u8] = b"---";
 
 /// The documents of `text`.
 ///
-/// A marker takes all whitespace on both sides with it, so the second of two in a row is not at the
-/// start of a line any more, and stays.
+/// Before Helm 4.2.4 a marker takes all whitespace on both sides with it, so the second of two in
+/// a row is no longer at the start of a line, and stays.
 pub(crate) fn documents(text: &[u8], helm: HelmVersion) -> Vec<Range<usize>> {
     let keeps_end = helm.keeps_trailing_whitespace();
     let mut start = text.len() - trim_start(text).len();
     let end = if keeps_end { text.len() } else { start + trim_end(&text[start..]).len() };
-    let after_marker =
-        |marker: usize| end - text[marker + MARKER.len()..end].trim_ascii_start().len();
+    let keeps_lines = helm.keeps_whitespace_before_separator();
+    let after_marker = |marker: usize| match keeps_lines {
+        true => marker + MARKER.len(),
+        false => end - text[marker + MARKER.len()..end].trim_ascii_start().len(),
+    };
     if text[start..end].starts_with(MARKER) {
         start = after_marker(start);
     }
     let mut pieces = Vec::new();
     while let Some(found) = memmem::find(&text[start..end], b"\n---") {
-        pieces.push(start..start + text[start..start + found].trim_ascii_end().len());
+        let piece = &text[start..=start + found];
+        pieces.push(start..start + if keeps_lines { piece } else { piece.trim_ascii_end() }.len());
         start = after_marker(start + found + 1);
     }
     pieces.push(start..end);

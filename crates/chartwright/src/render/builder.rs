@@ -89,9 +89,9 @@ impl ReleaseBuilder {
         self
     }
 
-    /// Picks the Helm to match, which is otherwise Helm 4.
+    /// Picks the Helm to match, which is otherwise Helm 4.2.0.
     ///
-    /// Give the same one to [`Values::helm_version`]. A values file that was read as the other Helm
+    /// Give the same one to [`Values::helm_version`]. A values file that was read as another Helm
     /// reads it is an error if this one would read it differently.
     pub fn helm_version(mut self, helm: HelmVersion) -> Self {
         self.host.helm = helm;
@@ -115,9 +115,19 @@ impl ReleaseBuilder {
         mut self,
         versions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        self.cluster.omits_built_in_apis = true;
+        self.cluster.served_apis = Some(Arc::default());
         self.cluster.api_versions.clear();
         self.api_versions(versions)
+    }
+
+    /// Puts what a cluster serves in the place of Helm's offline `.Capabilities.APIVersions`.
+    ///
+    /// [`api_versions`](Self::api_versions) still adds to it. It has no effect once the list has
+    /// been replaced, by this method or by [`only_api_versions`](Self::only_api_versions).
+    #[doc(hidden)]
+    pub fn served_api_versions(mut self, served: Arc<[String]>) -> Self {
+        self.cluster.served_apis.get_or_insert(served);
+        self
     }
 
     /// Sets `.Release.IsUpgrade`, and `.Release.IsInstall` to its opposite.
@@ -274,6 +284,12 @@ impl ReleaseBuilder {
     /// The user's values.
     pub fn user_values(&self) -> &Values {
         &self.values
+    }
+
+    /// The version of Kubernetes that it will be rendered for.
+    #[doc(hidden)]
+    pub fn effective_kube_version(&self) -> KubeVersion {
+        self.cluster.kube_version(self.host.helm)
     }
 
     /// The values that the chart would have without the user's.

@@ -67,9 +67,7 @@ impl ReleaseBuilder {
     }
 
     pub(crate) fn check_installable(&self) -> Result<()> {
-        if self.host.helm.checks_chart_identity() {
-            self.chart.check_identity()?;
-        }
+        self.chart.check_identity(self.host.helm)?;
         self.chart.check_installable()?;
         self.chart.check_dependencies()?;
         check_release_name(&self.name)?;

@@ -1,56 +1,66 @@
-//! How the two Helms differ outside rendering: in `lint`, `show`, `repo`, post-renderers and registries.
+//! How the releases differ outside rendering: in `lint`, `show`, `repo`, post-renderers and registries.
 
-use crate::HelmVersion;
+use super::HelmVersion;
 
 #[doc(hidden)]
 impl HelmVersion {
     /// Whether a registry on loopback that speaks no TLS is asked again over HTTP.
     pub fn tries_plain_http_on_loopback(self) -> bool {
-        self == Self::V3
+        !self.is_helm_4()
+    }
+
+    /// Whether a tag may name an OCI image index that holds the chart.
+    pub fn pulls_from_image_indexes(self) -> bool {
+        self.is_at_least(Self::V3_20_1)
+    }
+
+    /// Whether `Pulled:` and `Digest:` go to standard output, rather than standard error.
+    pub fn reports_pulls_on_stdout(self) -> bool {
+        self.is_at_least(Self::V4_2_1)
     }
 
     /// Whether a post-renderer is given the hooks too.
     pub fn post_renders_hooks(self) -> bool {
-        self != Self::V3
+        self.is_helm_4()
     }
 
     /// Whether `show` puts `---` before every CRD, and not only between its sections.
     pub fn separates_shown_crds(self) -> bool {
-        self != Self::V3
+        self.is_helm_4()
     }
 
     /// Whether `repo list` fails when there is nothing to list.
     pub fn fails_on_empty_repository_list(self) -> bool {
-        self == Self::V3
+        !self.is_helm_4()
     }
 
     /// Whether `lint` warns of unknown keys, repeated keys and a loose version in Chart.yaml.
     pub fn lints_metadata_strictly(self) -> bool {
-        self != Self::V3
+        self.is_helm_4()
     }
 
     /// Whether `lint` looks into `crds/`.
     pub fn lints_crds(self) -> bool {
-        self != Self::V3
+        self.is_helm_4()
     }
 
     /// Whether `lint` reads the output of `.yml` templates, and of any letter case.
     pub fn lints_every_yaml_extension(self) -> bool {
-        self != Self::V3
+        self.is_helm_4()
     }
 
     /// Whether `lint` wants a `templates/` folder, and renders nothing without one.
     pub fn lints_templates_folder(self) -> bool {
-        self != Self::V3
+        self.is_helm_4()
     }
 
     /// Whether `lint` looks for `.Release.Time` and `crd-install` hooks, which Helm 2 had.
     pub fn lints_helm_2_relics(self) -> bool {
-        self == Self::V3
+        !self.is_helm_4()
     }
 
     /// Whether `lint` holds values.yaml against the schema despite `--skip-schema-validation`.
     pub fn always_lints_values_schema(self) -> bool {
-        self == Self::V3
+        !self.is_helm_4()
     }
 }
