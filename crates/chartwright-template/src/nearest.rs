@@ -1,9 +1,8 @@
-//! "Did you mean" for misspelt names.
+//! Help for a misspelt name of a function, template or field.
+
+use chartwright_yaml::spelling;
 
 use crate::Error;
-
-/// Longer names are not typed by hand, and comparing them costs the square of their length.
-const LONGEST_NAME: usize = 200;
 
 /// Adds the candidate nearest to `name` as help, if one is near enough to be what was meant.
 pub(crate) fn suggest<'c>(
@@ -11,20 +10,12 @@ pub(crate) fn suggest<'c>(
     name: &[u8],
     candidates: impl Iterator<Item = &'c [u8]>,
 ) -> Error {
-    if name.len() > LONGEST_NAME {
-        return error;
-    }
-    let allowed = (name.len() / 4).clamp(1, 3);
-    let folded = |name: &[u8]| String::from_utf8_lossy(name).to_lowercase();
-    let wanted = folded(name);
-    let nearest = candidates
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed && *candidate != name)
-        .map(|candidate| (strsim::osa_distance(&wanted, &folded(candidate)), candidate))
-        .min();
-    match nearest {
-        Some((distance, candidate)) if distance <= allowed => {
-            error.with_help(format!("did you mean `{}`?", String::from_utf8_lossy(candidate)))
-        }
-        _ => error,
+    let others = candidates.filter(|candidate| *candidate != name);
+    let mut others: Vec<_> = others.filter_map(|other| str::from_utf8(other).ok()).collect();
+    // The candidates may come from a hash map, and the help must not vary between runs.
+    others.sort_unstable();
+    match spelling::nearest(&String::from_utf8_lossy(name), others) {
+        Some(meant) => error.with_help(format!("did you mean `{meant}`?")),
+        None => error,
     }
 }

@@ -40,7 +40,6 @@
 mod atomic_file;
 mod chart;
 mod error;
-mod fields;
 mod glob;
 mod line_names;
 mod merge;
@@ -53,6 +52,7 @@ mod source;
 mod subprocess;
 pub mod trace;
 mod values;
+mod yaml_fault;
 
 pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery};
 pub use chartwright_yaml::{Origin, SerdeError, Tree};

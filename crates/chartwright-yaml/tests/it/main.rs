@@ -2,6 +2,7 @@
 //! input is held by the recorded rendering cases.
 
 mod errors;
+mod fields;
 mod json;
 mod limits;
 mod nodes;

@@ -1,9 +1,10 @@
 //! Reads `Chart.yaml`, `requirements.yaml` and their lock files.
 
-use chartwright_yaml::{Document, Node, Origin, TreeOptions};
+use chartwright_yaml::fields::{Field, FieldError};
+use chartwright_yaml::{Document, Origin, TreeOptions};
 
 use super::allowance::without_bom;
-use crate::fields::{self, Fault};
+use crate::yaml_fault::Fault;
 use crate::{Dependency, ErrorKind, Maintainer, Metadata, Result};
 
 const CHART_KEYS: &[&str] = &[
@@ -38,33 +39,33 @@ impl Metadata {
 
     /// Takes over the keys that `text` has.
     pub(super) fn read(&mut self, path: &str, text: &[u8], source: u32) -> Result<()> {
-        each_key(path, text, CHART_KEYS, |key, node| {
+        each_key(path, text, CHART_KEYS, |key, field| {
             self.written.retain(|(other, _)| *other != key);
-            if !node.is_null() {
-                self.written.push((key, Origin::new(source, node.offset() as u32)));
+            if !field.node.is_null() {
+                self.written.push((key, Origin::new(source, field.node.offset() as u32)));
             }
-            self.read_key(key, node, source)
+            self.read_key(key, field, source)
         })
     }
 
-    fn read_key(&mut self, key: &str, node: Node<'_>, source: u32) -> Result<(), Fault> {
+    fn read_key(&mut self, key: &str, field: Field<'_>, source: u32) -> Result<(), FieldError> {
         match key {
-            "sources" => self.sources = fields::texts(node, key)?,
-            "keywords" => self.keywords = fields::texts(node, key)?,
-            "maintainers" => self.maintainers = fields::list(node, key, maintainer)?,
+            "sources" => self.sources = field.helm_texts()?,
+            "keywords" => self.keywords = field.helm_texts()?,
+            "maintainers" => self.maintainers = field.list(maintainer)?,
             "dependencies" => {
                 // A list in requirements.yaml is read over the one in Chart.yaml, entry by entry.
                 let mut earlier = std::mem::take(&mut self.dependencies).into_iter();
-                self.dependencies = fields::list(node, key, |item| {
+                self.dependencies = field.list(|item| {
                     dependency(earlier.next().unwrap_or_default(), present(item)?, source)
                 })?;
             }
-            "deprecated" => self.deprecated = fields::flag(node, key)?,
+            "deprecated" => self.deprecated = field.flag()?,
             "annotations" => {
-                let entries = fields::text_entries(node, key)?.into_iter();
+                let entries = field.helm_text_entries()?.into_iter();
                 self.annotations.extend(entries.map(|(key, text)| (key.into(), text.into())));
             }
-            _ => fields::set_text(self.text_field(key), node, key)?,
+            _ => field.store_helm_text(self.text_field(key))?,
         }
         Ok(())
     }
@@ -88,14 +89,15 @@ impl Metadata {
 
 /// Nothing in a lock file bears on rendering, but Helm refuses a chart whose lock is malformed.
 pub(super) fn check_lock(path: &str, text: &[u8]) -> Result<()> {
-    each_key(path, text, &["generated", "digest", "dependencies"], |key, node| match key {
-        "dependencies" => {
-            fields::list(node, key, |item| dependency(Dependency::default(), item, 0)).map(drop)
+    each_key(path, text, &["generated", "digest", "dependencies"], |key, field| match key {
+        "dependencies" => field.list(|item| dependency(Dependency::default(), item, 0)).map(drop),
+        "generated" if !field.node.is_null() && !field.node.as_str().is_some_and(is_timestamp) => {
+            Err(FieldError::new(
+                field.node,
+                "`generated` must be a time such as 2024-03-09T04:05:06Z",
+            ))
         }
-        "generated" if !node.is_null() && !node.as_str().is_some_and(is_timestamp) => {
-            Err(Fault::new(node, "`generated` must be a time such as 2024-03-09T04:05:06Z"))
-        }
-        _ => fields::text(node, key).map(drop),
+        _ => field.helm_text().map(drop),
     })
 }
 
@@ -109,60 +111,62 @@ fn each_key(
     path: &str,
     text: &[u8],
     keys: &[&'static str],
-    mut read: impl FnMut(&'static str, Node<'_>) -> Result<(), Fault>,
+    mut read: impl FnMut(&'static str, Field<'_>) -> Result<(), FieldError>,
 ) -> Result<()> {
     let mut read_all = || {
         let document = Document::parse(text)?;
         document.check_json()?;
-        fields::named(document.root(), "", keys)?.try_for_each(|(key, node)| read(key, node))
+        let mut fields = Field::root("", document.root()).helm_fields(keys)?;
+        Ok(fields.try_for_each(|(key, field)| read(key, field))?)
     };
     read_all().map_err(|fault: Fault| fault.into_error(ErrorKind::Chart, path, text, 0))
 }
 
-fn present(item: Node<'_>) -> Result<Node<'_>, Fault> {
-    if item.is_null() {
-        return Err(Fault::new(item, "this list must not have an empty item"));
+fn present(item: Field<'_>) -> Result<Field<'_>, FieldError> {
+    if item.node.is_null() {
+        return Err(item.error("this list must not have an empty item"));
     }
     Ok(item)
 }
 
-fn maintainer(item: Node<'_>) -> Result<Maintainer, Fault> {
+fn maintainer(item: Field<'_>) -> Result<Maintainer, FieldError> {
     let mut maintainer = Maintainer::default();
-    for (key, node) in fields::named(present(item)?, "maintainers[]", &["name", "email", "url"])? {
-        let field = match key {
+    for (key, field) in present(item)?.helm_fields(&["name", "email", "url"])? {
+        let target = match key {
             "name" => &mut maintainer.name,
             "email" => &mut maintainer.email,
             _ => &mut maintainer.url,
         };
-        fields::set_text(field, node, key)?;
+        field.store_helm_text(target)?;
     }
     Ok(maintainer)
 }
 
 fn dependency(
     mut dependency: Dependency,
-    item: Node<'_>,
+    item: Field<'_>,
     source: u32,
-) -> Result<Dependency, Fault> {
+) -> Result<Dependency, FieldError> {
     dependency.origin = Some(Origin::new(source, item.offset() as u32));
-    for (key, node) in fields::named(item, "dependencies[]", DEPENDENCY_KEYS)? {
+    for (key, field) in item.helm_fields(DEPENDENCY_KEYS)? {
         match key {
-            "name" => fields::set_text(&mut dependency.name, node, key)?,
-            "version" => fields::set_text(&mut dependency.version, node, key)?,
-            "repository" => fields::set_text(&mut dependency.repository, node, key)?,
-            "condition" => fields::set_text(&mut dependency.condition, node, key)?,
-            "alias" => fields::set_text(&mut dependency.alias, node, key)?,
-            "tags" => dependency.tags = fields::texts(node, key)?,
-            "enabled" => dependency.enabled = fields::flag(node, key)?,
-            _ => dependency.import_values = fields::list(node, key, |item| import(item, source))?,
+            "name" => field.store_helm_text(&mut dependency.name)?,
+            "version" => field.store_helm_text(&mut dependency.version)?,
+            "repository" => field.store_helm_text(&mut dependency.repository)?,
+            "condition" => field.store_helm_text(&mut dependency.condition)?,
+            "alias" => field.store_helm_text(&mut dependency.alias)?,
+            "tags" => dependency.tags = field.helm_texts()?,
+            "enabled" => dependency.enabled = field.flag()?,
+            _ => dependency.import_values = field.list(|item| import(item, source))?,
         }
     }
     Ok(dependency)
 }
 
 /// Keys are sorted because a lock file's digest is taken over their JSON.
-fn import(item: Node<'_>, source: u32) -> Result<chartwright_yaml::Tree, Fault> {
-    let mut tree = item.to_tree(TreeOptions::new().source(source))?;
+fn import(item: Field<'_>, source: u32) -> Result<chartwright_yaml::Tree, FieldError> {
+    let tree = item.node.to_tree(TreeOptions::new().source(source));
+    let mut tree = tree.map_err(|error| item.error(error.message()))?;
     if let Some(map) = tree.as_map_mut() {
         map.sort_keys();
     }

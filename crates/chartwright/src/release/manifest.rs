@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use chartwright_yaml::fields::{Field, TextEntries};
 use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
 use serde::de::DeserializeOwned;
 
-use crate::fields::{self, Fault, TextEntries};
+use crate::yaml_fault::Fault;
 use crate::{Error, ErrorKind, Hook, Limits, RenderedFile, Result};
 
 /// The root, `metadata` and `annotations`.
@@ -130,32 +131,32 @@ impl Manifest {
 fn read_head(root: Node<'_>) -> Result<(Head, TextEntries<'_>), Fault> {
     let mut head = Head { is_empty: root.is_null(), ..Head::default() };
     let mut annotations = Vec::new();
-    for (key, node) in fields::named(root, "", &["apiVersion", "kind", "metadata"])? {
+    for (key, field) in Field::root("", root).helm_fields(&["apiVersion", "kind", "metadata"])? {
         match key {
-            "apiVersion" => fields::set_text(&mut head.api_version, node, key)?,
-            "kind" => fields::set_text(&mut head.kind, node, key)?,
-            _ => read_metadata(node, &mut head, &mut annotations)?,
+            "apiVersion" => field.store_helm_text(&mut head.api_version)?,
+            "kind" => field.store_helm_text(&mut head.kind)?,
+            _ => read_metadata(field, &mut head, &mut annotations)?,
         }
     }
     Ok((head, annotations))
 }
 
 fn read_metadata<'d>(
-    metadata: Node<'d>,
+    metadata: Field<'d>,
     head: &mut Head,
     annotations: &mut TextEntries<'d>,
 ) -> Result<(), Fault> {
-    if metadata.is_null() {
+    if metadata.node.is_null() {
         annotations.clear();
     }
-    for (key, node) in fields::named(metadata, "metadata", &["name", "namespace", "annotations"])? {
+    for (key, field) in metadata.helm_fields(&["name", "namespace", "annotations"])? {
         match key {
-            "name" => fields::set_text(&mut head.name, node, "metadata.name")?,
+            "name" => field.named("metadata.name").store_helm_text(&mut head.name)?,
             "namespace" => {
-                head.namespace = node.as_str().filter(|it| !it.is_empty()).map(Into::into)
+                head.namespace = field.node.as_str().filter(|it| !it.is_empty()).map(Into::into)
             }
-            _ if node.is_null() => annotations.clear(),
-            _ => annotations.extend(fields::text_entries(node, "metadata.annotations")?),
+            _ if field.node.is_null() => annotations.clear(),
+            _ => annotations.extend(field.named("metadata.annotations").helm_text_entries()?),
         }
     }
     Ok(())

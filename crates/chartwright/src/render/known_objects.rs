@@ -2,7 +2,7 @@
 
 use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
 
-use crate::fields::Fault;
+use crate::yaml_fault::Fault;
 use crate::{ErrorKind, LookupQuery, Result, Tree};
 
 /// Kubernetes objects for `lookup` to find.

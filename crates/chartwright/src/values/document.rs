@@ -6,7 +6,7 @@ use std::ops::Range;
 use chartwright_yaml::{Document, ReadOptions, TreeData, TreeMap, TreeOptions};
 
 use super::overlay;
-use crate::fields::Fault;
+use crate::yaml_fault::Fault;
 use crate::{ErrorKind, HelmVersion, Result, Source};
 
 pub(crate) fn read(

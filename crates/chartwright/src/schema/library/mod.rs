@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::keywords::Draft;
 use super::{SchemaLoader, uri};
-use crate::fields::Fault;
+use crate::yaml_fault::Fault;
 use crate::{Error, ErrorKind, HelmVersion, Location, Origin, Result, Source, Tree, TreeData};
 
 /// Where Helm puts the schema, and so what a relative `$ref` is relative to.
