@@ -27,6 +27,8 @@ struct Details {
     span: Option<Span>,
     /// Which argument of the function being called is at fault.
     argument: Option<usize>,
+    text_arguments: Vec<String>,
+    missing_field: Option<String>,
 }
 
 /// The sort of an [`Error`].
@@ -92,6 +94,8 @@ impl Error {
             omitted_frames: 0,
             span: None,
             argument: None,
+            text_arguments: Vec::new(),
+            missing_field: None,
         }))
     }
 
@@ -151,6 +155,16 @@ impl Error {
         self.0.help.as_deref()
     }
 
+    /// The start of each text that the failing function was given, which the message may quote.
+    pub fn text_arguments(&self) -> &[String] {
+        &self.0.text_arguments
+    }
+
+    /// The field that was asked of a nil, or of a value that has no such field.
+    pub fn missing_field(&self) -> Option<&str> {
+        self.0.missing_field.as_deref()
+    }
+
     /// The place of the fault, then each call that led to it.
     pub fn frames(&self) -> &[Frame] {
         &self.0.frames
@@ -164,6 +178,18 @@ impl Error {
     /// Places the error in the current text, unless something narrower already did.
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub(crate) fn with_text_arguments<'t>(mut self, texts: impl Iterator<Item = &'t [u8]>) -> Self {
+        const LONGEST: usize = 16 << 10;
+        let start = |text: &[u8]| String::from_utf8_lossy(&text[..text.len().min(LONGEST)]).into();
+        self.0.text_arguments = texts.take(8).map(start).collect();
+        self
+    }
+
+    pub(crate) fn with_missing_field(mut self, field: &str) -> Self {
+        self.0.missing_field = Some(field.to_owned());
         self
     }
 

@@ -24,10 +24,10 @@ pub enum ErrorKind {
 }
 
 /// A refused text. It displays as `line 3, column 7: message`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     position: Position,
@@ -114,6 +114,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}, column {}: {}", self.line(), self.column(), self.message())
+    }
+}
+
+/// Leaves out Go's wording, which quotes values.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{:?}] {self}", self.kind())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Keeps text from a chart, a file or a server from acting on the terminal that shows it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// The text with each control character made visible, as `\u{1b}`. Tabs and line ends stay.
 ///
@@ -20,6 +21,12 @@ pub fn escape_controls(text: &str) -> Cow<'_, str> {
 /// The same for a name or a cell of a table, where a line end would forge a line of output.
 pub fn escape_line(text: &str) -> Cow<'_, str> {
     escape(text, |_, character| character != '\t' && is_control(character))
+}
+
+/// The same for a quoted line, with the new place of its `marked` bytes.
+pub fn escape_excerpt(line: &str, marked: Range<usize>) -> (String, Range<usize>) {
+    let place = |offset: usize| escape_line(&line[..line.floor_char_boundary(offset)]).len();
+    (escape_line(line).into_owned(), place(marked.start)..place(marked.end))
 }
 
 /// Also the characters that reorder the text around them.

@@ -1,8 +1,13 @@
 //! The one error type of this crate.
 
+use std::sync::Arc;
 use std::{fmt, io};
 
+use chartwright_yaml::secrets::{SecretValues, mask_text};
+use chartwright_yaml::terminal::escape_controls;
+
 use crate::Location;
+use crate::schema::SchemaViolation;
 
 /// The result of anything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -10,6 +15,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a chart could not be loaded or rendered, and where.
 ///
 /// `Display` gives the place and the message, then a line for each [`Note`] and for the help.
+/// No part of an error holds a secret, and `Display` shows control characters escaped.
 ///
 /// ```
 /// use chartwright::{ErrorKind, Values, render_text};
@@ -33,6 +39,9 @@ struct Details {
     output_offset: Option<usize>,
     helm_message: Option<String>,
     cause: Option<chartwright_template::Error>,
+    violations: Vec<SchemaViolation>,
+    /// What was taken out of the message, and is still in `helm_message`.
+    secrets: Arc<SecretValues>,
 }
 
 /// The stage that failed.
@@ -77,9 +86,11 @@ pub struct Note {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
         Self(Box::new(Details {
             kind,
-            message: message.into(),
+            // A chart's own message is masked later, when it is known which words are the chart's.
+            message: if kind == ErrorKind::Refused { message } else { mask_text(&message) },
             location: None,
             notes: Vec::new(),
             help: None,
@@ -87,6 +98,8 @@ impl Error {
             output_offset: None,
             helm_message: None,
             cause: None,
+            violations: Vec::new(),
+            secrets: Arc::default(),
         }))
     }
 
@@ -132,6 +145,38 @@ impl Error {
 
     pub(crate) fn caused_by(mut self, cause: &chartwright_template::Error) -> Self {
         self.0.cause = Some(cause.clone());
+        self
+    }
+
+    pub(crate) fn with_violations(mut self, violations: Vec<SchemaViolation>) -> Self {
+        self.0.violations = violations;
+        self
+    }
+
+    /// Takes these secrets out of the message, the notes, the help and the excerpts.
+    pub(crate) fn without_secrets(mut self, secrets: SecretValues) -> Self {
+        let Details { kind, message, location, notes, help, helm_message, .. } = &mut *self.0;
+        helm_message.get_or_insert_with(|| message.clone());
+        let mut texts = Vec::from_iter(help.iter_mut().chain([message]));
+        let mut places = Vec::from_iter(location);
+        for note in notes {
+            texts.push(&mut note.message);
+            places.extend(&mut note.location);
+        }
+        // A schema's messages quote keys and rules, and no value.
+        if *kind != ErrorKind::Schema {
+            texts.into_iter().for_each(|text| *text = secrets.mask(text));
+        }
+        for Location { excerpt, highlight, .. } in places {
+            let (line, found) = (excerpt.as_bytes(), secrets.find(excerpt));
+            (*excerpt, *highlight) = found.excerpt(line, 0..line.len(), highlight.clone());
+        }
+        self.0.secrets = Arc::new(secrets);
+        self
+    }
+
+    pub(crate) fn without_help(mut self) -> Self {
+        self.0.help = None;
         self
     }
 
@@ -201,10 +246,29 @@ impl Error {
         self.0.output_offset
     }
 
-    /// A template or schema error in Helm's words, for test suites that expect them.
+    /// A template or schema error in Helm's words, for test suites that expect them. It may hold
+    /// secrets: print it only through [`mask`](Self::mask).
     #[doc(hidden)]
     pub fn helm_message(&self) -> &str {
         self.0.helm_message.as_deref().unwrap_or(&self.0.message)
+    }
+
+    /// A text without the secrets of the render that failed.
+    #[doc(hidden)]
+    pub fn mask(&self, text: &str) -> String {
+        self.0.secrets.mask(text)
+    }
+
+    /// The field that a template asked of a nil, or of a value that has no such field.
+    #[doc(hidden)]
+    pub fn missing_field(&self) -> Option<&str> {
+        self.cause()?.missing_field()
+    }
+
+    /// Each rule of a schema that the values break, a rule before the rules inside it.
+    #[doc(hidden)]
+    pub fn violations(&self) -> &[SchemaViolation] {
+        &self.0.violations
     }
 }
 
@@ -216,13 +280,13 @@ impl fmt::Display for Error {
             write_located(f, note.location.as_ref(), &note.message)?;
         }
         match self.help() {
-            Some(help) => write!(f, "\n  help: {help}"),
+            Some(help) => write!(f, "\n  help: {}", escape_controls(help)),
             None => Ok(()),
         }
     }
 }
 
-/// What `main` and `unwrap` print. Like `Display`, it leaves out excerpts, which may hold secrets.
+/// What `main` and `unwrap` print. It is `Display` with the kind before it.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{:?}] {self}", self.kind())
@@ -234,9 +298,10 @@ fn write_located(
     location: Option<&Location>,
     message: &str,
 ) -> fmt::Result {
+    let message = escape_controls(message);
     match location {
         Some(location) => write!(f, "{location}: {message}"),
-        None => f.write_str(message),
+        None => f.write_str(&message),
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use chartwright_yaml::secrets::{MASK, SecretRanges};
+use chartwright_yaml::terminal::escape_line;
 use chartwright_yaml::{Origin, utf8_form};
 
 use crate::Chart;
@@ -25,6 +27,8 @@ pub struct Source {
     text: Arc<[u8]>,
     /// The file as it was saved, if that is not `text`.
     utf16: Option<Arc<[u8]>>,
+    /// Found when a line is first quoted.
+    secrets: OnceLock<SecretRanges>,
 }
 
 /// What a [`Source`] is.
@@ -41,7 +45,7 @@ pub enum SourceKind {
 
 impl Source {
     pub(crate) fn new(kind: SourceKind, path: String, text: Arc<[u8]>) -> Self {
-        Self { kind, path, text, utf16: None }
+        Self { kind, path, text, utf16: None, secrets: OnceLock::new() }
     }
 
     /// YAML may be saved as UTF-16, and its reader counts offsets in UTF-8.
@@ -78,7 +82,18 @@ impl Source {
 
     /// The line and column of the `length` bytes at `offset`.
     pub fn locate(&self, offset: usize, length: usize) -> Location {
-        Location::new(&self.path, &self.text, offset, length)
+        let secrets = self.secrets.get_or_init(|| self.find_secrets());
+        Location::hiding(secrets, &self.path, &self.text, offset, length)
+    }
+
+    fn find_secrets(&self) -> SecretRanges {
+        match self.kind {
+            SourceKind::Chart if !self.path.ends_with("values.yaml") => {
+                SecretRanges::in_template(&self.text)
+            }
+            SourceKind::Chart | SourceKind::Values => SecretRanges::in_yaml(&self.text),
+            SourceKind::Flag => SecretRanges::in_flag(&self.text),
+        }
     }
 }
 
@@ -124,33 +139,71 @@ pub struct Location {
     pub line: usize,
     /// The column in characters, counted from 1.
     pub column: usize,
-    /// The line's text, or the nearby part of a very long line.
+    /// The line's text, or the nearby part of a very long line, with `…` for each secret.
     pub excerpt: String,
     /// The bytes of `excerpt` that are meant.
     pub highlight: std::ops::Range<usize>,
 }
 
 impl Location {
+    /// A place in YAML, or in any text that is no template.
     pub(crate) fn new(file: &str, text: &[u8], offset: usize, length: usize) -> Self {
-        let (before, after) = text.split_at(offset.min(text.len()));
+        Self::hiding(&SecretRanges::in_yaml(text), file, text, offset, length)
+    }
+
+    pub(crate) fn in_template(file: &str, text: &[u8], offset: usize, length: usize) -> Self {
+        Self::hiding(&SecretRanges::in_template(text), file, text, offset, length)
+    }
+
+    pub(crate) fn hiding(
+        secrets: &SecretRanges,
+        file: &str,
+        text: &[u8],
+        offset: usize,
+        length: usize,
+    ) -> Self {
+        let offset = offset.min(text.len());
+        let (before, after) = text.split_at(offset);
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-        let head = &before[line_start..];
-        let tail = &after[..memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())];
-        let tail = String::from_utf8_lossy(&tail[..tail.len().min(EXCERPT_RADIUS)]);
-        let shown_head =
-            String::from_utf8_lossy(&head[head.len().saturating_sub(EXCERPT_RADIUS)..]);
+        let rest = memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len());
+        let shown = line_start.max(offset.saturating_sub(EXCERPT_RADIUS))
+            ..offset + rest.min(EXCERPT_RADIUS);
+        let (excerpt, highlight) =
+            secrets.excerpt(text, shown, offset..offset.saturating_add(length));
         Self {
             file: file.to_owned(),
             line: memchr::memchr_iter(b'\n', before).count() + 1,
-            column: String::from_utf8_lossy(head).chars().count() + 1,
-            highlight: shown_head.len()..shown_head.len() + tail.ceil_char_boundary(length),
-            excerpt: format!("{shown_head}{tail}"),
+            column: String::from_utf8_lossy(&before[line_start..]).chars().count() + 1,
+            excerpt,
+            highlight,
         }
+    }
+
+    /// Whether a secret was left out of the excerpt.
+    #[doc(hidden)]
+    pub fn mentions_credential(&self) -> bool {
+        self.excerpt.contains(MASK)
+    }
+
+    /// The same place, with all of the excerpt after its first key left out, for a value that may
+    /// be a secret though nothing on its line says so.
+    #[must_use]
+    pub fn masked(self) -> Self {
+        let line = self.excerpt.as_str();
+        let indent = line.len() - line.trim_start_matches([' ', '-']).len();
+        let separator = if self.file.starts_with("--") { "=" } else { ": " };
+        let kept = match line.find(separator) {
+            Some(key_end) => key_end + separator.len(),
+            None if line.ends_with(':') => return self,
+            None => indent,
+        };
+        let excerpt = format!("{}{MASK}", &line[..kept]);
+        Self { highlight: self.highlight.start.min(kept)..excerpt.len(), excerpt, ..self }
     }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        write!(f, "{}:{}:{}", escape_line(&self.file), self.line, self.column)
     }
 }

@@ -171,6 +171,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         if error.frames().is_empty() {
             let named = argument.and_then(|index| arguments.get(index..=index));
             self.tracer.failed_on(named.unwrap_or(arguments));
+            error = error.with_text_arguments(arguments.iter().filter_map(|it| it.as_str()));
         }
         let position = argument.and_then(|index| index.checked_sub(call.receivers));
         let operand = position.and_then(|position| call.operands.get(position));

@@ -97,6 +97,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             return Error::new(format!(
                 "nil pointer: `{owner}` is null or not set, so it has no field `{field}`"
             ))
+            .with_missing_field(&field)
             .in_helms_words(format!("nil pointer evaluating interface {{}}.{field}"))
             .with_help(format!(
                 "set it in the values, or write `({owner}).{field}` to get nothing instead"
@@ -108,6 +109,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             if owner != "." && owner.contains('.') { "interface {}" } else { &type_name };
         let error =
             Error::new(format!("`{owner}` is of type {type_name}, which has no field `{field}`"))
+                .with_missing_field(&field)
                 .in_helms_words(format!("can't evaluate field {field} in type {declared}"));
         match receiver.data {
             Data::Struct(fields, _) => {

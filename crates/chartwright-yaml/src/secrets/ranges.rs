@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::outline::{self, ACTION, Entry, Role};
-use super::scope::{MapKind, Scope, can_be_secret, is_value_key};
+use super::scope::{MapKind, Scope, can_be_secret, is_secret_path, is_value_key};
 use super::shapes::{self, end_of};
 use super::{MASK, is_secret_name};
 
@@ -53,17 +53,25 @@ impl SecretRanges {
 
     /// The secrets of a template for YAML. Its actions are code, and are none.
     pub fn in_template(text: &[u8]) -> Self {
-        let mut blanked = text.to_vec();
-        let mut starts = memmem::find_iter(text, b"{{").peekable();
-        while let Some(start) = starts.next() {
-            let before_next = &text[..starts.peek().copied().unwrap_or(text.len())];
-            let end = match memmem::find(&before_next[start..], b"}}") {
-                Some(length) => start + length + "}}".len(),
-                None => end_of(before_next, start, |byte| byte == b'\n'),
-            };
-            blanked[start..end].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = ACTION);
-        }
-        Self::in_yaml(&blanked)
+        Self::in_yaml(&with_actions_as(ACTION, text))
+    }
+
+    /// The same with the actions that stand where a secret does, as in `password: {{ .Values.a }}`.
+    pub fn with_actions(text: &[u8]) -> Self {
+        Self::in_yaml(&with_actions_as(b'x', text))
+    }
+
+    /// The secrets of the argument of `--set` or its kin: all after the first `=`, if it sets any.
+    pub fn in_flag(text: &[u8]) -> Self {
+        let argument = String::from_utf8_lossy(text);
+        // Another flag may give the name of the variable whose `value` this one sets.
+        let is_secret = |key: &str| {
+            is_secret_path(key.split('.')) || key.rsplit('.').next().is_some_and(|it| it == "value")
+        };
+        let sets_secret =
+            argument.split(['=', ',', '"']).any(is_secret) || !shapes::find(text).is_empty();
+        let first_value = end_of(text, 0, |byte| matches!(byte, b'=' | b'{')) + 1;
+        Self(Vec::from_iter(sets_secret.then_some(first_value.min(text.len())..text.len())))
     }
 
     /// The secrets that reach into `part`.
@@ -109,6 +117,21 @@ impl SecretRanges {
         let marked = start..place(marked.end).max(start);
         (shown, marked)
     }
+}
+
+/// A template with `filler` for each byte of its actions. One that is not closed ends with its line.
+fn with_actions_as(filler: u8, text: &[u8]) -> Vec<u8> {
+    let mut filled = text.to_vec();
+    let mut starts = memmem::find_iter(text, b"{{").peekable();
+    while let Some(start) = starts.next() {
+        let before_next = &text[..starts.peek().copied().unwrap_or(text.len())];
+        let end = match memmem::find(&before_next[start..], b"}}") {
+            Some(length) => start + length + "}}".len(),
+            None => end_of(before_next, start, |byte| byte == b'\n'),
+        };
+        filled[start..end].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = filler);
+    }
+    filled
 }
 
 /// What is known of an entry once those before it are read.

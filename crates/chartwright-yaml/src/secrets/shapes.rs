@@ -104,8 +104,16 @@ fn secret_at_word(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
         _ => name == "sig" || name.ends_with("Signature") || is_secret_name(name),
     };
     let value = is_secret.then(|| value_at(text, start))?;
-    let says_nothing = matches!(&text[value.clone()], b"true" | b"false" | b"null" | [b'{' | b'[']);
-    (!says_nothing).then_some(value)
+    (!is_placeholder(&text[value.clone()])).then_some(value)
+}
+
+/// A switch, the start of a collection, or what instructions put for a secret: `$TOKEN`, `<token>`.
+fn is_placeholder(value: &[u8]) -> bool {
+    match value {
+        b"true" | b"false" | b"null" | [b'{' | b'['] | [b'$', b'(', ..] | [b'<', .., b'>'] => true,
+        [b'$', name @ ..] => name.iter().all(|it| it.is_ascii_uppercase() || b"_{}".contains(it)),
+        _ => false,
+    }
 }
 
 /// The inside of a quoted value, or a bare one up to the next space or quote.

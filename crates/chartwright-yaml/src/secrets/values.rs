@@ -15,12 +15,18 @@ use crate::{Dialect, Tree, TreeData, guarded_at};
 const SHORTEST: usize = 3;
 /// A shorter secret counts only as a whole word.
 const SHORTEST_INSIDE_WORD: usize = 6;
+/// This much of a secret's start gives it away, as where a message cuts it short.
+const TELLING_START: usize = 8;
 /// Searching costs the number of secrets times the length of the message, so no more is shown.
 const LONGEST_MESSAGE: usize = 16 << 10;
 
 /// Texts that are known to be secrets, to take out of messages that a chart or a function wrote.
 #[derive(Clone, Default)]
-pub struct SecretValues(BTreeSet<String>);
+pub struct SecretValues {
+    /// In lower case, as `public` is.
+    secrets: BTreeSet<String>,
+    public: String,
+}
 
 impl SecretValues {
     /// Adds every secret of a tree of values, or of an object.
@@ -42,29 +48,30 @@ impl SecretValues {
             return;
         }
         let decoded = BASE64_STANDARD.decode(secret).ok().and_then(|it| String::from_utf8(it).ok());
-        let escaped = serde_json::to_string(secret).unwrap_or_default();
-        let forms = [BASE64_STANDARD.encode(secret), escaped.trim_matches('"').to_owned()];
-        let lines = secret.lines().map(|line| line.trim().to_owned());
-        let forms = lines.chain(forms).chain(decoded).filter(|form| form.len() >= SHORTEST);
-        self.0.extend(forms.map(|form| form.to_ascii_lowercase()));
+        // Each way of quoting escapes some of these, and leaves the runs between them alone.
+        let runs = secret.split(|it: char| !matches!(it, ' '..='~') || "\"'\\".contains(it));
+        let parts = secret.lines().chain(runs).map(|part| part.trim().to_owned());
+        let forms = parts.chain([BASE64_STANDARD.encode(secret)]).chain(decoded);
+        let forms = forms.filter(|form| form.len() >= SHORTEST);
+        self.secrets.extend(forms.map(|form| form.to_ascii_lowercase()));
     }
 
-    /// Forgets the secrets that a public text holds. Where the password is `postgres`, that word
-    /// in a chart's own message tells nothing, and a mask in its place would.
-    pub fn forget_those_in(&mut self, public: &str) {
-        let public = public.to_ascii_lowercase();
-        self.0.retain(|secret| !public.contains(secret.as_str()));
+    /// Never masks what this text holds. Where the password is `postgres`, that word in a chart's
+    /// own message tells nothing, and a mask in its place would.
+    pub fn allow(&mut self, public: &str) {
+        self.public += &public.to_ascii_lowercase();
     }
 
     /// Whether a text is a part of a secret, as what is left by `trunc` or `split` is.
     pub fn has_part(&self, text: &str) -> bool {
         let text = text.to_ascii_lowercase();
-        text.len() >= SHORTEST && self.0.iter().any(|secret| secret.contains(&text))
+        text.len() >= SHORTEST && self.secrets.iter().any(|secret| secret.contains(&text))
     }
 
-    /// A message without these secrets, in either case, nor any that shows by its shape.
-    pub fn mask(&self, message: &str) -> String {
-        let lower = message[..message.floor_char_boundary(LONGEST_MESSAGE)].to_ascii_lowercase();
+    /// Where a message has these secrets, in either case, or any that shows by its shape.
+    pub fn find(&self, message: &str) -> SecretRanges {
+        let lower = message.to_ascii_lowercase();
+        let searched = &lower[..lower.floor_char_boundary(LONGEST_MESSAGE)];
         let is_in_word =
             |at: usize| lower.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
         let stands_out = |found: &Range<usize>| {
@@ -72,15 +79,25 @@ impl SecretValues {
                 || !(is_in_word(found.start.wrapping_sub(1)) || is_in_word(found.end))
         };
         let mut found = shapes::find(message.as_bytes());
-        for secret in &self.0 {
-            let places = lower.match_indices(secret.as_str()).map(|(at, _)| at..at + secret.len());
+        for secret in &self.secrets {
+            let start = &secret[..secret.ceil_char_boundary(TELLING_START)];
+            let places = searched.match_indices(start).map(|(at, _)| {
+                let same = lower[at..].chars().zip(secret.chars()).take_while(|(a, b)| a == b);
+                at..at + same.map(|(it, _)| it.len_utf8()).sum::<usize>()
+            });
             found.extend(places.filter(stands_out));
         }
-        if lower.len() < message.len() && !self.0.is_empty() {
+        found.retain(|it| lower.get(it.clone()).is_none_or(|text| !self.public.contains(text)));
+        if searched.len() < message.len() && !self.secrets.is_empty() {
             // The word at the cut may be the start of a secret.
-            found.push(lower.rfind([' ', '\n']).unwrap_or(0)..message.len());
+            found.push(searched.rfind([' ', '\n']).unwrap_or(0)..message.len());
         }
-        SecretRanges::new(found).mask(message.as_bytes(), 0..message.len())
+        SecretRanges::new(found)
+    }
+
+    /// A message without what [`find`](Self::find) finds.
+    pub fn mask(&self, message: &str) -> String {
+        self.find(message).mask(message.as_bytes(), 0..message.len())
     }
 }
 

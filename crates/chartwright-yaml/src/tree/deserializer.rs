@@ -5,11 +5,12 @@ use std::fmt;
 use serde::de::value::{
     BorrowedStrDeserializer, MapAccessDeserializer, MapDeserializer, SeqDeserializer,
 };
-use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, Deserialize, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor};
 
+use crate::secrets::SecretValues;
 use crate::{Origin, Tree, TreeData, TreeMap, float, stack};
 
-/// A tree and a serde type do not fit each other.
+/// A tree and a serde type do not fit each other. The message quotes no secret.
 #[derive(Clone, Debug)]
 pub struct SerdeError {
     message: String,
@@ -42,12 +43,36 @@ impl de::Error for SerdeError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self { message: message.to_string(), origin: Origin::NONE }
     }
+
+    fn invalid_type(found: Unexpected<'_>, wanted: &dyn Expected) -> Self {
+        Self::custom(format_args!("invalid type: {}, expected {wanted}", without_value(found)))
+    }
+
+    fn invalid_value(found: Unexpected<'_>, wanted: &dyn Expected) -> Self {
+        Self::custom(format_args!("invalid value: {}, expected {wanted}", without_value(found)))
+    }
+}
+
+/// A part of a tree does not know its key, so any text or number in it may be a secret.
+fn without_value(found: Unexpected<'_>) -> Unexpected<'_> {
+    match found {
+        Unexpected::Str(_) | Unexpected::Char(_) => Unexpected::Other("string"),
+        Unexpected::Signed(_) | Unexpected::Unsigned(_) => Unexpected::Other("integer"),
+        Unexpected::Float(_) => Unexpected::Other("floating point"),
+        other => other,
+    }
 }
 
 impl Tree {
     /// Reads a serde type out of the tree. A whole float is as good as an integer.
     pub fn parse<'t, T: Deserialize<'t>>(&'t self) -> Result<T, SerdeError> {
-        T::deserialize(self)
+        T::deserialize(self).map_err(|error| {
+            // A type's own message may quote what it refuses.
+            let mut secrets = SecretValues::default();
+            secrets.add_tree(self);
+            secrets.add(self.as_str().unwrap_or_default());
+            SerdeError { message: secrets.mask(&error.message), ..error }
+        })
     }
 }
 

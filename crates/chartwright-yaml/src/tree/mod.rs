@@ -4,6 +4,8 @@ mod access;
 mod deserializer;
 mod serde_impls;
 
+use std::fmt;
+
 use indexmap::IndexMap;
 
 use crate::Origin;
@@ -26,7 +28,7 @@ pub struct Tree {
 }
 
 /// The content of a [`Tree`].
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum TreeData {
     /// An explicit null.
     #[default]
@@ -43,6 +45,21 @@ pub enum TreeData {
     List(Vec<Tree>),
     /// A map.
     Map(Box<TreeMap>),
+}
+
+/// Shows the shape and the keys. Any text or number may be a secret.
+impl fmt::Debug for TreeData {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("Null"),
+            Self::Bool(value) => write!(f, "Bool({value})"),
+            Self::Int(_) => f.write_str("Int(..)"),
+            Self::Float(_) => f.write_str("Float(..)"),
+            Self::String(_) => f.write_str("String(..)"),
+            Self::List(items) => crate::stack::guarded(|| items.fmt(f)),
+            Self::Map(entries) => crate::stack::guarded(|| entries.fmt(f)),
+        }
+    }
 }
 
 #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chartwright_yaml::secrets::mask_url;
 use chartwright_yaml::{Origin, Tree};
 use serde::Serialize;
 
@@ -84,7 +85,7 @@ pub struct Maintainer {
 }
 
 /// An entry of `dependencies`.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Dependency {
     /// The name in the subchart's own `Chart.yaml`.
@@ -135,5 +136,17 @@ impl Dependency {
     /// The alias, or else the name: the key of its section in the parent's values.
     pub fn effective_name(&self) -> &str {
         if self.alias.is_empty() { &self.name } else { &self.alias }
+    }
+}
+
+/// The repository's address may hold credentials.
+impl std::fmt::Debug for Dependency {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Dependency")
+            .field("name", &self.name)
+            .field("version", &self.version)
+            .field("repository", &mask_url(&self.repository))
+            .field("alias", &self.alias)
+            .finish_non_exhaustive()
     }
 }

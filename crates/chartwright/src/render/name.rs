@@ -36,6 +36,7 @@ pub fn name_from_template(text: &str) -> Result<String> {
     run().map_err(|error: chartwright_template::Error| {
         let span = error.frames().first().map(|frame| frame.span.clone());
         Error::from(error)
-            .at(span.map(|span| Location::new(FLAG, text.as_bytes(), span.start, span.len())))
+            .at(span
+                .map(|span| Location::in_template(FLAG, text.as_bytes(), span.start, span.len())))
     })
 }

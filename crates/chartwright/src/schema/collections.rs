@@ -12,13 +12,14 @@ impl<'a, 's> Validator<'a, 's> {
     pub fn check_map(&mut self, trial: &mut Trial<'a, 's>, map: Map<'a>) -> Result<()> {
         self.check_size(trial, ["minProperties", "maxProperties"], || map.len())?;
         if let Some(rule) = trial.keyword("required") {
-            let words = match missing(rule, map)[..] {
+            let names = missing(rule, map);
+            let words = match names[..] {
                 [] => None,
                 [name] => Some(format!("missing property {}", quoted(name))),
                 ref names => Some(format!("missing properties {}", quoted_list(names))),
             };
             if let Some(words) = words {
-                self.report(trial, rule, words)?;
+                self.report(trial, rule, words)?.set_missing(&names);
             }
         }
         self.check_dependencies(trial, map)?;
@@ -55,8 +56,10 @@ impl<'a, 's> Validator<'a, 's> {
         }
         if let (Some(rule), Some(&(_, origin))) = (additional, unwanted.first()) {
             let names = quoted_list(unwanted.iter().map(|(key, _)| key));
-            self.report(trial, rule, format!("additional properties {names} not allowed"))?.value =
-                origin;
+            let violation =
+                self.report(trial, rule, format!("additional properties {names} not allowed"))?;
+            violation.is_about_key = true;
+            violation.value = origin;
         }
         Ok(())
     }
@@ -96,7 +99,8 @@ impl<'a, 's> Validator<'a, 's> {
                         quoted_list(names),
                         quoted(key)
                     ),
-                )?;
+                )?
+                .set_missing(names);
             }
         }
         Ok(())

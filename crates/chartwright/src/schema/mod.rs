@@ -17,6 +17,8 @@ use std::sync::{Arc, OnceLock};
 
 use chartwright_template::{Context, Map};
 
+pub use self::violation::SchemaViolation;
+
 use self::library::Library;
 use crate::chart::Unit;
 use crate::{HelmVersion, Result, Sources};

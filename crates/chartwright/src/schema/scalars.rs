@@ -47,7 +47,8 @@ impl<'a, 's> Validator<'a, 's> {
                 _ => true,
             };
             if !holds {
-                self.report(trial, rule, format!("{keyword}: got {got}, want {want}"))?;
+                self.report(trial, rule, format!("{keyword}: got {got}, want {want}"))?
+                    .words_for_secret = Some(format!("{keyword}: want {want}"));
             }
         }
         Ok(())

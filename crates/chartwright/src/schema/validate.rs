@@ -108,6 +108,9 @@ impl<'a, 's> Validator<'a, 's> {
             rule: rule.origin,
             words,
             subject: None,
+            words_for_secret: None,
+            missing: Vec::new(),
+            is_about_key: false,
             causes: Vec::new(),
         }
     }

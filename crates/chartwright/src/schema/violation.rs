@@ -3,6 +3,9 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use chartwright_template::trace::PathStep;
+use chartwright_yaml::secrets::is_secret_path;
+
 use super::library::Library;
 use crate::{Error, ErrorKind, Origin, Sources, Tree, TreeData};
 
@@ -26,7 +29,27 @@ pub(super) struct Violation<'a> {
     pub words: String,
     /// The text at fault. Helm prints it; we do not, since it may be a secret.
     pub subject: Option<&'a [u8]>,
+    /// `words` without the value, where they have it.
+    pub words_for_secret: Option<String>,
+    /// The properties that the rule asks for and the value lacks.
+    pub missing: Vec<String>,
+    /// A key that is not allowed may be a misspelt `password`, so its value is not shown.
+    pub is_about_key: bool,
     pub causes: Vec<Self>,
+}
+
+/// A broken rule of a schema, as data.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SchemaViolation {
+    /// The name in the render of the chart whose schema it is.
+    pub chart: String,
+    /// The way from that chart's values to the value at fault.
+    pub path: Vec<PathStep>,
+    /// The properties that the rule asks for and that value lacks.
+    pub missing: Vec<String>,
+    /// Whether it only sums up the violations after it, as `anyOf` does.
+    pub has_causes: bool,
 }
 
 /// A chart's name in the render, its schema, and what is wrong.
@@ -35,11 +58,12 @@ pub(super) type Failure<'a> = (&'a str, Arc<Library>, Vec<Violation<'a>>);
 /// The first violation is the error's message, and the others are its notes.
 pub(super) fn refusal(failed: &[Failure<'_>], sources: &Sources) -> Error {
     let mut helm_message = format!("{HEADLINE}:\n");
-    let mut leaves = Vec::new();
+    let (mut leaves, mut facts) = (Vec::new(), Vec::new());
     for (chart, library, violations) in failed {
         let _ = writeln!(helm_message, "{chart}:");
         let mut pending: Vec<_> = violations.iter().rev().map(|it| (0, it)).collect();
         while let Some((depth, violation)) = pending.pop() {
+            facts.push(violation.facts(chart));
             violation.write_as_helm(&mut helm_message, depth);
             pending.extend(violation.causes.iter().rev().map(|cause| (depth + 1, cause)));
             leaves.extend(violation.causes.is_empty().then_some((chart, library, violation)));
@@ -50,12 +74,15 @@ pub(super) fn refusal(failed: &[Failure<'_>], sources: &Sources) -> Error {
             violation.describe(chart),
             sources
                 .locate(violation.value)
-                .map(crate::Location::without_credential)
+                .map(|place| if violation.is_about_key { place.masked() } else { place })
                 .or_else(|| library.locate(violation.rule)),
         )
     });
     let (message, place) = faults.next().unwrap_or_default();
-    let error = Error::new(ErrorKind::Schema, message).at(place).worded_by_helm(helm_message);
+    let error = Error::new(ErrorKind::Schema, message)
+        .at(place)
+        .worded_by_helm(helm_message)
+        .with_violations(facts);
     let error = faults.fold(error, |error, (message, place)| error.with_note(message, place));
     match leaves.len().saturating_sub(1 + MOST_NOTES) {
         0 => error,
@@ -64,6 +91,33 @@ pub(super) fn refusal(failed: &[Failure<'_>], sources: &Sources) -> Error {
 }
 
 impl Violation<'_> {
+    pub fn set_missing(&mut self, names: &[&[u8]]) {
+        self.missing = names.iter().map(|name| String::from_utf8_lossy(name).into()).collect();
+    }
+
+    fn facts(&self, chart: &str) -> SchemaViolation {
+        let step = |step: &Step<'_>| match *step {
+            Step::Key(key) => PathStep::Key(String::from_utf8_lossy(key).into()),
+            Step::Index(index) => PathStep::Index(index),
+        };
+        let path = self.path.iter().map(step).collect();
+        SchemaViolation {
+            chart: chart.to_owned(),
+            path,
+            missing: self.missing.clone(),
+            has_causes: !self.causes.is_empty(),
+        }
+    }
+
+    /// Any `value` counts, since the name of its variable is not at hand.
+    fn may_be_secret(&self) -> bool {
+        let keys = self.path.iter().filter_map(|step| match step {
+            Step::Key(key) => str::from_utf8(key).ok(),
+            Step::Index(_) => None,
+        });
+        keys.clone().next_back() == Some("value") || is_secret_path(keys)
+    }
+
     fn write_as_helm(&self, out: &mut String, depth: usize) {
         let token = |step: &Step<'_>| match step {
             Step::Key(key) => {
@@ -81,10 +135,12 @@ impl Violation<'_> {
             Step::Key(key) => format!(".{}", String::from_utf8_lossy(key)),
             Step::Index(index) => format!("[{index}]"),
         };
+        let words = self.words_for_secret.as_ref().filter(|_| self.may_be_secret());
+        let words = words.unwrap_or(&self.words);
         match self.path.iter().map(part).collect::<String>().strip_prefix('.') {
-            None => format!("the values break the schema of {chart}: {:.300}", self.words),
+            None => format!("the values break the schema of {chart}: {words:.300}"),
             Some(path) => {
-                format!("`{path:.200}` breaks the schema of {chart}: {:.300}", self.words)
+                format!("`{path:.200}` breaks the schema of {chart}: {words:.300}")
             }
         }
     }

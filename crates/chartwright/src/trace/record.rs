@@ -6,6 +6,7 @@ use chartwright_template::trace::{Detail, Recorder};
 use chartwright_template::{Arena, Untraced};
 
 use super::diagnose::{diagnose, gains_from_trace, undiagnosed, without_trace};
+use super::secrecy::{LookedUp, hide_secrets};
 use super::{Coverage, Trace};
 use crate::render::Run;
 use crate::{KubeVersion, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
@@ -60,7 +61,8 @@ impl ReleaseBuilder {
         finish: impl FnOnce(&Run<'_>, &Sources) -> Result<R>,
     ) -> (Result<R>, Trace) {
         let sources = self.sources();
-        let arena = Arena::new(self.host.clone());
+        let looked_up = LookedUp::default();
+        let arena = Arena::new(looked_up.watch(self.host.clone()));
         let texts = |number| sources.get(number).map(Source::text);
         let mut recorder = Recorder::new(arena.context(), &texts, detail);
         let run = self.run(arena.context(), &sources, &mut recorder);
@@ -76,12 +78,11 @@ impl ReleaseBuilder {
         let result = run.and_then(|run| finish(&run, &sources));
         let trace =
             Trace { record, sources: sources.clone(), values: self.values.clone(), outputs };
-        match result {
-            Err(error) if detail == Detail::Everything => {
-                (Err(diagnose(error, &trace, self)), trace)
-            }
-            result => (result, trace),
-        }
+        let result = result.map_err(|error| match detail {
+            Detail::Everything => diagnose(error, &trace, self),
+            _ => error,
+        });
+        (result.map_err(|error| hide_secrets(error, self, &looked_up)), trace)
     }
 
     /// Renders plainly. After a failure it renders again with a trace, to find the line to blame.
@@ -91,15 +92,18 @@ impl ReleaseBuilder {
     ) -> Result<R> {
         let (sources, arena) = (self.sources(), Arena::new(self.host.clone()));
         let run = self.run(arena.context(), &sources, &mut Untraced);
+        let hide = |error| hide_secrets(error, self, &LookedUp::default());
         let error = match run.and_then(|run| finish(&run, &sources)) {
             Err(error) if gains_from_trace(&error) => error,
-            result => return result.map_err(|error| without_trace(error, self)),
+            result => return result.map_err(|error| hide(without_trace(error, self))),
         };
         let mut replay = self.clone();
         replay.host = arena.replay_host();
         drop(arena);
         // The trace itself may go past a limit.
         let traced = replay.record(Detail::Everything, finish).0.err();
-        Err(traced.filter(|it| it.kind() == error.kind()).unwrap_or_else(|| undiagnosed(error)))
+        Err(traced
+            .filter(|it| it.kind() == error.kind())
+            .unwrap_or_else(|| hide(undiagnosed(error))))
     }
 }

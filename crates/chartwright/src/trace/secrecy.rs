@@ -1,45 +1,99 @@
-//! Keeps what may be a secret out of excerpts.
+//! Takes the secrets of a render out of its error, whatever a chart or a function has quoted.
 
-use crate::Location;
+use std::sync::{Arc, Mutex, PoisonError};
 
-/// Whether a text holds a word that credentials are named with.
-pub(super) fn mentions_credential(text: &str) -> bool {
-    const WORDS: [&str; 9] = [
-        "password",
-        "passwd",
-        "passphrase",
-        "secret",
-        "token",
-        "apikey",
-        "accesskey",
-        "privatekey",
-        "credential",
-    ];
-    let text = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
-    WORDS.iter().any(|word| text.contains(word))
+use chartwright_template::{self as engine, Frame, Host, Place};
+use chartwright_yaml::secrets::{SecretRanges, SecretValues, is_secret_name};
+
+use crate::{Error, ErrorKind, ReleaseBuilder, Source, Sources, Tree, TreeData};
+
+/// The secrets of the objects that `lookup` gave to one render.
+#[derive(Default)]
+pub(super) struct LookedUp(Arc<Mutex<SecretValues>>);
+
+impl LookedUp {
+    pub fn watch(&self, mut host: Host) -> Host {
+        if let Some(lookup) = host.lookup.take() {
+            let secrets = self.0.clone();
+            host.lookup = Some(Arc::new(move |query| {
+                let found = lookup(query)?;
+                let mut secrets = secrets.lock().unwrap_or_else(PoisonError::into_inner);
+                found.iter().for_each(|object| secrets.add_tree(object));
+                Ok(found)
+            }));
+        }
+        host
+    }
 }
 
-impl Location {
-    /// Whether the line has a word such as `password` or `token` in it.
-    #[doc(hidden)]
-    pub fn mentions_credential(&self) -> bool {
-        mentions_credential(&self.excerpt)
+pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder, looked_up: &LookedUp) -> Error {
+    if error.kind() == ErrorKind::Cancelled {
+        return error;
     }
-
-    pub(crate) fn without_credential(self) -> Self {
-        if self.mentions_credential() { self.masked() } else { self }
+    let mut secrets = looked_up.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    secrets.add_tree(&match settings.merged_values() {
+        Ok(merged) => merged.values,
+        Err(_) => Tree::from(TreeData::Map(Box::new(settings.values.as_map().clone()))),
+    });
+    let Some(cause) = error.cause().cloned() else {
+        return error.without_secrets(secrets);
+    };
+    let sources = settings.sources();
+    for frame in cause.frames().iter().filter(|it| matches!(it.place, Place::Source(_))) {
+        secrets.allow(&String::from_utf8_lossy(text_of(frame, &sources)));
     }
+    if cause.kind() == engine::ErrorKind::Execution {
+        // An argument may be made from a secret, by `trunc`, `sha256sum` or any other function.
+        let takes_secret = prints_secret(&cause, &sources) || reads_secret(&cause, &sources);
+        for argument in cause.text_arguments() {
+            if takes_secret || secrets.has_part(argument) {
+                secrets.add(argument);
+            }
+        }
+    }
+    if !is_syntax_error_in_secret(&cause, &secrets) {
+        return error.without_secrets(secrets);
+    }
+    // The parser's own message would quote a word of it.
+    let message = "a secret that is given to `tpl` does not parse as a template";
+    error.reworded(message.to_owned()).without_help().without_secrets(secrets)
+}
 
-    /// The same place, with all of the excerpt after its first key left out, for a line that may
-    /// hold a secret.
-    #[must_use]
-    pub fn masked(self) -> Self {
-        let line = self.excerpt.as_str();
-        let indent = line.len() - line.trim_start_matches([' ', '-']).len();
-        let is_flag = self.file.starts_with("--");
-        let key_end = if is_flag { line.find('=') } else { line.find(": ") };
-        let kept = key_end.map_or(indent, |end| end + if is_flag { 1 } else { 2 });
-        let excerpt = format!("{}…", &line[..kept]);
-        Self { highlight: self.highlight.start.min(kept)..excerpt.len(), excerpt, ..self }
+/// Whether the failed action, or a call that led to it, stands where a secret is printed.
+pub(super) fn prints_secret(cause: &engine::Error, sources: &Sources) -> bool {
+    let is_secret =
+        |it: &Frame| SecretRanges::with_actions(text_of(it, sources)).overlaps(it.span.clone());
+    cause.frames().iter().any(is_secret)
+}
+
+/// Whether the line of the failed action has a field or a variable that is named like a secret.
+fn reads_secret(cause: &engine::Error, sources: &Sources) -> bool {
+    let Some(frame) = cause.frames().first() else {
+        return false;
+    };
+    let text = text_of(frame, sources);
+    let (before, after) = text.split_at(frame.span.start.min(text.len()));
+    let is_line_end = |byte: &u8| *byte == b'\n';
+    let line = before.rsplit(is_line_end).take(1).chain(after.split(is_line_end).take(1));
+    let words = line.flat_map(|it| it.split(|byte| b" ()|{}".contains(byte)));
+    words.filter_map(|word| str::from_utf8(word).ok()).any(|word| {
+        word.starts_with(['.', '$']) && word.rsplit('.').next().is_some_and(is_secret_name)
+    })
+}
+
+fn is_syntax_error_in_secret(cause: &engine::Error, secrets: &SecretValues) -> bool {
+    let Some(Frame { place: Place::Tpl { text, .. }, span, .. }) = cause.frames().first() else {
+        return false;
+    };
+    // At the end of the text the span is empty.
+    let near = span.start.saturating_sub(1)..span.end + 1;
+    cause.kind() == engine::ErrorKind::Syntax
+        && secrets.find(&String::from_utf8_lossy(text)).overlaps(near)
+}
+
+fn text_of<'t>(frame: &'t Frame, sources: &'t Sources) -> &'t [u8] {
+    match &frame.place {
+        Place::Source(number) => sources.get(*number).map(Source::text).unwrap_or_default(),
+        Place::Tpl { text, .. } => text,
     }
 }

@@ -2,6 +2,7 @@
 
 mod assign;
 pub(crate) mod document;
+mod flag_wording;
 mod merged;
 mod set_flag;
 
@@ -9,12 +10,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
+use chartwright_yaml::secrets::{SecretRanges, mask_url};
 use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions, utf8_form};
 use serde::Serialize;
 
 pub use self::merged::MergedValues;
 
 use self::assign::Assigner;
+use self::flag_wording::{first_key, looks_like_path};
 use self::set_flag::{Reader, Syntax};
 use crate::source::FIRST_VALUES_SOURCE;
 use crate::{Error, ErrorKind, HelmVersion, Limits, Result, Source, SourceKind};
@@ -159,8 +162,13 @@ impl Values {
         assignments: &str,
         mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self> {
-        let mut read =
-            |path: &str| read(path).map_err(|cause| format!("cannot read {path}: {cause}"));
+        let sets_secret = SecretRanges::in_flag(assignments.as_bytes()).overlaps(0..usize::MAX);
+        let mut read = |path: &str| {
+            read(path).map_err(|cause| match sets_secret && !looks_like_path(path) {
+                true => format!("cannot read the file that it names: {cause}"),
+                false => format!("cannot read {}: {cause}", mask_url(path)),
+            })
+        };
         self.assign("--set-file", assignments, Syntax::File(&mut read))
     }
 
@@ -226,9 +234,11 @@ impl Values {
         };
         // A flag often carries a secret, so the message counts characters and quotes no value.
         assign_all().map_err(|fault: String| {
-            let key = text.split('=').next().unwrap_or_default();
-            let message = format!("{flag} {key:.80}…, at character {}: {fault}", reader.column());
-            Error::new(ErrorKind::Values, message)
+            let (key, column) = (first_key(text), reader.column());
+            Error::new(
+                ErrorKind::Values,
+                format!("{flag} {key:.80}…, at character {column}: {fault}"),
+            )
         })?;
         Ok(self)
     }

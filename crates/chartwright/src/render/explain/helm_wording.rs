@@ -1,6 +1,7 @@
 //! A template's error as Helm 3 words it, which is what test suites expect.
 
 use chartwright_template::{Error, ErrorKind, Frame, Place};
+use chartwright_yaml::secrets::SecretRanges;
 
 use crate::render::plan::Planned;
 use crate::{Location, Source, Sources};
@@ -56,7 +57,13 @@ impl<'e> Step<'e> {
         };
         Self {
             running: if frame.name.is_empty() { TPL_NAME } else { &frame.name },
-            place: Location::new(file, text, frame.span.start, frame.span.len()),
+            place: Location::hiding(
+                &SecretRanges::default(),
+                file,
+                text,
+                frame.span.start,
+                frame.span.len(),
+            ),
         }
     }
 

@@ -71,6 +71,8 @@ fn locate(frame: &Frame, sources: &Sources) -> Option<Location> {
     let Frame { span, place, .. } = frame;
     match place {
         Place::Source(number) => Some(sources.get(*number)?.locate(span.start, span.len())),
-        Place::Tpl { text, .. } => Some(Location::new(TPL_TEXT, text, span.start, span.len())),
+        Place::Tpl { text, .. } => {
+            Some(Location::in_template(TPL_TEXT, text, span.start, span.len()))
+        }
     }
 }

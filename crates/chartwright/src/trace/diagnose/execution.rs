@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use chartwright_template::{self as engine, Frame, Place};
 
 use crate::render::with_frames;
+use crate::trace::secrecy::prints_secret;
 use crate::trace::{Author, Trace, follow};
 use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, TreeData};
 
@@ -23,13 +24,16 @@ pub(super) fn diagnose(
     if error.kind() == ErrorKind::Syntax {
         return error;
     }
-    if let Some(object) = lost_object(&error, trace).or_else(|| lost_dot(&error, trace)) {
+    if let Some(object) =
+        missing_object(&error, trace).or_else(|| object_without_dot(&error, trace))
+    {
         return blame_caller(error, &places, &object, trace);
     }
-    let Some((origin, is_at_fault)) = suspect(&error, trace, settings) else {
+    let Some((origin, is_at_fault)) = value_at_fault(&error, trace, settings) else {
         return error;
     };
-    let place = trace.sources().locate(origin).map(Location::masked);
+    let is_secret = prints_secret(cause, trace.sources());
+    let place = trace.sources().locate(origin).map(|it| if is_secret { it.masked() } else { it });
     if is_at_fault {
         let former = match error.kind() {
             ErrorKind::Refused => "the chart refuses it here",
@@ -50,17 +54,12 @@ fn locate(frame: &Frame, trace: &Trace) -> Option<Location> {
             stretches.find(|it| !it.range().is_empty())?.origin()
         }
     };
-    let source = trace.sources().get(origin.source)?;
-    let place = source.locate(origin.offset as usize, span.len());
-    Some(match trace.author(origin) {
-        Author::Template => place,
-        _ => place.without_credential(),
-    })
+    Some(trace.sources().get(origin.source)?.locate(origin.offset as usize, span.len()))
 }
 
 /// The first field of the failed chain, if the `.` did not have it and it is one of Helm's objects,
 /// or holds them as `.context` does in `.context.Values`.
-fn lost_object(error: &Error, trace: &Trace) -> Option<String> {
+fn missing_object(error: &Error, trace: &Trace) -> Option<String> {
     let place = error.location()?;
     let chain = place.excerpt.get(place.highlight.clone())?;
     let fields: Vec<_> = chain.trim_start_matches('$').strip_prefix('.')?.split('.').collect();
@@ -75,8 +74,9 @@ fn lost_object(error: &Error, trace: &Trace) -> Option<String> {
     is_lost.then(|| fields[0].to_owned())
 }
 
-/// Any field of no dot at all is nil, so the error comes later, from whatever is given that nil.
-fn lost_dot(error: &Error, trace: &Trace) -> Option<String> {
+/// The object that the line asks for, if the definition was called without a dot. Any field is nil
+/// then, so the error comes later, from the function that is given that nil.
+fn object_without_dot(error: &Error, trace: &Trace) -> Option<String> {
     let (failure, line) = (trace.record.failure(), &error.location()?.excerpt);
     let is_lost = failure.is_nil && failure.lacks_dot();
     TOP_OBJECTS
@@ -101,7 +101,11 @@ fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: 
 }
 
 /// The value that the template could not use, and whether that is the value's fault.
-fn suspect(error: &Error, trace: &Trace, settings: &ReleaseBuilder) -> Option<(Origin, bool)> {
+fn value_at_fault(
+    error: &Error,
+    trace: &Trace,
+    settings: &ReleaseBuilder,
+) -> Option<(Origin, bool)> {
     let failure = trace.record.failure();
     let is_refusal = error.kind() == ErrorKind::Refused;
     let Some(origin) = failure.value else {

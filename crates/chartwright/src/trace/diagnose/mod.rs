@@ -36,7 +36,8 @@ pub(super) fn without_trace(error: Error, settings: &ReleaseBuilder) -> Error {
     }
 }
 
-/// An error that stays where it arose. A line of output is not quoted: it may be part of a Secret.
+/// An error that stays where it arose. Nothing says where a line of output came from, so its value is
+/// not quoted.
 pub(super) fn undiagnosed(error: Error) -> Error {
     if error.kind() != ErrorKind::Manifest {
         return error;

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 use chartwright_yaml::Document;
+use chartwright_yaml::secrets::SecretRanges;
 
 use super::{shapes, undiagnosed};
 use crate::release::documents;
 use crate::trace::layout::{last_line, lines};
-use crate::trace::secrecy::mentions_credential;
 use crate::trace::{Author, HopKind, Repair, Site, Slip, Trace};
 use crate::{Error, Location, Manifest, ReleaseBuilder, RenderedFile};
 
@@ -30,29 +30,33 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     };
     let offset = offset.min(file.bytes().len());
     let is_secret = holds_secret(&file.bytes()[document.clone()]);
+    let secrets = SecretRanges::in_yaml(file.bytes());
+    // What is printed where a secret stands is one, whatever its key in the values.
+    let prints_secret = is_secret || secrets.overlaps(lines_up_to(file.bytes(), offset));
     let locate = |site: Site| {
         let place = trace.locate_site(site)?;
-        let is_value = trace.author(site.origin()) != Author::Template;
-        let is_literal = !place.excerpt.contains("{{");
-        let hides = (is_secret || place.mentions_credential()) && (is_value || is_literal);
+        let hides = match trace.author(site.origin()) {
+            Author::Template => is_secret && !place.excerpt.contains("{{"),
+            _ => prints_secret,
+        };
         Some(if hides { place.masked() } else { place })
     };
+    let locate_value = |origin| locate(Site::new(origin, 1));
 
     let symptom = error.message().to_owned();
-    let misshapen = shapes::misshapen(trace, file, offset, settings);
-    let repair = misshapen
+    let wrong_shape = shapes::wrong_shape(trace, file, offset, settings);
+    let repair = wrong_shape
         .is_none()
-        .then(|| mend(trace, file, document.clone(), offset, settings))
+        .then(|| find_repair(trace, file, document.clone(), offset, settings))
         .flatten();
     let cause = repair.as_ref().map_or(offset, |it| it.rendered.start);
     let is_yaml = || unread_lines(&file.bytes()[document]).is_none();
     let error = error.without_notes();
-    let error = match (misshapen, repair) {
+    let error = match (wrong_shape, repair) {
         (Some((origin, complaint)), _) => {
             let error = error.reworded(format!("the output is not a YAML manifest: {complaint}"));
             let printed = printed_at(trace, file, offset).and_then(locate);
-            let place = trace.sources().locate(origin).map(Location::masked);
-            error.at(printed).moved(place, "it is printed here")
+            error.at(printed).moved(locate_value(origin), "it is printed here")
         }
         (None, Some(repair)) => explain(error, repair, trace, locate),
         (None, None) if is_yaml() => match inline_printer(trace, file, offset) {
@@ -61,13 +65,13 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
         },
         (None, None) => error.at(locate(written_at(trace, file, offset))),
     };
-    match excerpt(file, cause, offset, &symptom).filter(|_| !is_secret) {
+    match (!is_secret).then(|| excerpt(file, &secrets, cause, offset, &symptom)) {
         Some(excerpt) => error.with_note(excerpt, None),
         None => error.with_note(format!("in the output of {}", file.name()), None),
     }
 }
 
-fn mend(
+fn find_repair(
     trace: &Trace,
     file: &RenderedFile,
     document: Range<usize>,
@@ -101,7 +105,7 @@ fn unread_lines(text: &[u8]) -> Option<usize> {
     Some(memchr::memchr_iter(b'\n', text.get(error.offset()..).unwrap_or_default()).count())
 }
 
-/// Helm stops reading at a line that is left of the first, which hides a fault and mends nothing.
+/// Helm stops reading at a line that is left of the first, which hides a fault and repairs nothing.
 fn is_cut_short(text: &[u8]) -> bool {
     let mut indents = lines(text, 0..text.len()).map(|line| line.indent());
     indents.next().is_some_and(|first| first > 0 && indents.any(|indent| indent < first))
@@ -129,7 +133,7 @@ fn explain(
     let Some(value) = repair.value else {
         return error;
     };
-    let place = trace.sources().locate(value).map(Location::masked);
+    let place = locate(Site::new(value, 1));
     if repair.slip == Slip::Blank && trace.author(value) == Author::User {
         let error = error.reworded("the output is not a YAML manifest: this value is empty".into());
         return error.moved(place, "it is printed here");
@@ -156,13 +160,26 @@ fn written_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Site {
     dumps.next().map_or_else(|| Site::new(trace.origin(file, offset), 1), |hop| hop.site)
 }
 
+/// The line at `offset` and the one before it, where a fault often has its cause.
+fn lines_up_to(text: &[u8], offset: usize) -> Range<usize> {
+    let start = memchr::memrchr_iter(b'\n', &text[..offset]).nth(1).unwrap_or(0);
+    start..text[offset..].find_byte(b'\n').map_or(text.len(), |length| offset + length)
+}
+
+/// Broken output has no reliable structure, so any kind with `Secret` in its name counts.
 fn holds_secret(document: &[u8]) -> bool {
     let mut lines = document.lines();
     lines.any(|line| line.contains_str("kind:") && line.contains_str("Secret"))
 }
 
-/// The rendered lines at the cause and at the fault, unless they may hold a secret.
-fn excerpt(file: &RenderedFile, cause: usize, fault: usize, symptom: &str) -> Option<String> {
+/// The rendered lines at the cause and at the fault.
+fn excerpt(
+    file: &RenderedFile,
+    secrets: &SecretRanges,
+    cause: usize,
+    fault: usize,
+    symptom: &str,
+) -> String {
     let text = file.bytes();
     let number =
         |offset: usize| memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count();
@@ -172,20 +189,15 @@ fn excerpt(file: &RenderedFile, cause: usize, fault: usize, symptom: &str) -> Op
             || (cause..=cause + 1).contains(&line)
     };
     let mut excerpt = format!("{} renders as", file.name());
-    let mut previous = String::new();
-    for (index, line) in text.lines().enumerate().take(fault.max(cause) + 2) {
-        let line = String::from_utf8_lossy(&line[..line.len().min(LONGEST_LINE)]).into_owned();
+    let masked = secrets.mask(text, 0..text.len());
+    for (index, line) in masked.lines().enumerate().take(fault.max(cause) + 2) {
         if is_shown(index) {
-            // A variable's name is on the line before its value.
-            if mentions_credential(&line) || mentions_credential(&previous) {
-                return None;
-            }
-            let _ = write!(excerpt, "\n{:>4} | {}", index + 1, line.replace('\t', "→"));
+            let line = line[..line.floor_char_boundary(LONGEST_LINE)].replace('\t', "→");
+            let _ = write!(excerpt, "\n{:>4} | {line}", index + 1);
             if index == fault {
                 let _ = write!(excerpt, "    ← {symptom}");
             }
         }
-        previous = line;
     }
-    Some(excerpt)
+    excerpt
 }

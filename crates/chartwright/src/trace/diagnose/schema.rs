@@ -1,21 +1,33 @@
 //! A property that a schema misses may be one that the user deleted.
 
-use crate::{Error, Location, Origin, ReleaseBuilder};
+use chartwright_template::trace::PathStep;
+
+use crate::schema::SchemaViolation;
+use crate::{Error, Origin, ReleaseBuilder};
 
 pub(super) fn diagnose(error: Error, settings: &ReleaseBuilder) -> Error {
-    let Some(null) = deleting_null(error.message(), settings) else {
+    let Some(null) = error
+        .violations()
+        .iter()
+        .find(|it| !it.has_causes)
+        .and_then(|it| deleting_null(it, settings))
+    else {
         return error;
     };
     error
-        .moved(settings.sources().locate(null).map(Location::masked), "it is missing here")
+        .moved(settings.sources().locate(null), "it is missing here")
         .with_help("this null deletes it: give it a value, or leave the line out")
 }
 
-/// For a message such as "`a.b` breaks the schema of app: missing property 'c'".
-fn deleting_null(message: &str, settings: &ReleaseBuilder) -> Option<Origin> {
-    let (head, names) = message.split_once(": missing propert")?;
-    let (subject, chart) = head.rsplit_once(" the schema of ")?;
-    let path = subject.split('`').nth(1).map(|path| format!(".{path}")).unwrap_or_default();
+/// The user's null in the place of a missing property.
+fn deleting_null(violation: &SchemaViolation, settings: &ReleaseBuilder) -> Option<Origin> {
+    let SchemaViolation { chart, path, missing, .. } = violation;
+    let keys = path.iter().map(|step| match step {
+        PathStep::Key(key) => Some(format!(".{key}")),
+        // The user's list replaces the chart's, so a null in it deletes nothing.
+        PathStep::Index(_) => None,
+    });
+    let path: String = keys.collect::<Option<_>>()?;
     // The path starts at that chart's own values, which hold the globals of those above too.
     let may_be_at_top = chart == settings.chart.name() || path.starts_with(".global");
     let in_section = format!(".{chart}{path}");
@@ -24,7 +36,7 @@ fn deleting_null(message: &str, settings: &ReleaseBuilder) -> Option<Origin> {
     while let Some((own_path, map)) = pending.pop() {
         let is_meant = (may_be_at_top && own_path == path) || own_path.ends_with(&in_section);
         for (key, value) in map {
-            if is_meant && value.is_null() && names.contains(&format!("'{key}'")) {
+            if is_meant && value.is_null() && missing.contains(key) {
                 return Some(value.origin);
             }
             pending.extend(value.as_map().map(|inner| (format!("{own_path:.200}.{key}"), inner)));

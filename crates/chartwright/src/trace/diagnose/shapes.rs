@@ -4,7 +4,7 @@ use crate::trace::Trace;
 use crate::{Origin, ReleaseBuilder, RenderedFile, Tree, TreeData};
 
 /// The user's value that was printed at `offset` and lacks its default's shape, and what to say of it.
-pub(super) fn misshapen(
+pub(super) fn wrong_shape(
     trace: &Trace,
     file: &RenderedFile,
     offset: usize,
