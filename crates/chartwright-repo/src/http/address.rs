@@ -1,5 +1,6 @@
-//! Web addresses: reading them, showing them, and whose they are.
+//! Parses URLs, and decides whether two of them name the same server.
 
+use chartwright_yaml::secrets::mask_url;
 use percent_encoding::percent_decode_str;
 use url::{Host, Url};
 
@@ -35,17 +36,19 @@ pub(crate) fn parse(text: &str) -> Result<Url> {
 /// assert_eq!(shown, "https://example.com/charts");
 /// ```
 pub fn redact(address: &str) -> String {
-    let Some((scheme, rest)) = address.split_once("://") else {
-        return address.to_owned();
-    };
-    // In a malformed address a password may hold a slash, so there any `@` ends it.
-    let authority_end = match Url::parse(address) {
-        Ok(_) => rest.find(['/', '?']).unwrap_or(rest.len()),
-        Err(_) => rest.len(),
-    };
-    let host_start = rest[..authority_end].rfind('@').map_or(0, |at| at + 1);
-    let rest = rest[host_start..].split('?').next().unwrap_or_default();
-    format!("{scheme}://{rest}")
+    mask_url(address)
+}
+
+/// The host and port of an address that may have a scheme, a user and a path.
+pub(crate) fn host_of(address: &str) -> String {
+    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let plain = redact(&format!("https://{rest}"));
+    plain
+        .trim_start_matches("https://")
+        .split(['/', '?', '#'])
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 pub(crate) fn decode(text: &str) -> String {
@@ -90,7 +93,7 @@ mod tests {
     }
 
     #[test]
-    fn a_malformed_address_keeps_its_password_to_itself() {
+    fn the_error_for_a_malformed_address_has_no_password() {
         for address in ["https://ci:se/cret@example.test/", "ci:secret@example.test?secret"] {
             let error = parse(address).unwrap_err();
             assert!(!error.to_string().contains("cret"), "{error}");

@@ -2,17 +2,19 @@
 
 use std::io;
 
+use chartwright_yaml::secrets::mask_text;
+
 use crate::{Error, ErrorKind};
 
 pub(super) enum Fault {
-    /// Another try may well succeed.
-    Passing(Error),
-    Lasting(Error),
+    /// A retry may succeed.
+    Temporary(Error),
+    Permanent(Error),
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self::Lasting(error)
+        Self::Permanent(error)
     }
 }
 
@@ -21,15 +23,17 @@ impl Fault {
         let error =
             |kind, reason: &str| Error::new(kind, format!("cannot fetch {shown_url}: {reason}"));
         match cause {
-            ureq::Error::Timeout(_) => Self::Lasting(error(ErrorKind::Timeout, "timed out")),
+            ureq::Error::Timeout(_) => Self::Permanent(error(ErrorKind::Timeout, "timed out")),
             ureq::Error::Io(cause) => match tls_cause(cause) {
-                Some(cause) => Self::Lasting(error(ErrorKind::Tls, &describe_tls(cause))),
-                None => Self::Passing(error(ErrorKind::Network, &describe_io(cause))),
+                Some(cause) => Self::Permanent(error(ErrorKind::Tls, &describe_tls(cause))),
+                None => Self::Temporary(error(ErrorKind::Network, &describe_io(cause))),
             },
             ureq::Error::ConnectionFailed | ureq::Error::HostNotFound => {
-                Self::Passing(error(ErrorKind::Network, &cause.to_string()))
+                Self::Temporary(error(ErrorKind::Network, &cause.to_string()))
             }
-            _ => Self::Lasting(error(ErrorKind::Network, &cause.to_string())),
+            // This error quotes the URL with its query.
+            ureq::Error::BadUri(_) => Self::Permanent(error(ErrorKind::Invalid, "malformed URL")),
+            _ => Self::Permanent(error(ErrorKind::Network, &mask_text(&cause.to_string()))),
         }
     }
 }
@@ -46,6 +50,12 @@ fn describe_tls(error: &rustls::Error) -> String {
         }
         rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer) => {
             "the server's certificate is signed by an unknown authority; name it with --ca-file"
+                .to_owned()
+        }
+        rustls::Error::InvalidCertificate(rustls::CertificateError::Other(cause))
+            if cause.0.downcast_ref() == Some(&webpki::Error::UnsupportedCertVersion) =>
+        {
+            "the server's certificate is X.509 version 1, which has no list of host names to verify; issue it again with a subjectAltName"
                 .to_owned()
         }
         rustls::Error::AlertReceived(BadCertificate | CertificateRequired) => {

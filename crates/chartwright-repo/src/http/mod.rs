@@ -1,4 +1,4 @@
-//! HTTP with retries, size limits, and redirects that leave credentials behind.
+//! HTTP with retries, size limits, and redirects that drop credentials.
 
 pub(crate) mod address;
 mod fault;
@@ -22,7 +22,7 @@ use crate::{Client, Credentials, Error, ErrorKind, Event, Result, Tls};
 
 const RETRIES: u32 = 3;
 const MAX_REDIRECTS: usize = 10;
-/// A server's `Retry-After` is heeded up to this.
+/// A server's `Retry-After` is obeyed up to this.
 const MAX_WAIT: Duration = Duration::from_secs(10);
 pub(crate) const MIB: u64 = 1 << 20;
 
@@ -88,7 +88,7 @@ impl Response {
         Error::new(kind, format!("cannot fetch {url}: {}", self.status))
     }
 
-    fn may_pass(&self) -> bool {
+    fn is_temporary_failure(&self) -> bool {
         matches!(self.status.as_u16(), 408 | 429 | 500 | 502..=504)
     }
 
@@ -129,15 +129,17 @@ impl Client {
         Ok(self.send(request)?.successful()?.body)
     }
 
-    /// The answer of any status, once faults that may pass have had their retries.
+    /// The answer of any status, after any retries.
     pub(crate) fn send(&self, request: &Request<'_>) -> Result<Response> {
         let mut retries = 0;
         loop {
             let (error, asked_wait) = match self.follow_redirects(request) {
-                Ok(response) if response.may_pass() => (response.failure(), response.retry_after()),
+                Ok(response) if response.is_temporary_failure() => {
+                    (response.failure(), response.retry_after())
+                }
                 Ok(response) => return Ok(response),
-                Err(Fault::Passing(error)) => (error, None),
-                Err(Fault::Lasting(error)) => return Err(error),
+                Err(Fault::Temporary(error)) => (error, None),
+                Err(Fault::Permanent(error)) => return Err(error),
             };
             if retries == RETRIES {
                 return Err(error);

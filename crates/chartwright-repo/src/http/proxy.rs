@@ -45,8 +45,7 @@ impl Proxies {
         let Some(proxy) = proxy.as_ref().filter(|_| !is_direct) else {
             return Ok(None);
         };
-        let scheme = if proxy.contains("://") { "" } else { "http://" };
-        let proxy = address::parse(&format!("{scheme}{proxy}"));
+        let proxy = address::parse(&with_scheme(proxy));
         proxy.map(Some).map_err(|error| error.within("the proxy"))
     }
 }
@@ -54,13 +53,19 @@ impl Proxies {
 // A proxy's address may hold a password.
 impl fmt::Debug for Proxies {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |proxy: &str| address::redact(&with_scheme(proxy));
         formatter
             .debug_struct("Proxies")
-            .field("http", &self.http.as_deref().map(address::redact))
-            .field("https", &self.https.as_deref().map(address::redact))
+            .field("http", &self.http.as_deref().map(shown))
+            .field("https", &self.https.as_deref().map(shown))
             .field("exceptions", &self.exceptions)
             .finish()
     }
+}
+
+fn with_scheme(proxy: &str) -> String {
+    let scheme = if proxy.contains("://") { "" } else { "http://" };
+    format!("{scheme}{proxy}")
 }
 
 fn covers(rule: &str, url: &Url) -> bool {

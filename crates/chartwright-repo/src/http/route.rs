@@ -1,7 +1,7 @@
-//! The way to a server: directly or through a proxy, with or without TLS.
+//! Connects to a server: directly or through a proxy, with or without TLS.
 //!
 //! ureq's own TLS takes no verifier, and it asks every proxy for a tunnel, which most refuse for
-//! plain HTTP. So those two links of its chain are ours.
+//! plain HTTP. So this module implements those two steps.
 
 use std::io::{ErrorKind, Read, Write};
 use std::sync::Arc;
@@ -71,9 +71,9 @@ impl Route {
             .user_agent(concat!("chartwright/", env!("CARGO_PKG_VERSION")))
             .build();
         let tls = self.tls.as_ref().map(tls::client_config).transpose()?;
-        let links = Links { tls: tls.map(Arc::new), forwards: self.forwards };
+        let last = TlsAndForwarding { tls: tls.map(Arc::new), forwards: self.forwards };
         let connector =
-            ().chain(ConnectProxyConnector::default()).chain(TcpConnector::default()).chain(links);
+            ().chain(ConnectProxyConnector::default()).chain(TcpConnector::default()).chain(last);
         Ok(Agent::with_parts(config, connector, DefaultResolver::default()))
     }
 }
@@ -95,12 +95,12 @@ fn tunnel_through(url: &Url) -> Result<Proxy> {
 }
 
 #[derive(Debug)]
-struct Links {
+struct TlsAndForwarding {
     tls: Option<Arc<ClientConfig>>,
     forwards: bool,
 }
 
-impl<In: Transport> Connector<In> for Links {
+impl<In: Transport> Connector<In> for TlsAndForwarding {
     type Out = Box<dyn Transport>;
 
     fn connect(
@@ -168,7 +168,7 @@ impl Transport for Encrypted {
     fn await_input(&mut self, timeout: NextTimeout) -> Progress {
         self.stream.sock.set_timeout(timeout);
         let count = match self.stream.read(self.buffers.input_append_buf()) {
-            // Many servers close without TLS's farewell. HTTP notices a body that is too short.
+            // Many servers close without a close_notify. HTTP notices a body that is too short.
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => 0,
             read => read?,
         };
