@@ -1,15 +1,15 @@
-//! How to get into a server: credentials and TLS.
+//! Credentials and TLS settings for a server.
 
 use std::fmt;
 use std::path::PathBuf;
 
 use data_encoding::BASE64;
 
-/// How to get into a repository or a registry. What is left unset comes from Helm's settings.
+/// Credentials and TLS settings for a repository or a registry. What is left unset comes from Helm's settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Access {
-    /// Who is asking.
+    /// The user name and the password.
     pub credentials: Option<Credentials>,
     /// Also send the credentials to another host that the repository's index names.
     pub pass_credentials: bool,
@@ -80,6 +80,8 @@ impl Credentials {
     }
 
     pub(crate) fn decode(encoded: &str) -> Option<Self> {
+        // The `base64` command breaks long lines.
+        let encoded = encoded.replace(['\r', '\n'], "");
         let pair = String::from_utf8(BASE64.decode(encoded.as_bytes()).ok()?).ok()?;
         let (username, password) = pair.split_once(':')?;
         Some(Self::new(username, password))
@@ -90,11 +92,9 @@ impl Credentials {
     }
 }
 
+/// Hides the user name too, which some servers take a token in.
 impl fmt::Debug for Credentials {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Credentials")
-            .field("username", &self.username)
-            .finish_non_exhaustive()
+        formatter.debug_struct("Credentials").finish_non_exhaustive()
     }
 }

@@ -3,33 +3,50 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs};
 
-use chartwright::{Chart, Loader};
+use chartwright::{Chart, Loader, TEMPORARY_PREFIX};
 
+use crate::contents::ChartId;
 use crate::{Error, ErrorKind, Result, files};
-
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// A packaged chart that has been downloaded and verified.
 #[derive(Clone)]
 pub struct Archive {
     pub(crate) file_name: String,
+    pub(crate) chart: ChartId,
     pub(crate) bytes: Vec<u8>,
     pub(crate) provenance: Option<Vec<u8>>,
 }
 
 impl Archive {
-    /// Takes the last segment of `file_name`, which a server may have chosen.
-    pub(crate) fn new(file_name: &str, bytes: Vec<u8>) -> Self {
-        let name = Path::new(file_name).file_name().and_then(|name| name.to_str());
-        Self { file_name: name.unwrap_or("chart.tgz").to_owned(), bytes, provenance: None }
+    /// Refuses anything but a whole chart archive.
+    pub(crate) fn downloaded(file_name: &str, bytes: Vec<u8>, source: &str) -> Result<Self> {
+        let chart = ChartId::of_archive(&bytes, source)?;
+        let usual_name = format!("{}-{}.tgz", chart.name, chart.version);
+        let mut archive = Self { file_name: "chart.tgz".into(), chart, bytes, provenance: None };
+        archive.rename(&usual_name);
+        archive.rename(file_name);
+        Ok(archive)
     }
 
-    /// Refuses what is plainly something else, such as a login page.
-    pub(crate) fn downloaded(file_name: &str, bytes: Vec<u8>, address: &str) -> Result<Self> {
-        if !bytes.starts_with(&GZIP_MAGIC) {
-            return Err(Error::invalid(format!("{address} is not a packaged chart")));
+    /// A server may have chosen `file_name`, so only its last segment is taken, and not if that
+    /// is hidden or has control characters.
+    pub(crate) fn rename(&mut self, file_name: &str) {
+        if let Some(name) = Path::new(file_name).file_name().and_then(|name| name.to_str())
+            && !name.starts_with('.')
+            && !name.contains(char::is_control)
+        {
+            name.clone_into(&mut self.file_name);
         }
-        Ok(Self::new(file_name, bytes))
+    }
+
+    pub(crate) fn packed(chart: &Chart) -> Result<Self> {
+        let (package, metadata) = (chart.package().allow_missing_dependencies(), chart.metadata());
+        Ok(Self {
+            file_name: package.file_name(),
+            chart: ChartId { name: metadata.name.clone(), version: metadata.version.clone() },
+            bytes: package.to_bytes()?,
+            provenance: None,
+        })
     }
 
     /// The name under which Helm would save it.
@@ -67,7 +84,8 @@ impl Archive {
         }
         files::create_folder(parent)?;
         let failed = |error| Error::io("unpack the chart into", &target, &error);
-        let scratch = tempfile::tempdir_in(parent).map_err(failed)?;
+        let scratch =
+            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(parent).map_err(failed)?;
         let staged = scratch.path().join("chart");
         for file in chart.files() {
             let path = below(&staged, file.name())?;
@@ -79,7 +97,7 @@ impl Archive {
     }
 }
 
-/// Leaves the content out, which is long.
+/// Leaves out the bytes.
 impl fmt::Debug for Archive {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Archive({:?})", self.file_name)

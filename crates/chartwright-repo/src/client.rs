@@ -1,7 +1,8 @@
-//! The handle through which everything is fetched.
+//! The client, with its settings and its connections.
 
 use std::fmt;
 
+use chartwright::Loader;
 use chartwright_template::threads;
 
 use crate::http::Connections;
@@ -14,13 +15,28 @@ const PARALLEL_DOWNLOADS: usize = 8;
 pub struct Client {
     pub(crate) settings: Settings,
     pub(crate) connections: Connections,
+    pub(crate) loader: Loader,
     observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
 }
 
 impl Client {
     /// A client that works silently.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, connections: Connections::default(), observer: Box::new(|_| {}) }
+        Self {
+            settings,
+            connections: Connections::default(),
+            loader: Loader::new(),
+            observer: Box::new(|_| {}),
+        }
+    }
+
+    /// Reads charts and their dependencies under the limits and the link policy of `loader`.
+    ///
+    /// With [`Loader::confine_links`], a `file://` dependency must lie inside its chart.
+    #[must_use]
+    pub fn with_loader(mut self, loader: Loader) -> Self {
+        self.loader = loader;
+        self
     }
 
     /// Reports progress to `observer`, possibly from several threads.

@@ -64,6 +64,10 @@ impl Digest {
         Err(Error::new(ErrorKind::DigestMismatch, message))
     }
 
+    pub(crate) fn cached(&self, cache: &Path) -> Option<Vec<u8>> {
+        fs::read(self.path_in(cache)).ok().filter(|bytes| self.algorithm.digest(bytes) == *self)
+    }
+
     /// The bytes with this digest: from the cache, or else downloaded, verified and kept there.
     pub(crate) fn cached_or(
         &self,
@@ -71,16 +75,13 @@ impl Digest {
         what: &str,
         download: impl FnOnce() -> Result<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        let path = self.path_in(cache);
-        if let Ok(bytes) = fs::read(&path)
-            && self.verify(&bytes, what).is_ok()
-        {
+        if let Some(bytes) = self.cached(cache) {
             return Ok(bytes);
         }
         let bytes = download()?;
         self.verify(&bytes, what)?;
         // A read-only cache, as in many containers, only costs the next download.
-        files::write(&path, &bytes).ok();
+        files::write(&self.path_in(cache), &bytes).ok();
         Ok(bytes)
     }
 

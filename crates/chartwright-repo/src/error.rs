@@ -4,10 +4,13 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
+use chartwright_yaml::secrets::mask_text;
+use chartwright_yaml::terminal::{escape_controls, escape_line};
+
 /// The result of this crate's operations.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// A failure. Its message never holds a password or a token.
+/// A failure. Its message never holds a password, a token or a terminal's control codes.
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
@@ -30,6 +33,8 @@ pub enum ErrorKind {
     NotFound,
     /// What arrived is not what the index or the registry promised.
     DigestMismatch,
+    /// The archive holds another chart or version than was asked for.
+    WrongChart,
     /// The lock file was made for other dependencies.
     StaleLock,
     /// A reference, a setting, an index or a chart is malformed.
@@ -45,8 +50,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { kind, message }
+        Self { kind, message: escape_line(&message.into()).into_owned() }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -63,20 +67,20 @@ impl Error {
     }
 
     pub(crate) fn yaml(file: impl Display, cause: &chartwright_yaml::Error) -> Self {
-        Self::invalid(format!("{file}:{}: {}", cause.line(), cause.message()))
+        Self::invalid(format!("{file}:{}: {}", cause.line(), mask_text(cause.message())))
     }
 
     /// Says what was being done.
     pub(crate) fn within(self, context: impl Display) -> Self {
-        Self::new(self.kind, format!("{context}: {}", self.message))
+        Self { message: format!("{}: {}", escape_line(&context.to_string()), self.message), ..self }
     }
 
-    /// Adds the way out, if the error is of this kind.
+    /// Adds advice, if the error is of this kind.
     pub(crate) fn help_if(self, kind: ErrorKind, help: impl Display) -> Self {
         if self.kind != kind {
             return self;
         }
-        Self::new(kind, format!("{}; {help}", self.message))
+        Self { kind, message: format!("{}; {}", self.message, escape_line(&help.to_string())) }
     }
 }
 
@@ -90,6 +94,6 @@ impl std::error::Error for Error {}
 
 impl From<chartwright::Error> for Error {
     fn from(error: chartwright::Error) -> Self {
-        Self::invalid(error.to_string())
+        Self { kind: ErrorKind::Invalid, message: escape_controls(&error.to_string()).into_owned() }
     }
 }

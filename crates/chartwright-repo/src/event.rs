@@ -1,4 +1,6 @@
-//! News of work in progress.
+//! Progress reports.
+
+use std::path::Path;
 
 /// Something that a user may want to see. Addresses come without credentials and query.
 #[derive(Clone, Copy, Debug)]
@@ -14,13 +16,13 @@ pub enum Event<'a> {
         /// The bytes to expect, if the server said.
         total: Option<u64>,
     },
-    /// A download has ended, well or badly.
+    /// A download has finished or failed.
     #[non_exhaustive]
     Received {
         /// What was being downloaded.
         url: &'a str,
     },
-    /// A request failed in a way that may pass, and is made again.
+    /// A request failed in a way that may be temporary, and is made again.
     #[non_exhaustive]
     Retrying {
         /// Why it failed.
@@ -33,5 +35,13 @@ pub enum Event<'a> {
         reference: &'a str,
         /// The digest of its manifest.
         digest: &'a str,
+    },
+    /// An archive was removed from `charts/`, or overwritten there though no lock listed it.
+    #[non_exhaustive]
+    Removed {
+        /// Where it was.
+        path: &'a Path,
+        /// Where a copy is kept. Every archive that the lock did not list has one.
+        copy: Option<&'a Path>,
     },
 }

@@ -1,5 +1,6 @@
-//! From a reference to a chart or a file, wherever it lives.
+//! Finds and downloads the chart or file that a reference names.
 
+use std::fmt;
 use std::path::Path;
 
 use url::Url;
@@ -7,13 +8,13 @@ use url::Url;
 use crate::http::{MIB, Request, address};
 use crate::{Access, Archive, Client, Error, ErrorKind, Refresh, Repository, Result};
 
-/// No archive beyond this unpacks to less than the 100 MiB that a chart may have.
+/// The same as the default limit on a chart's unpacked size.
 pub(crate) const MAX_ARCHIVE: u64 = 100 * MIB;
 /// For values files, schemas and provenance files.
 pub(crate) const MAX_FILE: u64 = 32 * MIB;
 
 /// Which chart to fetch.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ChartQuery {
     reference: String,
     pub(crate) version: Option<String>,
@@ -63,6 +64,18 @@ impl ChartQuery {
     }
 }
 
+impl fmt::Debug for ChartQuery {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("ChartQuery")
+            .field("reference", &address::redact(&self.reference))
+            .field("version", &self.version)
+            .field("repository", &self.repository.as_deref().map(address::redact))
+            .field("provenance", &self.provenance)
+            .finish()
+    }
+}
+
 impl Client {
     /// Fetches the chart, unless the query is a path on this machine, which is `local`.
     ///
@@ -86,8 +99,10 @@ impl Client {
         if chart.contains('/') || local.parent().is_none_or(Path::exists) {
             return Ok(None);
         }
+        let shown = address::redact(&query.reference);
+        let name = shown.split('/').next().unwrap_or_default();
         Err(Error::not_found(format!(
-            "cannot read the chart {name}/{chart}: {name:?} is neither a folder nor a repository from `render repo add`"
+            "cannot read the chart {shown}: {name:?} is neither a folder nor a repository from `render repo add`"
         )))
     }
 
@@ -100,7 +115,7 @@ impl Client {
                 Ok(self.pull(&reference, query, access)?.archive)
             }
             Some(url) => {
-                let repository = Repository::at(url, &self.repositories()?).opened_with(access);
+                let repository = Repository::at(url, &self.repositories()?).with_access(access);
                 self.fetch_listed(&repository, reference, query, Refresh::Always)
             }
             None if reference.starts_with("oci://") => {
@@ -109,7 +124,10 @@ impl Client {
             None if reference.contains("://") => {
                 let url = address::parse(reference)?;
                 let access = self.access_for(&url, access)?;
-                self.download_archive(&url, &access, None, query.provenance)
+                let archive = self.download_archive(&url, &access, None, query.provenance)?;
+                let shown = address::redact(reference);
+                archive.chart.require_allowed(query.version.as_deref(), &shown)?;
+                Ok(archive)
             }
             None => self.fetch_named(query, access),
         }
@@ -119,11 +137,17 @@ impl Client {
     pub fn fetch_file(&self, url: &str, access: &Access) -> Result<Vec<u8>> {
         let url = address::parse(url)?;
         let access = self.access_for(&url, access)?;
-        self.download(&url, &access, MAX_FILE)
+        self.download(&url, &access, "*/*", MAX_FILE)
     }
 
-    pub(crate) fn download(&self, url: &Url, access: &Access, limit: u64) -> Result<Vec<u8>> {
-        let request = Request::get(url.clone(), &access.tls, limit);
+    pub(crate) fn download(
+        &self,
+        url: &Url,
+        access: &Access,
+        accept: &str,
+        limit: u64,
+    ) -> Result<Vec<u8>> {
+        let request = Request { accept, ..Request::get(url.clone(), &access.tls, limit) };
         let request = request.with_login(access.credentials.as_ref());
         let help = match request.authorization {
             Some(_) => "check the user name and the password",
@@ -138,12 +162,13 @@ impl Client {
     fn fetch_named(&self, query: &ChartQuery, access: &Access) -> Result<Archive> {
         let reference = &query.reference;
         let Some((name, chart)) = reference.split_once('/') else {
+            let reference = address::redact(reference);
             let forms = "REPOSITORY/NAME, a URL, oci://HOST/PATH, or a name with --repo";
             return Err(Error::not_found(format!(
                 "{reference:?} is not a remote chart: write {forms}"
             )));
         };
-        let repository = Repository::named(name, &self.repositories()?)?.opened_with(access);
+        let repository = Repository::named(name, &self.repositories()?)?.with_access(access);
         self.fetch_listed(&repository, chart, query, Refresh::IfMissing)
     }
 
@@ -156,7 +181,7 @@ impl Client {
     ) -> Result<Archive> {
         let index = self.index(repository, refresh)?;
         let listing = index.find(chart, query.version.as_deref())?;
-        self.download_listed(repository, listing, query.provenance)
+        self.download_listed(repository, chart, listing, query.provenance)
     }
 
     /// `given`, completed by the named repository that `url` lies in.

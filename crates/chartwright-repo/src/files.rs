@@ -1,9 +1,10 @@
-//! Reading files that may be absent, and replacing files without ever leaving half of one.
+//! Reads files that may be absent, and replaces files atomically.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use chartwright::TEMPORARY_PREFIX;
 use tempfile::{Builder, NamedTempFile};
 
 use crate::{Error, Result};
@@ -46,7 +47,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Staged::new(path, bytes)?.commit()
 }
 
-/// A finished file that waits, hidden, beside the one it will replace.
+/// A temporary file in the folder of its target, which it replaces on commit.
 pub(crate) struct Staged {
     file: NamedTempFile,
     target: PathBuf,
@@ -64,7 +65,8 @@ impl Staged {
         }
         let folder = folder_of(target);
         create_folder(folder)?;
-        let mut file = builder(mode).tempfile_in(folder).map_err(failed)?;
+        let mut file =
+            builder(mode).prefix(TEMPORARY_PREFIX).tempfile_in(folder).map_err(failed)?;
         file.write_all(bytes).map_err(failed)?;
         let target = target.to_owned();
         Ok(Self { file, target })

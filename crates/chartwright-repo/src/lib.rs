@@ -13,12 +13,14 @@
 //! # Ok::<(), chartwright_repo::Error>(())
 //! ```
 //!
-//! Downloads are verified against the digest that the index or the registry states, and nothing
-//! is written until all of them have arrived. Credentials go only to the server they belong to.
+//! A download must be whole, hold the chart and version that were asked for, and have the digest
+//! that the index or the registry states. Nothing is written until all downloads have arrived.
+//! Credentials go only to the server they belong to.
 
 mod access;
 mod archive;
 mod client;
+mod contents;
 mod dependencies;
 mod digest;
 mod error;

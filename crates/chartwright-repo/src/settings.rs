@@ -22,6 +22,8 @@ pub struct Settings {
     pub registry_config: PathBuf,
     /// Docker's file of credentials, which is read for registries that Helm's does not know.
     pub docker_config: Option<PathBuf>,
+    /// Whether a first login goes to the platform's keychain, if its credential helper is installed.
+    pub use_platform_credential_helper: bool,
     /// The proxies to go through.
     pub proxies: Proxies,
     /// How long one request may take.
@@ -42,6 +44,7 @@ impl Settings {
             content_cache: cache.join("content"),
             registry_config: config.join("registry").join("config.json"),
             docker_config: None,
+            use_platform_credential_helper: false,
             proxies: Proxies::default(),
             timeout: Duration::from_secs(120),
             retry_delay: Duration::from_millis(250),
@@ -61,6 +64,7 @@ impl Settings {
             content_cache: path_in("HELM_CONTENT_CACHE").unwrap_or(usual.content_cache),
             registry_config: path_in("HELM_REGISTRY_CONFIG").unwrap_or(usual.registry_config),
             docker_config: Some(docker.join("config.json")),
+            use_platform_credential_helper: true,
             proxies: Proxies::from_env(),
             ..usual
         }

@@ -33,6 +33,17 @@ pub(crate) fn allows(constraint_text: &str, version: &str) -> Result<bool> {
     Ok(matches || constraint_text == version)
 }
 
+/// Whether `actual` is the `stated` version. A leading `v` does not count, nor does build metadata
+/// that only one of them has.
+pub(crate) fn is_same(stated: &str, actual: &str) -> bool {
+    let builds = stated.split_once('+').zip(actual.split_once('+'));
+    let is_same_build = builds.is_none_or(|(stated, actual)| stated.1 == actual.1);
+    match (Version::parse(stated), Version::parse(actual)) {
+        (Ok(stated), Ok(actual)) => stated.cmp(&actual).is_eq() && is_same_build,
+        _ => stated == actual,
+    }
+}
+
 /// The error for a chart whose `available` versions hold none that is wanted.
 pub(crate) fn none_matches<'a>(
     chart: &str,

@@ -1,13 +1,14 @@
 //! `render dependency`.
 
-use std::io::{self, Write};
+use std::io::stdout;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use chartwright::Loader;
 use chartwright_repo::{DependencyList, Installed, Refresh, redact};
 
-use crate::flags::GlobalFlags;
-use crate::network::AccessFlags;
+use crate::flags::{GlobalFlags, LimitFlags};
+use crate::network::{AccessFlags, print_line};
 use crate::table;
 
 #[derive(Debug, clap::Args)]
@@ -27,6 +28,8 @@ enum Action {
         /// Cut cells that are wider than this; 0 cuts none
         #[arg(long, default_value_t = 80, value_name = "WIDTH")]
         max_col_width: usize,
+        #[command(flatten)]
+        limits: LimitFlags,
     },
     /// Fetch the newest versions that Chart.yaml allows, and write Chart.lock
     #[command(visible_alias = "up")]
@@ -45,14 +48,19 @@ struct Fetch {
     skip_refresh: bool,
     #[command(flatten)]
     access: AccessFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let fetch = match &args.action {
-        Action::List { chart, max_col_width } => return list(chart, *max_col_width),
+        Action::List { chart, max_col_width, limits } => {
+            return list(chart, &limits.loader(), *max_col_width);
+        }
         Action::Update(fetch) | Action::Build(fetch) => fetch,
     };
-    let (client, access) = (fetch.access.client(global), fetch.access.access()?);
+    let client = fetch.access.client(global).with_loader(fetch.limits.loader());
+    let access = fetch.access.access()?;
     let refresh = if fetch.skip_refresh { Refresh::IfMissing } else { Refresh::Always };
     let installed = match args.action {
         Action::Build(_) => client.build_dependencies(&fetch.chart, &access, refresh)?,
@@ -60,18 +68,20 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     };
     for Installed { name, version, repository, .. } in installed {
         match repository.as_str() {
-            "" => writeln!(io::stdout(), "Kept {name}, which names no repository")?,
-            _ => writeln!(io::stdout(), "Saved {name} {version} from {repository}")?,
+            "" => print_line(stdout(), format_args!("Kept {name}, which names no repository"))?,
+            _ => print_line(stdout(), format_args!("Saved {name} {version} from {repository}"))?,
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn list(chart: &Path, max_width: usize) -> anyhow::Result<ExitCode> {
-    let list = DependencyList::of(chart)?;
-    let mut stdout = io::stdout();
+fn list(chart: &Path, loader: &Loader, max_width: usize) -> anyhow::Result<ExitCode> {
+    let list = DependencyList::with_loader(chart, loader)?;
     if list.declared.is_empty() {
-        writeln!(stdout, "WARNING: no dependencies at {}", chart.join("charts").display())?;
+        print_line(
+            stdout(),
+            format_args!("WARNING: no dependencies at {}", chart.join("charts").display()),
+        )?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut rows = vec![["NAME", "VERSION", "REPOSITORY", "STATUS"].map(String::from)];
@@ -84,12 +94,12 @@ fn list(chart: &Path, max_width: usize) -> anyhow::Result<ExitCode> {
         ]);
     }
     table::print(&rows, if max_width == 0 { usize::MAX } else { max_width })?;
-    writeln!(stdout)?;
+    print_line(stdout(), "")?;
     for path in list.damaged {
-        writeln!(stdout, "WARNING: {path:?} is not a chart.")?;
+        print_line(stdout(), format_args!("WARNING: {path:?} is not a chart."))?;
     }
     for path in list.undeclared {
-        writeln!(stdout, "WARNING: {path:?} is not in Chart.yaml.")?;
+        print_line(stdout(), format_args!("WARNING: {path:?} is not in Chart.yaml."))?;
     }
     Ok(ExitCode::SUCCESS)
 }

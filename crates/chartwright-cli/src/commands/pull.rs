@@ -1,7 +1,10 @@
 //! `render pull`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+use anyhow::ensure;
 
 use crate::flags::GlobalFlags;
 use crate::network::{AccessFlags, QueryFlags};
@@ -35,12 +38,19 @@ pub struct Args {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let (client, access) = (args.access.client(global), args.access.access()?);
+    let mut saved = HashMap::new();
     for chart in &args.charts {
         let query = args.query.query(chart).with_provenance(args.prov);
         let archive = client.fetch_chart(&query, &access)?;
         if args.untar {
             archive.unpack_in(args.destination.join(args.untardir.clone().unwrap_or_default()))?;
         } else {
+            let name = archive.file_name();
+            let first = saved.entry(name.to_owned()).or_insert_with(|| archive.clone());
+            ensure!(
+                first.bytes() == archive.bytes(),
+                "two different charts would both be saved as {name}; pull them into different folders"
+            );
             archive.save_in(&args.destination)?;
         }
     }

@@ -1,12 +1,12 @@
 //! `render registry`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use chartwright_repo::{Access, Credentials, redact};
 
 use crate::flags::GlobalFlags;
-use crate::network::{self, ConnectionFlags, prompt};
+use crate::network::{self, ConnectionFlags, print_line, prompt};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -50,7 +50,10 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         Action::Login(flags) => login(flags, global)?,
         Action::Logout { host } => {
             network::client(global, None).logout(&host)?;
-            writeln!(io::stderr(), "Removing login credentials for {}", redact(&host))?;
+            print_line(
+                io::stderr(),
+                format_args!("Removing login credentials for {}", redact(&host)),
+            )?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -69,5 +72,5 @@ fn login(flags: Login, global: &GlobalFlags) -> anyhow::Result<()> {
     access.plain_http = flags.plain_http;
     access.tls = flags.connection.tls();
     network::client(global, flags.connection.http_timeout).login(&flags.host, &access)?;
-    Ok(writeln!(io::stderr(), "Login Succeeded")?)
+    Ok(print_line(io::stderr(), "Login Succeeded")?)
 }

@@ -9,8 +9,9 @@ use chartwright_repo::{Access, Added, Client, Credentials, IndexBuilder, Reposit
 use chartwright_yaml::{Dialect, Tree};
 use serde_json::{Value, json};
 
-use crate::flags::GlobalFlags;
-use crate::network::{self, ConnectionFlags, Timeout, prompt};
+use crate::failure::ignore_closed_pipe;
+use crate::flags::{GlobalFlags, LimitFlags};
+use crate::network::{self, ConnectionFlags, Timeout, print_line, prompt};
 use crate::table;
 
 #[derive(Debug, clap::Args)]
@@ -107,6 +108,8 @@ struct Index {
     /// Write the index as JSON, which is quicker to read
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -143,7 +146,7 @@ fn add(flags: Add, global: &GlobalFlags) -> anyhow::Result<()> {
         Added::Unchanged => "already exists with the same configuration, skipping",
         _ => "has been added to your repositories",
     };
-    Ok(writeln!(io::stdout(), "{:?} {outcome}", repository.name)?)
+    Ok(print_line(io::stdout(), format_args!("{:?} {outcome}", repository.name))?)
 }
 
 fn list(format: Format, no_headers: bool, global: &GlobalFlags) -> anyhow::Result<()> {
@@ -152,15 +155,16 @@ fn list(format: Format, no_headers: bool, global: &GlobalFlags) -> anyhow::Resul
     let objects =
         Value::from_iter(rows.iter().map(|[name, url]| json!({"name": name, "url": url})));
     match format {
-        Format::Json => writeln!(io::stdout(), "{objects}")?,
+        Format::Json => ignore_closed_pipe(writeln!(io::stdout(), "{objects}"))?,
         Format::Yaml => {
-            write!(io::stdout(), "{}", Tree::from_serialize(&objects)?.to_yaml(Dialect::V2))?
+            let text = Tree::from_serialize(&objects)?.to_yaml(Dialect::V2);
+            ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?
         }
         Format::Table if rows.is_empty() => {
             if global.helm_version().fails_on_empty_repository_list() {
                 bail!("no repositories to show");
             }
-            writeln!(io::stderr(), "no repositories to show")?;
+            print_line(io::stderr(), "no repositories to show")?;
         }
         Format::Table => {
             if !no_headers {
@@ -176,7 +180,7 @@ fn update(client: &Client, names: &[String]) -> anyhow::Result<()> {
     let mut failed = Vec::new();
     for (Repository { name, .. }, outcome) in client.update_repositories(names)? {
         match outcome {
-            Ok(()) => writeln!(io::stdout(), "Updated the index of {name:?}")?,
+            Ok(()) => print_line(io::stdout(), format_args!("Updated the index of {name:?}"))?,
             Err(error) => failed.push(format!("cannot update {name:?}: {error}")),
         }
     }
@@ -189,7 +193,7 @@ fn update(client: &Client, names: &[String]) -> anyhow::Result<()> {
 fn remove(client: &Client, names: &[String]) -> anyhow::Result<()> {
     for name in names {
         client.remove_repository(name)?;
-        writeln!(io::stdout(), "{name:?} has been removed from your repositories")?;
+        print_line(io::stdout(), format_args!("{name:?} has been removed from your repositories"))?;
     }
     Ok(())
 }
@@ -199,8 +203,9 @@ fn index(flags: Index) -> anyhow::Result<()> {
     builder.url = flags.url;
     builder.merge = flags.merge;
     builder.json = flags.json;
+    builder.loader = flags.limits.loader();
     for reason in builder.write(&flags.folder)? {
-        writeln!(io::stderr(), "warning: left out {reason}")?;
+        print_line(io::stderr(), format_args!("warning: left out {reason}"))?;
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! `render show`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::bail;
 use chartwright_repo::Section;
+use chartwright_yaml::terminal::escape_controls;
 
 use crate::chart_source::SourceFlags;
 use crate::failure::ignore_closed_pipe;
@@ -54,6 +55,11 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         (Part::All, None) => Section::All,
     };
     let chart = args.source.load(&args.chart, &args.limits.loader(), global)?;
-    ignore_closed_pipe(io::stdout().write_all(&section.of(&chart, global.helm_version())?))?;
+    let mut text = section.of(&chart, global.helm_version())?;
+    // A file or a pipe gets the bytes that Helm prints.
+    if io::stdout().is_terminal() {
+        text = escape_controls(&String::from_utf8_lossy(&text)).into_owned().into_bytes();
+    }
+    ignore_closed_pipe(io::stdout().write_all(&text))?;
     Ok(ExitCode::SUCCESS)
 }

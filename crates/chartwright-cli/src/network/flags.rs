@@ -30,7 +30,7 @@ pub struct QueryFlags {
     devel: bool,
 }
 
-// How to get into a server.
+// Credentials and connection settings.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct AccessFlags {

@@ -4,13 +4,23 @@ mod flags;
 mod progress;
 pub mod prompt;
 
+use std::fmt::Display;
+use std::io::{self, Write};
+
 use chartwright_repo::{Client, Settings};
+use chartwright_yaml::terminal::escape_line;
 
 pub use self::flags::{
     AccessFlags, ConnectionFlags, HEADING, QueryFlags, TIMEOUT_VARIABLE, Timeout,
 };
 use self::progress::Progress;
+use crate::failure::ignore_closed_pipe;
 use crate::flags::GlobalFlags;
+
+/// Prints one line about work that is done. The rest of the work goes on if nobody reads it.
+pub fn print_line(mut stream: impl Write, line: impl Display) -> io::Result<()> {
+    ignore_closed_pipe(writeln!(stream, "{}", escape_line(&line.to_string())))
+}
 
 /// A client with Helm's settings that reports on standard error.
 pub fn client(global: &GlobalFlags, timeout: Option<Timeout>) -> Client {

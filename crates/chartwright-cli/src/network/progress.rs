@@ -1,10 +1,11 @@
-//! What a download shows on standard error.
+//! Prints the client's progress on standard error.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use chartwright_repo::Event;
+use chartwright_yaml::terminal::escape_line;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 /// A bar for each download, which is drawn only on a terminal.
@@ -29,7 +30,15 @@ impl Progress {
                 self.say(format_args!("warning: {reason}; trying again"))
             }
             Event::Pulled { reference, digest, .. } => {
-                self.say(format_args!("Pulled: {reference}\nDigest: {digest}"))
+                self.say(format_args!("Pulled: {reference}"));
+                self.say(format_args!("Digest: {digest}"));
+            }
+            Event::Removed { path, copy: None, .. } => {
+                self.say(format_args!("Removed {}", path.display()))
+            }
+            Event::Removed { path, copy: Some(copy), .. } => {
+                let (path, copy) = (path.display(), copy.display());
+                self.say(format_args!("Moved {path}, which no lock lists, to {copy}"))
             }
             _ => {}
         }
@@ -47,6 +56,6 @@ impl Progress {
     }
 
     fn say(&self, line: std::fmt::Arguments<'_>) {
-        self.screen.suspend(|| writeln!(io::stderr(), "{line}")).ok();
+        self.screen.suspend(|| writeln!(io::stderr(), "{}", escape_line(&line.to_string()))).ok();
     }
 }

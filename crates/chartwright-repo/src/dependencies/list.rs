@@ -3,13 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use chartwright::{Chart, Dependency};
+use chartwright::{Chart, Dependency, Loader, TEMPORARY_PREFIX};
 
-use super::folder::ChartFolder;
-use crate::{Result, files, versions};
+use super::parent::ParentChart;
+use crate::{Result, files, redact, versions};
 
 /// A chart's dependencies as `helm dependency list` shows them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct DependencyList {
     /// What the chart declares.
@@ -59,17 +59,21 @@ impl Present {
 impl DependencyList {
     /// Examines a chart's folder or archive.
     pub fn of(chart: impl AsRef<Path>) -> Result<Self> {
+        Self::with_loader(chart, &Loader::new())
+    }
+
+    /// The same, under the limits and the link policy of `loader`.
+    pub fn with_loader(chart: impl AsRef<Path>, loader: &Loader) -> Result<Self> {
         let chart = chart.as_ref();
         let mut list = Self::default();
         let (declared, present) = if chart.is_file() {
-            let loaded = Chart::load(chart)?;
+            let loaded = loader.load(chart)?;
             let inner = |subchart: Chart| Present::new(subchart.path().into(), &subchart);
             (loaded.metadata().dependencies.clone(), loaded.subcharts().map(inner).collect())
         } else {
-            (
-                ChartFolder::open(chart)?.dependencies.unwrap_or_default(),
-                list.load_all(&chart.join("charts"))?,
-            )
+            let parent = ParentChart::open(chart, loader)?;
+            let present = list.load_all(&parent)?;
+            (parent.dependencies.unwrap_or_default(), present)
         };
         let is_undeclared =
             |chart: &&Present| declared.iter().all(|dependency| dependency.name != chart.name);
@@ -82,11 +86,16 @@ impl DependencyList {
         Ok(list)
     }
 
-    fn load_all(&mut self, charts: &Path) -> Result<Vec<Present>> {
+    fn load_all(&mut self, parent: &ParentChart<'_>) -> Result<Vec<Present>> {
         let mut present = Vec::new();
-        for path in files::list(charts)? {
+        for path in files::list(&parent.charts())? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with(TEMPORARY_PREFIX) {
+                continue;
+            }
             if path.is_dir() || path.extension().is_some_and(|extension| extension == "tgz") {
-                match Chart::load(&path) {
+                parent.check_path(&path)?;
+                match parent.load_subchart(&path) {
                     Ok(chart) => present.push(Present::new(path, &chart)),
                     Err(_) => self.damaged.push(path),
                 }
@@ -96,9 +105,25 @@ impl DependencyList {
     }
 }
 
+/// Shows repositories without their credentials.
+impl fmt::Debug for DependencyList {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut declared = self.declared.clone();
+        for (dependency, _) in &mut declared {
+            dependency.repository = redact(&dependency.repository);
+        }
+        formatter
+            .debug_struct("DependencyList")
+            .field("declared", &declared)
+            .field("undeclared", &self.undeclared)
+            .field("damaged", &self.damaged)
+            .finish()
+    }
+}
+
 fn state_of(dependency: &Dependency, present: &[Present]) -> DependencyState {
-    let namesakes = present.iter().filter(|chart| chart.name == dependency.name);
-    let (archives, folders): (Vec<_>, Vec<_>) = namesakes.partition(|chart| chart.is_archive);
+    let same_name = present.iter().filter(|chart| chart.name == dependency.name);
+    let (archives, folders): (Vec<_>, Vec<_>) = same_name.partition(|chart| chart.is_archive);
     let (chart, state) = match (archives.as_slice(), folders.last()) {
         ([archive], _) => (archive, DependencyState::Packaged),
         ([], Some(folder)) => (folder, DependencyState::Unpacked),

@@ -1,8 +1,9 @@
 //! Filling a chart's `charts/` folder from what its Chart.yaml or its lock asks for.
 
-mod folder;
+mod install;
 mod list;
 mod lock;
+mod parent;
 mod source;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -10,10 +11,10 @@ use std::path::Path;
 
 use chartwright::{Chart, Dependency};
 
-use self::folder::ChartFolder;
 pub use self::list::{DependencyList, DependencyState};
 use self::lock::{Lock, Pin};
-use self::source::{Source, Want};
+use self::parent::ParentChart;
+use self::source::{Request, Source};
 use crate::client::in_parallel;
 use crate::http::address::redact;
 use crate::repository::Index;
@@ -38,10 +39,13 @@ struct Fetched {
     archive: Option<Archive>,
 }
 
-type FetchedByPin<'w> = BTreeMap<&'w Pin, Fetched>;
+type FetchedByPin<'r> = BTreeMap<&'r Pin, Fetched>;
 
 impl Client {
     /// Fetches the newest versions that Chart.yaml allows into `charts/`, and writes the lock.
+    ///
+    /// Each archive that is removed is reported as [`Event::Removed`](crate::Event::Removed).
+    /// If the old lock did not list it, a copy is kept in `removed/` in the content cache.
     ///
     /// If anything fails, the folder and the lock stay as they were.
     pub fn update_dependencies(
@@ -50,23 +54,23 @@ impl Client {
         access: &Access,
         refresh: Refresh,
     ) -> Result<Vec<Installed>> {
-        let chart = chart.as_ref();
-        let folder = ChartFolder::open(chart)?;
-        let Some(declared) = &folder.dependencies else {
+        let parent = ParentChart::open(chart.as_ref(), &self.loader)?;
+        let Some(declared) = &parent.dependencies else {
             return Ok(Vec::new());
         };
         let known = self.repositories()?;
-        let declared = source::with_urls(declared, &known)?;
+        let declared = source::with_urls(declared, &known, redact)?;
         let allowed = Vec::from_iter(declared.iter().map(Pin::of));
-        let wants = source::wants(&allowed, chart, &known, access)?;
-        let fetched = self.fetch_all(&wants, refresh)?;
+        let requests = source::requests(&allowed, &parent, &known, access)?;
+        let fetched = self.fetch_all(&parent, &requests, refresh)?;
         let pinned = |pin: &Pin| Pin { version: fetched[pin].version.clone(), ..pin.clone() };
         let lock = Lock::new(&declared, allowed.iter().map(pinned).collect());
-        // An unreadable lock is one more reason to write a new one.
-        let old = folder.read_lock().ok().flatten();
-        let is_news = old
+        // An unreadable lock is replaced.
+        let old = parent.read_lock().ok().flatten();
+        let is_changed = old
+            .as_ref()
             .is_none_or(|old| old.digest != lock.digest || old.dependencies != lock.dependencies);
-        folder.install(&archives(fetched), is_news.then_some(&lock))?;
+        self.install(&parent, &archives(fetched), old.as_ref(), is_changed.then_some(&lock))?;
         Ok(summary(&lock))
     }
 
@@ -79,66 +83,84 @@ impl Client {
         access: &Access,
         refresh: Refresh,
     ) -> Result<Vec<Installed>> {
-        let chart = chart.as_ref();
-        let folder = ChartFolder::open(chart)?;
-        let Some(lock) = folder.read_lock()? else {
-            return self.update_dependencies(chart, access, refresh);
+        let parent = ParentChart::open(chart.as_ref(), &self.loader)?;
+        let Some(lock) = parent.read_lock()? else {
+            return self.update_dependencies(&chart, access, refresh);
         };
         let known = self.repositories()?;
-        let declared: &[Dependency] = folder.dependencies.as_deref().unwrap_or_default();
-        let is_from_helm_2 = folder.is_v1 && lock.is_helm_2_lock_of(declared);
-        if !is_from_helm_2 && !lock.is_lock_of(&source::with_urls(declared, &known)?) {
-            let (lock, list) = folder.file_names();
+        let declared: &[Dependency] = parent.dependencies.as_deref().unwrap_or_default();
+        // Helm writes a named repository's URL with the credentials that are in it.
+        let is_current = (parent.is_v1 && lock.is_helm_2_lock_of(declared))
+            || lock.is_lock_of(&source::with_urls(declared, &known, redact)?)
+            || lock.is_lock_of(&source::with_urls(declared, &known, str::to_owned)?);
+        if !is_current {
+            let (lock, list) = parent.file_names();
             let message = format!(
                 "the lock file ({lock}) is out of sync with the dependencies file ({list}); run `render dependency update`"
             );
             return Err(Error::new(ErrorKind::StaleLock, message));
         }
-        let wants = source::wants(&lock.dependencies, chart, &known, access)?;
-        folder.install(&archives(self.fetch_all(&wants, refresh)?), None)?;
+        let requests = source::requests(&lock.dependencies, &parent, &known, access)?;
+        let fetched = self.fetch_all(&parent, &requests, refresh)?;
+        self.install(&parent, &archives(fetched), Some(&lock), None)?;
         Ok(summary(&lock))
     }
 
     /// A chart that is listed under several aliases is fetched once.
-    fn fetch_all<'w>(&self, wants: &'w [Want], refresh: Refresh) -> Result<FetchedByPin<'w>> {
-        let indexes = self.indexes_of(wants, refresh)?;
+    fn fetch_all<'r>(
+        &self,
+        parent: &ParentChart<'_>,
+        requests: &'r [Request],
+        refresh: Refresh,
+    ) -> Result<FetchedByPin<'r>> {
+        let indexes = self.indexes_of(requests, refresh)?;
         let mut seen = HashSet::new();
-        let distinct = Vec::from_iter(wants.iter().filter(|want| seen.insert(&want.pin)));
-        let fetch = |want: &&'w Want| match self.fetch_one(want, &indexes) {
-            Ok(fetched) => Ok((&want.pin, fetched)),
-            Err(error) => Err(error.within(format_args!("dependency {:?}", want.pin.name))),
+        let distinct = Vec::from_iter(requests.iter().filter(|request| seen.insert(&request.pin)));
+        let fetch = |request: &&'r Request| match self.fetch_one(parent, request, &indexes) {
+            Ok(fetched) => Ok((&request.pin, fetched)),
+            Err(error) => Err(error.within(format_args!("dependency {:?}", request.pin.name))),
         };
         in_parallel(&distinct, fetch, Result::is_err).collect()
     }
 
-    fn indexes_of<'w>(
+    fn indexes_of<'r>(
         &self,
-        wants: &'w [Want],
+        requests: &'r [Request],
         refresh: Refresh,
-    ) -> Result<HashMap<&'w str, Index>> {
-        let mut repositories = Vec::from_iter(wants.iter().filter_map(|want| match &want.source {
-            Source::Repository(repository) => Some(repository),
-            _ => None,
-        }));
+    ) -> Result<HashMap<&'r str, Index>> {
+        let mut repositories =
+            Vec::from_iter(requests.iter().filter_map(|request| match &request.source {
+                Source::Repository(repository) => Some(repository),
+                _ => None,
+            }));
         repositories.sort_by_key(|repository| &repository.name);
         repositories.dedup();
-        let index = |repository: &&'w Repository| {
+        let index = |repository: &&'r Repository| {
             Ok((repository.name.as_str(), self.index(repository, refresh)?))
         };
         in_parallel(&repositories, index, Result::is_err).collect()
     }
 
-    fn fetch_one(&self, want: &Want, indexes: &HashMap<&str, Index>) -> Result<Fetched> {
-        let Pin { name, version: wanted, .. } = &want.pin;
-        let (version, mut archive) = match &want.source {
+    fn fetch_one(
+        &self,
+        parent: &ParentChart<'_>,
+        request: &Request,
+        indexes: &HashMap<&str, Index>,
+    ) -> Result<Fetched> {
+        let Pin { name, version: wanted, .. } = &request.pin;
+        let (version, mut archive) = match &request.source {
             Source::Vendored(path) => {
-                load_matching(path, wanted)?;
+                require_version(&parent.load_subchart(path)?, path, wanted)?;
                 return Ok(Fetched { version: wanted.clone(), archive: None });
             }
-            Source::Folder(path) => pack(&load_matching(path, wanted)?)?,
+            Source::Folder(path) => {
+                let chart = parent.load_local_dependency(path)?;
+                require_version(&chart, path, wanted)?;
+                (chart.metadata().version.clone(), Archive::packed(&chart)?)
+            }
             Source::Repository(repository) => {
                 let listing = indexes[repository.name.as_str()].find(name, Some(wanted))?;
-                (listing.version.clone(), self.download_listed(repository, listing, false)?)
+                (listing.version.clone(), self.download_listed(repository, name, listing, false)?)
             }
             Source::Registry(url, access) => {
                 let reference = format!("{}/{name}", url.trim_end_matches('/'));
@@ -147,16 +169,16 @@ impl Client {
                 (pulled.version, pulled.archive)
             }
         };
-        let chart = archive.load()?;
-        if !archive.file_name.ends_with(".tgz") || archive.file_name.starts_with(['.', '_']) {
-            archive.file_name = chart.package().file_name();
+        let chart = self.loader.clone().label(&archive.file_name).load_archive(archive.bytes())?;
+        // Helm loads no other names from `charts/`.
+        if !archive.file_name.ends_with(".tgz") || archive.file_name.starts_with('_') {
+            archive.rename(&chart.package().file_name());
         }
         Ok(Fetched { version, archive: Some(archive) })
     }
 }
 
-fn load_matching(path: &Path, wanted: &str) -> Result<Chart> {
-    let chart = Chart::load(path)?;
+fn require_version(chart: &Chart, path: &Path, wanted: &str) -> Result<()> {
     let version = &chart.metadata().version;
     if !versions::allows(wanted, version)? {
         let path = path.display();
@@ -164,15 +186,7 @@ fn load_matching(path: &Path, wanted: &str) -> Result<Chart> {
             "{path} is at version {version}, which does not match {wanted:?}"
         )));
     }
-    Ok(chart)
-}
-
-fn pack(chart: &Chart) -> Result<(String, Archive)> {
-    let archive = Archive::new(
-        &chart.package().file_name(),
-        chart.package().allow_missing_dependencies().to_bytes()?,
-    );
-    Ok((chart.metadata().version.clone(), archive))
+    Ok(())
 }
 
 fn archives(fetched: FetchedByPin<'_>) -> Vec<Archive> {

@@ -1,9 +1,12 @@
 //! Docker's credential helpers: programs named `docker-credential-NAME`.
 
+use std::env;
 use std::process::Command;
 
 use chartwright::{Cancellation, pipe_through};
+use chartwright_yaml::secrets::mask_text;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{Credentials, Error, ErrorKind, Result};
 
@@ -23,6 +26,18 @@ struct Record {
     secret: String,
 }
 
+/// The name of the helper for this platform's keychain, if it is installed. Helm chooses the same.
+pub(super) fn of_platform() -> Option<&'static str> {
+    let name = match env::consts::OS {
+        "macos" => "osxkeychain",
+        "windows" => "wincred",
+        "linux" if which::which("pass").is_ok() => "pass",
+        "linux" => "secretservice",
+        _ => return None,
+    };
+    which::which(Helper::named(name).program).is_ok().then_some(name)
+}
+
 impl Helper {
     pub(super) fn named(name: &str) -> Self {
         let program = format!("docker-credential-{name}");
@@ -30,7 +45,7 @@ impl Helper {
     }
 
     pub(super) fn get(&self, server: &str) -> Result<Option<Credentials>> {
-        let Some(answer) = self.run("get", server)? else {
+        let Some(answer) = self.run("get", server, "")? else {
             return Ok(None);
         };
         let record: Record = serde_json::from_slice(&answer)
@@ -52,16 +67,20 @@ impl Helper {
             username: username.to_owned(),
             secret: credentials.password.clone(),
         };
-        self.run("store", &serde_json::json!(record).to_string())?;
-        Ok(())
+        let stored = self.run("store", &json!(record).to_string(), &credentials.password)?;
+        stored.map(drop).ok_or_else(|| self.failure("it did not store the credentials"))
     }
 
     pub(super) fn erase(&self, server: &str) -> Result<()> {
-        self.run("erase", server).map(drop)
+        self.run("erase", server, "").map(drop)
     }
 
     /// The helper's answer, or nothing if it does not know the server.
-    fn run(&self, action: &str, input: &str) -> Result<Option<Vec<u8>>> {
+    fn run(&self, action: &str, input: &str, secret: &str) -> Result<Option<Vec<u8>>> {
+        // A name with a slash would run a program from the working folder.
+        if self.program.contains(['/', '\\']) {
+            return Err(self.failure("its name has a slash"));
+        }
         let output = pipe_through(
             Command::new(&self.program).arg(action),
             input.as_bytes(),
@@ -72,9 +91,12 @@ impl Helper {
             return Ok(Some(output.stdout));
         }
         match String::from_utf8_lossy(&output.stdout).trim() {
-            complaint if complaint.contains("credentials not found") => Ok(None),
-            "" => Err(self.failure(&output.status.to_string())),
-            complaint => Err(self.failure(complaint)),
+            message if message.contains("credentials not found") => Ok(None),
+            // A helper may echo its input, or fail after it has printed a record.
+            message if message.is_empty() || !secret.is_empty() && message.contains(secret) => {
+                Err(self.failure(&output.status.to_string()))
+            }
+            message => Err(self.failure(&mask_text(message))),
         }
     }
 

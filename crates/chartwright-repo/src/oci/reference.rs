@@ -1,11 +1,14 @@
 //! `oci://host/path:tag@digest`.
 
+use url::Url;
+
+use super::session::api_url;
 use crate::digest::Digest;
 use crate::http::address::redact;
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Reference {
+pub(crate) struct Reference {
     pub host: String,
     pub path: String,
     pub tag: Option<String>,
@@ -13,24 +16,32 @@ pub(super) struct Reference {
 }
 
 impl Reference {
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let malformed = || {
-            let form = "oci://HOST/PATH[:TAG][@DIGEST]";
+            let form = "oci://HOST/PATH[:TAG][@sha256:HEX]";
             Error::invalid(format!("{:?} is not of the form {form}", redact(text)))
         };
         let rest = text.strip_prefix("oci://").ok_or_else(malformed)?;
         let (host, rest) = rest.split_once('/').ok_or_else(malformed)?;
         let (rest, digest) = split_off(rest, '@');
         let (path, tag) = split_off(rest, ':');
-        if host.contains('@') || !path.split('/').all(is_name) || !tag.is_none_or(is_name) {
+        if host.contains(['@', '?', '#'])
+            || !path.split('/').all(is_name)
+            || !tag.is_none_or(is_name)
+        {
             return Err(malformed());
         }
         Ok(Self {
             host: host.to_owned(),
             path: path.to_owned(),
             tag: tag.map(str::to_owned),
-            digest: digest.map(Digest::parse).transpose()?,
+            digest: digest.map(Digest::parse).transpose().map_err(|_| malformed())?,
         })
+    }
+
+    /// The registry's API, which starts at `/v2/`.
+    pub(crate) fn server(&self, access: &Access) -> Result<Url> {
+        api_url(&self.host, access)
     }
 
     pub(super) fn chart_name(&self) -> &str {

@@ -1,11 +1,13 @@
-//! Requests to one registry, which answer its challenges.
+//! Sends requests to one registry, and authenticates when it asks.
+
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use ureq::http::StatusCode;
 use url::{Url, form_urlencoded};
 
 use super::challenge::Challenge;
-use super::logins;
+use super::logins::{self, Login};
 use crate::http::{MIB, Request, Response, address};
 use crate::{Access, Client, Credentials, Error, ErrorKind, Result};
 
@@ -14,7 +16,7 @@ pub(super) struct Session<'a> {
     access: &'a Access,
     host: &'a str,
     base: Url,
-    /// What to ask a token for if the challenge does not say.
+    /// What a token is asked for, besides what the challenge names.
     scope: Option<String>,
     authorization: Option<String>,
 }
@@ -25,18 +27,22 @@ struct TokenAnswer {
     access_token: Option<String>,
 }
 
+pub(super) fn api_url(host: &str, access: &Access) -> Result<Url> {
+    let scheme = if access.plain_http { "http" } else { "https" };
+    let server = match host {
+        "docker.io" => "registry-1.docker.io",
+        other => other,
+    };
+    address::parse(&format!("{scheme}://{server}/v2/"))
+}
+
 impl<'a> Session<'a> {
     pub(super) fn new(client: &'a Client, host: &'a str, access: &'a Access) -> Result<Self> {
-        let scheme = if access.plain_http { "http" } else { "https" };
-        let server = match host {
-            "docker.io" => "registry-1.docker.io",
-            other => other,
-        };
         Ok(Self {
             client,
             access,
             host,
-            base: address::parse(&format!("{scheme}://{server}/v2/"))?,
+            base: api_url(host, access)?,
             scope: None,
             authorization: None,
         })
@@ -92,41 +98,44 @@ impl<'a> Session<'a> {
     }
 
     fn answer(&self, challenge: Challenge) -> Result<Option<String>> {
-        let credentials = match &self.access.credentials {
-            Some(given) => Some(given.clone()),
+        let login = match &self.access.credentials {
+            Some(given) => Login::from(given.clone()),
             None => logins::find(&self.client.settings, self.host)?,
         };
         let Challenge::Bearer { realm, service, scope } = challenge else {
-            return Ok(credentials.as_ref().map(Credentials::basic_header));
+            let nameless = || Credentials::unless_empty("", &login.identity_token);
+            return Ok(login.password.clone().or_else(nameless).map(|it| it.basic_header()));
         };
-        let mut parameters = Vec::from_iter(service.as_deref().map(|name| ("service", name)));
-        let scope = scope.or_else(|| self.scope.clone());
-        let scopes = scope.iter().flat_map(|scopes| scopes.split(' '));
-        parameters.extend(scopes.map(|scope| ("scope", scope)));
-        let token = self.fetch_token(address::parse(&realm)?, &parameters, credentials.as_ref())?;
+        if !login.registry_token.is_empty() {
+            return Ok(Some(format!("Bearer {}", login.registry_token)));
+        }
+        let scopes = self.scope.iter().chain(&scope).flat_map(|list| list.split_whitespace());
+        let scopes = Vec::from_iter(BTreeSet::from_iter(scopes));
+        let service = service.as_deref().filter(|name| !name.is_empty());
+        let token = self.fetch_token(address::parse(&realm)?, service, &scopes, &login)?;
         Ok(Some(format!("Bearer {token}")))
     }
 
     fn fetch_token(
         &self,
         realm: Url,
-        parameters: &[(&str, &str)],
-        credentials: Option<&Credentials>,
+        service: Option<&str>,
+        scopes: &[&str],
+        login: &Login,
     ) -> Result<String> {
         let shown = address::redact(realm.as_str());
-        if credentials.is_some() && self.base.scheme() == "https" && realm.scheme() != "https" {
+        if !login.is_empty() && self.base.scheme() == "https" && realm.scheme() != "https" {
             let message = format!("{} wants credentials sent unencrypted to {shown}", self.host);
             return Err(Error::new(ErrorKind::Tls, message));
         }
         let mut request = Request::get(realm, &self.access.tls, MIB);
-        match credentials {
-            Some(token) if token.username.is_empty() => {
-                request.form = Some(refresh_form(&token.password, parameters));
-            }
-            login => {
-                request.url.query_pairs_mut().extend_pairs(parameters);
-                request = request.with_login(login);
-            }
+        if login.identity_token.is_empty() {
+            let service = service.map(|name| ("service", name));
+            let scopes = scopes.iter().map(|scope| ("scope", scope));
+            request.url.query_pairs_mut().extend_pairs(service).extend_pairs(scopes);
+            request = request.with_login(login.password.as_ref());
+        } else {
+            request.form = Some(refresh_form(&login.identity_token, service, scopes));
         }
         let answer = serde_json::from_slice::<TokenAnswer>(&self.client.get(&request)?).ok();
         let tokens = answer.into_iter().flat_map(|answer| [answer.token, answer.access_token]);
@@ -136,11 +145,13 @@ impl<'a> Session<'a> {
 }
 
 /// The OAuth 2 request that trades an identity token for an access token.
-fn refresh_form(identity_token: &str, parameters: &[(&str, &str)]) -> String {
+fn refresh_form(identity_token: &str, service: Option<&str>, scopes: &[&str]) -> String {
+    let scope = (!scopes.is_empty()).then(|| ("scope", scopes.join(" ")));
     form_urlencoded::Serializer::new(String::new())
         .append_pair("grant_type", "refresh_token")
         .append_pair("refresh_token", identity_token)
         .append_pair("client_id", "chartwright")
-        .extend_pairs(parameters)
+        .extend_pairs(service.map(|name| ("service", name)))
+        .extend_pairs(scope)
         .finish()
 }

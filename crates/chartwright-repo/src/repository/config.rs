@@ -21,7 +21,14 @@ impl Config {
             let line = Position::of(&bytes, offset as usize).line;
             Error::invalid(format!("{}:{line}: {reason}", path.display()))
         };
-        let mut rest = match tree.map_err(|error| Error::yaml(path.display(), &error))?.data {
+        // The parser's message may quote a password, such as one that starts with `*`.
+        let tree = tree.map_err(|error| {
+            let (path, line) = (path.display(), error.line());
+            Error::invalid(format!(
+                "{path}:{line}: this is not valid YAML; check its indentation and quotes"
+            ))
+        })?;
+        let mut rest = match tree.data {
             TreeData::Map(map) => *map,
             TreeData::Null => TreeMap::from_iter([
                 ("apiVersion".to_owned(), "".into()),
@@ -48,8 +55,8 @@ impl Config {
     pub(super) fn put(&mut self, repository: &Repository) {
         let mut fields = write_entry(repository);
         let entries = self.entries.iter_mut();
-        let mut namesakes = entries.filter(|entry| text(entry, "name") == repository.name);
-        match namesakes.find_map(Tree::as_map_mut) {
+        let mut same_name = entries.filter(|entry| text(entry, "name") == repository.name);
+        match same_name.find_map(Tree::as_map_mut) {
             Some(known) => known.append(&mut fields),
             None => self.entries.push(TreeData::Map(Box::new(fields)).into()),
         }

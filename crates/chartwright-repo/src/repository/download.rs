@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::index::{Index, Listing};
+use crate::contents::ChartId;
 use crate::digest::Digest;
 use crate::fetch::{MAX_ARCHIVE, MAX_FILE};
 use crate::http::{MIB, address};
+use crate::oci::Reference;
 use crate::{Access, Archive, Client, ErrorKind, Repository, Result, files};
 
 const MAX_INDEX: u64 = 512 * MIB;
+/// As Helm sends it. GitHub's API answers other requests for a release's file with JSON.
+const ACCEPT_ARCHIVE: &str = "application/gzip,application/octet-stream";
 
 /// When to download the indexes of the repositories that a chart depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +59,7 @@ impl Client {
 
     fn download_index(&self, repository: &Repository) -> Result<(Index, Vec<u8>)> {
         let url = repository.resolve("index.yaml")?;
-        let bytes = self.download(&url, &repository.access, MAX_INDEX)?;
+        let bytes = self.download(&url, &repository.access, "*/*", MAX_INDEX)?;
         Ok((Index::parse(&bytes, address::redact(url.as_str()))?, bytes))
     }
 
@@ -66,23 +70,58 @@ impl Client {
         files::write(&names_file, names.as_bytes())
     }
 
+    /// Downloads what the index lists, from a web server or a registry, and refuses any other chart.
     pub(crate) fn download_listed(
         &self,
         repository: &Repository,
+        name: &str,
         listing: &Listing,
         with_provenance: bool,
     ) -> Result<Archive> {
-        let folder = repository.folder()?;
-        let url = repository.resolve(listing.urls.first().map_or("", String::as_str))?;
-        let mut access = repository.access.clone();
-        access.credentials = access.credentials.or(address::embedded_credentials(&folder));
-        if !access.pass_credentials && !address::is_same_server(&folder, &url) {
-            access = access.without_credentials();
-        }
+        let listed = ChartId { name: name.to_owned(), version: listing.version.clone() };
+        let link = listing.urls.first().map_or("", String::as_str);
         let stated = listing.digest.as_deref().filter(|digest| !digest.is_empty());
         let digest = stated.map(Digest::parse).transpose();
-        let digest = digest.map_err(|error| error.within(address::redact(url.as_str())))?;
-        self.download_archive(&url, &access, digest.as_ref(), with_provenance)
+        let digest = digest.map_err(|error| error.within(address::redact(link)))?;
+        let (archive, shown) = if link.starts_with("oci://") {
+            let digest = digest.as_ref();
+            let archive = self.pull_link(repository, link, &listed, digest, with_provenance)?;
+            (archive, address::redact(link))
+        } else {
+            let url = repository.resolve(link)?;
+            let access = repository.access_to(&url)?;
+            let archive = self.download_archive(&url, &access, digest.as_ref(), with_provenance)?;
+            (archive, address::redact(url.as_str()))
+        };
+        archive.chart.require_name(name, &shown)?;
+        archive.chart.require_version(&listing.version, &shown)?;
+        Ok(archive)
+    }
+
+    /// The index's `digest` may be that of the archive or that of its manifest.
+    fn pull_link(
+        &self,
+        repository: &Repository,
+        link: &str,
+        listed: &ChartId,
+        digest: Option<&Digest>,
+        with_provenance: bool,
+    ) -> Result<Archive> {
+        let (reference, shown) = (Reference::parse(link)?, address::redact(link));
+        let file_name = format!("{}-{}.tgz", listed.name, listed.version);
+        // Registries such as Docker Hub limit how often a manifest may be fetched.
+        if !with_provenance
+            && let Some(bytes) = digest.and_then(|it| it.cached(&self.settings.content_cache))
+        {
+            return Archive::downloaded(&file_name, bytes, &shown);
+        }
+        let access = repository.access_to(&reference.server(&repository.access)?)?;
+        let mut pulled = self.pull_listed(&reference, listed, &access, with_provenance)?;
+        if let Some(digest) = digest.filter(|stated| **stated != pulled.digest) {
+            digest.verify(pulled.archive.bytes(), &shown)?;
+        }
+        pulled.archive.rename(&file_name);
+        Ok(pulled.archive)
     }
 
     pub(crate) fn download_archive(
@@ -92,7 +131,7 @@ impl Client {
         digest: Option<&Digest>,
         with_provenance: bool,
     ) -> Result<Archive> {
-        let download = || self.download(url, access, MAX_ARCHIVE);
+        let download = || self.download(url, access, ACCEPT_ARCHIVE, MAX_ARCHIVE);
         let shown = address::redact(url.as_str());
         let bytes = match digest {
             Some(digest) => digest.cached_or(&self.settings.content_cache, &shown, download)?,
@@ -109,7 +148,7 @@ impl Client {
     fn download_provenance(&self, archive: &Url, access: &Access) -> Result<Option<Vec<u8>>> {
         let mut url = archive.clone();
         url.set_path(&format!("{}.prov", archive.path()));
-        match self.download(&url, access, MAX_FILE) {
+        match self.download(&url, access, ACCEPT_ARCHIVE, MAX_FILE) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             downloaded => downloaded.map(Some),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chartwright_yaml::{Document, Node};
 use serde::Deserialize;
 
-use crate::{Error, Result, versions};
+use crate::{Error, Result, redact, versions};
 
 pub(crate) struct Index {
     /// Names the index in messages.
@@ -49,6 +49,7 @@ impl Index {
     pub(crate) fn find(&self, chart: &str, wanted: Option<&str>) -> Result<&Listing> {
         let source = &self.source;
         let Some(listings) = self.charts.get(chart) else {
+            let chart = redact(chart);
             return Err(Error::not_found(format!("chart {chart:?} not found in {source}")));
         };
         versions::choose(listings, |listing| &listing.version, wanted)?.ok_or_else(|| {

@@ -1,20 +1,22 @@
 //! Writing the `index.yaml` of a folder of packaged charts.
 
 use std::cmp::Reverse;
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
-use chartwright::Chart;
 use chartwright::semver::Version;
+use chartwright::{ChartFolder, Loader};
 use chartwright_yaml::{Dialect, Document, Tree};
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
 use crate::digest::Digest;
+use crate::http::address::redact;
 use crate::{Error, Result, files};
 
 /// Makes a folder of packaged charts into a repository, as `helm repo index` does.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct IndexBuilder {
     /// Where the folder will be served. Without it, the index has relative links.
@@ -23,6 +25,20 @@ pub struct IndexBuilder {
     pub merge: Option<PathBuf>,
     /// Write JSON, which is quicker to read.
     pub json: bool,
+    /// The limits for each archive, and the policy for symbolic links in the folder.
+    pub loader: Loader,
+}
+
+impl fmt::Debug for IndexBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("IndexBuilder")
+            .field("url", &self.url.as_deref().map(redact))
+            .field("merge", &self.merge)
+            .field("json", &self.json)
+            .field("loader", &self.loader)
+            .finish()
+    }
 }
 
 impl IndexBuilder {
@@ -38,18 +54,26 @@ impl IndexBuilder {
         };
         let now = Timestamp::now().to_string();
         let mut skipped = Vec::new();
+        let mut found = BTreeMap::<String, Versions>::new();
+        let links = ChartFolder::new(&self.loader, folder)?;
         for path in archives_in(folder)? {
+            links.check_links(&path)?;
             let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
-            match Chart::from_archive(&bytes) {
+            match self.loader.load_archive(&bytes) {
                 Ok(chart) => {
                     let mut entry = json!(chart.metadata());
                     entry["urls"] = json!([self.link(path.strip_prefix(folder).unwrap_or(&path))]);
                     entry["digest"] = json!(Digest::of(&bytes).hex());
                     entry["created"] = json!(now);
-                    insert(&mut charts, chart.name(), entry);
+                    let versions = found.entry(chart.name().to_owned()).or_default();
+                    versions.insert(chart.metadata().version.clone(), entry);
                 }
                 Err(error) => skipped.push(Error::from(error).within(path.display())),
             }
+        }
+        for (name, versions) in found {
+            let merged = merge(charts.remove(&name), versions);
+            charts.insert(name, merged.into());
         }
         index.insert("apiVersion".into(), json!("v1"));
         index.insert("generated".into(), json!(now));
@@ -107,16 +131,21 @@ fn archives_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Files an entry under its chart, newest first, in place of any of the same version.
-fn insert(charts: &mut Map<String, Value>, name: &str, entry: Value) {
-    let mut versions = match charts.remove(name) {
-        Some(Value::Array(versions)) => versions,
+/// A chart's entries by their version.
+type Versions = BTreeMap<String, Value>;
+
+/// A chart's entries, newest first. Those that were found replace earlier ones of the same version.
+fn merge(earlier: Option<Value>, found: Versions) -> Vec<Value> {
+    let mut entries = match earlier {
+        Some(Value::Array(entries)) => entries,
         _ => Vec::new(),
     };
-    versions.retain(|other| other["version"] != entry["version"]);
-    versions.push(entry);
-    versions.sort_by_cached_key(|entry| {
-        Reverse(Version::parse(entry["version"].as_str().unwrap_or_default()).ok())
-    });
-    charts.insert(name.to_owned(), versions.into());
+    entries.retain(|entry| !found.contains_key(version_of(entry)));
+    entries.extend(found.into_values());
+    entries.sort_by_cached_key(|entry| Reverse(Version::parse(version_of(entry)).ok()));
+    entries
+}
+
+fn version_of(entry: &Value) -> &str {
+    entry["version"].as_str().unwrap_or_default()
 }

@@ -5,7 +5,7 @@ mod download;
 mod index;
 mod index_builder;
 
-use std::fs;
+use std::{fmt, fs};
 
 use url::Url;
 
@@ -20,14 +20,14 @@ use crate::http::address;
 use crate::{Access, Client, Error, Result};
 
 /// A named repository.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Repository {
     /// The name, as in `NAME/CHART` and `@NAME`.
     pub name: String,
     /// The folder that holds `index.yaml`.
     pub url: String,
-    /// How to get in.
+    /// Its credentials and TLS settings.
     pub access: Access,
 }
 
@@ -50,6 +50,7 @@ impl Repository {
     pub(crate) fn named(name: &str, known: &[Self]) -> Result<Self> {
         let found = known.iter().find(|repository| repository.name == name);
         found.cloned().ok_or_else(|| {
+            let name = address::redact(name);
             Error::not_found(format!(
                 "no repository is named {name:?}; add it with `render repo add`"
             ))
@@ -65,7 +66,7 @@ impl Repository {
         })
     }
 
-    pub(crate) fn opened_with(mut self, given: &Access) -> Self {
+    pub(crate) fn with_access(mut self, given: &Access) -> Self {
         self.access = given.or(&self.access);
         self
     }
@@ -74,6 +75,16 @@ impl Repository {
         self.folder().is_ok_and(|folder| {
             address::is_same_server(&folder, url) && url.path().starts_with(folder.path())
         })
+    }
+
+    /// The settings for a link of the index. Another server gets the credentials only on request.
+    fn access_to(&self, url: &Url) -> Result<Access> {
+        let folder = self.folder()?;
+        let mut access = self.access.clone();
+        let is_trusted = access.pass_credentials || address::is_same_server(&folder, url);
+        let credentials = access.credentials.or(address::embedded_credentials(&folder));
+        access.credentials = credentials.filter(|_| is_trusted);
+        Ok(access)
     }
 
     /// The URL, ending in a slash so that links are resolved below it.
@@ -95,6 +106,17 @@ impl Repository {
     }
 }
 
+impl fmt::Debug for Repository {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Repository")
+            .field("name", &self.name)
+            .field("url", &address::redact(&self.url))
+            .field("access", &self.access)
+            .finish()
+    }
+}
+
 impl Client {
     /// The named repositories, in the order in which they were added.
     pub fn repositories(&self) -> Result<Vec<Repository>> {
@@ -106,6 +128,7 @@ impl Client {
     pub fn add_repository(&self, repository: &Repository, replace: bool) -> Result<Added> {
         let name = &repository.name;
         if name.is_empty() || name.contains(['/', '\\']) {
+            let name = address::redact(name);
             return Err(Error::invalid(format!(
                 "the repository name {name:?} is empty or has a slash"
             )));
@@ -140,6 +163,7 @@ impl Client {
         let file = LockedSettings::acquire(&self.settings.repository_config)?;
         let mut config = Config::read(&self.settings.repository_config)?;
         if !config.remove(name) {
+            let name = address::redact(name);
             return Err(Error::not_found(format!("no repo named {name:?} found")));
         }
         file.write(config.to_yaml().as_bytes())?;
@@ -149,7 +173,7 @@ impl Client {
         Ok(())
     }
 
-    /// Downloads the indexes of the named repositories, or of all, and tells how each fared.
+    /// Downloads the indexes of the named repositories, or of all, and returns the result for each.
     pub fn update_repositories(&self, names: &[String]) -> Result<Vec<(Repository, Result<()>)>> {
         let known = self.repositories()?;
         if known.is_empty() {

@@ -9,7 +9,7 @@ use crate::registries::{plain, private_registry, registry};
 use crate::server::{Reply, Server};
 use crate::workspace::{Workspace, chart_yaml, login, package, repository};
 
-fn declare(workspace: &Workspace, dependencies: &[(&str, &str, &str)]) {
+pub fn declare(workspace: &Workspace, dependencies: &[(&str, &str, &str)]) {
     let entries = dependencies.iter().enumerate().map(|(number, (name, version, repository))| {
         format!(
             "{{name: {name}, version: '{version}', repository: '{repository}', alias: d{number}}}"
@@ -24,11 +24,11 @@ fn update_with(workspace: &Workspace, access: Access) -> Result<Vec<Installed>> 
     workspace.client().update_dependencies(workspace.path("app"), &plain(access), Refresh::Always)
 }
 
-fn update(workspace: &Workspace) -> Result<Vec<Installed>> {
+pub fn update(workspace: &Workspace) -> Result<Vec<Installed>> {
     update_with(workspace, Access::default())
 }
 
-fn build(workspace: &Workspace) -> Result<Vec<Installed>> {
+pub fn build(workspace: &Workspace) -> Result<Vec<Installed>> {
     workspace.client().build_dependencies(
         workspace.path("app"),
         &plain(Access::default()),

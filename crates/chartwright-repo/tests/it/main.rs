@@ -3,10 +3,16 @@
 mod charts;
 mod credentials;
 mod dependencies;
+mod docker_config;
+mod downloads;
 mod faults;
 mod indexing;
+mod links;
+mod messages;
+mod oci_layouts;
 mod proxies;
 mod registries;
+mod removals;
 mod server;
 mod settings;
 mod showing;

@@ -8,7 +8,7 @@ use crate::server::{Reply, Request, Server};
 use crate::tls::Identity;
 use crate::workspace::{BASIC, DB_VERSIONS, Workspace, login, package, sha256};
 
-fn manifest(version: &str) -> String {
+pub fn manifest(version: &str) -> String {
     let digest = format!("sha256:{}", sha256(package("db", version)));
     json!({"layers": [{"mediaType": "application/vnd.cncf.helm.chart.content.v1.tar+gzip", "digest": digest}]}).to_string()
 }
@@ -42,7 +42,7 @@ pub fn private_registry(request: &Request) -> Reply {
     }
 }
 
-fn token_registry(realm: &str) -> impl Fn(&Request) -> Reply + use<> {
+pub fn token_registry(realm: &str) -> impl Fn(&Request) -> Reply + use<> {
     let challenge = format!(r#"Bearer realm="{realm}/token",service="test""#);
     move |request| match request.authorization() {
         Some("Bearer granted") => registry(request),
@@ -55,7 +55,7 @@ pub fn plain(mut access: Access) -> Access {
     access
 }
 
-fn pull(
+pub fn pull(
     workspace: &Workspace,
     server: &Server,
     suffix: &str,
@@ -67,7 +67,7 @@ fn pull(
     workspace.client().fetch_chart(&query, &access)
 }
 
-fn pull_anonymously(server: &Server, suffix: &str, version: &str) -> Result<Archive> {
+pub fn pull_anonymously(server: &Server, suffix: &str, version: &str) -> Result<Archive> {
     pull(&Workspace::new(), server, suffix, version, plain(Access::default()))
 }
 

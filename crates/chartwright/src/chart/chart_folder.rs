@@ -84,6 +84,17 @@ impl ChartFolder {
         loader.outer_chart.get_or_insert_with(|| self.path.clone());
         loader
     }
+
+    /// A loader for the `file://` dependency at `path`, unless this chart may not read it.
+    pub fn dependency_loader(&self, path: &Path) -> Result<Loader> {
+        if self.links.bounds_dependencies() {
+            self.check_path(path)?;
+        } else {
+            self.check_links(path)?;
+        }
+        let is_inside = self.links.is_in_chart(&real_path(path));
+        Ok(if is_inside { self.subchart_loader() } else { self.loader.clone() })
+    }
 }
 
 fn unreadable(path: &Path, cause: &std::io::Error) -> Error {

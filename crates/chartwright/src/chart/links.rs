@@ -73,6 +73,16 @@ impl LinkRules {
         folder.starts_with(self.work_tree().unwrap_or(&self.chart))
     }
 
+    /// Whether a `file://` dependency has to stay where a link may lead. Outside git nothing marks
+    /// the project's extent, and a folder beside the chart is the usual place for a dependency.
+    pub fn bounds_dependencies(&self) -> bool {
+        self.policy == LinkPolicy::Chart || self.work_tree().is_some()
+    }
+
+    pub fn is_in_chart(&self, real: &Path) -> bool {
+        real.starts_with(&self.chart)
+    }
+
     fn outside(&self, target: &Path) -> Option<Refusal> {
         if target.starts_with(&self.chart) {
             return None;
