@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::OsRng;
 use rand_chacha::ChaCha20Rng;
 
-use crate::{Arena, Error, ErrorKind, HelmVersion, Host, Limit, Result};
+use crate::{Arena, Error, HelmVersion, Host, Limit, Result};
 
 const BYTES_PER_STEP: usize = 64;
 const STEPS_PER_AUDIT: u64 = 1024;
@@ -71,6 +71,11 @@ impl<'a> Context<'a> {
         Ok(self.arena.random.get_or_init(|| RefCell::new(random)).borrow_mut())
     }
 
+    /// Numbers the placeholder keys of this render, from 0.
+    pub(crate) fn next_placeholder_key(self) -> usize {
+        self.arena.placeholder_keys.replace(self.arena.placeholder_keys.get() + 1)
+    }
+
     /// The allocator. Destructors of what it holds never run: see [`keep`](Self::keep).
     pub fn bump(self) -> &'a Bump {
         &self.arena.bump
@@ -104,7 +109,7 @@ impl<'a> Context<'a> {
         self.arena.kept_bytes.set(self.arena.kept_bytes.get() + bytes);
     }
 
-    /// Counts work that is about to be done. A step is worth some ten nanoseconds.
+    /// Counts work that is about to be done. A step stands for 10 to 100 nanoseconds.
     #[inline]
     pub fn spend(self, steps: usize) -> Result<()> {
         match self.arena.steps_to_audit.get().checked_sub(steps as u64) {
@@ -112,6 +117,11 @@ impl<'a> Context<'a> {
             None => self.audit(steps)?,
         }
         Ok(())
+    }
+
+    /// Fails if the render was cancelled. [`spend`](Self::spend) checks this too, now and then.
+    pub fn check_cancellation(self) -> Result<()> {
+        self.host().check_cancellation()
     }
 
     /// The work that has been counted so far.
@@ -164,9 +174,7 @@ impl<'a> Context<'a> {
     fn audit(self, further_steps: usize) -> Result<()> {
         let (host, steps) = (self.host(), self.steps().saturating_add(further_steps as u64));
         self.audit_after(steps, 0);
-        if host.cancellation.as_ref().is_some_and(|switch| switch.is_cancelled()) {
-            return Err(Error::of_kind(ErrorKind::Cancelled, "the render was cancelled"));
-        }
+        self.check_cancellation()?;
         if steps > host.limits.steps {
             return Err(self.refuse(Limit::Steps));
         }

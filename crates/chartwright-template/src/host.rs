@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use chartwright_yaml::Tree;
 
-use crate::{Cancellation, HelmVersion, Limits};
+use crate::{Cancellation, Error, ErrorKind, HelmVersion, Limits};
 
 /// The arguments of a call of `lookup`. An empty `name` asks for a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,9 +54,19 @@ pub struct Host {
     pub lookup: Option<Lookup>,
     /// Whether `fail` and `required` give an empty string instead of an error, as under `helm lint`.
     pub ignores_failures: bool,
-    /// Whether keys are Ed25519 whatever kind was asked for, and bcrypt is at its weakest. That
-    /// saves time where the output is only looked at.
+    /// Whether RSA and DSA keys are predictable ones, made once per process, and bcrypt is at its
+    /// weakest. Only for output that is examined, and never shown or installed.
     pub quick_secrets: bool,
     /// Further functions. One with the name of a built-in function is never called.
     pub functions: BTreeMap<String, HostFunction>,
+}
+
+impl Host {
+    /// Fails if the caller has cancelled the render.
+    pub fn check_cancellation(&self) -> Result<(), Error> {
+        if self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled) {
+            return Err(Error::of_kind(ErrorKind::Cancelled, "the render was cancelled"));
+        }
+        Ok(())
+    }
 }

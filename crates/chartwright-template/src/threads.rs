@@ -1,10 +1,10 @@
-//! Threads for work that is over in milliseconds. One that cannot be had is done without, so a
-//! caller must be ready to do all the work itself.
+//! Shares short work among scoped threads. No pool is left running in the caller's process, and
+//! if a thread cannot be started the others do its part.
 
 use std::num::NonZero;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread::{self, Builder, Scope};
+use std::thread::{self, Builder};
 
 /// Less YAML than this is read in about the time that a thread takes to start and to end.
 const WORTH_A_THREAD: usize = 256 << 10;
@@ -42,48 +42,12 @@ pub fn map_until<T: Send + Sync>(
         }
     };
     thread::scope(|scope| {
-        (1..threads.min(count)).for_each(|_| spawn_scoped(scope, serve));
+        for _ in 1..threads.min(count) {
+            _ = Builder::new().spawn_scoped(scope, serve);
+        }
         serve();
     });
     results.into_iter().take(end.into_inner()).filter_map(OnceLock::into_inner).collect()
-}
-
-/// Starts `work` on another core.
-pub fn spawn(work: impl FnOnce() + Send + 'static) {
-    _ = Builder::new().spawn(elsewhere(work));
-    thread::yield_now();
-}
-
-/// Starts `work` on another core, within `scope`.
-pub fn spawn_scoped<'s>(scope: &'s Scope<'s, '_>, work: impl FnOnce() + Send + 's) {
-    _ = Builder::new().spawn_scoped(scope, elsewhere(work));
-    thread::yield_now();
-}
-
-/// Linux may queue a new thread behind its parent for milliseconds although another core is idle,
-/// above all in a virtual machine. So the parent yields, and the thread moves itself.
-#[cfg(target_os = "linux")]
-fn elsewhere(work: impl FnOnce() + Send) -> impl FnOnce() + Send {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-
-    let parents_core = sched_getcpu();
-    move || {
-        if let Ok(allowed) = sched_getaffinity(None)
-            && parents_core < CpuSet::MAX_CPU
-        {
-            let mut others = allowed;
-            others.unset(parents_core);
-            _ = sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
-        }
-        // glibc would otherwise open this thread's heap page by page, with a system call for each.
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
-        work();
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn elsewhere(work: impl FnOnce() + Send) -> impl FnOnce() + Send {
-    work
 }
 
 #[test]

@@ -152,6 +152,7 @@ impl Linter {
             .values(self.values.clone())
             .skip_schema_validation(self.skip_schema_validation)
             .revision(0)
+            .quick_secrets()
             .ignore_failures(true);
         self.adjustment.apply(release)
     }

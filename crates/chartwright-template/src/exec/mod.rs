@@ -106,6 +106,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
 
         let definition = self.namespace.find(name)?;
         self.walk_definition(definition, &dot)?;
+        self.cx.check_cancellation()?;
         self.output_left -= self.output.len();
         let output = self.capture(0)?;
         self.without_no_value(output)

@@ -6,8 +6,9 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock, Weak};
+use std::thread;
 
-use chartwright_template::{Result, Template, threads};
+use chartwright_template::{Result, Template};
 use foldhash::HashMap;
 
 /// Less text than this is parsed in the time that a thread takes to start.
@@ -66,7 +67,8 @@ impl Parses {
         self.size += text.len();
         if let Some(receiver) = self.unserved.take_if(|_| self.size >= WORTH_A_THREAD) {
             let wanted = receiver.into_iter().filter_map(|parse| parse.upgrade());
-            threads::spawn(|| wanted.for_each(|parse| parse.prepare()));
+            // If no thread can be started, the render parses everything itself.
+            _ = thread::Builder::new().spawn(|| wanted.for_each(|parse| parse.prepare()));
         }
         parse
     }

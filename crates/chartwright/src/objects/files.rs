@@ -39,6 +39,9 @@ fn as_text(file: Value<'_>) -> Value<'_> {
     Value::from(content(file)).with_origin(file.origin)
 }
 
+/// How many times larger than its text a parsed pattern can be.
+const GLOB_SIZE_FACTOR: usize = 32;
+
 fn entries<'a>(files: Value<'a>) -> Vec<(&'a [u8], Value<'a>)> {
     files.as_map().map(Map::sorted_entries).unwrap_or_default()
 }
@@ -52,10 +55,12 @@ fn get<'a>(files: Value<'a>, name: Str<'a>) -> Value<'a> {
 }
 
 fn glob<'a>(cx: Context<'a>, files: Value<'a>, pattern: Str<'a>) -> Result<Map<'a>> {
+    cx.spend(pattern.len())?;
+    cx.check_room(pattern.len().saturating_mul(GLOB_SIZE_FACTOR))?;
     let glob = Glob::files(&String::from_utf8_lossy(pattern));
     let found = Map::new(cx);
     for (name, file) in entries(files) {
-        cx.spend(1 + name.len() * pattern.len() / 8)?;
+        cx.spend(1 + name.len() * pattern.len() / 4)?;
         if glob.matches(&String::from_utf8_lossy(name)) {
             found.insert(name, file);
         }

@@ -63,7 +63,9 @@ impl ReleaseBuilder {
         work: impl for<'a> FnOnce(&'a Self, Context<'a>, &'a Sources) -> Result<R>,
     ) -> Result<R> {
         let sources = self.sources();
-        work(self, Arena::new(self.host.clone()).context(), &sources)
+        let result = work(self, Arena::new(self.host.clone()).context(), &sources)?;
+        self.host.check_cancellation()?;
+        Ok(result)
     }
 
     pub(crate) fn check_installable(&self) -> Result<()> {
@@ -91,6 +93,7 @@ impl ReleaseBuilder {
             .map_err(|(error, template)| explain(&error, template, &planned, sources))?;
         let mut outputs: Vec<_> = planned.into_iter().filter(|it| it.is_run).zip(texts).collect();
         outputs.sort_unstable_by_key(|(template, _)| template.name);
+        cx.check_cancellation()?;
         Ok(Run { family, outputs })
     }
 
@@ -104,7 +107,9 @@ impl ReleaseBuilder {
                 Some(RenderedFile::new(&name, file.source_number(), text))
             })
         });
-        Release::new(self, run.files(), crds.collect(), sources.clone())
+        let release = Release::new(self, run.files(), crds.collect(), sources.clone())?;
+        self.host.check_cancellation()?;
+        Ok(release)
     }
 }
 

@@ -19,7 +19,8 @@ impl ReleaseBuilder {
         watch(WatchedRender { settings: self, cx: arena.context(), sources: &sources })
     }
 
-    /// Makes keys and password hashes quickly, and so not as Helm does.
+    /// Uses predictable keys, made once per process, and weak password hashes. Only for a render
+    /// whose output is examined, and never shown or installed.
     pub fn quick_secrets(mut self) -> Self {
         self.host.quick_secrets = true;
         self

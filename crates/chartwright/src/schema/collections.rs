@@ -30,7 +30,7 @@ impl<'a, 's> Validator<'a, 's> {
     fn check_entries(&mut self, trial: &mut Trial<'a, 's>, map: Map<'a>) -> Result<()> {
         let rules = ["properties", "patternProperties", "additionalProperties"]
             .map(|name| trial.schema.get(name));
-        let ([properties, patterns, additional], library) = (rules, self.library);
+        let [properties, patterns, additional] = rules;
         if rules.iter().all(Option::is_none) {
             return Ok(());
         }
@@ -39,12 +39,11 @@ impl<'a, 's> Validator<'a, 's> {
         let mut unwanted = Vec::new();
         for (position, (key, value)) in map.iter().enumerate() {
             let named = properties.and_then(|it| it.get(str::from_utf8(key).ok()?));
-            let matching = patterns
-                .into_iter()
-                .flatten()
-                .filter(|(pattern, _)| library.patterns[*pattern].is_match(key));
-            let mut schemas =
-                named.into_iter().chain(matching.map(|(_, schema)| schema)).peekable();
+            let mut matching = Vec::new();
+            for (pattern, schema) in patterns.into_iter().flatten() {
+                matching.extend(self.matches(pattern, key)?.then_some(schema));
+            }
+            let mut schemas = named.into_iter().chain(matching).peekable();
             let fallback = additional.filter(|_| schemas.peek().is_none());
             if fallback.and_then(Tree::as_bool) == Some(false) {
                 unwanted.push((key, value.origin));

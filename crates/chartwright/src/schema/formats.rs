@@ -4,13 +4,24 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use chartwright_template::functions::libraries::is_absolute_url;
 use chartwright_template::regex::Regex;
+use chartwright_template::{Context, Result};
 
 use super::uri;
 use crate::HelmVersion;
 use crate::semver::Version;
 
+/// [`holds`], charged to the render.
+pub(super) fn holds_within(cx: Context<'_>, format: &str, text: &[u8]) -> Result<bool> {
+    cx.spend(text.len() / 4)?;
+    let text = String::from_utf8_lossy(text);
+    if format == "regex" {
+        cx.spend(Regex::steps_to_read(&text))?;
+    }
+    Ok(holds(format, &text, cx.helm()))
+}
+
 /// An unknown format holds for any text.
-pub(super) fn holds(format: &str, text: &str, helm: HelmVersion) -> bool {
+fn holds(format: &str, text: &str, helm: HelmVersion) -> bool {
     match format {
         "date" => is_date(text),
         "time" => is_time(text),

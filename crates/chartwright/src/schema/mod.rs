@@ -21,7 +21,7 @@ pub use self::violation::SchemaViolation;
 
 use self::library::Library;
 use crate::chart::Unit;
-use crate::{HelmVersion, Result, Sources};
+use crate::{Result, Sources};
 
 pub(crate) type SchemaLoader = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
 
@@ -42,7 +42,7 @@ impl Schema {
 
     fn library(
         &self,
-        helm: HelmVersion,
+        cx: Context<'_>,
         sources: &Sources,
         loader: Option<&SchemaLoader>,
     ) -> Result<Arc<Library>> {
@@ -50,7 +50,8 @@ impl Schema {
             return Ok(library.clone());
         }
         let source = sources.get(self.source).expect("a chart's schema is among its sources");
-        let library = Arc::new(Library::read(source, helm, loader)?);
+        let library = Arc::new(Library::read(source, cx.helm(), loader)?);
+        cx.spend(library.steps)?;
         if library.stands_alone() {
             self.library.get_or_init(|| library.clone());
         }
@@ -67,7 +68,7 @@ pub(crate) fn check<'a>(
     let mut failed = Vec::new();
     for (name, unit, values) in subjects {
         if let Some(schema) = &unit.schema {
-            let library = schema.library(cx.helm(), sources, loader)?;
+            let library = schema.library(cx, sources, loader)?;
             let violations = validate::violations(cx, &library, values)?;
             failed.extend((!violations.is_empty()).then_some((name, library, violations)));
         }

@@ -16,14 +16,17 @@ impl<'a, 's> Validator<'a, 's> {
         self.check_size(trial, ["minLength", "maxLength"], || unicode::chars(text).count())?;
         if let Some(rule) = trial.schema.get("pattern")
             && let Some(pattern) = rule.as_str()
+            && !self.matches(pattern, text)?
         {
-            self.cx.spend_bytes(text.len().saturating_mul(pattern.len()))?;
-            if !self.library.patterns[pattern].is_match(text) {
-                self.report(trial, rule, format!("does not match pattern {}", quoted(pattern)))?
-                    .subject = Some(text);
-            }
+            self.report(trial, rule, format!("does not match pattern {}", quoted(pattern)))?
+                .subject = Some(text);
         }
         Ok(())
+    }
+
+    pub fn matches(&self, pattern: &str, text: &[u8]) -> Result<bool> {
+        self.cx.spend_bytes(pattern.len())?;
+        self.library.patterns[pattern].is_match_within(self.cx, text)
     }
 
     pub fn check_number(&mut self, trial: &mut Trial<'a, 's>) -> Result<()> {

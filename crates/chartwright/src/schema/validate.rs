@@ -204,7 +204,7 @@ impl<'a, 's> Validator<'a, 's> {
         if let (Data::Str(text), true) = (value.data, trial.draft < Draft::V2019)
             && let Some(rule) = trial.keyword("format")
             && let Some(name) = rule.as_str()
-            && !formats::holds(name, &String::from_utf8_lossy(text), self.cx.helm())
+            && !formats::holds_within(self.cx, name, text)?
         {
             self.report(trial, rule, format!("is not valid {name}"))?.subject = Some(text);
         }
@@ -258,7 +258,7 @@ impl<'a, 's> Validator<'a, 's> {
         let place = match self.library.targets.get(&reference.origin) {
             None => return Ok(()),
             Some(Target::Metaschema(draft)) => {
-                if !Library::is_schema(&trial.value.to_tree(self.cx)?, *draft) {
+                if !Library::is_schema(self.cx, &trial.value.to_tree(self.cx)?, *draft)? {
                     self.report(trial, reference, "is not a valid schema")?;
                 }
                 return Ok(());

@@ -11,6 +11,9 @@ use super::{Coverage, Trace};
 use crate::render::Run;
 use crate::{KubeVersion, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
 
+/// A failed render is run again to trace the cause, unless that would take seconds.
+const MAX_STEPS_TO_REPLAY: u64 = 20_000_000;
+
 pub(crate) type FaultCounter = Arc<dyn Fn(&[u8], &KubeVersion) -> usize + Send + Sync>;
 
 /// Rendering with a trace.
@@ -97,6 +100,9 @@ impl ReleaseBuilder {
             Err(error) if gains_from_trace(&error) => error,
             result => return result.map_err(|error| hide(without_trace(error, self))),
         };
+        if arena.context().steps() > MAX_STEPS_TO_REPLAY {
+            return Err(undiagnosed(error));
+        }
         let mut replay = self.clone();
         replay.host = arena.replay_host();
         drop(arena);

@@ -1,8 +1,13 @@
 //! What recorded cases cannot show: the seed, the clock and the limits.
 
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::{Arena, Engine, Host, Limits, Result, Template, Untraced, Value};
+use chartwright_yaml::Tree;
+
+use crate::{
+    Arena, Cancellation, Engine, ErrorKind, Host, Limit, Limits, Result, Template, Untraced, Value,
+};
 
 fn render(host: Host, text: &str) -> Result<String> {
     let template = Template::parse(text.as_bytes())?;
@@ -41,10 +46,72 @@ fn random_results_follow_the_seed() {
     }
 }
 
+/// Recorded from `render template --seed N`. Users keep such text in golden files.
 #[test]
-fn threads_do_not_change_an_rsa_key() {
-    let run = || render(seeded(1), "{{ genCA `ca` 1 }}").unwrap();
+fn the_text_of_a_seed_never_changes() {
+    let run = |seed, text: &str| {
+        let seed = Some(std::array::from_fn(|index| if index == 0 { seed } else { 0 }));
+        render(Host { seed, ..Host::default() }, text).unwrap()
+    };
+    let signed = "genSignedCert `a` nil nil 1 (genCA `ca` 1)";
+    for (seed, call, after) in [
+        (1, "genPrivateKey `ecdsa`", "VdvgkCIvujzZ 3e6225a8-f896-4aa7-a424-02170de92c28"),
+        (2, "genPrivateKey `ed25519`", "cbztZ7dN9tGH 15640207-9a27-4e04-805c-5a1738d38c8f"),
+        (1, "genPrivateKey `dsa`", "Vgz2nC0eRX8n 98f27d3f-81a4-45a8-88cf-cd4aaf32d4aa"),
+        (1, "genPrivateKey `rsa`", "kYmog7TdqvHF 83d60d9e-c9cc-4bd7-b4cc-97ec80eeb06f"),
+        (1, "genCA `ca` 1", "3PRLS2lWz8K5 e7788117-45b4-4299-8e97-c5cf82a42772"),
+        (2, signed, "b2lbMwrjqN1L 90cd83cb-89d3-498b-a6ec-8e7c25bbd9ca"),
+    ] {
+        let text = format!("{{{{ $_ := {call} }}}}{{{{ randAlphaNum 12 }}}} {{{{ uuidv4 }}}}");
+        assert_eq!(run(seed, &text), after, "{call}");
+    }
+    let text = "{{ randAlphaNum 5 }} {{ $_ := genCA `ca` 1 }}{{ bcrypt `a` }} {{ randInt 0 1000 }} \
+        {{ shuffle `abcdef` }} {{ randBytes 5 }} {{ encryptAES `k` `t` }} {{ randAscii 3 }}";
+    let recorded = "UZHWn $2a$10$D8ekAHXjf.s6jShArBEzfesMCrwCigu7x4FfX9WP4uYFP/492ArQG 136 \
+        ebdcfa Clx3HYQ= S2lKS6zAH7B+ETQ+4aqlRLDUAVKE6vr7fu9gKY4kddY= L:8";
+    assert_eq!(run(1, text), recorded);
+}
+
+#[test]
+fn quick_keys_are_of_the_right_kind_and_differ_within_a_render() {
+    let text = "{{ $ca := genCA `ca` 1 }}{{ $leaf := genSignedCert `a` nil nil 1 $ca }}\
+        {{ eq $ca.Key $leaf.Key }} {{ $ca.Key }}{{ genPrivateKey `rsa` }}";
+    let limits = Limits { steps: 100_000, ..Limits::default() };
+    let run = || render(Host { quick_secrets: true, limits, ..Host::default() }, text).unwrap();
+    assert!(run().starts_with("false -----BEGIN RSA PRIVATE KEY-----"));
     assert_eq!(run(), run());
+}
+
+#[test]
+fn a_search_is_charged_for_the_work_that_it_does() {
+    let limits = Limits { steps: 300_000, ..Limits::default() };
+    let run = |call| render(Host { limits, ..Host::default() }, &format!("{{{{ {call} }}}}"));
+    assert_eq!(run("regexFindAll `a` (repeat 4000 `a`) -1 | len").unwrap(), "4000");
+    assert_eq!(run("regexMatch `b[a-z]{900}` (repeat 100000 `a`)").unwrap(), "false");
+    for call in [
+        "regexFindAll `a*b|a` (repeat 4000 `a`) -1",
+        "regexMatch `[a-z]{900}b` (repeat 4000 `a`)",
+        "regexMatch (print `(?i)` (repeat 100 `\\pL`)) ``",
+    ] {
+        assert_eq!(run(call).unwrap_err().kind(), ErrorKind::Limit(Limit::Steps), "{call}");
+    }
+}
+
+#[test]
+fn a_render_that_is_cancelled_midway_fails() {
+    for text in [
+        "{{ cancel }}",
+        "{{ regexMatch `[a-z]{900}b` (print (repeat 1000 `a`) cancel) }}{{ fail `went on` }}",
+    ] {
+        let cancellation = Cancellation::new();
+        let mut host = Host { cancellation: Some(cancellation.clone()), ..Host::default() };
+        let cancel = move |_: &[Tree]| {
+            cancellation.cancel();
+            Ok(Tree::from(""))
+        };
+        host.functions.insert("cancel".into(), Arc::new(cancel));
+        assert_eq!(render(host, text).unwrap_err().kind(), ErrorKind::Cancelled, "{text}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod references;
 
 use std::sync::Arc;
 
+use chartwright_template::Context;
 use chartwright_template::regex::Regex;
 use chartwright_yaml::{JsonReader, TreeOptions};
 use foldhash::{HashMap, HashSet};
@@ -18,6 +19,9 @@ const BASE_URL: &str = "file:///values.schema.json";
 /// Bounds the recursion over a schema. Each level of values takes two.
 const MAX_DEPTH: usize = 400;
 
+/// Enough for about two megabytes of ordinary patterns.
+const MAX_PATTERN_STEPS: usize = 20_000_000;
+
 /// A node's [`Origin`] tells it from all others: its source is its document's position here.
 #[derive(Default)]
 pub(super) struct Library {
@@ -30,6 +34,8 @@ pub(super) struct Library {
     pub patterns: HashMap<String, Regex>,
     /// Whether some keyword asks what the others have looked at.
     pub tracks_evaluation: bool,
+    /// The work of reading the patterns.
+    pub steps: usize,
     by_url: HashMap<String, usize>,
     /// The resource that each reference is written in.
     homes: HashMap<Origin, usize>,
@@ -82,11 +88,17 @@ impl Library {
     }
 
     /// Whether `tree` would pass for a schema of that draft.
-    pub fn is_schema(tree: &Tree, draft: Draft) -> bool {
+    pub fn is_schema(
+        cx: Context<'_>,
+        tree: &Tree,
+        draft: Draft,
+    ) -> chartwright_template::Result<bool> {
         let mut library = Self::default();
         let mut place = Place { document: 0, resource: 0, path: Vec::new() };
         library.add_resource(BASE_URL.into(), tree, &mut place);
-        library.index(tree, draft, &mut place).is_ok()
+        let is_schema = library.index(tree, draft, &mut place).is_ok();
+        cx.spend(library.steps)?;
+        Ok(is_schema)
     }
 
     pub fn stands_alone(&self) -> bool {
@@ -245,6 +257,10 @@ impl Library {
 
     fn compile(&mut self, pattern: &str) -> Result<(), String> {
         if !self.patterns.contains_key(pattern) {
+            self.steps = self.steps.saturating_add(Regex::steps_to_read(pattern));
+            if self.steps > MAX_PATTERN_STEPS {
+                return Err("its patterns, taken together, are too large".into());
+            }
             self.patterns
                 .insert(pattern.into(), Regex::new(pattern).map_err(|cause| cause.to_string())?);
         }

@@ -2,7 +2,7 @@
 
 use super::certificate::{Issuer, Request, Subject};
 use super::key::Key;
-use super::{cost, dsa, pem};
+use super::{cost, dsa, pem, placeholder};
 use crate::format::quoted;
 use crate::{
     Access, Arguments, Context, Data, Error, Field, Function, GoType, Int, List, Parameter, Result,
@@ -37,25 +37,32 @@ struct Pair<'a> {
 struct Authority<'a>(Request<'a>);
 
 fn private_key(cx: Context<'_>, kind: Str<'_>) -> Result<Vec<u8>> {
-    let is_large = matches!(kind, b"" | b"rsa" | b"dsa");
-    if is_large && cx.host().quick_secrets {
-        return private_key(cx, b"ed25519");
-    }
-    cx.spend(if is_large { cost::LARGE_KEY } else { cost::SIGNATURE })?;
-    let random = &mut *cx.random()?;
+    cx.spend(cost::ELLIPTIC_KEY)?;
     let pem = match kind {
-        b"" | b"rsa" => Key::generate_rsa(random, 4096)?.pem,
-        b"dsa" => dsa::generate(random),
-        b"ecdsa" => Key::generate_p256(random)?.pem,
-        b"ed25519" => Key::generate_ed25519(random)?.pem,
+        b"" | b"rsa" => rsa_key(cx, 4096, cost::RSA_4096)?.pem,
+        b"dsa" if cx.host().quick_secrets => placeholder::dsa(cx)?,
+        b"dsa" => {
+            cx.spend(cost::DSA)?;
+            dsa::generate(cx, &mut *cx.random()?)?
+        }
+        b"ecdsa" => Key::generate_p256(&mut *cx.random()?)?.pem,
+        b"ed25519" => Key::generate_ed25519(&mut *cx.random()?)?.pem,
         _ => return Ok([b"Unknown type ", kind].concat()),
     };
     Ok(pem.into())
 }
 
+fn rsa_key(cx: Context<'_>, bits: u32, steps: usize) -> Result<Key> {
+    if cx.host().quick_secrets {
+        return placeholder::rsa(cx);
+    }
+    cx.spend(steps)?;
+    Key::generate_rsa(cx, &mut *cx.random()?, bits)
+}
+
 /// Each part must be readable, but Helm does not ask that they belong together.
 fn custom<'a>(cx: Context<'a>, certificate: Str<'_>, key: Str<'_>) -> Result<Pair<'a>> {
-    cx.spend(cost::SIGNATURE)?;
+    cx.spend(certificate.len() + key.len())?;
     let decode = |text, what| match pem::decode_base64(text) {
         Some(decoded) => Ok(cx.copy(decoded)),
         None => Err(Error::new(format!("unable to decode base64 {what}"))),
@@ -64,7 +71,7 @@ fn custom<'a>(cx: Context<'a>, certificate: Str<'_>, key: Str<'_>) -> Result<Pai
     let key = decode(key, "private key")?;
     Subject::from_pem(certificate)?;
     if pem::decode(key).is_none_or(|(label, _)| label != dsa::LABEL.as_bytes()) {
-        Key::from_pem(key)?;
+        Key::from_pem(cx, key)?;
     }
     Ok(Pair { certificate, key })
 }
@@ -76,13 +83,10 @@ fn issue<'a>(
     issuer: Option<Pair<'_>>,
     key: Option<Str<'_>>,
 ) -> Result<Pair<'a>> {
-    let is_quick = cx.host().quick_secrets;
-    cx.spend(cost::SIGNATURE + if key.is_none() && !is_quick { cost::RSA_2048 } else { 0 })?;
-    let issuer = issuer.map(read_issuer).transpose()?;
+    let issuer = issuer.map(|pair| read_issuer(cx, pair)).transpose()?;
     let key = match key {
-        Some(text) => Key::from_pem(text)?,
-        None if is_quick => Key::generate_ed25519(&mut *cx.random()?)?,
-        None => Key::generate_rsa(&mut *cx.random()?, 2048)?,
+        Some(text) => Key::from_pem(cx, text)?,
+        None => rsa_key(cx, 2048, cost::RSA_2048)?,
     };
     Ok(Pair {
         certificate: cx.copy(request.issue(cx, &key, issuer.as_ref())?),
@@ -90,9 +94,10 @@ fn issue<'a>(
     })
 }
 
-fn read_issuer(pair: Pair<'_>) -> Result<Issuer> {
+fn read_issuer(cx: Context<'_>, pair: Pair<'_>) -> Result<Issuer> {
+    cx.spend(pair.certificate.len())?;
     let subject = Subject::from_pem(pair.certificate)?;
-    let key = Key::from_pem(pair.key)?;
+    let key = Key::from_pem(cx, pair.key)?;
     if key.public != subject.public_key {
         return Err(Error::new("the CA's key does not match its certificate"));
     }
@@ -112,7 +117,7 @@ fn take_each<'a, T>(
     let cx = arguments.context();
     let read_item = |item: Value<'a>| {
         let text = (item.as_str()).ok_or_else(|| Error::new(format!("{what} must be a string")))?;
-        cx.spend(1 + text.len())?;
+        cx.spend(8 + text.len())?;
         read(text).ok_or_else(|| Error::new(format!("{} is not {what}", quoted(text))))
     };
     List::take(arguments)?.iter().map(read_item).collect()

@@ -1,26 +1,28 @@
 //! Passwords, encryption, keys and certificates.
 
 mod certificate;
-mod der;
 mod dsa;
 mod encryption;
-mod fermat;
 mod functions;
 mod key;
 mod passwords;
 mod pem;
+mod placeholder;
 mod primes;
 
 pub(super) use encryption::FUNCTIONS as ENCRYPTION;
 pub(super) use functions::FUNCTIONS as CERTIFICATES;
 pub(super) use passwords::FUNCTIONS as PASSWORDS;
 
-/// What slow work is charged, in steps. A true price would let a chart hash only ten passwords;
-/// these let the default limit pay for some ten seconds of any of them.
+/// What slow work is charged, in steps: about one for 100 ns, so that the default limit ends any
+/// of it within ten seconds. A key is charged its average, so that no chart fails by chance.
 mod cost {
-    pub const SIGNATURE: usize = 20_000;
-    pub const RSA_2048: usize = 80_000;
-    pub const BCRYPT: usize = 250_000;
-    pub const SCRYPT: usize = 500_000;
-    pub const LARGE_KEY: usize = 1_000_000;
+    /// Reading a key or signing with it, on any curve or with RSA of up to 2048 bits.
+    pub const SIGNATURE: usize = 25_000;
+    pub const ELLIPTIC_KEY: usize = 5_000;
+    pub const BCRYPT: usize = 490_000;
+    pub const SCRYPT: usize = 1_200_000;
+    pub const RSA_2048: usize = 700_000;
+    pub const RSA_4096: usize = 6_000_000;
+    pub const DSA: usize = 4_000_000;
 }

@@ -27,7 +27,8 @@ fn bcrypt(cx: Context<'_>, password: Str<'_>) -> Result<String> {
         return Ok(format!("failed to encrypt string with bcrypt: {complaint}"));
     }
     let rounds = if cx.host().quick_secrets { LEAST_BCRYPT_COST } else { BCRYPT_COST };
-    cx.spend(if rounds == BCRYPT_COST { cost::BCRYPT } else { 4 * cost::SIGNATURE })?;
+    // Each round doubles the work.
+    cx.spend(cost::BCRYPT >> (BCRYPT_COST - rounds))?;
     let hash = bcrypt::hash_with_salt(password, rounds, random::bytes(cx)?).map_err(failure)?;
     Ok(hash.format_for_version(bcrypt::Version::TwoA))
 }
@@ -64,7 +65,7 @@ fn derive_password(
         return Ok([b"cannot find password template ", kind].concat());
     };
     cx.check_room(SCRYPT_MEMORY)?;
-    cx.spend(cost::SCRYPT)?;
+    cx.spend(cost::SCRYPT + password.len() + user.len() + site.len())?;
     let scoped = |name: Str<'_>| [SCOPE, &(name.len() as u32).to_be_bytes(), name].concat();
     let mut key = [0; 64];
     let effort = scrypt::Params::new(15, 8, 2).map_err(failure)?;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use super::cost::Meter;
 use super::matches::Matches;
 use super::replacement::{self, Part};
 use super::{Regex, RegexError, cache};
 use crate::{Context, Error, Function, Int, List, Result, Str, Value, function, types};
 
-const STEPS_PER_COMPILED_STATE: usize = 30;
 const STEPS_PER_MATCH: usize = 8;
 
 pub(crate) static FUNCTIONS: &[Function] = &[
@@ -32,30 +32,18 @@ impl From<RegexError> for Error {
     }
 }
 
-/// The compiled pattern, with a search of `text` paid for.
-fn prepare(cx: Context<'_>, pattern: Str<'_>, text: Str<'_>) -> Result<Rc<Regex>> {
-    let regex = match cache::get(pattern) {
-        Some(regex) => regex,
-        None => cache::insert(compile(cx, pattern)?),
-    };
-    if regex.general.get().is_none() && !regex.is_quick_for(text) {
-        cx.spend(regex.size * STEPS_PER_COMPILED_STATE)?;
+fn read(cx: Context<'_>, pattern: Str<'_>) -> Result<Rc<Regex>> {
+    if let Some(regex) = cache::get(pattern) {
+        return Ok(regex);
     }
-    cx.spend_bytes(text.len().saturating_mul(regex.breadth()))?;
-    Ok(regex)
-}
-
-fn compile(cx: Context<'_>, pattern: Str<'_>) -> Result<Regex> {
-    cx.spend(pattern.len().saturating_mul(STEPS_PER_COMPILED_STATE))?;
     let pattern = str::from_utf8(pattern)
         .map_err(|_| Error::new("the regular expression is not valid UTF-8"))?;
-    let regex = Regex::new(pattern)?;
-    cx.spend(regex.breadth() * STEPS_PER_COMPILED_STATE)?;
-    Ok(regex)
+    cx.spend(Regex::steps_to_read(pattern))?;
+    Ok(cache::insert(Regex::new(pattern)?))
 }
 
 fn matches(cx: Context<'_>, pattern: Str<'_>, text: Str<'_>) -> Result<bool> {
-    Ok(prepare(cx, pattern, text)?.is_match(text))
+    read(cx, pattern)?.is_match_within(cx, text)
 }
 
 /// A bad pattern matches nothing.
@@ -67,14 +55,17 @@ fn matches_if_valid(cx: Context<'_>, pattern: Str<'_>, text: Str<'_>) -> Result<
 }
 
 fn find<'a>(cx: Context<'_>, pattern: Str<'_>, text: Str<'a>) -> Result<Str<'a>> {
-    let found = prepare(cx, pattern, text)?.find(text);
+    let found = read(cx, pattern)?.find_metered(Meter::of(cx), text)?;
     Ok(&text[found.unwrap_or_default()])
 }
 
 fn find_all<'a>(cx: Context<'a>, pattern: Str<'_>, text: Str<'a>, most: Int) -> Result<List<'a>> {
-    let regex = prepare(cx, pattern, text)?;
+    let regex = read(cx, pattern)?;
     let mut found = Vec::new();
-    for range in Matches::new(&regex, text).take(limit(most)) {
+    let mut matches = Matches::new(Meter::of(cx), &regex, text)?;
+    while found.len() < limit(most)
+        && let Some(range) = matches.next()?
+    {
         push_piece(cx, &mut found, &text[range])?;
     }
     if found.is_empty() {
@@ -85,13 +76,15 @@ fn find_all<'a>(cx: Context<'a>, pattern: Str<'_>, text: Str<'a>, most: Int) -> 
 
 /// An empty match at either end of the text makes no empty piece.
 fn split<'a>(cx: Context<'a>, pattern: Str<'_>, text: Str<'a>, most: Int) -> Result<List<'a>> {
-    let regex = prepare(cx, pattern, text)?;
+    let regex = read(cx, pattern)?;
     if most == Int(0) {
         return Ok(List::nil(cx, &types::STRING_LIST));
     }
     let mut pieces = Vec::new();
     let mut separator = 0..0;
-    for next in Matches::new(&regex, text).take(limit(most)) {
+    let mut matches = Matches::new(Meter::of(cx), &regex, text)?;
+    for _ in 0..limit(most) {
+        let Some(next) = matches.next()? else { break };
         if pieces.len() + 1 == limit(most) {
             break;
         }
@@ -123,8 +116,10 @@ fn replace_all<'a>(
     text: Str<'a>,
     template: Str<'_>,
 ) -> Result<Str<'a>> {
-    let regex = prepare(cx, pattern, text)?;
+    let regex = read(cx, pattern)?;
     cx.reserve(template.len().saturating_mul(size_of::<Part<'_>>()))?;
+    // Each `$name` is compared with the name of every group.
+    cx.spend(template.len().saturating_mul(regex.group_names.len()) / 2)?;
     replace(cx, &regex, text, &replacement::parse(&regex, template))
 }
 
@@ -134,7 +129,7 @@ fn replace_all_literal<'a>(
     text: Str<'a>,
     replacement: Str<'_>,
 ) -> Result<Str<'a>> {
-    let regex = prepare(cx, pattern, text)?;
+    let regex = read(cx, pattern)?;
     replace(cx, &regex, text, &[Part::Text(replacement)])
 }
 
@@ -144,14 +139,17 @@ fn replace<'a>(
     text: Str<'a>,
     parts: &[Part<'_>],
 ) -> Result<Str<'a>> {
-    let mut matches = Matches::new(regex, text);
-    if parts.iter().any(|part| matches!(part, Part::Groups(_))) {
-        matches = matches.tracking_groups();
-    }
+    let mut matches = Matches::new(Meter::of(cx), regex, text)?;
+    let groups = parts.iter().flat_map(|part| match part {
+        Part::Groups(groups) => &groups[..],
+        Part::Text(_) => &[],
+    });
+    let steps_per_match = STEPS_PER_MATCH + parts.len() + groups.clone().count();
+    matches.track_groups(groups.max().map_or(0, |&last| last.min(regex.group_names.len())));
     cx.build_string(|out| {
         let mut copied = 0;
-        while let Some(found) = matches.next() {
-            cx.spend(STEPS_PER_MATCH + parts.len())?;
+        while let Some(found) = matches.next()? {
+            cx.spend(steps_per_match)?;
             out.extend_from_slice(&text[copied..found.start]);
             copied = found.end;
             for part in parts {
@@ -170,7 +168,8 @@ fn replace<'a>(
     })
 }
 
-fn quote_meta(text: Str<'_>) -> Vec<u8> {
+fn quote_meta(cx: Context<'_>, text: Str<'_>) -> Result<Vec<u8>> {
+    cx.spend(text.len() / 4)?;
     let mut quoted = Vec::with_capacity(text.len());
     for &byte in text {
         if br"\.+*?()|[]{}^$".contains(&byte) {
@@ -178,5 +177,5 @@ fn quote_meta(text: Str<'_>) -> Vec<u8> {
         }
         quoted.push(byte);
     }
-    quoted
+    Ok(quoted)
 }

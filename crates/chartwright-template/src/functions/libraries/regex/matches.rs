@@ -3,40 +3,56 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use regex_automata::Input;
-use regex_automata::nfa::thompson::backtrack;
-use regex_automata::util::primitives::NonMaxUsize;
-
 use super::Regex;
+use super::cost::Meter;
+use super::search::Searcher;
+use crate::Result;
 
 const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
+/// For telling whether a text is ASCII or UTF-8.
+const BYTES_CHECKED_PER_STEP: usize = 64;
 
-/// Yields byte ranges. As in Go, an empty match that touches the previous match is left out.
+/// Gives byte ranges. As in Go, an empty match that touches the previous match is left out.
 pub(super) struct Matches<'r, 't> {
-    regex: &'r Regex,
+    searcher: Searcher<'r>,
     /// The text, with U+FFFD for each byte that is not UTF-8.
     text: Cow<'t, [u8]>,
     /// Where in `text` such a replacement was made.
     repairs: Vec<usize>,
-    /// Present when the quick engine suits the text.
-    quick: Option<backtrack::Cache>,
     /// The start and end of each group that is tracked, for the latest match.
-    slots: Vec<Option<NonMaxUsize>>,
+    slots: Vec<Option<usize>>,
     position: usize,
     previous_end: Option<usize>,
 }
 
 impl<'r, 't> Matches<'r, 't> {
-    pub fn new(regex: &'r Regex, text: &'t [u8]) -> Self {
-        let quick = regex.is_quick_for(text).then(|| regex.quick.create_cache());
-        let (text, repairs) = repair(text);
-        Self { regex, text, repairs, quick, slots: vec![None; 2], position: 0, previous_end: None }
+    pub fn new(meter: Meter<'r>, regex: &'r Regex, text: &'t [u8]) -> Result<Self> {
+        meter.spend(text.len() / BYTES_CHECKED_PER_STEP)?;
+        let searcher = Searcher::new(meter, regex.automaton_for(meter, text)?)?;
+        let (text, repairs) = repair(meter, text)?;
+        Ok(Self { searcher, text, repairs, slots: vec![None; 2], position: 0, previous_end: None })
     }
 
-    /// Makes [`Self::group`] answer for all groups, which slows the search.
-    pub fn tracking_groups(mut self) -> Self {
-        self.slots = vec![None; 2 * (self.regex.group_names.len() + 1)];
-        self
+    /// Makes [`Self::group`] answer for the first `count` groups, which slows the search.
+    pub fn track_groups(&mut self, count: usize) {
+        self.slots = vec![None; 2 * (count + 1)];
+    }
+
+    pub fn next(&mut self) -> Result<Option<Range<usize>>> {
+        while self.position <= self.text.len() {
+            self.searcher.search(&self.text, self.position, &mut self.slots)?;
+            let Some(found) = self.span(0) else { break };
+            let touches_previous = self.previous_end == Some(found.end);
+            self.previous_end = Some(found.end);
+            self.position = found.end;
+            if found.is_empty() {
+                self.position += bstr::decode_utf8(&self.text[found.end..]).1.max(1);
+            }
+            if !touches_previous {
+                return Ok(self.group(0));
+            }
+        }
+        Ok(None)
     }
 
     /// What a group matched in the latest match.
@@ -47,52 +63,22 @@ impl<'r, 't> Matches<'r, 't> {
 
     fn span(&self, group: usize) -> Option<Range<usize>> {
         let ends = self.slots.chunks_exact(2).nth(group)?;
-        Some(ends[0]?.get()..ends[1]?.get())
+        Some(ends[0]?..ends[1]?)
     }
 
     fn original_offset(&self, offset: usize) -> usize {
         let repairs_before = self.repairs.partition_point(|&repair| repair < offset);
         offset - repairs_before * (REPLACEMENT.len() - 1)
     }
-
-    fn search(&mut self) -> Option<Range<usize>> {
-        let input = Input::new(&self.text).range(self.position..);
-        self.slots.fill(None);
-        match &mut self.quick {
-            Some(cache) => {
-                (self.regex.quick).try_search_slots(cache, &input, &mut self.slots).ok()??
-            }
-            None => self.regex.general().search_slots(&input, &mut self.slots)?,
-        };
-        self.span(0)
-    }
 }
 
-impl Iterator for Matches<'_, '_> {
-    type Item = Range<usize>;
-
-    fn next(&mut self) -> Option<Range<usize>> {
-        while self.position <= self.text.len() {
-            let found = self.search()?;
-            let touches_previous = self.previous_end == Some(found.end);
-            self.previous_end = Some(found.end);
-            self.position = found.end;
-            if found.is_empty() {
-                self.position += bstr::decode_utf8(&self.text[found.end..]).1.max(1);
-            }
-            if !touches_previous {
-                return self.group(0);
-            }
-        }
-        None
-    }
-}
-
-fn repair(text: &[u8]) -> (Cow<'_, [u8]>, Vec<usize>) {
+fn repair<'t>(meter: Meter<'_>, text: &'t [u8]) -> Result<(Cow<'t, [u8]>, Vec<usize>)> {
     let mut repairs = Vec::new();
     if str::from_utf8(text).is_ok() {
-        return (Cow::Borrowed(text), repairs);
+        return Ok((Cow::Borrowed(text), repairs));
     }
+    meter.spend(text.len())?;
+    meter.check_room(text.len() * (REPLACEMENT.len() + size_of::<usize>()))?;
     let mut repaired = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         repaired.extend_from_slice(chunk.valid().as_bytes());
@@ -101,5 +87,5 @@ fn repair(text: &[u8]) -> (Cow<'_, [u8]>, Vec<usize>) {
             repaired.extend_from_slice(REPLACEMENT);
         }
     }
-    (Cow::Owned(repaired), repairs)
+    Ok((Cow::Owned(repaired), repairs))
 }

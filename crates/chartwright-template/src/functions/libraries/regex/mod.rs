@@ -12,30 +12,31 @@
 
 mod cache;
 mod class;
+mod cost;
 mod escape;
 mod functions;
 mod matches;
 mod parser;
 mod replacement;
+mod search;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex_automata::meta;
-use regex_automata::nfa::thompson::{self, backtrack::BoundedBacktracker};
+use regex_automata::nfa::thompson;
 
+use crate::{Context, Result};
+use cost::Meter;
 pub(super) use functions::FUNCTIONS;
 use matches::Matches;
 use parser::{Alphabet, Parsed};
+use search::Automaton;
 
 /// Compiling recurses once for each level of a pattern, and an unoptimised level is this large.
 const STACK_PER_LEVEL: usize = 16 << 10;
 
-/// Each quick search first clears a table as long as the text, so long texts need another engine.
-const MAX_QUICK_TEXT: usize = 4096;
-
-/// A compiled regular expression.
+/// A regular expression. It is compiled when it first searches.
 ///
 /// It searches bytes. As in Go, each byte that is not UTF-8 counts as one U+FFFD.
 #[derive(Clone, Debug)]
@@ -45,29 +46,23 @@ pub struct Regex {
     group_names: Vec<Option<String>>,
     /// Roughly the number of states that all of Unicode needs.
     size: usize,
-    /// For short ASCII text, which is nearly all that charts search. Leaving out the rest of
-    /// Unicode and the faster engines makes it many times cheaper to build.
-    quick: BoundedBacktracker,
-    /// For any other text, built when some turns up.
-    general: OnceLock<meta::Regex>,
+    /// For ASCII text, which is nearly all that charts search. It is many times cheaper to build.
+    ascii: OnceLock<Automaton>,
+    unicode: OnceLock<Automaton>,
 }
 
 impl Regex {
-    /// Compiles a pattern.
+    /// Reads a pattern.
     pub fn new(pattern: &str) -> Result<Self, RegexError> {
-        let fail = |reason: &str| RegexError::new(pattern, reason);
-        let parsed = parser::parse(pattern, Alphabet::Ascii).map_err(fail)?;
-        let quick = with_stack_for(&parsed, || {
-            let nfa = thompson::Compiler::new().build_from_hir(&parsed.hir);
-            BoundedBacktracker::new_from_nfa(nfa.ok()?).ok()
-        });
-        Ok(Self {
-            pattern: pattern.to_owned(),
-            group_names: parsed.group_names,
-            size: parsed.size,
-            quick: quick.ok_or_else(|| fail(parser::TOO_LARGE))?,
-            general: OnceLock::new(),
-        })
+        let Parsed { group_names, size, .. } = parser::parse(pattern, Alphabet::Ascii)
+            .map_err(|reason| RegexError::new(pattern, reason))?;
+        let (ascii, unicode) = Default::default();
+        Ok(Self { pattern: pattern.to_owned(), group_names, size, ascii, unicode })
+    }
+
+    /// The steps to charge a render before [`new`](Self::new) reads `pattern`.
+    pub fn steps_to_read(pattern: &str) -> usize {
+        cost::of_parsing(pattern)
     }
 
     /// The pattern as it was written.
@@ -80,31 +75,40 @@ impl Regex {
         self.find(text).is_some()
     }
 
+    /// Like [`is_match`](Self::is_match), but within the limits of a render.
+    pub fn is_match_within(&self, cx: Context<'_>, text: &[u8]) -> Result<bool> {
+        Ok(self.find_metered(Meter::of(cx), text)?.is_some())
+    }
+
     /// Where the first match is, in bytes.
     pub fn find(&self, text: impl AsRef<[u8]>) -> Option<Range<usize>> {
-        Matches::new(self, text.as_ref()).next()
+        self.find_metered(Meter::UNLIMITED, text.as_ref()).ok()?
     }
 
-    fn is_quick_for(&self, text: &[u8]) -> bool {
-        // For a very large pattern the engine's limit is 0, and even that is too long.
-        text.len() < self.quick.max_haystack_len().min(MAX_QUICK_TEXT) && text.is_ascii()
+    fn find_metered(&self, meter: Meter<'_>, text: &[u8]) -> Result<Option<Range<usize>>> {
+        Matches::new(meter, self, text)?.next()
     }
 
-    /// How many states a search may have to follow at each byte.
-    fn breadth(&self) -> usize {
-        self.quick.get_nfa().states().len()
-    }
-
-    fn general(&self) -> &meta::Regex {
-        self.general.get_or_init(|| {
-            let parsed = parser::parse(&self.pattern, Alphabet::Unicode)
-                .expect("the alphabet does not decide whether a pattern parses");
-            let config = meta::Config::new().nfa_size_limit(None);
-            with_stack_for(&parsed, || {
-                let built = meta::Builder::new().configure(config).build_from_hir(&parsed.hir);
-                built.expect("the parser bounds the size")
-            })
-        })
+    fn automaton_for(&self, meter: Meter<'_>, text: &[u8]) -> Result<&Automaton> {
+        let (cell, alphabet) = match text.is_ascii() {
+            true => (&self.ascii, Alphabet::Ascii),
+            false => (&self.unicode, Alphabet::Unicode),
+        };
+        if let Some(automaton) = cell.get() {
+            return Ok(automaton);
+        }
+        meter.spend(cost::of_parsing(&self.pattern))?;
+        if alphabet == Alphabet::Unicode {
+            // Turning a large class into UTF-8 takes far longer than the states that result.
+            meter.spend(cost::of_compiling(self.size))?;
+        }
+        let parsed = parser::parse(&self.pattern, alphabet)
+            .map_err(|reason| RegexError::new(&self.pattern, reason))?;
+        let nfa =
+            with_stack_for(&parsed, || thompson::Compiler::new().build_from_hir(&parsed.hir).ok());
+        let nfa = nfa.ok_or_else(|| RegexError::new(&self.pattern, parser::TOO_LARGE))?;
+        meter.spend(cost::of_compiling(nfa.states().len()))?;
+        Ok(cell.get_or_init(|| Automaton::new(nfa)))
     }
 }
 

@@ -1,0 +1,57 @@
+//! What reading, compiling and running a pattern are charged.
+
+use crate::{Context, Result};
+
+const STEPS_PER_PATTERN_BYTE: usize = 10;
+const STEPS_PER_STATE: usize = 30;
+/// Setting up the compiler, whatever the pattern.
+const STEPS_PER_COMPILATION: usize = 100;
+/// Looking up a class such as `\p{Greek}`.
+const STEPS_PER_UNICODE_CLASS: usize = 1_000;
+/// Adding the other case of every letter in a class that reaches beyond ASCII.
+const STEPS_PER_CASE_FOLDING: usize = 10_000;
+
+/// The limits of the render that uses a pattern, if it is a render that does.
+#[derive(Clone, Copy)]
+pub(super) struct Meter<'a>(Option<Context<'a>>);
+
+impl<'a> Meter<'a> {
+    pub const UNLIMITED: Self = Self(None);
+
+    pub fn of(cx: Context<'a>) -> Self {
+        Self(Some(cx))
+    }
+
+    #[inline]
+    pub fn spend(self, steps: usize) -> Result<()> {
+        self.0.map_or(Ok(()), |cx| cx.spend(steps))
+    }
+
+    pub fn check_room(self, bytes: usize) -> Result<()> {
+        self.0.map_or(Ok(()), |cx| cx.check_room(bytes))
+    }
+}
+
+/// An upper estimate from the text alone, so that it can be charged before the work.
+pub(super) fn of_parsing(pattern: &str) -> usize {
+    let pairs = |is_wanted: fn(&[u8]) -> bool| {
+        pattern.as_bytes().windows(2).filter(|pair| is_wanted(pair)).count()
+    };
+    let classes = pairs(|pair| matches!(pair, [b'\\', b'p' | b'P']));
+    let wide_ranges = pairs(|pair| matches!(pair, [b'-', b'\\' | 0x80..]));
+    let foldings = if may_ignore_case(pattern) { classes + wide_ranges } else { 0 };
+    // Closing a group may copy all that is in it.
+    let per_byte = STEPS_PER_PATTERN_BYTE + pairs(|pair| pair[1] == b')') / 4;
+    (pattern.len().saturating_mul(per_byte))
+        .saturating_add(classes.saturating_mul(STEPS_PER_UNICODE_CLASS))
+        .saturating_add(foldings.saturating_mul(STEPS_PER_CASE_FOLDING))
+}
+
+pub(super) fn of_compiling(states: usize) -> usize {
+    STEPS_PER_COMPILATION + states * STEPS_PER_STATE
+}
+
+fn may_ignore_case(pattern: &str) -> bool {
+    let sets_flag = |rest: &str| rest.trim_start_matches(['m', 's', 'U']).starts_with('i');
+    pattern.split("(?").skip(1).any(sets_flag)
+}
