@@ -5,6 +5,9 @@ use std::process::ExitCode;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use chartwright::Location;
+use chartwright_yaml::terminal::{escape_controls, escape_excerpt, escape_line};
+
+use crate::terminal::safe_message;
 
 /// Prints a command's error. A closed pipe that cut the work short fails without a message.
 pub fn report(error: anyhow::Error) -> ExitCode {
@@ -15,7 +18,9 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         Some(cause) => {
             describe(cause, error.chain().take_while(|outer| !outer.is::<chartwright::Error>()))
         }
-        None => render(&[Group::with_title(Level::ERROR.primary_title(format!("{error:#}")))]),
+        None => render(&[Group::with_title(
+            Level::ERROR.primary_title(safe_message(&format!("{error:#}"))),
+        )]),
     };
     // There is nowhere left to report a failure to write to standard error.
     let _ = writeln!(anstream::stderr(), "{text}");
@@ -24,7 +29,14 @@ pub fn report(error: anyhow::Error) -> ExitCode {
 
 /// Prints help, the version or a usage error. Like Helm, and unlike clap, misuse exits with 1.
 pub fn report_usage(usage: &clap::Error) -> ExitCode {
-    let _ = usage.print();
+    // This text is made from the arguments. It keeps its colours only if they are harmless.
+    let plain = usage.render().to_string();
+    let safe = safe_message(&plain);
+    let has_controls = |it: std::ffi::OsString| it.to_string_lossy().contains(char::is_control);
+    let _ = match usage.use_stderr() && (safe != plain || std::env::args_os().any(has_controls)) {
+        true => write!(io::stderr(), "{safe}"),
+        false => usage.print(),
+    };
     if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
@@ -48,17 +60,22 @@ pub fn describe(
     error: &chartwright::Error,
     context: impl Iterator<Item = impl std::fmt::Display>,
 ) -> String {
-    let title: String =
-        context.map(|outer| format!("{outer}: ")).chain([error.message().to_owned()]).collect();
+    let mut title = safe_message(&context.map(|outer| format!("{outer}: ")).collect::<String>());
+    title += &match error.location() {
+        Some(_) => escape_controls(error.message()).into_owned(),
+        // Without a place in a file, it may be about an argument.
+        None => safe_message(error.message()),
+    };
     let mut groups = vec![
         Group::with_title(Level::ERROR.primary_title(title))
             .elements(error.location().map(snippet)),
     ];
     for note in error.notes() {
-        let title = Level::NOTE.primary_title(&note.message);
+        let title = Level::NOTE.primary_title(escape_controls(&note.message));
         groups.push(Group::with_title(title).elements(note.location.as_ref().map(snippet)));
     }
-    groups.extend(error.help().map(|help| Group::with_title(Level::HELP.primary_title(help))));
+    let help = error.help().map(escape_controls);
+    groups.extend(help.map(|help| Group::with_title(Level::HELP.primary_title(help))));
     if error.location().is_none() && error.notes().is_empty() {
         // Rendered together, they would have the margin of a snippet between them.
         return Vec::from_iter(groups.chunks(1).map(render)).join("\n");
@@ -67,10 +84,11 @@ pub fn describe(
 }
 
 fn snippet(location: &Location) -> Snippet<'_, Annotation<'_>> {
-    Snippet::source(&location.excerpt)
-        .path(&location.file)
+    let (excerpt, highlight) = escape_excerpt(&location.excerpt, location.highlight.clone());
+    Snippet::source(excerpt)
+        .path(escape_line(&location.file))
         .line_start(location.line)
-        .annotation(AnnotationKind::Primary.span(location.highlight.clone()))
+        .annotation(AnnotationKind::Primary.span(highlight))
 }
 
 fn render(groups: &[Group<'_>]) -> String {

@@ -8,6 +8,7 @@ mod flags;
 mod network;
 mod post_render;
 mod table;
+mod terminal;
 
 use std::env;
 use std::process::ExitCode;

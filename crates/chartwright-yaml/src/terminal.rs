@@ -29,6 +29,18 @@ pub fn escape_excerpt(line: &str, marked: Range<usize>) -> (String, Range<usize>
     (escape_line(line).into_owned(), place(marked.start)..place(marked.end))
 }
 
+/// JSON that means the same, with the control characters escaped that JSON lets pass.
+pub fn escape_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character > '~' && is_control(character) {
+            true => safe += &format!("\\u{:04x}", u32::from(character)),
+            false => safe.push(character),
+        }
+    }
+    safe
+}
+
 /// Also the characters that reorder the text around them.
 fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -23,6 +23,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use chartwright::{Chart, ChartFolder, HelmVersion, KubeVersion, Loader, ReleaseBuilder, Values};
+use chartwright_yaml::secrets::mask_text;
+use chartwright_yaml::terminal::{escape_controls, escape_line};
 
 use crate::Adjustment;
 
@@ -220,7 +222,7 @@ impl Outcome {
     }
 
     fn add(&mut self, level: Level, path: impl ToString, text: impl ToString) {
-        let (path, text) = (path.to_string(), text.to_string());
+        let (path, text) = (mask_text(&path.to_string()), mask_text(&text.to_string()));
         if self.messages.last().is_none_or(|last| last.text != text || last.path != path) {
             self.messages.push(Message { level, path, text });
         }
@@ -234,6 +236,6 @@ impl fmt::Display for Message {
             Level::Warning => "WARNING",
             Level::Error => "ERROR",
         };
-        write!(f, "[{level}] {}: {}", self.path, self.text)
+        write!(f, "[{level}] {}: {}", escape_line(&self.path), escape_controls(&self.text))
     }
 }

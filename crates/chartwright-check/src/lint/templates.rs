@@ -34,6 +34,7 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, outcome: &mut Outcome) {
         };
     let rendered: HashMap<_, _> =
         files.iter().map(|file| (file.source_number(), file.bytes())).collect();
+    let earlier = outcome.messages.len();
     for template in chart.templates() {
         lint_source(template, helm, outcome);
         if let Some(text) =
@@ -41,6 +42,11 @@ pub(super) fn lint(linter: &Linter, chart: &Chart, outcome: &mut Outcome) {
         {
             objects::lint_manifests(linter, template.name(), text, outcome);
         }
+    }
+    if outcome.messages.len() > earlier {
+        // These quote what was rendered.
+        let secrets = linter.release(chart).secret_values();
+        outcome.messages[earlier..].iter_mut().for_each(|it| it.text = secrets.mask(&it.text));
     }
 }
 

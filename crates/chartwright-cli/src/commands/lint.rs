@@ -8,6 +8,7 @@ use anyhow::ensure;
 use chartwright::ChartFolder;
 use chartwright_check::lint::{Level, Linter, Outcome};
 use chartwright_repo::{ChartQuery, redact};
+use chartwright_yaml::terminal::escape_line;
 
 use crate::chart_source::RemoteFlags;
 use crate::failure::ignore_closed_pipe;
@@ -101,5 +102,5 @@ fn describe(chart: &Path, outcome: &Outcome, quiet: bool) -> String {
     if quiet && lines.is_empty() {
         return lines;
     }
-    format!("==> Linting {}\n{lines}\n", redact(&chart.to_string_lossy()))
+    format!("==> Linting {}\n{lines}\n", escape_line(&redact(&chart.to_string_lossy())))
 }

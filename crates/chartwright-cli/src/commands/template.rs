@@ -6,10 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
+use chartwright_yaml::terminal::{escape_controls, escape_line};
 
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
 use crate::post_render::PostRenderFlags;
+use crate::terminal::print_result;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -74,26 +76,23 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         ignore_closed_pipe(writeln!(
             io::stderr(),
             "warning: the chart {} is deprecated",
-            settings.chart().name()
+            escape_line(settings.chart().name())
         ))?;
     }
     if args.blame {
         let (release, trace) = settings.render_traced();
-        ignore_closed_pipe(
-            io::stdout().write_all(trace.annotate(&args.choose(&release?))?.as_bytes()),
-        )?;
+        print_result(trace.annotate(&args.choose(&release?))?.as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
     let release = render(&settings, global.debug)?;
     let output = args.post_render.apply(args.choose(&release), &args.release.limits)?;
     match &args.output_dir {
         Some(folder) => ignore_closed_pipe(print_written(&output.write_to(folder)?))?,
-        None => ignore_closed_pipe(io::stdout().write_all(&output.to_bytes()?))?,
+        None => print_result(&output.to_bytes()?)?,
     }
     if let Some(notes) = release.notes().filter(|_| args.show_notes) {
-        ignore_closed_pipe(
-            io::stderr().write_all(&[b"NOTES:\n", notes.bytes().trim_ascii(), b"\n"].concat()),
-        )?;
+        let notes = String::from_utf8_lossy(notes.bytes().trim_ascii());
+        ignore_closed_pipe(writeln!(io::stderr(), "NOTES:\n{}", escape_controls(&notes)))?;
     }
     // The process is about to end, and freeing a large chart piece by piece takes a while.
     std::mem::forget(settings);
@@ -122,13 +121,16 @@ fn render(settings: &ReleaseBuilder, debug: bool) -> anyhow::Result<Release> {
         {
             let section = [b"---\n# Source: ", file.name().as_bytes(), b"\n", file.bytes(), b"\n"];
             // The fault in the chart is the one to report, even if nobody reads this.
-            let _ = io::stdout().write_all(&section.concat());
+            let _ = print_result(&section.concat());
         }
     }
     Ok(rendered?)
 }
 
 fn print_written(paths: &[PathBuf]) -> io::Result<()> {
-    let lines: String = paths.iter().map(|path| format!("wrote {}\n", path.display())).collect();
+    let lines: String = paths
+        .iter()
+        .map(|path| format!("wrote {}\n", escape_line(&path.to_string_lossy())))
+        .collect();
     writeln!(io::stdout(), "{lines}")
 }

@@ -1,10 +1,9 @@
 //! `render values`.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::failure::ignore_closed_pipe;
 use crate::flags::{ChartArguments, GlobalFlags, ReleaseFlags};
+use crate::terminal::print_result;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -27,6 +26,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     settings.chart().check_dependencies()?;
     let merged = settings.merged_values()?;
     let text = if args.origins { merged.to_yaml_with_origins() } else { merged.to_yaml() };
-    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
+    print_result(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

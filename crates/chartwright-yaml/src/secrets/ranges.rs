@@ -151,7 +151,13 @@ fn secret_values(text: &[u8]) -> Vec<Range<usize>> {
         let text = text.split(" #").next().unwrap_or_default();
         text.trim_matches([' ', '\t', '"', '\'', char::from(ACTION)])
     };
-    let kind = |entry: &Entry| MapKind::of_entry(bare(&entry.key), bare(&entry.value));
+    let kind = |entry: &Entry| {
+        let (key, value) = (bare(&entry.key), bare(&entry.value));
+        // A pair may have lost its colon or the space after it.
+        let (key, value) =
+            value.split_once([' ', ':']).filter(|_| key.is_empty()).unwrap_or((key, value));
+        MapKind::of_entry(key, value)
+    };
     let mut maps = vec![MapKind::Plain; entries.len()];
     for (parent, entry) in entries.iter().filter_map(|entry| Some((entry.parent?, entry))) {
         maps[parent] = maps[parent].max(kind(entry));

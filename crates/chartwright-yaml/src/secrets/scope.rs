@@ -27,7 +27,9 @@ pub(super) enum MapKind {
 impl MapKind {
     pub fn of_entry(key: &str, value: &str) -> Self {
         match key {
-            "kind" if value == "Secret" => Self::SecretObject,
+            "kind" if value.split(|it: char| !it.is_alphanumeric()).any(|it| it == "Secret") => {
+                Self::SecretObject
+            }
             "name" | "key" if is_secret_name(value) => match value.contains(char::is_lowercase) {
                 true => Self::NamedLikeSecret,
                 false => Self::SecretVariable,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::ranges::SecretRanges;
+use super::scope::can_be_secret;
 use super::{MASK, is_secret_name};
 
 /// How the tokens of well-known services start. `eyJ` is `{"` in base64, as in a JWT.
@@ -92,6 +93,9 @@ fn secret_at_word(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
         let end = end_of(near, start, |byte| byte.is_ascii_whitespace() || byte == b'"');
         return Some(start..start + user_length(&text[start..end])?);
     }
+    if let Some(value) = value_of_variable(text, word.clone()).filter(|_| is_secret_name(name)) {
+        return str::from_utf8(&text[value.clone()]).is_ok_and(can_be_secret).then_some(value);
+    }
     let separators: [&[u8]; 6] = [b"=", b" = ", b"\":", b"\\\":", b"':", b" "];
     let separator = separators.into_iter().find(|it| rest.starts_with(it))?;
     let start = end_of(text, word.end + separator.len(), |byte| byte != b' ');
@@ -105,6 +109,18 @@ fn secret_at_word(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
     };
     let value = is_secret.then(|| value_at(text, start))?;
     (!is_placeholder(&text[value.clone()])).then_some(value)
+}
+
+/// The value in `name: WORD, value: x`, whatever marks stand between the words.
+fn value_of_variable(text: &[u8], word: Range<usize>) -> Option<Range<usize>> {
+    let before = &text[word.start.saturating_sub(16)..word.start];
+    before[..=before.iter().rposition(u8::is_ascii_alphanumeric)?].strip_suffix(b"name")?;
+    let key = end_of(text, word.end, |byte| byte.is_ascii_alphanumeric());
+    let after_key = &text[key..].strip_prefix(b"value")?;
+    let marks = after_key.iter().take_while(|byte| b"\\\": ".contains(byte)).count();
+    let start = key + "value".len() + marks;
+    let ends: &[u8] = if text[start - 1] == b'"' { b"\"\r\n" } else { b"}\r\n" };
+    (marks > 0).then(|| start..end_of(text, start, |byte| ends.contains(&byte)))
 }
 
 /// A switch, the start of a collection, or what instructions put for a secret: `$TOKEN`, `<token>`.

@@ -35,6 +35,11 @@ impl SecretValues {
             let text = text_of(scalar);
             if is_secret {
                 self.add(&text);
+                // Templates print a number of a values file in either form.
+                if let Some(number) = scalar.as_f64().filter(|number| number.abs() >= 100.0) {
+                    self.add(&number.to_string());
+                    self.add(format!("{number:e}").split('e').next().unwrap_or_default());
+                }
             } else if text.contains([':', '=', '-', '_', '.']) {
                 let secrets = SecretRanges::in_yaml(text.as_bytes());
                 secrets.texts(&text).for_each(|secret| self.add(secret));
@@ -70,6 +75,10 @@ impl SecretValues {
 
     /// Where a message has these secrets, in either case, or any that shows by its shape.
     pub fn find(&self, message: &str) -> SecretRanges {
+        self.find_besides(shapes::find(message.as_bytes()), message)
+    }
+
+    fn find_besides(&self, mut found: Vec<Range<usize>>, message: &str) -> SecretRanges {
         let lower = message.to_ascii_lowercase();
         let searched = &lower[..lower.floor_char_boundary(LONGEST_MESSAGE)];
         let is_in_word =
@@ -78,7 +87,6 @@ impl SecretValues {
             found.len() >= SHORTEST_INSIDE_WORD
                 || !(is_in_word(found.start.wrapping_sub(1)) || is_in_word(found.end))
         };
-        let mut found = shapes::find(message.as_bytes());
         for secret in &self.secrets {
             let start = &secret[..secret.ceil_char_boundary(TELLING_START)];
             let places = searched.match_indices(start).map(|(at, _)| {
@@ -93,6 +101,25 @@ impl SecretValues {
             found.push(searched.rfind([' ', '\n']).unwrap_or(0)..message.len());
         }
         SecretRanges::new(found)
+    }
+
+    /// Puts harmless values of the same types in the place of these secrets, so that the tree can be
+    /// shown and still be used.
+    pub fn replace_in(&self, tree: &mut Tree) {
+        visit(tree, Scope::Public, "", 0, &mut |scalar, _| {
+            let text = text_of(scalar);
+            let found = self.find_besides(Vec::new(), &text);
+            if found.overlaps(0..text.len()) {
+                let masked = found.mask(text.as_bytes(), 0..text.len());
+                scalar.data = match scalar.data {
+                    // The word is a valid name, and valid base64.
+                    TreeData::String(_) => {
+                        TreeData::String(masked.replace(MASK, "redacted").into())
+                    }
+                    _ => TreeData::Int(1),
+                };
+            }
+        });
     }
 
     /// A message without what [`find`](Self::find) finds.

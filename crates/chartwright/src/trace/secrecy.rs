@@ -26,15 +26,37 @@ impl LookedUp {
     }
 }
 
+impl ReleaseBuilder {
+    /// The secrets among the values, for masking what is said about the release. A word that the
+    /// templates hold themselves is none.
+    #[doc(hidden)]
+    pub fn secret_values(&self) -> SecretValues {
+        let mut secrets = SecretValues::default();
+        self.add_secret_values(&mut secrets);
+        let mut charts = vec![self.chart.clone()];
+        while let Some(chart) = charts.pop() {
+            chart
+                .templates()
+                .for_each(|file| secrets.allow(&String::from_utf8_lossy(file.bytes())));
+            charts.extend(chart.subcharts());
+        }
+        secrets
+    }
+
+    fn add_secret_values(&self, secrets: &mut SecretValues) {
+        secrets.add_tree(&match self.merged_values() {
+            Ok(merged) => merged.values,
+            Err(_) => Tree::from(TreeData::Map(Box::new(self.values.as_map().clone()))),
+        });
+    }
+}
+
 pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder, looked_up: &LookedUp) -> Error {
     if error.kind() == ErrorKind::Cancelled {
         return error;
     }
     let mut secrets = looked_up.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    secrets.add_tree(&match settings.merged_values() {
-        Ok(merged) => merged.values,
-        Err(_) => Tree::from(TreeData::Map(Box::new(settings.values.as_map().clone()))),
-    });
+    settings.add_secret_values(&mut secrets);
     let Some(cause) = error.cause().cloned() else {
         return error.without_secrets(secrets);
     };
