@@ -1,7 +1,10 @@
-//! A fault in a suite, or in a file that a suite needs.
+//! An error in a suite, or in a file that a suite needs.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
+
+use chartwright_yaml::secrets::mask_text;
+use chartwright_yaml::terminal::{escape_controls, escape_line};
 
 /// Why a suite, a job or a whole chart could not be tested.
 #[derive(Clone, Debug)]
@@ -15,7 +18,11 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), file: None, line: None }
+        Self {
+            message: escape_controls(&mask_text(&message.to_string())).into_owned(),
+            file: None,
+            line: None,
+        }
     }
 
     pub(crate) fn in_file(file: &Path, message: impl fmt::Display) -> Self {
@@ -35,23 +42,28 @@ impl Error {
         &self.message
     }
 
-    /// The file that holds the fault.
+    /// The file that holds the error.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
-    /// The line of the fault, counted from 1.
+    /// The line of the error, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.line
     }
 }
 
+impl From<chartwright::Error> for Error {
+    fn from(error: chartwright::Error) -> Self {
+        Self::new(error)
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => write!(f, "{}:{line}: ", file.display())?,
-            (Some(file), None) => write!(f, "{}: ", file.display())?,
-            (None, _) => {}
+        if let Some(file) = &self.file {
+            let line = self.line.map_or_else(String::new, |line| format!(":{line}"));
+            write!(f, "{}{line}: ", escape_line(&file.to_string_lossy()))?;
         }
         f.write_str(&self.message)
     }

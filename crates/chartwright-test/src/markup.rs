@@ -1,5 +1,6 @@
 //! HTML and XML pages, in which every value stays text.
 
+use chartwright_yaml::terminal::escape_controls;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, Value};
 
@@ -14,8 +15,8 @@ pub(crate) fn render(name: &str, template: &str, context: Value) -> String {
     environment.set_syntax(syntax.expect("the delimiters are the default ones"));
     let page = environment.render_named_str(name, template, context);
     let page = page.expect("the templates are fixed and tested");
-    // XML has no way to write these, not even as references.
-    let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    // XML has no way to write most control characters, nor these two.
+    let page = escape_controls(&page).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     // A slash needs no escape, and people search these files for paths.
-    page.replace(is_forbidden, "\u{fffd}").replace("&#x2f;", "/")
+    page.replace("&#x2f;", "/")
 }

@@ -1,8 +1,9 @@
 //! One way in which the output is not as an assertion says.
 
 use std::fmt::Display;
+use std::ops::Range;
 
-use chartwright_yaml::Tree;
+use chartwright_yaml::{Node, Tree};
 
 use crate::path::JsonPath;
 
@@ -12,8 +13,12 @@ pub(crate) struct Mismatch {
     pub headline: String,
     pub expected: Option<String>,
     pub actual: Option<String>,
-    /// Whether the two are meant to be the same, so that a diff tells something.
+    /// Whether the two are meant to be the same, so that a diff is useful.
     pub comparable: bool,
+    /// Whether the two differ only where secrets were left out.
+    pub differs_in_secrets: bool,
+    /// The bytes of the node that `actual` shows.
+    pub shown_value: Option<Range<usize>>,
     pub template: Option<String>,
     pub document: Option<usize>,
     pub path: Option<String>,
@@ -44,6 +49,11 @@ impl Mismatch {
 
     pub fn actual(mut self, value: impl Display) -> Self {
         self.actual = Some(value.to_string());
+        self
+    }
+
+    pub fn showing(mut self, value: Node<'_>) -> Self {
+        self.shown_value = Some(value.span());
         self
     }
 

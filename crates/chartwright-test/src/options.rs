@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use chartwright::{Cancellation, Chart, HelmVersion, Loader, ReleaseBuilder};
 use chartwright_check::Adjustment;
 
-/// The settings of [`run_suites`](crate::run_suites). The defaults are those of helm-unittest.
+/// The settings of [`run_suites`](crate::run_suites).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -17,11 +17,13 @@ pub struct Options {
     pub suite_chart: Option<PathBuf>,
     /// Whether the suites of enabled subcharts run too, as they do by default.
     pub with_subcharts: bool,
-    /// Whether an unknown key in a suite is an error.
+    /// Whether an unknown key of a suite or a job is an error, and not a warning.
     pub strict: bool,
+    /// Whether a suite's `postRenderer` may run. It is any program, so by default its jobs fail.
+    pub allow_post_renderer: bool,
     /// Whether to stop at the first failure.
     pub fail_fast: bool,
-    /// Whether a snapshot that differs is replaced.
+    /// Whether snapshots that differ are replaced, and obsolete ones removed.
     pub update_snapshots: bool,
     /// Whether to leave `values.schema.json` unread.
     pub skip_schema_validation: bool,
@@ -29,9 +31,9 @@ pub struct Options {
     pub coverage: bool,
     /// A folder in which to keep what each job rendered.
     pub debug_folder: Option<PathBuf>,
-    /// The Helm to match. The default is Helm 3.
+    /// The Helm to match. The default is 3.20.2, which helm-unittest 1.1.0 embeds.
     pub helm_version: HelmVersion,
-    /// What loads `suite_chart`.
+    /// Its link policy and size limits apply to every file that suites read or write.
     pub loader: Loader,
     /// Settings that every render starts from, such as its limits.
     pub adjustment: Adjustment,
@@ -47,12 +49,13 @@ impl Default for Options {
             suite_chart: None,
             with_subcharts: true,
             strict: false,
+            allow_post_renderer: false,
             fail_fast: false,
             update_snapshots: false,
             skip_schema_validation: false,
             coverage: false,
             debug_folder: None,
-            helm_version: HelmVersion::V3,
+            helm_version: HelmVersion::V3_20_2,
             loader: Loader::new(),
             adjustment: Adjustment::default(),
             cancellation: Cancellation::new(),

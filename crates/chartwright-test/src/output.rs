@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chartwright::{Chart, KubeVersion};
-use chartwright_yaml::{Dialect, Document, Kind, Tree, TreeMap};
+use chartwright_yaml::{Dialect, Document, Kind, Node, Tree, TreeMap};
 
 use crate::assertion::RenderError;
 use crate::mismatch::Mismatch;
@@ -48,6 +48,15 @@ pub(crate) fn is_raw(name: &str) -> bool {
 /// Whether suites see the output of the template with this name.
 pub(crate) fn is_loaded(name: &str) -> bool {
     is_raw(name) || [".yaml", ".yml", ".tpl"].iter().any(|it| name.ends_with(it))
+}
+
+impl Output<'_> {
+    /// The root of the document that `mismatch` is about.
+    pub fn document_of(&self, mismatch: &Mismatch) -> Option<Node<'_>> {
+        let name = mismatch.template.as_deref()?;
+        let file = &self.files[self.files.binary_search_by_key(&name, |file| file.name).ok()?];
+        Some(file.documents.get(mismatch.document?)?.root())
+    }
 }
 
 impl<'o> File<'o> {

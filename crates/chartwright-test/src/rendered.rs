@@ -1,19 +1,23 @@
 //! Assertions for `cargo test`.
 
-use std::env;
 use std::fmt::{self, Display};
 use std::path::Path;
+use std::{env, fs};
 
 use chartwright::{Manifest, Release, ReleaseBuilder};
 use chartwright_check::Checker;
+use chartwright_yaml::secrets::mask_yaml;
+use chartwright_yaml::terminal::escape_controls;
 use chartwright_yaml::{Document, Node, Tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::assertion::{DocumentCheck, ValueTest, read_cluster};
+use crate::assertion::{DocumentCheck, ValueTest};
 use crate::mismatch::Mismatch;
 use crate::path::JsonPath;
-use crate::{blame, files, yaml};
+use crate::secrets::Secrets;
+use crate::suite::ClusterSource;
+use crate::{Error, blame, yaml};
 
 /// Set to anything but an empty string, it makes [`assert_golden`] write its file.
 const UPDATE_VARIABLE: &str = "UPDATE_GOLDEN";
@@ -80,7 +84,8 @@ impl Rendered {
     /// bound. As for `render check --cluster`, it is a file, or `minikube`, `kind` or `cloud`.
     #[track_caller]
     pub fn assert_fits(&self, cluster: impl AsRef<Path>) -> &Self {
-        let cluster = or_panic(read_cluster(cluster.as_ref(), Path::to_owned));
+        let cluster = ClusterSource::named(cluster.as_ref(), |file| Ok(file.to_owned()));
+        let cluster = or_panic(cluster.and_then(|source| source.load(read)));
         self.assert_passes(&Checker::new().cluster(cluster))
     }
 
@@ -106,14 +111,16 @@ impl Rendered {
 pub fn assert_golden(actual: impl Display, file: impl AsRef<Path>) {
     let (actual, file) = (actual.to_string(), file.as_ref());
     if env::var_os(UPDATE_VARIABLE).is_some_and(|value| !value.is_empty()) {
-        return or_panic(files::write(file, actual.as_bytes()));
+        return or_panic(chartwright::write_file(file, actual.as_bytes()));
     }
     let advice = format!("run with {UPDATE_VARIABLE}=1 to write it");
-    let stored = or_panic(files::read(file).map_err(|error| format!("{error}; {advice}")));
+    let stored = or_panic(read(file).map_err(|error| format!("{error}; {advice}")));
     let expected = String::from_utf8_lossy(&stored).replace("\r\n", "\n");
     let actual = actual.replace("\r\n", "\n");
     if expected != actual {
-        let diff = crate::diff::unified(&expected, &actual);
+        let diff = crate::diff::unified(&mask_yaml(&expected), &mask_yaml(&actual));
+        let diff =
+            if diff.is_empty() { "only secrets differ".into() } else { escape_controls(&diff) };
         panic!("the output differs from {}; {advice}\n{diff}", file.display());
     }
 }
@@ -159,8 +166,11 @@ impl<'r> Object<'r> {
     #[track_caller]
     fn assert(self, path: &str, test: ValueTest, negated: bool) -> Self {
         let check = DocumentCheck::Value { path: parse(path), decode_base64: false, test };
-        let mut mismatches = self.judge(&check, self.document().root(), negated);
+        let document = self.document();
+        let mut mismatches = self.check(&check, document.root(), negated);
         if !mismatches.is_empty() {
+            let secrets = Secrets::of(self.settings, []);
+            mismatches.iter_mut().for_each(|it| secrets.hide_in(it, Some(document.root())));
             blame::trace(self.settings, None, mismatches.iter_mut().collect());
             let reports: String = mismatches.iter().map(Mismatch::to_string).collect();
             panic!("assertion failed for {self:?}\n{reports}");
@@ -168,12 +178,12 @@ impl<'r> Object<'r> {
         self
     }
 
-    fn judge(self, check: &DocumentCheck, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
+    fn check(self, check: &DocumentCheck, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
         let in_file = |mut mismatch: Mismatch| {
             mismatch.offset = mismatch.offset.map(|it| it + self.manifest.range().start);
             mismatch.in_template(self.manifest.source())
         };
-        check.judge(root, negated).into_iter().map(in_file).collect()
+        check.check(root, negated).into_iter().map(in_file).collect()
     }
 
     /// As the API server reads it, to which `yes` is a boolean.
@@ -187,6 +197,10 @@ impl fmt::Debug for Object<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.manifest.kind(), self.manifest.name())
     }
+}
+
+fn read(file: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(file).map_err(|cause| Error::io("read", file, &cause))
 }
 
 #[track_caller]

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use chartwright_yaml::fields::{Field, FieldError};
 use chartwright_yaml::{Dialect, Emitter, sort_by_key};
 
 use crate::error::Result;
+use crate::files::Files;
 use crate::report::SnapshotCounts;
-use crate::suite::{Field, Source};
-use crate::{files, yaml};
+use crate::suite::Source;
+use crate::yaml;
 
 /// One job's values, by a counter that starts at 1.
 pub(crate) type Entries = BTreeMap<usize, String>;
 
 /// A `.snap` file: the entries of each job, by the job's name.
-#[derive(Debug)]
 pub(crate) struct SnapshotFile {
     path: PathBuf,
     jobs: BTreeMap<String, Entries>,
@@ -30,15 +31,15 @@ impl SnapshotFile {
         suite_file.with_file_name("__snapshot__").join(name)
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
-        let bytes = files::read_if_present(path)?.unwrap_or_default();
+    pub fn load(path: &Path, files: &Files) -> Result<Self> {
+        files.chart().check_links(path)?;
+        files.note_read(path);
+        let is_absent = path.try_exists().is_ok_and(|exists| !exists);
+        let bytes = if is_absent { Vec::new() } else { files.read(path)? };
         let mut jobs = BTreeMap::new();
         for document in yaml::documents_of_file(path, &bytes)? {
-            let source = Source::new(path, document.source());
-            let root = Field::root(&source, "snapshot", document.root());
-            for job in root.fields()?.entries {
-                jobs.insert(job.name.to_owned(), read_entries(job)?);
-            }
+            read_jobs(Field::root("snapshot", document.root()), &mut jobs)
+                .map_err(|error| Source::new(path, document.source()).locate(error))?;
         }
         Ok(Self { path: path.to_owned(), jobs })
     }
@@ -47,39 +48,68 @@ impl SnapshotFile {
         self.jobs.get(name)
     }
 
-    /// Stores what a run found, and gives the number of entries that this removed.
+    /// Stores what a run found, and counts the entries that are obsolete or were removed.
     ///
     /// Each job comes with its entries if it passed; any other job keeps the ones it has. Those of
-    /// jobs that no longer exist go only if `prune` says that the run can be trusted to know.
-    pub fn save(&self, jobs: &[(&str, Option<&Entries>)], prune: bool) -> Result<usize> {
-        let mut kept = if prune { BTreeMap::new() } else { self.jobs.clone() };
-        let mut reached = BTreeMap::<&str, Entries>::new();
-        for &(name, entries) in jobs {
-            // Jobs of one name share their entries.
-            let entries = entries.or(self.of_job(name)).cloned().unwrap_or_default();
-            reached.entry(name).or_default().extend(entries);
-        }
-        for (name, entries) in reached {
-            kept.insert(name.to_owned(), entries);
-        }
-        kept.retain(|_, entries| !entries.is_empty());
-        if kept != self.jobs {
-            files::write(&self.path, to_yaml(&kept).as_bytes())?;
-        }
-        let removed = |(name, before): (&String, &Entries)| {
-            let after = kept.get(name).map_or(0, Entries::len);
-            before.len().saturating_sub(after)
+    /// jobs that no longer exist are obsolete only if the run `is_complete`. Without `update`, entries
+    /// are only added.
+    pub fn save(
+        &self,
+        jobs: &[(&str, Option<&Entries>)],
+        is_complete: bool,
+        update: bool,
+        files: &Files,
+    ) -> Result<SnapshotCounts> {
+        let mut wanted = if is_complete { BTreeMap::new() } else { self.jobs.clone() };
+        wanted.extend(self.reached(jobs));
+        let unwanted = |(name, stored): (&String, &Entries)| {
+            let is_wanted = |counter| wanted.get(name).is_some_and(|it| it.contains_key(counter));
+            stored.keys().filter(|counter| !is_wanted(counter)).count()
         };
-        Ok(self.jobs.iter().map(removed).sum())
+        let unwanted = self.jobs.iter().map(unwanted).sum();
+        let mut counts = SnapshotCounts::default();
+        if update {
+            counts.removed = unwanted;
+        } else {
+            counts.obsolete = unwanted;
+            for (name, stored) in &self.jobs {
+                wanted.entry(name.clone()).or_default().extend(stored.clone());
+            }
+        }
+        wanted.retain(|_, entries| !entries.is_empty());
+        if wanted != self.jobs {
+            files.write(&self.path, to_yaml(&wanted).as_bytes())?;
+        }
+        Ok(counts)
+    }
+
+    /// Jobs of one name share their entries.
+    fn reached(&self, jobs: &[(&str, Option<&Entries>)]) -> BTreeMap<String, Entries> {
+        let kept = jobs.iter().filter(|(_, found)| found.is_none());
+        let kept = kept.map(|&(name, _)| (name, self.of_job(name)));
+        let mut reached = BTreeMap::<String, Entries>::new();
+        for (name, entries) in kept.chain(jobs.iter().copied()) {
+            reached
+                .entry(name.to_owned())
+                .or_default()
+                .extend(entries.cloned().unwrap_or_default());
+        }
+        reached
     }
 }
 
-fn read_entries(job: Field<'_>) -> Result<Entries> {
-    let read = |entry: Field<'_>| match entry.name.parse() {
-        Ok(counter) => Ok((counter, entry.text()?.to_owned())),
-        Err(_) => Err(entry.error("the entries of a snapshot are numbered")),
-    };
-    job.fields()?.entries.into_iter().map(read).collect()
+fn read_jobs(root: Field<'_>, jobs: &mut BTreeMap<String, Entries>) -> Result<(), FieldError> {
+    for job in root.fields()?.entries {
+        for entry in job.fields()?.entries {
+            let unnumbered = |_| entry.error("the entries of a snapshot are numbered");
+            let counter = entry.name.parse().map_err(unnumbered)?;
+            let entries = jobs.entry(job.name.to_owned()).or_default();
+            if entries.insert(counter, entry.text()?.to_owned()).is_some() {
+                return Err(entry.error(format!("snapshot {counter} of this job is stored twice")));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn to_yaml(jobs: &BTreeMap<String, Entries>) -> String {
@@ -114,7 +144,7 @@ impl<'f> Recorder<'f> {
         Self { stored, update, entries: Entries::new(), counts: SnapshotCounts::default() }
     }
 
-    /// Takes the next value. Gives the counter and the stored text if that stands and differs.
+    /// Takes the next value. Gives the counter and the stored text if it differs and is kept.
     pub fn record(&mut self, actual: &str) -> Option<(usize, &'f str)> {
         let counter = self.entries.len() + 1;
         let stored = self.stored.and_then(|entries| entries.get(&counter));

@@ -3,17 +3,19 @@
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
+use chartwright_yaml::terminal::escape_line;
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const STRONG: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
-pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default();
 
+/// Writes `text` on one line, with its control characters escaped.
 pub(crate) fn paint(f: &mut fmt::Formatter<'_>, style: Style, text: impl Display) -> fmt::Result {
     let style = if f.alternate() { style } else { PLAIN };
-    write!(f, "{style}{text}{style:#}")
+    write!(f, "{style}{}{style:#}", escape_line(&text.to_string()))
 }
 
 /// Writes each line of `text` after `depth` tabs.

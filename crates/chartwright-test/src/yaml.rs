@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use chartwright_yaml::{
-    Dialect, Document, Emitter, Kind, Node, ReadOptions, Scalar, Tree, TreeData, TreeOptions,
-    sort_by_key,
+    Dialect, Document, Emitter, Entry, Kind, Node, ReadOptions, Scalar, Tree, TreeData,
+    TreeOptions, sort_by_key,
 };
 
 use crate::error::{Error, Result};
@@ -59,6 +59,24 @@ pub(crate) fn typed(node: Node<'_>) -> Tree {
     tree(node, TreeOptions::new().keep_integers())
 }
 
+/// The value after helm-unittest has written it as YAML and read it again, where `1.0` becomes `1`.
+pub(crate) fn with_whole_floats_as_integers(mut value: Tree) -> Tree {
+    /// From here on a float is written with an exponent, and stays a float.
+    const FIRST_WITH_EXPONENT: f64 = 1e6;
+    let mut pending = vec![&mut value.data];
+    while let Some(data) = pending.pop() {
+        match data {
+            &mut TreeData::Float(it) if it.fract() == 0.0 && it.abs() < FIRST_WITH_EXPONENT => {
+                *data = TreeData::Int(it as i64);
+            }
+            TreeData::List(items) => pending.extend(items.iter_mut().map(|it| &mut it.data)),
+            TreeData::Map(entries) => pending.extend(entries.values_mut().map(|it| &mut it.data)),
+            _ => {}
+        }
+    }
+    value
+}
+
 pub(crate) fn tree(node: Node<'_>, options: TreeOptions) -> Tree {
     // Only the other dialect refuses anything here.
     node.to_tree(options).unwrap_or(TreeData::Null.into())
@@ -86,6 +104,9 @@ pub(crate) fn snapshot_of(node: Node<'_>) -> String {
 }
 
 fn emit(emitter: &mut Emitter, node: Node<'_>) {
+    if let Some(time) = node.timestamp() {
+        return emitter.verbatim(time);
+    }
     match node.scalar() {
         Some(Scalar::Null) => emitter.null(),
         Some(Scalar::Bool(value)) => emitter.bool(value),
@@ -102,11 +123,16 @@ fn emit(emitter: &mut Emitter, node: Node<'_>) {
     }
 }
 
-fn emit_map(emitter: &mut Emitter, map: Node<'_>) {
+/// A map's entries in the order in which go-yaml 3 writes them.
+pub(crate) fn sorted_entries(map: Node<'_>) -> Vec<Entry<'_>> {
     let mut entries: Vec<_> = map.entries().collect();
     sort_by_key(&mut entries, Dialect::V3, |entry| entry.key.text().unwrap_or_default().as_bytes());
+    entries
+}
+
+fn emit_map(emitter: &mut Emitter, map: Node<'_>) {
     emitter.begin_map();
-    for entry in entries {
+    for entry in sorted_entries(map) {
         match entry.key.as_str() {
             Some(name) => emitter.key(name.as_bytes()),
             None => emitter.verbatim_key(snapshot_of(entry.key).trim_end()),

@@ -24,7 +24,7 @@ A suite, in CHART/tests/NAME_test.yaml:
         - equal: {path: spec.replicas, value: 3}
         - isValid: {}
 
-Suites render as Helm 3, which helm-unittest uses, unless --helm-version is given.")]
+Suites render as Helm 3.20.2, which helm-unittest 1.1.0 embeds, unless --helm-version is given.")]
 pub struct Args {
     /// The folders of the charts. The suites of an archive or a remote chart are in the working folder
     #[arg(required = true, value_name = "CHART")]
@@ -47,13 +47,17 @@ pub struct Args {
           num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set)]
     with_subchart: bool,
 
-    /// Replace the snapshots that differ
+    /// Replace the snapshots that differ, and remove the obsolete ones
     #[arg(short, long)]
     update_snapshot: bool,
 
-    /// Refuse unknown keys in suites
+    /// Refuse unknown keys of suites and jobs, instead of warning
     #[arg(long)]
     strict: bool,
+
+    /// Let suites run the programs that their `postRenderer` names
+    #[arg(long)]
+    allow_post_renderer: bool,
 
     /// Stop at the first failure
     #[arg(short = 'q', long)]
@@ -137,9 +141,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     if let Some(coverage) = &coverage {
         args.coverage.deliver(coverage)?;
     }
-    if report.suites().next().is_none() && report.charts.iter().all(|it| it.error.is_none()) {
-        bail!("no tests found in {}", args.file.join(" or "));
-    }
     Ok(ExitCode::from(u8::from(!report.passed())))
 }
 
@@ -151,6 +152,7 @@ impl Args {
         options.suite_chart.clone_from(&self.chart_tests_path);
         options.with_subcharts = self.with_subchart;
         options.strict = self.strict;
+        options.allow_post_renderer = self.allow_post_renderer;
         options.fail_fast = self.failfast;
         options.update_snapshots = self.update_snapshot;
         options.skip_schema_validation = self.skip_schema_validation;

@@ -14,8 +14,8 @@ fn the_exit_status_is_the_verdict() {
     assert!(with_suite("ConfigMap").prints("unittest app").contains("1 passed, 1 total"));
     assert_eq!(with_suite("Secret").run("test app").0, 1);
     assert_eq!(with_suite("ConfigMap").run("test app absent").0, 1);
-    let (status, _, errors) = Project::new().run("test app");
-    assert!(status == 1 && errors.contains("no tests found"), "{errors}");
+    let (status, report, _) = Project::new().run("test app");
+    assert!(status == 1 && report.contains("no tests found"), "{report}");
 }
 
 #[test]
@@ -60,5 +60,5 @@ fn the_deadline_ends_a_post_renderer() {
     let project = Project::new();
     let job = "{postRenderer: {cmd: sleep, args: [600]}, asserts: [notExists: {path: a}]}";
     project.write("app/tests/a_test.yaml", &format!("tests: [{job}]"));
-    assert!(project.run("test app --max-time 0.5").1.contains("--max-time"));
+    assert!(project.run("test app --allow-post-renderer --max-time 0.5").1.contains("--max-time"));
 }

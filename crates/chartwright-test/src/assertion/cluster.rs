@@ -1,22 +1,22 @@
 //! `isValid` and `fitsCluster`: what Kubernetes would make of the objects.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use chartwright::Chart;
-use chartwright_check::{Checker, Cluster, Code, Diagnostic, Severity};
+use chartwright_check::{Checker, Code, Diagnostic, Severity};
 use chartwright_yaml::LineIndex;
+use chartwright_yaml::fields::{Field, Fields, Result};
 
 use super::select::Selected;
-use crate::error::{Error, Result};
-use crate::files;
 use crate::mismatch::Mismatch;
 use crate::output::{self, Output};
-use crate::suite::{Field, Fields};
+use crate::suite::{ClusterSource, Reader};
 
-#[derive(Debug)]
 pub(super) struct ClusterCheck {
-    checker: Box<Checker>,
+    /// Shared by the assertions that name the same files.
+    checker: Arc<Checker>,
+    deny_warnings: bool,
     /// What the objects are expected to do, for a message.
     relation: &'static str,
     /// The only findings that count, whatever their severity. Without it, all errors do.
@@ -24,35 +24,33 @@ pub(super) struct ClusterCheck {
 }
 
 impl ClusterCheck {
-    pub fn valid(parameters: &Fields<'_>) -> Result<Self> {
-        let mut checker = Checker::new().deny_warnings(parameters.flag("denyWarnings")?);
-        for name in parameters.list("crds", Ok)? {
-            let file = name.source.neighbour(name.text()?);
-            let text = files::read(&file).map_err(|error| name.error(error))?;
-            checker = checker.crds(file.to_string_lossy(), text);
+    pub fn read(
+        parameters: &Fields<'_>,
+        cluster: Option<Field<'_>>,
+        reader: &Reader<'_>,
+    ) -> Result<Self> {
+        let inputs = reader.chart.inputs;
+        let locate = |name: &Path| inputs.files.cluster_file_named(&reader.source.file, name);
+        let crd_file = |it: Field<'_>| locate(it.text()?.as_ref()).map_err(|why| it.error(why));
+        let crds = parameters.list("crds", crd_file)?;
+        let crds_field = parameters.get("crds").unwrap_or(parameters.map);
+        let mut checker = inputs.checker(&crds, None).map_err(|why| crds_field.error(why))?;
+        if let Some(name) = cluster {
+            checker = ClusterSource::named(name.text()?.as_ref(), locate)
+                .and_then(|source| inputs.checker(&crds, Some(source)))
+                .map_err(|why| name.error(why))?;
         }
         let code = |field: Field<'_>| field.text()?.parse().map_err(|why| field.error(why));
         Ok(Self {
-            checker: Box::new(checker),
-            relation: "to be valid",
+            checker,
+            deny_warnings: parameters.flag("denyWarnings")?,
+            relation: if cluster.is_some() { "to fit the cluster" } else { "to be valid" },
             code: parameters.optional("code", code)?,
         })
     }
 
-    pub fn fits(parameters: &Fields<'_>) -> Result<Self> {
-        let name = parameters.required("cluster")?;
-        let cluster = read_cluster(Path::new(name.text()?), |file| name.source.neighbour(file));
-        let cluster = cluster.map_err(|error| name.error(error))?;
-        let valid = Self::valid(parameters)?;
-        Ok(Self {
-            checker: Box::new(valid.checker.cluster(cluster)),
-            relation: "to fit the cluster",
-            ..valid
-        })
-    }
-
     /// All that was rendered is installed together, but only findings in `selected` count.
-    pub fn judge(
+    pub fn check(
         &self,
         selected: &[Selected<'_>],
         output: &Output<'_>,
@@ -93,7 +91,8 @@ impl ClusterCheck {
     fn findings(&self, output: &Output<'_>) -> Vec<Diagnostic> {
         let placeholders = output.setup.placeholders();
         let installable = |text: &[u8]| with_lower_case(&placeholders, text);
-        let checker = with_crds(Checker::clone(&self.checker), output.chart)
+        let checker = Checker::clone(&self.checker)
+            .deny_warnings(self.deny_warnings)
             .kube_version(output.kube_version.clone())
             .namespace(installable(output.setup.namespace().as_bytes()));
         let manifests = output.files.iter().filter(|file| !output::is_raw(file.name));
@@ -115,24 +114,6 @@ fn with_lower_case(placeholders: &[&str], text: &[u8]) -> String {
         }
     }
     text
-}
-
-/// The preset of this name, or else the file that `locate` makes of it.
-pub(crate) fn read_cluster(name: &Path, locate: impl FnOnce(&Path) -> PathBuf) -> Result<Cluster> {
-    if let Some(preset) = name.to_str().and_then(Cluster::preset) {
-        return Ok(preset);
-    }
-    let (file, presets) = (locate(name), Cluster::PRESETS.join(", "));
-    let text = files::read(&file).map_err(|error| {
-        Error::new(format!("{error}; a cluster is a file, or one of {presets}"))
-    })?;
-    Cluster::from_yaml(text).map_err(|error| Error::at_line(&file, error.line, error.message))
-}
-
-fn with_crds(checker: Checker, chart: &Chart) -> Checker {
-    let checker =
-        chart.crds().fold(checker, |checker, file| checker.crds(file.path(), file.bytes()));
-    chart.subcharts().fold(checker, |checker, subchart| with_crds(checker, &subchart))
 }
 
 /// Gives a mismatch the place of its finding, or drops it if that is in a document not selected.

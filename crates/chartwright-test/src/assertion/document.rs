@@ -8,7 +8,6 @@ use crate::mismatch::Mismatch;
 use crate::path::{Found, JsonPath};
 use crate::yaml;
 
-#[derive(Debug)]
 pub(crate) enum DocumentCheck {
     /// Every result of a path passes a test.
     Value { path: JsonPath, decode_base64: bool, test: ValueTest },
@@ -17,15 +16,30 @@ pub(crate) enum DocumentCheck {
 }
 
 impl DocumentCheck {
-    pub fn judge(&self, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
+    /// Whether a path without a result satisfies the check.
+    pub fn holds_if_missing(&self, negated: bool) -> bool {
+        match self {
+            Self::Value { test, .. } => negated && !test.is_about_emptiness(),
+            Self::SameLength { count, .. } => negated && *count != Some(0),
+        }
+    }
+
+    pub fn check(&self, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
         match self {
             Self::Value { path, decode_base64, test } => {
-                each_result(path, root, negated, |found| {
+                each_result(path, root, self.holds_if_missing(negated), |found| {
                     let Some(actual) = value(found.value, *decode_base64) else {
-                        return Some(Mismatch::new("Expected base64").actual(found.value.text()?));
+                        return Some(
+                            Mismatch::new("Expected base64")
+                                .actual(found.value.text()?)
+                                .showing(found.value),
+                        );
                     };
-                    let mismatch = test.judge(&actual, negated)?;
-                    Some(mismatch.at_offset(test.culprit(found).offset()))
+                    let mut mismatch = test.check(&actual, negated)?;
+                    if !matches!(test, ValueTest::Type(_) | ValueTest::Length(_)) {
+                        mismatch = mismatch.showing(found.value);
+                    }
+                    Some(mismatch.at_offset(test.part_at_fault(found).offset()))
                 })
             }
             Self::SameLength { paths, count } => same_length(paths, *count, root, negated),
@@ -35,7 +49,7 @@ impl DocumentCheck {
 
 impl ValueTest {
     /// The part of a failing value to blame: for a comparison, the first that differs.
-    fn culprit<'d>(&self, found: Found<'d>) -> Found<'d> {
+    fn part_at_fault<'d>(&self, found: Found<'d>) -> Found<'d> {
         match self {
             Self::Identical(expected) | Self::Equal(expected) => first_difference(found, expected),
             Self::Subset(content) => {
@@ -82,16 +96,16 @@ fn value(node: Node<'_>, decode_base64: bool) -> Option<Tree> {
     }
 }
 
-/// Judges every result of `path`. A path without any fails, unless `may_be_missing`.
+/// Checks every result of `path`. A path without any fails, unless `may_be_missing`.
 pub(super) fn each_result<'d>(
     path: &JsonPath,
     root: Node<'d>,
     may_be_missing: bool,
-    judge: impl FnMut(Found<'d>) -> Option<Mismatch>,
+    check: impl FnMut(Found<'d>) -> Option<Mismatch>,
 ) -> Vec<Mismatch> {
     let mismatches = match path.find(root) {
         Ok(results) if results.is_empty() && !may_be_missing => vec![missing(path, root)],
-        Ok(results) => results.into_iter().filter_map(judge).collect(),
+        Ok(results) => results.into_iter().filter_map(check).collect(),
         Err(why) => vec![Mismatch::new(why)],
     };
     let at_path = |mismatch: Mismatch| mismatch.at_path(path);
@@ -127,7 +141,7 @@ fn same_length(
     let mut listing = String::new();
     for path in paths {
         let before = lengths.len();
-        let faults = each_result(path, root, negated, |found| {
+        let faults = each_result(path, root, negated && count != Some(0), |found| {
             lengths.push(found.value.items().len());
             listing += &format!("{path}: {}\n", found.value.items().len());
             (count.is_none() && found.value.kind() != Kind::List)
@@ -157,11 +171,10 @@ pub(super) const IDENTITY_FIELDS: [(&str, &[&str]); 4] = [
 ];
 
 /// The values wanted for [`IDENTITY_FIELDS`].
-#[derive(Debug)]
 pub(super) struct Identity(pub Vec<Option<String>>);
 
 impl Identity {
-    pub fn judge(
+    pub fn check(
         &self,
         documents: &[(usize, Node<'_>)],
         any: bool,
@@ -178,9 +191,9 @@ impl Identity {
         }
         let relation = if any { "to contain the document" } else { "every document to be" };
         let actual: Vec<_> = documents.iter().map(|&(_, root)| Self::of(root).line()).collect();
-        let culprit = documents.iter().find(|document| differs(document) != negated);
+        let at_fault = documents.iter().find(|document| differs(document) != negated);
         let mut mismatch = Mismatch::expected(relation, self.line(), negated);
-        mismatch.offset = culprit.map(|(_, root)| root.offset());
+        mismatch.offset = at_fault.map(|(_, root)| root.offset());
         vec![mismatch.actual(actual.join("\n"))]
     }
 

@@ -1,7 +1,9 @@
-//! What a job asserts, and whether its output bears that out.
+//! What a job asserts, and whether its output agrees.
 
 mod cluster;
 mod document;
+mod keys;
+mod parameters;
 mod read;
 mod render_error;
 mod select;
@@ -18,14 +20,13 @@ use crate::output::Output;
 use crate::snapshot::Recorder;
 use crate::yaml;
 
-pub(crate) use self::cluster::read_cluster;
 pub(crate) use self::document::DocumentCheck;
+pub(crate) use self::read::is_name;
 pub(crate) use self::render_error::RenderError;
 pub(crate) use self::select::Selection;
 pub(crate) use self::value::ValueTest;
 
 /// One item of `asserts`.
-#[derive(Debug)]
 pub(crate) struct Assertion {
     /// The key as it was written, such as `notEqual`.
     pub name: &'static str,
@@ -34,9 +35,10 @@ pub(crate) struct Assertion {
     negated: bool,
     selection: Selection,
     check: Check,
+    /// The assertion with the misplaced keys that helm-unittest ignores applied. It must hold too.
+    intended: Option<Box<Self>>,
 }
 
-#[derive(Debug)]
 enum Check {
     RenderFails(ExpectedError),
     /// Of all the selected documents together.
@@ -44,7 +46,6 @@ enum Check {
     EachTemplate(TemplateCheck),
 }
 
-#[derive(Debug)]
 enum TemplateCheck {
     Raw(ValueTest),
     DocumentCount { count: usize, after_selection: bool },
@@ -59,14 +60,33 @@ impl Assertion {
         self.name == "failedTemplate"
     }
 
-    /// Everything that speaks against the assertion, or `None` if its selector skips it.
+    pub fn is_snapshot(&self) -> bool {
+        matches!(self.check, Check::EachTemplate(TemplateCheck::Snapshot(_)))
+    }
+
+    /// Every way in which the assertion does not hold, or `None` if its selector skips it.
     pub fn evaluate(
         &self,
         output: &Output<'_>,
         snapshots: &mut Recorder<'_>,
     ) -> Option<Vec<Mismatch>> {
+        let mismatches = self.evaluate_as_written(output, snapshots)?;
+        match self.intended.as_deref().filter(|_| mismatches.is_empty()) {
+            Some(intended) => {
+                let unstored = &mut Recorder::new(None, false);
+                Some(intended.evaluate_as_written(output, unstored).unwrap_or_default())
+            }
+            None => Some(mismatches),
+        }
+    }
+
+    fn evaluate_as_written(
+        &self,
+        output: &Output<'_>,
+        snapshots: &mut Recorder<'_>,
+    ) -> Option<Vec<Mismatch>> {
         if let Some(error) = output.error {
-            return Some(Vec::from_iter(self.judge_error(error)));
+            return Some(Vec::from_iter(self.check_error(error)));
         }
         let selected = match self.selection.choose(output, self.check.reads_documents()) {
             Ok(selected) if selected.is_empty() && self.selection.may_skip() => return None,
@@ -76,15 +96,15 @@ impl Assertion {
         Some(match &self.check {
             Check::RenderFails(_) if self.negated => Vec::new(),
             Check::RenderFails(expected) => vec![expected.did_not_happen()],
-            Check::Cluster(check) => check.judge(&selected, output, self.negated),
-            Check::EachTemplate(check) => check.judge_all(&selected, snapshots, self.negated),
+            Check::Cluster(check) => check.check(&selected, output, self.negated),
+            Check::EachTemplate(check) => check.check_all(&selected, snapshots, self.negated),
         })
     }
 
-    fn judge_error(&self, error: &RenderError) -> Option<Mismatch> {
+    fn check_error(&self, error: &RenderError) -> Option<Mismatch> {
         match &self.check {
             Check::RenderFails(expected) if self.expects_render_error() => {
-                expected.judge(error, &self.selection.templates, self.negated)
+                expected.check(error, &self.selection.templates, self.negated)
             }
             _ => Some(Mismatch::new("Expected the chart to render").actual(error)),
         }
@@ -104,24 +124,30 @@ impl Check {
 }
 
 impl TemplateCheck {
-    fn judge_all(
+    fn check_all(
         &self,
         templates: &[Selected<'_>],
         snapshots: &mut Recorder<'_>,
         negated: bool,
     ) -> Vec<Mismatch> {
-        if templates.is_empty() {
-            return self.judge_nothing(negated);
+        if let Self::Snapshot(check) = self
+            && check.needs_a_document(negated)
+            && templates.iter().all(|template| template.documents.is_empty())
+        {
+            return vec![Mismatch::no_document()];
         }
-        let judge = |template: &Selected<'_>| {
+        if templates.is_empty() {
+            return self.check_without_documents(negated);
+        }
+        let check = |template: &Selected<'_>| {
             let name = template.file.name.to_owned();
-            let mismatches = self.judge(template, snapshots, negated).into_iter();
+            let mismatches = self.check(template, snapshots, negated).into_iter();
             mismatches.map(move |mismatch| mismatch.in_template(&name))
         };
-        templates.iter().flat_map(judge).collect()
+        templates.iter().flat_map(check).collect()
     }
 
-    fn judge(
+    fn check(
         &self,
         template: &Selected<'_>,
         snapshots: &mut Recorder<'_>,
@@ -132,32 +158,35 @@ impl TemplateCheck {
             Self::Raw(test) => {
                 let text = yaml::string(value::normalised(&template.text()));
                 let blame = |it: Mismatch| it.about_text(template.file.text, test.expected_value());
-                Vec::from_iter(test.judge(&text, negated).map(blame))
+                Vec::from_iter(test.check(&text, negated).map(blame))
             }
             &Self::DocumentCount { count, after_selection } => {
                 let all = template.file.documents.len();
                 let actual = if after_selection { documents.len() } else { all };
-                Vec::from_iter(judge_count(actual, count, negated))
+                Vec::from_iter(check_count(actual, count, negated))
             }
-            Self::Snapshot(check) => check.judge(template, snapshots, negated),
-            _ if documents.is_empty() => self.judge_nothing(negated),
-            Self::ContainsDocument { identity, any } => identity.judge(documents, *any, negated),
-            Self::EachDocument(check) => template.each_document(|root| check.judge(root, negated)),
+            Self::Snapshot(check) => check.check(template, snapshots, negated),
+            _ if documents.is_empty() => self.check_without_documents(negated),
+            Self::ContainsDocument { identity, any } => identity.check(documents, *any, negated),
+            Self::EachDocument(check) => template.each_document(|root| check.check(root, negated)),
         }
     }
 
-    /// With nothing to look at, only a negated assertion holds.
-    fn judge_nothing(&self, negated: bool) -> Vec<Mismatch> {
+    /// Without a document, only an assertion that something is absent holds.
+    fn check_without_documents(&self, negated: bool) -> Vec<Mismatch> {
         match self {
-            Self::DocumentCount { count, .. } => Vec::from_iter(judge_count(0, *count, negated)),
+            Self::DocumentCount { count, .. } => Vec::from_iter(check_count(0, *count, negated)),
             Self::Snapshot(_) => Vec::new(),
+            Self::EachDocument(check) if !check.holds_if_missing(negated) => {
+                vec![Mismatch::no_document()]
+            }
             _ if negated => Vec::new(),
             _ => vec![Mismatch::no_document()],
         }
     }
 }
 
-fn judge_count(actual: usize, expected: usize, negated: bool) -> Option<Mismatch> {
+fn check_count(actual: usize, expected: usize, negated: bool) -> Option<Mismatch> {
     let mismatch = || Mismatch::expected("documents count to be", expected, negated).actual(actual);
     ((actual == expected) == negated).then(mismatch)
 }

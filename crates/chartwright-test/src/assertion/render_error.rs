@@ -10,15 +10,16 @@ use crate::suite::TemplateName;
 /// How Helm starts an error that has a place.
 const PLACE_PREFIXES: [&str; 3] = ["execution error at (", "parse error at (", "template: "];
 
-#[derive(Debug)]
 pub(crate) struct RenderError {
     /// The error for a reader, with its place and the calls that led there.
     report: String,
-    /// Helm's words in full.
+    /// Helm's message in full.
     whole: String,
+    /// The first of `messages`, without secrets.
+    shown: String,
     /// The template that Helm names. An error in a `_` file, or in none, belongs to all.
     owner: Option<String>,
-    /// Helm's words without the place, in each of the ways that suites cut it off.
+    /// Helm's message without the place, in each of the ways that suites cut it off.
     messages: Vec<String>,
 }
 
@@ -27,14 +28,19 @@ impl RenderError {
         let whole = error.helm_message();
         let placed = split_place(whole);
         let is_partial = |file: &str| file.rsplit('/').next().is_some_and(|it| it.starts_with('_'));
-        let owner = placed.map(|(file, _)| file).filter(|file| !is_partial(file));
-        let messages = placed.map_or(vec![whole], |(_, rest)| {
+        let owner = placed.map(|(file, ..)| file).filter(|file| !is_partial(file));
+        let mut messages = placed.map_or(Vec::new(), |(.., rest)| {
             let after_action = rest.strip_prefix("executing ").and_then(|it| it.split_once(">: "));
             let cuts = [after_action, rest.split_once('\n')].into_iter().flatten();
             cuts.map(|(_, after)| after).chain([rest]).collect()
         });
+        // helm-unittest cuts off only a place that has a column.
+        if placed.is_none_or(|(_, position, _)| !position.contains(':')) {
+            messages.push(whole);
+        }
         Self {
             report: error.to_string(),
+            shown: error.mask(messages[0]),
             whole: whole.to_owned(),
             owner: owner.map(str::to_owned),
             messages: messages.into_iter().map(str::to_owned).collect(),
@@ -48,14 +54,14 @@ impl fmt::Display for RenderError {
     }
 }
 
-/// The file that an error names, and what follows its line and column.
-fn split_place(message: &str) -> Option<(&str, &str)> {
+/// The file that an error names, its `line` or `line:column`, and what follows.
+fn split_place(message: &str) -> Option<(&str, &str, &str)> {
     let placed = PLACE_PREFIXES.iter().find_map(|it| message.strip_prefix(it))?;
     let (place, rest) = placed.split_once(": ")?;
-    Some((place.split_once(':')?.0, rest))
+    let (file, position) = place.split_once(':')?;
+    Some((file, position, rest))
 }
 
-#[derive(Debug)]
 pub(super) enum ExpectedError {
     Any,
     Message(String),
@@ -64,25 +70,25 @@ pub(super) enum ExpectedError {
 }
 
 impl ExpectedError {
-    pub fn judge(
+    pub fn check(
         &self,
         error: &RenderError,
         templates: &[TemplateName],
         negated: bool,
     ) -> Option<Mismatch> {
-        let is_innocent =
+        let is_unaffected =
             |name: &&TemplateName| error.owner.as_ref().is_some_and(|it| !name.is(it));
-        let innocent = templates.iter().find(is_innocent);
-        if (innocent.is_none() && self.describes(error)) != negated {
+        let unaffected = templates.iter().find(is_unaffected);
+        if (unaffected.is_none() && self.describes(error)) != negated {
             return None;
         }
-        let mut mismatch = match innocent {
+        let mut mismatch = match unaffected {
             Some(name) => Mismatch::new("Expected this template to fail, but another did")
                 .in_template(&name.to_string()),
             None => self.expectation(negated),
         };
         mismatch.origin = vec![error.report.clone()];
-        Some(mismatch.actual(&error.messages[0]))
+        Some(mismatch.actual(&error.shown))
     }
 
     pub fn did_not_happen(&self) -> Mismatch {

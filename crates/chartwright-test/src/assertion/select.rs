@@ -3,16 +3,18 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use chartwright_yaml::{Node, Tree};
+use chartwright_yaml::fields::{Field, Fields, Result};
+use chartwright_yaml::{Node, Tree, spelling};
 
-use crate::error::Result;
+use super::keys::Keys;
+use super::parameters::read_path;
 use crate::mismatch::Mismatch;
 use crate::output::{File, Output};
 use crate::path::JsonPath;
-use crate::suite::{Field, Fields, Scope, TemplateName, suggestion};
-use crate::{family, yaml};
+use crate::suite::{Reader, TemplateName};
+use crate::{subcharts, yaml};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub(crate) struct Selection {
     /// Empty for all that were rendered.
     pub(super) templates: Arc<[TemplateName]>,
@@ -22,7 +24,6 @@ pub(crate) struct Selection {
     inherited: bool,
 }
 
-#[derive(Debug)]
 struct Selector {
     path: JsonPath,
     value: Option<Tree>,
@@ -36,27 +37,31 @@ pub(super) struct Selected<'o> {
     pub documents: Vec<(usize, Node<'o>)>,
 }
 
-type Chosen<T> = Result<T, Box<Mismatch>>;
+type Selecting<T> = Result<T, Box<Mismatch>>;
 
 impl Selection {
-    pub fn of_job(job: &Fields<'_>, scope: &Scope, of_suite: &Arc<[TemplateName]>) -> Result<Self> {
+    pub fn of_job(
+        job: &Fields<'_>,
+        reader: &Reader<'_>,
+        of_suite: &Arc<[TemplateName]>,
+    ) -> Result<Self> {
         let mut names = job.texts("templates")?;
         if names.is_empty() {
             names.extend(job.text("template")?);
         }
-        let named = names.iter().map(|name| scope.template(name)).collect();
+        let named = names.iter().map(|name| reader.scope().template(name)).collect();
         Ok(Self {
             templates: if names.is_empty() { of_suite.clone() } else { named },
             index: index(job)?,
-            selector: job.optional("documentSelector", Selector::read)?,
+            selector: job.optional("documentSelector", |it| Selector::read(it, reader))?,
             inherited: true,
         })
     }
 
     /// The job's index overrides the assertion's; for the rest it is the other way round.
-    pub(super) fn of_assertion(item: &Fields<'_>, scope: &Scope, job: &Self) -> Result<Self> {
-        let named = item.text("template")?.map(|name| [scope.template(&name)].into());
-        let selector = item.optional("documentSelector", Selector::read)?;
+    pub(super) fn of_assertion(item: &Fields<'_>, reader: &Reader<'_>, job: &Self) -> Result<Self> {
+        let named = item.text("template")?.map(|name| [reader.scope().template(&name)].into());
+        let selector = item.optional("documentSelector", |it| Selector::read(it, reader))?;
         Ok(Self {
             templates: named.unwrap_or_else(|| job.templates.clone()),
             index: job.index.or(index(item)?),
@@ -75,7 +80,7 @@ impl Selection {
         &self,
         output: &'o Output<'o>,
         needs_yaml: bool,
-    ) -> Chosen<Vec<Selected<'o>>> {
+    ) -> Selecting<Vec<Selected<'o>>> {
         let mut selected = Vec::new();
         let mut matches = 0;
         for file in self.files(output)? {
@@ -96,7 +101,7 @@ impl Selection {
         Ok(selected)
     }
 
-    fn files<'o>(&self, output: &'o Output<'o>) -> Chosen<Vec<&'o File<'o>>> {
+    fn files<'o>(&self, output: &'o Output<'o>) -> Selecting<Vec<&'o File<'o>>> {
         if self.templates.is_empty() || output.is_merged {
             return Ok(output.files.iter().collect());
         }
@@ -108,7 +113,7 @@ impl Selection {
         Ok(output.files.iter().filter(is_named).collect())
     }
 
-    fn documents<'o>(&self, file: &'o File<'o>) -> Chosen<Vec<(usize, Node<'o>)>> {
+    fn documents<'o>(&self, file: &'o File<'o>) -> Selecting<Vec<(usize, Node<'o>)>> {
         let all = file.documents.iter().map(|it| it.root()).enumerate();
         match (&self.selector, self.index) {
             (Some(selector), _) => {
@@ -133,7 +138,7 @@ impl Selection {
 
 fn not_rendered(name: &TemplateName, output: &Output<'_>) -> Mismatch {
     let name = name.to_string();
-    let hint = match family::unfetched(output.chart) {
+    let hint = match subcharts::missing_dependencies(output.chart) {
         Some(why) if name.contains("/charts/") => format!("; {why}"),
         _ => {
             let (folder, file) = name.rsplit_once('/').unwrap_or_default();
@@ -141,7 +146,7 @@ fn not_rendered(name: &TemplateName, output: &Output<'_>) -> Mismatch {
                 .files
                 .iter()
                 .filter_map(|it| it.name.strip_prefix(folder)?.strip_prefix('/'));
-            suggestion(file, &Vec::from_iter(beside))
+            spelling::suggestion(file, beside)
         }
     };
     Mismatch::new(format!(
@@ -156,23 +161,35 @@ fn index(fields: &Fields<'_>) -> Result<Option<usize>> {
 }
 
 impl Selector {
-    fn read(field: Field<'_>) -> Result<Arc<Self>> {
+    const KEYS: Keys =
+        Keys { main: &["path", "value"], other: &["matchMany", "skipEmptyTemplates"] };
+
+    fn read(field: Field<'_>, reader: &Reader<'_>) -> Result<Arc<Self>> {
         let fields = field.fields()?;
+        let known = Self::KEYS.all();
+        let mistake = |field| Self::KEYS.mistaken_for(field, &fields);
+        fields.unknown(&known).into_iter().find_map(mistake).map_or(Ok(()), Err)?;
+        reader.warn_of_unknown_keys(&fields, &known);
         Ok(Arc::new(Self {
-            path: fields.required("path")?.path()?,
-            value: fields.get("value").map(Field::value),
+            path: read_path(fields.required("path")?)?,
+            value: fields.get("value").map(|value| yaml::typed(value.node)),
             match_many: fields.flag("matchMany")?,
             skip_empty_templates: fields.flag("skipEmptyTemplates")?,
         }))
     }
 
-    fn matches(&self, root: Node<'_>) -> Chosen<bool> {
+    fn matches(&self, root: Node<'_>) -> Selecting<bool> {
         let results = self.path.find(root).map_err(Mismatch::new)?;
-        let is_wanted = |node| self.value.as_ref().is_none_or(|it| *it == yaml::typed(node));
+        let is_wanted = |node| {
+            self.value.as_ref().is_none_or(|wanted| {
+                let actual = yaml::typed(node);
+                *wanted == actual || *wanted == yaml::with_whole_floats_as_integers(actual)
+            })
+        };
         Ok(results.iter().any(|found| is_wanted(found.value)))
     }
 
-    fn check_count(&self, in_template: usize, so_far: usize) -> Chosen<()> {
+    fn check_count(&self, in_template: usize, so_far: usize) -> Selecting<()> {
         let headline = match (in_template, so_far) {
             (0, _) => "document not found for the selector",
             (_, 2..) if !self.match_many => "multiple documents found, without `matchMany`, for",
@@ -195,11 +212,11 @@ impl<'o> Selected<'o> {
         texts.join(b"\n---\n".as_slice()).into()
     }
 
-    pub fn each_document(&self, mut judge: impl FnMut(Node<'o>) -> Vec<Mismatch>) -> Vec<Mismatch> {
-        let judge = |&(index, root): &(usize, Node<'o>)| {
-            let mismatches = judge(root).into_iter();
+    pub fn each_document(&self, mut check: impl FnMut(Node<'o>) -> Vec<Mismatch>) -> Vec<Mismatch> {
+        let check = |&(index, root): &(usize, Node<'o>)| {
+            let mismatches = check(root).into_iter();
             mismatches.map(move |mismatch| mismatch.in_document(index))
         };
-        self.documents.iter().flat_map(judge).collect()
+        self.documents.iter().flat_map(check).collect()
     }
 }

@@ -11,7 +11,6 @@ use crate::path::{Found, JsonPath};
 use crate::snapshot::Recorder;
 use crate::yaml;
 
-#[derive(Debug)]
 pub(super) enum SnapshotCheck {
     Raw,
     Value {
@@ -22,14 +21,20 @@ pub(super) enum SnapshotCheck {
 }
 
 impl SnapshotCheck {
-    pub fn judge(
+    /// Whether it says that some text is there.
+    pub fn needs_a_document(&self, negated: bool) -> bool {
+        let Self::Value { patterns, .. } = self else { return false };
+        !negated && patterns.iter().any(|&(_, must_match)| must_match)
+    }
+
+    pub fn check(
         &self,
         template: &Selected<'_>,
         snapshots: &mut Recorder<'_>,
         negated: bool,
     ) -> Vec<Mismatch> {
         let Self::Value { path, patterns } = self else {
-            return Vec::from_iter(judge_raw(template, snapshots, negated));
+            return Vec::from_iter(check_raw(template, snapshots, negated));
         };
         template.each_document(|root| {
             each_result(path, root, negated, |found| {
@@ -40,13 +45,13 @@ impl SnapshotCheck {
                 snapshots.record(&actual);
                 let mismatch = test_patterns(patterns, &actual, negated);
                 snapshots.counts.count(mismatch.is_none());
-                mismatch.map(|mismatch| mismatch.at_offset(found.offset()))
+                mismatch.map(|mismatch| mismatch.at_offset(found.offset()).showing(found.value))
             })
         })
     }
 }
 
-fn judge_raw(
+fn check_raw(
     template: &Selected<'_>,
     snapshots: &mut Recorder<'_>,
     negated: bool,
@@ -75,8 +80,8 @@ fn compare(actual: &str, snapshots: &mut Recorder<'_>, negated: bool) -> Option<
 
 fn blame(mismatch: Mismatch, found: Found<'_>) -> Mismatch {
     let stored = mismatch.expected.as_deref().and_then(yaml::parse_value);
-    let culprit = stored.map_or(found, |stored| first_difference(found, &stored));
-    mismatch.at_offset(culprit.offset())
+    let at_fault = stored.map_or(found, |stored| first_difference(found, &stored));
+    mismatch.at_offset(at_fault.offset()).showing(found.value)
 }
 
 fn test_patterns(patterns: &[(Regex, bool)], actual: &str, negated: bool) -> Option<Mismatch> {

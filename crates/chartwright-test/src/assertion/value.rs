@@ -8,7 +8,6 @@ use chartwright_yaml::{Tree, TreeData, TreeMap};
 use crate::mismatch::Mismatch;
 use crate::yaml::{self, show};
 
-#[derive(Debug)]
 pub(crate) enum ValueTest {
     Exists,
     Identical(Tree),
@@ -30,8 +29,8 @@ pub(crate) enum ValueTest {
 }
 
 impl ValueTest {
-    pub fn judge(&self, actual: &Tree, negated: bool) -> Option<Mismatch> {
-        let mismatch = match self.holds(actual) {
+    pub fn check(&self, actual: &Tree, negated: bool) -> Option<Mismatch> {
+        let mismatch = match self.holds_in_either_form(actual) {
             Ok(holds) if holds != negated => return None,
             Ok(_) => self.expectation(negated),
             Err(kind) => Mismatch::new(format!("Expected {kind}, not {}", go_type(actual))),
@@ -50,7 +49,27 @@ impl ValueTest {
         }
     }
 
-    /// A value of the wrong kind fails whether or not the test is negated: that is the error.
+    /// Whether the test is true of empty values only, so that its negation says that something is there.
+    pub fn is_about_emptiness(&self) -> bool {
+        match self {
+            Self::Empty | Self::Length(0) => true,
+            Self::Equal(value) => {
+                is_empty(value) && value.as_f64().is_none() && value.as_bool().is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// A rendered `1.0` counts as written, and as the `1` that helm-unittest makes of it.
+    fn holds_in_either_form(&self, actual: &Tree) -> Result<bool, &'static str> {
+        let as_written = self.holds(actual);
+        if as_written == Ok(true) || matches!(self, Self::Identical(_)) {
+            return as_written;
+        }
+        self.holds(&yaml::with_whole_floats_as_integers(actual.clone())).or(as_written)
+    }
+
+    /// The error is the type that was needed. It fails the test even if that is negated.
     fn holds(&self, actual: &Tree) -> Result<bool, &'static str> {
         Ok(match self {
             Self::Exists => true,

@@ -35,7 +35,7 @@ impl Coverage {
 }
 
 fn lcov_record(file: &FileCoverage) -> String {
-    let mut record = format!("TN:\nSF:{}\n", file.path.replace(['\r', '\n'], " "));
+    let mut record = format!("TN:\nSF:{}\n", file.path);
     for line in &file.lines {
         for (position, block) in line.blocks.iter().enumerate() {
             for (way, hits) in block.branch_hits().enumerate() {

@@ -1,12 +1,12 @@
 //! Which lines and branches of a chart its suites reach.
 
+mod counter;
 mod formats;
 mod table;
-mod tally;
 
 use std::fmt;
 
-pub(crate) use self::tally::Tally;
+pub(crate) use self::counter::CoverageCounter;
 
 /// The lines and branches of templates and helpers, and how often each ran.
 ///

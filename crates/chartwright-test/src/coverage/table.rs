@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Coverage, FileCoverage, Ratio};
-use crate::style::{BAD, DOUBTFUL, GOOD, STRONG, paint};
+use crate::style::{BAD, GOOD, STRONG, WARNING, paint};
 
 /// The HTML page has the rest.
-const MOST_GAPS: usize = 8;
+const MAX_GAPS: usize = 8;
 
 impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -34,7 +34,7 @@ fn write_ratio(f: &mut Formatter<'_>, ratio: Ratio) -> fmt::Result {
     }
     let style = match ratio.percent() {
         100.0 => GOOD,
-        75.0.. => DOUBTFUL,
+        75.0.. => WARNING,
         _ => BAD,
     };
     write!(f, "{:>13}", format!("{}/{}", ratio.reached, ratio.total))?;
@@ -44,8 +44,8 @@ fn write_ratio(f: &mut Formatter<'_>, ratio: Ratio) -> fmt::Result {
 fn write_gaps(f: &mut Formatter<'_>, gaps: &[String]) -> fmt::Result {
     match gaps.len() {
         0 => Ok(()),
-        1..=MOST_GAPS => write!(f, "  {}", gaps.join(", ")),
-        all => write!(f, "  {} and {} more", gaps[..MOST_GAPS].join(", "), all - MOST_GAPS),
+        1..=MAX_GAPS => write!(f, "  {}", gaps.join(", ")),
+        all => write!(f, "  {} and {} more", gaps[..MAX_GAPS].join(", "), all - MAX_GAPS),
     }
 }
 

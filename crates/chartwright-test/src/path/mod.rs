@@ -80,14 +80,14 @@ impl JsonPath {
         Self { text: key.to_owned(), steps: vec![Step::Children(vec![key.to_owned()])] }
     }
 
-    /// Every result, in the order of the document. It fails only when the search is too large.
+    /// Every result. It fails only when the search is too large.
     pub fn find<'d>(&self, root: Node<'d>) -> Result<Vec<Found<'d>>, String> {
         let mut search = Search::new(root);
         let found = search.follow(&self.steps, root);
         search.finish().map(|()| found)
     }
 
-    /// How far a path without results does lead.
+    /// The last node that a path without results reaches.
     pub fn nearest<'d>(&self, root: Node<'d>) -> Found<'d> {
         Search::new(root).follow_while_found(&self.steps)
     }

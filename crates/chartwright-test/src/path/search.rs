@@ -3,6 +3,7 @@
 use chartwright_yaml::{Kind, Node};
 
 use super::{Found, Step, Subscript};
+use crate::yaml;
 
 /// Repeated subscripts and nested descents multiply, so a short path could ask for anything.
 const MAX_VISITS: usize = 2_000_000;
@@ -74,9 +75,10 @@ impl<'d> Search<'d> {
     }
 }
 
+/// A map's values come in the order of their keys, which is the one that snapshots store.
 fn children(node: Node<'_>) -> impl Iterator<Item = Found<'_>> {
     let items = node.items().map(Found::unkeyed);
-    items.chain(node.entries().map(Found::keyed))
+    items.chain(yaml::sorted_entries(node).into_iter().map(Found::keyed))
 }
 
 fn descendants(start: Found<'_>) -> Vec<Found<'_>> {

@@ -2,15 +2,17 @@
 
 use std::fmt;
 
+use chartwright_yaml::terminal::escape_line;
+
 use crate::diff;
 use crate::mismatch::Mismatch;
 use crate::style::{BAD, GOOD, PLAIN, paint_lines};
 
 /// One assertion over a whole chart can fail for every document.
-const MOST_MISMATCHES: usize = 10;
+const MAX_MISMATCHES: usize = 10;
 
-/// Beside a diff, longer values are left out: it says all that matters about them.
-const MOST_LINES_BESIDE_DIFF: usize = 15;
+/// Beside a diff, longer values are left out.
+const MAX_LINES_BESIDE_DIFF: usize = 15;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
@@ -19,22 +21,32 @@ pub(crate) struct Failure {
     pub name: &'static str,
     /// Its file and line.
     pub place: String,
+    /// The first few.
     pub mismatches: Vec<Mismatch>,
+    /// How many there were.
+    pub count: usize,
 }
 
 impl Failure {
-    pub fn shown_mismatches(&mut self) -> impl Iterator<Item = &mut Mismatch> {
-        self.mismatches.iter_mut().take(MOST_MISMATCHES)
+    pub fn new(
+        index: usize,
+        name: &'static str,
+        place: String,
+        mut mismatches: Vec<Mismatch>,
+    ) -> Self {
+        let count = mismatches.len();
+        mismatches.truncate(MAX_MISMATCHES);
+        Self { index, name, place, mismatches, count }
     }
 
     pub fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
         let title = format!("- asserts[{}] `{}` fail", self.index, self.name);
         paint_lines(f, depth, BAD, title)?;
         paint_lines(f, depth + 1, PLAIN, format!("Assertion:\t{}", self.place))?;
-        for mismatch in self.mismatches.iter().take(MOST_MISMATCHES) {
+        for mismatch in &self.mismatches {
             mismatch.write(f, depth + 1)?;
         }
-        match self.mismatches.len().saturating_sub(MOST_MISMATCHES) {
+        match self.count - self.mismatches.len() {
             0 => Ok(()),
             more => paint_lines(f, depth + 1, PLAIN, format!("... and {more} more")),
         }
@@ -62,7 +74,7 @@ impl Mismatch {
         ];
         for (label, fact) in facts {
             if let Some(fact) = fact {
-                paint_lines(f, depth, PLAIN, format!("{label}:\t{fact}"))?;
+                paint_lines(f, depth, PLAIN, format!("{label}:\t{}", escape_line(&fact)))?;
             }
         }
         self.write_values(f, depth)?;
@@ -76,7 +88,7 @@ impl Mismatch {
     fn write_values(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
         let (expected, actual) = (self.expected.as_deref(), self.actual.as_deref());
         let pair = expected.zip(actual).filter(|_| self.comparable);
-        let is_long = |text: &str| text.lines().count() > MOST_LINES_BESIDE_DIFF;
+        let is_long = |text: &str| text.lines().count() > MAX_LINES_BESIDE_DIFF;
         let is_left_to_diff = pair.is_some_and(|(left, right)| is_long(left) || is_long(right));
         match expected.filter(|_| !is_left_to_diff) {
             Some(expected) => write_block(f, depth, &self.headline, expected)?,
@@ -84,6 +96,9 @@ impl Mismatch {
         }
         if let Some(actual) = actual.filter(|_| !is_left_to_diff) {
             write_block(f, depth, "Actual", actual)?;
+        }
+        if self.differs_in_secrets && pair.is_some() {
+            return write_block(f, depth, "Diff", "only secrets differ, which are not shown");
         }
         pair.map_or(Ok(()), |(expected, actual)| write_diff(f, depth, expected, actual))
     }

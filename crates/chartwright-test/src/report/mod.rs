@@ -4,9 +4,12 @@ mod failure;
 mod text;
 mod xml;
 
+use std::collections::BTreeSet;
 use std::ops::AddAssign;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use chartwright_yaml::terminal::escape_controls;
 
 use crate::coverage::Coverage;
 use crate::error::Error;
@@ -38,10 +41,13 @@ pub struct ChartReport {
     pub error: Option<Error>,
     /// What the jobs reached, if that was asked for.
     pub coverage: Option<Coverage>,
-    /// How the snapshots fared.
+    /// The results of the snapshot comparisons.
     pub snapshots: SnapshotCounts,
     /// The time that all of it took.
     pub duration: Duration,
+    /// The patterns that led to no suite.
+    pub(crate) unmatched: BTreeSet<String>,
+    pub(crate) inputs: Vec<PathBuf>,
 }
 
 /// The results of one suite.
@@ -54,8 +60,10 @@ pub struct SuiteReport {
     pub file: PathBuf,
     /// In the order in which they are written.
     pub jobs: Vec<JobReport>,
-    /// A fault in the suite itself or in its snapshot file.
+    /// An error in the suite itself or in its snapshot file.
     pub error: Option<Error>,
+    /// The unknown keys, which were ignored.
+    pub warnings: Vec<Error>,
 }
 
 /// The result of one job.
@@ -111,19 +119,38 @@ pub struct Counts {
 pub struct SnapshotCounts {
     /// Those that matched or were new.
     pub passed: usize,
-    /// Those that differed.
+    /// Those that differed, or whose value is no longer rendered.
     pub failed: usize,
     /// Entries that were added or updated.
     pub written: usize,
     /// Entries that were deleted because no job reaches them any more.
     pub removed: usize,
+    /// Entries that no job reaches any more, and that an update would delete.
+    pub obsolete: usize,
 }
 
 impl Report {
-    /// Whether there were tests, and none failed.
+    /// Whether some job passed, nothing failed, and every chart and pattern has tests.
     pub fn passed(&self) -> bool {
         let charts: Counts = self.charts.iter().map(ChartReport::outcome).collect();
-        charts.failed == 0 && self.job_counts().total() > 0
+        charts.failed == 0 && charts.passed > 0 && self.error().is_none()
+    }
+
+    /// Why the run fails as a whole: a pattern has no test in any chart, or every job was skipped.
+    pub fn error(&self) -> Option<Error> {
+        let mut patterns = self.charts.first()?.unmatched.iter();
+        let is_unmatched =
+            |pattern: &&String| self.charts.iter().all(|it| it.unmatched.contains(*pattern));
+        if let Some(pattern) = patterns.find(is_unmatched) {
+            return Some(Error::new(format!("no tests found in {pattern}")));
+        }
+        let is_skipped = self.charts.iter().all(|chart| chart.outcome() == Outcome::Skipped);
+        is_skipped.then(|| Error::new("every job was skipped, so nothing was tested"))
+    }
+
+    /// The suites and the files that they read or store, which no report should replace.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.charts.iter().flat_map(|chart| &chart.inputs).map(PathBuf::as_path)
     }
 
     /// The suites of all charts.
@@ -173,6 +200,8 @@ impl ChartReport {
             coverage: None,
             snapshots: SnapshotCounts::default(),
             duration: Duration::ZERO,
+            unmatched: BTreeSet::new(),
+            inputs: Vec::new(),
         }
     }
 
@@ -204,7 +233,7 @@ impl JobReport {
     pub fn explanation(&self) -> String {
         match &self.result {
             JobResult::Passed => String::new(),
-            JobResult::Skipped(reason) => reason.clone(),
+            JobResult::Skipped(reason) => escape_controls(reason).into_owned(),
             JobResult::Failed(failures) => {
                 let failures: Vec<_> = failures.iter().map(Failure::to_string).collect();
                 failures.join("\n")
@@ -264,5 +293,6 @@ impl AddAssign for SnapshotCounts {
         self.failed += other.failed;
         self.written += other.written;
         self.removed += other.removed;
+        self.obsolete += other.obsolete;
     }
 }

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use chartwright_yaml::terminal::escape_line;
+
 use super::{
     ChartReport, Counts, JobReport, JobResult, Outcome, Report, SnapshotCounts, SuiteReport,
 };
-use crate::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint, paint_lines};
+use crate::style::{BAD, FAINT, GOOD, PLAIN, STRONG, WARNING, paint, paint_lines};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -13,6 +15,9 @@ impl Display for Report {
         for chart in &self.charts {
             write_chart(f, chart)?;
             snapshots += chart.snapshots;
+        }
+        if let Some(error) = self.error() {
+            paint_lines(f, 0, BAD, format!("\n### Error: {error}"))?;
         }
         let charts = self.charts.iter().map(ChartReport::outcome).collect();
         let suites = self.suites().map(SuiteReport::outcome).collect();
@@ -31,11 +36,11 @@ fn write_chart(f: &mut Formatter<'_>, chart: &ChartReport) -> fmt::Result {
     if !chart.name.is_empty() {
         paint(f, STRONG, format_args!("[ {} ] ", chart.name))?;
     }
-    writeln!(f, "{}\n", chart.folder.display())?;
+    paint(f, PLAIN, chart.folder.display())?;
+    f.write_str("\n\n")?;
     chart.suites.iter().try_for_each(|it| write_suite(f, it))?;
     match &chart.error {
         Some(error) => paint_lines(f, 0, BAD, format!("### Error: {error}")),
-        None if chart.suites.is_empty() => paint_lines(f, 0, DOUBTFUL, "No tests found."),
         None => Ok(()),
     }
 }
@@ -43,13 +48,16 @@ fn write_chart(f: &mut Formatter<'_>, chart: &ChartReport) -> fmt::Result {
 fn write_suite(f: &mut Formatter<'_>, suite: &SuiteReport) -> fmt::Result {
     let (style, label) = match suite.outcome() {
         Outcome::Passed => (GOOD, " PASS "),
-        Outcome::Skipped => (DOUBTFUL, " SKIP "),
+        Outcome::Skipped => (WARNING, " SKIP "),
         Outcome::Failed | Outcome::Errored => (BAD, " FAIL "),
     };
     paint(f, style.invert(), label)?;
-    write!(f, " {}\t", suite.name)?;
+    paint(f, PLAIN, format_args!(" {}\t", suite.name))?;
     paint(f, FAINT, suite.file.display())?;
     writeln!(f)?;
+    for warning in &suite.warnings {
+        paint_lines(f, 1, WARNING, format!("warning: {warning}"))?;
+    }
     if let Some(error) = &suite.error {
         paint_lines(f, 1, BAD, "- Execution Error:")?;
         paint_lines(f, 2, PLAIN, error)?;
@@ -62,14 +70,19 @@ fn write_job(f: &mut Formatter<'_>, job: &JobReport) -> fmt::Result {
     match &job.result {
         JobResult::Passed => return Ok(()),
         JobResult::Skipped(reason) => {
-            return paint_lines(f, 1, DOUBTFUL, format!("- SKIPPED '{}': {reason}", job.name));
+            return paint_lines(
+                f,
+                1,
+                WARNING,
+                format!("- SKIPPED '{}': {reason}", escape_line(&job.name)),
+            );
         }
         JobResult::Errored(_) => {
-            paint_lines(f, 1, STRONG, format!("- {}", job.name))?;
+            paint_lines(f, 1, STRONG, format!("- {}", escape_line(&job.name)))?;
             paint_lines(f, 2, PLAIN, job.explanation())?;
         }
         JobResult::Failed(failures) => {
-            paint_lines(f, 1, STRONG, format!("- {}", job.name))?;
+            paint_lines(f, 1, STRONG, format!("- {}", escape_line(&job.name)))?;
             for failure in failures {
                 writeln!(f)?;
                 failure.write(f, 2)?;
@@ -80,17 +93,17 @@ fn write_job(f: &mut Formatter<'_>, job: &JobReport) -> fmt::Result {
 }
 
 fn write_counts(f: &mut Formatter<'_>, label: &str, counts: Counts) -> fmt::Result {
-    write_tally(f, label, counts)?;
+    write_count_line(f, label, counts)?;
     writeln!(f)
 }
 
-fn write_tally(f: &mut Formatter<'_>, label: &str, counts: Counts) -> fmt::Result {
+fn write_count_line(f: &mut Formatter<'_>, label: &str, counts: Counts) -> fmt::Result {
     write!(f, "{label:13}")?;
     let parts = [
         (BAD, counts.failed, "failed"),
         (BAD, counts.errored, "errored"),
         (GOOD, counts.passed, "passed"),
-        (DOUBTFUL, counts.skipped, "skipped"),
+        (WARNING, counts.skipped, "skipped"),
     ];
     for (style, count, word) in parts {
         if count > 0 || word == "passed" {
@@ -103,9 +116,12 @@ fn write_tally(f: &mut Formatter<'_>, label: &str, counts: Counts) -> fmt::Resul
 
 fn write_snapshot_counts(f: &mut Formatter<'_>, snapshots: SnapshotCounts) -> fmt::Result {
     let counts = Counts { passed: snapshots.passed, failed: snapshots.failed, ..Counts::default() };
-    write_tally(f, "Snapshot:", counts)?;
+    write_count_line(f, "Snapshot:", counts)?;
     if snapshots.written + snapshots.removed > 0 {
         write!(f, " ({} written, {} removed)", snapshots.written, snapshots.removed)?;
+    }
+    if snapshots.obsolete > 0 {
+        write!(f, " ({} obsolete, which -u removes)", snapshots.obsolete)?;
     }
     if snapshots.failed > 0 {
         f.write_str(" (check the changes, then accept them with -u)")?;

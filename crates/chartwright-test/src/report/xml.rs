@@ -39,13 +39,13 @@ impl FromStr for XmlFormat {
     }
 }
 
-/// A suite in the form that the formats share. A fault of its own is one more job.
+/// A suite in the form that the formats share. An error in the suite itself counts as one more job.
 struct Group<'r> {
     chart: &'r str,
     name: &'r str,
     file: &'r Path,
     jobs: &'r [JobReport],
-    fault: Option<JobReport>,
+    error: Option<JobReport>,
 }
 
 impl Report {
@@ -78,16 +78,23 @@ impl Report {
                 name: &chart.name,
                 file: &chart.folder,
                 jobs: &[],
-                fault: Some(as_job(error)),
+                error: Some(as_job(error)),
             }));
             groups.extend(chart.suites.iter().map(|suite| Group {
                 chart: &chart.name,
                 name: &suite.name,
                 file: &suite.file,
                 jobs: &suite.jobs,
-                fault: suite.error.as_ref().map(as_job),
+                error: suite.error.as_ref().map(as_job),
             }));
         }
+        groups.extend(self.error().map(|error| Group {
+            chart: "",
+            name: "All charts",
+            file: Path::new("."),
+            jobs: &[],
+            error: Some(as_job(&error)),
+        }));
         groups
     }
 }
@@ -102,7 +109,7 @@ fn as_job(error: &Error) -> JobReport {
 
 impl Group<'_> {
     fn jobs(&self) -> impl Iterator<Item = &JobReport> + Clone {
-        self.jobs.iter().chain(&self.fault)
+        self.jobs.iter().chain(&self.error)
     }
 
     fn to_value(&self) -> Value {

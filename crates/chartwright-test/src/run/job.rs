@@ -1,5 +1,6 @@
 //! Running one job.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use chartwright::{Chart, ErrorKind, ReleaseBuilder, RenderedFile, check_release_name};
@@ -7,23 +8,26 @@ use chartwright::{Chart, ErrorKind, ReleaseBuilder, RenderedFile, check_release_
 use super::render;
 use crate::assertion::{Assertion, RenderError};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::mismatch::Mismatch;
 use crate::output::{self, File, Output, Texts};
 use crate::report::{Failure, JobReport, JobResult, SnapshotCounts};
+use crate::secrets::Secrets;
 use crate::snapshot::{Entries, Recorder};
 use crate::suite::{Job, MERGED, Plan, Subject, Suite, Test};
-use crate::{Options, blame, coverage, family, files};
+use crate::{Options, blame, coverage, separators, subcharts};
 
 /// What all jobs of a chart share.
 pub(super) struct Runner<'r> {
     pub chart: &'r Chart,
     pub options: &'r Options,
-    pub coverage: Option<coverage::Tally>,
+    pub files: &'r Files,
+    pub coverage: Option<coverage::CoverageCounter>,
 }
 
 pub(super) struct Finished {
     pub report: JobReport,
-    /// What the snapshot file should hold for the job, which only one that passed can say.
+    /// What the snapshot file should hold for the job, if it ran and did not fail.
     pub snapshots: Option<Entries>,
     pub snapshot_counts: SnapshotCounts,
 }
@@ -54,7 +58,8 @@ impl Runner<'_> {
                 self.test(suite, position, test, &mut snapshots).unwrap_or_else(JobResult::Errored)
             }
         };
-        let passed = matches!(result, JobResult::Passed);
+        let passed = matches!(job.plan, Plan::Run(_))
+            && matches!(result, JobResult::Passed | JobResult::Skipped(_));
         Finished {
             report: JobReport { name: job.name.clone(), duration: start.elapsed(), result },
             snapshots: passed.then_some(snapshots.entries),
@@ -72,10 +77,15 @@ impl Runner<'_> {
         test: &Test,
         snapshots: &mut Recorder<'_>,
     ) -> Result<JobResult> {
-        let kube_version = render::kube_version(test)?;
+        test.setup.post_renderer.iter().try_for_each(|it| it.check_allowed(self.options))?;
+        let kube_version = test.setup.kube_version()?;
         let release = render::release(self.chart, test, kube_version.clone(), self.options)?;
-        let (texts, error) = self.render(&release, test)?;
+        let (mut texts, error) = self.render(&release, test)?;
         self.keep_for_debugging(suite, position, &texts)?;
+        let is_manifest = matches!(test.subject, Subject::Templates(_));
+        let manifests = texts.iter_mut().filter(|(name, _)| is_manifest && !output::is_raw(name));
+        let added_breaks: HashMap<_, _> =
+            manifests.map(|(name, text)| (name.clone(), separators::isolate(text))).collect();
         let wrapped = output::wrap_raw(&texts);
         let read = |(name, text)| {
             File::read(String::as_str(name), Vec::as_slice(text), wrapped.get(name.as_str()))
@@ -88,22 +98,28 @@ impl Runner<'_> {
             setup: &test.setup,
             kube_version: &kube_version,
         };
-        // What a post-renderer wrote cannot be followed back to a template.
-        let trace = |mismatches: Vec<&mut Mismatch>| {
+        let explain = |mut mismatches: Vec<&mut Mismatch>| {
+            let secrets = Secrets::of(&release, test.setup.cluster.objects());
+            for mismatch in &mut mismatches {
+                let root = output.document_of(mismatch);
+                secrets.hide_in(mismatch, root);
+                let added = mismatch.template.as_ref().and_then(|name| added_breaks.get(name));
+                mismatch.offset = mismatch.offset.map(|at| added.map_or(at, |it| it.original(at)));
+            }
+            // What a post-renderer wrote cannot be followed back to a template.
             if test.setup.post_renderer.is_none() {
                 blame::trace(&release, Some(&suite.source), mismatches);
             }
         };
-        let is_manifest = matches!(test.subject, Subject::Templates(_));
         if let Some(mut fault) =
             output.files.iter().filter(|_| is_manifest).find_map(File::manifest_fault)
         {
-            trace(vec![&mut fault]);
+            explain(vec![&mut fault]);
             return Err(Error::new(format!("the output is not valid\n{fault}")));
         }
         let mut result = self.assert(suite, test, &output, snapshots);
         if let JobResult::Failed(failures) = &mut result {
-            trace(failures.iter_mut().flat_map(Failure::shown_mismatches).collect());
+            explain(failures.iter_mut().flat_map(|it| &mut it.mismatches).collect());
         }
         Ok(result)
     }
@@ -115,7 +131,7 @@ impl Runner<'_> {
         test: &Test,
     ) -> Result<(Texts, Option<RenderError>)> {
         let is_expected = |error: &chartwright::Error| {
-            // A limit is this program's doing, not the chart's way to refuse its values.
+            // A limit is no error of the chart's own, so it never satisfies `failedTemplate`.
             !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled)
                 && test.assertions.iter().any(Assertion::expects_render_error)
         };
@@ -125,13 +141,16 @@ impl Runner<'_> {
                 return Ok((Texts::new(), Some(RenderError::new(&error))));
             }
             Err(error) => {
-                let note = family::unfetched(self.chart).map(|why| format!("\nnote: {why}"));
+                let note =
+                    subcharts::missing_dependencies(self.chart).map(|why| format!("\nnote: {why}"));
                 return Err(Error::new(format_args!("{error}{}", note.unwrap_or_default())));
             }
         };
         match (&test.setup.post_renderer, &test.subject) {
             (Some(program), Subject::Templates(_)) => {
-                Ok((program.apply(&texts, &self.options.cancellation)?, None))
+                let secrets = || Secrets::of(release, test.setup.cluster.objects());
+                let rewritten = program.apply(&texts, self.options);
+                Ok((rewritten.map_err(|it| Error::new(secrets().mask(it.message())))?, None))
             }
             _ => Ok((texts, None)),
         }
@@ -144,7 +163,7 @@ impl Runner<'_> {
     ) -> chartwright::Result<Vec<RenderedFile>> {
         test.setup.release_name.as_deref().map_or(Ok(()), check_release_name)?;
         match &self.coverage {
-            Some(tally) => tally.render(release),
+            Some(counter) => counter.render(release),
             None => release.render_files(),
         }
     }
@@ -164,12 +183,8 @@ impl Runner<'_> {
             };
             all_skipped = false;
             if !mismatches.is_empty() {
-                failures.push(Failure {
-                    index,
-                    name: assertion.name,
-                    place: suite.source.place(assertion.offset),
-                    mismatches,
-                });
+                let place = suite.source.place(assertion.offset);
+                failures.push(Failure::new(index, assertion.name, place, mismatches));
                 if self.options.fail_fast {
                     break;
                 }
@@ -198,7 +213,7 @@ impl Runner<'_> {
         texts.iter().try_for_each(|(name, text)| {
             // A post-renderer chooses the names.
             let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".."));
-            files::write(&parts.fold(folder.clone(), |path, part| path.join(part)), text)
+            self.files.write(&parts.fold(folder.clone(), |path, part| path.join(part)), text)
         })
     }
 }

@@ -13,14 +13,16 @@ use chartwright_template::threads;
 use self::job::{Finished, Runner};
 use self::snapshots::SnapshotFiles;
 use crate::Options;
-use crate::coverage::Tally;
-use crate::error::Result;
+use crate::coverage::CoverageCounter;
+use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::report::{ChartReport, SuiteReport};
-use crate::suite::{self, Job, RELEASE_NAME, Suite};
+use crate::suite::{self, Discovered, Job, RELEASE_NAME, Suite};
 
-/// Runs the suites of `chart` on all cores, and brings its snapshot files up to date.
+/// Runs the suites of `chart` on all cores, and stores their new snapshots.
 ///
 /// They are looked for in the chart's folder, or in the working folder if the chart has none.
+/// A chart without suites fails.
 ///
 /// ```no_run
 /// use chartwright_test::{Options, Report, run_suites};
@@ -34,7 +36,14 @@ pub fn run_suites(chart: &Chart, options: &Options) -> ChartReport {
     let start = Instant::now();
     let folder = Some(Path::new(chart.path())).filter(|path| path.is_dir());
     let mut report = ChartReport::empty(chart.name().to_owned(), chart.path().into());
-    report.error = fill(&mut report, chart, folder.unwrap_or(Path::new(".")), options).err();
+    let folder = folder.unwrap_or(Path::new("."));
+    match Files::new(&options.loader, folder) {
+        Ok(files) => {
+            report.error = fill(&mut report, chart, folder, &files, options).err();
+            report.inputs = files.into_read();
+        }
+        Err(error) => report.error = Some(error),
+    }
     report.duration = start.elapsed();
     report
 }
@@ -45,13 +54,30 @@ struct Task<'s> {
     job: Option<(usize, &'s Job)>,
 }
 
-fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Options) -> Result<()> {
-    let (mut suites, tested) = suite::discover(chart, folder, options)?;
-    let snapshots = SnapshotFiles::load(&mut suites);
+fn fill(
+    report: &mut ChartReport,
+    chart: &Chart,
+    folder: &Path,
+    files: &Files,
+    options: &Options,
+) -> Result<()> {
+    let Discovered { mut suites, tested, unmatched } =
+        suite::discover(chart, folder, files, options)?;
+    if suites.is_empty() {
+        return Err(Error::new(format!(
+            "no tests found in {}",
+            Vec::from_iter(unmatched).join(" or ")
+        )));
+    }
+    report.unmatched = unmatched;
+    let snapshots = SnapshotFiles::load(&mut suites, files);
     let runner = Runner {
         chart,
         options,
-        coverage: options.coverage.then(|| Tally::new(options.release(chart, RELEASE_NAME))),
+        files,
+        coverage: options
+            .coverage
+            .then(|| CoverageCounter::new(options.release(chart, RELEASE_NAME))),
     };
     let tasks = tasks(&suites);
     let run = |index: usize| {
@@ -71,8 +97,11 @@ fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Option
         finished.resize_with(suite + 1, Vec::new);
         finished[suite].extend(job);
     }
-    let saved = snapshots.save(&suites, &finished);
-    report.coverage = runner.coverage.map(|tally| tally.finish(&tested));
+    if !options.update_snapshots {
+        snapshots.fail_vanished(&suites, &mut finished);
+    }
+    let saved = snapshots.save(&suites, &finished, options.update_snapshots, files);
+    report.coverage = runner.coverage.map(|counter| counter.finish(&tested));
     for (suite, jobs) in suites.into_iter().zip(finished) {
         jobs.iter().for_each(|job| report.snapshots += job.snapshot_counts);
         report.suites.push(SuiteReport {
@@ -80,9 +109,10 @@ fn fill(report: &mut ChartReport, chart: &Chart, folder: &Path, options: &Option
             file: suite.source.file.clone(),
             jobs: jobs.into_iter().map(|job| job.report).collect(),
             error: suite.jobs.err(),
+            warnings: suite.warnings,
         });
     }
-    report.snapshots.removed = saved?;
+    report.snapshots += saved?;
     Ok(())
 }
 

@@ -2,14 +2,10 @@
 
 use chartwright::{Chart, KubeVersion, ReleaseBuilder, RenderedFile};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::output::{self, Texts};
 use crate::suite::{RELEASE_NAME, Subject, Test};
-use crate::{Options, family};
-
-pub(super) fn kube_version(test: &Test) -> Result<KubeVersion> {
-    test.setup.kube_version().parse().map_err(Error::new)
-}
+use crate::{Options, subcharts};
 
 /// The release of a job. It gives the same output again, when a failure is traced.
 pub(super) fn release(
@@ -29,8 +25,7 @@ pub(super) fn release(
         .kube_version(version)
         .only_api_versions(&setup.api_versions)
         .lookup(move |it| Ok(cluster.lookup(it.api_version, it.kind, it.namespace, it.name)))
-        .repeatable()
-        .map_err(Error::new)?;
+        .repeatable()?;
     if let Some(version) = &setup.chart_version {
         release = release.chart_version(version);
     }
@@ -61,7 +56,7 @@ pub(super) fn texts(
     let loaded = files.iter().filter(|file| output::is_loaded(file.name()));
     let mut texts: Texts = loaded.map(text).collect();
     if templates.with_crds {
-        for (scope, chart) in family::members(release).map_err(Error::new)? {
+        for (scope, chart) in subcharts::enabled(release)? {
             let crds =
                 chart.crds().map(|it| (format!("{}/{}", scope.prefix(), it.name()), it.bytes()));
             let wanted = crds.filter(|(name, _)| !templates.excludes(name));

@@ -1,80 +1,110 @@
 //! Finding the suites of a chart and of its subcharts.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use chartwright::{Chart, Values};
 use chartwright_template::threads;
 
-use super::read::Reader;
-use super::setup::values_file;
-use super::{RELEASE_NAME, Scope, Suite, templated};
+use super::read::ChartReader;
+use super::{Inputs, RELEASE_NAME, Scope, Suite, templated};
 use crate::error::{Error, Result};
-use crate::{Options, family, files};
+use crate::files::{self, Files};
+use crate::{Options, subcharts};
 
-/// Every suite in the order of the report, and the chart with those subcharts that have suites.
-///
-/// The chart's own suites are in `folder`.
+pub(crate) struct Discovered {
+    /// In the order of the report.
+    pub suites: Vec<Suite>,
+    /// The chart, and those of its subcharts that have suites.
+    pub tested: Vec<Chart>,
+    /// The patterns, and the chart of templated suites, that led to no suite.
+    pub unmatched: BTreeSet<String>,
+}
+
+/// Finds and reads every suite. The chart's own are in `folder`.
 pub(crate) fn discover(
     chart: &Chart,
     folder: &Path,
+    files: &Files,
     options: &Options,
-) -> Result<(Vec<Suite>, Vec<Chart>)> {
-    let mut tested = vec![chart.clone()];
-    let root = Scope::root(chart.name());
-    let mut suites = suites_in(folder, root.clone(), options)?;
+) -> Result<Discovered> {
+    let inputs = Inputs::new(files, chart);
+    let reader = |scope: Scope| {
+        let extra_values = extra_values(&scope, &inputs, options)?;
+        Ok::<_, Error>(ChartReader { scope, options, inputs: &inputs, extra_values })
+    };
+    let mut found =
+        Discovered { suites: Vec::new(), tested: vec![chart.clone()], unmatched: named(options) };
+    let root = reader(Scope::root(chart.name()))?;
+    found.add(folder, &root)?;
     if !options.with_subcharts {
-        return Ok((suites, tested));
+        return Ok(found);
     }
-    let values = extra_values(&root, options)?.into_iter().reduce(Values::merge);
-    let release = options.release(chart, RELEASE_NAME);
-    let members =
-        family::members(&release.values(values.unwrap_or_default())).map_err(Error::new)?;
+    let values = root.extra_values.into_iter().reduce(Values::merge);
+    let release = options.release(chart, RELEASE_NAME).values(values.unwrap_or_default());
     let mut seen = HashSet::new();
-    for (scope, subchart) in members.into_iter().skip(1) {
+    for (scope, subchart) in subcharts::enabled(&release)?.into_iter().skip(1) {
         let folder = PathBuf::from(subchart.path());
         if folder.is_dir() && seen.insert(folder.clone()) {
-            let found = suites_in(&folder, scope, options)?;
-            tested.extend((!found.is_empty()).then_some(subchart));
-            suites.extend(found);
+            let before = found.suites.len();
+            found.add(&folder, &reader(scope)?)?;
+            found.tested.extend((found.suites.len() > before).then_some(subchart));
         }
     }
-    Ok((suites, tested))
+    Ok(found)
 }
 
-fn suites_in(folder: &Path, scope: Scope, options: &Options) -> Result<Vec<Suite>> {
-    // An absolute pattern would find the root chart's suites again from every subchart.
-    let applies = |pattern: &&String| scope.is_root() || Path::new(pattern).is_relative();
-    let files = matching_any(folder, options.files.iter().filter(applies))?;
-    let reader =
-        Reader { extra_values: extra_values(&scope, options)?, scope, strict: options.strict };
-    let read = |index: usize| match files::read(&files[index]) {
-        Ok(text) => reader.suites(&files[index], &text, false),
-        Err(error) => vec![Suite::unreadable(&files[index], error)],
-    };
-    let by_file = threads::map_until(threads::cores(), files.len(), read, |_| false);
-    let mut suites: Vec<_> = by_file.into_iter().flatten().collect();
-    let suite_chart = options.suite_chart.as_ref().map(|path| folder.join(path));
-    if let Some(path) = suite_chart.filter(|path| path.exists()) {
-        suites.extend(templated::suites(&path, &reader, options)?);
+/// Where `options` say that there are suites. Templated ones may replace the default pattern.
+fn named(options: &Options) -> BTreeSet<String> {
+    let suite_chart = options.suite_chart.as_ref().map(|path| path.display().to_string());
+    let is_replaced = suite_chart.is_some() && options.files == Options::default().files;
+    options.files.iter().filter(|_| !is_replaced).cloned().chain(suite_chart).collect()
+}
+
+impl Discovered {
+    fn add(&mut self, folder: &Path, reader: &ChartReader<'_>) -> Result<()> {
+        self.add_files(folder, reader)?;
+        if let Some(name) = &reader.options.suite_chart
+            && folder.join(name).exists()
+        {
+            let suites = templated::suites(&folder.join(name), reader)?;
+            if !suites.is_empty() {
+                self.unmatched.remove(&name.display().to_string());
+            }
+            self.suites.extend(suites);
+        }
+        Ok(())
     }
-    Ok(suites)
-}
 
-fn matching_any<'p>(
-    folder: &Path,
-    patterns: impl Iterator<Item = &'p String>,
-) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for pattern in patterns {
-        files.extend(files::matching(folder, pattern)?);
+    fn add_files(&mut self, folder: &Path, reader: &ChartReader<'_>) -> Result<()> {
+        // An absolute pattern would find the root chart's suites again from every subchart.
+        let applies =
+            |pattern: &&String| reader.scope.is_root() || Path::new(pattern).is_relative();
+        let mut files = Vec::new();
+        let mut patterns_by_file = HashMap::<PathBuf, Vec<&String>>::new();
+        for pattern in reader.options.files.iter().filter(applies) {
+            for file in files::matching(folder, pattern)? {
+                let patterns = patterns_by_file.entry(file.clone()).or_default();
+                files.extend(patterns.is_empty().then_some(file));
+                patterns.push(pattern);
+            }
+        }
+        let read = |index: usize| match reader.inputs.files.read(&files[index]) {
+            Ok(text) => reader.suites(&files[index], &text, false),
+            Err(error) => vec![Suite::unreadable(&files[index], error)],
+        };
+        let by_file = threads::map_until(threads::cores(), files.len(), read, |_| false);
+        for (file, suites) in files.iter().zip(by_file).filter(|(_, it)| !it.is_empty()) {
+            for &pattern in &patterns_by_file[file] {
+                self.unmatched.remove(pattern);
+            }
+            self.suites.extend(suites);
+        }
+        Ok(())
     }
-    let mut seen = HashSet::new();
-    files.retain(|file| seen.insert(file.clone()));
-    Ok(files)
 }
 
-fn extra_values(scope: &Scope, options: &Options) -> Result<Vec<Values>> {
+fn extra_values(scope: &Scope, inputs: &Inputs<'_>, options: &Options) -> Result<Vec<Values>> {
     let mut values = Vec::new();
     for pattern in &options.values {
         let files = files::matching(Path::new(""), pattern)?;
@@ -82,7 +112,7 @@ fn extra_values(scope: &Scope, options: &Options) -> Result<Vec<Values>> {
             return Err(Error::new(format!("no values file matches `{pattern}`")));
         }
         for file in files {
-            values.push(values_file(&file, &files::read(&file)?, scope)?);
+            values.push(inputs.values(&file, scope)?);
         }
     }
     Ok(values)

@@ -1,13 +1,15 @@
 //! Suite files: finding them, and reading them into jobs that are ready to run.
 
 mod discover;
-mod fields;
+mod inputs;
+mod keys;
 mod post_renderer;
 mod provider;
 mod read;
 mod scope;
 mod set;
 mod setup;
+mod source;
 mod templated;
 
 use std::path::PathBuf;
@@ -16,38 +18,39 @@ use std::sync::Arc;
 use crate::assertion::Assertion;
 use crate::error::Error;
 
-pub(crate) use self::discover::discover;
-pub(crate) use self::fields::{Field, Fields, Source, suggestion};
+pub(crate) use self::discover::{Discovered, discover};
+pub(crate) use self::inputs::{ClusterSource, Inputs};
+pub(crate) use self::keys::SETUP_KEYS;
 pub(crate) use self::post_renderer::MERGED;
+pub(crate) use self::read::Reader;
 pub(crate) use self::scope::{Scope, TemplateName};
 pub(crate) use self::setup::{NAMESPACE, RELEASE_NAME, Setup};
+pub(crate) use self::source::Source;
 
 /// One document of a suite file.
-#[derive(Debug)]
 pub(crate) struct Suite {
     pub name: String,
     pub source: Arc<Source>,
     pub snapshot_file: PathBuf,
     /// The jobs, or why there are none to run.
     pub jobs: Result<Vec<Job>, Error>,
+    /// The keys that are ignored.
+    pub warnings: Vec<Error>,
 }
 
 /// One item of `tests`.
-#[derive(Debug)]
 pub(crate) struct Job {
     pub name: String,
     pub plan: Plan,
 }
 
-#[derive(Debug)]
 pub(crate) enum Plan {
     Run(Box<Test>),
     Skip(String),
-    /// A fault in one job leaves the suite's others to run.
+    /// An error in one job leaves the suite's others to run.
     Malformed(Error),
 }
 
-#[derive(Debug)]
 pub(crate) struct Test {
     pub subject: Subject,
     pub setup: Setup,
@@ -55,7 +58,6 @@ pub(crate) struct Test {
 }
 
 /// What a job renders.
-#[derive(Debug)]
 pub(crate) enum Subject {
     Templates(Arc<Templates>),
     /// Template text of the job's own, which can call the chart's helpers.
@@ -66,7 +68,6 @@ pub(crate) enum Subject {
 }
 
 /// The files that a suite asks for.
-#[derive(Debug)]
 pub(crate) struct Templates {
     included: Vec<TemplateName>,
     excluded: Vec<TemplateName>,

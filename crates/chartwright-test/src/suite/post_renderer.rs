@@ -2,9 +2,10 @@
 
 use std::process::{Command, Stdio};
 
-use chartwright::{Cancellation, pipe_through};
+use chartwright::pipe_through;
+use chartwright_yaml::fields::{FieldError, Fields};
 
-use super::Fields;
+use crate::Options;
 use crate::error::{Error, Result};
 use crate::output::Texts;
 
@@ -14,23 +15,36 @@ const MARKER: &str = "#### file:";
 /// The name of the whole output, if no marker is left in it.
 pub(crate) const MERGED: &str = "manifest.yaml";
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct PostRenderer {
     program: String,
     arguments: Vec<String>,
 }
 
 impl PostRenderer {
-    pub fn read(fields: &Fields<'_>) -> Result<Option<Self>> {
+    pub fn read(fields: &Fields<'_>) -> Result<Option<Self>, FieldError> {
         let arguments = fields.texts("args")?;
         Ok(fields.text("cmd")?.map(|program| Self { program, arguments }))
     }
 
-    pub fn apply(&self, files: &Texts, cancellation: &Cancellation) -> Result<Texts> {
+    /// Fails unless the user allows suites to run programs.
+    pub fn check_allowed(&self, options: &Options) -> Result<()> {
+        if options.allow_post_renderer {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "the suite's `postRenderer` would run `{}`; if you trust the suite, allow this with \
+             --allow-post-renderer or `Options::allow_post_renderer`",
+            self.program
+        )))
+    }
+
+    pub fn apply(&self, files: &Texts, options: &Options) -> Result<Texts> {
+        self.check_allowed(options)?;
         let failure = |why| Error::new(format!("the post-renderer `{}` {why}", self.program));
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).stderr(Stdio::piped());
-        let output = pipe_through(&mut command, &join(files), cancellation)
+        let output = pipe_through(&mut command, &join(files), &options.cancellation)
             .map_err(|cause| failure(format!("cannot be run: {cause}")))?;
         if !output.status.success() {
             let complaint = String::from_utf8_lossy(&output.stderr);

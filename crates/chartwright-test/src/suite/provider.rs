@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use chartwright_yaml::fields::{Field, Fields, Result};
 use chartwright_yaml::{Tree, TreeData, TreeMap};
 
-use super::{Field, Fields};
-use crate::error::Result;
-use crate::yaml::string;
+use super::Reader;
+use crate::yaml::{self, string};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct FakeCluster {
     /// For each `apiVersion/Kind` that is served, whether it has namespaces.
     namespaced: HashMap<String, bool>,
@@ -17,15 +17,24 @@ pub(crate) struct FakeCluster {
 
 impl FakeCluster {
     /// Adds a provider's kinds and objects. A kind that is known already stays as it is.
-    pub fn add(&mut self, provider: &Fields<'_>) -> Result<()> {
+    pub fn add(&mut self, provider: &Fields<'_>, reader: &Reader<'_>) -> Result<()> {
         let scheme = provider.optional("scheme", Field::fields)?;
         for kind in scheme.iter().flat_map(|scheme| &scheme.entries) {
-            let namespaced = kind.fields()?.flag("namespaced")?;
+            let fields = kind.fields()?;
+            reader.warn_of_unknown_keys(&fields, &["gvr", "namespaced"]);
+            if let Some(gvr) = fields.optional("gvr", Field::fields)? {
+                reader.warn_of_unknown_keys(&gvr, &["group", "version", "resource"]);
+            }
+            let namespaced = fields.flag("namespaced")?;
             self.namespaced.entry(kind.name.to_owned()).or_insert(namespaced);
         }
-        let object = |item: Field<'_>| Ok(item.fields()?.map.value());
+        let object = |item: Field<'_>| Ok(yaml::typed(item.fields()?.map.node));
         self.objects.extend(provider.list("objects", object)?);
         Ok(())
+    }
+
+    pub fn objects(&self) -> &[Tree] {
+        &self.objects
     }
 
     /// One object, or a list of them if `name` is empty.

@@ -3,22 +3,22 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use chartwright::Values;
-use chartwright_yaml::{Origin, Tree, TreeOptions};
+use chartwright::{KubeVersion, Values};
+use chartwright_yaml::fields::{Field, Fields, Result};
+use chartwright_yaml::{Origin, TreeOptions};
 
+use super::inputs::values_in;
 use super::post_renderer::PostRenderer;
 use super::provider::FakeCluster;
-use super::read::Reader;
-use super::{Field, Fields, Scope, Source, set};
-use crate::error::{Error, Result};
-use crate::{files, yaml};
+use super::{Reader, set};
+use crate::yaml;
 
-/// What stands in for the name of a release that a suite does not name.
+/// The placeholder for the name of a release that a suite does not name.
 pub(crate) const RELEASE_NAME: &str = "RELEASE-NAME";
 /// The same for its namespace.
 pub(crate) const NAMESPACE: &str = "NAMESPACE";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Setup {
     /// The values of files, weakest first. All are weaker than `sets`.
     pub(super) files: Vec<Values>,
@@ -46,21 +46,21 @@ impl Setup {
         self.namespace.as_deref().unwrap_or(NAMESPACE)
     }
 
-    /// The stand-ins that the job has left in place.
+    /// The placeholders that the job does not replace.
     pub fn placeholders(&self) -> Vec<&'static str> {
         let unset = [(&self.release_name, RELEASE_NAME), (&self.namespace, NAMESPACE)];
         unset.into_iter().filter_map(|(given, word)| given.is_none().then_some(word)).collect()
     }
 
-    pub fn kube_version(&self) -> String {
+    pub fn kube_version(&self) -> chartwright::Result<KubeVersion> {
         let major = self.major_version.as_deref().unwrap_or("1");
         let minor = self.minor_version.as_deref().unwrap_or("20");
-        format!("v{major}.{minor}.0")
+        KubeVersion::as_written(major, minor)
     }
 }
 
-impl Reader {
-    /// Lays a suite's or a job's keys over `setup`.
+impl Reader<'_> {
+    /// Applies a suite's or a job's keys to `setup`.
     pub fn setup(&self, fields: &Fields<'_>, mut setup: Setup) -> Result<Setup> {
         setup.files.extend(fields.list("values", |name| self.values_named(name))?);
         if let Some(set) = fields.optional("set", Field::fields)? {
@@ -77,7 +77,7 @@ impl Reader {
         if let Some(provider) =
             self.section(fields, "kubernetesProvider", &["scheme", "objects"])?
         {
-            Arc::make_mut(&mut setup.cluster).add(&provider)?;
+            Arc::make_mut(&mut setup.cluster).add(&provider, self)?;
         }
         if let Some(command) = self.section(fields, "postRenderer", &["cmd", "args"])? {
             setup.post_renderer = PostRenderer::read(&command)?.or(setup.post_renderer);
@@ -92,7 +92,7 @@ impl Reader {
         };
         setup.release_name = release.text("name")?.or(setup.release_name.take());
         setup.namespace = release.text("namespace")?.or(setup.namespace.take());
-        // As in helm-unittest, 0 and false leave the suite's choice standing.
+        // As in helm-unittest, 0 and false do not override the suite's setting.
         let revision = release.optional("revision", Field::count)?;
         setup.revision = revision.filter(|&it| it > 0).unwrap_or(setup.revision);
         setup.upgrade |= release.flag("upgrade")?;
@@ -114,33 +114,15 @@ impl Reader {
     }
 
     fn values_named(&self, name: Field<'_>) -> Result<Values> {
-        let file = name.source.neighbour(name.text()?);
-        let text = files::read(&file).map_err(|error| name.error(error))?;
-        values_file(&file, &text, &self.scope)
+        let inputs = self.chart.inputs;
+        let file = inputs.files.values_named(&self.source.file, Path::new(name.text()?));
+        file.and_then(|file| inputs.values(&file, self.scope())).map_err(|why| name.error(why))
     }
 
     fn assignment(&self, entry: Field<'_>) -> Result<Values> {
         let value = yaml::tree(entry.node, TreeOptions::new().source(0));
-        let origin = Origin::new(0, entry.offset as u32);
+        let origin = Origin::new(0, entry.offset() as u32);
         let nested = set::nest(entry.name, value, origin).map_err(|why| entry.error(why))?;
-        let source = entry.source;
-        values(&source.file, source.text.clone(), self.scope.nest(nested))
+        values_in(self.source, self.scope().nest(nested)).map_err(|why| entry.error(why))
     }
-}
-
-/// Reads a values file as suites do, to whom `yes` is a string.
-pub(super) fn values_file(file: &Path, text: &[u8], scope: &Scope) -> Result<Values> {
-    let documents = yaml::documents_of_file(file, text)?;
-    let Some(document) = documents.first() else {
-        return Ok(Values::default());
-    };
-    let source = Source::new(file, document.source());
-    Field::root(&source, "values", document.root()).fields()?;
-    let tree = yaml::tree(document.root(), TreeOptions::new().source(0));
-    values(file, source.text, scope.nest(tree))
-}
-
-fn values(file: &Path, text: Arc<str>, tree: Tree) -> Result<Values> {
-    let values = Values::new().tree(file.to_string_lossy(), Arc::<[u8]>::from(text), tree);
-    values.map_err(Error::new)
 }

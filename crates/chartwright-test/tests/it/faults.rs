@@ -1,7 +1,7 @@
 //! Malformed suites.
 
 use chartwright::Limits;
-use chartwright_test::Adjustment;
+use chartwright_test::{Adjustment, XmlFormat};
 
 use crate::scratch::{SUITE, Scratch};
 
@@ -17,11 +17,11 @@ fn every_fault_has_its_file_and_line() {
     for (suite, message) in [
         ("suite: a\ntests: [\n", ":3: "),
         ("suite: a\nsuite: b\n", ":2: "),
-        ("- a\n", ":1: `suite` must be a map, not a list"),
+        ("- a\n", ":1: `suite` must be a map, but it is a list"),
         ("suite: a\n", ":1: no tests found"),
         ("suite: a\ntests: []\n", ":2: `tests` is empty"),
         ("suite: a\ntempltes: []\n", ":2: unknown key `templtes`; did you mean `templates`?"),
-        ("tests: [{}]\ntemplates: a.yaml\n", ":2: `templates` must be a list, not a string"),
+        ("tests: [{}]\ntemplates: a.yaml\n", ":2: `templates` must be a list, but it is text"),
         ("tests: [{}]\nsnapshotId: ../x\n", ":2: `snapshotId` is part of a file's name"),
         ("tests:\n- it: a\n", ":2: no asserts found"),
         ("tests:\n- it: a\n  release:\n    nmae: x\n", ":4: unknown key `nmae`"),
@@ -44,16 +44,32 @@ fn every_fault_has_its_file_and_line() {
 }
 
 #[test]
-fn an_unknown_key_is_ignored_unless_strict() {
-    let suite = "note: x\ntests: [{it: a, note: x, asserts: [isKind: {of: Pod}]}]";
-    assert!(Scratch::new("kind: Pod", suite).run().passed());
+fn a_pattern_without_tests_fails_unless_another_chart_has_some() {
+    let suite = "tests: [asserts: [isKind: {of: Pod}]]";
+    let (first, second) = (Scratch::new("kind: Pod", suite), Scratch::new("kind: Pod", suite));
+    second.write("more/a.yaml", suite);
+    let run = |chart: &Scratch| chart.run_with(|options| options.files.push("more/*".into()));
+    let mut report = run(&first);
+    assert!(!report.passed());
+    assert!(report.to_string().contains("no tests found in more/*"), "{report}");
+    assert!(report.to_xml(XmlFormat::JUnit).contains("errors=\"1\""));
+    report.charts.extend(run(&second).charts);
+    assert!(report.passed(), "{report}");
+    assert!(!first.run_with(|options| options.suite_chart = Some("absent".into())).passed());
+}
+
+#[test]
+fn a_run_that_skips_everything_fails() {
+    let report = Scratch::new("", "tests: [skip: {reason: later}]").run();
+    assert!(!report.passed());
+    assert!(report.to_string().contains("every job was skipped"), "{report}");
 }
 
 #[test]
 fn a_run_without_tests_says_so_and_fails() {
     let report = Scratch::new("", "").run_with(|options| options.files = vec!["none/*".into()]);
     assert!(!report.passed());
-    assert!(report.to_string().contains("No tests found"));
+    assert!(report.to_string().contains("no tests found in none/*"));
 }
 
 #[test]

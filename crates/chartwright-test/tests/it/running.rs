@@ -98,7 +98,7 @@ tests:
 - {postRenderer: {cmd: no-such-program}, asserts: [notExists: {path: a}]}";
     let chart = Scratch::new("kind: Pod", suite);
     chart.write("templates/b.yaml", "---\nkind: Secret\n");
-    let report = chart.run();
+    let report = chart.run_with(|options| options.allow_post_renderer = true);
     let explanations: Vec<_> = report.jobs().map(|job| job.explanation()).collect();
     assert_eq!(explanations[..2], ["", ""]);
     assert!(explanations[2].contains("3): broken"), "{report}");
@@ -106,7 +106,7 @@ tests:
 }
 
 #[test]
-fn the_stand_ins_for_name_and_namespace_are_valid() {
+fn the_placeholders_for_name_and_namespace_are_valid() {
     let template = "apiVersion: v1\nkind: ConfigMap\nmetadata:
   name: {{ .Release.Name }}{{ .Values.suffix }}\n  namespace: {{ .Release.Namespace }}";
     let suite = "tests:

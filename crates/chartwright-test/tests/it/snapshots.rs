@@ -61,10 +61,43 @@ fn a_change_fails_until_it_is_accepted() {
 }
 
 #[test]
-fn a_passing_run_removes_what_it_does_not_reach() {
-    let chart = with_stored(ONE);
-    assert_eq!(chart.run().charts[0].snapshots.removed, 2);
-    assert_eq!(chart.read(SNAPSHOT), "one:\n  1: |\n    kind: Pod\n");
+fn only_an_update_removes_the_entries_of_a_job_that_is_gone() {
+    let chart = with_stored("- {it: new, asserts: [matchSnapshot: {}]}");
+    let report = chart.run();
+    assert!(report.passed() && report.to_string().contains("3 obsolete"), "{report}");
+    assert_eq!(chart.read(SNAPSHOT), format!("new:\n  1: |\n    kind: Pod\n{STORED}"));
+    let report = chart.run_with(|options| options.update_snapshots = true);
+    assert_eq!(report.charts[0].snapshots.removed, 3);
+    assert_eq!(chart.read(SNAPSHOT), "new:\n  1: |\n    kind: Pod\n");
+}
+
+#[test]
+fn a_snapshot_whose_object_is_gone_fails_until_it_is_updated() {
+    let selector = "documentSelector: {path: kind, value: Job, skipEmptyTemplates: true}";
+    for (job, left) in [
+        (ONE, "kind: Pod\n"),
+        (ONE, ""),
+        ("- {it: one, asserts: [matchSnapshotRaw: {}]}\n", ""),
+        (&format!("- {{it: one, {selector}, asserts: [matchSnapshot: {{}}]}}\n"), "kind: Pod\n"),
+    ] {
+        let suite = format!("tests:\n{job}- {{it: other, asserts: [notFailedTemplate: {{}}]}}");
+        let chart = Scratch::new("kind: Pod\n---\nkind: Job\n", &suite);
+        assert!(chart.run().passed());
+        let stored = chart.read(SNAPSHOT);
+        chart.write("templates/a.yaml", left);
+        let report = chart.run();
+        assert!(!report.passed() && report.to_string().contains("fewer values"), "{report}");
+        assert_eq!(chart.read(SNAPSHOT), stored);
+        assert!(chart.run_with(|options| options.update_snapshots = true).passed());
+        assert!(chart.run().passed());
+    }
+}
+
+#[test]
+fn jobs_of_one_name_share_their_entries() {
+    let twice = "- {it: one, asserts: [matchSnapshot: {}, matchSnapshot: {}]}";
+    let chart = Scratch::new(TEMPLATE, &format!("tests:\n{ONE}{twice}"));
+    assert!(chart.run().passed() && chart.run().passed());
 }
 
 #[test]
@@ -112,6 +145,9 @@ fn a_pattern_takes_the_place_of_the_stored_text() {
             "- {{it: one, set: {{kind: Job}}, asserts: [matchSnapshot: {{{key}: {{pattern: Job}}}}]}}"
         )
     };
-    assert!(with_stored(&job("matchRegex")).run().passed());
+    let chart = with_stored(&job("matchRegex"));
+    chart.write(SNAPSHOT, "one: {1: old}");
+    assert!(chart.run().passed());
+    assert_eq!(chart.read(SNAPSHOT), "one: {1: old}");
     assert!(!with_stored(&job("notMatchRegex")).run().passed());
 }

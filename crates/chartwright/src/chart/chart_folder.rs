@@ -78,6 +78,11 @@ impl ChartFolder {
         Ok(Allowance::new(&self.loader.limits).read(&shown, File::open(path))?.to_vec())
     }
 
+    /// Whether nothing outside the folder may be read.
+    pub fn is_confined(&self) -> bool {
+        self.links.is_confined()
+    }
+
     /// A loader for the charts inside this one, whose links may lead wherever this one's may.
     pub fn subchart_loader(&self) -> Loader {
         let mut loader = self.loader.clone();

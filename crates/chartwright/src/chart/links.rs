@@ -43,6 +43,10 @@ impl LinkRules {
         Ok(Self { policy, chart: fs::canonicalize(chart)?, work_tree: OnceLock::new() })
     }
 
+    pub fn is_confined(&self) -> bool {
+        self.policy == LinkPolicy::Chart
+    }
+
     /// Judges where `path` leads from the real folder `start`, and what it passes on the way.
     pub fn refusal(&self, start: &Path, path: &Path) -> io::Result<Option<Refusal>> {
         if self.policy == LinkPolicy::Anywhere {

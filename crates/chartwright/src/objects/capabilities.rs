@@ -55,14 +55,16 @@ pub(crate) fn capabilities<'a>(cx: Context<'a>, cluster: &'a Cluster) -> Result<
 }
 
 fn kube_version<'a>(cx: Context<'a>, version: &KubeVersion) -> Value<'a> {
-    let bare = cx.copy(version.to_string());
+    let numbers =
+        || [version.to_string(), version.major().to_string(), version.minor().to_string()];
+    let [bare, major, minor] = version.verbatim().unwrap_or_else(numbers).map(|it| cx.copy(it));
     let mut fields = if cx.helm().keeps_kube_version_suffix() {
         vec![Field::new("Version", cx.copy(version.with_suffix())), Field::new(BARE_VERSION, bare)]
     } else {
         vec![Field::new("Version", bare)]
     };
-    fields.push(Field::new("Major", cx.copy(version.major().to_string())));
-    fields.push(Field::new("Minor", cx.copy(version.minor().to_string())));
+    fields.push(Field::new("Major", major));
+    fields.push(Field::new("Minor", minor));
     Struct::new(cx, &KUBE_VERSION, &fields).into_value(cx, Access::Addressable)
 }
 

@@ -12,13 +12,28 @@ pub struct KubeVersion {
     written: String,
     /// At least two.
     numbers: Vec<u64>,
+    /// The major and the minor version, if templates see them as they were given.
+    verbatim: Option<(String, String)>,
 }
 
 impl KubeVersion {
     /// The version that this Helm assumes when it is given none.
     pub fn default_for(helm: HelmVersion) -> Self {
         let minor = helm.kubernetes_minor();
-        Self { written: format!("v1.{minor}.0"), numbers: vec![1, minor, 0] }
+        Self { written: format!("v1.{minor}.0"), numbers: vec![1, minor, 0], verbatim: None }
+    }
+
+    /// The version `vMAJOR.MINOR.0`, whose parts templates see as they are given, such as `29+`.
+    #[doc(hidden)]
+    pub fn as_written(major: &str, minor: &str) -> Result<Self> {
+        let verbatim = Some((major.to_owned(), minor.to_owned()));
+        Ok(Self { verbatim, ..format!("v{major}.{minor}.0").parse()? })
+    }
+
+    /// `.Version`, `.Major` and `.Minor`, if templates see them as they were given.
+    pub(crate) fn verbatim(&self) -> Option<[String; 3]> {
+        let (major, minor) = self.verbatim.clone()?;
+        Some([self.written.clone(), major, minor])
     }
 
     /// The first number.
@@ -55,7 +70,11 @@ impl FromStr for KubeVersion {
             let message = format!("`{text}` is not a version of Kubernetes, such as 1.34.0");
             return Err(Error::new(ErrorKind::Release, message));
         }
-        Ok(Self { written: format!("v{}", text.strip_prefix('v').unwrap_or(text)), numbers })
+        Ok(Self {
+            written: format!("v{}", text.strip_prefix('v').unwrap_or(text)),
+            numbers,
+            verbatim: None,
+        })
     }
 }
 

@@ -5,6 +5,8 @@ tests:
     asserts:
       - equal: {path: int, value: 1}
       - equal: {path: float, value: 1.0}
+      - equal: {path: float, value: 1}
+      - greaterOrEqual: {path: float, value: 1}
       - equal: {path: word, value: "yes"}
       - equal: {path: nothing, value: null}
       - equal: {path: padded, value: "first\nsecond\n"}
@@ -25,7 +27,6 @@ tests:
       - isEmpty: {path: blank.*}
       - isNullOrEmpty: {path: nothing}
       - isNotEmpty: {path: int}
-      - isNotNullOrEmpty: {path: absent}
   - it: passes for lists
     asserts:
       - contains: {path: letters, content: a, count: 2}
@@ -55,8 +56,18 @@ tests:
       - isNotType: {path: text, type: int}
   - it: fails for a string and a number
     asserts: [equal: {path: text, value: 1}]
-  - it: fails for a float and an integer
-    asserts: [equal: {path: float, value: 1}]
+  - it: fails for an integer and a float
+    asserts: [equal: {path: int, value: 1.0}]
+  - it: fails negated for a whole float and its integer
+    asserts: [notEqual: {path: float, value: 1}]
+  - it: fails on a missing path for isNotEmpty
+    asserts: [isNotEmpty: {path: absent}]
+  - it: fails on a missing path for a negated isNullOrEmpty
+    asserts: [{isNullOrEmpty: {path: absent}, not: true}]
+  - it: fails on a missing path that must not equal an empty value
+    asserts: [notEqual: {path: absent, value: ""}]
+  - it: fails on a missing list that must have items
+    asserts: [notLengthEqual: {path: absent, count: 0}]
   - it: fails for a missing path
     asserts: [equal: {path: absent, value: null}]
   - it: fails when negated

@@ -28,6 +28,12 @@ tests:
       - {containsDocument: {kind: Pod, apiVersion: v1}, not: true}
       - matchSnapshot: {}
       - matchSnapshotRaw: {}
+  - it: fails on an empty template for isNotEmpty
+    template: optional.yaml
+    asserts: [isNotEmpty: {path: kind}]
+  - it: fails on an empty template for the pattern of a snapshot
+    template: optional.yaml
+    asserts: [matchSnapshot: {matchRegex: {pattern: kind}}]
   - it: passes for one document among others
     template: objects.yaml
     asserts:

@@ -1,17 +1,17 @@
-//! A chart and the subcharts that a release switches on.
+//! A chart and the subcharts that a release enables.
 
 use chartwright::{Chart, ReleaseBuilder};
 
 use crate::suite::Scope;
 
 /// The chart first. A subchart is there once for each of its aliases.
-pub(crate) fn members(release: &ReleaseBuilder) -> chartwright::Result<Vec<(Scope, Chart)>> {
+pub(crate) fn enabled(release: &ReleaseBuilder) -> chartwright::Result<Vec<(Scope, Chart)>> {
     let root = release.chart();
     let enabled = match root.subcharts().len() {
         0 => Vec::new(),
         _ => release.enabled_subcharts()?,
     };
-    let mut members = Vec::new();
+    let mut charts = Vec::new();
     let mut pending = vec![(Scope::root(root.name()), root.clone())];
     while let Some((scope, chart)) = pending.pop() {
         let first_child = pending.len();
@@ -21,13 +21,13 @@ pub(crate) fn members(release: &ReleaseBuilder) -> chartwright::Result<Vec<(Scop
             pending.extend(scopes.map(|scope| (scope, subchart.clone())));
         }
         pending[first_child..].reverse();
-        members.push((scope, chart));
+        charts.push((scope, chart));
     }
-    Ok(members)
+    Ok(charts)
 }
 
 /// A chart renders without its dependencies, as in helm-unittest, so this is only a likely cause.
-pub(crate) fn unfetched(chart: &Chart) -> Option<String> {
+pub(crate) fn missing_dependencies(chart: &Chart) -> Option<String> {
     let missing = chart.check_dependencies().err()?;
     Some(format!("{}; run `render dependency build`", missing.message()))
 }

@@ -5,13 +5,15 @@ use std::sync::{Mutex, PoisonError};
 
 use chartwright::trace::{self, Keyword};
 use chartwright::{Chart, ReleaseBuilder, RenderedFile};
+use chartwright_yaml::secrets::SecretRanges;
+use chartwright_yaml::terminal::escape_line;
 
 use super::{Block, Coverage, FileCoverage, Line};
 
 #[derive(Debug)]
-pub(crate) struct Tally(Mutex<trace::Coverage>);
+pub(crate) struct CoverageCounter(Mutex<trace::Coverage>);
 
-impl Tally {
+impl CoverageCounter {
     /// Starts with every line at zero, in case no job gets as far as the templates.
     pub fn new(release: ReleaseBuilder) -> Self {
         let idle = release.skip_schema_validation(true).only_templates(|_| false);
@@ -39,7 +41,8 @@ impl Tally {
 fn by_line(file: &trace::FileCoverage) -> FileCoverage {
     let line =
         |(text, number): (&str, usize)| Line { number, text: text.to_owned(), ..Line::default() };
-    let text = String::from_utf8_lossy(file.source().text());
+    let text = file.source().text();
+    let text = SecretRanges::in_template(text).mask(text, 0..text.len());
     let mut lines: Vec<_> = text.lines().zip(1..).map(line).collect();
     for counted in file.lines() {
         lines[counted.line - 1].hits = Some(counted.hits);
@@ -56,5 +59,5 @@ fn by_line(file: &trace::FileCoverage) -> FileCoverage {
             has_two_branches: branch.keyword != Keyword::Range || branch.has_else,
         });
     }
-    FileCoverage { path: file.source().path().to_owned(), lines }
+    FileCoverage { path: escape_line(file.source().path()).into_owned(), lines }
 }
