@@ -24,39 +24,24 @@
 //! ```
 
 mod adjustment;
+mod analysis;
 pub mod batch;
 mod blame;
-mod cel;
 mod checker;
 mod code;
-mod containers;
-mod content;
-mod custom;
-mod decode;
 mod diagnostic;
-mod encoding;
 mod explore;
-mod field;
 mod finding;
-mod input;
-mod line_ends;
 pub mod lint;
-mod object;
-mod phrases;
-mod placement;
-mod quantity;
+mod policy;
+mod registry;
 mod report;
 mod rules;
-mod schema;
-mod selector;
-mod spelling;
-mod traps;
-mod validate;
 
 pub use adjustment::Adjustment;
+pub use chartwright_kube::placement::{Binding, Cluster, ClusterError, Placement};
 pub use checker::Checker;
 pub use code::{Code, Severity, UnknownCode};
 pub use diagnostic::{Diagnostic, Location, Related};
-pub use explore::{Exploration, MissedBranch, Reach};
-pub use placement::{Binding, Cluster, ClusterError, Placement};
-pub use report::Report;
+pub use explore::Exploration;
+pub use report::{MissedBranch, ObjectCounts, Reach, Report};

@@ -41,6 +41,8 @@ mod atomic_file;
 mod chart;
 mod error;
 mod glob;
+#[doc(hidden)]
+pub mod internal;
 mod line_names;
 mod merge;
 mod objects;

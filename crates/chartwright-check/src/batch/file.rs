@@ -9,7 +9,7 @@ use chartwright::Values;
 use chartwright_yaml::{Document, Kind, LineIndex, Node, TreeOptions, utf8_form};
 
 use super::fleet::{Defaults, Destination, Entry, FleetError, Settings, ValuesSource};
-use crate::line_ends;
+use chartwright_kube::line_ends;
 
 const SETTINGS: &str = "chart, version, repo, namespace, values, set, kubeVersion, apiVersions, includeCrds, noHooks, skipTests";
 

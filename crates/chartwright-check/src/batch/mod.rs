@@ -21,7 +21,7 @@ mod ordered;
 use std::num::NonZeroUsize;
 use std::{io, thread};
 
-use chartwright::{Chart, HelmVersion, Limits, ReleaseBuilder, Values};
+use chartwright::{Chart, HelmVersion, Limits, Release, ReleaseBuilder, Values};
 
 use self::charts::Charts;
 pub use self::fleet::{ChartSource, Defaults, Entry, Fleet, FleetError, Shard};
@@ -143,10 +143,12 @@ impl Batch {
 
     fn finish(&self, entry: &Entry, release: Result<ReleaseBuilder, Failure>) -> Outcome {
         let checked = self.checker.as_ref().zip(release.as_ref().ok());
-        let report = checked.map(|(checker, release)| for_entry(checker, entry).release(release));
-        let result = match report.as_ref().is_some_and(Report::has_errors) {
-            true => Ok(Vec::new()),
-            false => release.and_then(|release| write(entry, &release)),
+        let checked = checked.map(|(checker, release)| for_entry(checker, entry).output(release));
+        let (report, rendered) = checked.unzip();
+        let result = match rendered.flatten() {
+            _ if report.as_ref().is_some_and(Report::has_errors) => Ok(Vec::new()),
+            Some(rendered) => write(entry, &rendered),
+            None => release.and_then(|it| write(entry, &it.render().map_err(failure)?)),
         };
         Outcome { result, report }
     }
@@ -164,9 +166,8 @@ fn for_entry(checker: &Checker, Entry { settings, .. }: &Entry) -> Checker {
     checker
 }
 
-fn write(entry: &Entry, release: &ReleaseBuilder) -> Result<Vec<u8>, Failure> {
+fn write(entry: &Entry, release: &Release) -> Result<Vec<u8>, Failure> {
     let settings = &entry.settings;
-    let release = release.render().map_err(failure)?;
     let output = release
         .output()
         .include_crds(settings.include_crds)

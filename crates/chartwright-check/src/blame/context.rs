@@ -3,47 +3,48 @@
 use chartwright::Origin;
 use chartwright::trace::{Author, Site, Stretch};
 
-use super::traced::{Traced, actions, line_from};
-use super::{Evidence, Verdict, authors};
+use super::{Blame, authors};
+use crate::analysis::Rendering;
+use crate::analysis::{Traced, actions, line_from};
 use crate::finding::Finding;
 
 /// Conditions further out than these say little.
 const MOST_REASONS: usize = 3;
 
-pub(super) fn explained(verdict: Verdict, finding: &Finding, evidence: &Evidence<'_>) -> Verdict {
-    let Some((span, traced)) = finding.span.and_then(|it| Some((it, evidence.traced(it)?))) else {
-        return verdict;
+pub(super) fn explained(blame: Blame, finding: &Finding, rendering: &Rendering) -> Blame {
+    let Some((span, traced)) = finding.span.and_then(|it| Some((it, rendering.traced(it)?))) else {
+        return blame;
     };
     let range = traced.range(span);
     let whole = range.start..finding.body.map_or(range.end, |body| traced.range(body).end);
-    let is_blamed = |it: &Stretch<'_>| it.origin().source == verdict.site.source;
+    let is_blamed = |it: &Stretch<'_>| it.origin().source == blame.site.source;
     let stretch = traced.stretches(whole).find(is_blamed).or_else(|| traced.byte(range.start));
     let Some(stretch) = stretch else {
-        return verdict;
+        return blame;
     };
 
     let is_template = |site: &Site| traced.trace.author(site.origin()) == Author::Template;
 
-    let mut verdict = if is_template(&verdict.site) {
+    let mut blame = if is_template(&blame.site) {
         let value = authors::supplied(&traced, range).map(|it| it.origin());
-        let call = actions(&stretch).next().filter(|call| call.source != verdict.site.source);
-        let verdict = verdict.remark(call, "it is included here");
-        match value.filter(|&origin| !verdict.mentions(origin)) {
-            Some(origin) => verdict.remark(line_from(origin), is_set(origin, evidence)),
-            None => verdict,
+        let call = actions(&stretch).next().filter(|call| call.source != blame.site.source);
+        let blame = blame.remark(call, "it is included here");
+        match value.filter(|&origin| !blame.mentions(origin)) {
+            Some(origin) => blame.remark(line_from(origin), is_set(origin, rendering)),
+            None => blame,
         }
     } else {
-        verdict.remark(actions(&stretch).filter(is_template).last(), "it is printed here")
+        blame.remark(actions(&stretch).filter(is_template).last(), "it is printed here")
     };
-    for (path, origin) in reasons(&verdict, &stretch, &traced, evidence) {
-        verdict = verdict.remark(line_from(origin), format!("reached because {path} is set here"));
+    for (path, origin) in reasons(&blame, &stretch, &traced, rendering) {
+        blame = blame.remark(line_from(origin), format!("reached because {path} is set here"));
     }
-    verdict
+    blame
 }
 
 /// The note on the place of a value.
-pub(super) fn is_set(origin: Origin, evidence: &Evidence<'_>) -> String {
-    match evidence.merged().at(origin) {
+pub(super) fn is_set(origin: Origin, rendering: &Rendering) -> String {
+    match rendering.merged().at(origin) {
         Some(setting) => format!("{} is set here", setting.path),
         None => "the value is written here".to_owned(),
     }
@@ -51,15 +52,15 @@ pub(super) fn is_set(origin: Origin, evidence: &Evidence<'_>) -> String {
 
 /// The user's values that the blocks around a stretch asked about, apart from those at fault.
 fn reasons(
-    verdict: &Verdict,
+    blame: &Blame,
     stretch: &Stretch<'_>,
     traced: &Traced<'_>,
-    evidence: &Evidence<'_>,
+    rendering: &Rendering,
 ) -> Vec<(String, Origin)> {
-    let sites = verdict.remarks.iter().map(|(site, _)| site).chain([&verdict.site]);
+    let sites = blame.remarks.iter().map(|(site, _)| site).chain([&blame.site]);
     let named: Vec<_> = sites
         .filter(|site| traced.trace.author(site.origin()) == Author::User)
-        .filter_map(|site| Some(evidence.merged().at(site.origin())?.path.as_str()))
+        .filter_map(|site| Some(rendering.merged().at(site.origin())?.path.as_str()))
         .collect();
     let mut reasons: Vec<(String, Origin)> = Vec::new();
     for (path, origin) in traced.trace.reasons(stretch) {
@@ -79,7 +80,7 @@ fn lies_within(path: &str, outer: &str) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
-impl Verdict {
+impl Blame {
     fn mentions(&self, origin: Origin) -> bool {
         self.remarks.iter().any(|(site, _)| site.origin() == origin)
     }

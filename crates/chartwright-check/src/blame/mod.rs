@@ -2,30 +2,20 @@
 
 mod authors;
 mod context;
-mod evidence;
-mod failure;
-mod members;
 mod repeats;
-mod settings;
 mod slips;
-mod traced;
 mod trial;
 
 use chartwright::trace::Site;
+use chartwright_kube::schema::Catalog;
 
-pub(crate) use evidence::Evidence;
-pub(crate) use failure::failure;
-pub(crate) use members::Member;
-pub(crate) use traced::Traced;
-pub(crate) use trial::count_faults;
-
+use crate::analysis::Rendering;
 use crate::diagnostic::{Diagnostic, Related};
 use crate::finding::Finding;
-use crate::schema::Catalog;
 use trial::Trials;
 
-/// Where a finding is to be mended.
-struct Verdict {
+/// Where a finding is to be fixed.
+struct Blame {
     site: Site,
     /// Takes the place of the finding's own.
     help: Option<String>,
@@ -33,16 +23,16 @@ struct Verdict {
     remarks: Vec<(Site, String)>,
 }
 
-impl Verdict {
-    fn at(site: Site) -> Verdict {
-        Verdict { site, help: None, remarks: Vec::new() }
+impl Blame {
+    fn at(site: Site) -> Blame {
+        Blame { site, help: None, remarks: Vec::new() }
     }
 
-    fn help(self, help: impl Into<String>) -> Verdict {
-        Verdict { help: Some(help.into()), ..self }
+    fn help(self, help: impl Into<String>) -> Blame {
+        Blame { help: Some(help.into()), ..self }
     }
 
-    fn remark(mut self, site: impl Into<Option<Site>>, note: impl Into<String>) -> Verdict {
+    fn remark(mut self, site: impl Into<Option<Site>>, note: impl Into<String>) -> Blame {
         self.remarks.extend(site.into().map(|site| (site, note.into())));
         self
     }
@@ -50,40 +40,42 @@ impl Verdict {
 
 /// Places findings in the sources of a release, and leaves one for each fault.
 pub(crate) fn findings(
-    evidence: &Evidence<'_>,
+    rendering: &Rendering,
     catalog: &Catalog<'_>,
     findings: &[Finding],
 ) -> Vec<Diagnostic> {
     let related = findings.iter().flat_map(|finding| &finding.related).map(|remark| remark.span);
-    evidence.narrow_to(findings.iter().filter_map(|finding| finding.span).chain(related));
-    let trials = Trials::new(evidence, catalog);
+    rendering.narrow_to(findings.iter().filter_map(|finding| finding.span).chain(related));
+    let trials = Trials::new(rendering, catalog);
     let mut mended = slips::Mended::default();
     let mut distinct = repeats::Distinct::default();
     for finding in findings {
-        if mended.explains(finding) {
+        let unblamed = || Diagnostic::placed(finding, |span| rendering.locate(span));
+        if let Some(cause) = mended.cause_of(finding) {
+            distinct.add_consequence(cause, unblamed());
             continue;
         }
-        let verdict = mended.find_slip(finding, evidence, &trials);
-        let diagnostic = match verdict.or_else(|| authors::verdict(finding, evidence, &trials)) {
-            Some(verdict) => pronounce(finding, verdict, evidence),
-            None => Diagnostic::placed(finding, |span| evidence.locate(span)),
+        let blame = mended.find_slip(finding, distinct.added(), rendering, &trials);
+        let diagnostic = match blame.or_else(|| authors::blame(finding, rendering, &trials)) {
+            Some(blame) => diagnostic_at(finding, blame, rendering),
+            None => unblamed(),
         };
         distinct.add(finding, diagnostic);
     }
     distinct.finish()
 }
 
-fn pronounce(finding: &Finding, verdict: Verdict, evidence: &Evidence<'_>) -> Diagnostic {
-    let verdict = context::explained(verdict, finding, evidence);
+fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diagnostic {
+    let blame = context::explained(blame, finding, rendering);
     let mut diagnostic = Diagnostic::unplaced(finding);
-    let location = evidence.locate_site(verdict.site);
+    let location = rendering.locate_site(blame.site);
     diagnostic.location =
         location.map(|it| if finding.confidential { it.without_excerpt() } else { it });
-    diagnostic.help = verdict.help.or(diagnostic.help);
+    diagnostic.help = blame.help.or(diagnostic.help);
 
-    let own = verdict.remarks.into_iter().map(|(site, note)| (evidence.locate_site(site), note));
+    let own = blame.remarks.into_iter().map(|(site, note)| (rendering.locate_site(site), note));
     let rules =
-        finding.related.iter().map(|it| (authors::locate(it.span, evidence), it.note.clone()));
+        finding.related.iter().map(|it| (authors::locate(it.span, rendering), it.note.clone()));
     let is_new = |related: &Related| {
         let mut blamed = diagnostic.location.iter();
         !blamed.any(|it| (&it.file, it.line) == (&related.location.file, related.location.line))

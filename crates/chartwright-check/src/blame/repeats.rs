@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location};
-use crate::finding::{Culprit, Finding};
+use crate::finding::{Finding, SourceOfFault};
 
 /// How many of the other objects are named.
 const MOST_NAMED: usize = 5;
@@ -15,6 +15,8 @@ pub(super) struct Distinct {
     /// Each fault's first finding, and the other objects that have it.
     faults: Vec<(Diagnostic, Vec<String>)>,
     seen: HashMap<Key, usize>,
+    /// For each finding that was added, its place among the `faults`.
+    places: Vec<usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -28,12 +30,23 @@ struct Key {
 }
 
 impl Distinct {
+    /// How many findings were added, which is the number of the next.
+    pub fn added(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn add_consequence(&mut self, cause: usize, consequence: Diagnostic) {
+        self.faults[self.places[cause]].0.absorb(consequence);
+    }
+
     pub fn add(&mut self, finding: &Finding, diagnostic: Diagnostic) {
         let Some(place) = diagnostic.location.as_ref().filter(|it| !it.is_flag) else {
+            self.places.push(self.faults.len());
             return self.faults.push((diagnostic, Vec::new()));
         };
         let is_about_text =
-            matches!(finding.culprit, Culprit::Value | Culprit::Unquoted) && finding.body.is_none();
+            matches!(finding.at_fault, SourceOfFault::Value | SourceOfFault::Unquoted)
+                && finding.body.is_none();
         let is_moved = finding.help != diagnostic.help;
         let detail = match &finding.object {
             // The pods of each workload are a matter of their own.
@@ -46,14 +59,16 @@ impl Distinct {
         let key = Key { file, line, column, severity: diagnostic.severity, detail };
         match self.seen.entry(key) {
             Entry::Vacant(new) => {
-                new.insert(self.faults.len());
+                self.places.push(*new.insert(self.faults.len()));
                 self.faults.push((diagnostic, Vec::new()));
             }
             Entry::Occupied(known) => {
                 let (first, others) = &mut self.faults[*known.get()];
                 let is_new =
                     |it: &String| first.object.as_ref() != Some(it) && others.last() != Some(it);
-                others.extend(diagnostic.object.filter(is_new));
+                others.extend(diagnostic.object.clone().filter(is_new));
+                first.absorb(diagnostic);
+                self.places.push(*known.get());
             }
         }
     }

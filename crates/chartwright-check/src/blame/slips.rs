@@ -2,38 +2,41 @@
 //!
 //! Such a slip often shows far from where it was made, and more than once.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use chartwright::trace::{Repair, Slip};
 
-use super::traced::Traced;
+use super::Blame;
 use super::trial::{Fault, Faults, Stage, Trials};
-use super::{Evidence, Verdict};
+use crate::analysis::Rendering;
+use crate::analysis::Traced;
 use crate::code::Code;
-use crate::finding::{Culprit, Finding, Span};
+use crate::finding::{Finding, SourceOfFault, Span};
 
 /// How many other places with the name of a missing key are looked at.
 const MOST_NAMESAKES: usize = 4;
 /// A search costs about as much as reading its manifest so many times, apart from its trials.
 const SEARCH_COST: usize = 8;
 
-/// The faults, with their inputs, that go away with the slips found so far.
+/// The faults, with their inputs, that go away with the slips found so far. Each has the number of
+/// the finding that names its slip.
 #[derive(Default)]
-pub(super) struct Mended(HashSet<(usize, Fault)>);
+pub(super) struct Mended(HashMap<(usize, Fault), usize>);
 
 impl Mended {
-    pub fn explains(&self, finding: &Finding) -> bool {
-        finding.span.is_some_and(|span| self.0.contains(&(span.input, Fault::of(finding))))
+    pub fn cause_of(&self, finding: &Finding) -> Option<usize> {
+        self.0.get(&(finding.span?.input, Fault::of(finding))).copied()
     }
 
     pub fn find_slip(
         &mut self,
         finding: &Finding,
-        evidence: &Evidence<'_>,
-        trials: &Trials<'_, '_>,
-    ) -> Option<Verdict> {
+        number: usize,
+        rendering: &Rendering,
+        trials: &Trials<'_>,
+    ) -> Option<Blame> {
         let span = finding.span?;
-        let (before, traced) = (trials.beside(finding)?, evidence.traced(span)?);
+        let (before, traced) = (trials.beside(finding)?, rendering.traced(span)?);
         trials.afford(traced.document.len() * SEARCH_COST)?;
         let start = traced.range(span).start;
         let judge = |repair: &Repair, text: &[u8]| {
@@ -53,13 +56,13 @@ impl Mended {
             traced.trace.find_repair(traced.file, traced.document.clone(), &suspects, judge)?;
 
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
-        self.0.extend(cured.map(|fault| (span.input, fault)));
+        self.0.extend(cured.map(|fault| ((span.input, fault), number)));
         let shown = traced.site(span);
         let home = finding.home.as_ref().filter(|_| goes_home(&repair, finding));
         let cause = home.unwrap_or(&repair.cause);
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
-        let verdict = Verdict::at(site).help(format!("{cause}: {}", repair.advice));
-        Some(verdict.remark(shown, "it shows in what is written here"))
+        let blame = Blame::at(site).help(format!("{cause}: {}", repair.advice));
+        Some(blame.remark(shown, "it shows in what is written here"))
     }
 }
 
@@ -68,7 +71,7 @@ fn suspects(finding: &Finding, span: Span, traced: &Traced<'_>) -> Vec<usize> {
     let related = finding.related.iter().map(|it| it.span).filter(|it| it.input == span.input);
     let spans = [span].into_iter().chain(finding.body).chain(related);
     let mut suspects: Vec<_> = spans.map(|it| traced.range(it).start).collect();
-    if let (Culprit::Missing, Some(path)) = (finding.culprit, &finding.field) {
+    if let (SourceOfFault::Missing, Some(path)) = (finding.at_fault, &finding.field) {
         let key = format!("{}:", path.rsplit('.').next().unwrap_or_default());
         let text = String::from_utf8_lossy(traced.text(traced.document.clone()));
         let namesakes = text.match_indices(&key).map(|(at, _)| traced.document.start + at);
@@ -84,13 +87,15 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
     let moves_key = repair.slip == Slip::Indentation && repair.rendered.contains(&offset);
     // An item that joins the wrong list shows by one of its keys.
     let moves_item = traced.text(repair.rendered.clone()).trim_ascii_start().starts_with(b"- ");
-    match (finding.culprit, repair.slip) {
-        (Culprit::Key | Culprit::Misspelt, _) if finding.code == Code::UnknownField => {
+    match (finding.at_fault, repair.slip) {
+        (SourceOfFault::Key | SourceOfFault::Misspelt, _) if finding.code == Code::UnknownField => {
             !moves_key || moves_item
         }
-        (Culprit::Value, Slip::Dash) if finding.code == Code::WrongType => true,
-        (Culprit::Unquoted, Slip::Indentation | Slip::IndentCall | Slip::Dash) => repair.shift < 0,
-        (Culprit::Value, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
+        (SourceOfFault::Value, Slip::Dash) if finding.code == Code::WrongType => true,
+        (SourceOfFault::Unquoted, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
+            repair.shift < 0
+        }
+        (SourceOfFault::Value, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
             let spans_lines =
                 finding.span.is_some_and(|it| traced.text(traced.range(it)).contains(&b'\n'));
             finding.body.is_some() || spans_lines || finding.code == Code::SelectorMismatch
@@ -101,7 +106,7 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
 
 /// Whether the repair takes a misplaced key to where it belongs.
 fn goes_home(repair: &Repair, finding: &Finding) -> bool {
-    finding.culprit == Culprit::Misplaced { columns: repair.shift }
+    finding.at_fault == SourceOfFault::Misplaced { columns: repair.shift }
 }
 
 /// A move is the likely cure only if the key's place in the schema says so.
@@ -115,8 +120,8 @@ fn is_expected(repair: &Repair, finding: &Finding) -> bool {
 
 /// An object that decodes at last may show faults of its rules, which were there all along.
 fn is_cure(finding: &Finding, before: &Faults, after: &Faults) -> bool {
-    let last_stage = match finding.culprit {
-        Culprit::Misspelt => Stage::Rules,
+    let last_stage = match finding.at_fault {
+        SourceOfFault::Misspelt => Stage::Rules,
         _ => Stage::of(finding.code),
     };
     after.weight < before.weight && !after.has(finding) && !after.adds_to(before, last_stage)

@@ -3,20 +3,19 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use chartwright::KubeVersion;
-
-use super::Evidence;
+use crate::analysis::Rendering;
 use crate::code::{Code, Severity};
-use crate::content::Content;
 use crate::finding::Finding;
-use crate::schema::Catalog;
-use crate::validate;
+use crate::finding::coded;
+use chartwright_kube::Content;
+use chartwright_kube::schema::Catalog;
+use chartwright_kube::validate;
 
 /// How much text the trials of one check may read. Later findings are blamed without any.
 const BUDGET: usize = 8 << 20;
 
-pub(super) struct Trials<'a, 'e> {
-    evidence: &'a Evidence<'e>,
+pub(super) struct Trials<'a> {
+    rendering: &'a Rendering,
     catalog: &'a Catalog<'a>,
     budget: Cell<usize>,
 }
@@ -43,9 +42,9 @@ pub(super) enum Stage {
     Rules,
 }
 
-impl<'a, 'e> Trials<'a, 'e> {
-    pub fn new(evidence: &'a Evidence<'e>, catalog: &'a Catalog<'a>) -> Trials<'a, 'e> {
-        Trials { evidence, catalog, budget: Cell::new(BUDGET) }
+impl<'a> Trials<'a> {
+    pub fn new(rendering: &'a Rendering, catalog: &'a Catalog<'a>) -> Trials<'a> {
+        Trials { rendering, catalog, budget: Cell::new(BUDGET) }
     }
 
     /// Takes the cost of reading so many bytes from the budget, if it has that much left.
@@ -61,7 +60,7 @@ impl<'a, 'e> Trials<'a, 'e> {
 
     /// The faults of a finding's manifest, if the finding is one of them: placement's are not.
     pub fn beside(&self, finding: &Finding) -> Option<Faults> {
-        let text = self.evidence.inputs.get(finding.span?.input)?.text;
+        let text = self.rendering.texts.get(finding.span?.input)?.as_str();
         let is_fault = finding.code.severity() != Severity::Note && !finding.code.is_placement();
         is_fault.then(|| self.of_text(text.as_bytes()))?.filter(|it| it.has(finding))
     }
@@ -69,7 +68,7 @@ impl<'a, 'e> Trials<'a, 'e> {
     /// Whether the finding's field would pass with other text in place of some of the manifest's bytes.
     pub fn cures(&self, finding: &Finding, bytes: Range<usize>, replacement: &[u8]) -> bool {
         let trial = || {
-            let text = self.evidence.inputs.get(finding.span?.input)?.text.as_bytes();
+            let text = self.rendering.texts.get(finding.span?.input)?.as_str().as_bytes();
             self.of_text(&[text.get(..bytes.start)?, replacement, text.get(bytes.end..)?].concat())
         };
         trial().is_some_and(|faults| faults.all.iter().all(|fault| fault.field != finding.field))
@@ -81,7 +80,8 @@ impl Faults {
     fn of(text: &[u8], catalog: &Catalog<'_>) -> Option<Faults> {
         let content = Content::read(0, str::from_utf8(text).ok()?).ok()?;
         let objects = Some(content.objects()).filter(|objects| !objects.is_empty())?;
-        let mut findings = validate::objects(&objects, catalog);
+        let mut findings =
+            Vec::from_iter(validate::objects(&objects, catalog).into_iter().map(coded));
         findings.retain(|finding| finding.code.severity() != Severity::Note);
         let mut weight = [0; 3];
         findings.iter().for_each(|finding| weight[Stage::of(finding.code) as usize] += 1);
@@ -124,12 +124,4 @@ impl Stage {
             _ => Stage::Rules,
         }
     }
-}
-
-/// How far a document is from an object that a cluster of that version takes.
-pub(crate) fn count_faults(text: &[u8], version: &KubeVersion) -> usize {
-    let faults = Faults::of(text, &Catalog::new(version.major(), version.minor(), &[]));
-    // One byte for each stage, so that an earlier one outweighs all later ones.
-    let packed = |it: Faults| it.weight.iter().fold(0, |all, &count| all << 8 | count.min(255));
-    faults.map_or(usize::MAX, packed)
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Related};
-use crate::phrases::quoted;
+use chartwright_kube::phrases::quoted;
 
 pub(super) struct Fault {
     pub diagnostic: Diagnostic,

@@ -15,10 +15,11 @@ use super::symptom::Symptom;
 use super::watcher::{Branch, Uses, Watcher};
 use crate::checker::Checker;
 use crate::code::Severity;
-use crate::content::Content;
-use crate::object::Object;
-use crate::schema::Catalog;
-use crate::validate;
+use crate::finding::coded;
+use chartwright_kube::Content;
+use chartwright_kube::Object;
+use chartwright_kube::schema::Catalog;
+use chartwright_kube::validate;
 
 /// A helper's condition depends on other values at each call. So many calls are looked at.
 const CALLS_PER_BRANCH: usize = 3;
@@ -181,20 +182,19 @@ impl Lab<'_> {
         release: &Release,
         scenario: &Scenario,
     ) -> (Vec<Symptom>, Vec<(Path, Vec<Landing>)>) {
-        let checker = self.checker;
-        let manifests = release.manifests().iter().enumerate().filter(|(_, it)| !checker.skips(it));
+        let options = &self.checker.options;
+        let manifests = release.manifests().iter().enumerate().filter(|(_, it)| !options.skips(it));
         let contents: Vec<_> = manifests
             .filter_map(|(input, manifest)| Content::read(input, manifest.text()).ok())
             .collect();
         let objects: Vec<_> = contents.iter().flat_map(Content::objects).collect();
         let version = release.kube_version();
-        let mut catalog = Catalog::new(version.major(), version.minor(), &checker.api_versions);
+        let mut catalog = Catalog::new(version.major(), version.minor(), &options.api_versions);
         catalog.add_crds(&self.crds);
         catalog.add_crds(&objects);
 
-        let findings = validate::objects(&objects, &catalog).into_iter();
-        let errors =
-            findings.filter(|it| it.code.severity() == Severity::Error && !checker.allows(it.code));
+        let findings = validate::objects(&objects, &catalog).into_iter().map(coded);
+        let errors = findings.filter(|it| it.code.severity() == Severity::Error);
         let landings = scenario.filled().filter_map(|path| {
             Some((path.clone(), landing::find(&self.inventor.marker(path)?, &objects, &catalog)))
         });

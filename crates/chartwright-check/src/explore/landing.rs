@@ -4,9 +4,9 @@ use chartwright::Tree;
 
 use super::samples::Slot;
 use super::trees::map_of;
-use crate::field::Field;
-use crate::object::Object;
-use crate::schema::{Catalog, Form, Resource, Type};
+use chartwright_kube::Field;
+use chartwright_kube::Object;
+use chartwright_kube::schema::{Catalog, Form, Resource, Type};
 
 /// What is sought: the marker that an invented value holds, and the value's name.
 pub(super) struct Marker<'m> {

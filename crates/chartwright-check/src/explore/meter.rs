@@ -8,8 +8,9 @@ use chartwright::{Release, Sources};
 use chartwright_template::Template;
 use chartwright_yaml::LineIndex;
 
+use super::Exploration;
 use super::watcher::Branch;
-use super::{Exploration, MissedBranch, Reach};
+use crate::report::{MissedBranch, Reach};
 
 /// The steps in one unit of the budget.
 const UNIT: u64 = 1_000_000;

@@ -15,7 +15,6 @@ mod mend;
 mod meter;
 mod path;
 mod plan;
-mod reach;
 mod samples;
 mod scenario;
 mod search;
@@ -37,15 +36,15 @@ use self::family::Family;
 use self::inventor::Inventor;
 use self::lab::Lab;
 use self::meter::Meter;
-pub use self::reach::{MissedBranch, Reach};
 use self::scenario::Scenario;
 use self::search::Search;
 pub use self::settings::Exploration;
+use crate::analysis::Analysis;
 use crate::checker::Checker;
 use crate::code::{Code, Severity};
-use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::report::Report;
+use chartwright_kube::Content;
 
 /// The share of the budget, in percent, after which only the faults found so far are looked into.
 const SEARCH_SHARE: u64 = 70;
@@ -81,14 +80,14 @@ impl Checker {
     /// # Ok::<(), chartwright::Error>(())
     /// ```
     pub fn explore(&self, release: &ReleaseBuilder, settings: &Exploration) -> Report {
-        let given = release.clone().seed(0).quick_secrets();
-        let mut report = self.release(&given);
+        let given = self.options.with_served_apis(&release.clone().seed(0).quick_secrets()).0;
+        let mut report = self.examine(&Analysis::of_install(&self.options, &given));
         for diagnostic in &mut report.diagnostics {
             diagnostic.reproduce = Some(Vec::new());
         }
         // If the chart's values cannot be read, the report says so already.
         let (Ok(family), Ok(given)) = (Family::new(&given), given.repeatable()) else {
-            return report;
+            return self.policy.apply(report);
         };
         let texts = self.crd_texts(&given);
         let contents: Vec<_> = texts.iter().filter_map(|it| Content::read(0, it).ok()).collect();
@@ -107,14 +106,14 @@ impl Checker {
         report
             .diagnostics
             .extend(lab.cancellation.iter().flat_map(|it| Report::from(it).diagnostics));
-        report.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         report.coverage = lab.meter.finish(&release.sources());
-        report
+        self.policy.apply(report)
     }
 
     /// The CRDs of the cluster and of the release, which a render of one template lacks.
     fn crd_texts(&self, given: &ReleaseBuilder) -> Vec<String> {
-        let mut texts: Vec<_> = self.installed().map(|file| file.text.to_owned()).collect();
+        let mut texts: Vec<_> =
+            self.options.crds.iter().map(|file| file.as_str().to_owned()).collect();
         if let Ok(release) = given.render() {
             let rendered =
                 release.manifests().iter().filter(|it| it.kind() == "CustomResourceDefinition");

@@ -6,7 +6,7 @@ use chartwright::{Tree, TreeData};
 use chartwright_yaml::{Document, TreeOptions};
 
 use super::trees::map_of;
-use crate::schema::{Form, Type};
+use chartwright_kube::schema::{Form, Type};
 
 /// Stands in the table for a name that no other value has.
 const PLACEHOLDER: &str = "TEXT";
@@ -144,9 +144,9 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::content::Content;
     use crate::explore::trees::json;
-    use crate::schema::{MINORS, Resource};
+    use chartwright_kube::Content;
+    use chartwright_kube::schema::{MINORS, Resource};
 
     #[test]
     fn every_struct_in_the_table_decodes_as_its_type() {
@@ -177,7 +177,7 @@ mod tests {
             let root = content.objects()[0].root;
             let mut shapes = types.get(name.as_str()).into_iter().flatten();
             assert!(
-                shapes.any(|it| crate::decode::faults(root, Type::Builtin(*it)).is_empty()),
+                shapes.any(|it| chartwright_kube::decode::faults(root, Type::Builtin(*it)).is_empty()),
                 "{name}"
             );
         }

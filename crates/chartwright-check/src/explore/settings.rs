@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Reach;
+use crate::report::Reach;
 
 type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
 

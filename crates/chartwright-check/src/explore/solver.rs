@@ -12,7 +12,7 @@ use super::scenario::{Change, Wish};
 use super::terms::{Term, TermId};
 use super::trees::{is_blank, map_of};
 use super::watcher::Watcher;
-use crate::schema::Resource;
+use chartwright_kube::schema::Resource;
 
 const MOST_CHANGES: usize = 8;
 /// How many terms one condition may visit, which bounds the recursion too.

@@ -6,7 +6,7 @@ use chartwright::{Error, ErrorKind, Release, Tree};
 
 use super::trees::json;
 use crate::code::Code;
-use crate::finding::{Culprit, Finding, Span};
+use crate::finding::{Finding, SourceOfFault, Span};
 
 #[derive(Clone, Debug)]
 pub(super) struct Symptom {
@@ -64,7 +64,9 @@ impl Symptom {
     }
 
     pub fn is_misplaced(&self) -> bool {
-        self.finding.as_ref().is_some_and(|it| matches!(it.culprit, Culprit::Misplaced { .. }))
+        self.finding
+            .as_ref()
+            .is_some_and(|it| matches!(it.at_fault, SourceOfFault::Misplaced { .. }))
     }
 
     /// Whether a map was printed in Go's notation, for want of `toYaml`.

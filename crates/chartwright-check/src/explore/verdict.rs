@@ -14,9 +14,10 @@ use super::scenario::{Change, Scenario, Wish};
 use super::search::Suspicion;
 use super::symptom::{self, Key, Symptom};
 use super::trees::is_word;
+use crate::analysis::Analysis;
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
-use crate::finding::{Culprit, Finding};
+use crate::finding::{Finding, SourceOfFault};
 
 /// How many blank values are tried, one at a time, as the thing that a user would have supplied.
 const MOST_COMPANIONS: usize = 12;
@@ -108,7 +109,7 @@ impl Lab<'_> {
             written.map(|it| trace.author(it.origin())).max()
         };
         let symptom = &case.symptom;
-        let lacking = finding.span.filter(|_| finding.culprit == Culprit::Missing);
+        let lacking = finding.span.filter(|_| finding.at_fault == SourceOfFault::Missing);
         let block = lacking.and_then(|key| symptom::under_key(key, &release));
         let mut involved = finding.related.iter().map(|it| it.span).chain(block);
         let involves_ours = involved.any(|span| author(span) == Some(Author::User));
@@ -221,7 +222,9 @@ impl Lab<'_> {
         let mut whole = self.widen(case)?;
         self.simplify(&mut whole);
         let Case { symptom, trial, .. } = whole;
-        let report = self.checker.release(&trial.flags.release);
+        let report = self
+            .checker
+            .examine(&Analysis::of_install(&self.checker.options, &trial.flags.release));
         self.meter.count(CHECK_PRICE * trial.work, &trial.taken);
         let is_it = |it: &Diagnostic| {
             let is_there =

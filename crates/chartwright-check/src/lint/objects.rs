@@ -7,7 +7,7 @@ use chartwright_yaml::{Document, Kind, Node};
 
 use super::documents::{Header, field, headers};
 use super::{Linter, Outcome, deprecations};
-use crate::rules::Format;
+use chartwright_kube::Format;
 
 const SELECTING_KINDS: [&str; 4] = ["Deployment", "ReplicaSet", "DaemonSet", "StatefulSet"];
 

@@ -1,25 +1,32 @@
 //! The result of a check.
 
+mod counts;
+mod reach;
 mod sarif;
 mod text;
 
 use serde::Serialize;
 
+pub use self::counts::ObjectCounts;
+pub use self::reach::{MissedBranch, Reach};
 use crate::code::{Code, Severity};
-use crate::diagnostic::Diagnostic;
-use crate::explore::Reach;
+use crate::diagnostic::{Diagnostic, set_fingerprints};
 use crate::finding::Finding;
-use crate::line_ends::MISCOUNTED;
-use crate::placement::Placement;
+use chartwright_kube::line_ends::MISCOUNTED;
+use chartwright_kube::placement::Placement;
 
 /// What a check found. It serialises as `render check --output json` prints it.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) objects: ObjectCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) placement: Option<Placement>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) coverage: Option<Reach>,
+    /// The files that stand for what was checked, where a finding has no file of its own.
+    #[serde(skip)]
+    pub(crate) files: Vec<String>,
 }
 
 impl Report {
@@ -28,19 +35,38 @@ impl Report {
         Report::of(vec![Diagnostic::unplaced(&Finding::general(Code::BadInput, message))])
     }
 
-    pub(crate) fn of(mut diagnostics: Vec<Diagnostic>) -> Report {
-        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
-        for diagnostic in &mut diagnostics {
+    /// Names a file on which SARIF places the findings that have no file of their own, since code
+    /// scanning refuses a result without one. The report of a release has its `Chart.yaml` already.
+    #[must_use]
+    pub fn about_file(mut self, path: impl Into<String>) -> Report {
+        self.files.push(path.into());
+        self
+    }
+
+    fn of(diagnostics: Vec<Diagnostic>) -> Report {
+        Report { diagnostics, ..Report::default() }.finished()
+    }
+
+    /// Puts the findings in their order, and gives each its fingerprint.
+    pub(crate) fn finished(mut self) -> Report {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        set_fingerprints(&mut self.diagnostics);
+        for diagnostic in &mut self.diagnostics {
             if diagnostic.location.as_ref().is_some_and(|place| place.is_miscounted) {
                 diagnostic.notes.push(MISCOUNTED.to_owned());
             }
         }
-        Report { diagnostics, ..Report::default() }
+        self
     }
 
     /// The findings: errors, then warnings, then notes, each in the order of the objects.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// How many objects were checked, and how many were not.
+    pub fn objects(&self) -> &ObjectCounts {
+        &self.objects
     }
 
     /// Which pods stay pending and what each claim binds, if the check had a cluster.
@@ -77,14 +103,16 @@ impl Report {
     }
 
     /// The findings in SARIF 2.1.0, which code scanning services read.
+    ///
+    /// Each is placed in a file that exists: one inside an archive on the archive, for instance.
     pub fn to_sarif(&self) -> String {
-        format!("{:#}", sarif::log(&self.diagnostics))
+        format!("{:#}", sarif::log(self))
     }
 }
 
 /// A report of one error: that a chart or its values do not load, or do not render.
 impl From<&chartwright::Error> for Report {
     fn from(error: &chartwright::Error) -> Report {
-        Report::of(vec![crate::blame::failure(error)])
+        Report::of(vec![Diagnostic::of_error(error)])
     }
 }

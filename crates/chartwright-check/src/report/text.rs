@@ -5,20 +5,23 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::Report;
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location, Related};
-use crate::phrases::counted;
+use chartwright_kube::phrases::counted;
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
     let coverage = report.coverage.iter().map(|reach| format!("; {reach}"));
-    findings.chain([summary(report)]).chain(coverage).chain(["\n".to_owned()]).collect()
+    findings
+        .chain([format!("{}\n{}", report.objects, summary(report))])
+        .chain(coverage)
+        .chain(["\n".to_owned()])
+        .collect()
 }
 
 fn summary(report: &Report) -> String {
     let counts =
-        [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
-    let counts = counts.map(|(severity, noun)| (report.count(severity), noun));
+        [Severity::Error, Severity::Warning, Severity::Note].map(|it| (report.count(it), it));
     let found = counts.into_iter().filter(|(count, _)| *count > 0);
-    let found: Vec<_> = found.map(|(count, noun)| counted(count, noun)).collect();
+    let found: Vec<_> = found.map(|(count, level)| counted(count, &level.to_string())).collect();
     if found.is_empty() { "nothing found".to_owned() } else { found.join(", ") }
 }
 
@@ -35,7 +38,7 @@ impl Diagnostic {
             group = with_place(group, location, self.label.as_deref());
         }
         let object = self.object.iter().map(|object| format!("in {object}"));
-        let related = self.related.iter().map(remark);
+        let related = self.related.iter().map(Related::to_string);
 
         let notes =
             object.chain(related).chain(self.notes.iter().cloned()).chain(reproduction(self));
@@ -57,17 +60,6 @@ pub(super) fn reproduction(diagnostic: &Diagnostic) -> Option<String> {
 fn for_a_shell(word: &str) -> String {
     let is_plain = word.chars().all(|it| it.is_ascii_alphanumeric() || "-_=./:".contains(it));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-/// A note that ends in "here" has its place said instead.
-fn remark(Related { location, note }: &Related) -> String {
-    let Location { file, line, .. } = location;
-    match (note.strip_suffix(" here"), location.is_flag) {
-        (Some(note), true) => format!("{note} by {file}"),
-        (Some(note), false) => format!("{note} at {file}:{line}"),
-        (None, true) => format!("{note}: {file}"),
-        (None, false) => format!("{note}: {file}:{line}"),
-    }
 }
 
 fn with_place<'a>(group: Group<'a>, location: &'a Location, label: Option<&'a str>) -> Group<'a> {

@@ -144,14 +144,14 @@ fn overriding_a_merged_key_is_no_repeat() {
 }
 
 #[test]
-fn what_only_helm_or_a_controller_refuses_is_a_warning() {
+fn what_only_helm_or_a_controller_refuses_is_an_error() {
     for (right, wrong, code) in [
         ("image: web:1", "image: web:1\n          env: [{name: A}, {name: A}]", Code::InstallFails),
         ("  name: web\n  labels", "  generateName: web-\n  labels", Code::InstallFails),
         ("image: web:1", "image: 'web:1 '", Code::PodsRefused),
     ] {
         let finding = only_finding(&DEPLOYMENT.replace(right, wrong));
-        assert_eq!((finding.code, finding.severity), (code, Severity::Warning));
+        assert_eq!((finding.code, finding.severity), (code, Severity::Error));
     }
 }
 

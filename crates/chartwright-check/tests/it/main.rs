@@ -1,5 +1,6 @@
 //! The checks, through the public API.
 
+mod analysis;
 mod batch;
 mod blame;
 mod custom_resources;

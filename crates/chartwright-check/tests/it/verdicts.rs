@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use chartwright_check::Checker;
+use chartwright_check::{Checker, Code};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -21,6 +21,8 @@ fn assert_agreement(file: &str) {
     let cases = fs::read_to_string(path).unwrap();
     let crds = include_str!("../../../../testdata/objects/crds.yaml");
     let checker = Checker::new().crds("crds.yaml", crds);
+    // The answers are those of a dry run, which these pass.
+    let checker = checker.allow(Code::InstallFails).allow(Code::PodsRefused);
     let mut disagreements = Vec::new();
     for line in cases.lines() {
         let case: Case = serde_json::from_str(line).unwrap();

@@ -1,9 +1,11 @@
 //! `render check`.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
+use anyhow::ensure;
 use chartwright::{KubeVersion, ReleaseBuilder};
 use chartwright_check::{Checker, Exploration, Report};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -79,10 +81,12 @@ enum Output {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let report = check(&args, global).unwrap_or_else(|error| {
-        match error.downcast_ref::<chartwright::Error>() {
+        let report = match error.downcast_ref::<chartwright::Error>() {
             Some(error) => Report::from(error),
             None => Report::bad_input(format!("{error:#}")),
-        }
+        };
+        let metadata = args.chart.words.last().map(|chart| format!("{chart}/Chart.yaml"));
+        metadata.into_iter().chain(args.manifests.clone()).fold(report, Report::about_file)
     });
     let text = match args.output {
         Output::Text => report.to_text(AutoStream::choice(&io::stdout()) != ColorChoice::Never),
@@ -102,6 +106,7 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
         .no_hooks(args.no_hooks)
         .skip_tests(args.skip_tests);
     if args.manifests.is_empty() {
+        refuse_second_chart(&args.chart.words)?;
         let release = args.release.prepare(&args.chart, global)?;
         return Ok(match args.explore {
             true => explore(&checker, &release, args.explore_budget),
@@ -117,6 +122,20 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     let texts =
         args.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>, _>>()?;
     Ok(checker.manifests(args.manifests.iter().zip(texts)))
+}
+
+/// `check api web` would check `web` as a release named `api`, and seem to have passed both.
+fn refuse_second_chart(words: &[String]) -> anyhow::Result<()> {
+    let [name, chart] = words else { return Ok(()) };
+    let is_chart = Path::new(name).join("Chart.yaml").is_file();
+    // A release is often named after its chart.
+    let is_another = Path::new(chart).canonicalize().is_ok_and(|path| !path.ends_with(name));
+    ensure!(
+        !(is_chart && is_another),
+        "`{name}` is a chart, but stands in the place of the release's name: check one chart at a \
+         time, or name the release with --name-template"
+    );
+    Ok(())
 }
 
 /// The bar is drawn only if standard error is a terminal.

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod completion;
 mod dependency;
+mod explain;
 mod helm_only;
 mod lint;
 mod package;
@@ -36,6 +37,8 @@ pub enum Command {
         override_usage = "render check [OPTIONS] [NAME] CHART\n       render check [OPTIONS] --manifests <FILE>"
     )]
     Check(OwnFlags<check::Args>),
+    /// Say what a code of `check` means, with examples
+    Explain(OwnFlags<explain::Args>),
     /// Run a chart's unit test suites
     #[command(visible_alias = "unittest")]
     Test(OwnFlags<test::Args>),
@@ -72,6 +75,7 @@ impl Command {
             Self::Template(args) => template::run(*args.0, global),
             Self::Values(args) => values::run(*args.0, global),
             Self::Check(args) => check::run(*args.0, global),
+            Self::Explain(args) => explain::run(*args.0),
             Self::Test(args) => test::run(*args.0, global),
             Self::Lint(args) => lint::run(*args.0, global),
             Self::Package(args) => package::run(*args.0, global),

@@ -20,10 +20,39 @@ fn check(arguments: &str, input: &str) -> (i32, Value) {
 
 #[test]
 fn only_errors_fail() {
-    let (status, report) = check("--manifests -", NAMELESS);
+    let warned = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {on: a}\n";
+    let (status, report) = check("--manifests -", warned);
     assert_eq!((status, &report["diagnostics"][0]["line"]), (0, &4.into()));
-    assert_eq!(check("--manifests - --deny-warnings", NAMELESS).0, 1);
-    assert_eq!(check("--manifests - --deny-warnings --allow install-fails", NAMELESS).0, 0);
+    assert_eq!(check("--manifests - --deny-warnings", warned).0, 1);
+    assert_eq!(check("--manifests - --deny-warnings --allow boolean-key", warned).0, 0);
+    assert_eq!(check("--manifests -", NAMELESS).0, 1);
+    assert_eq!(check("--manifests - --allow bad-input", "\n# nothing\n").0, 1);
+}
+
+#[test]
+fn a_chart_in_the_place_of_the_name_is_refused() {
+    let project = crate::project::Project::with_chart(&[]);
+    project.write("web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0");
+    let (status, output, _) = project.run("check web app");
+    assert!(status == 1 && output.contains("`web` is a chart"), "{output}");
+    project.prints("check app app");
+}
+
+#[test]
+fn sarif_places_every_result_in_a_file_that_exists() {
+    let project = crate::project::Project::with_chart(&[("templates/a.yaml", "")]);
+    project.write("db/Chart.yaml", "apiVersion: v2\nname: db\nversion: 1.0.0");
+    project.write(
+        "db/templates/a.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndta: {}",
+    );
+    project.prints("package db -d app/charts");
+    let (_, log, _) = project.run("check ./app --kube-version 1.99 --set unread=1 -o sarif");
+    let log: Value = serde_json::from_str(&log).unwrap();
+    let uri =
+        |it: &Value| it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone();
+    let uris = Vec::from_iter(log["runs"][0]["results"].as_array().unwrap().iter().map(uri));
+    assert_eq!(uris, ["app/charts/db-1.0.0.tgz", "app/Chart.yaml", "app/Chart.yaml"]);
 }
 
 #[test]

@@ -20,6 +20,8 @@ pub struct Manifest {
     range: Range<usize>,
     head: Head,
     hook: Option<Hook>,
+    /// Whether it names a hook event that Helm does not know, and so is left out of the release.
+    pub(super) is_dropped: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,13 +34,12 @@ struct Head {
 }
 
 impl Manifest {
-    /// `None` for a hook with an unknown event, which Helm drops.
     pub(super) fn read(
         file: &RenderedFile,
         file_index: usize,
         range: Range<usize>,
         limits: &Limits,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Self> {
         let refuse = |fault| rendered_error(fault, file, range.start);
         let options = ReadOptions::new().keep_depth(HEAD_DEPTH).max_depth(limits.data_depth);
         let document = Document::parse_with(&file.bytes()[range.clone()], options)
@@ -47,11 +48,9 @@ impl Manifest {
         let (head, annotations) = read_head(document.root()).map_err(refuse)?;
         let annotation =
             |name: &str| annotations.iter().rfind(|(key, _)| key == name).map(|(_, text)| &**text);
-        let hook = match annotation(Hook::ANNOTATION).map(|_| Hook::read(annotation)) {
-            Some(None) => return Ok(None),
-            hook => hook.flatten(),
-        };
-        Ok(Some(Self { file: file.clone(), file_index, range, head, hook }))
+        let hook = annotation(Hook::ANNOTATION).map(|_| Hook::read(annotation));
+        let is_dropped = matches!(hook, Some(None));
+        Ok(Self { file: file.clone(), file_index, range, head, hook: hook.flatten(), is_dropped })
     }
 
     /// Whether Helm would take this text for a manifest.

@@ -29,6 +29,7 @@ pub struct Release {
     files: Vec<RenderedFile>,
     crds: Vec<RenderedFile>,
     manifests: Vec<Manifest>,
+    pub(crate) dropped_hooks: Vec<Manifest>,
     sources: Sources,
 }
 
@@ -52,15 +53,15 @@ impl Release {
             let file = &files[index];
             let ranges =
                 if file.is_notes() { vec![] } else { split::documents(file.bytes(), helm) };
-            let read =
-                |range| Manifest::read(file, index, range, &settings.host.limits).transpose();
-            ranges.into_iter().filter_map(read).collect()
+            let read = |range| Manifest::read(file, index, range, &settings.host.limits);
+            ranges.into_iter().map(read).collect()
         };
         let size = files.iter().map(|file| file.bytes().len()).sum();
         let mut manifests = Vec::new();
         for of_file in threads::map(files.len(), size, read) {
             manifests.extend(of_file?);
         }
+        let dropped_hooks = manifests.extract_if(.., |it| it.is_dropped).collect();
         order::sort(&mut manifests, helm);
         Ok(Self {
             name: settings.name.clone(),
@@ -70,6 +71,7 @@ impl Release {
             files,
             crds,
             manifests,
+            dropped_hooks,
             sources,
         })
     }

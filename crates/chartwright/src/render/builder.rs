@@ -53,6 +53,8 @@ pub struct ReleaseBuilder {
     pub(super) overrides: ChartOverrides,
     pub(crate) fault_counter: Option<crate::trace::FaultCounter>,
     pub(super) filter: Option<TemplateFilter>,
+    /// The names of templates that have failed, and are to print nothing.
+    pub(crate) left_out: Vec<String>,
     pub(super) extra_templates: Vec<(Arc<Source>, TemplateFile)>,
 }
 
@@ -73,6 +75,7 @@ impl ReleaseBuilder {
             overrides: ChartOverrides::default(),
             fault_counter: None,
             filter: None,
+            left_out: Vec::new(),
             extra_templates: Vec::new(),
         }
     }

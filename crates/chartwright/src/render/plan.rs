@@ -1,13 +1,17 @@
 //! Which templates a render has, what each sees as `.`, and their order.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use chartwright_template::{Context, Map, Result, Value};
 
-use crate::ReleaseBuilder;
-use crate::chart::TemplateFile;
+use crate::chart::{Parse, TemplateFile};
 use crate::merge::{Family, MemberId, descend_path};
 use crate::objects::{self, VALUES};
+use crate::{Origin, ReleaseBuilder};
+
+static EMPTY_TEMPLATE: LazyLock<TemplateFile> =
+    LazyLock::new(|| TemplateFile { source: Origin::NONE.source, parsed: Parse::new([].into()) });
 
 /// A template under the name that it has in one render.
 pub(crate) struct Planned<'a> {
@@ -109,16 +113,15 @@ impl<'a> Planner<'a, '_> {
                 source.name().rsplit('/').next().is_some_and(|base| base.starts_with('_'));
             if is_partial || !unit.metadata.is_library() {
                 let name = in_chart(source.name());
-                let is_run =
-                    !is_partial && settings.filter.as_ref().is_none_or(|passes| passes(name));
-                self.planned.push(Planned {
-                    name,
-                    file,
-                    text: source.bytes(),
-                    is_run,
-                    base_path,
-                    dot,
-                });
+                let is_left_out = settings.left_out.iter().any(|it| it == name);
+                let is_wanted = settings.filter.as_ref().is_none_or(|passes| passes(name));
+                let is_run = is_wanted && !is_partial && !is_left_out;
+                // Other templates may include it, so its name stays.
+                let (file, text) = match is_left_out && file.parse().is_err() {
+                    true => (&*EMPTY_TEMPLATE, &[][..]),
+                    false => (file, source.bytes()),
+                };
+                self.planned.push(Planned { name, file, text, is_run, base_path, dot });
             }
         }
         for (source, file) in &settings.extra_templates {

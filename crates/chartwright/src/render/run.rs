@@ -99,17 +99,30 @@ impl ReleaseBuilder {
 
     /// Splits and sorts what the templates wrote.
     pub(crate) fn finish(&self, run: &Run<'_>, sources: &Sources) -> Result<Release> {
+        let crds = self.crds_of(&run.family, sources);
+        let release = Release::new(self, run.files(), crds, sources.clone())?;
+        self.host.check_cancellation()?;
+        Ok(release)
+    }
+
+    /// The files of `crds/` that the release will have. No template runs.
+    pub(crate) fn crd_files(&self) -> Result<Vec<RenderedFile>> {
+        self.in_arena(|this, cx, sources| {
+            let (family, _) = merge::merge(cx, &this.chart, &this.values, sources)?;
+            Ok(this.crds_of(&family, sources))
+        })
+    }
+
+    fn crds_of(&self, family: &Family<'_>, sources: &Sources) -> Vec<RenderedFile> {
         let store = self.chart.store();
-        let crds = run.family.preorder().into_iter().flat_map(|id| {
-            store.crds(run.family.member(id).unit).filter_map(move |file| {
-                let name = format!("{}/{}", run.family.path(id), file.name());
+        let crds = family.preorder().into_iter().flat_map(|id| {
+            store.crds(family.member(id).unit).filter_map(move |file| {
+                let name = format!("{}/{}", family.path(id), file.name());
                 let text = sources.get(file.source_number())?.shared_text().clone();
                 Some(RenderedFile::new(&name, file.source_number(), text))
             })
         });
-        let release = Release::new(self, run.files(), crds.collect(), sources.clone())?;
-        self.host.check_cancellation()?;
-        Ok(release)
+        crds.collect()
     }
 }
 

@@ -14,7 +14,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-const TABLE: &str = "crates/chartwright-check/src/schema/table.bin";
+const TABLE: &str = "crates/chartwright-kube/src/schema/table.bin";
 
 /// The release of `k8s-openapi` to read for each Kubernetes minor version.
 const RELEASES: [(&str, RangeInclusive<u32>); 4] =

@@ -3,14 +3,14 @@
 use chartwright::trace::{Author, HopKind, Stretch};
 
 use super::{AS_YAML, Case};
-use crate::blame::Verdict;
-use crate::blame::traced::{actions, line_from};
+use crate::analysis::{actions, line_from};
+use crate::blame::Blame;
 use crate::code::Code;
 use crate::finding::Span;
 
-impl Case<'_, '_> {
+impl Case<'_> {
     /// A serialiser lays keys out in its own way, so the spaces are counted where the key is written.
-    pub(super) fn misplaced(&self, columns: isize) -> Option<Verdict> {
+    pub(super) fn misplaced(&self, columns: isize) -> Option<Blame> {
         let key = self.traced.byte(self.range.start).filter(Stretch::is_serialized)?;
         let home = self.finding.home.as_deref()?;
         let column_of = |stretch: &Stretch<'_>| {
@@ -19,10 +19,12 @@ impl Case<'_, '_> {
         };
         let sibling = self.key_above(columns).and_then(|offset| self.traced.byte(offset));
         let help = match sibling.and_then(|it| Some(column_of(&it)? - column_of(&key)?)) {
-            Some(columns) if columns != 0 => format!("{home}: {}", crate::decode::spaces(columns)),
+            Some(columns) if columns != 0 => {
+                format!("{home}: {}", chartwright_kube::decode::spaces(columns))
+            }
             _ => home.to_owned(),
         };
-        Some(Verdict::at(self.traced.site(self.span)).help(help))
+        Some(Blame::at(self.traced.site(self.span)).help(help))
     }
 
     /// The nearest key before the span that stands so many columns to its right.
@@ -40,25 +42,25 @@ impl Case<'_, '_> {
     }
 
     /// A definition that serves many is less likely wrong than a line that repeats one of its keys.
-    pub(super) fn repeated_key(&self) -> Option<Verdict> {
+    pub(super) fn repeated_key(&self) -> Option<Blame> {
         let first_span = self.finding.related.first()?.span;
         let first = self.traced.byte(self.traced.range(first_span).start)?;
         let again = self.traced.byte(self.range.start)?;
         let first_actions: Vec<_> = actions(&first).collect();
         if first.origin() == again.origin() {
             let second_call = actions(&again).find(|site| !first_actions.contains(site))?;
-            return Some(Verdict::at(second_call));
+            return Some(Blame::at(second_call));
         }
         let is_nearer = first_actions.len() < actions(&again).count()
             && self.traced.author(&again) == Author::Template;
         is_nearer.then(|| {
-            let verdict = Verdict::at(self.traced.site(first_span));
-            verdict.remark(self.traced.site(self.span), "it is written again here")
+            let blame = Blame::at(self.traced.site(first_span));
+            blame.remark(self.traced.site(self.span), "it is written again here")
         })
     }
 
     /// A label that the selector adds to what the pods get from a definition.
-    pub(super) fn lone_selector(&self) -> Option<Verdict> {
+    pub(super) fn lone_selector(&self) -> Option<Blame> {
         let is_included = |span: Span| {
             let first = self.traced.byte(self.traced.range(span).start)?;
             Some(actions(&first).next().is_some())
@@ -66,36 +68,36 @@ impl Case<'_, '_> {
         let selector =
             self.finding.related.first().filter(|_| self.finding.code == Code::SelectorMismatch)?;
         (is_included(self.finding.body?)? && !is_included(selector.span)?).then(|| {
-            let verdict = Verdict::at(self.traced.site(selector.span));
-            verdict.remark(self.traced.site(self.span), "the pods' labels are written here")
+            let blame = Blame::at(self.traced.site(selector.span));
+            blame.remark(self.traced.site(self.span), "the pods' labels are written here")
         })
     }
 
     /// A string is wanted, and the template prints one that reads as a map, or a document with no `|`.
-    pub(super) fn meant_as_text(&self) -> Option<Verdict> {
+    pub(super) fn meant_as_text(&self) -> Option<Blame> {
         let body =
             self.traced.range(self.finding.body.filter(|_| self.finding.code == Code::WrongType)?);
         let (first, action) = (self.traced.byte(body.start)?, self.traced.printer(body.start));
         let key = self.traced.byte(self.range.start)?;
         let is_under_own_key =
             self.range.start < body.start && self.traced.author(&key) == Author::Template;
-        let verdict = match (first.is_serialized(), action) {
-            (true, _) if is_under_own_key => Verdict::at(self.traced.site(self.span)),
+        let blame = match (first.is_serialized(), action) {
+            (true, _) if is_under_own_key => Blame::at(self.traced.site(self.span)),
             (false, Some(action)) if self.traced.author(&first) != Author::Template => {
                 let is_one_line = !self.traced.text(body.clone()).trim_ascii().contains(&b'\n');
-                is_one_line.then(|| Verdict::at(action).help("print it with `quote`"))?
+                is_one_line.then(|| Blame::at(action).help("print it with `quote`"))?
             }
             _ => return None,
         };
-        self.cures(body, b"a").then_some(verdict)
+        self.cures(body, b"a").then_some(blame)
     }
 
     /// A template has the key, and a value may be all that is under it.
-    pub(super) fn collection(&self) -> Option<Verdict> {
+    pub(super) fn collection(&self) -> Option<Blame> {
         let body = self.traced.range(self.finding.body?);
         let first = self.traced.byte(body.start)?;
         if first.hops().any(|hop| hop.kind == HopKind::PrintedCollection) {
-            return Some(Verdict::at(self.traced.printer(body.start)?).help(AS_YAML));
+            return Some(Blame::at(self.traced.printer(body.start)?).help(AS_YAML));
         }
         let key = self.traced.byte(self.range.start)?;
         if self.traced.author(&key) != Author::Template || !first.is_serialized() {
@@ -109,6 +111,6 @@ impl Case<'_, '_> {
         let last = self.traced.byte(body.end.checked_sub(1)?)?;
         let serializer =
             |it: &Stretch<'_>| it.hops().find(|hop| hop.kind.serializes()).map(|hop| hop.site);
-        (serializer(&whole) == serializer(&last)).then(|| Verdict::at(line_from(whole.origin())))
+        (serializer(&whole) == serializer(&last)).then(|| Blame::at(line_from(whole.origin())))
     }
 }

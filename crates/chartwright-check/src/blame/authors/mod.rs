@@ -9,54 +9,57 @@ use std::ops::Range;
 use chartwright::SourceKind;
 use chartwright::trace::{Author, Site, Stretch};
 
-use super::traced::{Traced, actions};
+use super::Blame;
 use super::trial::Trials;
-use super::{Evidence, Verdict};
+use crate::analysis::Rendering;
+use crate::analysis::{Traced, actions};
 use crate::code::Code;
 use crate::diagnostic::Location;
-use crate::finding::{Culprit, Finding, Span};
+use crate::finding::{Finding, SourceOfFault, Span};
 
 const AS_YAML: &str = "print it with `toYaml` and `nindent`";
 
-struct Case<'c, 'e> {
+struct Case<'c> {
     finding: &'c Finding,
     span: Span,
     /// The span's bytes in the rendered file.
     range: Range<usize>,
     traced: Traced<'c>,
-    evidence: &'c Evidence<'e>,
-    trials: &'c Trials<'c, 'e>,
+    rendering: &'c Rendering,
+    trials: &'c Trials<'c>,
 }
 
-pub(super) fn verdict<'e>(
+pub(super) fn blame(
     finding: &Finding,
-    evidence: &Evidence<'e>,
-    trials: &Trials<'_, 'e>,
-) -> Option<Verdict> {
+    rendering: &Rendering,
+    trials: &Trials<'_>,
+) -> Option<Blame> {
     let span = finding.span?;
-    let traced = evidence.traced(span)?;
-    let case = Case { finding, span, range: traced.range(span), traced, evidence, trials };
-    let verdict = match finding.culprit {
-        Culprit::Key if finding.code == Code::DuplicateKey => case.repeated_key(),
-        Culprit::Key if finding.code == Code::ConflictingFields => case.set_by_user(),
-        Culprit::Misplaced { columns } => case.misplaced(columns),
-        Culprit::Key | Culprit::Misspelt | Culprit::Syntax => None,
-        Culprit::Unquoted => case.unquoted(),
-        Culprit::Missing | Culprit::Value if finding.body.is_some() => {
+    let traced = rendering.traced(span)?;
+    let case = Case { finding, span, range: traced.range(span), traced, rendering, trials };
+    let blame = match finding.at_fault {
+        SourceOfFault::Key if finding.code == Code::DuplicateKey => case.repeated_key(),
+        SourceOfFault::Key if finding.code == Code::ConflictingFields => case.set_by_user(),
+        SourceOfFault::Misplaced { columns } => case.misplaced(columns),
+        SourceOfFault::Key | SourceOfFault::Misspelt | SourceOfFault::Syntax => None,
+        SourceOfFault::Unquoted => case.unquoted(),
+        SourceOfFault::Missing | SourceOfFault::Value if finding.body.is_some() => {
             case.lone_selector().or_else(|| case.meant_as_text()).or_else(|| case.collection())
         }
-        Culprit::Missing => case.set_by_user(),
-        Culprit::Value => case.go_notation().or_else(|| case.mishandled()).or_else(|| case.part()),
+        SourceOfFault::Missing => case.set_by_user(),
+        SourceOfFault::Value => {
+            case.go_notation().or_else(|| case.mishandled()).or_else(|| case.part())
+        }
     };
-    let verdict = verdict.unwrap_or_else(|| Verdict::at(case.traced.site(span)));
-    Some(case.in_a_file(case.clash(verdict)))
+    let blame = blame.unwrap_or_else(|| Blame::at(case.traced.site(span)));
+    Some(case.in_a_file(case.clash(blame)))
 }
 
 /// The place of a span that explains a finding: that of the value in it, if it has one.
-pub(super) fn locate(span: Span, evidence: &Evidence<'_>) -> Option<Location> {
-    match evidence.traced(span) {
-        Some(traced) => evidence.locate_site(supplier(&traced, span)),
-        None => evidence.locate(span),
+pub(super) fn locate(span: Span, rendering: &Rendering) -> Option<Location> {
+    match rendering.traced(span) {
+        Some(traced) => rendering.locate_site(supplier(&traced, span)),
+        None => rendering.locate(span),
     }
 }
 
@@ -73,40 +76,39 @@ pub(super) fn supplied<'e>(traced: &Traced<'e>, range: Range<usize>) -> Option<S
     stretches.min_by_key(|it| (Reverse(traced.author(it)), it.range().is_empty()))
 }
 
-impl Case<'_, '_> {
+impl Case<'_> {
     /// Of two things that do not go together, the user's is the one that came later.
-    fn clash(&self, verdict: Verdict) -> Verdict {
+    fn clash(&self, blame: Blame) -> Blame {
         let trace = self.traced.trace;
         let is_users = |site: &Site| trace.author(site.origin()) == Author::User;
-        if verdict.help.is_some() || is_users(&verdict.site) {
-            return verdict;
+        if blame.help.is_some() || is_users(&blame.site) {
+            return blame;
         }
         let others = self.finding.related.iter().filter(|it| it.span.input == self.span.input);
         let other = others.map(|it| supplier(&self.traced, it.span)).find(is_users);
         match other.filter(|_| self.trials.beside(self.finding).is_some()) {
             Some(other) => {
-                Verdict::at(other).remark(verdict.site, "it clashes with what is written here")
+                Blame::at(other).remark(blame.site, "it clashes with what is written here")
             }
-            None => verdict,
+            None => blame,
         }
     }
 
     /// A flag has no line to edit, so the template that prints its value stands in for it.
-    fn in_a_file(&self, verdict: Verdict) -> Verdict {
+    fn in_a_file(&self, blame: Blame) -> Blame {
         let sources = self.traced.trace.sources();
         let is_flag =
             |site: Site| sources.get(site.source).map(|it| it.kind()) == Some(SourceKind::Flag);
-        if !is_flag(verdict.site) {
-            return verdict;
+        if !is_flag(blame.site) {
+            return blame;
         }
         let printed = self.finding.body.map_or(self.range.clone(), |body| self.traced.range(body));
         let stretches =
-            self.traced.stretches(printed).filter(|it| it.origin().source == verdict.site.source);
+            self.traced.stretches(printed).filter(|it| it.origin().source == blame.site.source);
         let action =
             stretches.take(1).flat_map(|it| actions(&it)).filter(|&it| !is_flag(it)).last();
-        let (flag, site) = (verdict.site, action.unwrap_or(verdict.site));
-        Verdict { site, ..verdict }
-            .remark(flag, super::context::is_set(flag.origin(), self.evidence))
+        let (flag, site) = (blame.site, action.unwrap_or(blame.site));
+        Blame { site, ..blame }.remark(flag, super::context::is_set(flag.origin(), self.rendering))
     }
 
     /// `bytes` count from the start of the rendered file.

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use chartwright::trace::{Author, HopKind, Site, Stretch};
 
 use super::{AS_YAML, Case, supplied};
-use crate::blame::Verdict;
-use crate::blame::settings::Shape;
-use crate::blame::traced::{actions, line_from};
+use crate::analysis::Shape;
+use crate::analysis::{actions, line_from};
+use crate::blame::Blame;
 use crate::code::Code;
 
 /// One of these passes for a part of nearly any name, number or quantity.
@@ -15,7 +15,7 @@ const PLACEHOLDERS: [&[u8]; 2] = [b"a", b"1"];
 /// A value of more parts is a document, in which no placeholder cures anything.
 const MOST_PARTS: usize = 12;
 
-impl Case<'_, '_> {
+impl Case<'_> {
     /// The action that printed the span, or else the start of its line.
     fn printer(&self) -> Site {
         let own = self.traced.printer(self.range.start);
@@ -27,18 +27,18 @@ impl Case<'_, '_> {
     }
 
     /// Quotes in the values are gone by the time that an action prints them.
-    pub(super) fn unquoted(&self) -> Option<Verdict> {
+    pub(super) fn unquoted(&self) -> Option<Blame> {
         if self.is_serialized() {
-            return Some(Verdict::at(self.traced.site(self.span)).help("put it in quotes"));
+            return Some(Blame::at(self.traced.site(self.span)).help("put it in quotes"));
         }
         Some(match self.traced.printer(self.range.start) {
-            Some(action) => Verdict::at(action).help("print it with `quote`"),
-            None => Verdict::at(self.traced.site(self.span)).help("put it in quotes"),
+            Some(action) => Blame::at(action).help("print it with `quote`"),
+            None => Blame::at(self.traced.site(self.span)).help("put it in quotes"),
         })
     }
 
     /// The user's value that is printed after a key, or that the user left out there.
-    pub(super) fn set_by_user(&self) -> Option<Verdict> {
+    pub(super) fn set_by_user(&self) -> Option<Blame> {
         let rest = self.traced.text(self.range.start..self.traced.document.end);
         let line_end = self.range.start + rest.iter().take_while(|&&byte| byte != b'\n').count();
         let emptied = self.traced.stretches(self.range.start..line_end).find_map(|stretch| {
@@ -47,52 +47,52 @@ impl Case<'_, '_> {
             }
             self.traced.trace.omission(actions(&stretch).last()?).map(line_from)
         });
-        emptied.map(Verdict::at)
+        emptied.map(Blame::at)
     }
 
     /// The template lacks a `toYaml`, unless the user gave a map where the chart has a scalar.
-    pub(super) fn go_notation(&self) -> Option<Verdict> {
-        let (action, value) = self.traced.stretches(self.range.clone()).find_map(|stretch| {
-            Some((crate::traps::go_notation(&self.traced, &stretch)?, stretch))
-        })?;
-        let setting = self.evidence.merged().at(value.origin());
-        let default = setting.and_then(|it| self.evidence.defaults().named(&it.path));
+    pub(super) fn go_notation(&self) -> Option<Blame> {
+        let (action, value) = self
+            .traced
+            .stretches(self.range.clone())
+            .find_map(|stretch| Some((self.traced.go_notation(&stretch)?, stretch)))?;
+        let setting = self.rendering.merged().at(value.origin());
+        let default = setting.and_then(|it| self.rendering.defaults().named(&it.path));
         Some(match default.filter(|it| it.shape != Shape::Collection) {
             Some(default) if self.traced.author(&value) == Author::User => {
                 let help = format!("the chart expects a single value for `{}`", default.path);
-                Verdict::at(line_from(value.origin())).help(help)
+                Blame::at(line_from(value.origin())).help(help)
             }
-            _ => Verdict::at(action).help(AS_YAML),
+            _ => Blame::at(action).help(AS_YAML),
         })
     }
 
     /// A good value that the template spoils: it quotes it, changes it, or fails to encode it.
-    pub(super) fn mishandled(&self) -> Option<Verdict> {
+    pub(super) fn mishandled(&self) -> Option<Blame> {
         if self.is_serialized() {
             return None;
         }
         if self.finding.code == Code::InvalidBase64 {
-            return Some(Verdict::at(self.printer()));
+            return Some(Blame::at(self.printer()));
         }
         self.trials.beside(self.finding)?;
         if let [b'"' | b'\'', inner @ .., _] = self.traced.text(self.range.clone())
             && !inner.is_empty()
             && self.cures(self.range.clone(), inner)
         {
-            return Some(Verdict::at(self.printer()).help("print it without quotes"));
+            return Some(Blame::at(self.printer()).help("print it without quotes"));
         }
         let changed = supplied(&self.traced, self.range.clone()).filter(|it| !it.is_verbatim())?;
-        let Shape::Text(original) = &self.evidence.merged().at(changed.origin())?.shape else {
+        let Shape::Text(original) = &self.rendering.merged().at(changed.origin())?.shape else {
             return None;
         };
         let call = changed.hops().filter(|hop| !hop.kind.is_action()).last()?;
-        (!original.is_empty() && self.cures(self.range.clone(), original)).then(|| {
-            Verdict::at(call.site).help("the value is good until this function changes it")
-        })
+        (!original.is_empty() && self.cures(self.range.clone(), original))
+            .then(|| Blame::at(call.site).help("the value is good until this function changes it"))
     }
 
     /// Of the parts of a value, the one that it would pass without, and the user's before others.
-    pub(super) fn part(&self) -> Option<Verdict> {
+    pub(super) fn part(&self) -> Option<Blame> {
         let is_quote = |it: &Stretch<'_>| matches!(self.traced.text(it.range()), b"\"" | b"'");
         let is_idle = |it: &Stretch<'_>| {
             it.range().is_empty() && it.hops().last().is_none_or(|hop| hop.kind.indents())
@@ -115,10 +115,10 @@ impl Case<'_, '_> {
         // Chart.yaml has rules of its own, which a template must bridge.
         let source = self.traced.trace.sources().get(part.origin().source);
         if source.is_some_and(|it| it.path().ends_with("Chart.yaml")) {
-            return Some(Verdict::at(actions(part).last()?));
+            return Some(Blame::at(actions(part).last()?));
         }
         let nil = part.hops().filter(|hop| hop.kind == HopKind::PrintedNil).last();
         let null = nil.and_then(|hop| self.traced.trace.omission(hop.site));
-        Some(Verdict::at(null.map_or_else(|| self.traced.site_of(part), line_from)))
+        Some(Blame::at(null.map_or_else(|| self.traced.site_of(part), line_from)))
     }
 }

@@ -1,0 +1,203 @@
+//! All that is known of one release, or of one set of manifests. Every rule reads it.
+//!
+//! The chart is rendered once and its output parsed once. What is costly is made on first need.
+
+mod failures;
+mod members;
+mod options;
+mod rendering;
+mod texts;
+mod traced;
+mod value_index;
+
+use std::cell::OnceCell;
+
+use chartwright::{Error, Release, ReleaseBuilder, internal};
+use chartwright_kube::placement::{self, Placement};
+use chartwright_kube::schema::{Catalog, MINORS};
+use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
+
+pub(crate) use self::members::Member;
+pub(crate) use self::options::Options;
+pub(crate) use self::rendering::Rendering;
+use self::texts::Texts;
+pub(crate) use self::traced::{Traced, actions, line_from};
+pub(crate) use self::value_index::Shape;
+
+pub(crate) struct Analysis {
+    options: Options,
+    /// There are none for plain manifests.
+    settings: Option<ReleaseBuilder>,
+    rendering: Option<Rendering>,
+    failures: Vec<Error>,
+    objects: ObjectSet,
+    texts: Texts,
+    kube_version: (u64, u64),
+    validation: OnceCell<Vec<Finding>>,
+    placement: OnceCell<(Option<Placement>, Vec<Finding>)>,
+}
+
+/// Making one.
+impl Analysis {
+    /// The release as `helm install` renders it: the chart sees the APIs that the cluster serves.
+    pub fn of_install(options: &Options, settings: &ReleaseBuilder) -> Analysis {
+        let (settings, crds) = options.with_served_apis(settings);
+        Analysis::render(options, settings, crds)
+    }
+
+    /// The release as `helm template` renders it.
+    pub fn of_output(options: &Options, settings: &ReleaseBuilder) -> Analysis {
+        Analysis::render(options, settings.clone(), texts::chart_crds(settings))
+    }
+
+    /// Files, each a name and a text.
+    pub fn of_manifests(options: &Options, files: &[(&str, &str)]) -> Analysis {
+        let namespace = options.namespace.as_deref().unwrap_or("default");
+        Analysis::new(options, ObjectSet::new(Text::parse_all(0, files), namespace), Vec::new())
+    }
+
+    fn new(options: &Options, objects: ObjectSet, other_texts: Vec<Text>) -> Analysis {
+        Analysis {
+            options: options.clone(),
+            settings: None,
+            rendering: None,
+            failures: Vec::new(),
+            texts: Texts::new([objects.texts(), &other_texts, &options.crds].concat()),
+            objects,
+            kube_version: options.kube_version.unwrap_or((1, u64::from(*MINORS.end()))),
+            validation: OnceCell::new(),
+            placement: OnceCell::new(),
+        }
+    }
+
+    fn render(options: &Options, settings: ReleaseBuilder, crds: Vec<Text>) -> Analysis {
+        let (rendered, failures) = failures::render_what_works(&settings);
+        let Some((repeatable, release)) = rendered else {
+            let empty = Analysis::new(options, ObjectSet::new(Vec::new(), ""), Vec::new());
+            return Analysis { settings: Some(settings), failures, ..empty };
+        };
+        let documents = release.manifests().iter().chain(internal::dropped_hooks(&release));
+        let documents =
+            documents.map(|it| (it.source(), if options.skips(it) { "" } else { it.text() }));
+        let mut texts = Text::parse_all(0, &Vec::from_iter(documents));
+        let dropped = texts.split_off(release.manifests().len());
+        texts.extend(crds);
+
+        let analysis = Analysis::new(options, ObjectSet::new(texts, release.namespace()), dropped);
+        Analysis {
+            kube_version: (release.kube_version().major(), release.kube_version().minor()),
+            rendering: Some(Rendering::new(repeatable, release, analysis.texts.clone())),
+            settings: Some(settings),
+            failures,
+            ..analysis
+        }
+    }
+}
+
+/// What rules ask.
+impl Analysis {
+    /// The chart and its values, whether or not they render.
+    pub fn settings(&self) -> Option<&ReleaseBuilder> {
+        self.settings.as_ref()
+    }
+
+    /// What the chart rendered to, without the templates that failed.
+    pub fn rendering(&self) -> Option<&Rendering> {
+        self.rendering.as_ref()
+    }
+
+    /// Why the release does not render: one error for each broken template.
+    pub fn failures(&self) -> &[Error] {
+        &self.failures
+    }
+
+    /// Whether no object is absent merely because its text is broken. Only then may a rule say
+    /// that something is missing.
+    pub fn is_complete(&self) -> bool {
+        self.failures.is_empty() && self.objects.texts().iter().all(Text::is_yaml)
+    }
+
+    /// The objects that are checked, with the CRDs of `crds/`.
+    pub fn objects(&self) -> &ObjectSet {
+        &self.objects
+    }
+
+    /// Every text that a span may point into.
+    pub fn texts(&self) -> &Texts {
+        &self.texts
+    }
+
+    /// Every field of every object.
+    pub fn fields(&self) -> impl Iterator<Item = (&Object<'_>, Field<'_>)> {
+        self.objects.all().iter().flat_map(fields_of)
+    }
+
+    /// Every field of the objects that templates wrote.
+    pub fn rendered_fields(&self) -> impl Iterator<Item = (&Object<'_>, Field<'_>)> {
+        let is_rendered = |object: &&Object<'_>| {
+            self.rendering().is_some_and(|it| it.is_rendered(object.root.span()))
+        };
+        self.objects.all().iter().filter(is_rendered).flat_map(fields_of)
+    }
+
+    /// The hooks that the options leave out.
+    pub fn skipped_hooks(&self) -> usize {
+        let manifests = self.rendering.iter().flat_map(|it| it.release.manifests());
+        manifests.filter(|it| self.options.skips(it)).count()
+    }
+
+    /// The major and the minor version of the cluster.
+    pub fn kube_version(&self) -> (u64, u64) {
+        self.kube_version
+    }
+
+    /// The kinds that the cluster serves once the release's own CRDs are there.
+    pub fn catalog(&self) -> Catalog<'_> {
+        let mut catalog = self.options.catalog(self.kube_version);
+        catalog.add_crds(self.objects.all());
+        catalog
+    }
+
+    /// What the API server says to each object.
+    pub fn validation(&self) -> &[Finding] {
+        self.validation.get_or_init(|| {
+            let texts = self.objects.texts().iter().chain(&self.options.crds);
+            let mut findings = Vec::from_iter(texts.filter_map(Text::syntax_error));
+            findings.extend(validate::objects(self.objects.all(), &self.catalog()));
+            findings
+        })
+    }
+
+    /// Where the pods and claims go, if there is a cluster, and what stands in their way.
+    pub fn placement(&self) -> &(Option<Placement>, Vec<Finding>) {
+        self.placement.get_or_init(|| {
+            let (objects, cluster) = (&self.objects, self.options.cluster.as_ref());
+            let place =
+                || placement::place(objects.all(), objects.namespace(), cluster, self.validation());
+            self.failures.is_empty().then(place).unwrap_or_default()
+        })
+    }
+
+    /// The files that stand for all that was checked: `Chart.yaml` and the values, or the manifests.
+    pub fn main_files(&self) -> Vec<String> {
+        let Some(settings) = &self.settings else {
+            return self.objects.texts().iter().map(|text| text.name().to_owned()).collect();
+        };
+        let (sources, values) = (settings.sources(), settings.user_values().as_map().values());
+        let metadata = settings.chart().file("Chart.yaml").map(|file| file.source_number());
+        let numbers = metadata.into_iter().chain(values.map(|value| value.origin.source));
+        let mut files =
+            Vec::from_iter(numbers.filter_map(|it| Some(sources.get(it)?.path().to_owned())));
+        files.dedup();
+        files
+    }
+
+    /// The release, if every template rendered.
+    pub fn into_release(self) -> Option<Release> {
+        self.rendering.filter(|_| self.failures.is_empty()).map(|it| it.release)
+    }
+}
+
+fn fields_of<'o>(object: &'o Object<'o>) -> impl Iterator<Item = (&'o Object<'o>, Field<'o>)> {
+    object.root.descendants().map(move |field| (object, field))
+}

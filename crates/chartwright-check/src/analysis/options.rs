@@ -1,0 +1,48 @@
+//! What the caller says of the cluster, and which hooks count.
+
+use chartwright::{Manifest, ReleaseBuilder};
+use chartwright_kube::Text;
+use chartwright_kube::placement::Cluster;
+use chartwright_kube::schema::Catalog;
+
+use super::texts::{FIRST_INSTALLED_CRDS, chart_crds};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    /// For manifests. A release has its own.
+    pub kube_version: Option<(u64, u64)>,
+    /// For manifests. A release has its own.
+    pub namespace: Option<String>,
+    pub cluster: Option<Cluster>,
+    pub api_versions: Vec<String>,
+    /// The files of the CRDs that the cluster has.
+    pub crds: Vec<Text>,
+    pub no_hooks: bool,
+    pub skip_tests: bool,
+}
+
+impl Options {
+    pub fn add_crds(&mut self, name: &str, text: String) {
+        self.crds.push(Text::parse(FIRST_INSTALLED_CRDS + self.crds.len(), name, text));
+    }
+
+    pub fn skips(&self, manifest: &Manifest) -> bool {
+        manifest.hook().is_some_and(|hook| self.no_hooks || self.skip_tests && hook.is_test())
+    }
+
+    /// The kinds that the cluster serves before the release is installed.
+    pub fn catalog(&self, (major, minor): (u64, u64)) -> Catalog<'_> {
+        let mut catalog = Catalog::new(major, minor, &self.api_versions);
+        self.crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
+        catalog
+    }
+
+    /// The settings with the capabilities of an install, and the parsed files of `crds/`. Helm
+    /// creates those before it asks the cluster what it serves.
+    pub fn with_served_apis(&self, settings: &ReleaseBuilder) -> (ReleaseBuilder, Vec<Text>) {
+        let (crds, version) = (chart_crds(settings), settings.effective_kube_version());
+        let mut catalog = self.catalog((version.major(), version.minor()));
+        crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
+        (settings.clone().served_api_versions(catalog.served_apis().into()), crds)
+    }
+}

@@ -1,0 +1,106 @@
+//! The texts of one check, and the way from a span in them to a line and a column.
+//!
+//! Manifests are numbered from 0. CRDs are parsed before those are known, so they start further up.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use chartwright::{ReleaseBuilder, internal};
+use chartwright_kube::Text;
+
+use crate::diagnostic::{Excerpt, Location};
+use crate::finding::Span;
+
+const FIRST_CHART_CRDS: usize = 1 << 29;
+pub(super) const FIRST_INSTALLED_CRDS: usize = 1 << 30;
+
+/// A longer line is generated or minified, and is not quoted.
+const LONGEST_EXCERPT: usize = 240;
+
+#[derive(Clone)]
+pub(crate) struct Texts(Rc<HashMap<usize, (Text, OnceCell<Positions>)>>);
+
+/// Sorted offsets, so that a file of one long line is not scanned again for each finding.
+struct Positions {
+    line_ends: Vec<usize>,
+    lone_carriage_returns: Vec<usize>,
+    /// The bytes that continue a character, and so take no column.
+    continuations: Vec<usize>,
+}
+
+impl Texts {
+    pub(super) fn new(texts: Vec<Text>) -> Texts {
+        Texts(Rc::new(texts.into_iter().map(|it| (it.number(), (it, OnceCell::new()))).collect()))
+    }
+
+    pub fn get(&self, input: usize) -> Option<&Text> {
+        self.0.get(&input).map(|(text, _)| text)
+    }
+
+    /// The place of a span in its text itself.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        let (file, positions) = self.0.get(&span.input)?;
+        let text = file.as_str();
+        let positions = positions.get_or_init(|| Positions::of(text.as_bytes()));
+        let start = text.floor_char_boundary(span.start);
+        let line = positions.line_ends.partition_point(|&end| end < start);
+        let line_start = line.checked_sub(1).map_or(0, |above| positions.line_ends[above] + 1);
+        let line_text = &text[line_start..*positions.line_ends.get(line).unwrap_or(&text.len())];
+        let line_text = line_text.strip_suffix('\r').unwrap_or(line_text);
+
+        let count = |offsets: &[usize], length: usize| {
+            offsets.partition_point(|&at| at < line_start + length)
+                - offsets.partition_point(|&at| at < line_start)
+        };
+        let in_line = |offset: usize| line_text.floor_char_boundary(offset - line_start);
+        let column = |offset: usize| offset - count(&positions.continuations, offset) + 1;
+        let underline = in_line(start)..in_line(span.end.max(start));
+        let is_miscounted = count(&positions.lone_carriage_returns, line_text.len()) > 0;
+        Some(Location {
+            file: file.name().to_owned(),
+            line: line + 1,
+            column: column(underline.start),
+            end_column: column(underline.end),
+            is_flag: false,
+            is_miscounted,
+            excerpt: (line_text.len() <= LONGEST_EXCERPT && !is_miscounted)
+                .then(|| Excerpt { text: line_text.to_owned(), underline }),
+        })
+    }
+}
+
+impl Positions {
+    fn of(text: &[u8]) -> Positions {
+        let offsets = |is_wanted: &dyn Fn(usize) -> bool| {
+            (0..text.len()).filter(|&at| is_wanted(at)).collect()
+        };
+        Positions {
+            line_ends: offsets(&|at| text[at] == b'\n'),
+            lone_carriage_returns: offsets(&|at| {
+                text[at] == b'\r' && text.get(at + 1) != Some(&b'\n')
+            }),
+            continuations: offsets(&|at| text[at] & 0xC0 == 0x80),
+        }
+    }
+}
+
+/// The files of `crds/`, parsed. If the values cannot be merged there are none, and the render says why.
+pub(super) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
+    let sources = settings.sources();
+    let mut paths = (0..).map_while(|number| sources.get(number)).map(|source| source.path());
+    if !paths.any(|path| path.contains("crds/")) {
+        return Vec::new();
+    }
+    let files = internal::crd_files(settings).unwrap_or_default();
+    let decoded = Vec::from_iter(files.iter().map(|file| {
+        // The lossy conversion alone is many times slower, and CRDs run to megabytes.
+        let lossy = |_| String::from_utf8_lossy(file.bytes());
+        let path = sources.get(file.source_number()).map_or(file.name(), |source| source.path());
+        (path, str::from_utf8(file.bytes()).map_or_else(lossy, Into::into))
+    }));
+    Text::parse_all(
+        FIRST_CHART_CRDS,
+        &Vec::from_iter(decoded.iter().map(|(path, text)| (*path, &**text))),
+    )
+}

@@ -1,0 +1,62 @@
+//! The list of all rules.
+
+/// Hands the list to the macro `$generate`: `code` makes the enum of it, and `rules` the functions.
+///
+/// A line names a module of `rules/`, whose `check` function is the rule, and the codes that it
+/// reports, each with its name and its default level. The page of a code is `rules/pages/NAME.md`.
+/// The order decides only which of two findings of one level is printed first.
+macro_rules! with_rules {
+    ($generate:ident) => {
+        $generate! {
+            render_failed: BadInput "bad-input" Error, RenderFailed "render-failed" Error;
+            api_server:
+                InvalidYaml "invalid-yaml" Error,
+                NotAnObject "not-an-object" Error,
+                UnservedApi "unserved-api" Error,
+                UnknownField "unknown-field" Error,
+                DuplicateKey "duplicate-key" Error,
+                WrongType "wrong-type" Error,
+                InvalidQuantity "invalid-quantity" Error,
+                InvalidBase64 "invalid-base64" Error,
+                MissingField "missing-field" Error,
+                InvalidName "invalid-name" Error,
+                InvalidValue "invalid-value" Error,
+                ConflictingFields "conflicting-fields" Error,
+                DuplicateValue "duplicate-value" Error,
+                SelectorMismatch "selector-mismatch" Error,
+                UnknownReference "unknown-reference" Error,
+                RuleFailed "rule-failed" Error,
+                InstallFails "install-fails" Error,
+                PodsRefused "pods-refused" Error,
+                MissingCrd "missing-crd" Note,
+                UncheckedRule "unchecked-rule" Note;
+            nearest_version: NearestVersion "nearest-version" Note;
+            no_objects: NoObjects "no-objects" Note;
+
+            boolean_key: BooleanKey "boolean-key" Warning;
+            unread_value: UnreadValue "unread-value" Warning;
+            ignored_null: IgnoredNull "ignored-null" Warning;
+            definition_collision: DefinitionCollision "definition-collision" Warning;
+
+            duplicate_object: DuplicateObject "duplicate-object" Warning;
+            unknown_hook: UnknownHook "unknown-hook" Warning;
+            exponent_number: ExponentNumber "exponent-number" Warning;
+            go_notation: GoNotation "go-notation" Warning;
+            unquoted_version: UnquotedVersion "unquoted-version" Warning;
+
+            placement:
+                UnschedulablePod "unschedulable-pod" Error,
+                UnboundClaim "unbound-claim" Error,
+                MissingClaim "missing-claim" Error,
+                OrderDependent "order-dependent" Warning,
+                HeldPod "held-pod" Warning,
+                IgnoredVolume "ignored-volume" Warning,
+                StrandedVolume "stranded-volume" Warning,
+                SharedClaim "shared-claim" Warning,
+                HookOrder "hook-order" Warning,
+                ClusterNeeds "cluster-needs" Note;
+        }
+    };
+}
+
+pub(crate) use with_rules;

@@ -1,0 +1,148 @@
+//! A value that the user gave and that no template can read: as a rule, a misspelt or misplaced key.
+
+use std::cell::LazyCell;
+
+use chartwright::trace::UnreadValue;
+use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
+
+use super::values::{at_key, each_entry, written_at};
+use super::{Findings, boolean_key};
+use crate::analysis::Analysis;
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Related};
+use crate::finding::Finding;
+use chartwright_kube::phrases::quoted;
+use chartwright_kube::spelling::{did_you_mean, nearest};
+
+/// A file with more is meant for another chart, and the first ones show that.
+const MOST_REPORTED: usize = 50;
+
+pub(super) struct Unread {
+    diagnostic: Diagnostic,
+    /// The path of the key that was probably meant.
+    meant: Option<String>,
+    /// Whether the chart's own values have the key. It is then a template that misspells it.
+    has_default: bool,
+}
+
+pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
+    let unread = analysis.settings().into_iter().flat_map(find);
+    findings.add_placed(unread.map(|it| it.diagnostic));
+}
+
+pub(super) fn find(settings: &ReleaseBuilder) -> Vec<Unread> {
+    let sources = settings.sources();
+    let defaults = LazyCell::new(|| {
+        let merged = settings.clone().values(Values::new()).merged_values();
+        merged.map(|merged| merged.values).unwrap_or_default()
+    });
+    let describe = |value: UnreadValue| {
+        let message = format!("no template reads {}", quoted(&value.path.join(".")));
+        let has_default = defaults.get_path(value.path.iter().map(String::as_str)).is_some();
+        // The other defaults may be just as dead.
+        let known = if has_default { &Tree::default() } else { &*defaults };
+        let meant = meant(&value, known, settings.chart());
+        let help = meant.as_deref().map(|path| match has_default {
+            true => {
+                format!("the chart has a default for it, but its templates read {}", quoted(path))
+            }
+            false => did_you_mean(path),
+        });
+        let finding = Finding { help, ..Finding::general(Code::UnreadValue, message) };
+        let diagnostic = at_key(&finding.label("this has no effect"), value.origin, &sources);
+        Unread { diagnostic, meant, has_default }
+    };
+    let unread = settings.unread_values().into_iter();
+    let unread = unread.filter(|value| {
+        let key = value.path.last().map_or("", String::as_str);
+        // Such a key is unread because it became a boolean, and `boolean-key` says so.
+        !boolean_key::is_respelt(key, value.origin, &sources)
+            && !is_for_a_parent(value)
+            && !holds_anchor(value, settings.user_values(), &sources)
+    });
+    unread.take(MOST_REPORTED).map(describe).collect()
+}
+
+impl Unread {
+    /// Whether the render failed for want of the key that was meant.
+    pub fn explains(&self, error: &Error) -> bool {
+        let Some(key) = self.meant.as_deref().and_then(|path| path.rsplit('.').next()) else {
+            return false;
+        };
+        let is_named = match (error.kind(), error.location()) {
+            (ErrorKind::Schema, _) => {
+                error.message().contains(&format!("missing property '{key}'"))
+            }
+            (_, Some(place)) => place.excerpt.contains(&format!(".{key}")),
+            _ => false,
+        };
+        is_named && !self.has_default
+    }
+
+    pub fn take_blame(self, failure: &mut Diagnostic) {
+        let Diagnostic { location, message, help, label, .. } = self.diagnostic;
+        let former = std::mem::replace(&mut failure.location, location);
+        let note = "the value is missed here".to_owned();
+        failure.related.splice(..0, former.map(|location| Related { location, note }));
+        failure.notes.push(message);
+        (failure.help, failure.label) = (help, label);
+    }
+}
+
+/// A chart's `enabled` is there for the `condition` of a parent.
+fn is_for_a_parent(value: &UnreadValue) -> bool {
+    value.path == ["enabled"]
+}
+
+/// A key that only gives an anchor a place is read through its aliases.
+fn holds_anchor(value: &UnreadValue, values: &Values, sources: &Sources) -> bool {
+    let is_anchored = |origin| written_at(origin, sources).windows(3).any(|it| it == b": &");
+    let mut keys = value.path.iter().map(String::as_str);
+    let given = keys.next().and_then(|first| values.as_map().get(first)?.get_path(keys));
+    let mut found = is_anchored(value.origin);
+    if let Some(map) = given.and_then(Tree::as_map) {
+        each_entry(map, |_, entry| found |= is_anchored(entry.origin));
+    }
+    found
+}
+
+/// The path of the real key that is nearest: in spelling, or else in place.
+fn meant(value: &UnreadValue, defaults: &Tree, chart: &Chart) -> Option<String> {
+    let (key, above) = value.path.split_last()?;
+    let beside =
+        |key: &str| above.iter().map(String::as_str).chain([key]).collect::<Vec<_>>().join(".");
+    let mut aliased = chart.metadata().dependencies.iter().filter(|_| above.is_empty());
+    if let Some(subchart) = aliased.find(|it| it.name == *key && it.effective_name() != key) {
+        return Some(subchart.effective_name().to_owned());
+    }
+    let siblings = defaults.get_path(above.iter().map(String::as_str)).and_then(Tree::as_map);
+    let siblings = || {
+        let all = value.asked.iter().chain(siblings.into_iter().flat_map(|map| map.keys()));
+        all.map(String::as_str).filter(|sibling| sibling != key)
+    };
+    let shares_stem = |sibling: &&str| {
+        let stem = key.trim_end_matches('s');
+        stem.len().min(sibling.len()) > 3 && (sibling.starts_with(stem) || key.starts_with(sibling))
+    };
+    nearest(key, siblings())
+        .map(beside)
+        .or_else(|| namesake(&value.path, defaults))
+        .or_else(|| siblings().filter(shares_stem).min_by_key(|it| it.len()).map(beside))
+}
+
+/// The default with the same last key that shares the most of the path. `a.b` may be one key by mistake.
+fn namesake(path: &[String], defaults: &Tree) -> Option<String> {
+    let keys: Vec<_> = path.iter().flat_map(|key| key.split('.')).collect();
+    let mut best: Option<(usize, String)> = None;
+    each_entry(defaults.as_map()?, |other, _| {
+        if other.last() != keys.last() || other == path {
+            return;
+        }
+        let shared = other.iter().filter(|key| keys.contains(key)).count();
+        let distance = (other.len() + keys.len()).saturating_sub(2 * shared);
+        if distance <= 2 && best.as_ref().is_none_or(|(least, _)| distance < *least) {
+            best = Some((distance, other.join(".")));
+        }
+    });
+    Some(best?.1)
+}

@@ -1,0 +1,35 @@
+//! What Kubernetes makes of a set of objects: whether the API server creates them, and whether
+//! their pods are placed and their claims bound.
+//!
+//! It knows no chart, file or setting, and names the field at fault. It serves `chartwright-check`,
+//! which is the crate to import: only what that crate exports is promised to stay.
+
+mod cel;
+pub mod containers;
+mod content;
+mod custom;
+pub mod decode;
+pub mod encoding;
+mod field;
+mod finding;
+pub mod line_ends;
+mod object;
+mod object_set;
+pub mod phrases;
+pub mod placement;
+mod quantity;
+mod reason;
+mod rules;
+pub mod schema;
+mod selector;
+pub mod spelling;
+pub mod validate;
+
+pub use content::Content;
+pub use field::Field;
+pub use finding::{Finding, Remark, SourceOfFault, Span};
+pub use object::{Hook, Object};
+pub use object_set::{ObjectSet, Text};
+pub use quantity::Quantity;
+pub use reason::Reason;
+pub use rules::Format;

@@ -1,0 +1,53 @@
+//! Whether a release's pods get a node and its claims a volume.
+//!
+//! `model` reads the release and the cluster, `simulation` plays the scheduler and the volume
+//! binder, and `findings` explains what went wrong.
+
+mod cluster;
+mod findings;
+mod model;
+mod simulation;
+mod summary;
+
+pub use cluster::{Cluster, ClusterError};
+pub use summary::{Binding, Placement};
+
+use std::collections::HashSet;
+
+use crate::finding::Finding;
+use crate::object::Object;
+use crate::reason::Reason;
+use model::Inventory;
+use simulation::{Order, Outcome};
+
+const MISREADINGS: [Reason; 3] = [Reason::UnknownField, Reason::WrongType, Reason::InvalidQuantity];
+
+/// Places `objects` on `cluster`. With no cluster, only says what they need of one.
+///
+/// `refusals` are what [`validate`](crate::validate) found in the same objects.
+pub fn place(
+    objects: &[Object<'_>],
+    namespace: &str,
+    cluster: Option<&Cluster>,
+    refusals: &[Finding],
+) -> (Option<Placement>, Vec<Finding>) {
+    let existing = cluster.map(Cluster::objects).unwrap_or_default();
+    let inventory = Inventory::new(objects, namespace, &existing);
+    let mut found = findings::early_hooks(objects, namespace, &existing);
+    let placement = if cluster.is_some() {
+        let likely = Outcome::of(&inventory, Order::Install);
+        let reversed = Outcome::of(&inventory, Order::Reversed);
+        found.extend(findings::pending_pods(&likely, &reversed));
+        found.extend(findings::unbound_claims(&likely));
+        found.extend(findings::wrong_volumes(&likely));
+        Some(Placement::new(&likely))
+    } else {
+        found.extend(findings::needs(&inventory));
+        None
+    };
+    // What follows from a field that was misread is not a second fault.
+    let misread = refusals.iter().filter(|finding| MISREADINGS.contains(&finding.code));
+    let misread: HashSet<_> = misread.map(|finding| &finding.object).collect();
+    found.retain(|finding| !misread.contains(&finding.object));
+    (placement, found)
+}

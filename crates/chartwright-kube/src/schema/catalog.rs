@@ -1,0 +1,174 @@
+//! The kinds that a cluster serves: Kubernetes' own, and those that CRDs add.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{MINORS, Resource, Type};
+use crate::field::Field;
+use crate::finding::Finding;
+use crate::object::Object;
+use crate::phrases::quoted;
+use crate::reason::Reason;
+use crate::spelling::{did_you_mean, nearest};
+
+/// The kinds that one cluster serves.
+pub struct Catalog<'a> {
+    /// A minor version that the table describes.
+    pub minor: u32,
+    /// The API versions that the cluster has beyond the default ones.
+    extra_api_versions: &'a [String],
+    /// The `spec` of each CRD, by group and kind.
+    crds: HashMap<(&'a str, &'a str), Field<'a>>,
+}
+
+/// What defines an object's kind.
+#[derive(Clone, Copy)]
+pub struct Definition<'a> {
+    /// The type of the whole object.
+    pub root: Type<'a>,
+    /// Whether the object is in a namespace.
+    pub namespaced: bool,
+}
+
+impl<'a> Catalog<'a> {
+    /// For the version in the table that is nearest to the one given.
+    pub fn new(major: u64, minor: u64, extra_api_versions: &'a [String]) -> Catalog<'a> {
+        let nearest = MINORS.into_iter().rfind(|&known| (1, known.into()) <= (major, minor));
+        let minor = nearest.unwrap_or(*MINORS.start());
+        Catalog { minor, extra_api_versions, crds: HashMap::new() }
+    }
+
+    /// Learns the CRDs among `objects`. A later one replaces an earlier.
+    pub fn add_crds(&mut self, objects: &[Object<'a>]) {
+        let crds = objects.iter().filter(|object| object.kind == "CustomResourceDefinition");
+        for spec in crds.map(|crd| crd.root.get("spec")) {
+            self.crds.insert((spec.get("group").text(), spec.at("names.kind").text()), spec);
+        }
+    }
+
+    /// The definition of an object's kind, or a finding that says why there is none.
+    pub fn define(&self, object: &Object<'a>) -> Result<Definition<'a>, Box<Finding>> {
+        if let Some(crd) = self.crds.get(&(object.group(), object.kind)) {
+            return self.define_custom(object, *crd);
+        }
+        match Resource::find(object.api_version, object.kind) {
+            Some(resource) if self.serves(resource) => Ok(Definition {
+                root: Type::Builtin(resource.shape(self.minor)),
+                namespaced: resource.namespaced,
+            }),
+            Some(resource) => Err(Box::new(self.unserved_version(object, Some(resource)))),
+            None => Err(Box::new(self.unknown_kind(object))),
+        }
+    }
+
+    /// What discovery lists: each `group/version` and `group/version/Kind` that the cluster serves.
+    pub fn served_apis(&self) -> Vec<String> {
+        let built_in = Resource::all().filter(|resource| self.serves(*resource));
+        let built_in = built_in.map(|it| (it.api_version().to_owned(), it.kind()));
+        let custom = self.crds.iter().flat_map(|(&(group, kind), spec)| {
+            let served = spec.get("versions").items().filter(|it| it.get("served").is_true());
+            let names = served.map(|it| it.get("name").text()).chain(spec.get("version").str());
+            names.map(move |version| (format!("{group}/{version}"), kind))
+        });
+        let names = built_in.chain(custom).flat_map(|(api, kind)| [format!("{api}/{kind}"), api]);
+        Vec::from_iter(BTreeSet::from_iter(names))
+    }
+
+    fn serves(&self, resource: Resource) -> bool {
+        let names_it = |extra: &String| {
+            let kind = extra.strip_prefix(resource.api_version());
+            kind.is_some_and(|kind| {
+                kind.is_empty() || kind.strip_prefix('/') == Some(resource.kind())
+            })
+        };
+        resource.served.contains(self.minor)
+            || resource.known.contains(self.minor) && self.extra_api_versions.iter().any(names_it)
+    }
+
+    fn define_custom(
+        &self,
+        object: &Object<'a>,
+        crd: Field<'a>,
+    ) -> Result<Definition<'a>, Box<Finding>> {
+        let served =
+            || crd.get("versions").items().filter(|version| version.get("served").is_true());
+        let version = served().find(|version| version.get("name").text() == object.version());
+        if version.is_none() && crd.get("version").text() != object.version() {
+            let names: Vec<_> = served().map(|version| version.get("name").text()).collect();
+            let message =
+                format!("the CRD of {} does not serve {}", object.kind, quoted(object.version()));
+            let finding = Finding::new(Reason::UnservedApi, object.root.get("apiVersion"), message);
+            return Err(Box::new(finding.help(format!("it serves: {}", names.join(", ")))));
+        }
+        // A CRD in `v1beta1` has one schema for all versions, and keeps unknown keys by default.
+        let is_pruned = crd.root().get("apiVersion").text().ends_with("/v1");
+        let schema = version.map(|version| version.at("schema.openAPIV3Schema"));
+        let metadata =
+            Resource::find("v1", "Pod").and_then(|pod| pod.shape(self.minor).member("metadata"));
+        let root = match (schema, metadata) {
+            (Some(schema), Some(metadata)) if is_pruned && schema.is_map() => {
+                Type::CustomResource { schema, metadata }
+            }
+            _ => {
+                return Err(Box::new(unchecked(object, "its CRD has no structural schema")));
+            }
+        };
+        Ok(Definition { root, namespaced: crd.get("scope").text() != "Cluster" })
+    }
+
+    fn unserved_version(&self, object: &Object<'_>, resource: Option<Resource>) -> Finding {
+        let served = resource.map(|resource| resource.served);
+        let history = match (served.and_then(|it| it.first()), served.and_then(|it| it.last())) {
+            (Some(first), _) if first > self.minor => format!(": it arrives in 1.{first}"),
+            (_, Some(last)) => format!(": it was removed in 1.{}", last + 1),
+            _ if resource.is_some_and(|it| it.known.contains(self.minor)) => {
+                " by default".to_owned()
+            }
+            _ => String::new(),
+        };
+        let (kind, version) = (object.kind, quoted(object.api_version));
+        let message =
+            format!("Kubernetes 1.{} does not serve {kind} in {version}{history}", self.minor);
+        let finding = Finding::new(Reason::UnservedApi, object.root.get("apiVersion"), message);
+        match self.replacement(kind) {
+            Some(api_version) => finding.help(format!("use `{api_version}`")),
+            None if kind == "PodSecurityPolicy" => {
+                finding.help("label the namespace for Pod Security Admission instead")
+            }
+            None => finding.help("if the cluster does serve it, say so with --api-versions"),
+        }
+    }
+
+    /// The newest served version of a kind, a stable one if there is any.
+    fn replacement(&self, kind: &str) -> Option<&'static str> {
+        let served = Resource::of_kind(kind).filter(|resource| self.serves(*resource));
+        served.map(Resource::api_version).max_by_key(|name| (!name.contains("beta"), *name))
+    }
+
+    fn unknown_kind(&self, object: &Object<'_>) -> Finding {
+        let group = object.group();
+        // The group of a CRD must have a dot.
+        let is_builtin = !group.contains('.') || Resource::all().any(|it| it.group() == group);
+        let is_misspelt = || {
+            Resource::of_kind(object.kind).any(|it| strsim::osa_distance(it.group(), group) == 1)
+        };
+        if !is_builtin && !is_misspelt() {
+            return unchecked(object, "its CRD is not at hand").help("pass the CRD with --crds");
+        }
+        if Resource::of_kind(object.kind).next().is_some() {
+            return self.unserved_version(object, None);
+        }
+        let (kind, version) = (quoted(object.kind), quoted(object.api_version));
+        let message = format!("Kubernetes has no kind {kind} in {version}");
+        let finding = Finding::new(Reason::UnservedApi, object.root.get("kind"), message);
+        match nearest(object.kind, Resource::all().map(Resource::kind)) {
+            Some(kind) => finding.help(did_you_mean(kind)),
+            None => finding,
+        }
+    }
+}
+
+fn unchecked(object: &Object<'_>, reason: &str) -> Finding {
+    let message =
+        format!("{} in {} was not checked: {reason}", object.kind, quoted(object.api_version));
+    Finding::new(Reason::MissingCrd, object.root.get("kind"), message)
+}
