@@ -1,4 +1,4 @@
-//! A rendered document as lines, and as the passages that single actions and calls wrote.
+//! A rendered document as lines, and as the ranges that single actions and calls printed.
 
 use std::ops::Range;
 
@@ -17,13 +17,13 @@ pub(super) struct Layout<'t> {
     pub document: Range<usize>,
     pub stretches: Vec<Stretch<'t>>,
     /// In the order of their starts, and the outer before the inner.
-    pub passages: Vec<Passage>,
+    pub outputs: Vec<ActionOutput>,
     /// Without blank lines and comments.
     pub lines: Vec<Line>,
 }
 
 /// What one run of an action printed, or one call of `indent` or `nindent` returned.
-pub(super) struct Passage {
+pub(super) struct ActionOutput {
     pub hop: Hop,
     pub range: Range<usize>,
 }
@@ -58,7 +58,7 @@ impl<'t> Layout<'t> {
         Self {
             trace,
             text: file.bytes(),
-            passages: passages(&stretches, file.bytes()),
+            outputs: outputs(&stretches, file.bytes()),
             lines: lines(file.bytes(), document.clone()).collect(),
             stretches,
             document,
@@ -88,7 +88,7 @@ impl<'t> Layout<'t> {
 
     /// The lines whose content starts in `part`, comments too: in a block of text they count.
     pub fn lines_starting_in(&self, part: Range<usize>) -> impl Iterator<Item = Line> {
-        let start = part.start - self.lead(part.start).len();
+        let start = part.start - self.line_before(part.start).len();
         let lines =
             lines_with_comments(self.text, start..part.end.min(self.document.end).max(start));
         lines.filter(move |line| line.content >= part.start)
@@ -107,17 +107,17 @@ impl<'t> Layout<'t> {
     }
 
     /// What stands before `offset` on its line.
-    pub fn lead(&self, offset: usize) -> &'t [u8] {
+    pub fn line_before(&self, offset: usize) -> &'t [u8] {
         last_line(&self.text[self.document.start..offset])
     }
 
     /// The place whose own indentation is that of a line. A serialiser's lines have none.
     pub fn writer(&self, line: Line) -> Option<Origin> {
-        let first = self.passages.partition_point(|it| it.range.start < line.content);
+        let first = self.outputs.partition_point(|it| it.range.start < line.content);
         let mut starting =
-            self.passages[first..].iter().take_while(|it| it.range.start == line.content);
-        if let Some(passage) = starting.find(|it| it.hop.kind.is_action()) {
-            return Some(passage.hop.site.origin());
+            self.outputs[first..].iter().take_while(|it| it.range.start == line.content);
+        if let Some(output) = starting.find(|it| it.hop.kind.is_action()) {
+            return Some(output.hop.site.origin());
         }
         let stretch = self.stretch_at(line.content)?;
         let skipped = line.content - stretch.range().start;
@@ -127,11 +127,11 @@ impl<'t> Layout<'t> {
     }
 
     /// Whether what is written at `origin` is the first thing that an action further out prints on
-    /// the line of `offset`. Where that line stands is then the action's doing.
-    pub fn opens_another(&self, offset: usize, origin: Origin) -> bool {
-        let line_start = offset - self.lead(offset).len();
-        let first = self.passages.partition_point(|it| it.range.start < line_start);
-        let mut outer = self.passages[first..]
+    /// the line of `offset`. That action then sets the line's indentation.
+    pub fn is_placed_by_outer_action(&self, offset: usize, origin: Origin) -> bool {
+        let line_start = offset - self.line_before(offset).len();
+        let first = self.outputs.partition_point(|it| it.range.start < line_start);
+        let mut outer = self.outputs[first..]
             .iter()
             .take_while(|it| it.range.start <= offset && it.hop.site.origin() != origin);
         outer.any(|it| {
@@ -141,15 +141,20 @@ impl<'t> Layout<'t> {
         })
     }
 
-    /// How many spaces the calls around a passage put before each of its lines.
-    pub fn outer_indent(&self, passage: &Passage) -> usize {
-        let start = passage.range.start;
-        let lead = start - self.lead(start).len()..start;
-        let added = self.stretches_in(&lead).iter().filter(|it| {
+    /// How many spaces the calls around an output put before each of its lines.
+    pub fn outer_indent(&self, output: &ActionOutput) -> usize {
+        let start = output.range.start;
+        let line_before = start - self.line_before(start).len()..start;
+        let added = self.stretches_in(&line_before).iter().filter(|it| {
             it.hops().last().is_some_and(|hop| hop.kind.indents() && hop.site.holds(it.origin()))
         });
         added
-            .map(|it| it.range().end.min(lead.end).saturating_sub(it.range().start.max(lead.start)))
+            .map(|it| {
+                it.range()
+                    .end
+                    .min(line_before.end)
+                    .saturating_sub(it.range().start.max(line_before.start))
+            })
             .sum()
     }
 
@@ -161,30 +166,30 @@ impl<'t> Layout<'t> {
     }
 }
 
-fn passages(stretches: &[Stretch<'_>], text: &[u8]) -> Vec<Passage> {
-    // An `indent` further out puts its own spaces between the lines of a passage.
+fn outputs(stretches: &[Stretch<'_>], text: &[u8]) -> Vec<ActionOutput> {
+    // An `indent` further out puts its own spaces between the lines of an output.
     let goes_on = |end: usize, start: usize| {
         end >= start || (text[..end].ends_with(b"\n") && spaces(&text[end..]) >= start - end)
     };
-    let mut passages: Vec<Passage> = Vec::new();
+    let mut outputs: Vec<ActionOutput> = Vec::new();
     let mut latest: HashMap<Site, usize> = HashMap::default();
     for stretch in stretches {
         let range = stretch.range();
         let hops = stretch.hops().take(MOST_HOPS);
         for hop in hops.filter(|hop| hop.kind.is_action() || hop.kind.indents()) {
-            match latest.get(&hop.site).map(|&index| &mut passages[index]) {
-                Some(passage) if goes_on(passage.range.end, range.start) => {
-                    passage.range.end = range.end
+            match latest.get(&hop.site).map(|&index| &mut outputs[index]) {
+                Some(output) if goes_on(output.range.end, range.start) => {
+                    output.range.end = range.end
                 }
                 _ => {
-                    latest.insert(hop.site, passages.len());
+                    latest.insert(hop.site, outputs.len());
                     let range = range.clone();
-                    passages.push(Passage { hop, range });
+                    outputs.push(ActionOutput { hop, range });
                 }
             }
         }
     }
-    passages
+    outputs
 }
 
 pub(super) fn lines(text: &[u8], part: Range<usize>) -> impl Iterator<Item = Line> {
@@ -218,7 +223,7 @@ pub(super) fn last_line(text: &[u8]) -> &[u8] {
 
 /// How often a text departs from the usual style: a key with nothing under it, a step of other
 /// than two spaces, or a step in under a line that has its value already.
-pub(super) fn oddities(text: &[u8]) -> usize {
+pub(super) fn style_faults(text: &[u8]) -> usize {
     let mut count = 0;
     let mut lines = lines(text, 0..text.len()).peekable();
     while let Some(line) = lines.next() {

@@ -114,7 +114,7 @@ impl Trace {
         Some(source.locate(site.start as usize, site.end.saturating_sub(site.start) as usize))
     }
 
-    /// Who wrote the text at an origin. What nobody wrote down is the template's doing.
+    /// Who wrote the text at an origin. Generated text counts as the template's.
     pub fn author(&self, origin: Origin) -> Author {
         let templates = self.record.hits();
         let is_template = || templates.binary_search_by_key(&origin.source, |it| it.source).is_ok();
@@ -147,7 +147,7 @@ impl Trace {
         settings
     }
 
-    /// Where the user withheld a value that the action at `site` asked for: a null that deletes it,
+    /// Where the user left out a value that the action at `site` asked for: a null that deletes it,
     /// or an item of a list that lacks a key which other items have.
     #[doc(hidden)]
     pub fn omission(&self, site: Site) -> Option<Origin> {

@@ -10,7 +10,7 @@ use crate::{Chart, ReleaseBuilder, Tree, TreeData, TreeMap};
 /// Aliases of aliases multiply. With more charts than this, nothing is reported.
 const MOST_CHARTS: usize = 1000;
 
-/// What no render can show.
+/// Analysis without rendering.
 impl ReleaseBuilder {
     /// The user's values that no template names, loops over or prints, in any branch.
     ///

@@ -65,23 +65,23 @@ fn missing_object(error: &Error, trace: &Trace) -> Option<String> {
     let fields: Vec<_> = chain.trim_start_matches('$').strip_prefix('.')?.split('.').collect();
     let (failure, is_top) = (trace.record.failure(), |field| TOP_OBJECTS.contains(field));
     // The chain stops at the object itself, or at the first field of the nil in its place.
-    let is_lost = match &fields[..] {
+    let is_missing = match &fields[..] {
         [first] => !failure.is_nil && is_top(first),
         [first, _] if is_top(first) => failure.is_nil,
         [_, second] => failure.is_nil && is_top(second) && failure.frames_without_top() > 0,
         _ => false,
     };
-    is_lost.then(|| fields[0].to_owned())
+    is_missing.then(|| fields[0].to_owned())
 }
 
 /// The object that the line asks for, if the definition was called without a dot. Any field is nil
 /// then, so the error comes later, from the function that is given that nil.
 fn object_without_dot(error: &Error, trace: &Trace) -> Option<String> {
     let (failure, line) = (trace.record.failure(), &error.location()?.excerpt);
-    let is_lost = failure.is_nil && failure.lacks_dot();
+    let is_missing = failure.is_nil && failure.lacks_dot();
     TOP_OBJECTS
         .into_iter()
-        .find(|object| is_lost && line.contains(&format!(" .{object}.")))
+        .find(|object| is_missing && line.contains(&format!(" .{object}.")))
         .map(String::from)
 }
 
@@ -90,14 +90,14 @@ fn blame_caller(error: Error, places: &[Option<Location>], object: &str, trace: 
     let Some(call) = places.get(depth).filter(|_| depth > 0) else {
         return error.with_help(format!("`range` and `with` change the dot: write `$.{object}`"));
     };
-    let cure = match TOP_OBJECTS.contains(&object) {
+    let advice = match TOP_OBJECTS.contains(&object) {
         true => "pass `$`, or `.` outside `range` and `with`".to_owned(),
         false => format!("add `\"{object}\" $` to its `dict`"),
     };
     error
         .without_notes_at(call.as_ref())
         .moved(call.clone(), format!("`.{object}` is needed here"))
-        .with_help(format!("what this call passes has no `{object}`: {cure}"))
+        .with_help(format!("what this call passes has no `{object}`: {advice}"))
 }
 
 /// The value that the template could not use, and whether that is the value's fault.

@@ -43,7 +43,7 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     };
     let locate_value = |origin| locate(Site::new(origin, 1));
 
-    let symptom = error.message().to_owned();
+    let parser_message = error.message().to_owned();
     let wrong_shape = shapes::wrong_shape(trace, file, offset, settings);
     let repair = wrong_shape
         .is_none()
@@ -53,8 +53,8 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     let is_yaml = || unread_lines(&file.bytes()[document]).is_none();
     let error = error.without_notes();
     let error = match (wrong_shape, repair) {
-        (Some((origin, complaint)), _) => {
-            let error = error.reworded(format!("the output is not a YAML manifest: {complaint}"));
+        (Some((origin, problem)), _) => {
+            let error = error.reworded(format!("the output is not a YAML manifest: {problem}"));
             let printed = printed_at(trace, file, offset).and_then(locate);
             error.at(printed).moved(locate_value(origin), "it is printed here")
         }
@@ -65,7 +65,7 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
         },
         (None, None) => error.at(locate(written_at(trace, file, offset))),
     };
-    match (!is_secret).then(|| excerpt(file, &secrets, cause, offset, &symptom)) {
+    match (!is_secret).then(|| excerpt(file, &secrets, cause, offset, &parser_message)) {
         Some(excerpt) => error.with_note(excerpt, None),
         None => error.with_note(format!("in the output of {}", file.name()), None),
     }
@@ -153,7 +153,7 @@ fn printed_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Option<Site>
     Some(hops.filter(|hop| hop.kind.is_action()).last()?.site)
 }
 
-/// Where the byte at `offset` was written. Go's notation for a map is the action's doing.
+/// Where the byte at `offset` was written. For a map in Go's notation it is the action.
 fn written_at(trace: &Trace, file: &RenderedFile, offset: usize) -> Site {
     let hops = trace.stretches(file, offset..offset + 1).flat_map(|it| it.hops());
     let mut dumps = hops.filter(|hop| hop.kind == HopKind::PrintedCollection);
@@ -178,7 +178,7 @@ fn excerpt(
     secrets: &SecretRanges,
     cause: usize,
     fault: usize,
-    symptom: &str,
+    parser_message: &str,
 ) -> String {
     let text = file.bytes();
     let number =
@@ -195,7 +195,7 @@ fn excerpt(
             let line = line[..line.floor_char_boundary(LONGEST_LINE)].replace('\t', "→");
             let _ = write!(excerpt, "\n{:>4} | {line}", index + 1);
             if index == fault {
-                let _ = write!(excerpt, "    ← {symptom}");
+                let _ = write!(excerpt, "    ← {parser_message}");
             }
         }
     }

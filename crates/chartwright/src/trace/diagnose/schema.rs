@@ -1,4 +1,4 @@
-//! A property that a schema misses may be one that the user deleted.
+//! Finds the user's null that deleted a property which a schema requires.
 
 use chartwright_template::trace::PathStep;
 

@@ -1,4 +1,4 @@
-//! A map where the chart has a list, or the other way round, does not fit the lines around it.
+//! Finds a map that the user gave where the chart has a list, or the other way round.
 
 use crate::trace::Trace;
 use crate::{Origin, ReleaseBuilder, RenderedFile, Tree, TreeData};

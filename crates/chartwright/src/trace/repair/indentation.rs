@@ -1,10 +1,10 @@
-//! Slips in how far a block or a line is indented.
+//! Mistakes in how far a block or a line is indented.
 
 use foldhash::HashSet;
 
-use super::{Edit, Odds, Repair, Slip};
+use super::{Edit, Likelihood, Repair, Slip};
 use crate::trace::Site;
-use crate::trace::layout::{Layout, Line, Passage, last_line, spaces};
+use crate::trace::layout::{ActionOutput, Layout, Line, last_line, spaces};
 
 /// By how many columns something is moved, the likelier first.
 const STEPS: [isize; 14] = [-2, 2, -1, 1, -4, 4, -3, 3, -6, 6, -8, 8, -10, 10];
@@ -12,9 +12,9 @@ const STEPS: [isize; 14] = [-2, 2, -1, 1, -4, 4, -3, 3, -6, 6, -8, 8, -10, 10];
 /// Other numbers for a call of `indent` or `nindent`.
 pub(super) fn of_call<'l>(
     layout: &'l Layout<'_>,
-    passage: &'l Passage,
+    output: &'l ActionOutput,
 ) -> impl Iterator<Item = Repair> + 'l {
-    let site = passage.hop.site;
+    let site = output.hop.site;
     let (before, call) = layout.around(site.origin());
     let call = String::from_utf8_lossy(&call[..call.len().min((site.end - site.start) as usize)]);
     let mut words = call.split_ascii_whitespace();
@@ -23,31 +23,31 @@ pub(super) fn of_call<'l>(
     // Authors indent the action as far as what it prints.
     let own_width = spaces(last_line(before));
 
-    let steps = STEPS.into_iter().filter(|_| passage.hop.kind.indents());
+    let steps = STEPS.into_iter().filter(|_| output.hop.kind.indents());
     steps.filter_map(move |step| {
-        let runs = layout.passages.iter().filter(|it| it.hop.site == site);
+        let runs = layout.outputs.iter().filter(|it| it.hop.site == site);
         let lines = runs.flat_map(|run| layout.lines_starting_in(run.range.clone()));
         let edits = lines.map(|line| moved(line, step)).collect::<Option<_>>()?;
         let advice = match width {
             Some(width) => {
                 format!("change `{name} {width}` to `{name} {}`", width.checked_add_signed(step)?)
             }
-            None => instruction(step),
+            None => advise_shift(step),
         };
         let repair = Repair {
             shift: step,
-            odds: match width {
-                Some(width) if width == own_width => Odds::Doubtful,
+            likelihood: match width {
+                Some(width) if width == own_width => Likelihood::Unlikely,
                 Some(width)
                     if own_width > 0 && width.checked_add_signed(step) == Some(own_width) =>
                 {
-                    Odds::Likely
+                    Likelihood::Likely
                 }
-                _ => Odds::Even,
+                _ => Likelihood::Neutral,
             },
-            ..Repair::new(Slip::IndentCall, site, passage.range.clone(), edits)
+            ..Repair::new(Slip::IndentCall, site, output.range.clone(), edits)
         };
-        Some(repair.saying(complaint("block", step), advice))
+        Some(repair.with_explanation(describe_shift("block", step), advice))
     })
 }
 
@@ -73,9 +73,9 @@ pub(super) fn of_line<'l>(
             }
             let edits = lines.iter().map(|&it| moved(it, step)).collect::<Option<_>>()?;
             let advice = match count {
-                0 => instruction(step),
-                1 => format!("{}, here and on the next line", instruction(step)),
-                _ => format!("{}, here and on the lines that go with it", instruction(step)),
+                0 => advise_shift(step),
+                1 => format!("{}, here and on the next line", advise_shift(step)),
+                _ => format!("{}, here and on the lines that go with it", advise_shift(step)),
             };
             let site = Site::new(origin, line.end - line.content);
             let repair = Repair::new(
@@ -86,7 +86,7 @@ pub(super) fn of_line<'l>(
             );
             Some(
                 Repair { shift: step, lines: count + 1, ..repair }
-                    .saying(complaint("line", step), advice),
+                    .with_explanation(describe_shift("line", step), advice),
             )
         })
     })
@@ -102,12 +102,12 @@ fn with_repeats(layout: &Layout<'_>, run: &[Line]) -> Vec<Line> {
     layout.lines.iter().copied().filter(is_moved).collect()
 }
 
-/// The first line of such a block has no place of its own: the call decides it.
+/// Whether a line is the first that `indent` or `nindent` printed, so that the call sets its column.
 fn opens_indented_block(layout: &Layout<'_>, number: usize) -> bool {
     let previous_end = number.checked_sub(1).map_or(0, |it| layout.lines[it].end);
-    let first = layout.passages.partition_point(|it| it.range.start < previous_end);
+    let first = layout.outputs.partition_point(|it| it.range.start < previous_end);
     let content = layout.lines[number].content;
-    let starting = layout.passages[first..].iter();
+    let starting = layout.outputs[first..].iter();
     starting
         .take_while(|it| it.range.start <= content)
         .any(|it| it.hop.kind.indents() && it.range.contains(&content))
@@ -118,12 +118,12 @@ fn moved(line: Line, step: isize) -> Option<Edit> {
     Some((line.start..line.content, vec![b' '; indent]))
 }
 
-fn complaint(what: &str, step: isize) -> String {
+fn describe_shift(what: &str, step: isize) -> String {
     let how = if step < 0 { "too far" } else { "too little" };
     format!("this {what} is indented {how}")
 }
 
-fn instruction(step: isize) -> String {
+fn advise_shift(step: isize) -> String {
     let verb = if step < 0 { "remove" } else { "add" };
     let unit = if step.abs() == 1 { "space" } else { "spaces" };
     format!("{verb} {} {unit}", step.abs())

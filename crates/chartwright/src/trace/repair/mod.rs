@@ -1,7 +1,7 @@
-//! Finds the slip that spoilt a document, by undoing likely ones until it reads.
+//! Finds the mistake that broke a document, by trying likely repairs until it parses.
 //!
 //! A parser stops at the first line that cannot follow the others, which is often after the cause.
-//! The source map tells which changes one edit of a source could make; trying them tells which.
+//! The source map gives the changes that one edit of a source could make, and each is tried.
 
 mod actions;
 mod indentation;
@@ -11,14 +11,14 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::layout::{Layout, Passage, oddities};
+use super::layout::{ActionOutput, Layout, style_faults};
 use super::{Site, Trace};
 use crate::{Origin, RenderedFile};
 
 /// How many lines from the fault its cause is looked for.
-const REACH: usize = 60;
+const SEARCHED_LINES: usize = 60;
 /// How much text all attempts together may read.
-const BUDGET: usize = 16 << 20;
+const MOST_BYTES_READ: usize = 16 << 20;
 
 /// A kind of mistake in a template, the likelier first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ pub enum Slip {
     Dash,
 }
 
-/// One edit of a source that would mend a document.
+/// One edit of a source that would repair a document.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Repair {
@@ -64,50 +64,50 @@ pub struct Repair {
     pub shift: isize,
     /// The value that was printed there, if it comes from outside the templates.
     pub value: Option<Origin>,
-    odds: Odds,
+    likelihood: Likelihood,
     /// How many lines a person would have to edit.
     lines: usize,
     /// In order. A definition or a loop repeats one mistake.
     edits: Vec<Edit>,
 }
 
-/// What the look of the source says of a repair.
+/// How likely a repair is, judged by how the source is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Odds {
+enum Likelihood {
     Likely,
-    Even,
+    Neutral,
     /// The source looks as if it was meant as it is.
-    Doubtful,
+    Unlikely,
 }
 
 type Edit = (Range<usize>, Vec<u8>);
 
 impl Trace {
-    /// The edit that best mends a `document` of a rendered file, which is YAML but has the wrong
-    /// shape at the offsets of the `suspects`.
+    /// The edit that best repairs a `document` of a rendered file, which is YAML but has the wrong
+    /// shape at `fault_offsets`.
     ///
-    /// `judge` is given each repair with the text that it would make. It returns what is then left
-    /// to mend, the less the better, or `None` if that is no better than before.
+    /// `judge` is given each repair with the text that it would make. It returns the faults that
+    /// remain, the fewer the better, or `None` if the text is no better than before.
     #[doc(hidden)]
     pub fn find_repair<T: Ord>(
         &self,
         file: &RenderedFile,
         document: Range<usize>,
-        suspects: &[usize],
+        fault_offsets: &[usize],
         mut judge: impl FnMut(&Repair, &[u8]) -> Option<T>,
     ) -> Option<(Repair, T)> {
-        let oddities_before = oddities(file.bytes().get(document.clone())?);
+        let style_faults_before = style_faults(file.bytes().get(document.clone())?);
         let layout = Layout::new(self, file, document);
-        let repairs = around(&layout, suspects);
-        // A placeholder cures any value, and tells nothing.
+        let repairs = around(&layout, fault_offsets);
+        // Replacing a value with a placeholder would remove any fault in it, whatever the cause.
         let repairs = repairs.filter(|it| !it.has_placeholder());
-        best(&layout, repairs, |repair, text, oddities| {
-            (oddities <= oddities_before || repair.slip == Slip::JoinedLines)
+        best(&layout, repairs, |repair, text, style_faults| {
+            (style_faults <= style_faults_before || repair.slip == Slip::JoinedLines)
                 .then(|| judge(repair, text))?
         })
     }
 
-    /// The edit that best mends a `document` that is not YAML from the offset `fault` on.
+    /// The edit that best repairs a `document` that is not YAML from the offset `fault` on.
     pub(super) fn find_syntax_repair<T: Ord>(
         &self,
         file: &RenderedFile,
@@ -115,12 +115,13 @@ impl Trace {
         fault: usize,
         mut faults_left: impl FnMut(&Repair, &[u8]) -> Option<T>,
     ) -> Option<Repair> {
-        let oddities_before = oddities(file.bytes().get(document.clone())?);
+        let style_faults_before = style_faults(file.bytes().get(document.clone())?);
         let layout = Layout::new(self, file, document);
-        let found = best(&layout, before(&layout, fault), |repair, text, oddities| {
-            // Nearly any block can be moved to where it does no harm, and no good.
-            let is_contrived = repair.slip == Slip::IndentCall && oddities > oddities_before;
-            (!is_contrived).then(|| faults_left(repair, text))?
+        let found = best(&layout, before(&layout, fault), |repair, text, style_faults| {
+            // Nearly any block parses at some indentation, so the result must also look usual.
+            let is_coincidence =
+                repair.slip == Slip::IndentCall && style_faults > style_faults_before;
+            (!is_coincidence).then(|| faults_left(repair, text))?
         });
         Some(found?.0)
     }
@@ -132,13 +133,19 @@ fn best<T: Ord>(
     repairs: impl Iterator<Item = Repair>,
     mut judge: impl FnMut(&Repair, &[u8], usize) -> Option<T>,
 ) -> Option<(Repair, T)> {
-    let judged = repairs.take(BUDGET / layout.document.len().max(1)).filter_map(|repair| {
-        let text = repair.apply(layout);
-        let oddities = oddities(&text);
-        let merit =
-            (judge(&repair, &text, oddities)?, oddities, repair.odds, repair.slip, repair.lines);
-        Some((merit, repair))
-    });
+    let judged =
+        repairs.take(MOST_BYTES_READ / layout.document.len().max(1)).filter_map(|repair| {
+            let text = repair.apply(layout);
+            let style_faults = style_faults(&text);
+            let rank = (
+                judge(&repair, &text, style_faults)?,
+                style_faults,
+                repair.likelihood,
+                repair.slip,
+                repair.lines,
+            );
+            Some((rank, repair))
+        });
     let ((left, ..), repair) = judged.min_by(|(one, _), (other, _)| one.cmp(other))?;
     Some((repair, left))
 }
@@ -147,49 +154,54 @@ fn best<T: Ord>(
 fn before<'l>(layout: &'l Layout<'_>, fault: usize) -> impl Iterator<Item = Repair> + 'l {
     let here = layout.line_number(fault);
     let line_start = |number: usize| layout.lines.get(number).map(|line| line.start);
-    let first = here.saturating_sub(REACH);
-    let near = line_start(first).unwrap_or(0)..line_start(here + REACH).unwrap_or(usize::MAX);
-    let mut passages: Vec<_> = layout
-        .passages
+    let first = here.saturating_sub(SEARCHED_LINES);
+    let near =
+        line_start(first).unwrap_or(0)..line_start(here + SEARCHED_LINES).unwrap_or(usize::MAX);
+    let mut outputs: Vec<_> = layout
+        .outputs
         .iter()
         .filter(|it| it.range.end >= near.start && it.range.start <= near.end)
         .collect();
-    passages.sort_by_key(|it| {
+    outputs.sort_by_key(|it| {
         let distance = it.range.start.saturating_sub(fault) + fault.saturating_sub(it.range.end);
         (distance, it.range.len())
     });
-    passages.truncate(2 * REACH);
-    candidates(layout, passages, (first..layout.lines.len().min(here + 1)).rev().collect())
+    outputs.truncate(2 * SEARCHED_LINES);
+    candidates(layout, outputs, (first..layout.lines.len().min(here + 1)).rev().collect())
 }
 
-/// The repairs of the suspects' lines, of their neighbours and of the keys above them.
-fn around<'l>(layout: &'l Layout<'_>, suspects: &[usize]) -> impl Iterator<Item = Repair> + 'l {
+/// The repairs of the faulty lines, of their neighbours and of the keys above them.
+fn around<'l>(
+    layout: &'l Layout<'_>,
+    fault_offsets: &[usize],
+) -> impl Iterator<Item = Repair> + 'l {
     let mut lines = IndexSet::new();
-    for here in suspects.iter().map(|&offset| layout.line_number(offset)) {
+    for here in fault_offsets.iter().map(|&offset| layout.line_number(offset)) {
         let near = [here, here.saturating_sub(1), here + 1].into_iter();
         lines.extend(near.chain(layout.parents(here)).filter(|&it| it < layout.lines.len()));
     }
-    let touches = |passage: &&Passage| {
+    let touches = |output: &&ActionOutput| {
         let mut lines = lines.iter().map(|&number| layout.lines[number]);
-        lines.any(|line| passage.range.start <= line.end && line.start <= passage.range.end)
+        lines.any(|line| output.range.start <= line.end && line.start <= output.range.end)
     };
-    let mut passages: Vec<_> = layout.passages.iter().filter(touches).collect();
-    passages.sort_by_key(|it| (!suspects.iter().any(|at| it.range.contains(at)), it.range.len()));
-    passages.truncate(2 * REACH);
-    candidates(layout, passages, lines.into_iter().collect())
+    let mut outputs: Vec<_> = layout.outputs.iter().filter(touches).collect();
+    outputs
+        .sort_by_key(|it| (!fault_offsets.iter().any(|at| it.range.contains(at)), it.range.len()));
+    outputs.truncate(2 * SEARCHED_LINES);
+    candidates(layout, outputs, lines.into_iter().collect())
 }
 
 fn candidates<'l>(
     layout: &'l Layout<'_>,
-    passages: Vec<&'l Passage>,
+    outputs: Vec<&'l ActionOutput>,
     lines: Vec<usize>,
 ) -> impl Iterator<Item = Repair> + 'l {
-    let of_passages = passages.into_iter().flat_map(|passage| {
-        actions::repairs(layout, passage).chain(indentation::of_call(layout, passage))
+    let of_outputs = outputs.into_iter().flat_map(|output| {
+        actions::repairs(layout, output).chain(indentation::of_call(layout, output))
     });
     let lines = lines.into_iter();
     let of_text = lines.clone().flat_map(|number| text::repairs(layout, layout.lines[number]));
-    of_passages.chain(of_text).chain(lines.flat_map(|number| indentation::of_line(layout, number)))
+    of_outputs.chain(of_text).chain(lines.flat_map(|number| indentation::of_line(layout, number)))
 }
 
 impl Repair {
@@ -202,18 +214,18 @@ impl Repair {
             rendered,
             shift: 0,
             value: None,
-            odds: Odds::Even,
+            likelihood: Likelihood::Neutral,
             lines: 1,
             edits,
         }
     }
 
-    /// Whether it is tried with a stand-in for the value, which no schema can judge.
+    /// Whether it is tried with a placeholder for the value, so that a schema says nothing about it.
     pub(super) fn has_placeholder(&self) -> bool {
         matches!(self.slip, Slip::Blank | Slip::Unquoted)
     }
 
-    fn saying(self, cause: impl Into<String>, advice: impl Into<String>) -> Self {
+    fn with_explanation(self, cause: impl Into<String>, advice: impl Into<String>) -> Self {
         Self { cause: cause.into(), advice: advice.into(), ..self }
     }
 

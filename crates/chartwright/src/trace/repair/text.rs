@@ -1,27 +1,27 @@
-//! Slips in a template's own text: white space trimmed away, and punctuation left out.
+//! Mistakes in a template's own text: white space trimmed away, and punctuation left out.
 
 use bstr::ByteSlice;
 
-use super::{Edit, Odds, Repair, Slip};
+use super::{Edit, Likelihood, Repair, Slip};
 use crate::Origin;
 use crate::trace::Site;
 use crate::trace::layout::{Layout, Line, last_line, spaces};
 
-/// A longer line is generated, and has no slip of the hand in it.
+/// A longer line is generated, so it has no typing mistake.
 const LONGEST_LINE: usize = 1000;
 
 pub(super) fn repairs(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
     if line.end - line.start > LONGEST_LINE {
         return Vec::new();
     }
-    // A comment before the line may have swallowed one.
+    // A comment before the line may have trimmed a line break.
     let number = layout.line_number(line.start);
     let from = number.checked_sub(1).map_or(layout.document.start, |it| layout.lines[it].end);
     let part = from.max(line.start.saturating_sub(LONGEST_LINE))..line.end;
 
     let texts = layout.stretches_in(&part).iter().filter(|it| it.is_verbatim());
-    let first = layout.passages.partition_point(|it| it.range.start < part.start);
-    let actions = layout.passages[first..]
+    let first = layout.outputs.partition_point(|it| it.range.start < part.start);
+    let actions = layout.outputs[first..]
         .iter()
         .take_while(|it| it.range.start < part.end)
         .filter(|it| it.hop.kind.is_action() && !it.range.is_empty());
@@ -36,18 +36,20 @@ pub(super) fn repairs(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
         .collect()
 }
 
-/// What is written at `origin` starts its line there, and yet is printed at `offset` within one.
+/// The repair for text that starts a line in the source, at `origin`, but not in the output.
 fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> {
-    if layout.lead(offset).is_empty() || matches!(layout.text.get(offset), Some(b'\n' | b'\r')) {
+    if layout.line_before(offset).is_empty()
+        || matches!(layout.text.get(offset), Some(b'\n' | b'\r'))
+    {
         return None;
     }
-    if layout.opens_another(offset, origin) {
+    if layout.is_placed_by_outer_action(offset, origin) {
         return None;
     }
     let (before, after) = layout.around(origin);
-    let lead = last_line(before);
-    let (indent, earlier) = (spaces(lead), &before[..before.len() - lead.len()]);
-    let line = match &lead[indent..] {
+    let line_before = last_line(before);
+    let (indent, earlier) = (spaces(line_before), &before[..before.len() - line_before.len()]);
+    let line = match &line_before[indent..] {
         [] => after,
         actions @ [b'{', b'{', .., b'}', b'}'] => actions,
         _ => return None,
@@ -60,9 +62,9 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     } else {
         return None;
     };
-    let line_break = [&b"\n"[..], &lead[..indent]].concat();
+    let line_break = [&b"\n"[..], &line_before[..indent]].concat();
     let texts = layout.stretches.iter().filter(|it| it.origin() == origin);
-    let actions = layout.passages.iter().filter(|it| it.hop.site.origin() == origin);
+    let actions = layout.outputs.iter().filter(|it| it.hop.site.origin() == origin);
     let mut offsets: Vec<_> =
         texts.map(|it| it.range().start).chain(actions.map(|it| it.range.start)).collect();
     offsets.sort_unstable();
@@ -70,7 +72,7 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     let edits = offsets.into_iter().map(|at| (at..at, line_break.clone()));
     let site = Site::new(Origin::new(origin.source, start as u32), mark.len());
     let repair = Repair::new(Slip::JoinedLines, site, offset..offset, edits.collect());
-    Some(repair.saying(
+    Some(repair.with_explanation(
         format!("this `{mark}` removes a line break that is needed"),
         format!("write `{}`", mark.replace('-', "")),
     ))
@@ -100,8 +102,8 @@ fn tabs(layout: &Layout<'_>, line: Line) -> impl Iterator<Item = Repair> {
             |it: &Line| (blank(it), layout.text[blank(it)].replace("\t", " ".repeat(width)));
         let repair = on_line(layout, line, Slip::Indentation, spaces)?;
         Some(
-            Repair { odds: Odds::Likely, ..repair }
-                .saying("this line is indented with a tab", "use spaces"),
+            Repair { likelihood: Likelihood::Likely, ..repair }
+                .with_explanation("this line is indented with a tab", "use spaces"),
         )
     })
 }
@@ -122,13 +124,13 @@ fn dashes(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
     if layout.text[line.content..line.end].starts_with(b"- ") {
         let repairs = [replacing(0, 2, "  "), replacing(0, 2, "")].into_iter().flatten();
         return repairs
-            .map(|it| it.saying("this line starts a list item", "remove the `-`"))
+            .map(|it| it.with_explanation("this line starts a list item", "remove the `-`"))
             .collect();
     }
     let in_indentation = (line.indent() >= 2).then(|| replacing(2, 0, "- ")).flatten();
     let repairs = [in_indentation, replacing(0, 0, "- ")].into_iter().flatten();
     repairs
-        .map(|it| it.saying("this line does not start a list item", "put `- ` before it"))
+        .map(|it| it.with_explanation("this line does not start a list item", "put `- ` before it"))
         .collect()
 }
 
@@ -150,12 +152,12 @@ fn punctuation(layout: &Layout<'_>, line: Line) -> Option<Repair> {
         next.filter(|it| it.indent() > line.indent()).map(|it| &layout.text[it.content..it.end]);
     if missing == ":" && next.is_some_and(|next| !next.contains(&b':') && !next.starts_with(b"- "))
     {
-        repair.odds = Odds::Doubtful;
+        repair.likelihood = Likelihood::Unlikely;
     }
     Some(match missing {
-        " " => repair.saying("no space follows the `:` or `-` on this line", "add one"),
-        ":" => repair.saying("this key has no `:`", "add one"),
-        _ => repair.saying(
+        " " => repair.with_explanation("no space follows the `:` or `-` on this line", "add one"),
+        ":" => repair.with_explanation("this key has no `:`", "add one"),
+        _ => repair.with_explanation(
             format!("this line lacks a closing `{missing}`"),
             "add it at the end of the value",
         ),
