@@ -15,11 +15,11 @@ pub struct Arena {
     pub(crate) bump: Bump,
     /// Things with a destructor, which the bump allocator would never run.
     pub(crate) kept: typed_arena::Arena<Box<dyn Any>>,
-    /// The size of what `kept` holds, as far as its owners told.
+    /// The size of what `kept` holds, as reported by its owners.
     pub(crate) kept_bytes: Cell<usize>,
-    /// The step after which limits and cancellation are next looked at, and how far off that is.
-    pub(crate) next_audit: Cell<u64>,
-    pub(crate) steps_to_audit: Cell<u64>,
+    /// The step at which limits and cancellation are next checked, and the steps left until then.
+    pub(crate) next_check: Cell<u64>,
+    pub(crate) steps_to_check: Cell<u64>,
     pub(crate) data_depth: Cell<usize>,
     pub(crate) placeholder_keys: Cell<usize>,
     pub(crate) scratch: Cell<Vec<u8>>,
@@ -38,8 +38,8 @@ impl Arena {
             bump: Bump::with_capacity(Self::FIRST_CHUNK),
             kept: typed_arena::Arena::new(),
             kept_bytes: Cell::new(0),
-            next_audit: Cell::new(0),
-            steps_to_audit: Cell::new(0),
+            next_check: Cell::new(0),
+            steps_to_check: Cell::new(0),
             data_depth: Cell::new(0),
             placeholder_keys: Cell::new(0),
             scratch: Cell::default(),

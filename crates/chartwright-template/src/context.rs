@@ -12,12 +12,12 @@ use rand_chacha::ChaCha20Rng;
 use crate::{Arena, Error, HelmVersion, Host, Limit, Result};
 
 const BYTES_PER_STEP: usize = 64;
-const STEPS_PER_AUDIT: u64 = 1024;
+const STEPS_PER_CHECK: u64 = 1024;
 
 /// Runs one level of a recursion, on a new stack segment if the thread's own is nearly used up.
 #[inline(always)]
 pub(crate) fn with_stack<T>(depth: usize, level: impl FnOnce() -> T) -> T {
-    // The first look at the stack's bounds reads a file under /proc, which few renders need pay for.
+    // Finding the stack's bounds reads a file under /proc, so shallow renders skip it.
     const ALWAYS_FITS: usize = 48;
     if depth < ALWAYS_FITS { level() } else { with_checked_stack(level) }
 }
@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
         self.arena.host.helm
     }
 
-    /// The time. It stands still for the length of a render.
+    /// The time. It is the same throughout a render.
     pub fn now(self) -> SystemTime {
         *self.arena.now.get_or_init(|| self.host().now.unwrap_or_else(SystemTime::now))
     }
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
         kept.downcast_ref().expect("the box was made from a T")
     }
 
-    /// Counts memory that the render holds outside its arena. The next audit looks at the total.
+    /// Counts memory that the render holds outside its arena. The next check of limits includes it.
     pub(crate) fn count_memory(self, bytes: usize) {
         self.arena.kept_bytes.set(self.arena.kept_bytes.get() + bytes);
     }
@@ -112,9 +112,9 @@ impl<'a> Context<'a> {
     /// Counts work that is about to be done. A step stands for 10 to 100 nanoseconds.
     #[inline]
     pub fn spend(self, steps: usize) -> Result<()> {
-        match self.arena.steps_to_audit.get().checked_sub(steps as u64) {
-            Some(left) => self.arena.steps_to_audit.set(left),
-            None => self.audit(steps)?,
+        match self.arena.steps_to_check.get().checked_sub(steps as u64) {
+            Some(left) => self.arena.steps_to_check.set(left),
+            None => self.check_limits(steps)?,
         }
         Ok(())
     }
@@ -126,7 +126,7 @@ impl<'a> Context<'a> {
 
     /// The work that has been counted so far.
     pub fn steps(self) -> u64 {
-        self.arena.next_audit.get() - self.arena.steps_to_audit.get()
+        self.arena.next_check.get() - self.arena.steps_to_check.get()
     }
 
     /// Counts the work of reading `bytes` once.
@@ -138,7 +138,7 @@ impl<'a> Context<'a> {
     /// Whether `bytes` more would fit in memory. Call it as a buffer grows: it counts nothing.
     #[inline]
     pub fn check_room(self, bytes: usize) -> Result<()> {
-        // Half is held back, because a buffer is copied into the arena when it is done.
+        // Twice the size is needed, because a buffer is copied into the arena when it is done.
         let needed = self.arena.bytes_used().saturating_add(bytes.saturating_mul(2));
         if needed <= self.host().limits.memory { Ok(()) } else { Err(self.refuse(Limit::Memory)) }
     }
@@ -171,20 +171,20 @@ impl<'a> Context<'a> {
     }
 
     #[cold]
-    fn audit(self, further_steps: usize) -> Result<()> {
+    fn check_limits(self, further_steps: usize) -> Result<()> {
         let (host, steps) = (self.host(), self.steps().saturating_add(further_steps as u64));
-        self.audit_after(steps, 0);
+        self.schedule_check(steps, 0);
         self.check_cancellation()?;
         if steps > host.limits.steps {
             return Err(self.refuse(Limit::Steps));
         }
         self.check_room(0)?;
-        self.audit_after(steps, STEPS_PER_AUDIT.min(host.limits.steps - steps));
+        self.schedule_check(steps, STEPS_PER_CHECK.min(host.limits.steps - steps));
         Ok(())
     }
 
-    fn audit_after(self, steps: u64, further_steps: u64) {
-        self.arena.next_audit.set(steps + further_steps);
-        self.arena.steps_to_audit.set(further_steps);
+    fn schedule_check(self, steps: u64, further_steps: u64) {
+        self.arena.next_check.set(steps + further_steps);
+        self.arena.steps_to_check.set(further_steps);
     }
 }

@@ -23,7 +23,7 @@ struct Details {
     helms_words: Option<String>,
     frames: Vec<Frame>,
     omitted_frames: usize,
-    /// What is at fault in the text being parsed or run, until a frame takes it over.
+    /// What is at fault in the text being parsed or run, until it is moved into a frame.
     span: Option<Span>,
     /// Which argument of the function being called is at fault.
     argument: Option<usize>,
@@ -39,7 +39,7 @@ pub enum ErrorKind {
     Syntax,
     /// An action could not be carried out.
     Execution,
-    /// The chart itself said so, with `fail` or `required`.
+    /// The chart raised it, with `fail` or `required`.
     Failed,
     /// The render went past a limit.
     Limit(Limit),

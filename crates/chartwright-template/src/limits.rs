@@ -107,17 +107,17 @@ impl fmt::Display for Size {
     }
 }
 
-/// Stops renders from another thread. Clones share one switch.
+/// Stops renders from another thread. Cancelling one clone cancels all.
 #[derive(Clone, Debug, Default)]
 pub struct Cancellation(Arc<AtomicBool>);
 
 impl Cancellation {
-    /// A switch that has not been thrown.
+    /// One that is not cancelled yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Makes every render that holds this switch end with an error, now or when it starts.
+    /// Makes every render that was given it end with an error, now or when it starts.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

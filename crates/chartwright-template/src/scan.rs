@@ -1,4 +1,4 @@
-//! Searches that are too short to repay any set-up.
+//! Searches in short texts, where setting up `memchr` would take longer than the search.
 
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 const HIGH_BITS: u64 = ONES * 0x80;
@@ -28,7 +28,7 @@ pub(crate) fn find<const N: usize>(
     end
 }
 
-/// Where `part` first occurs. `memmem` prepares longer than it takes to read a short text.
+/// Where `part` first occurs. Only a long text is worth setting up `memmem` for.
 pub(crate) fn find_text(text: &[u8], part: &[u8]) -> Option<usize> {
     const SHORT: usize = 1024;
     match part {

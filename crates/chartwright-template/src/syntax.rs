@@ -56,7 +56,7 @@ pub(crate) enum NodeKind {
         name: Text,
         argument: Option<PipelineId>,
     },
-    /// A definition, which is passed over where it stands.
+    /// A definition, which is skipped when the file runs.
     Define {
         end: u32,
     },
@@ -79,7 +79,7 @@ pub(crate) struct Control {
     pub end: u32,
 }
 
-/// The word that opens a block with two ways through it.
+/// The keyword of a block that may have an `else` part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Keyword {
     /// `if`
@@ -234,8 +234,8 @@ impl Template {
         is_blank: true,
     };
 
-    /// Each way through an `if`, `with` or `range`: the number of its node, its offset, and whether
-    /// it enters the body. A `range` has a second way only if it has an `else`.
+    /// Each branch of an `if`, `with` or `range`: the number of its node, its offset, and whether
+    /// it enters the body. A `range` has a second branch only if it has an `else`.
     pub fn branches(&self) -> impl Iterator<Item = (u32, u32, bool)> {
         (0..).zip(&self.nodes).flat_map(|(index, node)| {
             let count = match node.kind {

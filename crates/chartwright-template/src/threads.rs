@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, Builder};
 
 /// Less YAML than this is read in about the time that a thread takes to start and to end.
-const WORTH_A_THREAD: usize = 256 << 10;
+const MIN_BYTES_FOR_THREAD: usize = 256 << 10;
 
 /// How many threads can run at once.
 pub fn cores() -> usize {
@@ -16,7 +16,7 @@ pub fn cores() -> usize {
 
 /// `work` for each index below `count`, on two threads if together they read many `bytes`.
 pub fn map<T: Send + Sync>(count: usize, bytes: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    if bytes < WORTH_A_THREAD {
+    if bytes < MIN_BYTES_FOR_THREAD {
         return (0..count).map(work).collect();
     }
     map_until(2, count, work, |_| false)
@@ -32,7 +32,7 @@ pub fn map_until<T: Send + Sync>(
 ) -> Vec<T> {
     let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
     let results = Vec::from_iter((0..count).map(|_| OnceLock::new()));
-    let serve = || {
+    let worker = || {
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && index < end.load(Ordering::Relaxed)
         {
@@ -43,16 +43,16 @@ pub fn map_until<T: Send + Sync>(
     };
     thread::scope(|scope| {
         for _ in 1..threads.min(count) {
-            _ = Builder::new().spawn_scoped(scope, serve);
+            _ = Builder::new().spawn_scoped(scope, worker);
         }
-        serve();
+        worker();
     });
     results.into_iter().take(end.into_inner()).filter_map(OnceLock::into_inner).collect()
 }
 
 #[test]
 fn shared_work_keeps_its_order() {
-    assert_eq!(map(1000, WORTH_A_THREAD, |index| index), Vec::from_iter(0..1000));
+    assert_eq!(map(1000, MIN_BYTES_FOR_THREAD, |index| index), Vec::from_iter(0..1000));
     let until_first = map_until(4, 1000, |index| index, |index| index % 100 == 99);
     assert_eq!(until_first, Vec::from_iter(0..100));
 }

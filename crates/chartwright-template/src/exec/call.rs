@@ -153,7 +153,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
     #[inline(always)]
     fn trace_call(&mut self, call: &Call<'a>, result: Value<'a>) -> Origin {
-        // With `get` there is nothing here that could panic, so it all vanishes when untraced.
+        // `get` cannot panic, so the compiler removes all this from an untraced render.
         let name = self.file.text.get(call.name.range()).unwrap_or_default();
         let arguments = self.arguments.get(call.first..).unwrap_or_default();
         self.tracer.called(self.site(call.span()), name, arguments, result)
@@ -162,11 +162,11 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     #[cold]
     fn recover(&mut self, call: Call<'a>, error: Error) -> Result<Value<'a>> {
         let is_ignored = error.kind() == ErrorKind::Failed && self.cx.host().ignores_failures;
-        if is_ignored { Ok("".into()) } else { Err(self.blame(&call, error)) }
+        if is_ignored { Ok("".into()) } else { Err(self.locate_error(&call, error)) }
     }
 
     /// Points an error at the argument that caused it, or else at the whole call.
-    fn blame(&mut self, call: &Call<'a>, mut error: Error) -> Error {
+    fn locate_error(&mut self, call: &Call<'a>, mut error: Error) -> Error {
         let (argument, arguments) = (error.take_argument(), &self.arguments[call.first..]);
         if error.frames().is_empty() {
             let named = argument.and_then(|index| arguments.get(index..=index));

@@ -126,7 +126,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     pub(super) fn set_variable(&mut self, variable: Variable, value: &Value<'a>) -> Result<()> {
         let index = self.frame + variable.slot().ok_or_else(undefined_variable)?;
         if index >= self.variables.len() {
-            // Deep recursion in a definition with many variables adds up.
+            // Variables take much memory when a definition with many of them recurses deeply.
             self.cx.check_room(index * size_of::<Value<'_>>())?;
             self.cx.spend(index - self.variables.len())?;
             self.variables.resize(index + 1, *value);

@@ -96,7 +96,7 @@ impl<'a> Namespace<'a> {
             match previous {
                 Some(definition) => drop(self.define(definition, false)),
                 None => {
-                    // Names go in the reverse of the order in which they came, so this one is last.
+                    // Names are removed in reverse order of insertion, so this one is last.
                     self.places.remove(name);
                     self.entries.pop();
                 }

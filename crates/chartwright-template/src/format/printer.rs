@@ -26,7 +26,7 @@ pub(super) struct Printer<'a, 'o> {
     cx: Context<'a>,
     out: &'o mut Vec<u8>,
     spec: Spec,
-    /// Off inside an unexported field, and inside the complaint about a verb.
+    /// Off inside an unexported field, and inside the error text for a wrong verb.
     calls_methods: bool,
     nested: bool,
 }

@@ -107,7 +107,7 @@ impl<'a> Run<'a, '_> {
         }
     }
 
-    /// Reads a width, and answers whether a `[n]` was read that no `*` has used.
+    /// Reads a width, and returns whether a `[n]` was read that no `*` has used.
     fn width(&mut self, spec: &mut Spec) -> bool {
         let indexed = self.index();
         if self.skip(b'*') {
@@ -127,7 +127,7 @@ impl<'a> Run<'a, '_> {
         indexed
     }
 
-    /// Reads what follows the point, and answers as [`Self::width`] does.
+    /// Reads what follows the point, and returns what [`Self::width`] does.
     fn precision(&mut self, spec: &mut Spec) -> bool {
         let indexed = self.index();
         if !self.skip(b'*') {
@@ -141,7 +141,7 @@ impl<'a> Run<'a, '_> {
         false
     }
 
-    /// Reads a `[n]` if one comes next, and answers whether it was well formed.
+    /// Reads a `[n]` if one comes next, and returns whether it was well formed.
     fn index(&mut self) -> bool {
         if !self.skip(b'[') {
             return false;
@@ -203,7 +203,7 @@ impl<'a> Run<'a, '_> {
     }
 }
 
-/// Takes leading digits from `text`. A number that is far too large takes all of `text` with it.
+/// Takes leading digits from `text`. A number that is far too large consumes all of `text`.
 fn take_number(text: &mut &[u8]) -> Option<usize> {
     let mut number = None;
     while let [digit @ b'0'..=b'9', rest @ ..] = *text {

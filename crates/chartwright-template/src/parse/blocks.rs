@@ -1,4 +1,4 @@
-//! Actions that start with a keyword. Open blocks wait on a stack, so their depth costs no recursion.
+//! Actions that start with a keyword. Open blocks are kept on a stack, so nesting needs no recursion.
 
 use std::mem;
 

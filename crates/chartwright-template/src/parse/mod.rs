@@ -51,7 +51,7 @@ impl Template {
 
 impl<'t> Parser<'t> {
     fn new(text: &'t [u8]) -> Self {
-        // What dense real templates need. Growing a vector costs more than giving its end back.
+        // Sized for dense real templates, because growing a vector costs more than shrinking it.
         let template = Template {
             nodes: Vec::with_capacity(text.len() / 32),
             pipelines: Vec::with_capacity(text.len() / 48),
@@ -177,7 +177,7 @@ impl<'t> Parser<'t> {
     }
 }
 
-/// Advice on what people carry over from other languages.
+/// Help for syntax that comes from other languages.
 fn hint(rest: &[u8]) -> Option<&'static str> {
     Some(match rest {
         [b'-', b'}', b'}', ..] => "a trim marker needs a space before it: ` -}}`",

@@ -1,7 +1,7 @@
 //! Resolves variables to slots while parsing.
 //!
 //! Go looks a variable up twice, loosely when parsing and strictly when running. A name that passes
-//! only the first look is "mentioned" here, and resolves to whatever it would find when running.
+//! only the first lookup is "mentioned" here, and resolves to whatever it would find when running.
 
 use foldhash::HashMap;
 
@@ -57,7 +57,7 @@ impl<'t> Scope<'t> {
         }
     }
 
-    /// Leaves what was declared since `mark` only mentioned, as an `else` finds its `if` part's.
+    /// Turns the declarations since `mark` into mentions: an `else` sees its `if` part's that way.
     pub fn demote(&mut self, mark: Mark) {
         let names: Vec<_> = self.bindings[mark.0..].iter().map(|binding| binding.name).collect();
         self.restore(mark);

@@ -32,7 +32,7 @@ impl<'a> List<'a> {
         Self::typed(cx, &types::LIST, items)
     }
 
-    /// A list of any type. Room is asked for before the first item is taken.
+    /// A list of any type. Its memory is charged before the first item is read.
     pub fn typed<I>(cx: Context<'a>, go_type: &'static GoType, items: I) -> Result<Self>
     where
         I: IntoIterator<Item = Value<'a>, IntoIter: ExactSizeIterator>,

@@ -1,4 +1,4 @@
-//! Maps: shared by reference, changed in place, and copied from a [`TreeMap`] on first touch.
+//! Maps: shared by reference, changed in place, and copied from a [`TreeMap`] on first use.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::hash::{BuildHasher, Hasher};
@@ -12,7 +12,7 @@ use hashbrown::HashTable;
 
 use crate::{Context, GoType, Value, types};
 
-/// Up to this many entries, comparing keys beats hashing one.
+/// Up to this many entries, comparing keys is faster than hashing.
 const LONGEST_SCAN: usize = 12;
 
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
@@ -74,7 +74,7 @@ impl<'a> Map<'a> {
 
     /// A new map with the content of `tree`, whose sources are numbered from `first_source` on.
     ///
-    /// This is cheap: each level is copied only when it is first touched.
+    /// This is cheap: each level is copied only when it is first used.
     pub fn from_tree(cx: Context<'a>, tree: &'a TreeMap, first_source: u32) -> Self {
         let map = Self::new(cx);
         map.shared.pending.set(Some((tree, first_source)));
@@ -108,7 +108,7 @@ impl<'a> Map<'a> {
         self.shared.is_nil
     }
 
-    /// The tree that this map still equals because nothing has touched it, with its first source.
+    /// The tree that this map still equals because nothing has used it, with its first source.
     pub fn untouched_tree(self) -> Option<(&'a TreeMap, u32)> {
         self.shared.pending.get()
     }
@@ -214,7 +214,7 @@ fn hash(key: &[u8]) -> u64 {
     hasher.finish()
 }
 
-/// Most keys are covered by their two ends, which spares a call of `memcmp`.
+/// Comparing the first and last bytes covers a short key without a call of `memcmp`.
 #[inline(always)]
 fn is_same_key(one: &[u8], other: &[u8]) -> bool {
     fn ends<const N: usize>(key: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {

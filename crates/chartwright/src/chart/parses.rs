@@ -12,7 +12,7 @@ use chartwright_template::{Result, Template};
 use foldhash::HashMap;
 
 /// Less text than this is parsed in the time that a thread takes to start.
-const WORTH_A_THREAD: usize = 24 << 10;
+const MIN_BYTES_FOR_THREAD: usize = 24 << 10;
 
 /// A template's text, and its parse once there is one.
 pub(crate) struct Parse {
@@ -26,7 +26,7 @@ impl Parse {
         Arc::new(Self { text, is_begun: false.into(), result: OnceLock::new() })
     }
 
-    /// Parses the text, or waits for the thread that is at it.
+    /// Parses the text, or waits for the thread that is parsing it.
     pub fn get(&self) -> &Result<Template> {
         self.result.get_or_init(|| Template::parse(&self.text))
     }
@@ -45,14 +45,14 @@ pub(super) struct Parses {
     by_hash: HashMap<u64, Arc<Parse>>,
     queue: Sender<Weak<Parse>>,
     /// Held here until there is enough text for a thread.
-    unserved: Option<Receiver<Weak<Parse>>>,
+    idle_receiver: Option<Receiver<Weak<Parse>>>,
     size: usize,
 }
 
 impl Parses {
     pub fn new() -> Self {
         let (queue, receiver) = mpsc::channel();
-        Self { by_hash: HashMap::default(), queue, unserved: Some(receiver), size: 0 }
+        Self { by_hash: HashMap::default(), queue, idle_receiver: Some(receiver), size: 0 }
     }
 
     /// The parse of `text`. Only a new one calls `shared` for a text of its own.
@@ -65,7 +65,7 @@ impl Parses {
         self.by_hash.insert(hash, parse.clone());
         _ = self.queue.send(Arc::downgrade(&parse));
         self.size += text.len();
-        if let Some(receiver) = self.unserved.take_if(|_| self.size >= WORTH_A_THREAD) {
+        if let Some(receiver) = self.idle_receiver.take_if(|_| self.size >= MIN_BYTES_FOR_THREAD) {
             let wanted = receiver.into_iter().filter_map(|parse| parse.upgrade());
             // If no thread can be started, the render parses everything itself.
             _ = thread::Builder::new().spawn(|| wanted.for_each(|parse| parse.prepare()));

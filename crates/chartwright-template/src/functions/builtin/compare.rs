@@ -1,4 +1,4 @@
-//! `eq`, `lt` and their kin, which mix integer types but nothing else.
+//! `eq`, `lt` and the other comparisons. Only integers of different types can be compared.
 
 use std::cmp::Ordering;
 use std::mem::discriminant;

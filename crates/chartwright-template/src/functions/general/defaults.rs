@@ -1,4 +1,4 @@
-//! Choosing between values, and insisting on one. Zero, `false` and nil count as empty.
+//! Choosing between values, and requiring one. Zero, `false` and nil count as empty.
 
 use crate::{Error, ErrorKind, Function, Rest, Result, Str, Value, function};
 

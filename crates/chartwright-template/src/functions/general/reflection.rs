@@ -80,7 +80,7 @@ fn copy<'a>(cx: Context<'a>, value: Value<'a>) -> Result<Value<'a>> {
 }
 
 fn copy_map<'a>(cx: Context<'a>, map: Map<'a>) -> Result<Map<'a>> {
-    // Most of `.Values` is never touched, and its copy need not be either.
+    // Most of `.Values` is never read, so it is copied lazily.
     if let Some((tree, first_source)) = map.untouched_tree() {
         return Ok(Map::from_tree(cx, tree, first_source));
     }

@@ -93,7 +93,7 @@ fn to_strings<'a>(cx: Context<'a>, items: Value<'a>) -> Result<List<'a>> {
     List::typed(cx, &types::STRING_LIST, texts.collect::<Result<Vec<_>>>()?)
 }
 
-/// Sorts a `[]string` in place, which all who hold it can see.
+/// Sorts a `[]string` in place, so every variable that holds it changes too.
 fn sort_alpha<'a>(cx: Context<'a>, items: Value<'a>) -> Result<List<'a>> {
     let list = to_strings(cx, if items.is_nil() { "<nil>".into() } else { items })?;
     let mut sorted: Vec<_> = list.iter().collect();

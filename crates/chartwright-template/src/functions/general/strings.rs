@@ -83,7 +83,7 @@ fn truncate(Int(length): Int, text: Str<'_>) -> Str<'_> {
     if length < 0 { &text[text.len() - kept..] } else { &text[..kept] }
 }
 
-/// An end that is out of range is forgiven, unless the start is negative too.
+/// An end that is out of range means the end of the text, unless the start is negative too.
 fn substring(Int(start): Int, Int(end): Int, text: Str<'_>) -> Result<Str<'_>> {
     let part = match (usize::try_from(start), usize::try_from(end)) {
         (Ok(start), end) => text.get(start..end.map_or(text.len(), |end| end.min(text.len()))),

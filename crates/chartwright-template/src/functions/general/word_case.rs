@@ -95,7 +95,7 @@ fn push_word(out: &mut Vec<u8>, class: Class, word: &[u8], connector: char) {
     }
 }
 
-/// The sort of a character, and of the word that it begins.
+/// The class of a character, and of the word that it begins.
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
     Connector,

@@ -1,4 +1,4 @@
-//! Functions that rest on a library: patterns, versions, dates, cryptography and URLs.
+//! Functions that are built on a library: patterns, versions, dates, cryptography and URLs.
 
 mod crypto;
 mod hashes;

@@ -6,7 +6,7 @@ use chartwright_yaml::{Tree, TreeOptions};
 use super::{Meter, call_method};
 use crate::{Context, Data, Error, List, Map, Result, Struct, Value};
 
-/// A map that holds itself comes round again and again, so looking now and then is enough.
+/// A map that holds itself repeats without end, so checking at some depths is enough.
 const CYCLE_CHECK_INTERVAL: usize = 16;
 
 pub(super) type Entry<'a> = (&'a [u8], Value<'a>);

@@ -1,4 +1,4 @@
-//! `fromYaml`, `fromJson` and their kin. Most of them return a failure as data, in Go's words.
+//! `fromYaml`, `fromJson` and their variants. Most of them return a failure as data, in Go's words.
 
 use chartwright_yaml::{
     Document, ErrorKind, JsonReader, Kind, Node, ReadOptions, Scalar, TreeOptions,
@@ -23,14 +23,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
 
 /// What could be read, and what went wrong.
 #[derive(Default)]
-struct Outcome<'a> {
+struct Decoded<'a> {
     value: Option<Value<'a>>,
     failure: Option<chartwright_yaml::Error>,
     /// What Go's message starts with.
     stage: &'static str,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> Decoded<'a> {
     fn go_message(&self) -> Option<String> {
         self.failure.as_ref().map(|error| [self.stage, error.go_message()].concat())
     }
@@ -76,7 +76,7 @@ fn mismatch(stage: &str, found: Value<'_>, wanted: &str) -> String {
     format!("{stage}json: cannot unmarshal {kind} into Go value of type {wanted}")
 }
 
-/// Asks for what parsing `text` may take, before it is parsed.
+/// Charges the memory and the steps that parsing `text` may take, before it is parsed.
 pub(super) fn reserve_for(cx: Context<'_>, text: &[u8]) -> Result<()> {
     let is_separator = |byte: u8| b",:-[{\n=.".iter().fold(false, |is, &it| is | (it == byte));
     // Counted in bytes, this compiles to vector instructions.
@@ -86,20 +86,20 @@ pub(super) fn reserve_for(cx: Context<'_>, text: &[u8]) -> Result<()> {
     cx.spend(separators + text.len() / 8)
 }
 
-/// A failure as data, unless it is one of our limits, which Helm might not have met.
+/// A failure as data, unless it is one of our limits, where Helm might succeed.
 fn failed<'a>(
     cx: Context<'a>,
     error: chartwright_yaml::Error,
     stage: &'static str,
-) -> Result<Outcome<'a>> {
+) -> Result<Decoded<'a>> {
     match error.kind() {
         ErrorKind::DepthLimit => Err(cx.refuse(Limit::DataDepth)),
         ErrorKind::SizeLimit => Err(cx.refuse(Limit::Memory)),
-        _ => Ok(Outcome { value: None, failure: Some(error), stage }),
+        _ => Ok(Decoded { value: None, failure: Some(error), stage }),
     }
 }
 
-fn from_yaml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Outcome<'a>> {
+fn from_yaml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Decoded<'a>> {
     reserve_for(cx, text)?;
     let limits = &cx.host().limits;
     let options =
@@ -109,7 +109,7 @@ fn from_yaml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Outcome<'a>> {
     {
         Ok(document) => {
             let value = Some(yaml_value(cx, document.root())?).filter(|value| !value.is_nil());
-            Ok(Outcome { value, ..Outcome::default() })
+            Ok(Decoded { value, ..Decoded::default() })
         }
         Err(error) => failed(cx, error, YAML_TO_JSON),
     }
@@ -147,14 +147,14 @@ fn yaml_map<'a>(cx: Context<'a>, node: Node<'_>) -> Result<Map<'a>> {
     result.map(|()| map)
 }
 
-fn read_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Outcome<'a>> {
+fn read_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Decoded<'a>> {
     reserve_for(cx, text)?;
     let mut reader =
         JsonReader::new(text, TreeOptions::new()).max_depth(cx.host().limits.data_depth);
     match reader.value().and_then(|tree| reader.end().map(|()| tree)) {
         Ok(tree) => {
             let value = Some(Value::from_host(cx, tree)?);
-            Ok(Outcome { value, failure: reader.overflow().cloned(), stage: "" })
+            Ok(Decoded { value, failure: reader.overflow().cloned(), stage: "" })
         }
         Err(error) => failed(cx, error, ""),
     }

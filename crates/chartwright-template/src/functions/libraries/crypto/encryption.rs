@@ -39,7 +39,7 @@ fn decrypt(cx: Context<'_>, password: Str<'_>, text: Str<'_>) -> Result<Vec<u8>>
         .ok_or_else(|| Error::new("the text was not made by `encryptAES` with this password"))
 }
 
-/// Like Helm, it believes the last byte about the padding, so a wrong password may give noise.
+/// Like Helm, it reads the padding from the last byte alone, so a wrong password may give garbage.
 fn decrypt_message(password: Str<'_>, message: &[u8]) -> Option<Vec<u8>> {
     let (&iv, blocks) = message.split_first_chunk::<16>()?;
     let cipher = cbc::Decryptor::<Aes256>::new(&key(password).into(), &iv.into());

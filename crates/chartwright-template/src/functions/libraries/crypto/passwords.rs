@@ -1,4 +1,4 @@
-//! `bcrypt`, `htpasswd` and `derivePassword`. Helm gives their complaints as their results.
+//! `bcrypt`, `htpasswd` and `derivePassword`. As in Helm, bad input gives the message as the result.
 
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -23,8 +23,8 @@ pub(crate) static FUNCTIONS: &[Function] = &[
 
 fn bcrypt(cx: Context<'_>, password: Str<'_>) -> Result<String> {
     if password.len() > MAX_BCRYPT_LENGTH {
-        let complaint = "bcrypt: password length exceeds 72 bytes";
-        return Ok(format!("failed to encrypt string with bcrypt: {complaint}"));
+        let message = "bcrypt: password length exceeds 72 bytes";
+        return Ok(format!("failed to encrypt string with bcrypt: {message}"));
     }
     let rounds = if cx.host().quick_secrets { LEAST_BCRYPT_COST } else { BCRYPT_COST };
     // Each round doubles the work.

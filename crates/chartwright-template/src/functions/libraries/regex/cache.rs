@@ -7,15 +7,15 @@ use hashbrown::HashMap;
 
 use super::Regex;
 
-/// When the patterns held weigh this much together, all are dropped.
+/// When the sizes of the patterns add up to this, all are dropped.
 const CAPACITY: usize = 1 << 15;
-/// What any pattern weighs beyond its states, which leaves room for about a hundred.
+/// Added to the size of each pattern, so that the cache holds at most about a hundred.
 const OVERHEAD: usize = 256;
 
 #[derive(Default)]
 struct Cache {
     by_pattern: HashMap<Box<[u8]>, Rc<Regex>>,
-    weight: usize,
+    size: usize,
 }
 
 thread_local! {
@@ -28,13 +28,13 @@ pub(super) fn get(pattern: &[u8]) -> Option<Rc<Regex>> {
 
 pub(super) fn insert(regex: Regex) -> Rc<Regex> {
     let regex = Rc::new(regex);
-    let weight = OVERHEAD + regex.size + regex.pattern.len();
-    if weight <= CAPACITY {
+    let size = OVERHEAD + regex.size + regex.pattern.len();
+    if size <= CAPACITY {
         CACHE.with_borrow_mut(|cache| {
-            if cache.weight + weight > CAPACITY {
+            if cache.size + size > CAPACITY {
                 *cache = Cache::default();
             }
-            cache.weight += weight;
+            cache.size += size;
             let pattern = regex.pattern.as_bytes().into();
             cache.by_pattern.insert(pattern, Rc::clone(&regex));
         });

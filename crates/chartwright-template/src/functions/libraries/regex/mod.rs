@@ -113,7 +113,7 @@ impl Regex {
 }
 
 fn with_stack_for<T>(parsed: &Parsed, compile: impl FnOnce() -> T) -> T {
-    // The first look at the stack's bounds costs more than compiling a flat pattern.
+    // Finding the stack's bounds costs more than compiling a flat pattern.
     const ALWAYS_FITS: usize = 8;
     if parsed.height <= ALWAYS_FITS {
         return compile();

@@ -108,7 +108,7 @@ impl Term {
 
 /// Rewrites each `A - B` as `>= A, <= B`.
 ///
-/// Helm does this on the text, before it splits at `||`, and that shows: `1||2 - 3` admits 9.
+/// Helm does this on the text, before it splits at `||`, which changes results: `1||2 - 3` admits 9.
 fn spell_out_ranges(text: &str) -> String {
     let mut spelled = String::new();
     let mut done = 0;

@@ -14,7 +14,7 @@ const MAX_TRANSITIONS: usize = 400;
 /// A `*time.Location`.
 #[derive(Clone)]
 pub(super) enum Zone {
-    /// The system's zone if the caller grants it, and otherwise UTC.
+    /// The system's zone if the caller allows it, and otherwise UTC.
     Local(TimeZone),
     Named(TimeZone),
     Fixed(Offset),
