@@ -11,7 +11,8 @@ use rand_chacha::ChaCha20Rng;
 
 use crate::{Arena, Error, HelmVersion, Host, Limit, Result};
 
-const BYTES_PER_STEP: usize = 64;
+pub(crate) const BYTES_PER_STEP: usize = 64;
+const CHARACTERS_PER_STEP: usize = 8;
 const STEPS_PER_CHECK: u64 = 1024;
 
 /// Runs one level of a recursion, on a new stack segment if the thread's own is nearly used up.
@@ -119,6 +120,12 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Counts work where no error can be returned. Past the limit, the next `spend` fails.
+    #[cold]
+    pub(crate) fn count_steps(self, steps: usize) {
+        self.schedule_check(self.steps().saturating_add(steps as u64), 0);
+    }
+
     /// Fails if the render was cancelled. [`spend`](Self::spend) checks this too, now and then.
     pub fn check_cancellation(self) -> Result<()> {
         self.host().check_cancellation()
@@ -133,6 +140,12 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn spend_bytes(self, bytes: usize) -> Result<()> {
         self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    /// Counts the work of going through `bytes` one character at a time.
+    #[inline]
+    pub fn spend_characters(self, bytes: usize) -> Result<()> {
+        self.spend(bytes / CHARACTERS_PER_STEP)
     }
 
     /// Whether `bytes` more would fit in memory. Call it as a buffer grows: it counts nothing.

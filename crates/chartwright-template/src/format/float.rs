@@ -8,6 +8,16 @@ use super::quote::LOWER_HEX;
 const EXACT_DIGITS: usize = 1100;
 const FRACTION_BITS: u32 = 52;
 
+/// The work of printing `number` with `precision` digits, which may need long arithmetic.
+pub(crate) fn steps_to_print(number: f64, precision: Option<usize>) -> usize {
+    let exponent = (number.abs().to_bits() >> FRACTION_BITS).abs_diff(1023) as usize;
+    match precision {
+        _ if number == 0.0 => 0,
+        None => 1 + exponent / 8,
+        Some(digits) => (1 + exponent / 256) * (exponent / 3 + digits.min(EXACT_DIGITS)),
+    }
+}
+
 /// Appends `number` as a template prints it: in its shortest form, with an exponent from a
 /// million upward.
 pub fn push_float(out: &mut Vec<u8>, number: f64) {

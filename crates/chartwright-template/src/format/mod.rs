@@ -10,6 +10,7 @@ mod scalar;
 mod tests;
 pub mod unicode;
 
+pub(crate) use float::steps_to_print;
 pub use float::{push_float, push_float_as};
 pub use parse_number::{parse_float, parse_int, parse_uint};
 pub use printf::write_formatted;
@@ -27,7 +28,10 @@ pub fn write_value<'a>(cx: Context<'a>, out: &mut Vec<u8>, value: Value<'a>) -> 
             cx.check_room(out.len() + text.len())?;
             out.extend_from_slice(text);
         }
-        Data::Float(number) => push_float(out, number),
+        Data::Float(number) => {
+            cx.spend(steps_to_print(number, None))?;
+            push_float(out, number);
+        }
         Data::Int(number, go_type) if go_type == &types::INT || go_type == &types::INT64 => {
             out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         }

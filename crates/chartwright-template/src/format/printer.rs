@@ -4,6 +4,7 @@ use std::array;
 use std::sync::LazyLock;
 
 use super::scalar::Spec;
+use super::steps_to_print;
 use super::unicode::push_char;
 use crate::{Access, Context, Data, List, Map, Result, Struct, Value, types};
 
@@ -49,7 +50,7 @@ impl<'a, 'o> Printer<'a, 'o> {
             ) => {
                 self.address();
             }
-            ('p' | 'w', _) | (_, Data::Nil | Data::NoValue) => self.complain(value)?,
+            ('p' | 'w', _) | (_, Data::Nil | Data::NoValue) => self.write_bad_verb(value)?,
             _ => self.value(value)?,
         }
         self.cx.check_room(self.out.len())
@@ -57,13 +58,25 @@ impl<'a, 'o> Printer<'a, 'o> {
 
     fn value(&mut self, value: Value<'a>) -> Result<()> {
         self.cx.check_room(self.out.len())?;
+        self.cx.spend(self.steps_for(value))?;
         if let Some(text) = self.own_text(value)? {
             let spec = if self.spec.go_syntax { self.spec.with_verb('s') } else { self.spec };
             spec.push_text(self.out, text);
         } else if !self.content(value)? {
-            self.complain(value)?;
+            self.write_bad_verb(value)?;
         }
         Ok(())
+    }
+
+    fn steps_for(&self, value: Value<'a>) -> usize {
+        let is_plain = self.spec == Spec::PLAIN;
+        let precision = self.spec.precision.or((!is_plain).then_some(0));
+        match value.data {
+            Data::Str(text) | Data::Bytes(text) if !is_plain => text.len() / 8,
+            Data::Float(number) => steps_to_print(number, precision),
+            Data::Complex(re, im) => steps_to_print(re, precision) + steps_to_print(im, precision),
+            _ => 0,
+        }
     }
 
     /// What the value's `String` or `GoString` method gives, if the verb asks for it.
@@ -101,7 +114,7 @@ impl<'a, 'o> Printer<'a, 'o> {
     }
 
     /// Writes `%!d(string=text)`.
-    fn complain(&mut self, value: Value<'a>) -> Result<()> {
+    fn write_bad_verb(&mut self, value: Value<'a>) -> Result<()> {
         self.push("%!");
         push_char(self.out, self.spec.verb);
         self.push("(");

@@ -62,11 +62,11 @@ impl<'a> Run<'a, '_> {
         if spec.verb == '%' {
             self.out.push(b'%');
         } else if self.bad_index {
-            self.complain(spec.verb, b"(BADINDEX)");
+            self.write_fault(spec.verb, b"(BADINDEX)");
         } else if let Some(value) = self.argument() {
             Printer::new(self.cx, self.out, spec).argument(value)?;
         } else {
-            self.complain(spec.verb, b"(MISSING)");
+            self.write_fault(spec.verb, b"(MISSING)");
         }
         Ok(())
     }
@@ -179,7 +179,7 @@ impl<'a> Run<'a, '_> {
         (number.unsigned_abs() <= LARGEST_NUMBER).then_some(number)
     }
 
-    fn complain(&mut self, verb: char, fault: &[u8]) {
+    fn write_fault(&mut self, verb: char, fault: &[u8]) {
         self.out.extend_from_slice(b"%!");
         push_char(self.out, verb);
         self.out.extend_from_slice(fault);

@@ -10,6 +10,7 @@ use chartwright_yaml::{Origin, TreeMap};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use crate::context::BYTES_PER_STEP;
 use crate::{Context, GoType, Value, types};
 
 /// Up to this many entries, comparing keys is faster than hashing.
@@ -128,6 +129,7 @@ impl<'a> Map<'a> {
 
     /// The value under `key`.
     pub fn get(self, key: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        self.count_key_bytes(key.as_ref().len());
         self.entry(key.as_ref())
     }
 
@@ -140,6 +142,7 @@ impl<'a> Map<'a> {
 
     /// Adds or replaces an entry.
     pub fn insert(self, key: &'a (impl AsRef<[u8]> + ?Sized), value: Value<'a>) {
+        self.count_key_bytes(key.as_ref().len());
         self.table_mut().insert(key.as_ref(), value);
     }
 
@@ -154,6 +157,7 @@ impl<'a> Map<'a> {
 
     /// Takes an entry out. The last entry moves into its place.
     pub fn remove(self, key: impl AsRef<[u8]>) -> Option<Value<'a>> {
+        self.count_key_bytes(key.as_ref().len());
         self.table_mut().remove(key.as_ref())
     }
 
@@ -171,23 +175,33 @@ impl<'a> Map<'a> {
     /// A snapshot of the entries, in the byte order of their keys.
     pub fn sorted_entries(self) -> Vec<(&'a [u8], Value<'a>)> {
         let mut entries = self.entries();
+        let key_bytes: usize = entries.iter().map(|(key, _)| key.len()).sum();
+        self.count_key_bytes(key_bytes.saturating_mul(entries.len().max(1).ilog2() as usize));
         entries.sort_unstable_by_key(|(key, _)| *key);
         entries
     }
 
+    /// Charges for hashing or comparing keys, which may be megabytes long.
+    #[inline]
+    fn count_key_bytes(self, bytes: usize) {
+        if bytes >= BYTES_PER_STEP {
+            self.shared.cx.count_steps(bytes / BYTES_PER_STEP);
+        }
+    }
+
     #[inline]
     fn table(self) -> Ref<'a, Table<'a>> {
-        self.settle();
+        self.copy_if_pending();
         self.shared.table.borrow()
     }
 
     fn table_mut(self) -> RefMut<'a, Table<'a>> {
-        self.settle();
+        self.copy_if_pending();
         self.shared.table.borrow_mut()
     }
 
     #[inline]
-    fn settle(self) {
+    fn copy_if_pending(self) {
         if let Some((tree, first_source)) = self.untouched_tree() {
             self.copy_level(tree, first_source);
         }

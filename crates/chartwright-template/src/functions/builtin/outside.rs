@@ -13,6 +13,7 @@ fn lookup<'a>(
     namespace: Str<'_>,
     name: Str<'_>,
 ) -> Result<Value<'a>> {
+    cx.spend_characters(api_version.len() + kind.len() + namespace.len() + name.len())?;
     let [api_version, kind, namespace, name] =
         &[api_version, kind, namespace, name].map(String::from_utf8_lossy);
     let found = match &cx.host().lookup {

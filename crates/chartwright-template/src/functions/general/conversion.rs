@@ -76,7 +76,8 @@ fn to_string<'a>(cx: Context<'a>, value: Value<'a>) -> Result<Value<'a>> {
 }
 
 /// A number out of range becomes the nearest one in range.
-fn from_decimal(text: Str<'_>) -> Int {
+fn from_decimal(cx: Context<'_>, text: Str<'_>) -> Result<Int> {
+    cx.spend_characters(text.len())?;
     let (sign, digits) = match text {
         [b'-', digits @ ..] if !digits.starts_with(b"+") => (-1, digits),
         _ => (1, text),
@@ -85,10 +86,11 @@ fn from_decimal(text: Str<'_>) -> Int {
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => u64::MAX,
         parsed => parsed.unwrap_or(0),
     };
-    Int((sign * i128::from(magnitude)).clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+    Ok(Int((sign * i128::from(magnitude)).clamp(i64::MIN.into(), i64::MAX.into()) as i64))
 }
 
 fn from_octal<'a>(cx: Context<'a>, value: Value<'a>) -> Result<i64> {
     let text = cx.build_string(|out| write_value(cx, out, value))?;
+    cx.spend_characters(text.len())?;
     Ok(i64::from_str_radix(&String::from_utf8_lossy(text), 8).unwrap_or(0))
 }

@@ -29,8 +29,9 @@ fn hello() -> &'static str {
     "Hello!"
 }
 
-fn contains(part: Str<'_>, text: Str<'_>) -> bool {
-    scan::find_text(text, part).is_some()
+fn contains(cx: Context<'_>, part: Str<'_>, text: Str<'_>) -> Result<bool> {
+    cx.spend_characters(part.len())?;
+    Ok(scan::find_text(text, part).is_some())
 }
 
 fn has_prefix(prefix: Str<'_>, text: Str<'_>) -> bool {
@@ -130,6 +131,7 @@ fn not_negative(Int(number): Int, what: &str) -> Result<usize> {
 
 /// An empty `old` matches before each character and at the end.
 fn replace<'a>(cx: Context<'a>, old: Str<'a>, new: Str<'a>, text: Str<'a>) -> Result<Str<'a>> {
+    cx.spend_characters(old.len())?;
     if old.is_empty() {
         let places = char_spans(text).map(|(span, _)| span.start).chain([text.len()]);
         return replace_at(cx, places, 0, new, text);

@@ -98,6 +98,19 @@ fn a_search_is_charged_for_the_work_that_it_does() {
 }
 
 #[test]
+fn long_keys_and_long_texts_are_charged_each_time() {
+    let limits = Limits { steps: 100_000, ..Limits::default() };
+    for call in ["keys $map", "omit $map `a`", "duration $text", "printf `%.1000f` 1e-300"] {
+        let text = format!(
+            "{{{{ $text := repeat 64000 `1` }}}}{{{{ $map := dict $text 1 `a` 2 }}}}\
+             {{{{ range 200 }}}}{{{{ $_ := {call} }}}}{{{{ end }}}}"
+        );
+        let error = render(Host { limits, ..Host::default() }, &text).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit(Limit::Steps), "{call}");
+    }
+}
+
+#[test]
 fn a_render_that_is_cancelled_midway_fails() {
     for text in [
         "{{ cancel }}",

@@ -10,11 +10,15 @@ use super::to_toml::{LOCAL_ZONES, WITH_OFFSET};
 use crate::functions::libraries::parse_time;
 use crate::{Context, Error, Function, List, Map, Result, Str, Value, function, types};
 
+/// Starting the parser, and wording its error.
+const SETUP_STEPS: usize = 16;
+
 pub(super) static FUNCTIONS: &[Function] = &[function!("fromToml", from_toml)];
 
 /// Gives a failure as data, under the key `Error`.
 fn from_toml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Map<'a>> {
     reserve_for(cx, text)?;
+    cx.spend(SETUP_STEPS)?;
     match read(cx, text) {
         Err(error) if !error.ends_the_render() => {
             Ok(Map::from_entries(cx, [("Error", cx.copy(error.message()).into())]))

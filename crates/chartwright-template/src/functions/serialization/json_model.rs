@@ -3,7 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chartwright_yaml::{Tree, TreeOptions};
 
-use super::{Meter, call_method};
+use super::{Meter, call_method, spend_on_sorting};
+use crate::format::steps_to_print;
 use crate::{Context, Data, Error, List, Map, Result, Struct, Value};
 
 /// A map that holds itself repeats without end, so checking at some depths is enough.
@@ -53,7 +54,10 @@ impl<'a, E: Encoder> Walk<'a, '_, E> {
             Data::Bool(truth) => self.encoder.bool(truth),
             Data::Int(number, _) => self.encoder.int(number.into()),
             Data::Uint(number, _) => self.encoder.int(number.into()),
-            Data::Float(number) if number.is_finite() => self.encoder.float(number),
+            Data::Float(number) if number.is_finite() => {
+                self.cx.spend(steps_to_print(number, None))?;
+                self.encoder.float(number);
+            }
             Data::Float(_) => return Err(Error::new("NaN and infinity have no JSON form")),
             Data::Complex(..) => return Err(Error::new("a complex number has no JSON form")),
             Data::Str(text) => self.encoder.string(text)?,
@@ -105,7 +109,7 @@ impl<'a, E: Encoder> Walk<'a, '_, E> {
     }
 
     fn entries(&mut self, entries: &mut [Entry<'a>], is_struct: bool) -> Result<()> {
-        self.cx.spend(entries.len() * entries.len().max(1).ilog2() as usize)?;
+        spend_on_sorting(self.cx, entries)?;
         self.encoder.begin_map(entries, is_struct);
         for &(key, value) in &*entries {
             self.count(key)?;

@@ -35,6 +35,12 @@ fn is_type<'a>(cx: Context<'a>, value: Value<'a>, name: &str) -> bool {
     value.go_type().is_some_and(|go_type| go_type.name(cx.helm()) == name)
 }
 
+/// Charges for putting the keys of a map in the order of YAML or JSON.
+fn spend_on_sorting(cx: Context<'_>, entries: &[(&[u8], Value<'_>)]) -> Result<()> {
+    let one_pass: usize = entries.iter().map(|(key, _)| 1 + key.len() / 16).sum();
+    cx.spend(one_pass.saturating_mul(entries.len().max(1).ilog2() as usize))
+}
+
 /// Counts a growing text against the limits on memory and work.
 #[derive(Default)]
 struct Meter {
@@ -48,7 +54,7 @@ impl Meter {
         const STRIDE: usize = 4096;
         if length > self.counted + STRIDE {
             cx.check_room(length)?;
-            cx.spend_bytes(length - std::mem::replace(&mut self.counted, length))?;
+            cx.spend_characters(length - std::mem::replace(&mut self.counted, length))?;
         }
         cx.spend(2)
     }

@@ -140,7 +140,10 @@ impl<'a> Writer<'a, '_> {
         self.meter.count(cx, self.out.len() + value.as_str().map_or(0, <[u8]>::len))?;
         match value.data {
             Data::Str(text) => push_string(self.out, text),
-            Data::Float(number) => push_float(self.out, number, cx.helm()),
+            Data::Float(number) => {
+                cx.spend(crate::format::steps_to_print(number, None))?;
+                push_float(self.out, number, cx.helm());
+            }
             Data::Int(..) if is_type(cx, value, "time.Duration") => {
                 push_string(self.out, text_of(cx, value)?)
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use chartwright_yaml::{Dialect, Emitter, sort_by_key};
 
-use super::{Meter, call_method, finish_yaml, is_type};
+use super::{Meter, call_method, finish_yaml, is_type, spend_on_sorting};
 use crate::{Context, Data, Error, Function, Map, Result, Struct, Value, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[function!("toYamlPretty", to_yaml_pretty)];
@@ -60,6 +60,7 @@ impl<'a> Writer<'a> {
 
     fn map(&mut self, map: Map<'a>) -> Result<()> {
         let mut entries = map.entries();
+        spend_on_sorting(self.cx, &entries)?;
         sort_by_key(&mut entries, Dialect::V3, |(key, _)| key);
         self.entries(entries.into_iter().map(|(key, value)| (key.into(), value)))
     }

@@ -45,28 +45,31 @@ fn time_or_now(cx: Context<'_>, date: Value<'_>) -> Time {
     }
 }
 
-fn pay_for_layout(cx: Context<'_>, layout: Str<'_>) -> Result<()> {
+fn spend_on_layout(cx: Context<'_>, layout: Str<'_>) -> Result<()> {
     cx.spend(layout.len().saturating_mul(STEPS_PER_LAYOUT_BYTE))
 }
 
 pub(super) fn format(cx: Context<'_>, time: Time, layout: Str<'_>) -> Result<Vec<u8>> {
-    pay_for_layout(cx, layout)?;
+    spend_on_layout(cx, layout)?;
     // A parsed zone name may be of any length, and a layout may repeat it.
     cx.check_room(layout.len().saturating_mul(time.zone.name().len()))?;
     Ok(time.format(layout))
 }
 
 fn in_zone(cx: Context<'_>, layout: Str<'_>, date: Value<'_>, zone: Str<'_>) -> Result<Vec<u8>> {
+    cx.spend_characters(zone.len())?;
     let zone = Zone::named(cx, &zone.to_str_lossy());
     format(cx, time_or_now(cx, date).in_zone(zone), layout)
 }
 
 /// A bad duration changes nothing.
-fn modify(change: Str<'_>, time: Time) -> Time {
-    time.plus_nanos(Duration::parse(change).unwrap_or_default().0)
+fn modify(cx: Context<'_>, change: Str<'_>, time: Time) -> Result<Time> {
+    cx.spend(change.len())?;
+    Ok(time.plus_nanos(Duration::parse(change).unwrap_or_default().0))
 }
 
-fn must_modify(change: Str<'_>, time: Time) -> Result<Time> {
+fn must_modify(cx: Context<'_>, change: Str<'_>, time: Time) -> Result<Time> {
+    cx.spend(change.len())?;
     let change = Duration::parse(change).ok_or_else(|| {
         Error::new(format!("invalid duration {}", quoted(change)))
             .with_help("write it like `-1.5h` or `2h45m`: the units are ns, us, ms, s, m and h")
@@ -75,7 +78,8 @@ fn must_modify(change: Str<'_>, time: Time) -> Result<Time> {
 }
 
 fn read(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Option<Time>> {
-    pay_for_layout(cx, layout)?;
+    spend_on_layout(cx, layout)?;
+    cx.spend(text.len())?;
     cx.check_room(layout.len().saturating_mul(size_of::<Token>()))?;
     Ok(parse(layout, text, Zone::local(cx)))
 }
@@ -115,7 +119,8 @@ fn ago(cx: Context<'_>, date: Value<'_>) -> String {
 }
 
 /// Seconds as a string or an `int64`. Anything else, an `int` included, counts as 0.
-fn duration(seconds: Value<'_>) -> String {
+fn duration(cx: Context<'_>, seconds: Value<'_>) -> Result<String> {
+    cx.spend(seconds.as_str().map_or(0, <[u8]>::len))?;
     let seconds = match seconds.data {
         Data::Int(seconds, go_type) if go_type == &types::INT64 => seconds,
         Data::Str(text) => {
@@ -127,21 +132,22 @@ fn duration(seconds: Value<'_>) -> String {
         }
         _ => 0,
     };
-    Duration(seconds.wrapping_mul(SECOND)).to_string()
+    Ok(Duration(seconds.wrapping_mul(SECOND)).to_string())
 }
 
 /// The count of the largest unit that the duration exceeds, so `1h` gives `60m`.
-fn duration_round(cx: Context<'_>, duration: Value<'_>) -> String {
+fn duration_round(cx: Context<'_>, duration: Value<'_>) -> Result<String> {
     const UNITS: [(i64, &str); 6] =
         [(365 * DAY, "y"), (30 * DAY, "mo"), (DAY, "d"), (HOUR, "h"), (MINUTE, "m"), (SECOND, "s")];
+    cx.spend(duration.as_str().map_or(0, <[u8]>::len))?;
     let duration = match duration.data {
         Data::Str(text) => Duration::parse(text),
         Data::Int(nanos, go_type) if go_type == &types::INT64 => Some(Duration(nanos)),
         _ => Time::from_value(cx, duration).map(|time| Time::now(cx).since(&time)),
     };
     let nanos = duration.unwrap_or_default().0.saturating_abs();
-    match UNITS.iter().find(|(unit, _)| nanos > *unit) {
+    Ok(match UNITS.iter().find(|(unit, _)| nanos > *unit) {
         Some((unit, name)) => format!("{}{name}", nanos / unit),
         None => "0s".to_owned(),
-    }
+    })
 }

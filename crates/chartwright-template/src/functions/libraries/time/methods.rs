@@ -14,6 +14,9 @@ use crate::{
     Value, function,
 };
 
+/// Reading a time on the calendar, and printing it.
+const STEPS_PER_USE: usize = 24;
+
 static TIME: GoType = GoType::new("time.Time").with_methods(&[
     function!("Year", |t| number(t, Unit::Year)),
     function!("Month", |t| Value::from(Data::Int(number(t, Unit::Month).0, &MONTH))),
@@ -173,10 +176,12 @@ impl Time {
         else {
             return None;
         };
+        let zone = Zone::from_fields(cx, zone)?;
+        cx.count_steps(STEPS_PER_USE + zone.name().len());
         Some(Self {
             unix_seconds: seconds.wrapping_sub(SECONDS_BEFORE_UNIX),
             nanos: nanos as i64,
-            zone: Zone::from_fields(cx, zone)?,
+            zone,
         })
     }
 }
