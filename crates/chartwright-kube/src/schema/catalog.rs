@@ -1,5 +1,7 @@
 //! The kinds that a cluster serves: Kubernetes' own, and those that CRDs add.
 
+use chartwright_yaml::spelling::is_one_edit_apart;
+
 use std::collections::{BTreeSet, HashMap};
 
 use super::{MINORS, Resource, Type};
@@ -148,9 +150,8 @@ impl<'a> Catalog<'a> {
         let group = object.group();
         // The group of a CRD must have a dot.
         let is_builtin = !group.contains('.') || Resource::all().any(|it| it.group() == group);
-        let is_misspelt = || {
-            Resource::of_kind(object.kind).any(|it| strsim::osa_distance(it.group(), group) == 1)
-        };
+        let is_misspelt =
+            || Resource::of_kind(object.kind).any(|it| is_one_edit_apart(it.group(), group));
         if !is_builtin && !is_misspelt() {
             return unchecked(object, "its CRD is not at hand").help("pass the CRD with --crds");
         }

@@ -1,10 +1,12 @@
 //! How often each statement and branch of a file ran.
 
+use foldhash::HashMap;
+
 use super::Keyword;
 use crate::Template;
 use crate::syntax::{Control, NodeKind};
 
-/// The counts of one template file. What never ran is there with a count of zero.
+/// The counts of one template file. Those of zero are left out under [`Detail::Hits`](super::Detail::Hits).
 #[derive(Clone, Debug)]
 pub struct FileHits {
     /// The number of the source.
@@ -18,6 +20,8 @@ pub struct FileHits {
 /// A run of text, or an action.
 #[derive(Clone, Copy, Debug)]
 pub struct StatementHits {
+    /// Its number in the file, by which counts are sorted and merged.
+    pub node: u32,
     /// The offset of its first byte.
     pub start: u32,
     /// The offset after its last byte.
@@ -33,6 +37,8 @@ pub struct StatementHits {
 /// A block and its two ways, whether or not an `else` is written.
 #[derive(Clone, Copy, Debug)]
 pub struct BranchHits {
+    /// Its number in the file, by which counts are sorted and merged.
+    pub node: u32,
     /// The offset of its opening action.
     pub start: u32,
     /// Which block it is.
@@ -47,10 +53,10 @@ pub struct BranchHits {
     pub skipped: u64,
 }
 
-/// The counts of a file while it runs, one for each node.
+/// The counts of a file while it runs, for the nodes that were reached.
 pub(super) struct Counters<'a> {
     template: &'a Template,
-    pub nodes: Vec<NodeCounts>,
+    pub nodes: HashMap<u32, NodeCounts>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,18 +68,28 @@ pub(super) struct NodeCounts {
 
 impl<'a> Counters<'a> {
     pub fn new(template: &'a Template) -> Self {
-        Self { template, nodes: vec![NodeCounts::default(); template.nodes.len()] }
+        Self { template, nodes: HashMap::default() }
     }
 
-    pub fn finish(&self, source: u32) -> FileHits {
-        let mut file = FileHits {
-            source,
-            statements: Vec::with_capacity(self.nodes.len()),
-            branches: Vec::new(),
-        };
+    /// The counts of every node.
+    pub fn all(&self, source: u32) -> FileHits {
+        self.hits(source, 0..self.template.nodes.len() as u32)
+    }
+
+    /// The counts of the nodes that were reached, at a cost that does not depend on the file's size.
+    pub fn reached(&self, source: u32) -> Option<FileHits> {
+        let mut reached: Vec<_> = self.nodes.keys().copied().collect();
+        reached.sort_unstable();
+        (!reached.is_empty()).then(|| self.hits(source, reached))
+    }
+
+    fn hits(&self, source: u32, indexes: impl IntoIterator<Item = u32>) -> FileHits {
+        let mut file = FileHits { source, statements: Vec::new(), branches: Vec::new() };
         let mut definition_end = 0;
-        for (index, (node, counts)) in (0..).zip(self.template.nodes.iter().zip(&self.nodes)) {
-            let NodeCounts { reached, entered, skipped } = *counts;
+        for index in indexes {
+            let Some(node) = self.template.nodes.get(index as usize) else { continue };
+            let NodeCounts { reached, entered, skipped } =
+                self.nodes.get(&index).copied().unwrap_or_default();
             let (start, in_definition) = (node.span.start, index < definition_end);
             match node.kind {
                 NodeKind::Define { end } => {
@@ -83,6 +99,7 @@ impl<'a> Counters<'a> {
                 NodeKind::Inherit { .. } => continue,
                 NodeKind::Control(Control { keyword, otherwise, end, .. }) => {
                     file.branches.push(BranchHits {
+                        node: index,
                         start,
                         keyword,
                         has_else: otherwise < end,
@@ -95,6 +112,7 @@ impl<'a> Counters<'a> {
             }
             let is_text = matches!(node.kind, NodeKind::Text);
             file.statements.push(StatementHits {
+                node: index,
                 start,
                 end: node.span.end,
                 is_text,

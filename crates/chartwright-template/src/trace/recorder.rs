@@ -23,8 +23,11 @@ pub type SourceTexts<'a> = &'a dyn Fn(u32) -> Option<&'a [u8]>;
 /// How much a [`Recorder`] writes down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// Only how often each statement and branch ran.
+    /// Only the counts of the statements and branches that ran, to add to those of `AllHits`.
+    /// They do not say what is in a definition.
     Hits,
+    /// How often each statement and branch ran, even if never.
+    AllHits,
     /// Also the origin of every byte, and the values that were read.
     Everything,
 }
@@ -67,8 +70,11 @@ impl<'a> Recorder<'a> {
         if let Some(values) = self.values.filter(|_| self.follows_bytes()) {
             self.reads.name_maps(values);
         }
-        let mut hits: Vec<_> =
-            self.counters.iter().map(|(&source, counters)| counters.finish(source)).collect();
+        let hits = self.counters.iter().filter_map(|(&source, counters)| match self.detail {
+            Detail::Hits => counters.reached(source),
+            Detail::AllHits | Detail::Everything => Some(counters.all(source)),
+        });
+        let mut hits: Vec<_> = hits.collect();
         hits.sort_unstable_by_key(|file| file.source);
         let Provenance { made, pieces, hops, .. } = self.provenance;
         Trace {
@@ -89,7 +95,7 @@ impl<'a> Recorder<'a> {
 
     /// The text of a `tpl` call is no file, and has no counts.
     fn counts(&mut self, source: u32, node: u32) -> Option<&mut NodeCounts> {
-        self.counters.get_mut(&source)?.nodes.get_mut(node as usize)
+        Some(self.counters.get_mut(&source)?.nodes.entry(node).or_default())
     }
 
     /// The position in `self.output` of the first piece at or after `start`.

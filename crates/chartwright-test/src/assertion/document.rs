@@ -20,7 +20,7 @@ impl DocumentCheck {
     pub fn holds_if_missing(&self, negated: bool) -> bool {
         match self {
             Self::Value { test, .. } => negated && !test.is_about_emptiness(),
-            Self::SameLength { count, .. } => negated && *count != Some(0),
+            Self::SameLength { .. } => negated,
         }
     }
 
@@ -141,7 +141,7 @@ fn same_length(
     let mut listing = String::new();
     for path in paths {
         let before = lengths.len();
-        let faults = each_result(path, root, negated && count != Some(0), |found| {
+        let faults = each_result(path, root, negated, |found| {
             lengths.push(found.value.items().len());
             listing += &format!("{path}: {}\n", found.value.items().len());
             (count.is_none() && found.value.kind() != Kind::List)

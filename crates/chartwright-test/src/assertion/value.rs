@@ -52,7 +52,7 @@ impl ValueTest {
     /// Whether the test is true of empty values only, so that its negation says that something is there.
     pub fn is_about_emptiness(&self) -> bool {
         match self {
-            Self::Empty | Self::Length(0) => true,
+            Self::Empty => true,
             Self::Equal(value) => {
                 is_empty(value) && value.as_f64().is_none() && value.as_bool().is_none()
             }

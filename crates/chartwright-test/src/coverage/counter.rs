@@ -14,16 +14,13 @@ use super::{Block, Coverage, FileCoverage, Line};
 pub(crate) struct CoverageCounter(Mutex<trace::Coverage>);
 
 impl CoverageCounter {
-    /// Starts with every line at zero, in case no job gets as far as the templates.
-    pub fn new(release: ReleaseBuilder) -> Self {
-        let idle = release.skip_schema_validation(true).only_templates(|_| false);
-        Self(Mutex::new(idle.render_files_counted().1))
+    /// Starts with every line of the charts that `release` enables at zero.
+    pub fn new(release: &ReleaseBuilder) -> Self {
+        Self(Mutex::new(release.empty_coverage()))
     }
 
     pub fn render(&self, release: &ReleaseBuilder) -> chartwright::Result<Vec<RenderedFile>> {
-        let (files, counts) = release.render_files_counted();
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).merge(counts);
-        files
+        release.render_files_counted(&self.0)
     }
 
     /// The coverage of the templates of `charts`, without those of their subcharts.

@@ -17,7 +17,7 @@ use crate::coverage::CoverageCounter;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::report::{ChartReport, SuiteReport};
-use crate::suite::{self, Discovered, Job, RELEASE_NAME, Suite};
+use crate::suite::{self, Discovered, Job, Suite};
 
 /// Runs the suites of `chart` on all cores, and stores their new snapshots.
 ///
@@ -61,7 +61,7 @@ fn fill(
     files: &Files,
     options: &Options,
 ) -> Result<()> {
-    let Discovered { mut suites, tested, unmatched } =
+    let Discovered { mut suites, tested, release, unmatched } =
         suite::discover(chart, folder, files, options)?;
     if suites.is_empty() {
         return Err(Error::new(format!(
@@ -75,9 +75,7 @@ fn fill(
         chart,
         options,
         files,
-        coverage: options
-            .coverage
-            .then(|| CoverageCounter::new(options.release(chart, RELEASE_NAME))),
+        coverage: options.coverage.then(|| CoverageCounter::new(&release)),
     };
     let tasks = tasks(&suites);
     let run = |index: usize| {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use chartwright::{Chart, Values};
+use chartwright::{Chart, ReleaseBuilder, Values};
 use chartwright_template::threads;
 
 use super::read::ChartReader;
@@ -17,6 +17,8 @@ pub(crate) struct Discovered {
     pub suites: Vec<Suite>,
     /// The chart, and those of its subcharts that have suites.
     pub tested: Vec<Chart>,
+    /// The release whose values decide which subcharts are tested.
+    pub release: ReleaseBuilder,
     /// The patterns, and the chart of templated suites, that led to no suite.
     pub unmatched: BTreeSet<String>,
 }
@@ -33,17 +35,20 @@ pub(crate) fn discover(
         let extra_values = extra_values(&scope, &inputs, options)?;
         Ok::<_, Error>(ChartReader { scope, options, inputs: &inputs, extra_values })
     };
-    let mut found =
-        Discovered { suites: Vec::new(), tested: vec![chart.clone()], unmatched: named(options) };
     let root = reader(Scope::root(chart.name()))?;
+    let values = root.extra_values.iter().cloned().reduce(Values::merge);
+    let mut found = Discovered {
+        suites: Vec::new(),
+        tested: vec![chart.clone()],
+        release: options.release(chart, RELEASE_NAME).values(values.unwrap_or_default()),
+        unmatched: named(options),
+    };
     found.add(folder, &root)?;
     if !options.with_subcharts {
         return Ok(found);
     }
-    let values = root.extra_values.into_iter().reduce(Values::merge);
-    let release = options.release(chart, RELEASE_NAME).values(values.unwrap_or_default());
     let mut seen = HashSet::new();
-    for (scope, subchart) in subcharts::enabled(&release)?.into_iter().skip(1) {
+    for (scope, subchart) in subcharts::enabled(&found.release)?.into_iter().skip(1) {
         let folder = PathBuf::from(subchart.path());
         if folder.is_dir() && seen.insert(folder.clone()) {
             let before = found.suites.len();

@@ -78,6 +78,13 @@ impl Coverage {
         }
     }
 
+    /// Adds counts to the files that are known.
+    pub(super) fn add(&mut self, hits: &[FileHits]) {
+        for hits in hits {
+            self.files.entry(hits.source).and_modify(|file| file.add(hits));
+        }
+    }
+
     /// The templates and helpers of the chart, and of each subchart that was ever enabled.
     pub fn files(&self) -> impl Iterator<Item = &FileCoverage> {
         self.files.values()
@@ -86,12 +93,17 @@ impl Coverage {
 
 impl FileCoverage {
     fn add(&mut self, other: &FileHits) {
-        for (own, other) in self.hits.statements.iter_mut().zip(&other.statements) {
-            own.hits += other.hits;
+        let FileHits { statements, branches, .. } = &mut self.hits;
+        for other in &other.statements {
+            if let Ok(index) = statements.binary_search_by_key(&other.node, |own| own.node) {
+                statements[index].hits += other.hits;
+            }
         }
-        for (own, other) in self.hits.branches.iter_mut().zip(&other.branches) {
-            own.entered += other.entered;
-            own.skipped += other.skipped;
+        for other in &other.branches {
+            if let Ok(index) = branches.binary_search_by_key(&other.node, |own| own.node) {
+                branches[index].entered += other.entered;
+                branches[index].skipped += other.skipped;
+            }
         }
     }
 

@@ -66,8 +66,6 @@ tests:
     asserts: [{isNullOrEmpty: {path: absent}, not: true}]
   - it: fails on a missing path that must not equal an empty value
     asserts: [notEqual: {path: absent, value: ""}]
-  - it: fails on a missing list that must have items
-    asserts: [notLengthEqual: {path: absent, count: 0}]
   - it: fails for a missing path
     asserts: [equal: {path: absent, value: null}]
   - it: fails when negated
