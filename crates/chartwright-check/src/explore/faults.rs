@@ -12,9 +12,9 @@ pub(super) struct Fault {
     pub home: Option<String>,
 }
 
-/// What the keys that one slip strands have in common, whichever branches print them.
+/// What the keys that one indentation mistake misplaces have in common, in any branch.
 #[derive(PartialEq, Eq, Hash)]
-struct Slip {
+struct SharedMistake {
     file: String,
     object: Option<String>,
     /// The path of the map that they are in.
@@ -27,14 +27,16 @@ pub(super) fn distinct(mut faults: Vec<Fault>, known: &[Diagnostic]) -> Vec<Diag
     let place = |it: &Diagnostic| it.location.as_ref().map(|at| (at.file.clone(), at.line));
     let errors = known.iter().filter(|it| it.code.severity() == Severity::Error);
     let mut seen: HashSet<_> = errors.map(place).collect();
-    // Of several ways to one line, the shortest is told.
+    // Of several ways to one line, the shortest is reported.
     faults
         .sort_by_key(|it| (place(&it.diagnostic), it.diagnostic.reproduce.as_ref().map(Vec::len)));
     faults.retain(|it| seen.insert(place(&it.diagnostic)));
 
     let (mut findings, mut firsts) = (Vec::<Diagnostic>::new(), HashMap::new());
     for fault in faults {
-        let first = fault.slip().map(|slip| *firsts.entry(slip).or_insert(findings.len()));
+        let first = fault
+            .shared_mistake()
+            .map(|shared_mistake| *firsts.entry(shared_mistake).or_insert(findings.len()));
         match first.and_then(|first| findings.get_mut(first)) {
             // The same key in another branch was written, and misplaced, once more.
             Some(first) if first.field != fault.diagnostic.field => {
@@ -53,9 +55,9 @@ impl Fault {
         field.rsplit_once('.').unwrap_or(("", field))
     }
 
-    fn slip(&self) -> Option<Slip> {
+    fn shared_mistake(&self) -> Option<SharedMistake> {
         let (map, _) = self.path();
-        Some(Slip {
+        Some(SharedMistake {
             home: self.home.clone()?,
             file: self.diagnostic.location.as_ref()?.file.clone(),
             object: self.diagnostic.object.clone(),

@@ -2,9 +2,9 @@
 
 use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData, Values};
 
-use super::inventor::Inventor;
+use super::generator::ValueGenerator;
 use super::path::{self, Path, Step, escaped};
-use super::scenario::{Change, Scenario, Wish};
+use super::scenario::{Change, RequiredValue, Scenario};
 use super::trees::json;
 
 /// In the order in which Helm applies them, whatever their order on the command line.
@@ -45,12 +45,12 @@ impl Flags {
     /// `None` if no flags after the user's own can say it.
     pub fn new(
         scenario: &Scenario,
-        inventor: &mut Inventor,
+        generator: &mut ValueGenerator,
         given: &ReleaseBuilder,
     ) -> Option<Flags> {
         let mut values = given.user_values().clone();
         let mut words = Vec::new();
-        for (path, tree) in assignments(scenario, inventor, given) {
+        for (path, tree) in assignments(scenario, generator, given) {
             let (setter, text) = spell(&tree);
             if is_overruled(setter, &path, given) {
                 return None;
@@ -80,26 +80,30 @@ impl Flags {
 /// The outermost values that change, each with the changes inside it.
 fn assignments(
     scenario: &Scenario,
-    inventor: &mut Inventor,
+    generator: &mut ValueGenerator,
     given: &ReleaseBuilder,
 ) -> Vec<(Path, Tree)> {
-    let mut wishes: Vec<_> = scenario.wishes().collect();
-    wishes.sort_by_key(|(path, _)| *path);
+    let mut required_values: Vec<_> = scenario.required_values().collect();
+    required_values.sort_by_key(|(path, _)| *path);
     let mut outermost: Vec<(Path, Tree)> = Vec::new();
-    for &(path, wish) in &wishes {
-        let value = match wish {
-            Wish::Exactly(tree) | Wish::Emptied(tree) | Wish::Guessed(tree) => tree.clone(),
-            Wish::Filled => {
-                let inner = wishes.iter().filter(|(_, wish)| !matches!(wish, Wish::Emptied(_)));
+    for &(path, required) in &required_values {
+        let value = match required {
+            RequiredValue::Exact(tree)
+            | RequiredValue::Empty(tree)
+            | RequiredValue::Guess(tree) => tree.clone(),
+            RequiredValue::Generated => {
+                let inner = required_values
+                    .iter()
+                    .filter(|(_, required)| !matches!(required, RequiredValue::Empty(_)));
                 let keys = inner.filter_map(|(inner, _)| inner.below(path)?.first());
-                inventor.value(path, &keys.collect::<Vec<_>>())
+                generator.value(path, &keys.collect::<Vec<_>>())
             }
         };
         // A flag changes an item of the user's list, but replaces the whole of the chart's.
         if outermost.last().is_none_or(|(outer, _)| !path.is_within(outer))
             && let Some(list) = path.list().filter(|list| users_value(list, given).is_none())
         {
-            let items = inventor.family.default(&list).cloned().unwrap_or_default();
+            let items = generator.charts.default(&list).cloned().unwrap_or_default();
             outermost.push((list, items));
         }
         match outermost.last_mut().and_then(|(outer, tree)| Some((path.below(outer)?, tree))) {

@@ -1,41 +1,41 @@
 //! Finds values that reach the branches that the given values miss, and checks each result.
 //!
-//! `watcher` learns during a render what each condition depends on, and `solver` which change would
-//! turn it. `search` goes after the branches one by one, with values from `inventor` that `mend`
-//! makes fit. `verdict` keeps the errors that are the chart's own.
+//! `tracer` records which values each condition read, and `solver` which change would flip it.
+//! `search` tries those changes one by one. `generator` makes up the values that they need, and
+//! `repair` adjusts them until the chart renders. `confirm` keeps the problems that the chart causes.
 
-mod complaint;
-mod family;
+mod budget;
+mod charts;
+mod confirm;
+mod error_causes;
+mod explorer;
 mod faults;
 mod flags;
-mod inventor;
-mod lab;
-mod landing;
-mod mend;
-mod meter;
+mod generated_value;
+mod generator;
 mod path;
-mod plan;
+mod problem;
+mod repair;
 mod samples;
 mod scenario;
 mod search;
 mod settings;
 mod shapes;
 mod solver;
-mod symptom;
+mod target_field;
 mod terms;
+mod tracer;
 mod trees;
 mod values_schema;
-mod verdict;
-mod watcher;
 
 use std::collections::HashSet;
 
 use chartwright::{ErrorKind, ReleaseBuilder};
 
-use self::family::Family;
-use self::inventor::Inventor;
-use self::lab::Lab;
-use self::meter::Meter;
+use self::budget::Budget;
+use self::charts::Charts;
+use self::explorer::Explorer;
+use self::generator::ValueGenerator;
 use self::scenario::Scenario;
 use self::search::Search;
 pub use self::settings::Exploration;
@@ -86,27 +86,27 @@ impl Checker {
             diagnostic.reproduce = Some(Vec::new());
         }
         // If the chart's values cannot be read, the report says so already.
-        let (Ok(family), Ok(given)) = (Family::new(&given), given.repeatable()) else {
+        let (Ok(charts), Ok(given)) = (Charts::new(&given), given.repeatable()) else {
             return self.policy.apply(report);
         };
         let texts = self.crd_texts(&given);
         let contents: Vec<_> = texts.iter().filter_map(|it| Content::read(0, it).ok()).collect();
-        let mut lab = Lab {
+        let mut explorer = Explorer {
             checker: self,
             given,
-            inventor: Inventor::new(family),
-            meter: Meter::new(settings),
+            generator: ValueGenerator::new(charts),
+            budget: Budget::new(settings),
             crds: contents.iter().flat_map(Content::objects).collect(),
-            steers: false,
+            solves_conditions: false,
             done: HashSet::new(),
             route: Vec::new(),
             cancellation: None,
         };
-        lab.explore(&mut report.diagnostics);
+        explorer.explore(&mut report.diagnostics);
         report
             .diagnostics
-            .extend(lab.cancellation.iter().flat_map(|it| Report::from(it).diagnostics));
-        report.coverage = lab.meter.finish(&release.sources());
+            .extend(explorer.cancellation.iter().flat_map(|it| Report::from(it).diagnostics));
+        report.coverage = explorer.budget.finish(&release.sources());
         self.policy.apply(report)
     }
 
@@ -125,16 +125,16 @@ impl Checker {
     }
 }
 
-impl Lab<'_> {
+impl Explorer<'_> {
     /// Adds to the findings of the plain check.
     fn explore(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        self.meter.allow(SEARCH_SHARE);
+        self.budget.allow(SEARCH_SHARE);
         let Some(start) = self.start(diagnostics) else { return };
-        self.steers = true;
-        let suspicions = Search::run(self, &start);
-        self.steers = false;
-        self.meter.allow(100);
-        let found = faults::distinct(self.judge(&suspicions, &start), diagnostics);
+        self.solves_conditions = true;
+        let candidates = Search::run(self, &start);
+        self.solves_conditions = false;
+        self.budget.allow(100);
+        let found = faults::distinct(self.confirm_all(&candidates, &start), diagnostics);
         diagnostics.extend(found);
     }
 
@@ -146,14 +146,14 @@ impl Lab<'_> {
             Some(ErrorKind::Refused | ErrorKind::Schema) => {}
             Some(_) => return None,
         }
-        let mended = self.mend(unchanged, None, &[])?;
+        let repaired = self.repair(unchanged, None, &[])?;
         // A chart may ask for values. It is an error only that the user's own are refused.
-        if mended.trial.outcome.is_ok() && self.given.user_values().as_map().is_empty() {
+        if repaired.trial.outcome.is_ok() && self.given.user_values().as_map().is_empty() {
             for refusal in diagnostics.iter_mut().filter(|it| it.code == Code::RenderFailed) {
                 refusal.severity = Severity::Note;
                 refusal.notes.push("exploration went on with values of its own".to_owned());
             }
         }
-        Some(mended.scenario)
+        Some(repaired.scenario)
     }
 }

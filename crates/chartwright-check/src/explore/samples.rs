@@ -39,7 +39,7 @@ impl<'a> Slot<'a> {
         Some(match self.expected.form() {
             Form::List(_) => Slot { expected, ..self },
             Form::Map(inner) if matches!(inner.form(), Form::String) => Slot::root(expected),
-            // Resources are named in lower case, so such a key has strayed here.
+            // Resources are named in lower case, so such a key is misplaced.
             Form::Map(inner)
                 if matches!(inner.form(), Form::Quantity) && key.contains(char::is_uppercase) =>
             {
@@ -103,13 +103,13 @@ impl<'a> Slot<'a> {
             return schema.get("required").strings().collect();
         }
         let members = self.expected.members().into_iter();
-        let harm = |member: Type<'_>| match member.form() {
+        let risk = |member: Type<'_>| match member.form() {
             Form::Int32 | Form::Int64 | Form::IntOrString => 0,
             Form::Bool => 1,
             Form::String => 2,
             _ => 3,
         };
-        members.min_by_key(|(_, member)| harm(*member)).map(|(key, _)| key).into_iter().collect()
+        members.min_by_key(|(_, member)| risk(*member)).map(|(key, _)| key).into_iter().collect()
     }
 
     fn listed(self, text: &str) -> Option<Tree> {

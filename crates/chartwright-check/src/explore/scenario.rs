@@ -6,23 +6,23 @@ use super::path::Path;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Change {
-    Value(Path, Wish),
+    Value(Path, RequiredValue),
     /// The cluster has this API too.
     Api(String),
     Upgrade,
 }
 
-/// What a value is to be, and how far a fault that needs it can be laid at the chart's door.
+/// What a value must be. The variant also says how likely a user is to write it.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum RequiredValue {
     /// A boolean, or something that the chart or its schema names.
-    Exactly(Tree),
-    /// Whatever the [`Inventor`](super::inventor::Inventor) holds plausible by now.
-    Filled,
+    Exact(Tree),
+    /// The current choice of the [`ValueGenerator`](super::generator::ValueGenerator).
+    Generated,
     /// Null, zero or the empty string, in place of something.
-    Emptied(Tree),
+    Empty(Tree),
     /// It reaches a branch, but nothing says that a user would write it.
-    Guessed(Tree),
+    Guess(Tree),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,10 +39,10 @@ impl Change {
         }
     }
 
-    /// Whether making this change takes back `earlier`.
+    /// Whether making this change undoes `earlier`.
     pub fn replaces(&self, earlier: &Change) -> bool {
         match (self, earlier) {
-            (Change::Value(own, Wish::Filled), Change::Value(other, _)) => own == other,
+            (Change::Value(own, RequiredValue::Generated), Change::Value(other, _)) => own == other,
             (Change::Value(own, _), Change::Value(other, _)) => other.is_within(own),
             _ => self == earlier,
         }
@@ -57,10 +57,10 @@ impl Scenario {
         Scenario { changes }
     }
 
-    pub fn filling(&self, paths: impl IntoIterator<Item = Path>) -> Scenario {
+    pub fn with_generated(&self, paths: impl IntoIterator<Item = Path>) -> Scenario {
         paths
             .into_iter()
-            .fold(self.clone(), |all, path| all.with(Change::Value(path, Wish::Filled)))
+            .fold(self.clone(), |all, path| all.with(Change::Value(path, RequiredValue::Generated)))
     }
 
     /// Without a change, and without those inside the value that it sets.
@@ -71,28 +71,30 @@ impl Scenario {
         Scenario { changes: kept.cloned().collect() }
     }
 
-    pub fn wishes(&self) -> impl DoubleEndedIterator<Item = (&Path, &Wish)> {
+    pub fn required_values(&self) -> impl DoubleEndedIterator<Item = (&Path, &RequiredValue)> {
         self.changes.iter().filter_map(|change| match change {
-            Change::Value(path, wish) => Some((path, wish)),
+            Change::Value(path, required) => Some((path, required)),
             _ => None,
         })
     }
 
-    pub fn filled(&self) -> impl DoubleEndedIterator<Item = &Path> {
-        self.wishes().filter(|(_, wish)| **wish == Wish::Filled).map(|(path, _)| path)
+    pub fn generated(&self) -> impl DoubleEndedIterator<Item = &Path> {
+        self.required_values()
+            .filter(|(_, required)| **required == RequiredValue::Generated)
+            .map(|(path, _)| path)
     }
 
-    /// Whether a change is new, and takes back none of the `aims`.
-    pub fn is_open_to(&self, change: &Change, aims: &[Change]) -> bool {
-        !self.changes.contains(change) && !aims.iter().any(|aim| change.replaces(aim))
+    /// Whether a change is new, and undoes none of the `fixed`.
+    pub fn is_open_to(&self, change: &Change, fixed: &[Change]) -> bool {
+        !self.changes.contains(change) && !fixed.iter().any(|fixed| change.replaces(fixed))
     }
 
     pub fn sets(&self, path: &Path) -> bool {
-        self.wishes().any(|(own, _)| own == path)
+        self.required_values().any(|(own, _)| own == path)
     }
 
-    /// Whether the value at `path` is invented, or part of one that is.
-    pub fn invents(&self, path: &Path) -> bool {
-        self.filled().any(|own| path.is_within(own))
+    /// Whether the value at `path` is generated, or part of one that is.
+    pub fn generates(&self, path: &Path) -> bool {
+        self.generated().any(|own| path.is_within(own))
     }
 }

@@ -1,14 +1,14 @@
-//! The shapes that a blank value might take, before any render has shown where it lands.
+//! The shapes that a blank value might take, before any render has shown where it is printed.
 
 use chartwright::{Tree, TreeData};
 
-use super::family::Family;
+use super::charts::Charts;
 use super::path::Path;
 use super::trees::{block, map_of};
 
 /// The likeliest first, and never none. Any free text in them is `marker`.
-pub(super) fn candidates(family: &Family, path: &Path, marker: &str) -> Vec<Tree> {
-    let schema = family.schema(path);
+pub(super) fn candidates(charts: &Charts, path: &Path, marker: &str) -> Vec<Tree> {
+    let schema = charts.schema(path);
     let mut candidates = schema.map(|it| it.examples(marker)).unwrap_or_default();
     if !candidates.is_empty() && schema.is_some_and(|it| !it.choices().is_empty()) {
         return candidates;
@@ -23,7 +23,7 @@ pub(super) fn candidates(family: &Family, path: &Path, marker: &str) -> Vec<Tree
         _ => 1,
     });
     let is_switch = name.starts_with("enable") || name.ends_with("enabled") || name == "create";
-    let first = match family.default(path).map(|it| &it.data) {
+    let first = match charts.default(path).map(|it| &it.data) {
         Some(TreeData::Map(_)) => &map,
         Some(TreeData::List(_)) => &list,
         Some(TreeData::Int(_) | TreeData::Float(_)) => &number,
@@ -37,8 +37,8 @@ pub(super) fn candidates(family: &Family, path: &Path, marker: &str) -> Vec<Tree
         |it: &Tree| std::mem::discriminant(&it.data) == std::mem::discriminant(&first.data);
     candidates.sort_by_key(|it| !is_alike(it));
     let is_map = ["labels", "annotations", "selector"].iter().any(|word| name.ends_with(word));
-    // Any other shape could pass for the next line of a text above it, and hide a slip.
-    if is_map && family.default(path).is_some_and(Tree::is_map) {
+    // Any other shape could pass for the next line of a text above it, and hide wrong indentation.
+    if is_map && charts.default(path).is_some_and(Tree::is_map) {
         candidates.retain(is_alike);
         candidates.extend([map.clone(), block(&map)]);
         candidates.dedup();

@@ -1,22 +1,22 @@
-//! Which single changes may turn a condition the other way.
+//! Which single changes may flip a condition.
 //!
-//! A condition that needs several is turned one change and one render at a time, since `and` and
+//! A condition that needs several is flipped one change and one render at a time, since `and` and
 //! `or` show their later operands only then.
 
 use chartwright::semver::{Constraint, Version};
 use chartwright::{Tree, TreeData};
 use chartwright_template::{Data, Value};
 
-use super::inventor::Inventor;
-use super::scenario::{Change, Wish};
+use super::generator::ValueGenerator;
+use super::scenario::{Change, RequiredValue};
 use super::terms::{Term, TermId};
+use super::tracer::ConditionTracer;
 use super::trees::{is_blank, map_of};
-use super::watcher::Watcher;
 use chartwright_kube::schema::Resource;
 
 const MOST_CHANGES: usize = 8;
 /// How many terms one condition may visit, which bounds the recursion too.
-const FUEL: usize = 160;
+const MOST_VISITS: usize = 160;
 
 #[derive(Clone)]
 enum Want {
@@ -28,26 +28,27 @@ enum Want {
 }
 
 pub(super) struct Solver<'w, 'a> {
-    watcher: &'w Watcher<'a>,
-    inventor: &'w Inventor,
+    tracer: &'w ConditionTracer<'a>,
+    generator: &'w ValueGenerator,
     changes: Vec<Change>,
-    fuel: usize,
+    visits_left: usize,
 }
 
 impl<'w, 'a> Solver<'w, 'a> {
-    /// The changes that may turn a decision, the likeliest first, and the work of finding them.
-    pub fn turn(
-        watcher: &'w Watcher<'a>,
-        inventor: &'w Inventor,
+    /// The changes that may flip a decision, the likeliest first, and the work of finding them.
+    pub fn changes_for(
+        tracer: &'w ConditionTracer<'a>,
+        generator: &'w ValueGenerator,
         decision: usize,
     ) -> (Vec<Change>, usize) {
-        let mut solver = Solver { watcher, inventor, changes: Vec::new(), fuel: FUEL };
+        let mut solver =
+            Solver { tracer, generator, changes: Vec::new(), visits_left: MOST_VISITS };
         solver.flip(decision);
-        (solver.changes, FUEL - solver.fuel)
+        (solver.changes, MOST_VISITS - solver.visits_left)
     }
 
     fn flip(&mut self, decision: usize) {
-        let decision = self.watcher.decisions[decision];
+        let decision = self.tracer.decisions[decision];
         self.solve(decision.condition, &Want::Truth(!decision.taken.enters));
     }
 
@@ -58,10 +59,10 @@ impl<'w, 'a> Solver<'w, 'a> {
     }
 
     fn solve(&mut self, value: Value<'a>, want: &Want) {
-        let terms = &self.watcher.terms;
+        let terms = &self.tracer.terms;
         let is_met = matches!(want, Want::Truth(truth) if *truth == value.is_true());
-        let Some(id) = terms.id(value).filter(|_| !is_met && self.fuel > 0) else { return };
-        self.fuel -= 1;
+        let Some(id) = terms.id(value).filter(|_| !is_met && self.visits_left > 0) else { return };
+        self.visits_left -= 1;
         match (terms.term(id), want) {
             (_, Want::Equal(tree) | Want::Unlike(tree)) if matches!(value.data, Data::Bool(_)) => {
                 let truth = tree.as_bool().unwrap_or(tree.as_str() == Some("true"));
@@ -80,7 +81,7 @@ impl<'w, 'a> Solver<'w, 'a> {
             }
             (Term::Output { decisions, printed }, _) => {
                 self.solve_each(terms.operands(printed), want);
-                decisions.clone().take(FUEL).for_each(|decision| self.flip(decision));
+                decisions.clone().take(MOST_VISITS).for_each(|decision| self.flip(decision));
             }
             (Term::Upgrade(meaning), Want::Truth(truth)) if meaning == truth => {
                 self.offer(Change::Upgrade)
@@ -93,27 +94,31 @@ impl<'w, 'a> Solver<'w, 'a> {
     where
         'a: 'v,
     {
-        values.into_iter().take(FUEL).for_each(|&value| self.solve(value, want));
+        values.into_iter().take(MOST_VISITS).for_each(|&value| self.solve(value, want));
     }
 
     fn solve_given(&mut self, id: TermId, want: &Want) {
-        let path = self.inventor.family.as_set_by_user(self.watcher.terms.path(id));
-        let held = self.watcher.terms.held(id);
-        let wishes = match (want, held.data) {
+        let path = self.generator.charts.as_set_by_user(self.tracer.terms.path(id));
+        let held = self.tracer.terms.held(id);
+        let required_values = match (want, held.data) {
             _ if path.0.is_empty() => vec![],
-            (Want::Truth(truth), Data::Bool(_)) => vec![Wish::Exactly((*truth).into())],
-            (Want::Truth(true), _) => vec![Wish::Filled],
-            (Want::Truth(false), Data::Str(_)) => vec![Wish::Emptied("".into())],
-            (Want::Truth(false), Data::Int(..) | Data::Float(_)) => vec![Wish::Emptied(0.into())],
-            (Want::Truth(false), _) => vec![Wish::Emptied(Tree::default())],
-            (Want::Equal(tree), _) if is_blank(tree) && tree.as_bool().is_none() => {
-                vec![Wish::Emptied(tree.clone())]
+            (Want::Truth(truth), Data::Bool(_)) => vec![RequiredValue::Exact((*truth).into())],
+            (Want::Truth(true), _) => vec![RequiredValue::Generated],
+            (Want::Truth(false), Data::Str(_)) => vec![RequiredValue::Empty("".into())],
+            (Want::Truth(false), Data::Int(..) | Data::Float(_)) => {
+                vec![RequiredValue::Empty(0.into())]
             }
-            (Want::Equal(tree), _) => vec![Wish::Exactly(tree.clone())],
-            (Want::Guess(tree), _) => vec![Wish::Guessed(tree.clone())],
-            (Want::Unlike(tree), _) => self.inventor.unlike(&path, tree),
+            (Want::Truth(false), _) => vec![RequiredValue::Empty(Tree::default())],
+            (Want::Equal(tree), _) if is_blank(tree) && tree.as_bool().is_none() => {
+                vec![RequiredValue::Empty(tree.clone())]
+            }
+            (Want::Equal(tree), _) => vec![RequiredValue::Exact(tree.clone())],
+            (Want::Guess(tree), _) => vec![RequiredValue::Guess(tree.clone())],
+            (Want::Unlike(tree), _) => self.generator.unlike(&path, tree),
         };
-        wishes.into_iter().for_each(|wish| self.offer(Change::Value(path.clone(), wish)));
+        required_values
+            .into_iter()
+            .for_each(|required| self.offer(Change::Value(path.clone(), required)));
     }
 
     fn solve_call(&mut self, name: &str, arguments: &[Value<'a>], want: &Want) {
@@ -185,7 +190,7 @@ impl<'w, 'a> Solver<'w, 'a> {
         for (value, other) in [(left, right), (right, left)] {
             let Some(constant) = scalar(other) else { continue };
             let want = match is_equal {
-                true if self.watcher.terms.id(other).is_some() => Want::Guess(constant),
+                true if self.tracer.terms.id(other).is_some() => Want::Guess(constant),
                 true => Want::Equal(constant),
                 false if scalar(value).as_ref() == Some(&constant) => Want::Unlike(constant),
                 false => continue,
@@ -201,16 +206,20 @@ impl<'w, 'a> Solver<'w, 'a> {
             Data::Float(number) => (number + gap as f64).into(),
             _ => return,
         };
-        let is_named = self.watcher.terms.id(bound).is_none() && target.as_f64() >= Some(0.0);
+        let is_named = self.tracer.terms.id(bound).is_none() && target.as_f64() >= Some(0.0);
         self.solve(value, &if is_named { Want::Equal(target) } else { Want::Guess(target) });
     }
 
     fn give_key(&mut self, map: Value<'a>, key: Value<'a>, has_it: bool) {
         let key = key.as_str().and_then(|key| str::from_utf8(key).ok());
-        if let Some((owner, key)) = self.watcher.terms.carrier(map).zip(key) {
-            let path = self.watcher.terms.path(owner).with_keys([key]);
-            let wish = if has_it { Wish::Filled } else { Wish::Emptied(Tree::default()) };
-            self.offer(Change::Value(self.inventor.family.as_set_by_user(path), wish));
+        if let Some((owner, key)) = self.tracer.terms.source_value(map).zip(key) {
+            let path = self.tracer.terms.path(owner).with_keys([key]);
+            let required = if has_it {
+                RequiredValue::Generated
+            } else {
+                RequiredValue::Empty(Tree::default())
+            };
+            self.offer(Change::Value(self.generator.charts.as_set_by_user(path), required));
         }
     }
 

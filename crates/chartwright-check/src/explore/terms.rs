@@ -54,7 +54,7 @@ pub(super) enum Term<'a> {
 
 #[derive(Default)]
 pub(super) struct Terms<'a> {
-    /// Each with its carrier: the given value of which it is another form, if there is one.
+    /// Each with the chart's value that it was converted from, if there is one.
     terms: Vec<(Term<'a>, Option<TermId>)>,
     operands: Vec<Value<'a>>,
     /// A subchart's `.Values` has no origin, so maps are known by their identity too.
@@ -98,11 +98,11 @@ impl<'a> Terms<'a> {
         self.add(Term::Given { place, held, depth }, Some(self.terms.len()))
     }
 
-    pub fn add(&mut self, term: Term<'a>, carrier: Option<TermId>) -> Origin {
+    pub fn add(&mut self, term: Term<'a>, source_value: Option<TermId>) -> Origin {
         if self.terms.len() == MOST_TERMS {
             return Origin::NONE;
         }
-        self.terms.push((term, carrier));
+        self.terms.push((term, source_value));
         Terms::origin(self.terms.len() - 1)
     }
 
@@ -147,7 +147,7 @@ impl<'a> Terms<'a> {
         &self.terms[id].0
     }
 
-    pub fn carrier(&self, value: Value<'a>) -> Option<TermId> {
+    pub fn source_value(&self, value: Value<'a>) -> Option<TermId> {
         self.terms[self.id(value)?].1
     }
 

@@ -86,7 +86,7 @@ spec:
 }
 
 #[test]
-fn conditions_are_turned_by_what_they_read_and_compare() {
+fn conditions_are_flipped_by_what_they_read_and_compare() {
     let cases = [
         ("and .Values.on (not .Values.safe)", "--set on=true --set safe=false"),
         (r#"eq (lower .Values.mode) "ha""#, "--set mode=ha"),
@@ -124,7 +124,7 @@ fn a_fault_comes_once_without_the_changes_that_it_does_not_need() {
 }
 
 #[test]
-fn a_slip_that_only_a_second_line_shows_is_found() {
+fn bad_indentation_that_only_a_second_line_shows_is_found() {
     let rest = "      resources:\n        {{ toYaml .Values.resources | indent 8 }}";
     let flags =
         r#"--set-json resources={"limits":{"memory":"128Mi"},"requests":{"memory":"128Mi"}}"#;
@@ -132,7 +132,7 @@ fn a_slip_that_only_a_second_line_shows_is_found() {
 }
 
 #[test]
-fn a_value_that_the_template_spoils_is_a_fault() {
+fn a_value_that_the_template_misprints_is_a_fault() {
     let quoted = "{{- with .Values.user }}\n      securityContext:\n        runAsUser: {{ quote . }}\n{{- end }}";
     assert_fault("user:", quoted, Code::WrongType, "--set user=1");
     let default = "{{- if .Values.pull }}\n      imagePullPolicy: {{ .Values.policy }}\n{{- end }}";
@@ -377,7 +377,7 @@ fn a_cancelled_exploration_does_not_pass() {
 }
 
 #[test]
-fn a_slip_that_strands_keys_in_several_branches_comes_once() {
+fn a_mistake_that_misplaces_keys_in_several_branches_comes_once() {
     let branch = |key| format!("{{{{- if .Values.{key} }}}}\n      {key}: true\n{{{{- end }}}}\n");
     let keys = ["privileged", "runAsNonRoot", "readOnlyRootFilesystem"];
     let chart =

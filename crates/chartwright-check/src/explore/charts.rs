@@ -4,13 +4,13 @@ use chartwright::{Chart, HelmVersion, ReleaseBuilder, Tree};
 use chartwright_yaml::TreeOptions;
 
 use super::path::{self, Path, Step};
-use super::scenario::{Change, Wish};
+use super::scenario::{Change, RequiredValue};
 use super::values_schema::Schema;
 
 /// Aliases of aliases multiply. No budget would reach further than this.
 const MOST_MEMBERS: usize = 1000;
 
-pub(super) struct Family {
+pub(super) struct Charts {
     /// Each chart before its subcharts.
     pub members: Vec<Member>,
     helm: HelmVersion,
@@ -28,8 +28,8 @@ pub(super) struct Member {
     schema: Option<Tree>,
 }
 
-impl Family {
-    pub fn new(given: &ReleaseBuilder) -> chartwright::Result<Family> {
+impl Charts {
+    pub fn new(given: &ReleaseBuilder) -> chartwright::Result<Charts> {
         let enabled = given.enabled_subcharts()?;
         let chart = given.chart().clone();
         let mut members =
@@ -40,7 +40,7 @@ impl Family {
             next += 1;
         }
         let helm = given.watched(|render| render.context().helm());
-        Ok(Family { members, helm, merged: given.merged_values()?.values })
+        Ok(Charts { members, helm, merged: given.merged_values()?.values })
     }
 
     /// What a value is if no scenario changes it.
@@ -118,7 +118,8 @@ impl Member {
                         }
                     });
                 let mut switches = self.switches.clone();
-                switches.extend(switch.map(|it| Change::Value(it, Wish::Exactly(true.into()))));
+                switches
+                    .extend(switch.map(|it| Change::Value(it, RequiredValue::Exact(true.into()))));
                 children.push(Member::new(
                     name,
                     chart.clone(),

@@ -1,4 +1,4 @@
-//! An error in one render, before anyone has asked whose fault it is.
+//! An error in one render. The chart or the generated values may have caused it.
 
 use std::ops::Range;
 
@@ -9,15 +9,15 @@ use crate::code::Code;
 use crate::finding::{Finding, SourceOfFault, Span};
 
 #[derive(Clone, Debug)]
-pub(super) struct Symptom {
-    pub key: Key,
+pub(super) struct Problem {
+    pub key: ProblemKey,
     /// What the checker found, unless the render itself failed.
     pub finding: Option<Finding>,
 }
 
-/// What makes two symptoms of one template the same.
+/// What makes two problems of one template the same.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key {
+pub(super) struct ProblemKey {
     pub code: Code,
     /// The field without its indexes, or the place of the action that failed.
     pub place: String,
@@ -25,18 +25,21 @@ pub(super) struct Key {
     pub line: String,
 }
 
-impl Symptom {
-    pub fn of_finding(finding: Finding, release: &Release) -> Option<Symptom> {
+impl Problem {
+    pub fn of_finding(finding: Finding, release: &Release) -> Option<Problem> {
         let span = finding.span?;
         let text = release.manifests().get(span.input)?.text();
         let start = text.get(..span.start)?.rfind('\n').map_or(0, |newline| newline + 1);
         let line = text[start..].lines().next().unwrap_or_default().to_owned();
         let place = finding.field.as_deref().unwrap_or_default().replace(char::is_numeric, "");
-        Some(Symptom { key: Key { code: finding.code, place, line }, finding: Some(finding) })
+        Some(Problem {
+            key: ProblemKey { code: finding.code, place, line },
+            finding: Some(finding),
+        })
     }
 
-    /// A refusal by the chart or its schema is none, nor is a limit that was reached.
-    pub fn of_error(error: &Error) -> Option<Symptom> {
+    /// `None` if the chart or its schema refused the values, or if a limit was reached.
+    pub fn of_error(error: &Error) -> Option<Problem> {
         let (code, place, line) = match error.kind() {
             ErrorKind::Template => (Code::RenderFailed, error.location()?.to_string(), ""),
             ErrorKind::Manifest => {
@@ -45,7 +48,7 @@ impl Symptom {
             }
             _ => return None,
         };
-        Some(Symptom { key: Key { code, place, line: line.to_owned() }, finding: None })
+        Some(Problem { key: ProblemKey { code, place, line: line.to_owned() }, finding: None })
     }
 
     /// Whether it is about the form of the output, which no choice of values should be able to break.
@@ -69,7 +72,7 @@ impl Symptom {
             .is_some_and(|it| matches!(it.at_fault, SourceOfFault::Misplaced { .. }))
     }
 
-    /// Whether a map was printed in Go's notation, for want of `toYaml`.
+    /// Whether a map was printed in Go's notation because `toYaml` is missing.
     pub fn is_raw_map(&self) -> bool {
         self.key.code == Code::WrongType && self.key.line.contains("map[")
     }
@@ -86,7 +89,7 @@ impl Symptom {
 
     /// Whether a switch was printed without quotes where any text would do.
     pub fn is_unquoted_switch(&self) -> bool {
-        let Key { code, place, line } = &self.key;
+        let ProblemKey { code, place, line } = &self.key;
         let is_free_text = place.ends_with("].value")
             || ["annotations", "labels", "data"].iter().any(|map| place.contains(map));
         *code == Code::WrongType

@@ -9,13 +9,13 @@ use chartwright_template::Template;
 use chartwright_yaml::LineIndex;
 
 use super::Exploration;
-use super::watcher::Branch;
+use super::tracer::Branch;
 use crate::report::{MissedBranch, Reach};
 
 /// The steps in one unit of the budget.
 const UNIT: u64 = 1_000_000;
 
-pub(super) struct Meter<'m> {
+pub(super) struct Budget<'m> {
     settings: &'m Exploration,
     work: u64,
     /// The work at which the present phase ends.
@@ -27,10 +27,10 @@ pub(super) struct Meter<'m> {
     reach: Reach,
 }
 
-impl<'m> Meter<'m> {
-    pub fn new(settings: &'m Exploration) -> Meter<'m> {
+impl<'m> Budget<'m> {
+    pub fn new(settings: &'m Exploration) -> Budget<'m> {
         let reach = Reach { is_complete: true, ..Reach::default() };
-        Meter {
+        Budget {
             settings,
             work: 0,
             limit: 0,
@@ -41,12 +41,12 @@ impl<'m> Meter<'m> {
         }
     }
 
-    /// The engine does not count what it takes to watch it. The weights follow measured times.
-    pub fn price_of_render(steps: u64, terms: usize, paths: usize) -> u64 {
+    /// The engine's steps leave out the cost of tracing. The weights follow measured times.
+    pub fn cost_of_render(steps: u64, terms: usize, paths: usize) -> u64 {
         2000 + steps + 5 * terms as u64 + 20 * paths as u64
     }
 
-    pub fn price_of_output(release: &Release) -> u64 {
+    pub fn cost_of_output(release: &Release) -> u64 {
         release.files().iter().map(|file| file.bytes().len() as u64 / 3).sum()
     }
 

@@ -40,13 +40,13 @@ pub(super) struct Decision<'a> {
 pub(super) struct Uses {
     /// It was printed or given to a function, rather than only tested.
     pub is_consumed: bool,
-    /// It was blank then, and nothing stood in for it.
+    /// It was blank when it was consumed, and no default replaced it.
     pub is_missed: bool,
     pub is_serialized: bool,
     pub is_number: bool,
     pub is_version: bool,
     /// It was null, absent, or an empty text, list or map.
-    pub is_vacant: bool,
+    pub is_unset: bool,
     pub is_collection: bool,
 }
 
@@ -58,18 +58,18 @@ impl Uses {
         self.is_serialized |= more.is_serialized;
         self.is_number |= more.is_number;
         self.is_version |= more.is_version;
-        self.is_vacant = is_vacant(held);
+        self.is_unset = is_unset(held);
         self.is_collection = matches!(held.data, Data::List(_) | Data::Map(_));
     }
 }
 
-/// `false` and zero are answers, unlike the other blank values.
-fn is_vacant(value: Value<'_>) -> bool {
+/// `false` and zero count as set, unlike the other blank values.
+fn is_unset(value: Value<'_>) -> bool {
     !value.is_true() && !matches!(value.data, Data::Bool(_) | Data::Int(..) | Data::Float(_))
 }
 
 #[derive(Default)]
-pub(super) struct Watcher<'a> {
+pub(super) struct ConditionTracer<'a> {
     pub terms: Terms<'a>,
     pub templates: Vec<(u32, &'a Template)>,
     pub decisions: Vec<Decision<'a>>,
@@ -80,8 +80,8 @@ pub(super) struct Watcher<'a> {
     pub compared: Vec<(TermId, &'a [u8])>,
     /// Where each piece of template text that was written starts.
     pub texts: HashSet<(u32, u32)>,
-    /// The given values of which one caused the error.
-    pub suspects: Vec<TermId>,
+    /// The chart's values that the failing action was given.
+    pub failed_values: Vec<TermId>,
     /// What `.Capabilities.APIVersions` was asked for and did not have.
     pub lacking_apis: BTreeSet<&'a [u8]>,
     /// The term of the `.Values` that was read last.
@@ -91,16 +91,16 @@ pub(super) struct Watcher<'a> {
     captures: Vec<(usize, usize)>,
 }
 
-impl<'a> Watcher<'a> {
+impl<'a> ConditionTracer<'a> {
     fn uses_of(&mut self, value: Value<'a>) -> Option<&mut Uses> {
-        Some(self.uses.entry(self.terms.carrier(value)?).or_default())
+        Some(self.uses.entry(self.terms.source_value(value)?).or_default())
     }
 
     fn consume(&mut self, value: Value<'a>) {
-        if let Some(carrier) = self.terms.carrier(value) {
-            let uses = self.uses.entry(carrier).or_default();
+        if let Some(source_value) = self.terms.source_value(value) {
+            let uses = self.uses.entry(source_value).or_default();
             uses.is_consumed = true;
-            uses.is_missed |= is_vacant(self.terms.held(carrier)) && !value.is_true();
+            uses.is_missed |= is_unset(self.terms.held(source_value)) && !value.is_true();
         }
     }
 
@@ -116,10 +116,10 @@ impl<'a> Watcher<'a> {
         }
         if matches!(name, "eq" | "ne")
             && self.compared.len() < MOST_TERMS
-            && let Some(carrier) = arguments.iter().find_map(|&it| self.terms.carrier(it))
+            && let Some(source_value) = arguments.iter().find_map(|&it| self.terms.source_value(it))
         {
             let constants = arguments.iter().filter(|&&it| self.terms.id(it).is_none());
-            self.compared.extend(constants.filter_map(|it| Some((carrier, it.as_str()?))));
+            self.compared.extend(constants.filter_map(|it| Some((source_value, it.as_str()?))));
         }
     }
 
@@ -132,7 +132,7 @@ impl<'a> Watcher<'a> {
         };
         let mut value = *map;
         for key in keys {
-            let (owner, key) = (self.terms.carrier(value)?, key.as_str()?);
+            let (owner, key) = (self.terms.source_value(value)?, key.as_str()?);
             let found = value.as_map().and_then(|map| map.get(key));
             value = found.unwrap_or_else(|| {
                 Value::NIL
@@ -141,18 +141,18 @@ impl<'a> Watcher<'a> {
         }
         let sides = self.terms.keep(&[value]);
         let term = Term::Call { name: b"default", arguments: sides };
-        Some(self.terms.add(term, self.terms.carrier(value)))
+        Some(self.terms.add(term, self.terms.source_value(value)))
     }
 }
 
-/// Whether a function takes a blank argument in its stride.
+/// Whether a blank argument is normal for a function.
 fn only_tests(name: &str) -> bool {
     let tests = ["not", "empty", "eq", "ne", "len", "has", "hasKey", "kindIs", "typeIs", "kindOf"];
     let passes = ["default", "coalesce", "ternary", "dict", "list", "set", "include", "typeOf"];
     tests.contains(&name) || passes.contains(&name) || name.starts_with("merge")
 }
 
-impl<'a> Tracer<'a> for Watcher<'a> {
+impl<'a> Tracer<'a> for ConditionTracer<'a> {
     fn values_merged(&mut self, values: Map<'a>) {
         self.terms.label(values);
     }
@@ -188,8 +188,8 @@ impl<'a> Tracer<'a> for Watcher<'a> {
         }
         // A map that was made of a text, as by `lookup`, has no entries among the values.
         let has_entries = |id: &TermId| self.terms.held(*id).as_str().is_none();
-        match (self.terms.id(value), self.terms.carrier(owner).filter(has_entries), key) {
-            // What is nothing has every field, and hands its own origin on.
+        match (self.terms.id(value), self.terms.source_value(owner).filter(has_entries), key) {
+            // A field of nil has the origin of that nil, and needs a term of its own.
             (Some(_), ..) if !owner.is_nil() => value.origin,
             (_, Some(owner), _) => self.terms.given(Some((owner, Selector::Key(key))), value),
             (_, None, b"IsUpgrade" | b"IsInstall") => {
@@ -201,9 +201,10 @@ impl<'a> Tracer<'a> for Watcher<'a> {
 
     fn joined(&mut self, is_or: bool, earlier: Value<'a>, next: Value<'a>) -> Origin {
         self.uses_of(earlier);
-        let carrier = self.terms.carrier(next).or(self.terms.carrier(earlier).filter(|_| is_or));
+        let source_value =
+            self.terms.source_value(next).or(self.terms.source_value(earlier).filter(|_| is_or));
         let sides = self.terms.keep(&[earlier, next]);
-        self.terms.add(Term::Logic { is_or, sides }, carrier)
+        self.terms.add(Term::Logic { is_or, sides }, source_value)
     }
 
     fn called(
@@ -231,15 +232,17 @@ impl<'a> Tracer<'a> for Watcher<'a> {
             return result.origin;
         }
         self.note_uses(word, arguments);
-        let mut carriers = arguments.iter().filter_map(|&it| self.terms.carrier(it));
-        let carrier = match result.data {
+        let mut source_values = arguments.iter().filter_map(|&it| self.terms.source_value(it));
+        let source_value = match result.data {
             Data::Bool(_) => None,
             _ if matches!(word, "list" | "len" | "append" | "prepend") => None,
-            Data::Map(_) if word != "default" => self.terms.carrier(result).or(carriers.next()),
-            _ => self.terms.carrier(result).or(carriers.next_back()),
+            Data::Map(_) if word != "default" => {
+                self.terms.source_value(result).or(source_values.next())
+            }
+            _ => self.terms.source_value(result).or(source_values.next_back()),
         };
         let arguments = self.terms.keep(arguments);
-        self.terms.add(Term::Call { name, arguments }, carrier)
+        self.terms.add(Term::Call { name, arguments }, source_value)
     }
 
     fn wrote_text(&mut self, text: Site, _: usize) {
@@ -265,17 +268,19 @@ impl<'a> Tracer<'a> for Watcher<'a> {
             return Origin::NONE;
         };
         let printed = self.printed.split_off(first_printed);
-        let carrier = if let [only] = printed[..] { self.terms.carrier(only) } else { None };
+        let source_value =
+            if let [only] = printed[..] { self.terms.source_value(only) } else { None };
         let (decisions, printed) =
             (first_decision..self.decisions.len(), self.terms.keep(&printed));
-        self.terms.add(Term::Output { decisions, printed }, carrier)
+        self.terms.add(Term::Output { decisions, printed }, source_value)
     }
 
     fn kept(&mut self, string: Value<'a>, _: &[Range<usize>], _: &'a [u8]) -> Origin {
         string.origin
     }
 
-    fn failed_on(&mut self, suspects: &[Value<'a>]) {
-        self.suspects = suspects.iter().filter_map(|&it| self.terms.carrier(it)).collect();
+    fn failed_on(&mut self, failed_values: &[Value<'a>]) {
+        self.failed_values =
+            failed_values.iter().filter_map(|&it| self.terms.source_value(it)).collect();
     }
 }

@@ -2,7 +2,7 @@
 
 use chartwright::Error;
 
-use super::family::Family;
+use super::charts::Charts;
 use super::path::{Path, Step};
 
 /// A template that asks a value for one of these has lost its dot.
@@ -16,23 +16,23 @@ pub(super) fn missing_field(error: &Error) -> Option<&str> {
     rest.split(' ').next()
 }
 
-pub(super) fn has_lost_dot(error: &Error) -> bool {
+pub(super) fn has_wrong_context(error: &Error) -> bool {
     missing_field(error).is_some_and(|field| HELMS_OBJECTS.contains(&field))
 }
 
 /// The values that break a schema, or that it requires.
-pub(super) fn breaches(error: &Error, family: &Family) -> Vec<Path> {
+pub(super) fn schema_faults(error: &Error, charts: &Charts) -> Vec<Path> {
     let (mut section, mut paths) = (Path::default(), Vec::new());
     for line in error.helm_message().lines() {
         let Some((pointer, words)) =
             line.trim_start().strip_prefix("- at '").and_then(|rest| rest.split_once("': "))
         else {
-            section = family.section_of(line.trim_end_matches(':'));
+            section = charts.section_of(line.trim_end_matches(':'));
             continue;
         };
         let mut path = section.clone();
         for token in pointer.split('/').skip(1) {
-            let is_map = family.default(&path).is_some_and(|it| it.is_map());
+            let is_map = charts.default(&path).is_some_and(|it| it.is_map());
             path.0.push(match token.parse::<u8>() {
                 Ok(index) if !is_map => Step::Index(index.into()),
                 _ => Step::Key(token.replace("~1", "/").replace("~0", "~")),
@@ -40,7 +40,7 @@ pub(super) fn breaches(error: &Error, family: &Family) -> Vec<Path> {
         }
         let names_it = words.starts_with("missing propert") || words.starts_with("properties '");
         let missing = words.split('\'').nth(1).filter(|_| names_it);
-        paths.push(family.as_set_by_user(path.with_keys(missing)));
+        paths.push(charts.as_set_by_user(path.with_keys(missing)));
     }
     paths
 }

@@ -1,15 +1,15 @@
-//! One invented value, and what the renders so far have taught about it.
+//! One generated value, and what the renders so far have taught about it.
 
 use chartwright::{Tree, TreeData};
 
-use super::family::Family;
-use super::landing::{Landing, Part};
+use super::charts::Charts;
 use super::path::{Path, Step};
 use super::shapes::candidates;
+use super::target_field::{Part, TargetField};
+use super::tracer::Uses;
 use super::trees::{block, is_collection, is_word, json, map_of};
-use super::watcher::Uses;
 
-pub(super) struct Plan {
+pub(super) struct GeneratedValue {
     pub marker: String,
     /// The first is in use.
     candidates: Vec<Tree>,
@@ -17,30 +17,30 @@ pub(super) struct Plan {
     /// Whether nothing has said yet what shape it has.
     is_open: bool,
     /// Whether it has been printed and the output could be read.
-    is_proven: bool,
-    /// Whether it is what Kubernetes expects where it lands.
+    has_worked: bool,
+    /// Whether it is what Kubernetes expects in its target field.
     pub is_typed: bool,
-    /// Whether it lands beside the key that it belongs under.
-    pub is_astray: bool,
+    /// Whether it is printed beside the key that it belongs under.
+    pub is_misplaced: bool,
 }
 
-/// A shape that gave way.
+/// A shape with which the chart did not render.
 struct Failure {
     shape: Tree,
     /// Whether an error named the value.
     is_to_blame: bool,
 }
 
-impl Plan {
-    pub fn new(family: &Family, path: &Path, marker: String) -> Plan {
-        Plan {
-            candidates: candidates(family, path, &marker),
+impl GeneratedValue {
+    pub fn new(charts: &Charts, path: &Path, marker: String) -> GeneratedValue {
+        GeneratedValue {
+            candidates: candidates(charts, path, &marker),
             marker,
             failed: Vec::new(),
-            is_open: !family.has_type(path),
-            is_proven: false,
+            is_open: !charts.has_type(path),
+            has_worked: false,
             is_typed: false,
-            is_astray: false,
+            is_misplaced: false,
         }
     }
 
@@ -61,14 +61,14 @@ impl Plan {
     }
 
     /// The other values that a user might as well write. A list or map of the right type has none.
-    pub fn rivals(&self) -> &[Tree] {
+    pub fn alternatives(&self) -> &[Tree] {
         if self.is_typed && is_collection(self.value()) { &[] } else { &self.candidates[1..] }
     }
 
-    /// Takes the next shape. If none does better, the fault is not its own, and the first that no
-    /// error named stays for good.
-    pub fn give_way(&mut self, is_to_blame: bool) -> bool {
-        if self.has_failed(self.value()) || self.is_proven && !is_to_blame {
+    /// Takes the next shape. If all fail, the value is not the cause, and it keeps the first shape
+    /// that no error named.
+    pub fn try_next_shape(&mut self, is_to_blame: bool) -> bool {
+        if self.has_failed(self.value()) || self.has_worked && !is_to_blame {
             return false;
         }
         self.failed.push(Failure { shape: self.value().clone(), is_to_blame });
@@ -90,18 +90,18 @@ impl Plan {
     }
 
     /// Learns from a render that went well, and says whether the value has changed.
-    pub fn learn(&mut self, uses: Uses, landings: Vec<Landing>) -> bool {
+    pub fn learn(&mut self, uses: Uses, target_fields: Vec<TargetField>) -> bool {
         let current = self.value().clone();
-        let better = landings.into_iter().filter_map(|landing| {
-            Some((self.fitted(&landing, uses)?, landing.part == Part::StrayKey))
+        let better = target_fields.into_iter().filter_map(|target_field| {
+            Some((self.fitted(&target_field, uses)?, target_field.part == Part::MisplacedKey))
         });
-        // Any text would do in some places, and says least.
+        // Some fields take any text, so a field that asks for a change says more.
         let best = better.min_by_key(|(value, _)| *value == current);
-        self.is_proven |= uses.is_consumed || best.is_some();
-        let Some((value, is_astray)) = best else {
+        self.has_worked |= uses.is_consumed || best.is_some();
+        let Some((value, is_misplaced)) = best else {
             return false;
         };
-        (self.is_typed, self.is_astray) = (true, is_astray);
+        (self.is_typed, self.is_misplaced) = (true, is_misplaced);
         if value == current {
             return false;
         }
@@ -110,7 +110,7 @@ impl Plan {
     }
 
     /// Learns what functions take the value for, and says whether it has changed.
-    pub fn heed(&mut self, uses: Uses) -> bool {
+    pub fn adapt_to_uses(&mut self, uses: Uses) -> bool {
         if self.value().as_str() != Some(&self.marker) || self.is_typed {
             return false;
         }
@@ -132,21 +132,21 @@ impl Plan {
         self.candidates.insert(0, value);
     }
 
-    /// The current value, changed so that it prints as a landing asks.
-    fn fitted(&self, landing: &Landing, uses: Uses) -> Option<Tree> {
+    /// The current value, changed so that it prints as its target field expects.
+    fn fitted(&self, target_field: &TargetField, uses: Uses) -> Option<Tree> {
         let current = self.value();
-        let Landing { part, sample } = landing;
+        let TargetField { part, sample } = target_field;
         let is_scalar = matches!(part, Part::Scalar { .. });
         match &current.data {
             TreeData::List(_) if *part == Part::Item => uses.is_serialized.then(|| sample.clone()),
             TreeData::List(items) => {
-                Some(vec![self.fitted_part(items.first()?, landing, uses)?].into())
+                Some(vec![self.fitted_part(items.first()?, target_field, uses)?].into())
             }
             TreeData::Map(map) if is_scalar => {
-                let value = self.fitted_part(map.get(&self.marker)?, landing, uses)?;
+                let value = self.fitted_part(map.get(&self.marker)?, target_field, uses)?;
                 Some(map_of([(&self.marker, value)]))
             }
-            _ => self.fitted_part(current, landing, uses),
+            _ => self.fitted_part(current, target_field, uses),
         }
     }
 
@@ -154,7 +154,7 @@ impl Plan {
     fn fitted_part(
         &self,
         current: &Tree,
-        Landing { part, sample }: &Landing,
+        TargetField { part, sample }: &TargetField,
         uses: Uses,
     ) -> Option<Tree> {
         let is_marker =
