@@ -1,7 +1,7 @@
 """Serves a chart repository on loopback: repository.py PORT FOLDER.
 
 Below /private/ it wants the login ci:hunter2. Below /cut/, /swapped/, /denied/ and /gone/ it
-serves the index well and the archives badly.
+serves the index well and the archives badly. Below /to-oci/ it serves that subfolder.
 """
 
 import base64
@@ -17,7 +17,7 @@ FOLDER: Path = Path(sys.argv[2]).resolve()
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         path = PurePosixPath(unquote(self.path))
-        file = FOLDER / path.name
+        file = FOLDER / ("to-oci" if path.parent.name == "to-oci" else "") / path.name
         fault = path.parent.name if path.suffix == ".tgz" else ""
         is_locked_out = path.parent.name == "private" and self.headers["Authorization"] != LOGIN
         if is_locked_out or fault == "denied":

@@ -4,6 +4,7 @@ use std::io;
 
 use chartwright_yaml::secrets::mask_text;
 
+use super::tls::webpki_cause;
 use crate::{Error, ErrorKind};
 
 pub(super) enum Fault {
@@ -52,8 +53,11 @@ fn describe_tls(error: &rustls::Error) -> String {
             "the server's certificate is signed by an unknown authority; name it with --ca-file"
                 .to_owned()
         }
-        rustls::Error::InvalidCertificate(rustls::CertificateError::Other(cause))
-            if cause.0.downcast_ref() == Some(&webpki::Error::UnsupportedCertVersion) =>
+        _ if webpki_cause(error) == Some(&webpki::Error::CaUsedAsEndEntity) => {
+            "the server presents an unknown authority's certificate as its own; name that certificate with --ca-file"
+                .to_owned()
+        }
+        _ if webpki_cause(error) == Some(&webpki::Error::UnsupportedCertVersion) =>
         {
             "the server's certificate is X.509 version 1, which has no list of host names to verify; issue it again with a subjectAltName"
                 .to_owned()

@@ -8,14 +8,14 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustls::ClientConfig;
 use rustls::crypto::CryptoProvider;
-use rustls::pki_types::pem::{self, PemObject};
+use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, SubjectPublicKeyInfoDer};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
+use rustls::{CertificateError, ClientConfig};
 
 use self::verifier::Verifier;
-use crate::{Error, Result, Tls};
+use crate::{Error, Result, Tls, files};
 
 pub(super) fn client_config(tls: &Tls) -> Result<ClientConfig> {
     let provider = Arc::new(provider());
@@ -56,8 +56,7 @@ fn identity(
 ) -> Result<SingleCertAndKey> {
     let chain = certificates(cert_file)?;
     let certified = public_key(&chain[0]).map_err(|error| unusable(cert_file, error))?;
-    let der = PrivateKeyDer::from_pem_file(key_file)
-        .map_err(|error| unreadable(key_file, &error, "unencrypted private key"))?;
+    let der = read_pem::<PrivateKeyDer<'_>>(key_file, "unencrypted private key")?.swap_remove(0);
     let key = match p521_keys::signing_key(&der) {
         Some(key) => key,
         None => provider.key_provider.load_private_key(der).map_err(|it| unusable(key_file, it))?,
@@ -78,23 +77,30 @@ fn public_key(
     Ok(webpki::spki_for_anchor(&webpki::anchor_from_trusted_cert(certificate)?))
 }
 
-/// The certificates in a file: at least one.
-fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
-    let read = CertificateDer::pem_file_iter(path).and_then(Iterator::collect);
-    let read = read.and_then(|all: Vec<_>| match all.is_empty() {
-        true => Err(pem::Error::NoItemsFound),
-        false => Ok(all),
-    });
-    read.map_err(|error| unreadable(path, &error, "certificate"))
+/// The reason for refusing a certificate, where rustls has no name of its own for it.
+pub(super) fn webpki_cause(error: &rustls::Error) -> Option<&webpki::Error> {
+    match error {
+        rustls::Error::InvalidCertificate(CertificateError::Other(cause)) => cause.0.downcast_ref(),
+        _ => None,
+    }
 }
 
-/// The PEM parser's own messages quote the file, which may hold a key.
-fn unreadable(path: &Path, error: &pem::Error, content: &str) -> Error {
-    match error {
-        pem::Error::Io(cause) => unusable(path, cause),
-        pem::Error::NoItemsFound => unusable(path, format_args!("it holds no PEM {content}")),
-        _ => unusable(path, "it is not valid PEM"),
+fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
+    read_pem(path, "certificate")
+}
+
+/// The items of one kind in a file: at least one.
+fn read_pem<T: PemObject>(path: &Path, kind: &str) -> Result<Vec<T>> {
+    let text =
+        files::read_optional(path)?.ok_or_else(|| unusable(path, "there is no such file"))?;
+    // The parser's own messages quote the file, which may hold a key.
+    let items = T::pem_slice_iter(&text)
+        .map(|item| item.map_err(|_| unusable(path, "it is not valid PEM")));
+    let items = items.collect::<Result<Vec<_>>>()?;
+    if items.is_empty() {
+        return Err(unusable(path, format_args!("it holds no PEM {kind}")));
     }
+    Ok(items)
 }
 
 fn unusable(path: &Path, reason: impl Display) -> Error {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rustls::version::{TLS12, TLS13};
-use rustls::{CertificateError, ClientConnection, Connection, ServerConfig, ServerConnection};
+use rustls::{ClientConnection, Connection, ServerConfig, ServerConnection};
 
 use super::*;
 

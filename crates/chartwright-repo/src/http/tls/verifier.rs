@@ -8,7 +8,7 @@ use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 use webpki::RawPublicKeyEntity;
 
-use super::public_key;
+use super::{public_key, webpki_cause};
 
 /// The usual verification, except that a certificate which is itself trusted needs no issuer and
 /// may be an authority's. `openssl req -x509` makes such certificates, and Helm accepts them.
@@ -38,13 +38,8 @@ impl Verifier {
 
 /// webpki reports these only for a certificate whose dates it has checked.
 fn is_cured_by_direct_trust(error: &Error) -> bool {
-    match error {
-        Error::InvalidCertificate(CertificateError::UnknownIssuer) => true,
-        Error::InvalidCertificate(CertificateError::Other(cause)) => {
-            cause.0.downcast_ref() == Some(&webpki::Error::CaUsedAsEndEntity)
-        }
-        _ => false,
-    }
+    matches!(error, Error::InvalidCertificate(CertificateError::UnknownIssuer))
+        || webpki_cause(error) == Some(&webpki::Error::CaUsedAsEndEntity)
 }
 
 impl ServerCertVerifier for Verifier {
@@ -62,11 +57,7 @@ impl ServerCertVerifier for Verifier {
         let parsed = ParsedCertificate::try_from(presented)?;
         let (roots, all) = (&self.roots, self.algorithms.all);
         match verify_server_cert_signed_by_trust_anchor(&parsed, roots, intermediates, now, all) {
-            Err(error) if is_cured_by_direct_trust(&error) => {
-                if !self.trusted.contains(presented) {
-                    return Err(CertificateError::UnknownIssuer.into());
-                }
-            }
+            Err(error) if is_cured_by_direct_trust(&error) && self.trusted.contains(presented) => {}
             verdict => verdict?,
         }
         verify_server_name(&parsed, name)?;
