@@ -56,7 +56,7 @@ impl ChartId {
         }
     }
 
-    /// For an archive that was named by its URL or digest, with a version or a constraint besides.
+    /// For an archive that was named by a URL, a digest or a moving tag, and a constraint besides.
     pub(crate) fn require_allowed(&self, wanted: Option<&str>, source: &str) -> Result<()> {
         match wanted.filter(|it| matches!(versions::allows(it, &self.version), Ok(false))) {
             Some(wanted) => Err(self.mismatch(source, &format!("version {wanted}"))),

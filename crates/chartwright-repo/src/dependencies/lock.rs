@@ -27,7 +27,7 @@ pub(super) struct Pin {
 }
 
 impl Pin {
-    /// A pin that is still as loose as the dependency's constraint.
+    /// A pin whose version is still the dependency's constraint.
     pub(super) fn of(dependency: &Dependency) -> Self {
         Self {
             name: dependency.name.clone(),

@@ -1,4 +1,4 @@
-//! Why a request failed, in a user's words, and whether to try again.
+//! Describes why a request failed, and decides whether to retry it.
 
 use std::io;
 

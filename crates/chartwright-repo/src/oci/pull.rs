@@ -53,7 +53,7 @@ impl Client {
                 // A tag such as `latest` or `1.2` moves from version to version.
                 match Version::parse_strict(version.trim_start_matches('v')) {
                     Ok(_) => chart.require_version(&version, shown),
-                    Err(_) => Ok(()),
+                    Err(_) => chart.require_allowed(wanted, shown),
                 }
             })
         });

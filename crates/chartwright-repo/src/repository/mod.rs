@@ -94,7 +94,7 @@ impl Repository {
         Ok(url)
     }
 
-    /// Resolves a link of the index. A relative one keeps the repository's query, as a token.
+    /// Resolves a link of the index. A relative one keeps the repository's query, which may be a token.
     fn resolve(&self, link: &str) -> Result<Url> {
         let folder = self.folder()?;
         let mut url = crate::http::join(&folder, link)?;
@@ -123,8 +123,8 @@ impl Client {
         Ok(Config::read(&self.settings.repository_config)?.repositories())
     }
 
-    /// Stores a repository once its index has been downloaded. A name that stands for other
-    /// settings is taken over only with `replace`.
+    /// Stores a repository once its index has been downloaded. A repository of the same name
+    /// with other settings is overwritten only with `replace`.
     pub fn add_repository(&self, repository: &Repository, replace: bool) -> Result<Added> {
         let name = &repository.name;
         if name.is_empty() || name.contains(['/', '\\']) {

@@ -60,6 +60,8 @@ fn a_tag_that_is_a_full_version_must_hold_that_version() {
         pull_anonymously(&server, tag, "").unwrap();
     }
     assert_eq!(pull_anonymously(&server, ":1.0.0", "").unwrap_err().kind(), ErrorKind::WrongChart);
+    pull_anonymously(&server, "", "1.2").unwrap();
+    assert_eq!(pull_anonymously(&server, "", "1.1").unwrap_err().kind(), ErrorKind::WrongChart);
     let other_name = pull_anonymously(&server, "2:1.2.0", "").unwrap_err();
     let advised = other_name.to_string().split("/charts/db").last().unwrap().to_owned();
     pull_anonymously(&server, &advised, "").unwrap();
