@@ -32,7 +32,7 @@ fn origin(
     file: &RenderedFile,
     offset: usize,
 ) -> Vec<String> {
-    // A quote is often the template's, and what follows it a value's.
+    // Skip an opening quote: the template often writes it, while a value fills it.
     let offset = offset + usize::from(matches!(file.bytes().get(offset), Some(b'"' | b'\'')));
     let mut stretches = trace.stretches(file, offset..offset + 1);
     let Some(stretch) = stretches.find(|stretch| !stretch.range().is_empty()) else {

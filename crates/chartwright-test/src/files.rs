@@ -1,4 +1,4 @@
-//! Finding, reading and writing the files of a run, under the loader's link policy.
+//! Reading and writing the files of a run, under the loader's link policy.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -83,20 +83,4 @@ fn is_visible_in_working_folder(file: &Path) -> bool {
     let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
     let file = real_path(file);
     file.strip_prefix(real_path(Path::new("."))).is_ok_and(|inside| !inside.iter().any(is_hidden))
-}
-
-/// The files that `pattern` matches from `folder`, in name order.
-pub(crate) fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
-    let literal_folder = glob::Pattern::escape(&folder.to_string_lossy());
-    let whole = Path::new(&literal_folder).join(pattern);
-    let paths = glob::glob(&whole.to_string_lossy())
-        .map_err(|cause| Error::new(format!("`{pattern}` is not a valid glob: {}", cause.msg)))?;
-    let mut files = Vec::new();
-    for path in paths {
-        let path = path.map_err(|cause| Error::io("read", cause.path(), cause.error()))?;
-        if path.is_file() {
-            files.push(path);
-        }
-    }
-    Ok(files)
 }

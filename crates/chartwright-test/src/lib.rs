@@ -39,6 +39,7 @@ mod mismatch;
 mod options;
 mod output;
 mod path;
+mod patterns;
 mod rendered;
 mod report;
 mod run;

@@ -28,7 +28,7 @@ pub(crate) struct Output<'o> {
 pub(crate) struct File<'o> {
     pub name: &'o str,
     pub text: &'o [u8],
-    /// Those that hold something.
+    /// Without the empty ones.
     pub documents: Vec<Document<'o>>,
     syntax_error: Option<chartwright_yaml::Error>,
 }
@@ -76,7 +76,7 @@ impl<'o> File<'o> {
         Some(self.fault_at(error.offset(), "Expected YAML", &why))
     }
 
-    /// Why the text is not what a template of a chart may write: YAML maps.
+    /// Why the text is not a series of YAML maps, as the output of a template must be.
     pub fn manifest_fault(&self) -> Option<Mismatch> {
         let mut roots = self.documents.iter().map(Document::root);
         let Some(root) = roots.find(|root| root.kind() != Kind::Map) else {

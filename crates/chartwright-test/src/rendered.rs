@@ -186,7 +186,7 @@ impl<'r> Object<'r> {
         check.check(root, negated).into_iter().map(in_file).collect()
     }
 
-    /// As the API server reads it, to which `yes` is a boolean.
+    /// Read as the API server does, where `yes` is a boolean.
     #[track_caller]
     fn document(self) -> Document<'r> {
         or_panic(Document::parse(self.manifest.text()))
@@ -213,7 +213,7 @@ fn tree(value: impl Serialize) -> Tree {
     or_panic(Tree::from_serialize(&value))
 }
 
-/// Like `unwrap`, but the message is the one for people.
+/// Like `unwrap`, but with the `Display` of the error.
 #[track_caller]
 fn or_panic<T>(result: Result<T, impl Display>) -> T {
     match result {

@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 
 /// Far more than any object needs, and little enough to recurse over.
 const MAX_DEPTH: usize = 200;
-/// Each costs another reading of the file.
+/// The file is parsed again for each.
 const MAX_STRAY_BACKSLASHES: usize = 200;
 const OPTIONS: ReadOptions = ReadOptions::new().dialect(Dialect::V3).max_depth(MAX_DEPTH);
 
-/// The documents of `text` that hold something.
+/// The documents of `text` that are not empty.
 pub(crate) fn documents(text: &[u8]) -> Result<Vec<Document<'_>>, chartwright_yaml::Error> {
     let mut documents = Document::parse_all(text, OPTIONS)?;
     documents.retain(|document| {
@@ -49,7 +49,7 @@ pub(crate) fn keep_stray_backslashes(text: &[u8]) -> Cow<'_, [u8]> {
     text
 }
 
-/// The value that `text` spells, if it is YAML.
+/// The value of `text`, if it is YAML.
 pub(crate) fn parse_value(text: &str) -> Option<Tree> {
     Some(typed(Document::parse_with(text, OPTIONS).ok()?.root()))
 }
@@ -86,7 +86,7 @@ pub(crate) fn string(text: impl Into<Vec<u8>>) -> Tree {
     TreeData::String(text.into()).into()
 }
 
-/// A value as a message shows it. Text of several lines stands as it is, so that it diffs well.
+/// A value as a message shows it. Text of several lines is not quoted, so that it diffs well.
 pub(crate) fn show(value: &Tree) -> String {
     match &value.data {
         TreeData::String(text) if text.contains(&b'\n') => String::from_utf8_lossy(text).into(),

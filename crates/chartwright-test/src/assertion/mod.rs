@@ -30,7 +30,7 @@ pub(crate) use self::value::ValueTest;
 pub(crate) struct Assertion {
     /// The key as it was written, such as `notEqual`.
     pub name: &'static str,
-    /// Where it stands in the suite.
+    /// Its offset in the suite file.
     pub offset: usize,
     negated: bool,
     selection: Selection,
@@ -55,7 +55,7 @@ enum TemplateCheck {
 }
 
 impl Assertion {
-    /// Whether a job with this assertion is meant to meet a render error.
+    /// Whether a job with this assertion expects a render error.
     pub fn expects_render_error(&self) -> bool {
         self.name == "failedTemplate"
     }

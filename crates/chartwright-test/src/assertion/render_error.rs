@@ -1,4 +1,4 @@
-//! `failedTemplate`: a render error as suites know it, and the one that was expected.
+//! `failedTemplate`: a render error in the form that suites compare, and the one that was expected.
 
 use std::fmt;
 

@@ -38,7 +38,7 @@ struct Block {
     keyword: &'static str,
     entered: u64,
     skipped: u64,
-    /// Not for a `range` without `else`: it is no choice, and what it ranges over may be a constant.
+    /// Not for a `range` without `else`: what it ranges over may be a constant, and so never empty.
     has_two_branches: bool,
 }
 
@@ -99,7 +99,7 @@ impl Block {
         [self.entered].into_iter().chain(self.has_two_branches.then_some(self.skipped))
     }
 
-    /// What no job made happen, of a block that some job reached.
+    /// The branch that no job took, in words.
     fn gap(self) -> Option<String> {
         let never = match (self.keyword, self.entered, self.skipped) {
             (_, 0, 0) => "never reached",
@@ -121,7 +121,7 @@ impl Ratio {
         })
     }
 
-    /// From 0 to 100. Of nothing, all is reached.
+    /// From 0 to 100. It is 100 if there is nothing to reach.
     pub fn percent(self) -> f64 {
         match self.total {
             0 => 100.0,

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{Coverage, FileCoverage, Ratio};
 use crate::style::{BAD, GOOD, STRONG, WARNING, paint};
 
-/// The HTML page has the rest.
+/// The table lists this many gaps for a file. The HTML page shows all.
 const MAX_GAPS: usize = 8;
 
 impl Display for Coverage {

@@ -5,7 +5,7 @@ use chartwright_yaml::{Kind, Node};
 use super::{Found, Step, Subscript};
 use crate::yaml;
 
-/// Repeated subscripts and nested descents multiply, so a short path could ask for anything.
+/// Repeated subscripts and nested descents multiply, so a short path could have billions of results.
 const MAX_VISITS: usize = 2_000_000;
 
 pub(super) struct Search<'d> {

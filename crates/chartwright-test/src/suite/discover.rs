@@ -9,8 +9,8 @@ use chartwright_template::threads;
 use super::read::ChartReader;
 use super::{Inputs, RELEASE_NAME, Scope, Suite, templated};
 use crate::error::{Error, Result};
-use crate::files::{self, Files};
-use crate::{Options, subcharts};
+use crate::files::Files;
+use crate::{Options, patterns, subcharts};
 
 pub(crate) struct Discovered {
     /// In the order of the report.
@@ -88,7 +88,7 @@ impl Discovered {
         let mut files = Vec::new();
         let mut patterns_by_file = HashMap::<PathBuf, Vec<&String>>::new();
         for pattern in reader.options.files.iter().filter(applies) {
-            for file in files::matching(folder, pattern)? {
+            for file in patterns::matching(folder, pattern, reader.inputs.files.chart())? {
                 let patterns = patterns_by_file.entry(file.clone()).or_default();
                 files.extend(patterns.is_empty().then_some(file));
                 patterns.push(pattern);
@@ -112,7 +112,7 @@ impl Discovered {
 fn extra_values(scope: &Scope, inputs: &Inputs<'_>, options: &Options) -> Result<Vec<Values>> {
     let mut values = Vec::new();
     for pattern in &options.values {
-        let files = files::matching(Path::new(""), pattern)?;
+        let files = patterns::matching(Path::new(""), pattern, inputs.files.chart())?;
         if files.is_empty() {
             return Err(Error::new(format!("no values file matches `{pattern}`")));
         }

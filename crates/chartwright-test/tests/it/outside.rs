@@ -72,6 +72,24 @@ fn no_link_leads_a_suite_or_a_snapshot_outside() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pattern_neither_follows_a_circle_of_links_nor_lists_a_folder_outside() {
+    let scratch = surrounded("tests: [asserts: [isKind: {of: Pod}]]");
+    let link = |name, target: &std::path::Path| {
+        let link = scratch.path("repository/chart/tests").join(name);
+        std::os::unix::fs::symlink(target, link).unwrap();
+    };
+    let run =
+        || run(&scratch.path("repository/chart"), |it| it.files = vec!["tests/**/*.yaml".into()]);
+    link("one", ".".as_ref());
+    link("two", ".".as_ref());
+    assert_eq!(run().job_counts().total(), 1);
+    link("out", &scratch.path(""));
+    let report = run().to_string();
+    assert!(report.contains("out is a symbolic link") && !report.contains("far.yaml"), "{report}");
+}
+
 #[test]
 fn a_post_renderer_runs_only_if_it_is_allowed() {
     let chart = Scratch::new("kind: Pod", "");
