@@ -1,9 +1,9 @@
-//! Where an argument becomes a chart, or the content of a file.
+//! Loads the chart, or reads the file, that an argument names.
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 use chartwright::{Chart, Loader};
@@ -12,6 +12,9 @@ use chartwright_repo::{ChartQuery, Refresh, redact};
 
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, HEADING, QueryFlags};
+
+/// The files that arguments have named so far, which no output may replace.
+static FILES_READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 // The flags that say where charts and files come from.
 #[derive(Debug, clap::Args)]
@@ -122,7 +125,7 @@ impl RemoteFlags {
                 Some(network) => release.schema_loader(move |url| {
                     let (client, access) = &*network;
                     Ok(match url.strip_prefix("file://") {
-                        Some(path) => fs::read(path)?,
+                        Some(path) => read_file(path)?,
                         None => client.fetch_file(url, access)?,
                     })
                 }),
@@ -132,10 +135,20 @@ impl RemoteFlags {
     }
 }
 
+/// Reads a file, and adds it to [`files_read`].
+pub fn read_file(path: &str) -> io::Result<Vec<u8>> {
+    FILES_READ.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+    fs::read(path)
+}
+
+pub fn files_read() -> Vec<PathBuf> {
+    FILES_READ.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
 /// The content of a file, or of standard input for `-`.
 pub fn read_local(path: &str) -> anyhow::Result<Vec<u8>> {
     if path.trim() != "-" {
-        return fs::read(path).with_context(|| format!("cannot read {}", redact(path)));
+        return read_file(path).with_context(|| format!("cannot read {}", redact(path)));
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;

@@ -46,11 +46,13 @@ pub mod internal;
 mod line_names;
 mod merge;
 mod objects;
+mod protected;
 mod real_path;
 mod release;
 mod render;
 mod schema;
 mod source;
+mod stale_files;
 mod subprocess;
 pub mod trace;
 mod values;
@@ -74,7 +76,9 @@ pub use {
     chart::ChartFolder,
     chartwright_template::semver,
     chartwright_yaml::{TreeData, TreeMap},
+    protected::ProtectedPaths,
     real_path::real_path,
     render::{WatchedRender, check_release_name, name_from_template},
+    stale_files::FolderOwner,
     subprocess::pipe_through,
 };

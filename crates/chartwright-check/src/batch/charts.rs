@@ -1,4 +1,4 @@
-//! The charts of a fleet: each is loaded by its first release and let go by its last.
+//! The charts of a fleet: each is loaded for its first release and dropped after its last.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -19,7 +19,7 @@ impl<'f> Charts<'f> {
     pub(super) fn of(entries: &'f [Entry]) -> Self {
         let mut slots = HashMap::<_, Slot>::new();
         for entry in entries {
-            slots.entry(&*entry.settings.chart).or_default().releases_to_come += 1;
+            slots.entry(&*entry.spec().chart).or_default().releases_to_come += 1;
         }
         Self(slots.into_iter().map(|(source, slot)| (source, Mutex::new(slot))).collect())
     }

@@ -1,50 +1,44 @@
 //! Work on several threads, with results in order and a bounded number of them waiting.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 
 /// How far each thread may run ahead of a slow item.
 const AHEAD_PER_THREAD: usize = 16;
 
 /// Calls `receive` with `work(0)`, `work(1)` and so on, until it fails or `count` is reached.
+///
+/// The threads are a pool of their own, so the size of an embedder's global pool plays no part.
 pub(super) fn map<T: Send, E>(
     count: usize,
     threads: usize,
     work: impl Fn(usize) -> T + Sync,
     mut receive: impl FnMut(usize, T) -> Result<(), E>,
 ) -> Result<(), E> {
-    let threads = threads.min(count);
-    let (orders, queue) = mpsc::channel();
-    let queue = Mutex::new(queue);
-    thread::scope(|scope| {
-        // Moved in, so that the workers end when this closure does.
-        let orders = orders;
-        for _ in 0..threads {
-            scope.spawn(|| serve(&queue, &work));
-        }
-        let mut replies = (0..count).map(|index| {
-            let (reply, result) = mpsc::channel();
-            orders.send((index, reply)).ok();
+    let threads = threads.min(count).max(1);
+    let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(threads).build() else {
+        // The system has no threads to spare.
+        return (0..count).try_for_each(|index| receive(index, work(index)));
+    };
+    let (work, stopped) = (&work, &AtomicBool::new(false));
+    pool.in_place_scope_fifo(|scope| {
+        let mut started = (0..count).map(|index| {
+            let (sender, result) = mpsc::channel();
+            scope.spawn_fifo(move |_| {
+                if !stopped.load(Ordering::Relaxed) {
+                    sender.send(work(index)).ok();
+                }
+            });
             (index, result)
         });
-        let mut waiting = VecDeque::from_iter(replies.by_ref().take(threads * AHEAD_PER_THREAD));
+        let mut waiting = VecDeque::from_iter(started.by_ref().take(threads * AHEAD_PER_THREAD));
         while let Some((index, result)) = waiting.pop_front() {
-            // Only a worker that panics sends nothing, and the scope passes that on.
+            // Only work that panics sends nothing, and the scope passes that on.
             let Ok(result) = result.recv() else { break };
-            waiting.extend(replies.next());
-            receive(index, result)?;
+            waiting.extend(started.next());
+            receive(index, result).inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
         }
         Ok(())
     })
-}
-
-fn serve<T>(queue: &Mutex<Receiver<(usize, Sender<T>)>>, work: impl Fn(usize) -> T) {
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv();
-    while let Ok((index, reply)) = next() {
-        if reply.send(work(index)).is_err() {
-            return;
-        }
-    }
 }

@@ -142,14 +142,14 @@ fn a_malformed_file_is_refused_with_its_line() {
     for (text, expected) in [
         ("", "fleet.yaml is empty"),
         ("releases: a: b", "fleet.yaml:1: "),
-        ("releases:\n  a: b", "fleet.yaml:2: expected a list"),
+        ("releases:\n  a: b", "fleet.yaml:2: `releases` must be a list"),
         ("releases: []\ndefault: {}", "fleet.yaml:2: unknown key `default`"),
-        ("releases: []\ndefaults: [a]", "fleet.yaml:2: expected a map"),
+        ("releases: []\ndefaults: [a]", "fleet.yaml:2: `defaults` must be a map"),
         ("releases:\n- name: a", "fleet.yaml:2: a release needs a `name` and a `chart`"),
         ("releases:\n- name: a\n  value: b", "fleet.yaml:3: unknown key `value`"),
         (
             "releases:\n- {name: a, chart: c, noHooks: maybe}",
-            "fleet.yaml:2: expected true or false",
+            "fleet.yaml:2: `noHooks` must be true or false",
         ),
         ("releases:\n- {name: a, chart: c, namespace: ..}", "fleet.yaml:2: ../a is not below"),
         (

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod batch;
+mod batch_outputs;
 mod blame;
 mod custom_resources;
 mod explore;

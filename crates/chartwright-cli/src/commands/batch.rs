@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use chartwright::Chart;
+use chartwright_check::Adjustment;
 use chartwright_check::batch::{
     Batch, ChartSource, Defaults, Entry, Failure, Fleet, Inputs, Outcome, Shard,
 };
 use chartwright_repo::ChartQuery;
 
-use crate::chart_source::RemoteFlags;
-use crate::failure;
+use crate::chart_source::{RemoteFlags, files_read};
+use crate::failure::{self, ignore_closed_pipe};
 use crate::flags::{CheckerFlags, GlobalFlags, LimitFlags};
 
 #[derive(Debug, clap::Args)]
@@ -36,6 +37,9 @@ pub struct Args {
     /// Check each release as `render check` does, and withhold those with errors
     #[arg(long)]
     check: bool,
+    /// Leave values.schema.json unread
+    #[arg(long)]
+    skip_schema_validation: bool,
     /// How many releases to render at once [default: one for each core]
     #[arg(short, long, value_name = "NUMBER")]
     jobs: Option<NonZeroUsize>,
@@ -63,24 +67,28 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let mut batch = Batch::default();
     batch.helm_version = global.helm_version();
     batch.checker = args.check.then(|| args.checker.checker()).transpose()?;
-    batch.adjustment = args.remote.adjustment(&args.limits, global);
+    let (from_flags, skip) =
+        (args.remote.adjustment(&args.limits, global), args.skip_schema_validation);
+    batch.adjustment =
+        Adjustment::new(move |release| from_flags.apply(release).skip_schema_validation(skip));
     batch.limits = args.limits.limits();
     batch.jobs = args.jobs;
+    batch.other_inputs = files_read();
 
     let mut failed = 0;
     let printed = batch.run(&fleet, &Sources { args: &args, global }, |entry, outcome| {
         failed += usize::from(outcome.is_failure());
-        complain(&args.file, entry, &outcome);
+        print_problems(&args.file, entry, &outcome);
         io::stdout().write_all(&outcome.result.unwrap_or_default())
     });
     let count = fleet.entries().len();
     ensure!(failed == 0, "{failed} of {count} releases failed");
     printed?;
-    writeln!(io::stderr(), "{count} release(s) rendered")?;
+    ignore_closed_pipe(writeln!(io::stderr(), "{count} release(s) rendered"))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn complain(file: &str, entry: &Entry, outcome: &Outcome) {
+fn print_problems(file: &str, entry: &Entry, outcome: &Outcome) {
     let release = format!("release {entry} ({file}:{})", entry.line());
     let mut stderr = anstream::stderr();
     if let Some(report) = outcome.report.as_ref().filter(|report| !report.diagnostics().is_empty())
@@ -107,15 +115,15 @@ impl Inputs for Sources<'_> {
             .version(source.version.as_deref().unwrap_or_default())
             .in_repository(source.repository.as_deref().unwrap_or_default());
         let Args { remote, limits, .. } = self.args;
-        remote.load(&query, &source.path, &limits.loader(), self.global).map_err(shared)
+        remote.load(&query, &source.path, &limits.loader(), self.global).map_err(to_failure)
     }
 
     fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {
-        self.args.remote.read(url, self.global).map_err(shared)
+        self.args.remote.read(url, self.global).map_err(to_failure)
     }
 }
 
-fn shared(error: anyhow::Error) -> Failure {
+fn to_failure(error: anyhow::Error) -> Failure {
     match error.downcast::<chartwright::Error>() {
         Ok(error) => Arc::new(error),
         Err(error) => Arc::new(io::Error::other(format!("{error:#}"))),

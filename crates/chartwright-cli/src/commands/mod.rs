@@ -11,6 +11,7 @@ mod package;
 mod pull;
 mod registry;
 mod repo;
+mod report_files;
 mod show;
 mod template;
 mod test;

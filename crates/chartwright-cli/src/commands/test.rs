@@ -9,6 +9,7 @@ use chartwright::write_file;
 use chartwright_repo::redact;
 use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
 
+use super::report_files;
 use crate::chart_source::SourceFlags;
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
@@ -132,6 +133,14 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
             break;
         }
     }
+    let CoverageFlags { html, lcov, cobertura, .. } = &args.coverage;
+    let files = [
+        ("--output-file", &args.output_file),
+        ("--html", html),
+        ("--lcov", lcov),
+        ("--cobertura", cobertura),
+    ];
+    report_files::check(&files, &args.charts)?;
     let coverage = options.coverage.then(|| report.coverage());
     let table = coverage.as_ref().map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
     ignore_closed_pipe(anstream::stdout().write_all(format!("{report:#}{table}").as_bytes()))?;

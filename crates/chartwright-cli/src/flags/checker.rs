@@ -1,11 +1,9 @@
 //! The flags that describe a cluster, and say which findings count.
 
-use std::fs;
-
 use anyhow::{Context, anyhow, ensure};
 use chartwright_check::{Checker, Cluster, Code};
 
-use crate::chart_source::read_local;
+use crate::chart_source::{read_file, read_local};
 
 #[derive(Debug, clap::Args)]
 pub struct CheckerFlags {
@@ -48,7 +46,7 @@ fn cluster(name: &str) -> anyhow::Result<Cluster> {
         return Ok(preset);
     }
     let presets = Cluster::PRESETS.join(", ");
-    let bytes = fs::read(name)
+    let bytes = read_file(name)
         .with_context(|| format!("--cluster takes {presets} or a file, and cannot read {name}"))?;
     Cluster::from_yaml(bytes).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
 }

@@ -1,6 +1,7 @@
 //! Sorts a chart's files by their role, and finds its subcharts.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::allowance::Allowance;
@@ -16,7 +17,7 @@ struct Assembly {
     store: Store,
     allowance: Allowance,
     parses: Parses,
-    /// What each source brought along.
+    /// By source number, the parses that began while the files were read.
     early_parses: Vec<Option<Arc<Parse>>>,
 }
 
@@ -26,8 +27,9 @@ pub(super) fn chart(
     allowance: Allowance,
     parses: Parses,
     limits: &Limits,
+    loaded_from: Option<PathBuf>,
 ) -> Result<Chart> {
-    let store = Store { sources: Vec::new(), units: Vec::new(), limits: *limits };
+    let store = Store { sources: Vec::new(), units: Vec::new(), limits: *limits, loaded_from };
     let mut assembly = Assembly { store, allowance, parses, early_parses: Vec::new() };
     let files = assembly.number(&prefix, files);
     let unit = assembly.add_chart(prefix, files, 0)?;
@@ -92,7 +94,7 @@ impl Assembly {
         Ok(metadata)
     }
 
-    /// Files each of the unit's own files, and returns the others by their entry in `charts/`.
+    /// Sorts the unit's own files by role, and returns the others by their entry in `charts/`.
     fn sort_files(&mut self, unit: &mut Unit) -> Result<BTreeMap<String, Vec<u32>>> {
         let mut nested = BTreeMap::<&str, Vec<u32>>::new();
         for &number in &unit.files {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
 use super::ignore::IgnoreRules;
-use super::links::{LinkRules, Refusal};
+use super::links::{LinkPolicy, LinkRules, Refusal};
 use super::loader::RawFile;
 use super::parses::Parses;
-use crate::{Error, ErrorKind, Result, atomic_file};
+use crate::{Error, ErrorKind, Limits, Result, atomic_file};
 
 const IGNORE_FILE: &str = ".helmignore";
 /// Keeps the walk's recursion shallow. A link that loops is caught long before.
@@ -65,8 +65,20 @@ pub(super) fn read(
     Ok(files)
 }
 
-/// Visits the files that [`read`] reads, last first.
-pub(super) fn walk(
+/// Calls `visit` with the real path and the name of each file that loading `root` could read.
+///
+/// It stops at the first fault, which loading reports.
+pub(crate) fn list_files(root: &Path, mut visit: impl FnMut(&Path, &str)) {
+    let Ok(links) = LinkRules::new(LinkPolicy::Anywhere, root) else { return };
+    let _ =
+        walk(root, "", &links, &mut Allowance::new(&Limits::default()), &mut |path, name, _| {
+            visit(path, &name);
+            Ok(())
+        });
+}
+
+/// Visits the files last first.
+fn walk(
     root: &Path,
     prefix: &str,
     links: &LinkRules,

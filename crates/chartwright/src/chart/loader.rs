@@ -1,4 +1,4 @@
-//! The ways into a [`Chart`], and the options that they share.
+//! Loads a [`Chart`] from a folder, an archive or memory.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -9,13 +9,14 @@ use super::allowance::Allowance;
 use super::links::{LinkPolicy, LinkRules};
 use super::parses::{Parse, Parses};
 use super::{archive, assemble, folder};
+use crate::real_path::real_path;
 use crate::{Chart, Error, ErrorKind, Limits, Metadata, Result};
 
-/// A file on its way into a chart.
+/// A file that is read, but not yet part of a chart.
 pub(super) struct RawFile {
     pub name: String,
     pub bytes: Arc<[u8]>,
-    /// If it was taken for a template as soon as it was read.
+    /// Its parse, if its name shows that it is a template.
     pub parse: Option<Arc<Parse>>,
 }
 
@@ -93,7 +94,14 @@ impl Loader {
             let file = File::open(path).map_err(unreadable)?;
             archive::read(&label, BufReader::new(file), &mut allowance)?
         };
-        assemble::chart(prefix(&label), files, allowance, parses, &self.limits)
+        assemble::chart(
+            prefix(&label),
+            files,
+            allowance,
+            parses,
+            &self.limits,
+            Some(real_path(path)),
+        )
     }
 
     /// Loads the bytes of a `.tgz`.
@@ -139,7 +147,7 @@ impl Loader {
             Some(Metadata::from_yaml(&file.bytes).ok()?.name)
         };
         let label = self.label.clone().or_else(own_name).unwrap_or_default();
-        assemble::chart(prefix(&label), files, allowance, Parses::new(), &self.limits)
+        assemble::chart(prefix(&label), files, allowance, Parses::new(), &self.limits, None)
     }
 }
 

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use chartwright_yaml::{Origin, Tree};
 
 pub use chart_folder::ChartFolder;
+pub(crate) use folder::list_files;
 pub use loader::Loader;
 pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Package;

@@ -9,6 +9,8 @@ use chartwright_yaml::{Dialect, Tree};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use crate::protected::ProtectedPaths;
+use crate::real_path::real_path;
 use crate::{Chart, Error, ErrorKind, HelmVersion, Metadata, Result, atomic_file};
 
 /// A chart about to be packed. The same files give the same bytes, whatever their times or owner.
@@ -28,6 +30,7 @@ pub struct Package {
     metadata: Metadata,
     is_changed: bool,
     needs_dependencies: bool,
+    file_time: u64,
 }
 
 impl Package {
@@ -37,6 +40,7 @@ impl Package {
             chart,
             is_changed: false,
             needs_dependencies: true,
+            file_time: 0,
         }
     }
 
@@ -54,6 +58,12 @@ impl Package {
         self
     }
 
+    /// Gives every file this time, in seconds since 1970, in place of 0.
+    pub fn file_time(mut self, seconds: u64) -> Self {
+        self.file_time = seconds;
+        self
+    }
+
     /// Packs the chart even if its `charts/` folder lacks a dependency.
     #[doc(hidden)]
     pub fn allow_missing_dependencies(mut self) -> Self {
@@ -68,6 +78,27 @@ impl Package {
 
     /// The archive. A chart that lacks a dependency, or whose values do not parse, is refused.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.pack_without(None)
+    }
+
+    /// Writes the archive into `folder`, which is created if need be, and returns its path.
+    ///
+    /// It never replaces a file that the chart was loaded from, except an earlier archive of the
+    /// same name that was written into the chart's folder. That one is not packed.
+    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = folder.as_ref().join(self.file_name());
+        let (real, mut earlier_archive) = (real_path(&path), None);
+        if let Some(chart) = &self.chart.store().loaded_from {
+            let mut protected = ProtectedPaths::default();
+            protected.add_chart(chart);
+            protected.check(&path, &path, |_| true)?;
+            earlier_archive = real.strip_prefix(chart).ok();
+        }
+        atomic_file::write(&path, &self.pack_without(earlier_archive)?)?;
+        Ok(path)
+    }
+
+    fn pack_without(&self, left_out: Option<&Path>) -> Result<Vec<u8>> {
         self.chart.check_identity(HelmVersion::default())?;
         if self.needs_dependencies {
             self.chart.check_dependencies()?;
@@ -75,18 +106,12 @@ impl Package {
         self.chart.check_defaults(HelmVersion::default())?;
         let mut files: BTreeMap<_, _> =
             self.chart.files().map(|file| (file.name(), Cow::from(file.bytes()))).collect();
+        files.retain(|name, _| Some(Path::new(name)) != left_out);
         if self.is_changed {
             files.insert("Chart.yaml", self.chart_file()?.into_bytes().into());
         }
-        pack(&self.metadata.name, files)
+        pack(&self.metadata.name, files, self.file_time)
             .map_err(|cause| Error::io("pack", self.chart.path(), &cause))
-    }
-
-    /// Writes the archive into `folder`, which is created if need be, and returns its path.
-    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<PathBuf> {
-        let path = folder.as_ref().join(self.file_name());
-        atomic_file::write(&path, &self.to_bytes()?)?;
-        Ok(path)
     }
 
     fn chart_file(&self) -> Result<String> {
@@ -102,7 +127,7 @@ impl Package {
 }
 
 /// Names sort part by part, as a folder is walked, so that CRDs keep their order.
-fn pack(top: &str, files: BTreeMap<&str, Cow<'_, [u8]>>) -> io::Result<Vec<u8>> {
+fn pack(top: &str, files: BTreeMap<&str, Cow<'_, [u8]>>, time: u64) -> io::Result<Vec<u8>> {
     let mut files = Vec::from_iter(files);
     files.sort_by_key(|(name, _)| (*name != "Chart.yaml", Path::new(*name)));
     let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
@@ -112,7 +137,7 @@ fn pack(top: &str, files: BTreeMap<&str, Cow<'_, [u8]>>) -> io::Result<Vec<u8>> 
         header.set_mode(0o644);
         header.set_uid(0);
         header.set_gid(0);
-        header.set_mtime(0);
+        header.set_mtime(time);
         archive.append_data(&mut header, format!("{top}/{name}"), &*bytes)?;
     }
     archive.into_inner()?.finish()

@@ -1,5 +1,6 @@
 //! What is kept of a loaded chart: its files by role, and their parsed forms once they are needed.
 
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use chartwright_template::Template;
@@ -18,6 +19,8 @@ pub(crate) struct Store {
     pub units: Vec<Unit>,
     /// Those that it was loaded under.
     pub limits: Limits,
+    /// The real path of the folder or archive, unless the chart came from memory.
+    pub loaded_from: Option<PathBuf>,
 }
 
 /// One chart, without its subcharts. Files are given by their source numbers.

@@ -68,6 +68,11 @@ impl<'r> Output<'r> {
         Self { under_release_name, ..self }
     }
 
+    /// The folder, within the output folder, of all but the CRDs.
+    pub(super) fn subfolder(&self) -> &'r str {
+        if self.under_release_name { self.release.name() } else { "" }
+    }
+
     /// The chosen manifests and hooks.
     pub fn manifests(&self) -> impl Iterator<Item = &'r Manifest> + use<'r> {
         let (no_hooks, skip_tests) = (self.no_hooks, self.skip_tests);

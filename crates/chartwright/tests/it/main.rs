@@ -2,11 +2,13 @@
 
 mod embedding;
 mod errors;
+mod links;
 mod loading;
 mod merging;
 mod packaging;
 mod schemas;
 mod source_maps;
+mod writing;
 
 use std::fs;
 use std::path::Path;

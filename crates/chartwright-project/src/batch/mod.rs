@@ -1,19 +1,23 @@
-//! A list of releases, and its shards.
+//! Batch files: a list of releases, and its shards.
+
+mod file;
+mod merge_keys;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::{fmt, fs};
 
-use chartwright::{KubeVersion, Values};
+use crate::ReleaseSpec;
 
 /// The releases of a batch file.
 #[derive(Debug)]
 pub struct Fleet {
+    path: PathBuf,
     entries: Vec<Entry>,
+    other_shards: Vec<Entry>,
 }
 
-/// What holds for a release about which the batch file is silent.
+/// What a release gets where the batch file gives nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Defaults {
@@ -26,57 +30,26 @@ pub struct Defaults {
 /// One release. It displays as `NAMESPACE/NAME`, or as its name alone.
 #[derive(Debug)]
 pub struct Entry {
-    pub(super) name: String,
-    pub(super) line: usize,
-    pub(super) settings: Settings,
-    pub(super) destination: Destination,
+    spec: ReleaseSpec,
+    line: usize,
+    destination: Destination,
 }
 
-/// What a release can inherit from `defaults`. What is inherited is shared, not copied.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Settings {
-    pub chart: Arc<ChartSource>,
-    pub namespace: Option<String>,
-    pub values: Vec<Arc<ValuesSource>>,
-    pub set: Vec<Arc<str>>,
-    pub kube_version: Option<KubeVersion>,
-    pub api_versions: Arc<[String]>,
-    pub include_crds: bool,
-    pub no_hooks: bool,
-    pub skip_tests: bool,
-}
-
-/// Which chart a release is of.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// Where the manifests of a release go.
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct ChartSource {
-    /// `chart`, as written.
-    pub reference: String,
-    /// Where that is, if it names a folder or an archive.
-    pub path: PathBuf,
-    /// `version`, for a remote chart.
-    pub version: Option<String>,
-    /// `repo`: the URL of the repository that has the chart.
-    pub repository: Option<String>,
-}
-
-#[derive(Debug)]
-pub(super) enum ValuesSource {
-    File(PathBuf),
-    Url(String),
-    Inline(Values),
-}
-
-#[derive(Debug)]
-pub(super) enum Destination {
+pub enum Destination {
+    /// To whoever runs the batch: the release has no `output`.
     Caller,
+    /// To a file for each template in this folder.
     Folder(PathBuf),
+    /// To this one file.
     File(PathBuf),
 }
 
 /// A batch file or a shard that cannot be read. The message has the file and the line.
 #[derive(Debug)]
-pub struct FleetError(pub(super) String);
+pub struct FleetError(String);
 
 /// One of `N` parts of a fleet, written `I/N`.
 ///
@@ -102,47 +75,76 @@ impl Fleet {
         text: impl AsRef<[u8]>,
         defaults: &Defaults,
     ) -> Result<Self, FleetError> {
-        let entries = super::file::read(path.as_ref(), text.as_ref(), defaults)?;
-        Ok(Self { entries })
+        let entries = file::read(path.as_ref(), text.as_ref(), defaults)?;
+        Ok(Self { path: path.as_ref().to_owned(), entries, other_shards: Vec::new() })
     }
 
     /// Keeps every `N`th release, so that shards differ in size by at most one.
     #[must_use]
-    pub fn shard(self, Shard { index, count }: Shard) -> Self {
-        let numbered = (1..).zip(self.entries);
-        let kept = numbered.filter(|(number, _)| number % count == index % count);
-        Self { entries: kept.map(|(_, entry)| entry).collect() }
+    pub fn shard(mut self, Shard { index, count }: Shard) -> Self {
+        for (number, entry) in (1..).zip(std::mem::take(&mut self.entries)) {
+            let is_kept = number % count == index % count;
+            if is_kept { &mut self.entries } else { &mut self.other_shards }.push(entry);
+        }
+        self
     }
 
     /// The releases, in the file's order.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
+
+    /// Those, and the releases that [`shard`](Self::shard) has left out.
+    pub fn entries_of_all_shards(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().chain(&self.other_shards)
+    }
+
+    /// The path of the batch file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
 }
 
 impl Entry {
     /// The release's name.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.spec.name
     }
 
     /// Its namespace, if one was given.
     pub fn namespace(&self) -> Option<&str> {
-        self.settings.namespace.as_deref()
+        self.spec.namespace.as_deref()
     }
 
     /// The line of the batch file on which it starts.
     pub fn line(&self) -> usize {
         self.line
     }
+
+    /// Its chart, values and settings, with those of `defaults`.
+    pub fn spec(&self) -> &ReleaseSpec {
+        &self.spec
+    }
+
+    /// Where its manifests go.
+    pub fn destination(&self) -> &Destination {
+        &self.destination
+    }
+}
+
+impl Destination {
+    /// The folder or the file.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Caller => None,
+            Self::Folder(path) | Self::File(path) => Some(path),
+        }
+    }
 }
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.namespace() {
-            Some(namespace) => write!(f, "{namespace}/{}", self.name),
-            None => f.write_str(&self.name),
-        }
+        self.spec.fmt(f)
     }
 }
 

@@ -1,0 +1,21 @@
+//! Reads which releases a project has, each as a [`ReleaseSpec`].
+//!
+//! This crate uses no network and checks no objects. What is not a local file comes from the
+//! caller's [`Inputs`]. `chartwright-check` exports the parts that are promised.
+//!
+//! ```
+//! use chartwright_project::batch::{Defaults, Fleet};
+//!
+//! let text = "releases: [{name: shop, chart: charts/web, set: replicas=2}]";
+//! let fleet = Fleet::from_yaml("prod/fleet.yaml", text, &Defaults::default())?;
+//! let spec = fleet.entries()[0].spec();
+//! assert_eq!(spec.chart.path, std::path::Path::new("prod/charts/web"));
+//! # Ok::<(), chartwright_project::batch::FleetError>(())
+//! ```
+
+pub mod batch;
+mod inputs;
+mod spec;
+
+pub use inputs::{Failure, Inputs, LocalFiles};
+pub use spec::{ChartSource, ReleaseSpec, ValuesLayer};

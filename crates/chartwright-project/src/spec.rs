@@ -1,0 +1,140 @@
+//! A release as it is declared, before anything is loaded.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use chartwright::{KubeVersion, Output, Release, ReleaseBuilder, Values};
+use chartwright_yaml::secrets::mask_url;
+
+use crate::{Failure, Inputs};
+
+/// A chart, a name, a namespace and layers of values. It displays as `NAMESPACE/NAME`, or as its
+/// name alone.
+///
+/// Releases that inherit a chart or a layer share it, so a clone is cheap.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReleaseSpec {
+    /// The release's name.
+    pub name: String,
+    /// Its namespace, if one was given.
+    pub namespace: Option<String>,
+    /// Its chart.
+    pub chart: Arc<ChartSource>,
+    /// Its values, each layer laid over those before it.
+    pub values: Vec<Arc<ValuesLayer>>,
+    /// As `--kube-version`.
+    pub kube_version: Option<KubeVersion>,
+    /// As `--api-versions`.
+    pub api_versions: Arc<[String]>,
+    /// As `--include-crds`.
+    pub include_crds: bool,
+    /// As `--no-hooks`.
+    pub no_hooks: bool,
+    /// As `--skip-tests`.
+    pub skip_tests: bool,
+}
+
+/// Which chart a release is of.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct ChartSource {
+    /// `chart`, as written.
+    pub reference: String,
+    /// Where that is, if it names a folder or an archive.
+    pub path: PathBuf,
+    /// `version`, for a remote chart.
+    pub version: Option<String>,
+    /// `repo`: the URL of the repository that has the chart.
+    pub repository: Option<String>,
+}
+
+/// Some of a release's values, by where they come from.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum ValuesLayer {
+    /// A YAML file.
+    File(PathBuf),
+    /// A YAML file that [`Inputs::download`] fetches.
+    Url(String),
+    /// A map in the file that declares the release. Its origins point into that file.
+    Inline(Values),
+    /// Assignments in the syntax of `--set`.
+    Set(String),
+}
+
+impl ReleaseSpec {
+    /// A release with no values of its own.
+    pub fn new(name: impl Into<String>, chart: ChartSource) -> Self {
+        Self { name: name.into(), chart: chart.into(), ..Self::default() }
+    }
+
+    /// Reads the layers over `base`, whose Helm version and limits apply to them.
+    pub fn read_values(&self, base: Values, inputs: &impl Inputs) -> Result<Values, Failure> {
+        self.values.iter().try_fold(base, |values, layer| {
+            let extended = match &**layer {
+                ValuesLayer::File(path) => values.file(path),
+                ValuesLayer::Url(url) => values.yaml(file_name(url), inputs.download(url)?),
+                ValuesLayer::Inline(inline) => Ok(values.merge(inline.clone())),
+                ValuesLayer::Set(assignments) => values.set(assignments),
+            };
+            extended.map_err(|error| Arc::new(error) as Failure)
+        })
+    }
+
+    /// Gives `release` the namespace and the capabilities that are declared.
+    pub fn configure(&self, mut release: ReleaseBuilder) -> ReleaseBuilder {
+        if let Some(namespace) = &self.namespace {
+            release = release.namespace(namespace);
+        }
+        if let Some(version) = &self.kube_version {
+            release = release.kube_version(version.clone());
+        }
+        release.api_versions(self.api_versions.iter())
+    }
+
+    /// The documents of the rendered release that are asked for.
+    pub fn output<'r>(&self, release: &'r Release) -> Output<'r> {
+        let output = release.output().include_crds(self.include_crds);
+        output.no_hooks(self.no_hooks).skip_tests(self.skip_tests)
+    }
+}
+
+impl fmt::Display for ReleaseSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{namespace}/{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// Masks the credentials that a URL may hold. The path would repeat them.
+impl fmt::Debug for ChartSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChartSource")
+            .field("reference", &mask_url(&self.reference))
+            .field("version", &self.version)
+            .field("repository", &self.repository.as_deref().map(mask_url))
+            .finish_non_exhaustive()
+    }
+}
+
+/// Leaves the values out, since they may be secrets.
+impl fmt::Debug for ValuesLayer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "File({path:?})"),
+            Self::Url(url) => write!(f, "Url({:?})", mask_url(url)),
+            Self::Inline(_) => f.write_str("Inline(..)"),
+            Self::Set(_) => f.write_str("Set(..)"),
+        }
+    }
+}
+
+/// The rest of a URL may hold credentials.
+fn file_name(url: &str) -> &str {
+    let path = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    path.rsplit(['/', '@']).next().unwrap_or_default()
+}
