@@ -19,6 +19,9 @@ import corpus
 import mutants
 from server import Candidate, Json, Server, Verdict
 
+# These objects pass the dry run of a create, and fail later.
+LATER_REFUSALS = {"install-fails", "pods-refused"}
+
 
 @dataclass(frozen=True)
 class Case:
@@ -41,7 +44,7 @@ def first_errors(render: str, minor: int, crds: list[str], cases: list[Case]) ->
             Path(folder, str(position)).write_text(case.text)
             command.append(f"--manifests={position}")
         done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
-    errors = [it for it in json.loads(done.stdout)["diagnostics"] if it["severity"] == "error"]
+    errors = [it for it in json.loads(done.stdout)["diagnostics"] if it["severity"] == "error" and it["code"] not in LATER_REFUSALS]
     return {int(error["file"]): error for error in reversed(errors) if error["file"] != "crds"}
 
 
@@ -89,7 +92,7 @@ def main() -> int:
     crds, objects = mutants.prepare(server)
     passed, agreed = compare(options.render, server.minor, crds, judged(server, objects[:: options.every]))
     if options.record:
-        records = ({"id": it.name, "manifest": it.text, "valid": it.verdict.valid, "server": it.verdict.message[:120]}
+        records = ({"id": it.name, "manifest": it.text, "valid": it.verdict.valid, "server": it.verdict.message[:400]}
                    for it in one_of_each(agreed))
         options.record.write_text("".join(json.dumps(record) + "\n" for record in records))
     if options.corpus:

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from compare import LATER_REFUSALS
 from corpus import IS_CRD, head_of
 from server import Json, Server
 
@@ -45,6 +46,7 @@ def main() -> int:
 
     lines = map(json.loads, arguments.reports.read_text().splitlines())
     findings = [(it["chart"], found) for it in lines for found in it["report"]["diagnostics"] if found.get("reproduce")]
+    findings = [(chart, found) for chart, found in findings if found["code"] not in LATER_REFUSALS]
     sample = random.Random(arguments.seed).sample(findings, min(arguments.sample, len(findings)))
     server, confirmed = Server(), 0
     for chart, finding in sample:

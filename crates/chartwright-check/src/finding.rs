@@ -10,13 +10,13 @@ pub(crate) type Finding = chartwright_kube::Finding<Code>;
 /// A finding of `chartwright-kube` under its code.
 pub(crate) fn coded(finding: chartwright_kube::Finding) -> Finding {
     macro_rules! same_name {
-        ($($name:ident)*) => { match finding.code { $(Reason::$name => Code::$name,)* } };
+        ($($name:ident)*) => { match finding.code { $(Reason::$name => Code::$name,)* Reason::ApplyFails => Code::InstallFails } };
     }
     let code = same_name! {
         InvalidYaml NotAnObject UnservedApi UnknownField DuplicateKey
         WrongType InvalidQuantity InvalidBase64 MissingField InvalidName
         InvalidValue ConflictingFields DuplicateValue SelectorMismatch UnknownReference
-        RuleFailed InstallFails PodsRefused MissingCrd UncheckedRule
+        RuleFailed InstallFails PodsRefused MissingCrd UncheckedRule NearestVersion
         UnschedulablePod UnboundClaim MissingClaim OrderDependent HeldPod
         IgnoredVolume StrandedVolume SharedClaim HookOrder ClusterNeeds
     };

@@ -4,19 +4,45 @@ use std::borrow::Cow;
 
 use chartwright_yaml::utf8_form;
 
-/// The text without its byte order mark. If some bytes are no text, the error has U+FFFD for them.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    match utf8_form(bytes) {
-        Cow::Owned(from_utf16) => Ok(String::from_utf8_lossy(&from_utf16).into_owned().into()),
+/// A byte order mark at the start of a line, where joining files leaves one.
+const INNER_MARK: &str = "\n\u{feff}";
+
+/// Bytes that are neither UTF-8 nor UTF-16.
+#[derive(Debug)]
+pub struct NotText {
+    /// The text, with U+FFFD for those bytes.
+    pub lossy: String,
+    /// Where the first U+FFFD is in it.
+    pub offset: usize,
+}
+
+impl NotText {
+    /// What is wrong.
+    pub const MESSAGE: &str = "this line is not in UTF-8";
+    /// What to do.
+    pub const HELP: &str = "save the file in UTF-8";
+}
+
+/// The text without byte order marks.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    let checked = match utf8_form(bytes) {
+        Cow::Owned(bytes) => String::from_utf8(bytes).map(Cow::from).map_err(|it| it.into_bytes()),
         Cow::Borrowed(bytes) => {
             let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            let lossy = |_| String::from_utf8_lossy(bytes).into_owned();
-            str::from_utf8(bytes).map(Cow::from).map_err(lossy)
+            str::from_utf8(bytes).map(Cow::from).map_err(|_| bytes.to_vec())
         }
+    };
+    match checked {
+        Ok(text) if text.contains(INNER_MARK) => Ok(text.replace(INNER_MARK, "\n").into()),
+        Ok(text) => Ok(text),
+        Err(bytes) => Err(NotText {
+            offset: bytes.utf8_chunks().next().map_or(0, |chunk| chunk.valid().len()),
+            lossy: String::from_utf8_lossy(&bytes).into_owned(),
+        }),
     }
 }
 
 /// The text, with U+FFFD for bytes that are no text.
 pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
-    decode(bytes).unwrap_or_else(Cow::from)
+    decode(bytes).unwrap_or_else(|error| error.lossy.into())
 }

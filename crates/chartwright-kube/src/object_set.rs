@@ -8,8 +8,10 @@ use chartwright_template::threads;
 use self_cell::self_cell;
 
 use crate::content::{self, Content};
-use crate::finding::Finding;
+use crate::encoding::{self, NotText};
+use crate::finding::{Finding, Span};
 use crate::object::Object;
+use crate::reason::Reason;
 
 type Parse<'a> = Result<Content<'a>, chartwright_yaml::Error>;
 
@@ -27,13 +29,31 @@ pub struct Text {
     number: usize,
     name: Arc<str>,
     parsed: Arc<Parsed>,
+    /// The offset of the first bytes that were not UTF-8.
+    not_text_at: Option<usize>,
 }
 
 impl Text {
     /// `number` is the `input` of every span into the text.
     pub fn parse(number: usize, name: &str, text: String) -> Text {
         let parsed = Parsed::new(text, |text| Content::read(number, text));
-        Text { number, name: name.into(), parsed: Arc::new(parsed) }
+        Text { number, name: name.into(), parsed: Arc::new(parsed), not_text_at: None }
+    }
+
+    /// As [`parse`](Self::parse), for a file as it was saved. Bytes that are no text are a syntax error.
+    pub fn decode(number: usize, name: &str, bytes: &[u8]) -> Text {
+        match encoding::decode(bytes) {
+            Ok(text) => Text::parse(number, name, text.into_owned()),
+            Err(NotText { lossy, offset }) => {
+                Text { not_text_at: Some(offset), ..Text::parse(number, name, lossy) }
+            }
+        }
+    }
+
+    /// Decodes and parses each name and file, and numbers them from `first`.
+    pub fn decode_all(first: usize, files: &[(&str, &[u8])]) -> Vec<Text> {
+        let size = files.iter().map(|(_, bytes)| bytes.len()).sum();
+        threads::map(files.len(), size, |at| Text::decode(first + at, files[at].0, files[at].1))
     }
 
     /// Parses each name and text, and numbers them from `first`.
@@ -70,8 +90,18 @@ impl Text {
 
     /// The finding that says why it is not YAML.
     pub fn syntax_error(&self) -> Option<Finding> {
+        if let Some(offset) = self.not_text_at {
+            let finding = Finding::general(Reason::InvalidYaml, NotText::MESSAGE);
+            let span = Some(Span::new(self.number, offset..offset + '\u{fffd}'.len_utf8()));
+            return Some(Finding { span, confidential: true, ..finding.help(NotText::HELP) });
+        }
         let error = self.parsed.borrow_dependent().as_ref().err()?;
         Some(content::unreadable(self.number, self.as_str(), error))
+    }
+
+    /// The first repeated key of each object, for a text whose objects are used and not validated.
+    pub fn repeated_keys(&self) -> Vec<Finding> {
+        self.parsed.borrow_dependent().as_ref().map(Content::first_repeats).unwrap_or_default()
     }
 }
 
@@ -139,8 +169,8 @@ impl ObjectSet {
             }
             by_name
         });
-        let namesakes = by_name.get(name).into_iter().flatten().map(|&at| &self.all()[at]);
-        namesakes.filter(move |object| object.kind == kind && object.group() == group)
+        let same_name = by_name.get(name).into_iter().flatten().map(|&at| &self.all()[at]);
+        same_name.filter(move |object| object.kind == kind && object.group() == group)
     }
 
     /// The first object of a namespaced kind that has this identity.

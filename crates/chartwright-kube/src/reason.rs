@@ -25,10 +25,13 @@ pub enum Reason {
     RuleFailed,
 
     InstallFails,
+    /// The install fails only if it is made by server-side apply. Its code is `install-fails`.
+    ApplyFails,
     PodsRefused,
 
     MissingCrd,
     UncheckedRule,
+    NearestVersion,
 
     UnschedulablePod,
     UnboundClaim,

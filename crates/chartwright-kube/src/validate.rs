@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use chartwright_template::threads;
 
+use crate::content::joined_objects;
 use crate::field::Field;
 use crate::finding::{Finding, SourceOfFault};
 use crate::object::Object;
@@ -25,8 +26,11 @@ pub fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<Finding
             faults.extend(custom.faults(object.root, schema, catalog.minor));
         }
         for finding in faults {
-            // What was not checked is said once for a kind.
-            let is_note = matches!(finding.code, Reason::MissingCrd | Reason::UncheckedRule);
+            // A note on what was not checked is given once, not for each object.
+            let is_note = matches!(
+                finding.code,
+                Reason::MissingCrd | Reason::UncheckedRule | Reason::NearestVersion
+            );
             if !is_note || noted.insert(finding.message.clone()) {
                 findings.push(if object.kind.is_empty() { finding } else { finding.about(object) });
             }
@@ -37,12 +41,9 @@ pub fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<Finding
 
 /// The object's faults and, for a custom resource that decodes, the schema that it has yet to meet.
 fn one_object<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> (Vec<Finding>, Option<Field<'a>>) {
-    let mut repeats: Vec<_> = object.root.content().repeated_keys(object.root).collect();
-    let repeats_key = |key| repeats.iter().position(|repeat| repeat.field.as_deref() == Some(key));
-    if let (Some(kind), Some(_)) = (repeats_key("kind"), repeats_key("metadata")) {
-        let first = repeats_key("apiVersion").unwrap_or(kind).min(kind);
-        let help = "put a line with `---` between two objects";
-        return (vec![repeats.swap_remove(first).help(help)], None);
+    let repeats: Vec<_> = object.root.content().repeated_keys(object.root).collect();
+    if let Some(finding) = joined_objects(object, &repeats) {
+        return (vec![finding], None);
     }
     let defined = match missing_type(object) {
         Some(finding) => Err(Box::new(finding)),
@@ -53,32 +54,43 @@ fn one_object<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> (Vec<Finding>, 
         Err(finding) => return ([*finding].into_iter().chain(repeats).collect(), None),
     };
 
+    let decode = if catalog.is_newer { decode::faults_on_newer } else { decode::faults };
+    let (new_fields, faults): (Vec<_>, Vec<_>) = decode(object.root, definition.root)
+        .into_iter()
+        .partition(|finding| finding.code == Reason::NearestVersion);
     // Rules would only report the consequences of what does not decode.
-    let faults = decode::faults(object.root, definition.root);
     if !faults.is_empty() {
-        return (causes(repeats, faults), None);
+        return ([causes(repeats, faults), new_fields].concat(), None);
     }
-    let mut findings = repeats;
-    findings.extend(rules::faults(object, definition, catalog.minor));
+    let mut broken = rules::faults(object, definition, catalog.minor);
+    // A map that needs one of several keys may have a new one.
+    let extended: HashSet<_> = new_fields.iter().filter_map(parent_path).collect();
+    broken.retain(|it| {
+        it.code != Reason::MissingField || !extended.contains(it.field.as_deref().unwrap_or(""))
+    });
+    let findings = [repeats, broken, new_fields].concat();
     match definition.root {
         Type::CustomResource { schema, .. } => (findings, Some(schema)),
         _ => (findings, None),
     }
 }
 
+fn parent_path(finding: &Finding) -> Option<&str> {
+    Some(finding.field.as_deref()?.rsplit_once('.')?.0)
+}
+
 /// A block at the wrong depth can both repeat keys and bring unknown ones. The earlier is the cause.
 fn causes(mut repeats: Vec<Finding>, mut faults: Vec<Finding>) -> Vec<Finding> {
-    let slips =
+    let misplaced =
         faults.iter().filter(|fault| matches!(fault.at_fault, SourceOfFault::Misplaced { .. }));
-    if let Some(first_slip) = slips.map(|slip| slip.span).min() {
-        repeats.retain(|repeat| repeat.span < first_slip);
+    if let Some(first_misplaced) = misplaced.map(|fault| fault.span).min() {
+        repeats.retain(|repeat| repeat.span < first_misplaced);
     }
     let repeated: HashSet<_> =
         repeats.iter().filter_map(|repeat| repeat.field.as_deref()).collect();
     faults.retain(|fault| {
-        let parent = fault.field.as_deref().and_then(|path| path.rsplit_once('.'));
         fault.code != Reason::UnknownField
-            || parent.is_none_or(|(parent, _)| !repeated.contains(parent))
+            || parent_path(fault).is_none_or(|parent| !repeated.contains(parent))
     });
     repeats.append(&mut faults);
     repeats.sort_by_key(|finding| finding.span);

@@ -75,3 +75,49 @@ fn a_kind_whose_rules_are_not_known_is_not_passed_off_as_checked() {
     let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
     assert_eq!(codes, [Code::UncheckedRule]);
 }
+
+fn codes_on(version: &str, manifest: &str) -> Vec<Code> {
+    let checker = Checker::new().kube_version(version.parse().unwrap());
+    let report = checker.manifests([("m.yaml", manifest)]);
+    let about_objects = report.diagnostics().iter().filter(|it| it.location.is_some());
+    about_objects.map(|it| it.code).collect()
+}
+
+#[test]
+fn a_kind_that_a_newer_kubernetes_may_have_gets_a_note() {
+    let object =
+        |api: &str, kind: &str| format!("apiVersion: {api}\nkind: {kind}\nmetadata: {{name: a}}");
+    for (api, kind) in [("apps/v1", "Fleet"), ("v1", "Gadget"), ("apps/v2beta1", "Deployment")] {
+        assert_eq!(codes_on("1.99", &object(api, kind)), [Code::NearestVersion], "{api} {kind}");
+        assert_eq!(codes_on("1.37", &object(api, kind)), [Code::UnservedApi], "{api} {kind}");
+    }
+    for (api, kind) in [
+        ("policy/v1beta1", "PodDisruptionBudget"),
+        ("policy/v1", "PodSecurityPolicy"),
+        ("apps/v1beta2", "Deployment"),
+        ("extensions/v1beta1", "Deployment"),
+        ("v1", "Deployment"),
+        ("apps/v1", "deployment"),
+        ("app/v1", "Fleet"),
+        ("apps/1", "Deployment"),
+    ] {
+        assert_eq!(codes_on("1.99", &object(api, kind)), [Code::UnservedApi], "{api} {kind}");
+    }
+}
+
+#[test]
+fn a_field_that_a_newer_kubernetes_may_have_gets_a_note_and_hides_no_error() {
+    let pod = |container: &str| {
+        let spec = format!("{{containers: [{{name: a, image: a, {container}}}]}}");
+        format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec: {spec}")
+    };
+    let codes = |container| codes_on("1.99", &pod(container));
+    assert_eq!(codes_on("1.37", &pod("warp: 9")), [Code::UnknownField]);
+    assert_eq!(codes("warp: 9"), [Code::NearestVersion]);
+    assert_eq!(codes("env: [{name: A, valueFrom: {vaultRef: {}}}]"), [Code::NearestVersion]);
+    assert_eq!(codes("warp: 9, tty: 1"), [Code::WrongType, Code::NearestVersion]);
+    assert_eq!(codes("warp: 9, imagePullPolicy: a"), [Code::InvalidValue, Code::NearestVersion]);
+    assert_eq!(codes("Command: [a]"), [Code::UnknownField]);
+    let removed = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, clusterName: a}";
+    assert_eq!(codes_on("1.99", removed), [Code::UnknownField]);
+}

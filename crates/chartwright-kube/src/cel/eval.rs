@@ -122,7 +122,7 @@ impl<'s> Evaluator<'s> {
     }
 }
 
-/// `||` or `&&` over many answers, where a decisive one outweighs any error.
+/// `||` or `&&` over many answers, where one that decides the result hides any error.
 fn decide(decisive: bool, answers: impl Iterator<Item = Result<bool, Stop>>) -> Outcome {
     let mut outcome = Ok(Val::Bool(!decisive));
     for answer in answers {

@@ -21,7 +21,7 @@ pub(super) enum Expr<'s> {
 
 pub(super) enum Unread {
     Malformed(String),
-    /// It may well be valid.
+    /// It may be valid.
     Unsupported,
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn is_time(text: &str) -> bool {
 }
 
 /// The finding for a value that does not fit.
-pub(super) fn misfit(field: Field<'_>, form: Form<'_>) -> Finding {
+pub(super) fn wrong_type(field: Field<'_>, form: Form<'_>) -> Finding {
     let name = field.name();
     let wanted = form.description();
     match (form, field.value()) {

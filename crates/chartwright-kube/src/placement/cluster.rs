@@ -8,7 +8,7 @@ use self_cell::self_cell;
 
 use super::model::Node;
 use crate::content::Content;
-use crate::encoding::decode_lossy;
+use crate::encoding::{NotText, decode};
 use crate::field::Field;
 use crate::line_ends;
 use crate::object::Object;
@@ -59,7 +59,10 @@ impl Cluster {
     /// several documents. Pods, claims, namespaces, limit ranges, and priority and runtime classes
     /// count if they are there.
     pub fn from_yaml(text: impl AsRef<[u8]>) -> Result<Cluster, ClusterError> {
-        let text = decode_lossy(text.as_ref());
+        let text = decode(text.as_ref()).map_err(|NotText { lossy, offset }| ClusterError {
+            line: Position::of(lossy.as_bytes(), offset).line,
+            message: format!("{}: {}", NotText::MESSAGE, NotText::HELP),
+        })?;
         Cluster::read(text.to_string()).map_err(|error| ClusterError {
             message: line_ends::explained(error.message, text.as_bytes()),
             ..error
@@ -72,6 +75,7 @@ impl Cluster {
             line: error.line(),
             message: format!("not YAML or JSON ({}): {EXPECTED}", error.message()),
         })?));
+        refuse_repeated_keys(cluster.0.borrow_dependent())?;
         validate(&cluster.objects())?;
         Ok(cluster)
     }
@@ -79,6 +83,16 @@ impl Cluster {
     pub(super) fn objects(&self) -> Vec<Object<'_>> {
         self.0.borrow_dependent().objects()
     }
+}
+
+/// The later of two equal keys would replace the earlier, with all the objects under it.
+fn refuse_repeated_keys(content: &Content<'_>) -> Result<(), ClusterError> {
+    let Some(repeat) = content.first_repeats().into_iter().next() else {
+        return Ok(());
+    };
+    let line = Position::of(content.text().as_bytes(), repeat.span.unwrap_or_default().start).line;
+    let help = "keep one of the two, or put a line with `---` between two objects or Lists";
+    Err(ClusterError { line, message: format!("{}: {help}", repeat.message) })
 }
 
 fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
@@ -92,7 +106,7 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
                 "this has no `apiVersion`, `kind` or `metadata.name`",
             ));
         }
-        let amounts = [Node::room(object), object.root.at("spec.capacity")];
+        let amounts = [Node::allocatable_field(object), object.root.at("spec.capacity")];
         let mut amounts = amounts.into_iter().flat_map(Field::entries);
         if matches!(object.kind, "Node" | "PersistentVolume")
             && let Some((_, amount)) = amounts.find(|(_, amount)| amount.quantity().is_none())
@@ -107,7 +121,7 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
             message: format!("there is no Node here: {EXPECTED}"),
         });
     };
-    if nodes.all(|node| !Node::room(node).get("pods").is_present()) {
+    if nodes.all(|node| !Node::allocatable_field(node).get("pods").is_present()) {
         return Err(ClusterError::at(first.root, "no Node has `status.allocatable.pods`"));
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Whether a release's pods get a node and its claims a volume.
 //!
-//! `model` reads the release and the cluster, `simulation` plays the scheduler and the volume
-//! binder, and `findings` explains what went wrong.
+//! `model` reads the release and the cluster, `simulation` does what the scheduler and the
+//! volume binder do, and `findings` explains what went wrong.
 
 mod cluster;
 mod findings;
@@ -18,9 +18,10 @@ use crate::finding::Finding;
 use crate::object::Object;
 use crate::reason::Reason;
 use model::Inventory;
-use simulation::{Order, Outcome};
+use simulation::{Order, Simulation};
 
-const MISREADINGS: [Reason; 3] = [Reason::UnknownField, Reason::WrongType, Reason::InvalidQuantity];
+const DECODING_FAULTS: [Reason; 3] =
+    [Reason::UnknownField, Reason::WrongType, Reason::InvalidQuantity];
 
 /// Places `objects` on `cluster`. With no cluster, only says what they need of one.
 ///
@@ -35,8 +36,8 @@ pub fn place(
     let inventory = Inventory::new(objects, namespace, &existing);
     let mut found = findings::early_hooks(objects, namespace, &existing);
     let placement = if cluster.is_some() {
-        let likely = Outcome::of(&inventory, Order::Install);
-        let reversed = Outcome::of(&inventory, Order::Reversed);
+        let likely = Simulation::of(&inventory, Order::Install);
+        let reversed = Simulation::of(&inventory, Order::Reversed);
         found.extend(findings::pending_pods(&likely, &reversed));
         found.extend(findings::unbound_claims(&likely));
         found.extend(findings::wrong_volumes(&likely));
@@ -45,9 +46,9 @@ pub fn place(
         found.extend(findings::needs(&inventory));
         None
     };
-    // What follows from a field that was misread is not a second fault.
-    let misread = refusals.iter().filter(|finding| MISREADINGS.contains(&finding.code));
-    let misread: HashSet<_> = misread.map(|finding| &finding.object).collect();
-    found.retain(|finding| !misread.contains(&finding.object));
+    // An object that does not decode has a finding already, and its placement means nothing.
+    let undecoded = refusals.iter().filter(|finding| DECODING_FAULTS.contains(&finding.code));
+    let undecoded: HashSet<_> = undecoded.map(|finding| &finding.object).collect();
+    found.retain(|finding| !undecoded.contains(&finding.object));
     (placement, found)
 }

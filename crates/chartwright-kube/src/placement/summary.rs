@@ -1,11 +1,11 @@
-//! The outcome of placing a release, as callers see it.
+//! The result of placing a release, as callers see it.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::simulation::{ClaimState, Outcome};
+use super::simulation::{ClaimState, Simulation};
 
 /// What becomes of a release's pods and claims on a [`Cluster`](super::Cluster).
 ///
@@ -32,13 +32,13 @@ pub enum Binding {
 }
 
 impl Placement {
-    pub(super) fn new(outcome: &Outcome<'_>) -> Placement {
+    pub(super) fn new(simulation: &Simulation<'_>) -> Placement {
         let mut placement = Placement::default();
-        for fate in &outcome.fates {
-            let (namespace, id) = (fate.workload.namespace, fate.workload.object.id());
-            insert(&mut placement.pending_pods, namespace, id, fate.pending);
+        for result in &simulation.results {
+            let (namespace, id) = (result.workload.namespace, result.workload.object.id());
+            insert(&mut placement.pending_pods, namespace, id, result.pending);
         }
-        for claim in outcome.binder.claims_of_release() {
+        for claim in simulation.binder.claims_of_release() {
             let binding = match claim.state {
                 ClaimState::Bound(volume) => Binding::Bound(volume.name.to_owned()),
                 ClaimState::BoundToUnlisted(name) => Binding::Bound(name.to_owned()),

@@ -123,7 +123,7 @@ fn expression(audit: &mut Audit, source: Field<'_>) {
     cel_expression(audit, source, &VARIABLES);
 }
 
-/// Demands CEL that parses and reads no other variables. Its types are not checked.
+/// Requires CEL that parses and reads no other variables. Its types are not checked.
 pub(super) fn cel_expression(audit: &mut Audit, source: Field<'_>, variables: &[&str]) {
     if audit.required(source)
         && let Some(fault) = cel::fault(source.text(), variables)

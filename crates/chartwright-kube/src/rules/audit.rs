@@ -1,6 +1,6 @@
-//! The vocabulary that rules are written in.
+//! The tests that rules are built from.
 //!
-//! A test passes over an absent field, so a required field is tested by `required` as well.
+//! A test accepts an absent field, so a required field is tested by `required` as well.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
@@ -46,20 +46,20 @@ impl Audit {
         self.findings.len() == earlier
     }
 
-    /// Runs rules whose findings have a lesser consequence than a refusal.
-    pub fn demoted(&mut self, code: Reason, note: &str, rules: impl FnOnce(&mut Audit)) {
+    /// Runs rules that a plain create does not apply, and gives their findings this code and note.
+    pub fn with_reason(&mut self, code: Reason, note: &str, rules: impl FnOnce(&mut Audit)) {
         let mut audit = Audit::new(self.minor);
         rules(&mut audit);
         let fresh = audit.findings.into_iter().filter(|it| !self.reported.contains(&it.field));
         self.findings.extend(fresh.map(|finding| Finding { code, ..finding }.note(note)));
     }
 
-    /// Demands more than `""`, `0` or `[]`, and tells whether it is there.
+    /// Requires more than `""`, `0` or `[]`, and tells whether it is there.
     pub fn required(&mut self, field: Field<'_>) -> bool {
         self.required_when(field, "")
     }
 
-    /// As `required`, with a reason that reads on from "needs `key`".
+    /// As `required`, with a reason that is the text after "needs `key`".
     pub fn required_when(&mut self, field: Field<'_>, reason: &str) -> bool {
         if !field.is_set() {
             self.missing(field, reason);
@@ -84,7 +84,7 @@ impl Audit {
         self.report(Finding::new(Reason::MissingField, field, message.trim_end()));
     }
 
-    /// `demand` reads on from "must".
+    /// `demand` is the text after "must".
     pub fn invalid(&mut self, field: Field<'_>, demand: impl Display) {
         let message = format!("{} must {demand}", field.stated("but"));
         self.report(Finding::new(Reason::InvalidValue, field, message));
@@ -96,7 +96,7 @@ impl Audit {
         }
     }
 
-    /// Refuses a field that is there at all. `reason` reads on from "is not allowed".
+    /// Refuses a field that is there at all. `reason` is the text after "is not allowed".
     pub fn forbidden(&mut self, field: Field<'_>, reason: impl Display) {
         if field.is_present() {
             let message = format!("{} is not allowed {reason}", field.name());
@@ -221,7 +221,7 @@ impl Audit {
         self.ensure(field.text().len() <= most, field, format_args!("have at most {most} bytes"));
     }
 
-    /// Demands that no two strings are equal, the empty ones apart.
+    /// Requires that no two strings are equal, the empty ones apart.
     pub fn unique<'a>(&mut self, fields: impl Iterator<Item = Field<'a>>) {
         self.unique_by(
             fields.filter(|field| field.is_set()).map(|field| (field, field.text())),
@@ -229,7 +229,7 @@ impl Audit {
         );
     }
 
-    /// Demands that no two keys are equal. `what` names the key, unless it is the field's value.
+    /// Requires that no two keys are equal. `what` names the key, unless it is the field's value.
     pub fn unique_by<'a, K: Eq + Hash>(
         &mut self,
         keyed: impl Iterator<Item = (Field<'a>, K)>,

@@ -3,7 +3,7 @@
 use super::{Audit, Format};
 use crate::field::Field;
 
-/// Each source, with the keys that each requires.
+/// Each source, with the keys that it requires.
 pub(super) const DRIVERS: [(&str, &[&str]); 21] = [
     ("hostPath", &["path"]),
     ("nfs", &["server", "path"]),

@@ -12,7 +12,7 @@ use crate::selector::LabelSelector;
 /// The name of each job adds a dash and 10 digits, and becomes a label value.
 const LONGEST_CRON_JOB_NAME: usize = 52;
 const MOST_INDEXED_PODS: i64 = 100_000;
-/// The second of each came with Kubernetes 1.27.
+/// The second label of each pair exists since Kubernetes 1.27.
 const NAME_LABELS: [&str; 2] = ["job-name", "batch.kubernetes.io/job-name"];
 const UID_LABELS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controller-uid"];
 

@@ -1,6 +1,6 @@
 //! Names, labels, annotations, owners and finalizers.
 
-use super::{Audit, FLOW_CONTROL, Format, NETWORKING, RBAC, STORAGE};
+use super::{Audit, FLOW_CONTROL, Format, NETWORKING, RBAC, STORAGE, apply};
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
@@ -16,8 +16,8 @@ pub(super) fn object(audit: &mut Audit, object: &Object<'_>, namespaced: bool) {
     // A review is answered and never stored.
     let is_review = object.kind.ends_with("Review") && object.group().starts_with("auth");
     if object.kind == "LimitRange" && object.name.is_empty() {
-        let note = "the server would make up a name, but Helm needs one";
-        audit.demoted(Reason::InstallFails, note, |audit| name(audit, object, metadata));
+        // The server makes up a name for this kind.
+        needs_name(audit, object, metadata.get("name"));
     } else if !is_review {
         name(audit, object, metadata);
     }
@@ -49,11 +49,29 @@ fn name(audit: &mut Audit, object: &Object<'_>, metadata: Field<'_>) {
         format!("{}a", &prefix.text()[..prefix.text().floor_char_boundary(LONGEST_PREFIX)]);
     if !format.admits_prefix(prefix.text()) || !format.admits(&generated) {
         audit.format(prefix, format);
-    } else if !name.is_set() && object.hook.is_none() {
-        let finding =
-            Finding::at_key(Reason::InstallFails, prefix, "Helm needs a `name`, except in a hook");
-        audit.report(finding.help("give the object a name"));
+    } else if !name.is_set() {
+        needs_name(audit, object, prefix);
     }
+}
+
+/// Helm gets, applies and deletes objects by name. Only a hook that Helm 3 creates and does not
+/// delete can leave its name to the server.
+fn needs_name(audit: &mut Audit, object: &Object<'_>, field: Field<'_>) {
+    let annotations = object.root.at("metadata.annotations");
+    // Argo CD names its own hooks.
+    if annotations.get("argocd.argoproj.io/hook").is_set() {
+        return;
+    }
+    let policies = annotations.get("helm.sh/hook-delete-policy").text_or("before-hook-creation");
+    let is_deleted =
+        |policy: &str| matches!(policy.trim(), "before-hook-creation" | "hook-succeeded");
+    let finding = Finding::at_key(Reason::InstallFails, field, "Helm needs a `name`");
+    let finding = finding.help("give the object a name");
+    audit.report(if object.hook.is_none() || policies.split(',').any(is_deleted) {
+        finding
+    } else {
+        Finding { code: Reason::ApplyFails, ..finding.note(apply::NOTE) }
+    });
 }
 
 /// An object inside a custom resource.

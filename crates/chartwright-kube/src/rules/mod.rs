@@ -2,11 +2,12 @@
 //!
 //! They follow Kubernetes 1.34 with its default feature gates, and name the version where an
 //! older one differs; `gates` lists the fields that an older one drops.
-//! `.ci/checks/api-server` holds them against the real server.
+//! `.ci/checks/api-server` compares them with the real server.
 
 mod addresses;
 mod admission_policy;
 mod api_service;
+mod apply;
 mod audit;
 mod autoscaler;
 mod budget;
@@ -96,14 +97,19 @@ pub(crate) fn faults(object: &Object<'_>, definition: Definition<'_>, minor: u32
         (FLOW_CONTROL, "PriorityLevelConfiguration") => flow_control::priority_level,
         ("apiregistration.k8s.io", "APIService") => api_service::api_service,
         ("apiextensions.k8s.io", "CustomResourceDefinition") => crd::definition,
-        ("", "ServiceAccount") => return audit.findings,
+        ("", "ServiceAccount") => no_rules,
         _ if matches!(definition.root, Type::Builtin(_)) => unchecked,
-        _ => return audit.findings,
+        _ => no_rules,
     };
     rules(&mut audit, object);
-    audit.findings.retain(|finding| !gates::is_dropped(finding, definition.root, minor));
+    apply::repeats(&mut audit, object);
+    if matches!(definition.root, Type::Builtin(_)) {
+        audit.findings.retain(|finding| !gates::is_dropped(finding, definition.root, minor));
+    }
     audit.findings
 }
+
+fn no_rules(_: &mut Audit, _: &Object<'_>) {}
 
 fn unchecked(audit: &mut Audit, object: &Object<'_>) {
     let message = format!(

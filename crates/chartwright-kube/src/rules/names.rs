@@ -144,7 +144,7 @@ impl Format {
         }
     }
 
-    /// How to put `text` right, without quoting it.
+    /// How to correct `text`, without quoting it.
     pub(crate) fn advice(self, text: &str) -> String {
         let longest = self.longest();
         if text.len() > longest {

@@ -107,13 +107,13 @@ pub(super) fn stateful_set(audit: &mut Audit, object: &Object<'_>) {
         metadata::labels_and_annotations(audit, spec.at("template.metadata"));
         let note =
             "before Kubernetes 1.34 the StatefulSet is accepted, and then cannot create its pods";
-        audit.demoted(Reason::PodsRefused, note, pods_and_claims);
+        audit.with_reason(Reason::PodsRefused, note, pods_and_claims);
     }
     stateful_set_policies(audit, spec);
 
     let name = object.root.at("metadata.name");
     let note = "a label of each pod holds the name and 11 more characters";
-    audit.demoted(Reason::PodsRefused, note, |audit| {
+    audit.with_reason(Reason::PodsRefused, note, |audit| {
         audit.at_most_bytes(name, LONGEST_STATEFUL_SET_NAME)
     });
 }

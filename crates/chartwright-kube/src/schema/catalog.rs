@@ -2,9 +2,9 @@
 
 use chartwright_yaml::spelling::is_one_edit_apart;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use super::{MINORS, Resource, Type};
+use super::{MINORS, Resource, Type, newer};
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
@@ -16,10 +16,12 @@ use crate::spelling::{did_you_mean, nearest};
 pub struct Catalog<'a> {
     /// A minor version that the table describes.
     pub minor: u32,
+    /// Whether the cluster is newer than the table, and so may have kinds and fields that it lacks.
+    pub(crate) is_newer: bool,
     /// The API versions that the cluster has beyond the default ones.
-    extra_api_versions: &'a [String],
+    pub(super) extra_api_versions: &'a [String],
     /// The `spec` of each CRD, by group and kind.
-    crds: HashMap<(&'a str, &'a str), Field<'a>>,
+    pub(super) crds: HashMap<(&'a str, &'a str), Field<'a>>,
 }
 
 /// What defines an object's kind.
@@ -35,8 +37,9 @@ impl<'a> Catalog<'a> {
     /// For the version in the table that is nearest to the one given.
     pub fn new(major: u64, minor: u64, extra_api_versions: &'a [String]) -> Catalog<'a> {
         let nearest = MINORS.into_iter().rfind(|&known| (1, known.into()) <= (major, minor));
+        let is_newer = (major, minor) > (1, (*MINORS.end()).into());
         let minor = nearest.unwrap_or(*MINORS.start());
-        Catalog { minor, extra_api_versions, crds: HashMap::new() }
+        Catalog { minor, is_newer, extra_api_versions, crds: HashMap::new() }
     }
 
     /// Learns the CRDs among `objects`. A later one replaces an earlier.
@@ -62,17 +65,9 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// What discovery lists: each `group/version` and `group/version/Kind` that the cluster serves.
-    pub fn served_apis(&self) -> Vec<String> {
-        let built_in = Resource::all().filter(|resource| self.serves(*resource));
-        let built_in = built_in.map(|it| (it.api_version().to_owned(), it.kind()));
-        let custom = self.crds.iter().flat_map(|(&(group, kind), spec)| {
-            let served = spec.get("versions").items().filter(|it| it.get("served").is_true());
-            let names = served.map(|it| it.get("name").text()).chain(spec.get("version").str());
-            names.map(move |version| (format!("{group}/{version}"), kind))
-        });
-        let names = built_in.chain(custom).flat_map(|(api, kind)| [format!("{api}/{kind}"), api]);
-        Vec::from_iter(BTreeSet::from_iter(names))
+    /// The kinds of Kubernetes' own that the cluster serves.
+    pub(super) fn served_resources(&self) -> impl Iterator<Item = Resource> {
+        Resource::all().filter(|resource| self.serves(*resource))
     }
 
     fn serves(&self, resource: Resource) -> bool {
@@ -155,6 +150,15 @@ impl<'a> Catalog<'a> {
         if !is_builtin && !is_misspelt() {
             return unchecked(object, "its CRD is not at hand").help("pass the CRD with --crds");
         }
+        let finding = self.unknown_builtin_kind(object);
+        if self.is_newer && newer::may_be_new_kind(object) {
+            let subject = format!("{} in {}", quoted(object.kind), quoted(object.api_version));
+            return newer::not_checked(finding, &subject);
+        }
+        finding
+    }
+
+    fn unknown_builtin_kind(&self, object: &Object<'_>) -> Finding {
         if Resource::of_kind(object.kind).next().is_some() {
             return self.unserved_version(object, None);
         }

@@ -1,6 +1,8 @@
 //! What type each field has, whether Kubernetes or a CRD defines it.
 
 mod catalog;
+mod discovery;
+pub(crate) mod newer;
 mod table;
 
 pub use catalog::{Catalog, Definition};

@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use super::{Form, Type};
 
 /// The minor versions of Kubernetes that the table describes.
-pub const MINORS: RangeInclusive<u32> = 20..=36;
+pub const MINORS: RangeInclusive<u32> = 20..=37;
 
 static TABLE: &[u8] = include_bytes!("table.bin");
 

@@ -1,4 +1,4 @@
-//! Writes the table in the layout that `chartwright-check`'s `schema/table.rs` describes.
+//! Writes the table in the layout that `chartwright-kube`'s `schema/table.rs` describes.
 
 use std::collections::BTreeMap;
 

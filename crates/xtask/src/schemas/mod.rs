@@ -1,4 +1,4 @@
-//! Builds the table of Kubernetes schemas that `chartwright-check` embeds.
+//! Builds the table of Kubernetes schemas that `chartwright-kube` embeds.
 //!
 //! The facts come from releases of the `k8s-openapi` crate, which is generated from Kubernetes'
 //! own OpenAPI documents and, unlike API server binaries, exists for every minor version.
@@ -18,7 +18,7 @@ const TABLE: &str = "crates/chartwright-kube/src/schema/table.bin";
 
 /// The release of `k8s-openapi` to read for each Kubernetes minor version.
 const RELEASES: [(&str, RangeInclusive<u32>); 4] =
-    [("0.15.0", 20..=21), ("0.20.0", 22..=27), ("0.24.0", 28..=32), ("0.29.0", 33..=36)];
+    [("0.15.0", 20..=21), ("0.20.0", 22..=27), ("0.24.0", 28..=32), ("0.29.0", 33..=37)];
 
 /// A set of minor versions, where bit 0 is the oldest.
 type Minors = u32;

@@ -7,7 +7,7 @@ use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::{listed, quoted};
 use crate::placement::model::{Mismatch, Volume};
-use crate::placement::simulation::{Claim, ClaimState, Outcome};
+use crate::placement::simulation::{Claim, ClaimState, Simulation};
 use crate::reason::Reason;
 
 /// Why a claim gets no volume.
@@ -19,12 +19,12 @@ struct Cause<'a> {
 }
 
 /// The claims of one template share a finding.
-pub(crate) fn unbound_claims(outcome: &Outcome<'_>) -> Vec<Finding> {
+pub(crate) fn unbound_claims(simulation: &Simulation<'_>) -> Vec<Finding> {
     let mut by_spec: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for claim in outcome.binder.claims_of_release().filter(|claim| is_stuck(claim)) {
+    for claim in simulation.binder.claims_of_release().filter(|claim| is_stuck(claim)) {
         by_spec.entry(claim.spec.spec.span()).or_default().push(claim);
     }
-    by_spec.values().map(|claims| unbound(claims, outcome)).collect()
+    by_spec.values().map(|claims| unbound(claims, simulation)).collect()
 }
 
 /// A claim that only waits for a pending pod is not at fault.
@@ -37,9 +37,9 @@ fn is_stuck(claim: &Claim<'_>) -> bool {
     }
 }
 
-fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
+fn unbound<'a>(claims: &[&Claim<'a>], simulation: &Simulation<'a>) -> Finding {
     let claim = claims[0];
-    let Cause { field, text: cause, help } = cause(claim, outcome);
+    let Cause { field, text: cause, help } = cause(claim, simulation);
     let noun = if claims.len() == 1 { "claim" } else { "claims" };
     let message = format!(
         "{noun} {} will stay pending: {cause}",
@@ -51,7 +51,7 @@ fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
         Finding::general(Reason::UnboundClaim, message).note("the claim is in the cluster already")
     };
     if claim.spec.volume_name().is_none() {
-        finding = with_near_miss(finding, claim, outcome);
+        finding = with_near_miss(finding, claim, simulation);
     }
     let consumers = claim.consumers.iter().map(|pod| pod.workload.object);
     let waiting: BTreeSet<_> = consumers.clone().map(|object| object.id()).collect();
@@ -67,10 +67,10 @@ fn unbound<'a>(claims: &[&Claim<'a>], outcome: &Outcome<'a>) -> Finding {
     finding.help(help).about(claim.spec.object)
 }
 
-fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cause<'a> {
-    let (spec, inventory) = (claim.spec, outcome.inventory);
+fn cause<'a>(claim: &Claim<'a>, simulation: &Simulation<'a>) -> Cause<'a> {
+    let (spec, inventory) = (claim.spec, simulation.inventory);
     if let Some(name) = spec.volume_name() {
-        return named_volume(name, claim, outcome);
+        return named_volume(name, claim, simulation);
     }
     let class = inventory.class_name(spec);
     let usable = inventory.classes.values().filter(|class| class.provisions());
@@ -96,7 +96,7 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cause<'a> {
         None if class.is_empty() => "`\"\"` asks for no class".to_owned(),
         None => format!("there is no storage class {}", quoted(class)),
     };
-    let (field, help) = match near_miss(claim, outcome) {
+    let (field, help) = match near_miss(claim, simulation) {
         Some((volume, Mismatch::Class)) => (
             spec.class,
             format!("{} to use {}, or {name_a_class}", take_class_of(volume), quoted(volume.name)),
@@ -112,25 +112,26 @@ fn cause<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cause<'a> {
     Cause { field, text: format!("{cause}, and no free volume matches"), help }
 }
 
-fn named_volume<'a>(name: &str, claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cause<'a> {
+fn named_volume<'a>(name: &str, claim: &Claim<'a>, simulation: &Simulation<'a>) -> Cause<'a> {
     let at_name = |text, help: &str| Cause {
         field: claim.spec.spec.get("volumeName"),
         text,
         help: help.to_owned(),
     };
-    let Some(volume) = outcome.inventory.volumes.iter().find(|volume| volume.name == name) else {
+    let Some(volume) = simulation.inventory.volumes.iter().find(|volume| volume.name == name)
+    else {
         return at_name(
             format!("there is no volume {}", quoted(name)),
             "create the volume, or leave `volumeName` out",
         );
     };
-    if let Some(owner) = ownership(volume, outcome) {
+    if let Some(owner) = ownership(volume, simulation) {
         return at_name(
             owner,
             "name another volume, or clear this one's `claimRef` if its data may be reused",
         );
     }
-    let class = outcome.inventory.class_name(claim.spec);
+    let class = simulation.inventory.class_name(claim.spec);
     let mismatch = volume.mismatches(claim.spec, class).next().unwrap_or(Mismatch::Class);
     let help = match mismatch {
         Mismatch::Class => format!("{}, or name one class on both", take_class_of(volume)),
@@ -140,10 +141,10 @@ fn named_volume<'a>(name: &str, claim: &Claim<'a>, outcome: &Outcome<'a>) -> Cau
     Cause { field: claim.spec.demand(mismatch), text, help }
 }
 
-/// Why a volume is not to be had, if it is not.
-fn ownership(volume: &Volume<'_>, outcome: &Outcome<'_>) -> Option<String> {
+/// Why a volume is unavailable, if it is.
+fn ownership(volume: &Volume<'_>, simulation: &Simulation<'_>) -> Option<String> {
     let name = quoted(volume.name);
-    if let Some(holder) = outcome.binder.holder(volume) {
+    if let Some(holder) = simulation.binder.holder(volume) {
         return Some(format!("volume {name} goes to claim {}", quoted(&holder.name)));
     }
     let (namespace, claim) = volume.reserved_for?;
@@ -154,19 +155,26 @@ fn ownership(volume: &Volume<'_>, outcome: &Outcome<'_>) -> Option<String> {
     })
 }
 
-/// A volume that the claim could have but for one difference.
-fn near_miss<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<(&'a Volume<'a>, Mismatch)> {
-    let class = outcome.inventory.class_name(claim.spec);
-    let misses = outcome.inventory.volumes.iter().filter_map(|volume| {
+/// A volume that differs from what the claim asks for in one way only.
+fn near_miss<'a>(
+    claim: &Claim<'a>,
+    simulation: &Simulation<'a>,
+) -> Option<(&'a Volume<'a>, Mismatch)> {
+    let class = simulation.inventory.class_name(claim.spec);
+    let misses = simulation.inventory.volumes.iter().filter_map(|volume| {
         let mut mismatches = volume.mismatches(claim.spec, class);
         let only = mismatches.next().filter(|_| mismatches.next().is_none())?;
-        is_open_to(volume, claim, outcome).then_some((volume, only))
+        is_open_to(volume, claim, simulation).then_some((volume, only))
     });
     misses.min_by_key(|(volume, mismatch)| (!volume.in_release, *mismatch == Mismatch::Class))
 }
 
-pub(super) fn is_open_to(volume: &Volume<'_>, claim: &Claim<'_>, outcome: &Outcome<'_>) -> bool {
-    outcome.binder.holder(volume).is_none()
+pub(super) fn is_open_to(
+    volume: &Volume<'_>,
+    claim: &Claim<'_>,
+    simulation: &Simulation<'_>,
+) -> bool {
+    simulation.binder.holder(volume).is_none()
         && (volume.reserved_for.is_none()
             || volume.is_reserved_for(claim.spec.namespace, &claim.name))
 }
@@ -175,16 +183,16 @@ pub(super) fn is_open_to(volume: &Volume<'_>, claim: &Claim<'_>, outcome: &Outco
 pub(super) fn with_near_miss<'a>(
     finding: Finding,
     claim: &Claim<'a>,
-    outcome: &Outcome<'a>,
+    simulation: &Simulation<'a>,
 ) -> Finding {
-    let class = outcome.inventory.class_name(claim.spec);
-    let different = near_miss(claim, outcome)
+    let class = simulation.inventory.class_name(claim.spec);
+    let different = near_miss(claim, simulation)
         .map(|(volume, mismatch)| (volume, difference(volume, claim, class, mismatch)));
     let owned = || {
-        let volumes = outcome.inventory.volumes.iter();
+        let volumes = simulation.inventory.volumes.iter();
         let mut matching =
             volumes.filter(|volume| volume.mismatches(claim.spec, class).next().is_none());
-        matching.find_map(|volume| Some((volume, ownership(volume, outcome)?)))
+        matching.find_map(|volume| Some((volume, ownership(volume, simulation)?)))
     };
     match different.or_else(owned) {
         Some((volume, remark)) => remark_on(finding, volume, remark),

@@ -47,7 +47,7 @@ const CLAIM_REFERENCES: [(&str, &str); 2] =
 
 /// When Helm first creates an object. The hooks of one event go by weight, then by name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Moment<'a> {
+struct CreationOrder<'a> {
     /// A position in [`EVENTS`].
     event: usize,
     weight: i64,
@@ -69,7 +69,7 @@ pub(crate) fn early_hooks<'a>(
     let existing: HashSet<_> = existing.iter().map(identity_of).collect();
     let mut latest_first: Vec<_> =
         objects.iter().filter(|object| !existing.contains(&identity_of(object))).collect();
-    latest_first.sort_by_cached_key(|object| std::cmp::Reverse(moment(object)));
+    latest_first.sort_by_cached_key(|object| std::cmp::Reverse(creation_order(object)));
     let earliest: HashMap<_, _> =
         latest_first.into_iter().map(|object| (identity_of(object), object)).collect();
 
@@ -78,7 +78,7 @@ pub(crate) fn early_hooks<'a>(
         .iter()
         .filter(|object| object.hook.is_some() && matches!(object.kind, "Job" | "Pod"))
     {
-        let Some((template, start)) = hook.pod_template().zip(moment(hook)) else {
+        let Some((template, start)) = hook.pod_template().zip(creation_order(hook)) else {
             continue;
         };
         let mut wanted = pod_references(template.get("spec"));
@@ -88,7 +88,7 @@ pub(crate) fn early_hooks<'a>(
             let Some(needed) = earliest.get(&identity).filter(|_| seen.insert(identity)) else {
                 continue;
             };
-            if moment(needed).is_some_and(|creation| creation > start) {
+            if creation_order(needed).is_some_and(|creation| creation > start) {
                 findings.push(too_early(hook, start, name, needed));
             } else if kind == CLAIM {
                 wanted.extend(references([needed.root], &CLAIM_REFERENCES));
@@ -99,11 +99,11 @@ pub(crate) fn early_hooks<'a>(
 }
 
 /// None for a hook of no event that Helm knows.
-fn moment<'a>(object: &Object<'a>) -> Option<Moment<'a>> {
+fn creation_order<'a>(object: &Object<'a>) -> Option<CreationOrder<'a>> {
     let (events, weight) =
         object.hook.as_ref().map_or((&[INSTALL][..], 0), |hook| (&hook.events, hook.weight));
     let event = EVENTS.iter().position(|event| events.contains(event))?;
-    Some(Moment { event, weight, name: object.name })
+    Some(CreationOrder { event, weight, name: object.name })
 }
 
 fn pod_references(spec: Field<'_>) -> Vec<(&'static str, Field<'_>)> {
@@ -135,7 +135,7 @@ fn references<'a>(
 
 fn too_early(
     hook: &Object<'_>,
-    Moment { event, weight, .. }: Moment<'_>,
+    CreationOrder { event, weight, .. }: CreationOrder<'_>,
     name: Field<'_>,
     needed: &Object<'_>,
 ) -> Finding {

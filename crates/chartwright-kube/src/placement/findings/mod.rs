@@ -1,4 +1,4 @@
-//! Turns an outcome into findings, each with its cause, the line to edit and a way out.
+//! Turns a simulation into findings, each with its cause, the field to edit and a remedy.
 
 mod claims;
 mod hooks;

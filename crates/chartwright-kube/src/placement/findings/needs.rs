@@ -1,4 +1,4 @@
-//! What can be said with no cluster at hand.
+//! What a release needs of any cluster, for when none is described.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -9,7 +9,7 @@ use crate::phrases::{counted, quoted};
 use crate::placement::model::{ClaimSpec, HOSTNAME, Inventory, Mount, Replicas, Volume, Workload};
 use crate::reason::Reason;
 
-/// A number of nodes, zones or other domains that one workload cannot do with fewer of.
+/// A number of nodes, zones or other domains that one workload needs at least.
 struct Demand<'a> {
     topology_key: &'a str,
     count: u64,
@@ -21,7 +21,8 @@ pub(crate) fn needs<'a>(inventory: &'a Inventory<'a>) -> Vec<Finding> {
     let mut findings = domains(inventory);
     let labels = inventory.release().filter_map(node_labels);
     let claims = inventory.release_claims().filter_map(|claim| storage(claim, inventory));
-    let mounts = inventory.release().flat_map(|workload| outside_claims(workload, inventory));
+    let defined = inventory.claims.iter().map(|claim| claim.object.name).collect();
+    let mounts = inventory.release().flat_map(|workload| outside_claims(workload, &defined));
     let mut said = HashSet::new();
     findings.extend(
         labels.chain(claims).chain(mounts).filter(|finding| said.insert(finding.message.clone())),
@@ -61,11 +62,13 @@ fn demands<'a>(workload: &'a Workload<'a>, inventory: &Inventory<'a>) -> Vec<Dem
     };
     let (rules, pod) = (&workload.pod_rules, workload.first_pod());
     let apart =
-        rules.anti_affinity.iter().filter(|term| term.selects(pod, inventory)).map(|term| Demand {
-            topology_key: term.topology_key,
-            count,
-            field: term.field,
-            reason: "this anti-affinity rule keeps the replicas apart",
+        rules.anti_affinity.iter().filter(|term| term.pods.selects(pod, inventory)).map(|term| {
+            Demand {
+                topology_key: term.topology_key,
+                count,
+                field: term.field,
+                reason: "this anti-affinity rule keeps the replicas apart",
+            }
         });
     let ports = workload.host_ports.first().map(|port| Demand {
         topology_key: HOSTNAME,
@@ -75,16 +78,16 @@ fn demands<'a>(workload: &'a Workload<'a>, inventory: &Inventory<'a>) -> Vec<Dem
     });
     // With fewer than `minDomains`, each domain takes `maxSkew` pods at most.
     let spreads =
-        rules.spreads.iter().filter(|spread| spread.term.selects(pod, inventory)).map(|spread| {
-            Demand {
+        rules.spreads.iter().filter(|spread| spread.term.pods.selects(pod, inventory)).map(
+            |spread| Demand {
                 topology_key: spread.term.topology_key,
                 count: count
                     .div_ceil(spread.max_skew.max(1).unsigned_abs())
                     .min(spread.min_domains.unsigned_abs()),
                 field: spread.term.field.get("minDomains"),
                 reason: "the replicas must spread over that many",
-            }
-        });
+            },
+        );
     spreads.chain(ports).chain(apart).collect()
 }
 
@@ -92,7 +95,7 @@ fn node_labels(workload: &Workload<'_>) -> Option<Finding> {
     // Nearly every node has these.
     let is_given =
         |key: &str| key.ends_with("kubernetes.io/os") || key.ends_with("kubernetes.io/arch");
-    let wanted = &workload.node_rules.selector;
+    let wanted = &workload.node_rules.filter.selector;
     let matters = matches!(workload.replicas, Replicas::Count(1..))
         && !wanted.iter().all(|rule| is_given(rule.key));
     let what = format!("a node with the labels {}", selector(wanted));
@@ -109,7 +112,7 @@ fn storage<'a>(claim: &ClaimSpec<'a>, inventory: &Inventory<'a>) -> Option<Findi
         (Some(volume), _)
             if !claim.class.is_present() && class.is_empty() && volume.reserved_for.is_none() =>
         {
-            at_mercy_of_default(claim, volume)
+            lost_to_default_class(claim, volume)
         }
         (Some(_), _) => return None,
         (None, Some(name)) => {
@@ -125,7 +128,7 @@ fn storage<'a>(claim: &ClaimSpec<'a>, inventory: &Inventory<'a>) -> Option<Findi
     Some(finding.about(claim.object))
 }
 
-fn at_mercy_of_default(claim: &ClaimSpec<'_>, volume: &Volume<'_>) -> Finding {
+fn lost_to_default_class(claim: &ClaimSpec<'_>, volume: &Volume<'_>) -> Finding {
     let message = format!(
         "volume {} may stay unused: in a cluster with a default class, a claim that names none gets that class",
         quoted(volume.name)
@@ -135,10 +138,9 @@ fn at_mercy_of_default(claim: &ClaimSpec<'_>, volume: &Volume<'_>) -> Finding {
         .help("set `storageClassName: \"\"` on the claim, or name one class on both")
 }
 
-fn outside_claims(workload: &Workload<'_>, inventory: &Inventory<'_>) -> Vec<Finding> {
-    let is_defined = |name: &str| inventory.claims.iter().any(|claim| claim.object.name == name);
+fn outside_claims(workload: &Workload<'_>, defined: &HashSet<&str>) -> Vec<Finding> {
     let outside = workload.mounts.iter().filter_map(|mount| match mount {
-        Mount::Shared(name) if !is_defined(name.text()) => {
+        Mount::Shared(name) if !defined.contains(name.text()) => {
             Some(need(*name, &format!("an existing claim {name}")).about(workload.object))
         }
         _ => None,

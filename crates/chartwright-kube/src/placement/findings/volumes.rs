@@ -7,21 +7,21 @@ use super::prose::{node_names, remark_on, take_class_of};
 use crate::finding::Finding;
 use crate::phrases::{listed, quoted};
 use crate::placement::model::{Mismatch, Node, Volume, Workload, ZONE};
-use crate::placement::simulation::{Claim, ClaimState, Outcome};
+use crate::placement::simulation::{Claim, ClaimState, Simulation};
 use crate::reason::Reason;
 
 /// A provisioner with one of these in its name makes volumes that every zone can mount.
 const NETWORK_FILE_SYSTEMS: [&str; 6] = ["nfs", "efs", "file", "smb", "cephfs", "hostpath"];
 
 /// The claims of one template share a finding of each kind.
-pub(crate) fn wrong_volumes(outcome: &Outcome<'_>) -> Vec<Finding> {
+pub(crate) fn wrong_volumes(simulation: &Simulation<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for test in [ignored_volume, stranded_volume, shared_claim] {
         let mut reported = HashSet::new();
-        for claim in outcome.binder.claims_of_release().filter(|claim| claim.spec.in_release) {
+        for claim in simulation.binder.claims_of_release().filter(|claim| claim.spec.in_release) {
             let place = claim.spec.spec.span();
             if !reported.contains(&place)
-                && let Some(finding) = test(claim, outcome)
+                && let Some(finding) = test(claim, simulation)
             {
                 reported.insert(place);
                 findings.push(finding.about(claim.spec.object));
@@ -31,12 +31,12 @@ pub(crate) fn wrong_volumes(outcome: &Outcome<'_>) -> Vec<Finding> {
     findings
 }
 
-fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
+fn ignored_volume<'a>(claim: &Claim<'a>, simulation: &Simulation<'a>) -> Option<Finding> {
     let ClaimState::Provisioned { class, .. } = claim.state else {
         return None;
     };
     let mut open =
-        outcome.inventory.volumes.iter().filter(|volume| is_open_to(volume, claim, outcome));
+        simulation.inventory.volumes.iter().filter(|volume| is_open_to(volume, claim, simulation));
     let (volume, mismatch) = open.find_map(|volume| {
         // A volume that is reserved for the claim needs no class in common with it.
         let counts =
@@ -74,8 +74,7 @@ fn ignored_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findin
     Some(remark_on(finding, volume, remark))
 }
 
-/// A cluster's spare volumes are nobody's in particular, unless the claim would have had one but
-/// for the default class.
+/// A free volume of the cluster counts only if the default class alone keeps the claim from it.
 fn is_meant_for(volume: &Volume<'_>, claim: &Claim<'_>, mismatch: Option<Mismatch>) -> bool {
     let lost_to_default = mismatch == Some(Mismatch::Class)
         && volume.class.is_empty()
@@ -83,7 +82,7 @@ fn is_meant_for(volume: &Volume<'_>, claim: &Claim<'_>, mismatch: Option<Mismatc
     volume.in_release || volume.reserved_for.is_some() || lost_to_default
 }
 
-fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
+fn stranded_volume<'a>(claim: &Claim<'a>, simulation: &Simulation<'a>) -> Option<Finding> {
     let ClaimState::Provisioned { class, .. } = claim.state else {
         return None;
     };
@@ -93,7 +92,7 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
         return None;
     }
     let zones_of = |admits: &dyn Fn(&Node<'_>) -> bool| -> BTreeSet<_> {
-        outcome
+        simulation
             .inventory
             .nodes
             .iter()
@@ -103,9 +102,9 @@ fn stranded_volume<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Findi
     };
     let possible = Some(zones_of(&|node| class.allows(node))).filter(|zones| zones.len() > 1)?;
     let workload = claim.consumers.first().map(|pod| pod.workload)?;
-    let usable = zones_of(&|node| workload.node_rules.admits(node));
+    let usable = zones_of(&|node| workload.node_rules.filter.admits(node));
     let id = workload.object.id();
-    let risk = if outcome.fates[workload.id].placed == 0 {
+    let risk = if simulation.results[workload.id].placed == 0 {
         return None;
     } else if !possible.is_subset(&usable) {
         format!("in {}, where {id} cannot run", listed(possible.difference(&usable).copied()))
@@ -141,7 +140,7 @@ fn has_zone_rules(workload: &Workload<'_>) -> bool {
         .any(|term| term.topology_key == ZONE)
 }
 
-fn shared_claim<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding> {
+fn shared_claim<'a>(claim: &Claim<'a>, simulation: &Simulation<'a>) -> Option<Finding> {
     let nodes = Vec::from_iter(claim.nodes.iter().copied().collect::<BTreeSet<_>>());
     // Nothing attaches an NFS export to a node, so nothing enforces its access mode.
     let is_nfs = matches!(claim.state, ClaimState::Bound(volume) if volume.object.root.at("spec.nfs").is_present());
@@ -152,7 +151,7 @@ fn shared_claim<'a>(claim: &Claim<'a>, outcome: &Outcome<'a>) -> Option<Finding>
         "claim {} is ReadWriteOnce, and its {} pods may run on different nodes, such as {}",
         quoted(&claim.name),
         claim.nodes.len(),
-        node_names(outcome.inventory, &nodes[..2])
+        node_names(simulation.inventory, &nodes[..2])
     );
     let finding = Finding::new(Reason::SharedClaim, claim.spec.spec.get("accessModes"), message);
     Some(

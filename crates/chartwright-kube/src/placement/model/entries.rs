@@ -26,7 +26,7 @@ pub(super) fn of_kind<'e, 'a>(
         .filter(move |entry| entry.object.kind == kind && entry.object.group() == group)
 }
 
-/// Of two core objects with one name, the cluster's says what state it is in.
+/// The first core object of each name. The cluster's come first, and have a status.
 pub(super) fn first_of_each<'e, 'a>(
     entries: &'e [Entry<'a>],
     kind: &'e str,
@@ -46,7 +46,7 @@ pub(super) fn workloads<'a>(entries: &[Entry<'a>]) -> Vec<Workload<'a>> {
     let staying = of_kind(entries, "", "Pod").filter(|pod| {
         let (kind, name) = controller_of(pod.object);
         !pod.in_release
-            && holds_its_place(pod.object.root)
+            && occupies_its_node(pod.object.root)
             && !upgraded.contains(&(pod.namespace, kind, name))
     });
     let mut workloads = Vec::new();
@@ -56,7 +56,7 @@ pub(super) fn workloads<'a>(entries: &[Entry<'a>]) -> Vec<Workload<'a>> {
     workloads
 }
 
-fn holds_its_place(pod: Field<'_>) -> bool {
+fn occupies_its_node(pod: Field<'_>) -> bool {
     pod.at("spec.nodeName").is_set()
         && !pod.at("metadata.deletionTimestamp").is_present()
         && !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed")

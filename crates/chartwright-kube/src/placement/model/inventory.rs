@@ -1,11 +1,11 @@
 //! The release and the cluster together, read once and indexed for every simulation.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use super::entries::{Entry, first_of_each, of_kind, workloads};
 use super::workload::IDENTITY_LABELS;
-use super::{ClaimSpec, Class, Labels, Node, PodTerm, Volume, Workload};
+use super::{ClaimSpec, Class, Counters, Labels, Node, PodTerm, Volume, Workload};
 use crate::object::Object;
 
 pub(crate) struct Inventory<'a> {
@@ -18,20 +18,12 @@ pub(crate) struct Inventory<'a> {
     pub claims: Vec<ClaimSpec<'a>>,
     /// The claims that bound volumes name, by namespace and name. The volume's spec stands in.
     pub implied_claims: HashMap<(&'a str, &'a str), ClaimSpec<'a>>,
-    /// Whether some rule tells the pods of one workload apart.
-    pub singles_out_pods: bool,
+    pub counters: Counters<'a>,
+    /// Whether some rule selects by a label that differs between the pods of one workload.
+    pub selects_single_pods: bool,
     default_class: Option<&'a str>,
     node_numbers: HashMap<&'a str, usize>,
     namespaces: HashMap<&'a str, Labels<'a>>,
-    domains: HashMap<&'a str, Domains>,
-    workloads_by_label: HashMap<(&'a str, &'a str), Vec<usize>>,
-}
-
-/// The nodes, grouped by the value of one label.
-pub(crate) struct Domains {
-    /// None for a node that lacks the label.
-    pub of_node: Vec<Option<usize>>,
-    pub count: usize,
 }
 
 impl<'a> Inventory<'a> {
@@ -55,10 +47,9 @@ impl<'a> Inventory<'a> {
             .map(|entry| (entry.object.name, Class::new(entry.object, entry.in_release)))
             .collect();
         let workloads = workloads(&entries);
-        let terms = || workloads.iter().flat_map(|workload| workload.pod_rules.terms());
-        let topology_keys: HashSet<_> = terms().map(|term| term.topology_key).collect();
-        let singles_out_pods =
-            terms().flat_map(PodTerm::requirements).any(|rule| IDENTITY_LABELS.contains(&rule.key));
+        let terms = workloads.iter().flat_map(|workload| workload.pod_rules.terms());
+        let selects_single_pods =
+            terms.flat_map(PodTerm::requirements).any(|rule| IDENTITY_LABELS.contains(&rule.key));
         let volumes = first_of_each(&entries, "PersistentVolume").enumerate();
         let volumes: Vec<_> =
             volumes.map(|(id, entry)| Volume::new(id, entry.object, entry.in_release)).collect();
@@ -67,17 +58,13 @@ impl<'a> Inventory<'a> {
             claims: of_kind(&entries, "", "PersistentVolumeClaim")
                 .map(|entry| ClaimSpec::new(entry, entry.object.root))
                 .collect(),
-            singles_out_pods,
+            selects_single_pods,
             default_class: newest_default(&classes),
             node_numbers: nodes.iter().map(|node| node.name).zip(0..).collect(),
             namespaces: of_kind(&entries, "", "Namespace")
                 .map(|entry| (entry.object.name, Labels::of(entry.object.root)))
                 .collect(),
-            domains: topology_keys
-                .into_iter()
-                .map(|key| (key, Domains::new(&nodes, key)))
-                .collect(),
-            workloads_by_label: index_by_label(&workloads),
+            counters: Counters::new(&workloads, &nodes),
             nodes,
             classes,
             volumes,
@@ -110,25 +97,6 @@ impl<'a> Inventory<'a> {
             _ => self.namespaces.get(namespace)?.get(key),
         }
     }
-
-    pub fn domains(&self, term: &PodTerm<'a>) -> &Domains {
-        &self.domains[term.topology_key]
-    }
-
-    /// The numbers of the workloads whose pods `term` might select.
-    pub fn candidates(&self, term: &PodTerm<'a>) -> Vec<usize> {
-        let indexed = term
-            .requirements()
-            .filter(|rule| rule.operator == "In" && !IDENTITY_LABELS.contains(&rule.key));
-        let lists = indexed.map(|rule| {
-            let values: HashSet<_> = rule.values.iter().collect();
-            let lists = values
-                .into_iter()
-                .filter_map(|value| self.workloads_by_label.get(&(rule.key, *value)));
-            lists.flatten().copied().collect::<Vec<_>>()
-        });
-        lists.min_by_key(Vec::len).unwrap_or_else(|| (0..self.workloads.len()).collect())
-    }
 }
 
 fn newest_default<'a>(classes: &BTreeMap<&'a str, Class<'a>>) -> Option<&'a str> {
@@ -136,25 +104,4 @@ fn newest_default<'a>(classes: &BTreeMap<&'a str, Class<'a>>) -> Option<&'a str>
         (class.in_release, class.root.at("metadata.creationTimestamp").text(), Reverse(class.name))
     };
     classes.values().filter(|class| class.is_default()).max_by_key(age).map(|class| class.name)
-}
-
-fn index_by_label<'a>(workloads: &[Workload<'a>]) -> HashMap<(&'a str, &'a str), Vec<usize>> {
-    let mut index: HashMap<_, Vec<_>> = HashMap::new();
-    for workload in workloads {
-        for (key, value) in &workload.labels.0 {
-            index.entry((*key, *value)).or_default().push(workload.id);
-        }
-    }
-    index
-}
-
-impl Domains {
-    fn new(nodes: &[Node<'_>], key: &str) -> Domains {
-        let mut numbers = HashMap::new();
-        let number = |node: &Node<'_>| {
-            let next = numbers.len();
-            Some(*numbers.entry(node.label(key)?.to_owned()).or_insert(next))
-        };
-        Domains { of_node: nodes.iter().map(number).collect(), count: numbers.len() }
-    }
 }

@@ -1,6 +1,7 @@
 //! What the scheduler and the volume binder read of each object.
 
 mod admission;
+mod counters;
 mod entries;
 mod exclusives;
 mod inventory;
@@ -11,8 +12,9 @@ mod resources;
 mod storage;
 mod workload;
 
+pub(super) use counters::{Counters, RuleCounters};
 pub(super) use exclusives::{Disk, HostPort};
-pub(super) use inventory::{Domains, Inventory};
+pub(super) use inventory::Inventory;
 pub(super) use node::{HOSTNAME, Labels, Node, Taint, ZONE};
 pub(super) use pod_rules::{PodTerm, Spread};
 pub(super) use resources::Resources;

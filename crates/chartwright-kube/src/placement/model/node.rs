@@ -45,12 +45,12 @@ impl<'a> Node<'a> {
             labels: Labels::of(object.root),
             taints: taints.collect(),
             is_cordoned: object.root.at("spec.unschedulable").is_true(),
-            allocatable: Resources::new(Node::room(object)),
+            allocatable: Resources::new(Node::allocatable_field(object)),
         }
     }
 
-    /// What pods may take up. The server fills `allocatable` in from `capacity`.
-    pub fn room(object: &Object<'a>) -> Field<'a> {
+    /// The resources that pods may use. The server fills `allocatable` in from `capacity`.
+    pub fn allocatable_field(object: &Object<'a>) -> Field<'a> {
         let allocatable = object.root.at("status.allocatable");
         if allocatable.is_present() { allocatable } else { object.root.at("status.capacity") }
     }
@@ -76,7 +76,7 @@ impl Taint<'_> {
     pub const CORDON: Taint<'static> =
         Taint { key: "node.kubernetes.io/unschedulable", value: "", effect: "NoSchedule" };
 
-    pub fn is_binding(&self) -> bool {
+    pub fn blocks_scheduling(&self) -> bool {
         self.effect != "PreferNoSchedule"
     }
 }
@@ -90,6 +90,7 @@ impl fmt::Display for Taint<'_> {
 }
 
 /// One of the alternatives of a node affinity. A term with no requirement selects no node.
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct NodeTerm<'a> {
     pub labels: Vec<Requirement<'a>>,
     pub name: Vec<Requirement<'a>>,

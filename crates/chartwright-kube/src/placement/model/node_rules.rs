@@ -1,4 +1,4 @@
-//! The nodes that a pod asks for and puts up with, whatever runs on them.
+//! A pod's node selector, node affinity and tolerations.
 
 use super::node::NodeTerm;
 use super::{Node, Taint};
@@ -6,7 +6,8 @@ use crate::field::Field;
 use crate::selector::{PREFERRED, REQUIRED, Requirement};
 
 /// Every pod is given tolerations for these, with the effect NoExecute.
-const OUTAGES: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
+const UNAVAILABLE_NODE_TAINTS: [&str; 2] =
+    ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 /// A DaemonSet's pods are given tolerations for these, with the effect NoSchedule.
 const DAEMON_CONDITIONS: [&str; 4] = [
     "node.kubernetes.io/disk-pressure",
@@ -17,15 +18,23 @@ const DAEMON_CONDITIONS: [&str; 4] = [
 const NO_NETWORK: &str = "node.kubernetes.io/network-unavailable";
 
 pub(crate) struct NodeRules<'a> {
-    pub selector: Vec<Requirement<'a>>,
+    pub filter: NodeFilter<'a>,
     /// Where the required node affinity is written.
     pub affinity: Field<'a>,
-    required: Vec<NodeTerm<'a>>,
     preferred: Vec<(f64, NodeTerm<'a>)>,
+}
+
+/// The rules that a node must meet.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct NodeFilter<'a> {
+    pub selector: Vec<Requirement<'a>>,
+    /// The alternatives of the required node affinity, if there is one.
+    required: Option<Vec<NodeTerm<'a>>>,
     tolerations: Vec<Toleration<'a>>,
 }
 
-/// An empty key or effect, or no value, stands for any.
+/// An empty key or effect, or no value, matches any.
+#[derive(PartialEq, Eq, Hash)]
 struct Toleration<'a> {
     key: &'a str,
     value: Option<&'a str>,
@@ -47,22 +56,26 @@ impl<'a> NodeRules<'a> {
         let selector = sources.clone().flat_map(|source| source.get("nodeSelector").entries());
         let tolerations = sources.flat_map(|source| source.get("tolerations").items());
         let implied = implied_tolerations(is_daemon, spec.get("hostNetwork").is_true());
-        NodeRules {
+        let required = affinity.get(REQUIRED);
+        let terms = required.get("nodeSelectorTerms").items().map(NodeTerm::new);
+        let filter = NodeFilter {
             selector: selector.map(|(key, value)| Requirement::equals(key, value.text())).collect(),
-            affinity: affinity.get(REQUIRED),
-            required: affinity
-                .get(REQUIRED)
-                .get("nodeSelectorTerms")
-                .items()
-                .map(NodeTerm::new)
-                .collect(),
-            preferred: preferred.collect(),
+            required: required.is_present().then(|| terms.collect()),
             tolerations: tolerations.map(Toleration::new).chain(implied).collect(),
-        }
+        };
+        NodeRules { filter, affinity: required, preferred: preferred.collect() }
     }
 
+    /// The summed weights of the preferred terms that select `node`.
+    pub fn preference(&self, node: &Node<'_>) -> f64 {
+        let met = self.preferred.iter().filter(|(_, term)| term.selects(node));
+        met.map(|(weight, _)| weight).sum()
+    }
+}
+
+impl NodeFilter<'_> {
     pub fn affinity_selects(&self, node: &Node<'_>) -> bool {
-        !self.affinity.is_present() || self.required.iter().any(|term| term.selects(node))
+        self.required.as_ref().is_none_or(|terms| terms.iter().any(|term| term.selects(node)))
     }
 
     /// Whether both the node selector and the required affinity select `node`.
@@ -74,24 +87,21 @@ impl<'a> NodeRules<'a> {
         self.tolerations.iter().any(|toleration| toleration.covers(taint))
     }
 
-    pub fn barring_taint<'n>(&self, node: &Node<'n>) -> Option<Taint<'n>> {
-        node.taints.iter().copied().find(|taint| taint.is_binding() && !self.tolerates(taint))
+    pub fn untolerated_taint<'n>(&self, node: &Node<'n>) -> Option<Taint<'n>> {
+        node.taints
+            .iter()
+            .copied()
+            .find(|taint| taint.blocks_scheduling() && !self.tolerates(taint))
     }
 
     pub fn admits(&self, node: &Node<'_>) -> bool {
-        self.selects(node) && self.barring_taint(node).is_none()
-    }
-
-    /// The summed weights of the preferred terms that select `node`.
-    pub fn liking(&self, node: &Node<'_>) -> f64 {
-        let met = self.preferred.iter().filter(|(_, term)| term.selects(node));
-        met.map(|(weight, _)| weight).sum()
+        self.selects(node) && self.untolerated_taint(node).is_none()
     }
 }
 
 fn implied_tolerations<'a>(is_daemon: bool, has_host_network: bool) -> Vec<Toleration<'a>> {
     let any_value = |key, effect| Toleration { key, value: None, effect };
-    let mut tolerations = Vec::from(OUTAGES.map(|key| any_value(key, "NoExecute")));
+    let mut tolerations = Vec::from(UNAVAILABLE_NODE_TAINTS.map(|key| any_value(key, "NoExecute")));
     if is_daemon {
         let conditions =
             DAEMON_CONDITIONS.into_iter().chain(has_host_network.then_some(NO_NETWORK));

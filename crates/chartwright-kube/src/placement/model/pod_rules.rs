@@ -1,5 +1,7 @@
 //! What a pod asks about other pods: affinity, anti-affinity and topology spread.
 
+use std::collections::BTreeSet;
+
 use super::{Inventory, Labels, Pod};
 use crate::field::Field;
 use crate::selector::{LabelSelector, PREFERRED, REQUIRED, Requirement};
@@ -9,16 +11,22 @@ pub(crate) struct PodRules<'a> {
     pub anti_affinity: Vec<PodTerm<'a>>,
     /// The constraints with `DoNotSchedule`.
     pub spreads: Vec<Spread<'a>>,
-    /// What only steers a pod, with a weight that is negative for pods to keep away from.
+    /// Preferred terms and soft spread constraints. The weight is negative for pods to avoid.
     pub preferences: Vec<(f64, PodTerm<'a>)>,
 }
 
-/// Some pods, and the node label that says what counts as being near them.
+/// Some pods, and the node label whose value makes a domain.
 pub(crate) struct PodTerm<'a> {
     pub field: Field<'a>,
     pub topology_key: &'a str,
-    /// With none, the term selects no pod.
-    pub selector: Option<LabelSelector<'a>>,
+    pub pods: PodSelector<'a>,
+}
+
+/// Selects pods by their labels and their namespace.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct PodSelector<'a> {
+    /// With none, no pod is selected.
+    labels: Option<LabelSelector<'a>>,
     namespaces: Vec<&'a str>,
     namespace_selector: Option<LabelSelector<'a>>,
 }
@@ -76,25 +84,34 @@ impl<'a> PodTerm<'a> {
                 Some(Requirement { key, operator, values: vec![labels.get(key)?] })
             })
         };
-        let mut term = PodTerm {
-            field,
-            topology_key: field.get("topologyKey").text(),
-            selector: selector("labelSelector"),
+        let mut pods = PodSelector {
+            labels: selector("labelSelector"),
             namespaces: field.get("namespaces").strings().collect(),
             namespace_selector: selector("namespaceSelector"),
         };
-        if let Some(selector) = &mut term.selector {
+        if let Some(selector) = &mut pods.labels {
             selector.requirements.extend(own_labels("matchLabelKeys", "In"));
             selector.requirements.extend(own_labels("mismatchLabelKeys", "NotIn"));
         }
-        if term.namespaces.is_empty() && term.namespace_selector.is_none() {
-            term.namespaces.push(namespace);
+        if pods.namespaces.is_empty() && pods.namespace_selector.is_none() {
+            pods.namespaces.push(namespace);
         }
-        term
+        PodTerm { field, topology_key: field.get("topologyKey").text(), pods }
     }
 
     pub fn requirements(&self) -> impl Iterator<Item = &Requirement<'a>> {
-        self.selector.iter().flat_map(|selector| &selector.requirements)
+        self.pods.requirements()
+    }
+}
+
+impl<'a> PodSelector<'a> {
+    pub fn requirements(&self) -> impl Iterator<Item = &Requirement<'a>> {
+        self.labels.iter().flat_map(|selector| &selector.requirements)
+    }
+
+    /// The namespaces that the pods must be in, unless a selector chooses them.
+    pub fn only_namespaces(&self) -> Option<BTreeSet<&'a str>> {
+        self.namespace_selector.is_none().then(|| self.namespaces.iter().copied().collect())
     }
 
     pub fn selects(&self, pod: Pod<'_>, inventory: &Inventory<'_>) -> bool {
@@ -102,7 +119,7 @@ impl<'a> PodTerm<'a> {
         let selects_namespace = |selector: &LabelSelector<'_>| {
             selector.matches(|key| inventory.namespace_label(namespace, key))
         };
-        self.selector.is_some()
+        self.labels.is_some()
             && self.requirements().all(|rule| rule.admits(pod.label(rule.key).as_deref()))
             && (self.namespaces.contains(&namespace)
                 || self.namespace_selector.as_ref().is_some_and(selects_namespace))
@@ -112,7 +129,7 @@ impl<'a> PodTerm<'a> {
 impl<'a> Spread<'a> {
     fn new(mut term: PodTerm<'a>) -> Spread<'a> {
         // Unlike in an affinity term, an empty selector counts no pod.
-        term.selector.take_if(|selector| selector.requirements.is_empty());
+        term.pods.labels.take_if(|selector| selector.requirements.is_empty());
         let field = term.field;
         Spread {
             term,

@@ -1,4 +1,4 @@
-//! What a pod takes up on its node, in amounts that add up.
+//! The resources that pods request and nodes have.
 
 use crate::containers::is_sidecar;
 use crate::field::Field;
@@ -6,7 +6,7 @@ use crate::quantity::Quantity;
 
 const ONE: i64 = 1000;
 
-/// Amounts by resource name, in thousandths. There are too few for a map to pay.
+/// Amounts by resource name, in thousandths. They are few, so a list is faster than a map.
 #[derive(Clone, Default)]
 pub(crate) struct Resources<'a>(Vec<(&'a str, i64)>);
 

@@ -15,7 +15,7 @@ const DEFAULT_ANNOTATIONS: [&str; 2] = [
     "storageclass.kubernetes.io/is-default-class",
     "storageclass.beta.kubernetes.io/is-default-class",
 ];
-/// The `kubernetes.io/` provisioners that live on in a CSI driver. The others make nothing.
+/// The `kubernetes.io/` provisioners that were migrated to a CSI driver. The others provision nothing.
 const MIGRATED_PROVISIONERS: [&str; 7] = [
     "aws-ebs",
     "azure-disk",
@@ -95,18 +95,18 @@ pub(crate) struct ClaimSpec<'a> {
     pub size: Quantity,
     pub access_modes: BTreeSet<&'a str>,
     selector: LabelSelector<'a>,
-    traits: Traits<'a>,
+    properties: StorageProperties<'a>,
 }
 
 /// What must be equal on a claim and its volume.
-struct Traits<'a> {
+struct StorageProperties<'a> {
     volume_mode: &'a str,
     attributes_class: Option<&'a str>,
 }
 
-impl<'a> Traits<'a> {
-    fn new(spec: Field<'a>) -> Traits<'a> {
-        Traits {
+impl<'a> StorageProperties<'a> {
+    fn new(spec: Field<'a>) -> StorageProperties<'a> {
+        StorageProperties {
             volume_mode: spec.get("volumeMode").text_or("Filesystem"),
             attributes_class: spec.get("volumeAttributesClassName").non_empty(),
         }
@@ -127,7 +127,7 @@ impl<'a> ClaimSpec<'a> {
             size: spec.at("resources.requests.storage").quantity().unwrap_or_default(),
             access_modes: spec.get("accessModes").strings().collect(),
             selector: LabelSelector::new(spec.get("selector")),
-            traits: Traits::new(spec),
+            properties: StorageProperties::new(spec),
         }
     }
 
@@ -175,7 +175,7 @@ pub(crate) struct Volume<'a> {
     /// Whether the claim in `claimRef` had the volume and is gone.
     pub is_released: bool,
     labels: Labels<'a>,
-    traits: Traits<'a>,
+    properties: StorageProperties<'a>,
     affinity: Vec<NodeTerm<'a>>,
 }
 
@@ -198,7 +198,7 @@ impl<'a> Volume<'a> {
             is_bound,
             is_released: !is_bound && claim.get("uid").is_set(),
             labels: Labels::of(root),
-            traits: Traits::new(spec),
+            properties: StorageProperties::new(spec),
             affinity: spec
                 .at("nodeAffinity.required.nodeSelectorTerms")
                 .items()
@@ -226,8 +226,10 @@ impl<'a> Volume<'a> {
             Class => self.class != class,
             Size => self.capacity < claim.size,
             AccessModes => !self.access_modes.is_superset(&claim.access_modes),
-            VolumeMode => self.traits.volume_mode != claim.traits.volume_mode,
-            AttributesClass => self.traits.attributes_class != claim.traits.attributes_class,
+            VolumeMode => self.properties.volume_mode != claim.properties.volume_mode,
+            AttributesClass => {
+                self.properties.attributes_class != claim.properties.attributes_class
+            }
             Selector => !claim.selector.matches(|key| self.labels.get(key)),
         })
     }
@@ -250,7 +252,7 @@ impl<'a> Volume<'a> {
     }
 
     /// What ties the volume to some nodes.
-    pub fn tether(&self) -> Field<'a> {
+    pub fn node_constraint(&self) -> Field<'a> {
         let key = if self.affinity.is_empty() { "metadata.labels" } else { "spec.nodeAffinity" };
         self.object.root.at(key)
     }

@@ -46,13 +46,13 @@ pub(crate) enum Replicas {
     PerNode,
 }
 
-/// When a workload's pods hold their place.
+/// When a workload's pods run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Timing {
     /// A hook that finishes before the rest of the release is created.
     Before,
     Lasting,
-    /// A hook or a scheduled job, which comes and goes beside the lasting pods.
+    /// A hook or a scheduled job, which runs for a while beside the lasting pods.
     After,
 }
 
@@ -114,7 +114,7 @@ impl<'a> Workload<'a> {
         })
     }
 
-    /// The node that the pods name, which takes them past the scheduler.
+    /// The node that the pods name, so that the scheduler is not asked.
     pub fn node_name(&self) -> Option<&'a str> {
         self.spec.get("nodeName").non_empty()
     }

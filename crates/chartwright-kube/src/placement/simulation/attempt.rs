@@ -1,4 +1,4 @@
-//! One try at finding nodes for the waiting pods of one workload.
+//! One attempt to find nodes for the waiting pods of one workload.
 
 use std::collections::BTreeMap;
 
@@ -6,17 +6,18 @@ use super::binder::{Binder, Mounted};
 use super::neighbours::Neighbours;
 use super::occupancy::Occupancy;
 use super::ranking::Ranking;
-use super::{Fate, Obstacle, Order, Refusal};
+use super::{Obstacle, Order, Refusal, WorkloadResult};
 use crate::field::Field;
 use crate::placement::model::{Inventory, Node, Pod, Replicas, Taint, Workload};
+
+/// How many nodes are compared for one pod. In a larger cluster the scheduler also takes a sample.
+const BATCH_SIZE: usize = 100;
 
 pub(super) struct Attempt<'s, 'a> {
     inventory: &'a Inventory<'a>,
     workload: &'a Workload<'a>,
     occupancy: &'s mut Occupancy<'a>,
     binder: &'s mut Binder<'a>,
-    /// For each node, what rules it out however empty it is.
-    fences: Vec<Option<Obstacle<'a>>>,
     neighbours: Neighbours<'a>,
     ranking: Ranking<'a>,
 }
@@ -30,8 +31,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         order: Order,
     ) -> Attempt<'s, 'a> {
         Attempt {
-            fences: inventory.nodes.iter().map(|node| fence(workload, node)).collect(),
-            neighbours: Neighbours::new(workload.first_pod(), inventory, occupancy),
+            neighbours: Neighbours::new(workload.first_pod(), inventory),
             ranking: Ranking::new(inventory, workload, occupancy, order),
             inventory,
             workload,
@@ -40,20 +40,27 @@ impl<'s, 'a> Attempt<'s, 'a> {
         }
     }
 
-    pub fn place(mut self, fate: &mut Fate<'a>) {
-        let are_alike = self.workload.replicas != Replicas::PerNode
-            && self.workload.claim_templates().next().is_none()
-            && !self.inventory.singles_out_pods;
-        let one_stops_all = are_alike || self.workload.starts_in_order();
-        fate.refusal = None;
-        for pod in std::mem::take(&mut fate.queue) {
-            if one_stops_all && fate.refusal.is_some() {
-                fate.queue.push(pod);
-            } else if let Err(refusal) = self.place_pod(pod, &mut fate.evicted) {
-                fate.refusal.get_or_insert(refusal);
-                fate.queue.push(pod);
+    pub fn place(mut self, result: &mut WorkloadResult<'a>) {
+        let are_alike =
+            self.workload.replicas != Replicas::PerNode && !self.inventory.selects_single_pods;
+        let has_own_claims = self.workload.claim_templates().next().is_some();
+        let one_stops_all = are_alike && !has_own_claims || self.workload.starts_in_order();
+        // Set once a pod fits no node for reasons that its own claims have no part in.
+        let mut no_node_fits = false;
+        result.refusal = None;
+        for pod in std::mem::take(&mut result.queue) {
+            if one_stops_all && result.refusal.is_some() {
+                result.queue.push(pod);
+            } else if no_node_fits {
+                // The claims of a pending pod are created all the same.
+                self.binder.mount(pod).ok();
+                result.queue.push(pod);
+            } else if let Err(refusal) = self.place_pod(pod, &mut result.evicted) {
+                no_node_fits = are_alike && refusal.is_regardless_of_claims();
+                result.refusal.get_or_insert(refusal);
+                result.queue.push(pod);
             } else {
-                fate.placed += 1;
+                result.placed += 1;
             }
         }
     }
@@ -70,27 +77,27 @@ impl<'s, 'a> Attempt<'s, 'a> {
             return Err(Refusal::Held(hold));
         }
         let mounted = mounted?;
-        if self.inventory.singles_out_pods {
-            self.neighbours = Neighbours::new(pod, self.inventory, self.occupancy);
+        if self.inventory.selects_single_pods {
+            self.neighbours = Neighbours::new(pod, self.inventory);
         }
         let node = self
             .choose_node(pod, &mounted)
-            .or_else(|refusal| self.make_room(pod, &mounted, &refusal, evicted).ok_or(refusal))?;
+            .or_else(|refusal| self.make_room(&mounted, &refusal, evicted).ok_or(refusal))?;
         self.binder.attach(&mounted, pod, node);
         self.occupancy.add(pod, node);
-        self.neighbours.add_sibling(pod, node);
         self.ranking.add_sibling(node);
         Ok(())
     }
 
-    fn choose_node(&self, pod: Pod<'a>, mounted: &Mounted) -> Result<usize, Refusal<'a>> {
-        let nodes = match self.workload.replicas {
-            Replicas::PerNode => pod.ordinal as usize..pod.ordinal as usize + 1,
-            Replicas::Count(_) => 0..self.inventory.nodes.len(),
+    fn choose_node(&mut self, pod: Pod<'a>, mounted: &Mounted) -> Result<usize, Refusal<'a>> {
+        let (nodes, chosen) = match self.workload.replicas {
+            Replicas::PerNode => {
+                let own = pod.ordinal as usize;
+                (own..own + 1, self.best_of([own], mounted))
+            }
+            Replicas::Count(_) => (0..self.inventory.nodes.len(), self.search(mounted)),
         };
-        let open: Vec<_> =
-            nodes.clone().filter(|&node| self.obstacle(node, mounted).is_none()).collect();
-        self.ranking.best(&open, &self.neighbours, self.occupancy).ok_or_else(|| {
+        chosen.ok_or_else(|| {
             let mut by_obstacle: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for (obstacle, node) in
                 nodes.filter_map(|node| Some((self.obstacle(node, mounted)?, node)))
@@ -101,10 +108,29 @@ impl<'s, 'a> Attempt<'s, 'a> {
         })
     }
 
+    /// The best node of the first batch in which any fits. A batch takes nodes from all over the
+    /// list, and each search starts at the batch after the last, so all nodes get their turn.
+    fn search(&mut self, mounted: &Mounted) -> Option<usize> {
+        if let Some(nodes) = self.neighbours.nodes_by_affinity(BATCH_SIZE, self.occupancy) {
+            return self.best_of(nodes, mounted);
+        }
+        let nodes = self.inventory.nodes.len();
+        let batches = nodes.div_ceil(BATCH_SIZE);
+        (0..batches).find_map(|_| {
+            let batch = self.occupancy.next_batch;
+            self.occupancy.next_batch = (batch + 1) % batches;
+            self.best_of((batch..nodes).step_by(batches), mounted)
+        })
+    }
+
+    fn best_of(&self, nodes: impl IntoIterator<Item = usize>, mounted: &Mounted) -> Option<usize> {
+        let fitting = nodes.into_iter().filter(|&node| self.obstacle(node, mounted).is_none());
+        self.ranking.best(&Vec::from_iter(fitting), &self.neighbours, self.occupancy)
+    }
+
     /// Finds a node that takes the pod once some of the cluster's less important pods are gone.
     fn make_room(
         &mut self,
-        pod: Pod<'a>,
         mounted: &Mounted,
         refusal: &Refusal<'a>,
         evicted: &mut Vec<Pod<'a>>,
@@ -112,51 +138,31 @@ impl<'s, 'a> Attempt<'s, 'a> {
         let (Refusal::Nodes(by_obstacle), true) = (refusal, self.workload.preempts) else {
             return None;
         };
-        // Room is the cheapest to test for, and the most likely to be found.
+        // Nodes that only lack resources come first: eviction is most likely to help there.
         let (full, others): (Vec<_>, Vec<_>) = by_obstacle
             .iter()
             .filter(|(obstacle, _)| obstacle.is_due_to_other_pods())
             .partition(|(obstacle, _)| matches!(obstacle, Obstacle::Resource(_)));
         let mut nodes = full.into_iter().chain(others).flat_map(|(_, nodes)| nodes).copied();
-        nodes.find(|&node| self.make_room_on(node, pod, mounted, evicted))
+        nodes.find(|&node| self.make_room_on(node, mounted, evicted))
     }
 
     /// Evicts as few pods as will do, or none if all would not.
-    fn make_room_on(
-        &mut self,
-        node: usize,
-        pod: Pod<'a>,
-        mounted: &Mounted,
-        evicted: &mut Vec<Pod<'a>>,
-    ) -> bool {
+    fn make_room_on(&mut self, node: usize, mounted: &Mounted, evicted: &mut Vec<Pod<'a>>) -> bool {
         let victims = self.occupancy.residents_below(self.workload.priority, node);
-        victims.iter().for_each(|victim| self.occupancy.evict(*victim, node));
-        self.recount(pod, &victims);
-        if self.obstacle(node, mounted).is_some() {
+        victims.iter().for_each(|victim| self.occupancy.remove(victim.workload));
+        if victims.is_empty() || self.obstacle(node, mounted).is_some() {
             victims.iter().for_each(|victim| self.occupancy.add(*victim, node));
-            self.recount(pod, &victims);
             return false;
         }
         for victim in victims {
             self.occupancy.add(victim, node);
-            self.recount(pod, &[victim]);
             if self.obstacle(node, mounted).is_some() {
-                self.occupancy.evict(victim, node);
-                self.recount(pod, &[victim]);
+                self.occupancy.remove(victim.workload);
                 evicted.push(victim);
             }
         }
         true
-    }
-
-    /// Counts the pod's neighbours again, if it matters that these pods have left or come back.
-    fn recount(&mut self, pod: Pod<'a>, moved: &[Pod<'a>]) {
-        let minds = |one: Pod<'a>, other| {
-            one.workload.pod_rules.terms().any(|term| term.selects(other, self.inventory))
-        };
-        if moved.iter().any(|&other| minds(pod, other) || minds(other, pod)) {
-            self.neighbours = Neighbours::new(pod, self.inventory, self.occupancy);
-        }
     }
 
     fn obstacle(&self, node: usize, mounted: &Mounted) -> Option<Obstacle<'a>> {
@@ -164,20 +170,21 @@ impl<'s, 'a> Attempt<'s, 'a> {
             || self.workload.host_ports.iter().position(|port| self.occupancy.is_taken(port, node));
         let taken_disk =
             || self.workload.disks.iter().position(|disk| self.occupancy.is_attached(disk, node));
-        self.fences[node]
-            .or_else(|| self.neighbours.obstacle(node))
+        node_obstacle(self.workload, &self.inventory.nodes[node])
+            .or_else(|| self.neighbours.obstacle(node, self.occupancy))
             .or_else(|| taken_port().map(Obstacle::HostPort))
             .or_else(|| taken_disk().map(Obstacle::Disk))
             .or_else(|| self.binder.volumes_on(mounted, node).err())
             .or_else(|| {
                 self.workload.requests.lacking_in(self.occupancy.free(node)).map(Obstacle::Resource)
             })
-            .or_else(|| self.neighbours.skew(node))
+            .or_else(|| self.neighbours.skew(node, self.occupancy))
     }
 }
 
-fn fence<'a>(workload: &Workload<'a>, node: &Node<'a>) -> Option<Obstacle<'a>> {
-    let rules = &workload.node_rules;
+/// What rules a node out whatever runs on it.
+fn node_obstacle<'a>(workload: &Workload<'a>, node: &Node<'a>) -> Option<Obstacle<'a>> {
+    let rules = &workload.node_rules.filter;
     if !node.meets(&rules.selector) {
         Some(Obstacle::NodeSelector)
     } else if !rules.affinity_selects(node) {
@@ -185,7 +192,7 @@ fn fence<'a>(workload: &Workload<'a>, node: &Node<'a>) -> Option<Obstacle<'a>> {
     } else if node.is_cordoned && !rules.tolerates(&Taint::CORDON) {
         Some(Obstacle::Cordon)
     } else {
-        rules.barring_taint(node).map(Obstacle::Taint)
+        rules.untolerated_taint(node).map(Obstacle::Taint)
     }
 }
 

@@ -12,8 +12,8 @@ pub(crate) struct Binder<'a> {
     numbers: HashMap<(&'a str, String), usize>,
     /// For each volume, the number of the claim that has it.
     holders: Vec<Option<usize>>,
-    /// For each node, the volumes that a pod's arrival there could bind, smallest first.
-    stock: Vec<Vec<&'a Volume<'a>>>,
+    /// For each node, the volumes that a claim could get when its pod is placed there, smallest first.
+    volumes_by_node: Vec<Vec<&'a Volume<'a>>>,
 }
 
 pub(crate) struct Claim<'a> {
@@ -42,7 +42,7 @@ impl<'a> Binder<'a> {
             claims: Vec::new(),
             numbers: HashMap::new(),
             holders: vec![None; inventory.volumes.len()],
-            stock: stock(inventory),
+            volumes_by_node: volumes_by_node(inventory),
         };
         let mut specs: Vec<_> = inventory.claims.iter().collect();
         specs.sort_by_key(|spec| (spec.in_release, spec.volume_name().is_none()));
@@ -110,7 +110,9 @@ impl<'a> Binder<'a> {
             let is_left =
                 |volume: &Volume<'_>| taken.iter().all(|(_, other)| other.id != volume.id);
             let found = suitable.as_ref().and_then(|suitable| {
-                self.stock[node].iter().find(|volume| suitable[volume.id] && is_left(volume))
+                self.volumes_by_node[node]
+                    .iter()
+                    .find(|volume| suitable[volume.id] && is_left(volume))
             });
             match found {
                 Some(volume) => taken.push((number, volume)),
@@ -209,7 +211,7 @@ impl<'a> Binder<'a> {
     }
 }
 
-fn stock<'a>(inventory: &'a Inventory<'a>) -> Vec<Vec<&'a Volume<'a>>> {
+fn volumes_by_node<'a>(inventory: &'a Inventory<'a>) -> Vec<Vec<&'a Volume<'a>>> {
     let waits = |volume: &Volume<'_>| {
         inventory.classes.get(volume.class).is_some_and(|class| class.waits_for_pod)
     };

@@ -1,4 +1,4 @@
-//! What a claim has, and what it gets as soon as it is created.
+//! The state of a claim, and the state that it starts in.
 
 use crate::placement::model::{ClaimSpec, Class, Inventory, Mismatch, Node, Volume, ZONE};
 

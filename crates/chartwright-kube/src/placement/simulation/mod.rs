@@ -1,10 +1,11 @@
-//! Plays out an install: claims are bound, and pods are given nodes one by one.
+//! Simulates an install: claims are bound, and pods are given nodes one by one.
 
 mod attempt;
 mod binder;
 mod claim_state;
 mod neighbours;
 mod occupancy;
+mod pod_count;
 mod ranking;
 
 use std::cmp::Reverse;
@@ -31,31 +32,31 @@ const INSTALL_ORDER: [&str; 8] = [
     "CronJob",
 ];
 
-/// How to settle what the real scheduler leaves to chance.
+/// How to decide what the real scheduler leaves to chance.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
-    /// Workloads come as Helm creates them, close on each other's heels, and the first of equally
-    /// good nodes wins.
+    /// Workloads come in the order in which Helm creates them, and the first of equal nodes wins.
     Install,
-    /// The opposite on every count.
+    /// Workloads come in the reverse order, and the last of equal nodes wins.
     Reversed,
 }
 
-pub(super) struct Outcome<'a> {
+/// A finished simulation in one order.
+pub(super) struct Simulation<'a> {
     pub inventory: &'a Inventory<'a>,
     /// One for each workload of the release, in its order.
-    pub fates: Vec<Fate<'a>>,
+    pub results: Vec<WorkloadResult<'a>>,
     pub binder: Binder<'a>,
 }
 
-/// What became of one workload's pods.
-pub(super) struct Fate<'a> {
+/// The result of the simulation for one workload.
+pub(super) struct WorkloadResult<'a> {
     pub workload: &'a Workload<'a>,
     pub wanted: u64,
     pub placed: u64,
     pub pending: u64,
     /// The replicas past the limit that might fit, and are not counted as pending.
-    pub unjudged: u64,
+    pub unsimulated: u64,
     /// Why the first pending pod is pending.
     pub refusal: Option<Refusal<'a>>,
     /// The cluster's pods that had to make room.
@@ -73,11 +74,11 @@ pub(super) enum Refusal<'a> {
     UnboundClaim,
     /// Another pod has this ReadWriteOncePod claim.
     ExclusiveClaim(usize),
-    /// Every node, under the first obstacle that it puts up.
+    /// Every node, under the first obstacle that rules it out.
     Nodes(BTreeMap<Obstacle<'a>, Vec<usize>>),
 }
 
-/// Why one node will not do. Nodes are tested in this order, so the greatest obstacle is the one
+/// Why a pod does not fit a node. Nodes are tested in this order, so the greatest obstacle is the one
 /// that stopped the nodes that came closest. Numbers are positions in the pod's own lists.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Obstacle<'a> {
@@ -88,7 +89,7 @@ pub(super) enum Obstacle<'a> {
     SpreadLabel(usize),
     AntiAffinity(usize),
     /// An anti-affinity term of another workload.
-    Shunned {
+    OthersAntiAffinity {
         workload: usize,
         term: usize,
     },
@@ -103,61 +104,82 @@ pub(super) enum Obstacle<'a> {
     Skew(usize),
 }
 
+impl Refusal<'_> {
+    /// Whether a pod that differs only in its claims would fit no node either.
+    fn is_regardless_of_claims(&self) -> bool {
+        let is_of_claim =
+            |it: &Obstacle<'_>| matches!(it, Obstacle::VolumeElsewhere(_) | Obstacle::NoVolume(_));
+        matches!(self, Refusal::Nodes(nodes) if !nodes.keys().any(is_of_claim))
+    }
+}
+
 impl Obstacle<'_> {
     /// Whether evicting pods from the node might remove it.
     fn is_due_to_other_pods(self) -> bool {
-        use Obstacle::{AntiAffinity, Disk, HostPort, Resource, Shunned, Skew};
+        use Obstacle::{AntiAffinity, Disk, HostPort, OthersAntiAffinity, Resource, Skew};
         matches!(
             self,
-            AntiAffinity(_) | Shunned { .. } | HostPort(_) | Disk(_) | Resource(_) | Skew(_)
+            AntiAffinity(_)
+                | OthersAntiAffinity { .. }
+                | HostPort(_)
+                | Disk(_)
+                | Resource(_)
+                | Skew(_)
         )
     }
 }
 
-impl<'a> Outcome<'a> {
-    pub fn of(inventory: &'a Inventory<'a>, order: Order) -> Outcome<'a> {
+impl<'a> Simulation<'a> {
+    pub fn of(inventory: &'a Inventory<'a>, order: Order) -> Simulation<'a> {
         let limit = replica_limit(inventory);
-        let mut outcome = Outcome {
+        let mut simulation = Simulation {
             inventory,
-            fates: inventory
+            results: inventory
                 .release()
-                .map(|workload| Fate::new(workload, inventory, limit))
+                .map(|workload| WorkloadResult::new(workload, inventory, limit))
                 .collect(),
             binder: Binder::new(inventory),
         };
         let mut occupancy = Occupancy::new(inventory);
         for hook in queued(inventory, Timing::Before, order) {
-            outcome.settle(vec![hook], &mut occupancy.clone(), order);
+            simulation.run_to_completion(hook, &mut occupancy, order);
         }
-        outcome.settle(queued(inventory, Timing::Lasting, order), &mut occupancy, order);
-        for visitor in queued(inventory, Timing::After, order) {
-            outcome.settle(vec![visitor], &mut occupancy.clone(), order);
+        simulation.place_all(queued(inventory, Timing::Lasting, order), &mut occupancy, order);
+        for job in queued(inventory, Timing::After, order) {
+            simulation.run_to_completion(job, &mut occupancy, order);
         }
-        outcome
+        simulation
     }
 
-    /// Tries the workloads in turn, and again for as long as one's pods may open a node to another's.
-    fn settle(&mut self, workloads: Vec<usize>, occupancy: &mut Occupancy<'a>, order: Order) {
-        let mut unsettled = workloads.clone();
+    /// Places the pods of a hook or a scheduled job, then leaves the nodes as they were before.
+    fn run_to_completion(&mut self, workload: usize, occupancy: &mut Occupancy<'a>, order: Order) {
+        self.place_all(vec![workload], occupancy, order);
+        let result = &self.results[workload];
+        occupancy.remove(result.workload);
+        result.evicted.iter().for_each(|pod| occupancy.add_resident(*pod));
+    }
+
+    /// Tries the workloads in turn. Those that wait for other pods are tried again while any are placed.
+    fn place_all(&mut self, workloads: Vec<usize>, occupancy: &mut Occupancy<'a>, order: Order) {
+        let mut waiting = workloads.clone();
         loop {
             let mut has_placed = false;
-            for &workload in &unsettled {
-                let fate = &mut self.fates[workload];
-                let before = fate.placed;
-                Attempt::new(self.inventory, fate.workload, occupancy, &mut self.binder, order)
-                    .place(fate);
-                has_placed |= fate.placed > before;
+            for &workload in &waiting {
+                let result = &mut self.results[workload];
+                let before = result.placed;
+                Attempt::new(self.inventory, result.workload, occupancy, &mut self.binder, order)
+                    .place(result);
+                has_placed |= result.placed > before;
             }
-            unsettled.retain(|&workload| self.fates[workload].awaits_other_pods());
-            if unsettled.is_empty() || !has_placed {
+            waiting.retain(|&workload| self.results[workload].awaits_other_pods());
+            if waiting.is_empty() || !has_placed {
                 break;
             }
-            // A chain of affinities resolves in one sweep, whichever way it points.
-            unsettled.reverse();
+            // A chain of affinities that points the other way is then placed in one pass.
+            waiting.reverse();
         }
-        let free_places = occupancy.free_places();
         for workload in workloads {
-            self.fates[workload].count_pending(free_places);
+            self.results[workload].count_pending(occupancy);
         }
     }
 }
@@ -190,8 +212,12 @@ fn replica_limit(inventory: &Inventory<'_>) -> u64 {
     limits.find(|&limit| total(limit) <= MOST_REPLICAS).unwrap_or(1)
 }
 
-impl<'a> Fate<'a> {
-    fn new(workload: &'a Workload<'a>, inventory: &Inventory<'a>, limit: u64) -> Fate<'a> {
+impl<'a> WorkloadResult<'a> {
+    fn new(
+        workload: &'a Workload<'a>,
+        inventory: &Inventory<'a>,
+        limit: u64,
+    ) -> WorkloadResult<'a> {
         let (wanted, ordinals): (u64, Vec<u64>) = match workload.replicas {
             Replicas::Count(count) => {
                 let first = workload.first_pod().ordinal;
@@ -199,7 +225,7 @@ impl<'a> Fate<'a> {
             }
             Replicas::PerNode => {
                 let hosts = inventory.nodes.iter().zip(0..).filter(|(node, _)| {
-                    workload.node_rules.admits(node)
+                    workload.node_rules.filter.admits(node)
                         && workload.node_name().is_none_or(|name| name == node.name)
                 });
                 let hosts: Vec<_> = hosts.map(|(_, number)| number).collect();
@@ -207,12 +233,12 @@ impl<'a> Fate<'a> {
             }
         };
         let queue = ordinals.into_iter().map(|ordinal| Pod { workload, ordinal }).collect();
-        Fate {
+        WorkloadResult {
             workload,
             wanted,
             placed: 0,
             pending: 0,
-            unjudged: 0,
+            unsimulated: 0,
             refusal: None,
             evicted: Vec::new(),
             queue,
@@ -225,12 +251,12 @@ impl<'a> Fate<'a> {
             && !(rules.affinity.is_empty() && rules.spreads.is_empty())
     }
 
-    fn count_pending(&mut self, free_places: u64) {
+    fn count_pending(&mut self, occupancy: &Occupancy<'a>) {
         let unplaced = self.wanted - self.placed;
-        if self.queue.is_empty() {
-            self.unjudged = unplaced.min(free_places);
+        if self.queue.is_empty() && unplaced > 0 {
+            self.unsimulated = unplaced.min(occupancy.free_places());
         }
-        self.pending = unplaced - self.unjudged;
+        self.pending = unplaced - self.unsimulated;
         if self.workload.starts_in_order() {
             self.pending = self.pending.min(1);
         }

@@ -1,230 +1,93 @@
-//! The pods that one pod's rules care about, counted by topology domain, so that testing a node
-//! costs the same however many pods there are.
-
-use std::collections::BTreeMap;
+//! Tests a node against the rules between pods: affinity, anti-affinity and topology spread.
 
 use super::Obstacle;
 use super::occupancy::Occupancy;
-use crate::placement::model::{Domains, Inventory, Pod, PodTerm, Replicas, Spread};
+use crate::placement::model::{Counters, Inventory, Pod, Replicas, RuleCounters, Workload};
 
+/// The rules that concern one pod. Testing a node costs the same however many pods are placed.
 pub(super) struct Neighbours<'a> {
-    inventory: &'a Inventory<'a>,
-    affinity: Vec<Tally<'a>>,
-    /// Whether the pod may go first: it is what its affinity asks for, and no such pod is placed.
-    is_founder: bool,
-    anti_affinity: Vec<Tally<'a>>,
-    spreads: Vec<SpreadTally<'a>>,
-    preferences: Vec<(f64, Tally<'a>)>,
-    /// For each topology key, and each of its domains, another pod's rule that keeps this one out.
-    shunned: Vec<(&'a Domains, Vec<Option<Obstacle<'a>>>)>,
-}
-
-/// The number of pods that a term selects in each domain.
-struct Tally<'a> {
-    term: &'a PodTerm<'a>,
-    domains: &'a Domains,
-    counts: Vec<i64>,
-}
-
-struct SpreadTally<'a> {
-    spread: &'a Spread<'a>,
-    tally: Tally<'a>,
-    /// The domains that the emptiest is chosen from.
-    counted_domains: Vec<usize>,
-    /// The most pods that a domain may have and still take this one.
-    ceiling: i64,
+    workload: &'a Workload<'a>,
+    counters: &'a Counters<'a>,
+    own: &'a RuleCounters,
+    /// The counters that count this pod, in ascending order.
+    counted_by: Vec<usize>,
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn new(
-        pod: Pod<'a>,
-        inventory: &'a Inventory<'a>,
-        occupancy: &Occupancy<'a>,
-    ) -> Neighbours<'a> {
-        let rules = &pod.workload.pod_rules;
-        let filled = |term| Tally::new(term, inventory).filled(occupancy, inventory, |_, _| true);
-        // Only a pod that matches every affinity term counts for any of them.
-        let attracts =
-            |other: Pod<'a>| rules.affinity.iter().all(|term| term.selects(other, inventory));
-        let affinity = rules.affinity.iter().map(|term| {
-            Tally::new(term, inventory).filled(occupancy, inventory, |other, _| attracts(other))
-        });
-        let affinity: Vec<_> = affinity.collect();
-        Neighbours {
-            inventory,
-            is_founder: attracts(pod)
-                && affinity.iter().flat_map(|tally| &tally.counts).all(|count| *count == 0),
-            affinity,
-            anti_affinity: rules.anti_affinity.iter().map(filled).collect(),
-            spreads: rules
-                .spreads
-                .iter()
-                .map(|spread| SpreadTally::new(spread, pod, inventory, occupancy))
-                .collect(),
-            preferences: rules
-                .preferences
-                .iter()
-                .map(|(weight, term)| (*weight, filled(term)))
-                .collect(),
-            shunned: shunned_domains(pod, inventory, occupancy),
-        }
+    pub fn new(pod: Pod<'a>, inventory: &'a Inventory<'a>) -> Neighbours<'a> {
+        let (workload, counters) = (pod.workload, &inventory.counters);
+        let counted_by = counters.counting(pod, inventory);
+        Neighbours { workload, counters, own: counters.of(workload), counted_by }
     }
 
-    /// Counts a pod just placed, for the sake of the next one with the same labels and rules.
-    pub fn add_sibling(&mut self, pod: Pod<'a>, node: usize) {
-        let inventory = self.inventory;
-        let selects = |tally: &Tally<'a>| tally.term.selects(pod, inventory);
-        if self.affinity.iter().all(selects) {
-            self.is_founder = false;
-            self.affinity.iter_mut().for_each(|tally| tally.add(node));
-        }
-        let preferences = self.preferences.iter_mut().map(|(_, tally)| tally);
-        for tally in self.anti_affinity.iter_mut().chain(preferences).filter(|tally| selects(tally))
-        {
-            tally.add(node);
-        }
-        for spread in self.spreads.iter_mut().filter(|spread| selects(&spread.tally)) {
-            spread.tally.add(node);
-            spread.set_ceiling(true);
-        }
-    }
-
-    /// What affinity and anti-affinity have against `node`.
-    pub fn obstacle(&self, node: usize) -> Option<Obstacle<'a>> {
-        let unlabelled = self.spreads.iter().position(|spread| spread.tally.at(node).is_none());
-        let crowded = || {
-            self.anti_affinity
-                .iter()
-                .position(|tally| tally.at(node).is_some_and(|count| count > 0))
+    /// The affinity or anti-affinity rule that rules out `node`, or the spread label that it lacks.
+    pub fn obstacle(&self, node: usize, occupancy: &Occupancy<'a>) -> Option<Obstacle<'a>> {
+        let pods = |counter: &usize| occupancy.pods_near(*counter, node);
+        let missing_label = || {
+            let mut spreads = self.workload.pod_rules.spreads.iter();
+            spreads.position(|it| occupancy.node(node).label(it.term.topology_key).is_none())
         };
-        let shunned =
-            || self.shunned.iter().find_map(|(domains, rules)| rules[domains.of_node[node]?]);
-        let lonely = || {
-            self.affinity
-                .iter()
-                .position(|tally| tally.at(node).is_none_or(|count| count == 0 && !self.is_founder))
+        let own_anti_affinity =
+            || self.own.anti_affinity.iter().position(|it| pods(it).is_some_and(|count| count > 0));
+        let others_anti_affinity =
+            || self.counted_by.iter().find_map(|&it| occupancy.anti_affinity_near(it, node));
+        let affinity = || {
+            let is_unmet = |count| count == 0 && !self.may_go_first(occupancy);
+            self.own.affinity.iter().position(|it| pods(it).is_none_or(is_unmet))
         };
-        unlabelled
+        missing_label()
             .map(Obstacle::SpreadLabel)
-            .or_else(|| crowded().map(Obstacle::AntiAffinity))
-            .or_else(shunned)
-            .or_else(|| lonely().map(Obstacle::Affinity))
+            .or_else(|| own_anti_affinity().map(Obstacle::AntiAffinity))
+            .or_else(others_anti_affinity)
+            .or_else(|| affinity().map(Obstacle::Affinity))
     }
 
-    /// The spread constraint that a pod on `node` would break.
-    pub fn skew(&self, node: usize) -> Option<Obstacle<'a>> {
-        let is_full = |spread: &SpreadTally<'a>| {
-            spread.tally.at(node).is_some_and(|count| count > spread.ceiling)
-        };
-        self.spreads.iter().position(is_full).map(Obstacle::Skew)
-    }
-
-    /// How well the pods near `node` suit the preferred terms.
-    pub fn liking(&self, node: usize) -> f64 {
-        let weighted = self
-            .preferences
-            .iter()
-            .map(|(weight, tally)| weight * tally.at(node).unwrap_or(0) as f64);
-        weighted.sum()
-    }
-}
-
-fn shunned_domains<'a>(
-    pod: Pod<'a>,
-    inventory: &'a Inventory<'a>,
-    occupancy: &Occupancy<'a>,
-) -> Vec<(&'a Domains, Vec<Option<Obstacle<'a>>>)> {
-    let mut by_key = BTreeMap::new();
-    for other in occupancy.shunning() {
-        let terms = other.pod_rules.anti_affinity.iter().enumerate();
-        for (position, term) in terms.filter(|(_, term)| term.selects(pod, inventory)) {
-            let domains = inventory.domains(term);
-            let (_, rules) = by_key
-                .entry(term.topology_key)
-                .or_insert_with(|| (domains, vec![None; domains.count]));
-            for domain in
-                occupancy.pods_of(other).iter().filter_map(|(_, node)| domains.of_node[*node])
-            {
-                rules[domain] = Some(Obstacle::Shunned { workload: other.id, term: position });
+    /// The spread constraint that the pod would break on `node`.
+    pub fn skew(&self, node: usize, occupancy: &Occupancy<'a>) -> Option<Obstacle<'a>> {
+        let mut spreads = self.workload.pod_rules.spreads.iter().zip(&self.own.spreads);
+        let broken = spreads.position(|(spread, &counter)| {
+            // A daemon pod's node affinity names its own node, which leaves no other to compare with.
+            if self.workload.replicas == Replicas::PerNode && spread.honours_affinity {
+                return false;
             }
-        }
-    }
-    by_key.into_values().collect()
-}
-
-impl<'a> Tally<'a> {
-    fn new(term: &'a PodTerm<'a>, inventory: &'a Inventory<'a>) -> Tally<'a> {
-        let domains = inventory.domains(term);
-        Tally { term, domains, counts: vec![0; domains.count] }
-    }
-
-    /// Counts the placed pods that the term selects and that `counts` agrees to.
-    fn filled(
-        mut self,
-        occupancy: &Occupancy<'a>,
-        inventory: &Inventory<'a>,
-        counts: impl Fn(Pod<'a>, usize) -> bool,
-    ) -> Tally<'a> {
-        for (pod, node) in occupancy.candidates(self.term) {
-            if self.term.selects(pod, inventory) && counts(pod, node) {
-                self.add(node);
-            }
-        }
-        self
-    }
-
-    fn add(&mut self, node: usize) {
-        if let Some(domain) = self.domains.of_node[node] {
-            self.counts[domain] += 1;
-        }
-    }
-
-    /// None if the node is in no domain.
-    fn at(&self, node: usize) -> Option<i64> {
-        self.domains.of_node[node].map(|domain| self.counts[domain])
-    }
-}
-
-impl<'a> SpreadTally<'a> {
-    fn new(
-        spread: &'a Spread<'a>,
-        pod: Pod<'a>,
-        inventory: &'a Inventory<'a>,
-        occupancy: &Occupancy<'a>,
-    ) -> SpreadTally<'a> {
-        let (node_rules, spreads) = (&pod.workload.node_rules, &pod.workload.pod_rules.spreads);
-        let counted_nodes = inventory.nodes.iter().map(|node| {
-            spreads.iter().all(|any| node.label(any.term.topology_key).is_some())
-                && (!spread.honours_affinity || node_rules.selects(node))
-                && (!spread.honours_taints || node_rules.barring_taint(node).is_none())
+            let domains = self.counters.topology(counter).domains.len();
+            let has_enough_domains = domains as i64 >= spread.min_domains;
+            let least =
+                if has_enough_domains { occupancy.count(counter).minimum(domains) } else { 0 };
+            let itself = i64::from(self.is_counted_by(counter));
+            let pods = occupancy.pods_near(counter, node);
+            pods.is_some_and(|pods| pods + itself - least > spread.max_skew)
         });
-        let counted_nodes: Vec<_> = counted_nodes.collect();
-        let tally = Tally::new(&spread.term, inventory)
-            .filled(occupancy, inventory, |_, node| counted_nodes[node]);
-        let domains = tally.domains.of_node.iter().zip(&counted_nodes);
-        let mut counted_domains: Vec<_> =
-            domains.filter_map(|(domain, counts)| domain.filter(|_| *counts)).collect();
-        counted_domains.sort_unstable();
-        counted_domains.dedup();
-
-        let mut spread_tally = SpreadTally { spread, tally, counted_domains, ceiling: i64::MAX };
-        // A daemon pod's node affinity names its own node, which leaves no other to compare with.
-        if pod.workload.replicas == Replicas::PerNode && spread.honours_affinity {
-            spread_tally.counted_domains.clear();
-        }
-        spread_tally.set_ceiling(spread.term.selects(pod, inventory));
-        spread_tally
+        broken.map(Obstacle::Skew)
     }
 
-    fn set_ceiling(&mut self, counts_itself: bool) {
-        let Some(emptiest) =
-            self.counted_domains.iter().map(|&domain| self.tally.counts[domain]).min()
-        else {
-            return;
-        };
-        let has_enough_domains = self.counted_domains.len() as i64 >= self.spread.min_domains;
-        let floor = if has_enough_domains { emptiest } else { 0 };
-        self.ceiling =
-            floor.saturating_add(self.spread.max_skew).saturating_sub(counts_itself.into());
+    /// The weights of the preferred terms, each times the pods that it selects near `node`.
+    pub fn preference(&self, node: usize, occupancy: &Occupancy<'a>) -> f64 {
+        let terms = self.workload.pod_rules.preferences.iter().zip(&self.own.preferences);
+        let pods = |counter| occupancy.pods_near(counter, node).unwrap_or(0) as f64;
+        terms.map(|((weight, _), &counter)| weight * pods(counter)).sum()
+    }
+
+    /// The nodes that the required affinity leaves, in ascending order, if they are at most `limit`.
+    pub fn nodes_by_affinity(&self, limit: usize, occupancy: &Occupancy<'a>) -> Option<Vec<usize>> {
+        let counters = self.own.affinity.iter().filter(|_| !self.may_go_first(occupancy));
+        let mut choices = counters.map(|&counter| {
+            let domains = &self.counters.topology(counter).domains;
+            let nodes = occupancy.count(counter).occupied().flat_map(|domain| &domains[domain]);
+            Vec::from_iter(nodes.copied().take(limit + 1))
+        });
+        let mut nodes = choices.find(|nodes| nodes.len() <= limit)?;
+        nodes.sort_unstable();
+        Some(nodes)
+    }
+
+    /// Whether the pod matches its own affinity, and no other such pod is placed yet.
+    fn may_go_first(&self, occupancy: &Occupancy<'a>) -> bool {
+        let is_first = |&it| self.is_counted_by(it) && occupancy.count(it).occupied().len() == 0;
+        self.own.affinity.iter().all(is_first)
+    }
+
+    fn is_counted_by(&self, counter: usize) -> bool {
+        self.counted_by.binary_search(&counter).is_ok()
     }
 }

@@ -1,22 +1,36 @@
 //! Which pods are on which node, and what they leave free.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::placement::model::{Disk, HostPort, Inventory, Pod, PodTerm, Resources, Workload};
+use super::Obstacle;
+use super::pod_count::PodCount;
+use crate::placement::model::{Disk, HostPort, Inventory, Node, Pod, Resources, Workload};
 
-#[derive(Clone)]
 pub(super) struct Occupancy<'a> {
     inventory: &'a Inventory<'a>,
-    /// For each workload, its pods with their nodes.
+    /// By workload: its pods with their nodes.
     pods: Vec<Vec<(Pod<'a>, usize)>>,
-    /// For each node.
+    /// By node.
     free: Vec<Resources<'a>>,
-    /// For each node, the workloads that hold a host port or a disk there.
+    /// By node: the workloads that hold a host port or a disk there.
     holders: Vec<Vec<&'a Workload<'a>>>,
-    /// The workloads that have both a pod somewhere and a required anti-affinity.
-    shunning: Vec<&'a Workload<'a>>,
-    /// For each node, the cluster's own pods that are still on it.
+    /// By node: the cluster's own pods that are still on it.
     residents: Vec<Vec<Pod<'a>>>,
+    /// By counter.
+    counts: Vec<PodCount>,
+    /// By counter and domain: the placed pods whose anti-affinity keeps the counter's pods out.
+    anti_affinities: Vec<BTreeMap<usize, BTreeSet<PlacedTerm>>>,
+    /// The batch at which the next search for a node starts.
+    pub next_batch: usize,
+}
+
+/// An anti-affinity term of a placed pod.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PlacedTerm {
+    workload: usize,
+    term: usize,
+    ordinal: u64,
 }
 
 impl<'a> Occupancy<'a> {
@@ -27,22 +41,26 @@ impl<'a> Occupancy<'a> {
             pods: vec![Vec::new(); inventory.workloads.len()],
             free: inventory.nodes.iter().map(|node| node.allocatable.clone()).collect(),
             holders: vec![Vec::new(); inventory.nodes.len()],
-            shunning: Vec::new(),
             residents: vec![Vec::new(); inventory.nodes.len()],
+            counts: vec![PodCount::default(); inventory.counters.len()],
+            anti_affinities: vec![BTreeMap::new(); inventory.counters.len()],
+            next_batch: 0,
         };
-        for workload in inventory.workloads.iter().filter(|workload| !workload.in_release) {
-            if let Some(node) = workload.node_name().and_then(|name| inventory.node_number(name)) {
-                occupancy.add(workload.first_pod(), node);
-            }
-        }
+        let residents = inventory.workloads.iter().filter(|workload| !workload.in_release);
+        residents.for_each(|workload| occupancy.add_resident(workload.first_pod()));
         occupancy
+    }
+
+    /// Puts one of the cluster's own pods on the node that it names.
+    pub fn add_resident(&mut self, pod: Pod<'a>) {
+        let name = pod.workload.node_name();
+        if let Some(node) = name.and_then(|name| self.inventory.node_number(name)) {
+            self.add(pod, node);
+        }
     }
 
     pub fn add(&mut self, pod: Pod<'a>, node: usize) {
         let workload = pod.workload;
-        if self.pods[workload.id].is_empty() && !workload.pod_rules.anti_affinity.is_empty() {
-            self.shunning.push(workload);
-        }
         self.pods[workload.id].push((pod, node));
         self.free[node].subtract(&workload.requests);
         if !(workload.host_ports.is_empty() && workload.disks.is_empty()) {
@@ -50,6 +68,36 @@ impl<'a> Occupancy<'a> {
         }
         if !workload.in_release {
             self.residents[node].push(pod);
+        }
+        self.update_counts(pod, node, true);
+    }
+
+    /// Takes all pods of a workload off their nodes.
+    pub fn remove(&mut self, workload: &Workload<'a>) {
+        for (pod, node) in std::mem::take(&mut self.pods[workload.id]) {
+            self.free[node].add(&workload.requests);
+            self.holders[node].retain(|holder| holder.id != workload.id);
+            self.residents[node].retain(|pod| pod.workload.id != workload.id);
+            self.update_counts(pod, node, false);
+        }
+    }
+
+    fn update_counts(&mut self, pod: Pod<'a>, node: usize, is_added: bool) {
+        let counters = &self.inventory.counters;
+        for counter in counters.counting(pod, self.inventory) {
+            if let Some(domain) = self.domain(counter, node) {
+                self.counts[counter].add(domain, if is_added { 1 } else { -1 });
+            }
+        }
+        for (term, &counter) in counters.of(pod.workload).anti_affinity.iter().enumerate() {
+            let Some(domain) = self.domain(counter, node) else { continue };
+            let placed = PlacedTerm { workload: pod.workload.id, term, ordinal: pod.ordinal };
+            let terms = self.anti_affinities[counter].entry(domain).or_default();
+            if is_added {
+                terms.insert(placed);
+            } else {
+                terms.remove(&placed);
+            }
         }
     }
 
@@ -61,23 +109,15 @@ impl<'a> Occupancy<'a> {
         pods
     }
 
-    /// Removes one of the cluster's own pods.
-    pub fn evict(&mut self, resident: Pod<'a>, node: usize) {
-        let workload = resident.workload;
-        self.pods[workload.id].clear();
-        self.free[node].add(&workload.requests);
-        self.holders[node].retain(|holder| holder.id != workload.id);
-        self.residents[node].retain(|pod| pod.workload.id != workload.id);
-        if !workload.pod_rules.anti_affinity.is_empty() {
-            self.shunning.retain(|other| other.id != workload.id);
-        }
+    pub fn node(&self, node: usize) -> &'a Node<'a> {
+        &self.inventory.nodes[node]
     }
 
     pub fn free(&self, node: usize) -> &Resources<'a> {
         &self.free[node]
     }
 
-    /// How many more pods the nodes would take if these asked for nothing.
+    /// How many more pods the nodes would take if these requested nothing.
     pub fn free_places(&self) -> u64 {
         self.free.iter().map(Resources::whole_pods).fold(0, u64::saturating_add)
     }
@@ -100,13 +140,23 @@ impl<'a> Occupancy<'a> {
         &self.pods[workload.id]
     }
 
-    pub fn shunning(&self) -> &[&'a Workload<'a>] {
-        &self.shunning
+    pub fn count(&self, counter: usize) -> &PodCount {
+        &self.counts[counter]
     }
 
-    /// The pods that `term` might select, with their nodes.
-    pub fn candidates(&self, term: &PodTerm<'a>) -> impl Iterator<Item = (Pod<'a>, usize)> {
-        let workloads = self.inventory.candidates(term).into_iter();
-        workloads.flat_map(|workload| self.pods[workload].iter().copied())
+    /// How many of a counter's pods are in the domain of `node`. `None` if it is in no domain.
+    pub fn pods_near(&self, counter: usize, node: usize) -> Option<i64> {
+        Some(self.counts[counter].of(self.domain(counter, node)?))
+    }
+
+    /// The anti-affinity of a placed pod that keeps a counter's pods off `node`.
+    pub fn anti_affinity_near(&self, counter: usize, node: usize) -> Option<Obstacle<'a>> {
+        let terms = self.anti_affinities[counter].get(&self.domain(counter, node)?)?;
+        let &PlacedTerm { workload, term, .. } = terms.first()?;
+        Some(Obstacle::OthersAntiAffinity { workload, term })
+    }
+
+    fn domain(&self, counter: usize, node: usize) -> Option<usize> {
+        self.inventory.counters.topology(counter).domain_of[node]
     }
 }

@@ -1,11 +1,11 @@
-//! The choice among nodes that would all do. It decides what is left for later pods.
+//! Scores the nodes that fit a pod, and picks the best.
 
 use super::Order;
 use super::neighbours::Neighbours;
 use super::occupancy::Occupancy;
-use crate::placement::model::{Inventory, Timing, Workload};
+use crate::placement::model::{Inventory, Workload};
 
-/// How much each consideration counts beside the share of a node that stays free.
+/// The weights of the scores. The share of a node that stays free has the weight 1.
 const UNTAINTED: f64 = 3.0;
 const PREFERRED: f64 = 2.0;
 const APART_FROM_SIBLINGS: f64 = 0.7;
@@ -16,8 +16,9 @@ pub(super) struct Ranking<'a> {
     order: Order,
     /// For each node, the workload's pods on it.
     siblings: Vec<f64>,
-    /// Whether the pods draw together rather than apart.
-    gathers: bool,
+    /// Whether the pods prefer one node. A pod with affinity to this workload joins its first pod
+    /// at once, and the scheduler then favours that node for the rest.
+    prefers_one_node: bool,
 }
 
 impl<'a> Ranking<'a> {
@@ -32,7 +33,8 @@ impl<'a> Ranking<'a> {
             workload,
             order,
             siblings: vec![0.0; inventory.nodes.len()],
-            gathers: order == Order::Install && is_followed(workload, inventory),
+            prefers_one_node: order == Order::Install
+                && inventory.counters.is_followed(workload, inventory),
         };
         occupancy.pods_of(workload).iter().for_each(|(_, node)| ranking.add_sibling(*node));
         ranking
@@ -50,14 +52,14 @@ impl<'a> Ranking<'a> {
     ) -> Option<usize> {
         let (all, rules) = (&self.inventory.nodes, &self.workload.node_rules);
         let is_untainted =
-            |node: usize| all[node].taints.iter().all(|taint| rules.tolerates(taint));
+            |node: usize| all[node].taints.iter().all(|taint| rules.filter.tolerates(taint));
         let mut scores: Vec<_> =
             nodes.iter().map(|&node| self.share_left(node, occupancy)).collect();
         add_scaled(&mut scores, nodes, UNTAINTED, |node| is_untainted(node).into());
-        add_scaled(&mut scores, nodes, PREFERRED, |node| rules.liking(&all[node]));
-        add_scaled(&mut scores, nodes, PREFERRED, |node| neighbours.liking(node));
+        add_scaled(&mut scores, nodes, PREFERRED, |node| rules.preference(&all[node]));
+        add_scaled(&mut scores, nodes, PREFERRED, |node| neighbours.preference(node, occupancy));
         let (weight, sign) =
-            if self.gathers { (PREFERRED, 1.0) } else { (APART_FROM_SIBLINGS, -1.0) };
+            if self.prefers_one_node { (PREFERRED, 1.0) } else { (APART_FROM_SIBLINGS, -1.0) };
         add_scaled(&mut scores, nodes, weight, |node| sign * self.siblings[node]);
 
         // Of equals, `max_by` gives the last.
@@ -83,24 +85,14 @@ impl<'a> Ranking<'a> {
     }
 }
 
-/// A pod that must run beside this workload joins its first pod at once, and the scheduler then
-/// favours that node for the rest.
-fn is_followed<'a>(workload: &'a Workload<'a>, inventory: &Inventory<'a>) -> bool {
-    let others = inventory
-        .release()
-        .filter(|other| other.id != workload.id && other.timing() == Timing::Lasting);
-    let mut terms = others.flat_map(|other| &other.pod_rules.affinity);
-    terms.any(|term| term.selects(workload.first_pod(), inventory))
-}
-
-/// Adds `weight` to the score of the node with the most merit, and nothing to that with the least.
-fn add_scaled(scores: &mut [f64], nodes: &[usize], weight: f64, merit: impl Fn(usize) -> f64) {
-    let merits: Vec<_> = nodes.iter().map(|&node| merit(node)).collect();
-    let least = merits.iter().copied().fold(f64::INFINITY, f64::min);
-    let most = merits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+/// Adds `weight` to the score of the node with the most value, and nothing to that with the least.
+fn add_scaled(scores: &mut [f64], nodes: &[usize], weight: f64, value: impl Fn(usize) -> f64) {
+    let values: Vec<_> = nodes.iter().map(|&node| value(node)).collect();
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    let most = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     if most > least {
-        for (score, merit) in scores.iter_mut().zip(merits) {
-            *score += weight * (merit - least) / (most - least);
+        for (score, value) in scores.iter_mut().zip(values) {
+            *score += weight * (value - least) / (most - least);
         }
     }
 }

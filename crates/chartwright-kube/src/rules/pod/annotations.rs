@@ -31,8 +31,9 @@ pub(super) fn annotations(audit: &mut Audit, template: Field<'_>) {
                 value,
                 "be a whole number of 32 bits",
             );
-        } else if key == MIRROR {
-            audit.required_when(spec.get("nodeName"), "in a mirror pod");
+        } else if key == MIRROR && !spec.get("nodeName").is_set() {
+            let message = format!("`{MIRROR}` is not allowed in a pod without `nodeName`");
+            audit.report(Finding::at_key(Reason::ConflictingFields, value, message));
         } else if key == TOLERATIONS && value.is_set() {
             let parsed = serde_json::from_str::<Option<Vec<serde_json::Value>>>(value.text());
             audit.ensure(parsed.is_ok(), value, "be a list in JSON");

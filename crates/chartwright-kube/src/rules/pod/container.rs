@@ -3,12 +3,7 @@
 use super::{PROTOCOLS, Pod, env, is_pod, mounts, probes, resources, security};
 use crate::containers::{containers, is_sidecar};
 use crate::field::Field;
-use crate::reason::Reason;
 use crate::rules::{Audit, Format};
-
-/// Why a repeat that a plain create accepts is still a fault.
-pub(super) const APPLY_REFUSES: &str =
-    "Helm 4 installs by server-side apply, which refuses the repeat";
 
 pub(super) fn all(audit: &mut Audit, pod: &Pod<'_>) {
     let (ordinary, init) = (pod.spec.get("containers"), pod.spec.get("initContainers"));
@@ -74,13 +69,6 @@ fn ports(audit: &mut Audit, pod: &Pod<'_>, ports: Field<'_>) {
         }
     }
     audit.unique(ports.items().map(|port| port.get("name")));
-    if ports.len() > 1 {
-        let keyed =
-            ports.items().map(|port| (port, (port.get("containerPort").int(), protocol(port))));
-        audit.demoted(Reason::InstallFails, APPLY_REFUSES, |audit| {
-            audit.unique_by(keyed, "number and protocol")
-        });
-    }
 }
 
 /// For containers that run at the same time.

@@ -1,9 +1,7 @@
 //! Environment variables, and the fields of a pod that they and volumes can expose.
 
-use super::container::APPLY_REFUSES;
 use crate::field::Field;
 use crate::quantity::Quantity;
-use crate::reason::Reason;
 use crate::rules::{Audit, Format};
 
 const VARIABLE_FIELDS: [&str; 10] = [
@@ -31,8 +29,6 @@ pub(super) fn variables(audit: &mut Audit, container: Field<'_>) {
             source(audit, variable.get("valueFrom"));
         }
     }
-    let names = variables.items().map(|variable| variable.get("name"));
-    audit.demoted(Reason::InstallFails, APPLY_REFUSES, |audit| audit.unique(names));
 
     for source in container.get("envFrom").items() {
         audit.format(source.get("prefix"), name_format);

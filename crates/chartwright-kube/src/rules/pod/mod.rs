@@ -44,7 +44,7 @@ pub(super) fn template<'a>(audit: &mut Audit, template: Field<'a>, claims: Optio
     metadata::labels_and_annotations(audit, template.get("metadata"));
     spec(audit, template, claims);
     let note = "the workload is accepted, and then cannot create its pods";
-    audit.demoted(Reason::PodsRefused, note, |audit| when_created(audit, template.get("spec")));
+    audit.with_reason(Reason::PodsRefused, note, |audit| when_created(audit, template.get("spec")));
 }
 
 /// The rules that apply to a pod, but not yet to a template.

@@ -11,19 +11,19 @@ use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::{counted, quoted};
 use crate::placement::model::{Inventory, Node, PodTerm, Workload};
-use crate::placement::simulation::{Fate, Obstacle, Outcome};
+use crate::placement::simulation::{Obstacle, Simulation, WorkloadResult};
 use crate::reason::Reason;
 
 const PREFER: &str =
     "prefer instead of require (`preferredDuringSchedulingIgnoredDuringExecution`)";
-/// Every node may have a taint of its own, and a few obstacles tell the story.
+/// Every node may have a taint of its own, so only the first few obstacles are named.
 const MOST_REMARKS: usize = 5;
 
 /// The nodes that one obstacle rules out for one workload.
-struct Scene<'s, 'a> {
-    outcome: &'s Outcome<'a>,
+struct BlockedNodes<'s, 'a> {
+    simulation: &'s Simulation<'a>,
     inventory: &'a Inventory<'a>,
-    fate: &'s Fate<'a>,
+    result: &'s WorkloadResult<'a>,
     workload: &'a Workload<'a>,
     nodes: &'s [usize],
 }
@@ -37,29 +37,29 @@ struct Explanation {
 /// A finding whose message is the cause alone.
 pub(super) fn explain<'a>(
     obstacles: &BTreeMap<Obstacle<'a>, Vec<usize>>,
-    fate: &Fate<'a>,
-    outcome: &Outcome<'a>,
+    result: &WorkloadResult<'a>,
+    simulation: &Simulation<'a>,
 ) -> Option<Finding> {
-    let scene = |nodes| Scene {
-        outcome,
-        inventory: outcome.inventory,
-        fate,
-        workload: fate.workload,
+    let blocked = |nodes| BlockedNodes {
+        simulation,
+        inventory: simulation.inventory,
+        result,
+        workload: result.workload,
         nodes,
     };
     let mut closest_first = obstacles.iter().rev();
     let (cause, nodes) = closest_first.next()?;
-    let mut finding = scene(nodes).finding(*cause);
+    let mut finding = blocked(nodes).finding(*cause);
     for (obstacle, nodes) in closest_first.take(MOST_REMARKS) {
-        let (field, rule) = scene(nodes).rule(*obstacle);
-        let remark = format!("{rule} rules out {}", node_names(outcome.inventory, nodes));
+        let (field, rule) = blocked(nodes).rule(*obstacle);
+        let remark = format!("{rule} rules out {}", node_names(simulation.inventory, nodes));
         finding =
             if field.is_present() { finding.related(field, remark) } else { finding.note(remark) };
     }
     Some(finding)
 }
 
-impl<'a> Scene<'_, 'a> {
+impl<'a> BlockedNodes<'_, 'a> {
     /// Where in the pod's spec an obstacle is written or would be overcome, and what to call it.
     fn rule(&self, obstacle: Obstacle<'a>) -> (Field<'a>, String) {
         let (spec, rules) = (self.workload.spec, &self.workload.pod_rules);
@@ -77,7 +77,7 @@ impl<'a> Scene<'_, 'a> {
             Obstacle::AntiAffinity(term) => {
                 named(requirement(&rules.anti_affinity[term]), "the anti-affinity")
             }
-            Obstacle::Shunned { workload, .. } => (
+            Obstacle::OthersAntiAffinity { workload, .. } => (
                 spec.get("affinity"),
                 format!("the anti-affinity of {}", self.inventory.workloads[workload].object.id()),
             ),
@@ -90,7 +90,7 @@ impl<'a> Scene<'_, 'a> {
             }
             Obstacle::Disk(disk) => named(self.workload.disks[disk].name, "the disk"),
             Obstacle::VolumeElsewhere(claim) | Obstacle::NoVolume(claim) => {
-                let claim = &self.outcome.binder.claims[claim];
+                let claim = &self.simulation.binder.claims[claim];
                 (self.mount_of(claim), format!("claim {}", quoted(&claim.name)))
             }
             Obstacle::Resource(name) => {
@@ -117,8 +117,8 @@ impl<'a> Scene<'_, 'a> {
             Obstacle::Taint(taint) => self.taint(taint),
             Obstacle::SpreadLabel(spread) => self.spread_label(&rules.spreads[spread]),
             Obstacle::AntiAffinity(term) => self.anti_affinity(&rules.anti_affinity[term]),
-            Obstacle::Shunned { workload, term } => {
-                return self.shunned(&self.inventory.workloads[workload], term);
+            Obstacle::OthersAntiAffinity { workload, term } => {
+                return self.others_anti_affinity(&self.inventory.workloads[workload], term);
             }
             Obstacle::Affinity(term) => self.affinity(&rules.affinity[term]),
             Obstacle::HostPort(port) => Explanation {
@@ -139,22 +139,24 @@ impl<'a> Scene<'_, 'a> {
                 help: "give each pod its own claim with a StatefulSet, or run one pod".to_owned(),
             },
             Obstacle::VolumeElsewhere(claim) => {
-                return self.volume_elsewhere(&self.outcome.binder.claims[claim]);
+                return self.volume_elsewhere(&self.simulation.binder.claims[claim]);
             }
-            Obstacle::NoVolume(claim) => return self.no_volume(&self.outcome.binder.claims[claim]),
+            Obstacle::NoVolume(claim) => {
+                return self.no_volume(&self.simulation.binder.claims[claim]);
+            }
             Obstacle::Resource(name) => self.resource(name),
             Obstacle::Skew(spread) => self.skew(&rules.spreads[spread]),
         };
         let (field, _) = self.rule(obstacle);
         let finding = Finding::new(Reason::UnschedulablePod, field, cause).help(help);
         let count = self.workload.count_field;
-        if self.fate.placed > 0 && count.is_present() {
+        if self.result.placed > 0 && count.is_present() {
             return finding.related(
                 count,
                 format!(
                     "asks for {}, of which {} can be placed",
-                    counted(self.fate.wanted, "pod"),
-                    self.fate.placed
+                    counted(self.result.wanted, "pod"),
+                    self.result.placed
                 ),
             );
         }

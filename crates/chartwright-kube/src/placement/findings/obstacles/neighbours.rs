@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Explanation, PREFER, Scene, requirement};
+use super::{BlockedNodes, Explanation, PREFER, requirement};
 use crate::finding::Finding;
 use crate::phrases::{counted, quoted};
 use crate::placement::findings::prose::{domain_noun, selector};
 use crate::placement::model::{HOSTNAME, PodTerm, Replicas, Spread, Workload};
 use crate::reason::Reason;
 
-impl<'a> Scene<'_, 'a> {
+impl<'a> BlockedNodes<'_, 'a> {
     pub(super) fn spread_label(&self, spread: &Spread<'_>) -> Explanation {
         Explanation {
             cause: format!(
@@ -32,7 +32,7 @@ impl<'a> Scene<'_, 'a> {
             .len();
         let is_outnumbered =
             matches!(self.workload.replicas, Replicas::Count(count) if count > open as u64);
-        if !(is_outnumbered && term.selects(self.workload.first_pod(), self.inventory)) {
+        if !(is_outnumbered && term.pods.selects(self.workload.first_pod(), self.inventory)) {
             let cause = format!(
                 "they must not share a {noun} with a pod that matches {}, and there is one near {}",
                 selector(term.requirements()),
@@ -47,7 +47,7 @@ impl<'a> Scene<'_, 'a> {
             all if all == open => format!("the cluster has {all}"),
             all => format!("they can use only {open} of the cluster's {all}"),
         };
-        let wanted = self.fate.wanted;
+        let wanted = self.result.wanted;
         Explanation {
             cause: format!(
                 "by this anti-affinity rule {wanted} replicas need {}, and {supply}",
@@ -60,7 +60,7 @@ impl<'a> Scene<'_, 'a> {
         }
     }
 
-    pub(super) fn shunned(&self, other: &Workload<'a>, term: usize) -> Finding {
+    pub(super) fn others_anti_affinity(&self, other: &Workload<'a>, term: usize) -> Finding {
         let term = &other.pod_rules.anti_affinity[term];
         let message = format!(
             "the anti-affinity of {} keeps pods that match {} off {}",

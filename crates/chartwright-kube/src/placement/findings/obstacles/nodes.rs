@@ -1,15 +1,15 @@
 //! Obstacles in what a node is and has: its labels, taints and resources.
 
-use super::{Explanation, Scene};
+use super::{BlockedNodes, Explanation};
 use crate::containers::containers;
 use crate::field::Field;
 use crate::phrases::{listed, quoted};
 use crate::placement::findings::prose::selector;
 use crate::placement::model::Taint;
 
-impl<'a> Scene<'_, 'a> {
+impl<'a> BlockedNodes<'_, 'a> {
     pub(super) fn node_selector(&self) -> Explanation {
-        let wanted = &self.workload.node_rules.selector;
+        let wanted = &self.workload.node_rules.filter.selector;
         match wanted.iter().find(|rule| !self.hosts().any(|node| rule.admits(node.label(rule.key))))
         {
             Some(rule) => Explanation {

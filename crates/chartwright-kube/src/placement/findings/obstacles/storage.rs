@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Scene;
+use super::BlockedNodes;
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::{listed, quoted};
@@ -11,7 +11,7 @@ use crate::placement::model::{Mount, ZONE};
 use crate::placement::simulation::{Claim, ClaimState};
 use crate::reason::Reason;
 
-impl<'a> Scene<'_, 'a> {
+impl<'a> BlockedNodes<'_, 'a> {
     pub(super) fn mount_of(&self, claim: &Claim<'a>) -> Field<'a> {
         let field = self.workload.mounts.iter().find_map(|mount| match mount {
             Mount::Shared(name) => Some(*name).filter(|name| name.text() == claim.name),
@@ -56,7 +56,10 @@ impl<'a> Scene<'_, 'a> {
                 )
             }
             ClaimState::Bound(volume) if volume.in_release => finding
-                .related(volume.tether(), format!("this ties volume {} down", quoted(volume.name)))
+                .related(
+                    volume.node_constraint(),
+                    format!("this ties volume {} down", quoted(volume.name)),
+                )
                 .help("put the volume and the pod in the same place"),
             _ => finding.help(
                 "let the pod run where the volume is, or bind the claim to a volume that the pod \
@@ -83,7 +86,7 @@ impl<'a> Scene<'_, 'a> {
                     finding.note(remark)
                 }
             }
-            _ => claims::with_near_miss(finding, claim, self.outcome)
+            _ => claims::with_near_miss(finding, claim, self.simulation)
                 .note(
                     "its class provisions nothing, so each claim needs a free volume on the \
                      node of its pod",

@@ -1,23 +1,26 @@
 //! A text's documents as the API server receives them: JSON data, with aliases and merges
 //! resolved, in which each node still knows its parent and where it was written.
 
+mod repeats;
+
 use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use chartwright_yaml::{self as yaml, Document, Kind, ReadOptions, Scalar};
 
+use self::repeats::Repeat;
+pub(crate) use self::repeats::joined_objects;
 use crate::field::Field;
 use crate::finding::{Finding, Remark, SourceOfFault, Span};
 use crate::object::Object;
-use crate::phrases::quoted;
 use crate::reason::Reason;
 
 /// The checks recurse, and this keeps them within a small stack. Real CRDs nest about 40 deep.
 const DEEPEST_NESTING: usize = 200;
 /// A map with more entries gets an index, so that looking up each of its keys is not quadratic.
 const LARGEST_SCANNED_MAP: usize = 64;
-/// About what a large manifest has.
+/// An estimate from large manifests, to reserve memory by.
 const BYTES_PER_NODE: usize = 64;
 
 #[derive(Debug)]
@@ -41,15 +44,6 @@ pub(crate) struct Node<'a> {
     pub key_span: Range<usize>,
     pub value: Value<'a>,
     pub span: Range<usize>,
-}
-
-/// A key that an earlier key of the same map already had.
-#[derive(Debug)]
-struct Repeat {
-    map: usize,
-    key: String,
-    first: Range<usize>,
-    again: Range<usize>,
 }
 
 /// The documents of one text.
@@ -86,13 +80,15 @@ impl<'a> Content<'a> {
     }
 
     /// Every document that is not empty, with each item of a List in the List's place.
+    ///
+    /// A List that repeats a key may have lost items. It stays whole, so that the repeat is reported.
     pub fn objects(&self) -> Vec<Object<'_>> {
         let mut objects = Vec::new();
         let mut pending: Vec<_> =
             self.roots.iter().rev().map(|&root| Field::new(self, root)).collect();
         while let Some(root) = pending.pop() {
-            let (kind, items) = (root.get("kind").text(), root.get("items"));
-            if kind == "List" && !items.is_present() || kind.ends_with("List") && items.is_list() {
+            if is_list(root) && !self.repeats_own_key(root) {
+                let items = root.get("items");
                 pending.extend(
                     items.items().rev().filter(|item| item.is_present()).map(Field::into_root),
                 );
@@ -101,26 +97,6 @@ impl<'a> Content<'a> {
             }
         }
         objects
-    }
-
-    /// A finding for each key that is written twice in the object at `root`.
-    pub(crate) fn repeated_keys(&self, root: Field<'_>) -> impl Iterator<Item = Finding> {
-        let object = root.span();
-        let first = self.repeats.partition_point(|repeat| repeat.again.start < object.start);
-        let repeats = self.repeats[first..].iter();
-        repeats.take_while(move |repeat| repeat.again.start < object.end).map(move |repeat| {
-            let field = root.moved_to(repeat.map).get(&repeat.key);
-            let message = format!("{} is written twice", quoted(&repeat.key));
-            Finding {
-                span: Some(self.span(repeat.again.clone())),
-                related: vec![Remark {
-                    span: self.span(repeat.first.clone()),
-                    note: "first written here".to_owned(),
-                }],
-                ..Finding::at_key(Reason::DuplicateKey, field, message)
-            }
-            .help("keep one of the two: Helm silently drops the first, and a strict request fails")
-        })
     }
 
     /// The text that was read.
@@ -216,17 +192,12 @@ impl<'a> Content<'a> {
             _ => Cow::Owned(decoded.to_owned()),
         }
     }
+}
 
-    /// Overriding a merged key is deliberate, and no repeat.
-    fn note_repeats(&mut self, map: usize, written: yaml::Node<'_>) {
-        let mut seen = HashMap::new();
-        for entry in written.raw_entries().filter(|entry| !entry.is_merge()) {
-            if let Some(first) = seen.insert(entry.name(), entry.key.span()) {
-                let key = entry.name().into_owned();
-                self.repeats.push(Repeat { map, key, first, again: entry.key.span() });
-            }
-        }
-    }
+/// Whether an object only holds others, as `kubectl get` prints them.
+fn is_list(root: Field<'_>) -> bool {
+    let (kind, items) = (root.get("kind").text(), root.get("items"));
+    kind == "List" && !items.is_present() || kind.ends_with("List") && items.is_list()
 }
 
 /// The finding for a text that [`Content::read`] refuses.
