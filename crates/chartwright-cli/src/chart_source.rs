@@ -94,7 +94,11 @@ impl RemoteFlags {
             && loader.load(chart)?.check_dependencies().is_err()
         {
             let (client, access) = (self.access.client(global), self.access.access()?);
-            client.update_dependencies(chart, &access, Refresh::Always)?;
+            client.with_loader(loader.clone()).update_dependencies(
+                chart,
+                &access,
+                Refresh::Always,
+            )?;
         }
         Ok(())
     }

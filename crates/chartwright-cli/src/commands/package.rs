@@ -56,6 +56,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     for folder in &args.charts {
         if args.dependency_update {
             let (client, access) = (args.access.client(global), args.access.access()?);
+            let client = client.with_loader(args.limits.loader());
             client.update_dependencies(folder, &access, Refresh::Always)?;
         }
         let mut package = args.limits.loader().load(folder)?.package().file_time(time);
