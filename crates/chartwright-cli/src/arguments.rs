@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use chartwright_yaml::spelling::is_one_edit_apart;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 
@@ -76,7 +77,7 @@ fn refuse_misspelt_command(mut error: clap::Error) -> Result<(), clap::Error> {
     };
     let cli = Cli::command();
     let mut names = cli.get_subcommands().map(clap::Command::get_name);
-    match names.find(|name| strsim::damerau_levenshtein(name, &word) == 1) {
+    match names.find(|name| is_one_edit_apart(name, &word)) {
         Some(name) if !Path::new(&word).exists() => {
             let tip = format!("to name a release '{word}', write 'render template {word} CHART'");
             error.insert(ContextKind::SuggestedSubcommand, ContextValue::String(name.into()));

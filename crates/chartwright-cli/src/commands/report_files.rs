@@ -16,17 +16,22 @@ const REPORT_MARKS: [&str; 7] = [
     "<title>Coverage: ",
     "TN:\nSF:",
 ];
-/// Suites, values and snapshots, which may lie anywhere.
+/// Suites, values and snapshots, which are kept even if this run did not read them.
 const INPUT_EXTENSIONS: [&str; 4] = ["json", "snap", "yaml", "yml"];
 
 /// Fails unless every report can be written without loss. Each comes with the flag that names it.
-pub fn check(reports: &[(&str, &Option<PathBuf>)], charts: &[String]) -> chartwright::Result<()> {
+pub fn check<'i>(
+    reports: &[(&str, &Option<PathBuf>)],
+    charts: &[String],
+    inputs: impl Iterator<Item = &'i Path>,
+) -> chartwright::Result<()> {
     let named = Vec::from_iter(reports.iter().filter_map(|(flag, it)| Some((flag, it.as_ref()?))));
     if named.is_empty() {
         return Ok(());
     }
     let mut protected = ProtectedPaths::default();
     charts.iter().for_each(|chart| protected.add_chart(Path::new(chart)));
+    inputs.for_each(|file| protected.add_input(file, "an input of the suites"));
     for (flag, file) in named {
         protected.add_output(file, &format!("the file of {flag} too"))?;
         let real = real_path(file);

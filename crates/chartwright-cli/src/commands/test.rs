@@ -133,27 +133,30 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
             break;
         }
     }
-    let CoverageFlags { html, lcov, cobertura, .. } = &args.coverage;
-    let files = [
-        ("--output-file", &args.output_file),
-        ("--html", html),
-        ("--lcov", lcov),
-        ("--cobertura", cobertura),
-    ];
-    report_files::check(&files, &args.charts)?;
     let coverage = options.coverage.then(|| report.coverage());
     let table = coverage.as_ref().map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
     ignore_closed_pipe(anstream::stdout().write_all(format!("{report:#}{table}").as_bytes()))?;
+    report_files::check(&args.report_files(), &args.charts, report.inputs())?;
     if let Some(file) = &args.output_file {
         write_file(file, report.to_xml(args.output_type).as_bytes())?;
     }
     if let Some(coverage) = &coverage {
-        args.coverage.deliver(coverage)?;
+        args.coverage.write_and_check(coverage)?;
     }
     Ok(ExitCode::from(u8::from(!report.passed())))
 }
 
 impl Args {
+    /// The files that may be written, each with the flag that names it.
+    fn report_files(&self) -> [(&str, &Option<PathBuf>); 4] {
+        [
+            ("--output-file", &self.output_file),
+            ("--html", &self.coverage.html),
+            ("--lcov", &self.coverage.lcov),
+            ("--cobertura", &self.coverage.cobertura),
+        ]
+    }
+
     fn options(&self, global: &GlobalFlags) -> Options {
         let mut options = Options::default();
         options.files.clone_from(&self.file);
@@ -176,7 +179,7 @@ impl Args {
 }
 
 impl CoverageFlags {
-    fn deliver(&self, coverage: &Coverage) -> Result<()> {
+    fn write_and_check(&self, coverage: &Coverage) -> Result<()> {
         type Format = fn(&Coverage) -> String;
         let formats: [(_, Format); 3] = [
             (&self.html, Coverage::to_html),

@@ -44,6 +44,44 @@ fn coverage_is_written_even_when_it_is_too_low() {
 }
 
 #[test]
+fn no_report_replaces_a_file_that_a_suite_reads() {
+    let project = with_suite("ConfigMap");
+    project.write("shared.values", "a: 1");
+    for output in ["-o ./shared.values", "--lcov app/tests/__snapshot__/a_test.yaml.snap"] {
+        let (status, _, errors) = project.run(&format!("test app -v shared.values {output}"));
+        assert!(status == 1 && errors.contains("an input of the suites"), "{errors}");
+    }
+    assert_eq!(project.read("shared.values"), "a: 1");
+}
+
+#[test]
+fn only_cluster_files_may_be_outside_the_chart_in_the_working_folder() {
+    let project = Project::new();
+    project.write("outside.yaml", "");
+    let run = |job: &str, flags: &str| {
+        project.write("app/tests/a_test.yaml", &format!("tests: [{{{job}}}]"));
+        project.run(&format!("test app{flags}")).1
+    };
+    let crds = "asserts: [isValid: {crds: [../../outside.yaml]}]";
+    assert!(!run(crds, "").contains("leaves the chart"));
+    assert!(run(crds, " --confine-links").contains("leaves the chart"));
+    let values = "values: [../../outside.yaml], asserts: [notFailedTemplate: {}]";
+    assert!(run(values, "").contains("leaves the chart"));
+}
+
+#[test]
+fn a_closed_pipe_leaves_the_verdict_and_the_report_file() {
+    for (kind, status) in [("ConfigMap", 0), ("Secret", 1)] {
+        let project = with_suite(kind);
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ended = project.render("test app -o report.xml").stdout(writer).status().unwrap();
+        assert_eq!(ended.code(), Some(status));
+        assert!(project.read("report.xml").contains("<assemblies"));
+    }
+}
+
+#[test]
 fn limits_and_permissions_reach_the_jobs() {
     let project = with_suite("ConfigMap");
     assert!(project.run("test app --max-output 10").1.contains("--max-output"));
