@@ -32,7 +32,8 @@ fn a_closed_pipe_passes_only_finished_work() {
 #[test]
 fn every_command_refuses_a_link_out_of_the_chart() {
     let project = Project::new();
-    project.write("outside.yaml", "{apiVersion: v2, name: app, version: 1.0.0, description: OUTSIDE}");
+    project
+        .write("outside.yaml", "{apiVersion: v2, name: app, version: 1.0.0, description: OUTSIDE}");
     project.write("fleet.yaml", "[{name: a, chart: app}]");
     fs::remove_file(project.path("app/Chart.yaml")).unwrap();
     std::os::unix::fs::symlink("../outside.yaml", project.path("app/Chart.yaml")).unwrap();
@@ -82,7 +83,8 @@ fn a_report_replaces_an_earlier_report_but_no_input_and_no_other_report() {
         "-v ci.yaml -o ci.yaml",
         "-o r --lcov ./r",
     ] {
-        project.refuses(&format!("test app {flags}"), "will not write");
+        let (status, _, errors) = project.run(&format!("test app {flags}"));
+        assert!(status == 1 && errors.contains("will not write"), "{flags}: {errors}");
     }
     for format in ["JUnit", "NUnit", "Sonar", "XUnit", "XUnit"] {
         let reports = "-o app/a --html app/b --lcov app/c --cobertura app/d";
