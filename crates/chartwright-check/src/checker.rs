@@ -130,6 +130,11 @@ impl Checker {
                 diagnostics.extend(findings.iter().map(|it| Diagnostic::placed(it, locate)));
             }
         }
+        if !diagnostics.is_empty() {
+            let secrets =
+                analysis.settings().map(ReleaseBuilder::secret_values).unwrap_or_default();
+            diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));
+        }
         Report {
             diagnostics,
             objects: ObjectCounts::of(analysis),

@@ -8,14 +8,19 @@ use chartwright_yaml::terminal::escape_controls;
 
 use crate::failure::ignore_closed_pipe;
 
-/// Prints a command's result: byte for byte to a file or a pipe, and to a terminal with its control
-/// characters escaped.
-pub fn print_result(bytes: &[u8]) -> io::Result<()> {
+/// Writes a part of a command's result: byte for byte to a file or a pipe, and to a terminal with
+/// its control characters escaped.
+pub fn write_result(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout();
-    ignore_closed_pipe(match stdout.is_terminal() {
+    match stdout.is_terminal() {
         true => stdout.write_all(escape_controls(&String::from_utf8_lossy(bytes)).as_bytes()),
         false => stdout.write_all(bytes),
-    })
+    }
+}
+
+/// The same for the result of finished work, which stands even if nobody reads it.
+pub fn print_result(bytes: &[u8]) -> io::Result<()> {
+    ignore_closed_pipe(write_result(bytes))
 }
 
 /// A message without control characters, and without the secrets of the command line, which a

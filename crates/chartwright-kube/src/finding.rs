@@ -117,7 +117,7 @@ impl<C> Finding<C> {
             } else {
                 SourceOfFault::Missing
             },
-            confidential: field.is_near_secret(),
+            confidential: field.is_confidential(),
             ..Finding::general(code, message)
         }
     }

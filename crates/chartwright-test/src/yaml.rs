@@ -38,8 +38,7 @@ pub(crate) fn documents_of_file<'t>(file: &Path, text: &'t [u8]) -> Result<Vec<D
 pub(crate) fn keep_stray_backslashes(text: &[u8]) -> Cow<'_, [u8]> {
     let stray_in = |text: &[u8]| {
         let error = text.contains(&b'\\').then(|| documents(text).err())??;
-        let is_stray = error.go_message().ends_with("unknown escape character");
-        Some(error.offset()).filter(|&at| is_stray && text.get(at) == Some(&b'\\'))
+        Some(error.offset()).filter(|&at| error.is_unknown_escape() && text.get(at) == Some(&b'\\'))
     };
     let mut text = Cow::Borrowed(text);
     for _ in 0..MAX_STRAY_BACKSLASHES {

@@ -35,6 +35,7 @@ struct Details {
     help: Option<&'static str>,
     context: Option<(&'static str, Position)>,
     go_message: String,
+    is_unknown_escape: bool,
 }
 
 impl Error {
@@ -51,6 +52,7 @@ impl Error {
             help: None,
             context: None,
             go_message,
+            is_unknown_escape: false,
         }))
     }
 
@@ -68,6 +70,16 @@ impl Error {
     pub(crate) fn with_context(mut self, context: Option<(&'static str, Position)>) -> Self {
         self.0.context = context;
         self
+    }
+
+    pub(crate) fn at_unknown_escape(mut self) -> Self {
+        self.0.is_unknown_escape = true;
+        self
+    }
+
+    /// Whether the fault is a backslash that starts no escape sequence.
+    pub fn is_unknown_escape(&self) -> bool {
+        self.0.is_unknown_escape
     }
 
     /// The broad cause.

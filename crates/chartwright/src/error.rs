@@ -168,7 +168,7 @@ impl Error {
             texts.into_iter().for_each(|text| *text = secrets.mask(text));
         }
         for Location { excerpt, highlight, .. } in places {
-            let (line, found) = (excerpt.as_bytes(), secrets.find(excerpt));
+            let (line, found) = (excerpt.as_bytes(), secrets.find_known(excerpt));
             (*excerpt, *highlight) = found.excerpt(line, 0..line.len(), highlight.clone());
         }
         self.0.secrets = Arc::new(secrets);
@@ -257,12 +257,6 @@ impl Error {
     #[doc(hidden)]
     pub fn mask(&self, text: &str) -> String {
         self.0.secrets.mask(text)
-    }
-
-    /// The field that a template asked of a nil, or of a value that has no such field.
-    #[doc(hidden)]
-    pub fn missing_field(&self) -> Option<&str> {
-        self.cause()?.missing_field()
     }
 
     /// Each rule of a schema that the values break, a rule before the rules inside it.

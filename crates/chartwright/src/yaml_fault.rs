@@ -10,6 +10,7 @@ pub(crate) struct Fault {
     pub offset: usize,
     length: usize,
     message: String,
+    hides_value: bool,
     yaml: Option<chartwright_yaml::Error>,
 }
 
@@ -19,7 +20,12 @@ impl Fault {
     }
 
     pub fn at(offset: usize, message: impl Into<String>) -> Self {
-        Self { offset, length: 1, message: message.into(), yaml: None }
+        Self { offset, length: 1, message: message.into(), hides_value: false, yaml: None }
+    }
+
+    /// For a value that may be a secret, though it has no key to say so.
+    pub fn hiding_value(self) -> Self {
+        Self { hides_value: true, ..self }
     }
 
     /// The error for a document that starts at `start` in the file `text`.
@@ -30,8 +36,9 @@ impl Fault {
         let locate = |offset, length| Location::new(path, &text, start + offset, length);
         let cause = self.yaml.as_ref().map(chartwright_yaml::Error::kind);
         let is_limit = matches!(cause, Some(DepthLimit | SizeLimit));
+        let place = locate(self.offset, self.length);
         let mut error = Error::new(if is_limit { ErrorKind::Limit } else { kind }, self.message)
-            .at(locate(self.offset, self.length));
+            .at(if self.hides_value { place.masked() } else { place });
         let Some(yaml) = self.yaml else {
             return error;
         };

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use chartwright::{ReleaseBuilder, internal};
 use chartwright_kube::Text;
+use chartwright_yaml::secrets::SecretRanges;
 
 use crate::diagnostic::{Excerpt, Location};
 use crate::finding::Span;
@@ -27,6 +28,7 @@ struct Positions {
     lone_carriage_returns: Vec<usize>,
     /// The bytes that continue a character, and so take no column.
     continuations: Vec<usize>,
+    secrets: SecretRanges,
 }
 
 impl Texts {
@@ -57,6 +59,12 @@ impl Texts {
         let column = |offset: usize| offset - count(&positions.continuations, offset) + 1;
         let underline = in_line(start)..in_line(span.end.max(start));
         let is_miscounted = count(&positions.lone_carriage_returns, line_text.len()) > 0;
+        let excerpt = || {
+            let line = line_start..line_start + line_text.len();
+            let marked = line_start + underline.start..line_start + underline.end;
+            let (text, underline) = positions.secrets.excerpt(text.as_bytes(), line, marked);
+            Excerpt { text, underline }
+        };
         Some(Location {
             file: file.name().to_owned(),
             line: line + 1,
@@ -64,8 +72,7 @@ impl Texts {
             end_column: column(underline.end),
             is_flag: false,
             is_miscounted,
-            excerpt: (line_text.len() <= LONGEST_EXCERPT && !is_miscounted)
-                .then(|| Excerpt { text: line_text.to_owned(), underline }),
+            excerpt: (line_text.len() <= LONGEST_EXCERPT && !is_miscounted).then(excerpt),
         })
     }
 }
@@ -76,6 +83,7 @@ impl Positions {
             (0..text.len()).filter(|&at| is_wanted(at)).collect()
         };
         Positions {
+            secrets: SecretRanges::in_yaml(text),
             line_ends: offsets(&|at| text[at] == b'\n'),
             lone_carriage_returns: offsets(&|at| {
                 text[at] == b'\r' && text.get(at + 1) != Some(&b'\n')

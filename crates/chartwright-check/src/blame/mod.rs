@@ -70,7 +70,7 @@ fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diag
     let mut diagnostic = Diagnostic::unplaced(finding);
     let location = rendering.locate_site(blame.site);
     diagnostic.location =
-        location.map(|it| if finding.confidential { it.without_excerpt() } else { it });
+        location.map(|it| if finding.confidential { it.without_value() } else { it });
     diagnostic.help = blame.help.or(diagnostic.help);
 
     let own = blame.remarks.into_iter().map(|(site, note)| (rendering.locate_site(site), note));

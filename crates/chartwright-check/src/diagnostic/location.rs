@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use chartwright_yaml::secrets::MASK;
 use serde::Serialize;
 
 /// A range of a file. One that runs over several lines is cut at the end of the first.
@@ -61,6 +62,17 @@ impl Location {
                 Location { end_column, ..Location::from_source(place.masked()) }
             }
         }
+    }
+
+    /// The place of a secret. Its line is quoted only if it cannot hold the value: it has a key
+    /// alone, is masked already, or is the action that prints the value.
+    pub(crate) fn without_value(self) -> Location {
+        let is_safe = self.excerpt.as_ref().is_some_and(|Excerpt { text, .. }| {
+            text.ends_with(':')
+                || text.ends_with(MASK)
+                || (text.contains("{{") && self.file.contains("templates"))
+        });
+        if is_safe { self } else { self.without_excerpt() }
     }
 
     /// The same place, with nothing quoted from the file.

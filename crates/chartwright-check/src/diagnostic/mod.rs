@@ -2,6 +2,7 @@
 
 mod fingerprint;
 mod location;
+mod secrets;
 
 use std::fmt;
 
@@ -77,7 +78,7 @@ impl Diagnostic {
         locate: impl Fn(Span) -> Option<Location>,
     ) -> Diagnostic {
         let locate = |span| {
-            locate(span).map(|it| if finding.confidential { it.without_excerpt() } else { it })
+            locate(span).map(|it| if finding.confidential { it.without_value() } else { it })
         };
         let related = finding.related.iter().filter_map(|remark| {
             Some(Related { location: locate(remark.span)?, note: remark.note.clone() })
@@ -100,12 +101,7 @@ impl Diagnostic {
             | ErrorKind::Release => Code::BadInput,
             _ => Code::RenderFailed,
         };
-        let place = |place: &chartwright::Location| {
-            // Nothing says what a line of values is for if the file does not parse.
-            let may_quote = error.kind() != ErrorKind::Values;
-            let location = Location::from_source(place.clone());
-            if may_quote { location } else { location.without_excerpt() }
-        };
+        let place = |place: &chartwright::Location| Location::from_source(place.clone());
         let mut diagnostic = Diagnostic::unplaced(&Finding::general(code, error.message()));
         diagnostic.is_failure = true;
         diagnostic.location = error.location().map(place);

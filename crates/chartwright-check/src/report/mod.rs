@@ -5,6 +5,8 @@ mod reach;
 mod sarif;
 mod text;
 
+use chartwright_yaml::secrets::mask_text;
+use chartwright_yaml::terminal::escape_json;
 use serde::Serialize;
 
 pub use self::counts::ObjectCounts;
@@ -32,6 +34,7 @@ pub struct Report {
 impl Report {
     /// A report of one error: that something could not be read, so that nothing was checked.
     pub fn bad_input(message: impl Into<String>) -> Report {
+        let message = mask_text(&message.into());
         Report::of(vec![Diagnostic::unplaced(&Finding::general(Code::BadInput, message))])
     }
 
@@ -99,14 +102,14 @@ impl Report {
     /// The report as one JSON object.
     pub fn to_json(&self) -> String {
         // Nothing in a report can fail to serialise.
-        serde_json::to_string_pretty(self).unwrap_or_default()
+        escape_json(&serde_json::to_string_pretty(self).unwrap_or_default())
     }
 
     /// The findings in SARIF 2.1.0, which code scanning services read.
     ///
     /// Each is placed in a file that exists: one inside an archive on the archive, for instance.
     pub fn to_sarif(&self) -> String {
-        format!("{:#}", sarif::log(self))
+        escape_json(&format!("{:#}", sarif::log(self)))
     }
 }
 

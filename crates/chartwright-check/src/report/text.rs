@@ -1,6 +1,7 @@
 //! Findings as a compiler prints them.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use chartwright_yaml::terminal::{escape_controls, escape_excerpt, escape_line};
 
 use super::Report;
 use crate::code::Severity;
@@ -33,7 +34,9 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message).id(self.code.name()));
+        let mut group = Group::with_title(
+            level.primary_title(escape_controls(&self.message)).id(self.code.name()),
+        );
         if let Some(location) = &self.location {
             group = with_place(group, location, self.label.as_deref());
         }
@@ -42,8 +45,7 @@ impl Diagnostic {
 
         let notes =
             object.chain(related).chain(self.notes.iter().cloned()).chain(reproduction(self));
-        // The library passes messages through as they are, and these may quote a manifest.
-        let plain = |text: &str| text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}");
+        let plain = |text: &str| escape_controls(text).into_owned();
         group = group.elements(notes.map(|note| Level::NOTE.message(plain(&note))));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(plain(help))));
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
@@ -63,19 +65,14 @@ fn for_a_shell(word: &str) -> String {
 }
 
 fn with_place<'a>(group: Group<'a>, location: &'a Location, label: Option<&'a str>) -> Group<'a> {
+    let file = escape_line(&location.file);
     if location.is_flag {
-        return group.element(Origin::path(&location.file));
+        return group.element(Origin::path(file));
     }
     let Some(excerpt) = &location.excerpt else {
-        return group.element(
-            Origin::path(&location.file).line(location.line).char_column(location.column),
-        );
+        return group.element(Origin::path(file).line(location.line).char_column(location.column));
     };
-    let annotation = AnnotationKind::Primary.span(excerpt.underline.clone()).label(label);
-    group.element(
-        Snippet::source(&excerpt.text)
-            .path(&location.file)
-            .line_start(location.line)
-            .annotation(annotation),
-    )
+    let (text, underline) = escape_excerpt(&excerpt.text, excerpt.underline.clone());
+    let annotation = AnnotationKind::Primary.span(underline).label(label.map(escape_line));
+    group.element(Snippet::source(text).path(file).line_start(location.line).annotation(annotation))
 }

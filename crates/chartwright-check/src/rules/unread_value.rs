@@ -71,7 +71,8 @@ impl Unread {
         };
         let is_named = match (error.kind(), error.location()) {
             (ErrorKind::Schema, _) => {
-                error.message().contains(&format!("missing property '{key}'"))
+                let first = error.violations().iter().find(|it| !it.has_causes);
+                first.is_some_and(|violation| violation.missing.iter().any(|name| name == key))
             }
             (_, Some(place)) => place.excerpt.contains(&format!(".{key}")),
             _ => false,

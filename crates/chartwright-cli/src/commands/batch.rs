@@ -13,10 +13,12 @@ use chartwright_check::batch::{
     Batch, ChartSource, Defaults, Entry, Failure, Fleet, Inputs, Outcome, Shard,
 };
 use chartwright_repo::ChartQuery;
+use chartwright_yaml::terminal::escape_line;
 
 use crate::chart_source::{RemoteFlags, files_read};
 use crate::failure::{self, ignore_closed_pipe};
 use crate::flags::{CheckerFlags, GlobalFlags, LimitFlags};
+use crate::terminal::{safe_message, write_result};
 
 #[derive(Debug, clap::Args)]
 #[command(mut_group("CheckerFlags", |group| group.requires("check")), after_help = "\
@@ -79,7 +81,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let printed = batch.run(&fleet, &Sources { args: &args, global }, |entry, outcome| {
         failed += usize::from(outcome.is_failure());
         print_problems(&args.file, entry, &outcome);
-        io::stdout().write_all(&outcome.result.unwrap_or_default())
+        write_result(&outcome.result.unwrap_or_default())
     });
     let count = fleet.entries().len();
     ensure!(failed == 0, "{failed} of {count} releases failed");
@@ -93,12 +95,12 @@ fn print_problems(file: &str, entry: &Entry, outcome: &Outcome) {
     let mut stderr = anstream::stderr();
     if let Some(report) = outcome.report.as_ref().filter(|report| !report.diagnostics().is_empty())
     {
-        writeln!(stderr, "==> {release}\n{}", report.to_text(true)).ok();
+        writeln!(stderr, "==> {}\n{}", escape_line(&release), report.to_text(true)).ok();
     }
     if let Err(error) = &outcome.result {
         let text = match error.downcast_ref::<chartwright::Error>() {
             Some(error) => failure::describe(error, [release].into_iter()),
-            None => format!("error: {release}: {error}"),
+            None => safe_message(&format!("error: {release}: {error}")),
         };
         writeln!(stderr, "{text}\n").ok();
     }

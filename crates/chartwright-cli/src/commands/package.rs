@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use chartwright::ProtectedPaths;
 use chartwright_repo::Refresh;
+use chartwright_yaml::terminal::escape_line;
 
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
@@ -72,7 +73,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         let path = path::absolute(package.write_to(&args.destination)?)?;
         // Scripts cut the path out of Helm's sentence.
         let sentence = format!("Successfully packaged chart and saved it to: {}", path.display());
-        ignore_closed_pipe(writeln!(io::stdout(), "{sentence}"))?;
+        ignore_closed_pipe(writeln!(io::stdout(), "{}", escape_line(&sentence)))?;
     }
     Ok(ExitCode::SUCCESS)
 }

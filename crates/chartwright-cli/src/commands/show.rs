@@ -1,15 +1,13 @@
 //! `render show`.
 
-use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::bail;
 use chartwright_repo::Section;
-use chartwright_yaml::terminal::escape_controls;
 
 use crate::chart_source::SourceFlags;
-use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
+use crate::terminal::print_result;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -55,11 +53,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         (Part::All, None) => Section::All,
     };
     let chart = args.source.load(&args.chart, &args.limits.loader(), global)?;
-    let mut text = section.of(&chart, global.helm_version())?;
-    // A file or a pipe gets the bytes that Helm prints.
-    if io::stdout().is_terminal() {
-        text = escape_controls(&String::from_utf8_lossy(&text)).into_owned().into_bytes();
-    }
-    ignore_closed_pipe(io::stdout().write_all(&text))?;
+    print_result(&section.of(&chart, global.helm_version())?)?;
     Ok(ExitCode::SUCCESS)
 }

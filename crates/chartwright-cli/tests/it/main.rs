@@ -7,5 +7,6 @@ mod manual;
 mod pipelines;
 mod project;
 mod recorded_cases;
+mod secrets;
 mod suites;
 mod template;

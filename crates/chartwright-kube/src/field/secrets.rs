@@ -1,31 +1,31 @@
 //! Which fields a report must not quote.
 
+use chartwright_yaml::secrets::{has_secret_shape, is_secret_path, is_secret_variable};
+
 use super::Field;
 
 impl Field<'_> {
-    /// Whether the value may be a secret: it is in a Secret, or is named like a credential.
+    /// Whether the value may be a secret: by its path, by its variable's name, by its shape, or
+    /// because it is the content of a Secret.
     pub fn is_confidential(self) -> bool {
-        if self.parent().is_none() {
+        let Some(parent) = self.parent() else {
             return false;
-        }
-
-        let is_public =
-            || matches!(self.path().as_str(), "apiVersion" | "kind" | "type" | "metadata.name");
-        names_a_credential(self.own_name()) || (self.is_in_secret() && !is_public())
+        };
+        let way = std::iter::once(self).chain(self.ancestors());
+        let in_maps = way.filter(|field| field.parent().is_some_and(|parent| !parent.is_list()));
+        let mut keys = Vec::from_iter(in_maps.map(Field::key));
+        keys.reverse();
+        let is_header = match keys[..] {
+            // `kubectl apply` keeps a copy of the data in an annotation.
+            ["metadata", "annotations", ..] => false,
+            [first, ..] => {
+                matches!(first, "apiVersion" | "kind" | "metadata" | "type" | "immutable")
+            }
+            [] => false,
+        };
+        (self.object_kind() == "Secret" && !is_header)
+            || is_secret_path(keys)
+            || is_secret_variable(parent.get("name").text(), self.key())
+            || has_secret_shape(self.text())
     }
-
-    /// Whether the field's line may hold a secret. In flow style, any line of a Secret may.
-    pub fn is_near_secret(self) -> bool {
-        self.is_confidential() || self.is_in_secret()
-    }
-
-    fn is_in_secret(self) -> bool {
-        self.object_kind() == "Secret"
-    }
-}
-
-fn names_a_credential(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace(['-', '_'], "");
-    let endings = ["password", "passwd", "passphrase", "secretkey", "apikey", "accesskey", "token"];
-    endings.iter().any(|ending| name.ends_with(ending)) && name != "automountserviceaccounttoken"
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{fmt, fs};
 
+use chartwright_yaml::terminal::escape_controls;
+
 use crate::ReleaseSpec;
 
 /// The releases of a batch file.
@@ -164,7 +166,7 @@ impl FromStr for Shard {
 
 impl fmt::Display for FleetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&escape_controls(&self.0))
     }
 }
 

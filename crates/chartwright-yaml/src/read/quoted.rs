@@ -97,7 +97,11 @@ impl Reader<'_> {
             same @ (b'\t' | b' ' | b'"' | b'\'' | b'\\') => char::from(same),
             letter => match crate::emit::NAMED_ESCAPES.iter().find(|(name, _)| *name == letter) {
                 Some(&(_, character)) => character,
-                None => return Err(self.fault(&faults::UNKNOWN_ESCAPE, Some(start))),
+                None => {
+                    return Err(self
+                        .fault(&faults::UNKNOWN_ESCAPE, Some(start))
+                        .at_unknown_escape());
+                }
             },
         };
         self.at.offset += 2;

@@ -2,7 +2,7 @@
 //!
 //! | A value is a secret by | Test | To hide it |
 //! |---|---|---|
-//! | its key, its path or its variable's name | [`is_secret_name`], [`is_secret_path`] | [`mask_yaml`], [`mask_tree`] |
+//! | its key, its path or its variable's name | [`is_secret_name`], [`is_secret_path`], [`is_secret_variable`] | [`mask_yaml`], [`mask_tree`] |
 //! | its shape | [`has_secret_shape`] | [`mask_text`], [`mask_url`] |
 //! | being one of the values that the above find | | [`SecretValues`] |
 //!
@@ -22,7 +22,7 @@ mod values;
 
 pub use names::is_secret_name;
 pub use ranges::{SecretRanges, mask_yaml};
-pub use scope::is_secret_path;
+pub use scope::{is_secret_path, is_secret_variable};
 pub use shapes::{has_secret_shape, mask_text, mask_url};
 pub use values::{SecretValues, mask_tree};
 

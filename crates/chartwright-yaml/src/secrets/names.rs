@@ -14,7 +14,7 @@ const KINDS_OF_KEY: &str = "access account admin aes api app application auth cl
 
 /// Before a secret's word, these make a switch or a reference: `existingSecret`, `usePassword`.
 const SWITCHES: &str = "allow automount create disable enable existing generate max min mount \
-    require skip use";
+    num require skip use";
 
 /// These describe a secret, in its own key (`secretName`) or in a key below it (`secret.name`).
 const DESCRIPTIONS: &str = "annotation audience create dir directory enable enabled expiration \
@@ -23,8 +23,9 @@ const DESCRIPTIONS: &str = "annotation audience create dir directory enable enab
 
 /// These describe a secret only in its own key: `tokenUrl`, `passwordKey`.
 const DESCRIPTIONS_IN_KEY: &str = "age algorithm class command count domain driver duration \
-    endpoint engine field format header interval issuer key limit location manager method period \
-    prefix request required review rotation secure store suffix through uri url volume";
+    endpoint engine field format header interval issuer job key limit location manager method \
+    period prefix request required review rotation secure store suffix through updater uri url \
+    volume";
 
 /// What a key says of its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +57,7 @@ pub(super) fn meaning(parent: &str, key: &str) -> Meaning {
             "secret" if index > 0 && follows("pull tls") => false,
             "pass" if follows("proxy") => false,
             "authorization" | "cookie" => index + 1 == own.len(),
+            _ if is_misspelt_password(word) => true,
             _ => {
                 is_in(SECRET_WORDS, word) || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
             }
@@ -71,6 +73,11 @@ pub(super) fn meaning(parent: &str, key: &str) -> Meaning {
         true => Meaning::Description,
         false => Meaning::Secret,
     }
+}
+
+/// A line with a typing mistake is the likeliest to be quoted.
+fn is_misspelt_password(word: &str) -> bool {
+    (7..=9).contains(&word.len()) && strsim::osa_distance(word, "password") == 1
 }
 
 fn is_in(list: &str, word: &str) -> bool {

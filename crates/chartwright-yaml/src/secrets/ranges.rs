@@ -1,5 +1,6 @@
 //! Where the secrets stand in the text of a file.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -165,6 +166,7 @@ fn secret_values(text: &[u8]) -> Vec<Range<usize>> {
 
     let top = Seen { scope: Scope::Public, key: "", is_secret_text: false };
     let (mut seen, mut found) = (Vec::<Seen<'_>>::with_capacity(entries.len()), Vec::new());
+    let mut secret_anchors = HashSet::new();
     for (index, entry) in entries.iter().enumerate() {
         let parent = entry.parent.map_or(top, |parent| seen[parent]);
         let previous = seen.last().copied().unwrap_or(top);
@@ -194,7 +196,13 @@ fn secret_values(text: &[u8]) -> Vec<Range<usize>> {
         let is_secret_text = is_scalar && scope != Scope::Public;
         seen.push(Seen { scope, key, is_secret_text });
         found.extend(secret.filter(|_| can_be_secret(value)));
+        secret_anchors.extend(value.strip_prefix('*').filter(|_| scope != Scope::Public));
     }
+    let is_anchored_secret = |value: &Range<usize>| {
+        let anchored = bare(value).strip_prefix('&').and_then(|rest| rest.split_once(' '));
+        anchored.is_some_and(|(anchor, _)| secret_anchors.contains(anchor))
+    };
+    found.extend(entries.iter().map(|entry| entry.value.clone()).filter(is_anchored_secret));
     found
 }
 

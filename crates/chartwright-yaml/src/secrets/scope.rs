@@ -70,6 +70,11 @@ pub fn is_secret_path<'k>(keys: impl IntoIterator<Item = &'k str>) -> bool {
     keys.into_iter().fold((Scope::Public, ""), step).0 != Scope::Public
 }
 
+/// Whether the value of `key` is a secret because its map has this `name`, as a variable's is.
+pub fn is_secret_variable(name: &str, key: &str) -> bool {
+    Scope::Public.enter("", MapKind::of_entry("name", name), key) != Scope::Public
+}
+
 /// Whether a value says anything: a blank, a switch or the header of a block scalar does not.
 pub(super) fn can_be_secret(value: &str) -> bool {
     !matches!(value, "" | "true" | "false" | "null" | "~") && !is_block_header(value)

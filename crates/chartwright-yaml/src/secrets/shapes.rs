@@ -24,6 +24,8 @@ const TOKEN_PREFIXES: [&str; 12] = [
     "AGE-SECRET-KEY-",
 ];
 const SHORTEST_TOKEN: usize = 20;
+/// The bound keeps one line of many keys linear.
+const LONGEST_KEY: usize = 32 << 10;
 
 /// Whether a text holds a URL with credentials, a private key, a token of a well-known form, or a
 /// pair such as `password=hunter2`.
@@ -153,11 +155,28 @@ fn private_keys(text: &[u8]) -> Vec<Range<usize>> {
         at = end_of(text, label, |byte| byte == b'-' || byte == b'\n');
         if memmem::find(&text[label..at], b"PRIVATE KEY").is_some() {
             let start = end_of(text, at, |byte| byte != b'-');
-            at = memmem::find(&text[start..], b"-----END").map_or(text.len(), |end| start + end);
+            at = start + key_length(&text[start..]);
             found.push(start..at);
         }
     }
     found
+}
+
+/// Without an `END`, as in a shortened example, a key ends before the next line with a YAML key.
+fn key_length(text: &[u8]) -> usize {
+    let mut length = 0;
+    for line in text[..text.len().min(LONGEST_KEY)].split_inclusive(|&byte| byte == b'\n') {
+        if let Some(end) = memmem::find(line, b"-----END") {
+            return length + end;
+        }
+        // The headers of an encrypted key start with a capital.
+        let is_header = line.trim_ascii_start().first().is_some_and(u8::is_ascii_uppercase);
+        if length > 0 && line.contains(&b':') && !is_header {
+            break;
+        }
+        length += line.len();
+    }
+    length
 }
 
 /// The offset of the first byte from `start` on that `ends`, or the text's length.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -23,9 +24,28 @@ const LONGEST_MESSAGE: usize = 16 << 10;
 /// Texts that are known to be secrets, to take out of messages that a chart or a function wrote.
 #[derive(Clone, Default)]
 pub struct SecretValues {
-    /// In lower case, as `public` is.
+    /// In lower case.
     secrets: BTreeSet<String>,
-    public: String,
+    public: Vec<PublicText>,
+}
+
+/// A text whose words are no secrets, except where it writes a secret itself.
+#[derive(Clone)]
+struct PublicText {
+    text: String,
+    lower: String,
+    /// `lower` without its secrets. Few texts are ever asked for it.
+    masked: OnceLock<String>,
+}
+
+impl PublicText {
+    fn contains(&self, word: &str) -> bool {
+        let mask = || {
+            let bytes = self.text.as_bytes();
+            SecretRanges::in_template(bytes).mask(self.lower.as_bytes(), 0..bytes.len())
+        };
+        self.lower.contains(word) && self.masked.get_or_init(mask).contains(word)
+    }
 }
 
 impl SecretValues {
@@ -47,7 +67,7 @@ impl SecretValues {
         });
     }
 
-    /// Adds one secret. It is also found line by line, escaped, and in base64.
+    /// Adds one secret. It is also found line by line, escaped, in base64 and in a URL.
     pub fn add(&mut self, secret: &str) {
         if secret.len() < SHORTEST || !can_be_secret(secret) {
             return;
@@ -56,15 +76,17 @@ impl SecretValues {
         // Each way of quoting escapes some of these, and leaves the runs between them alone.
         let runs = secret.split(|it: char| !matches!(it, ' '..='~') || "\"'\\".contains(it));
         let parts = secret.lines().chain(runs).map(|part| part.trim().to_owned());
-        let forms = parts.chain([BASE64_STANDARD.encode(secret)]).chain(decoded);
+        let forms =
+            parts.chain([BASE64_STANDARD.encode(secret), as_in_query(secret)]).chain(decoded);
         let forms = forms.filter(|form| form.len() >= SHORTEST);
         self.secrets.extend(forms.map(|form| form.to_ascii_lowercase()));
     }
 
-    /// Never masks what this text holds. Where the password is `postgres`, that word in a chart's
+    /// Never masks what this template, or other text, shows anyway. Where the password is `postgres`, that word in a chart's
     /// own message tells nothing, and a mask in its place would.
     pub fn allow(&mut self, public: &str) {
-        self.public += &public.to_ascii_lowercase();
+        let (text, lower) = (public.to_owned(), public.to_ascii_lowercase());
+        self.public.push(PublicText { text, lower, masked: OnceLock::new() });
     }
 
     /// Whether a text is a part of a secret, as what is left by `trunc` or `split` is.
@@ -76,6 +98,11 @@ impl SecretValues {
     /// Where a message has these secrets, in either case, or any that shows by its shape.
     pub fn find(&self, message: &str) -> SecretRanges {
         self.find_besides(shapes::find(message.as_bytes()), message)
+    }
+
+    /// Only these secrets, for a line of a source, where shapes were found with more context.
+    pub fn find_known(&self, line: &str) -> SecretRanges {
+        self.find_besides(Vec::new(), line)
     }
 
     fn find_besides(&self, mut found: Vec<Range<usize>>, message: &str) -> SecretRanges {
@@ -95,7 +122,9 @@ impl SecretValues {
             });
             found.extend(places.filter(stands_out));
         }
-        found.retain(|it| lower.get(it.clone()).is_none_or(|text| !self.public.contains(text)));
+        found.retain(|it| {
+            lower.get(it.clone()).is_none_or(|text| !self.public.iter().any(|it| it.contains(text)))
+        });
         if searched.len() < message.len() && !self.secrets.is_empty() {
             // The word at the cut may be the start of a secret.
             found.push(searched.rfind([' ', '\n']).unwrap_or(0)..message.len());
@@ -108,7 +137,7 @@ impl SecretValues {
     pub fn replace_in(&self, tree: &mut Tree) {
         visit(tree, Scope::Public, "", 0, &mut |scalar, _| {
             let text = text_of(scalar);
-            let found = self.find_besides(Vec::new(), &text);
+            let found = self.find_known(&text);
             if found.overlaps(0..text.len()) {
                 let masked = found.mask(text.as_bytes(), 0..text.len());
                 scalar.data = match scalar.data {
@@ -148,6 +177,16 @@ pub fn mask_tree(tree: &Tree) -> Tree {
         scalar.data = TreeData::String(shown.into());
     });
     masked
+}
+
+/// As `urlquery` prints it.
+fn as_in_query(text: &str) -> String {
+    let escaped = |byte: u8| match byte {
+        b' ' => "+".to_owned(),
+        _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    };
+    text.bytes().map(escaped).collect()
 }
 
 fn text_of(scalar: &Tree) -> String {

@@ -48,6 +48,10 @@ fn a_secret_is_found_however_the_text_is_written_or_broken() {
         "password: {XYZ",
         "password: a: XYZ",
         "password XYZ",
+        "pasword: XYZ",
+        "a: &pw XYZ\npassword: *pw",
+        "- {name: \"API_KEY, value: \"XYZ\"}",
+        "kind Secret\ndata:\n  a: XYZ",
         "password:XYZ",
         "# password: XYZ",
         "tokens:\n- XYZ",
@@ -78,6 +82,7 @@ fn lines_without_a_secret_stay_whole() {
         - name: MODE\n  value: fast\nimage: oci://example.test:5000/app@sha256:00\n\
         ---\nkind: Secret\nmetadata: {name: a}\n---\nkind: ConfigMap\ndata: {a: b}\n";
     assert_eq!(mask_yaml(text), text);
+    assert!(mask_yaml("# -----BEGIN RSA PRIVATE KEY-----\n# ...\nport: 80").ends_with("port: 80"));
 }
 
 #[test]

@@ -7,6 +7,9 @@ use chartwright_yaml::secrets::{SecretRanges, SecretValues, is_secret_name};
 
 use crate::{Error, ErrorKind, ReleaseBuilder, Source, Sources, Tree, TreeData};
 
+/// Each word of a message is searched for in every secret.
+const MOST_WORDS: usize = 200;
+
 /// The secrets of the objects that `lookup` gave to one render.
 #[derive(Default)]
 pub(super) struct LookedUp(Arc<Mutex<SecretValues>>);
@@ -27,8 +30,7 @@ impl LookedUp {
 }
 
 impl ReleaseBuilder {
-    /// The secrets among the values, for masking what is said about the release. A word that the
-    /// templates hold themselves is none.
+    /// The secrets among the values. A word that the templates hold themselves is none.
     #[doc(hidden)]
     pub fn secret_values(&self) -> SecretValues {
         let mut secrets = SecretValues::default();
@@ -72,6 +74,13 @@ pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder, looked_up: &
                 secrets.add(argument);
             }
         }
+    }
+    if cause.kind() == engine::ErrorKind::Failed && reads_secret(&cause, &sources) {
+        // The chart's message may show a piece of one.
+        let words = cause.message().split(|it: char| !it.is_alphanumeric()).take(MOST_WORDS);
+        Vec::from_iter(words.filter(|word| secrets.has_part(word)))
+            .into_iter()
+            .for_each(|it| secrets.add(it));
     }
     if !is_syntax_error_in_secret(&cause, &secrets) {
         return error.without_secrets(secrets);

@@ -45,10 +45,12 @@ fn read_one(text: &[u8], options: ReadOptions, origins: TreeOptions) -> Result<T
     match tree.data {
         TreeData::Map(map) => Ok(*map),
         TreeData::Null => Ok(TreeMap::default()),
+        // The file may be one that was meant for `--set-file`.
         _ => Err(Fault::new(
             document.root(),
             format!("values must be a map, not {}", tree.describe()),
-        )),
+        )
+        .hiding_value()),
     }
 }
 
