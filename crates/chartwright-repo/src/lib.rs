@@ -44,5 +44,5 @@ pub use fetch::ChartQuery;
 pub use http::Proxies;
 pub use http::address::redact;
 pub use repository::{Added, IndexBuilder, Refresh, Repository};
-pub use settings::Settings;
+pub use settings::{Settings, data_folder};
 pub use show::Section;

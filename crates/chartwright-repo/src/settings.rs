@@ -71,6 +71,12 @@ impl Settings {
     }
 }
 
+/// The folder in which Helm keeps its plugins and starters.
+#[doc(hidden)]
+pub fn data_folder() -> PathBuf {
+    helm_folder("DATA", ".local/share", "Library", "APPDATA")
+}
+
 fn helm_folder(role: &str, unix: &str, macos: &str, windows_variable: &str) -> PathBuf {
     let platform = || match env::consts::OS {
         "windows" => path_in(windows_variable).unwrap_or_else(home),

@@ -58,7 +58,9 @@ pub mod trace;
 mod values;
 mod yaml_fault;
 
-pub use chartwright_template::{Cancellation, HelmVersion, Limits, LookupQuery};
+pub use chartwright_template::{
+    Cancellation, HelmVersion, Limits, LookupQuery, UnknownHelmVersion,
+};
 pub use chartwright_yaml::{Origin, SerdeError, Tree};
 
 pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};

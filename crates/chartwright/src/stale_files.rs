@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::protected::{CHART_FOLDERS, start_of};
+use crate::release::GENERATED_PREFIX;
 use crate::{Error, Result, atomic_file};
 
 /// Who writes to an output folder, which decides where stale files are looked for.
@@ -42,7 +43,23 @@ pub(crate) fn written_earlier(
             }
         }
     }
+    found.extend(added_by_post_renderer(base, &charts[0], owner)?);
     Ok(found)
+}
+
+/// These files name no chart, so they stay if another chart's release may have written them.
+fn added_by_post_renderer(base: &Path, chart: &Path, owner: FolderOwner) -> Result<Vec<PathBuf>> {
+    let entries = entries(base)?;
+    let is_other_chart = |path: &PathBuf| path != chart && path.join("templates").is_dir();
+    if owner == FolderOwner::Shared && entries.iter().any(|(path, _)| is_other_chart(path)) {
+        return Ok(Vec::new());
+    }
+    let is_added = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(GENERATED_PREFIX))
+            && is_ours(path, base)
+    };
+    let files = entries.into_iter().filter(|(_, kind)| kind.is_file());
+    Ok(files.map(|(path, _)| path).filter(is_added).collect())
 }
 
 /// Whether a file that starts so can be the output of a release, even of an empty one.

@@ -3,7 +3,6 @@
 //! The chart is rendered once and its output parsed once. What is costly is made on first need.
 
 mod failures;
-mod members;
 mod options;
 mod rendering;
 mod texts;
@@ -17,7 +16,6 @@ use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};
 use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
 
-pub(crate) use self::members::Member;
 pub(crate) use self::options::Options;
 pub(crate) use self::rendering::Rendering;
 use self::texts::Texts;

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
+use chartwright::internal::{ChartInstance, enabled_charts};
 use chartwright::trace::{Author, Site, Trace};
 use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, TreeMap, Values, internal};
 
-use super::members::{self, Member};
 use super::texts::Texts;
 use super::traced::Traced;
 use super::value_index::ValueIndex;
@@ -21,7 +21,7 @@ pub(crate) struct Rendering {
     trace: OnceCell<Option<Trace>>,
     /// The trace of only the templates that have findings, which is cheaper.
     partial_trace: OnceCell<Trace>,
-    charts: OnceCell<Vec<Member>>,
+    charts: OnceCell<Vec<ChartInstance>>,
     merged: OnceCell<ValueIndex>,
     defaults: OnceCell<ValueIndex>,
 }
@@ -87,8 +87,9 @@ impl Rendering {
         Some(Traced { trace: self.trace()?, file, document: manifest.range() })
     }
 
-    pub fn charts(&self) -> &[Member] {
-        self.charts.get_or_init(|| members::of(self.settings.chart(), &self.release))
+    /// The chart and its enabled subcharts.
+    pub fn charts(&self) -> &[ChartInstance] {
+        self.charts.get_or_init(|| enabled_charts(&self.settings).unwrap_or_default())
     }
 
     /// The `values.yaml` of each of [`charts`](Self::charts).

@@ -1,6 +1,9 @@
 //! A chart and its subcharts: where the values of each lie, and what switches it on.
 
-use chartwright::{Chart, HelmVersion, ReleaseBuilder, Tree};
+use std::collections::HashSet;
+
+use chartwright::internal::{ChartInstance, all_charts};
+use chartwright::{Chart, Dependency, HelmVersion, ReleaseBuilder, Tree};
 use chartwright_yaml::TreeOptions;
 
 use super::path::{self, Path, Step};
@@ -30,15 +33,20 @@ pub(super) struct Member {
 
 impl Charts {
     pub fn new(given: &ReleaseBuilder) -> chartwright::Result<Charts> {
-        let enabled = given.enabled_subcharts()?;
-        let chart = given.chart().clone();
-        let mut members =
-            vec![Member::new(chart.name().to_owned(), chart, Path::default(), vec![])];
-        let mut next = 0;
-        while next < members.len() && members.len() < MOST_MEMBERS {
-            members.extend(members[next].children(&enabled));
-            next += 1;
+        let enabled = HashSet::<_>::from_iter(given.enabled_subcharts()?);
+        let instances = all_charts(given)?;
+        let mut members = Vec::<Member>::new();
+        for instance in instances.iter().take(MOST_MEMBERS) {
+            let mut switches = Vec::new();
+            if let Some(parent) = instance.parent.map(|parent| &members[parent]) {
+                let entry = instance.dependency(&instances);
+                let entry = entry.filter(|_| !enabled.contains(&instance.path));
+                switches.clone_from(&parent.switches);
+                switches.extend(entry.and_then(|entry| parent.enabling(entry)));
+            }
+            members.push(Member::new(instance, switches));
         }
+        members.sort_by_key(|member| member.section.0.len());
         let helm = given.watched(|render| render.context().helm());
         Ok(Charts { members, helm, merged: given.merged_values()?.values })
     }
@@ -84,7 +92,9 @@ impl Charts {
 }
 
 impl Member {
-    fn new(name: String, chart: Chart, section: Path, switches: Vec<Change>) -> Member {
+    fn new(instance: &ChartInstance, switches: Vec<Change>) -> Member {
+        let (chart, name) = (instance.chart.clone(), instance.path.clone());
+        let section = Path::default().with_keys(instance.section.iter().map(String::as_str));
         let file = chart.file("values.schema.json");
         let schema = file.and_then(|file| Tree::from_json(file.bytes(), TreeOptions::new()).ok());
         Member { chart, name, section, switches, schema }
@@ -100,34 +110,12 @@ impl Member {
         names.map(|name| format!("{}/{name}", self.name))
     }
 
-    fn children(&self, enabled: &[String]) -> Vec<Member> {
-        let mut children = Vec::new();
-        for chart in self.chart.subcharts() {
-            let listed = self.chart.metadata().dependencies.iter();
-            let mut entries: Vec<_> =
-                listed.filter(|it| it.name == chart.name()).map(Some).collect();
-            entries.resize(entries.len().max(1), None);
-            for entry in entries {
-                let key = entry.map_or(chart.name(), |entry| entry.effective_name());
-                let name = format!("{}/charts/{key}", self.name);
-                let switch =
-                    entry.filter(|_| !enabled.contains(&name)).and_then(|entry| {
-                        match entry.condition.trim().split(',').find(|it| !it.is_empty()) {
-                            Some(condition) => Some(self.section.with_keys(condition.split('.'))),
-                            None => Some(Path::default().with_keys(["tags", entry.tags.first()?])),
-                        }
-                    });
-                let mut switches = self.switches.clone();
-                switches
-                    .extend(switch.map(|it| Change::Value(it, RequiredValue::Exact(true.into()))));
-                children.push(Member::new(
-                    name,
-                    chart.clone(),
-                    self.section.with_keys([key]),
-                    switches,
-                ));
-            }
-        }
-        children
+    /// The change that enables one of this chart's dependencies.
+    fn enabling(&self, entry: &Dependency) -> Option<Change> {
+        let path = match entry.condition.trim().split(',').find(|it| !it.is_empty()) {
+            Some(condition) => self.section.with_keys(condition.split('.')),
+            None => Path::default().with_keys(["tags", entry.tags.first()?]),
+        };
+        Some(Change::Value(path, RequiredValue::Exact(true.into())))
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use chartwright::internal::ChartInstance;
 use chartwright::trace::Definition;
 
 use super::Findings;
-use crate::analysis::{Analysis, Member, Rendering};
+use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Location, Related};
 use crate::finding::Finding;
@@ -22,15 +23,15 @@ fn colliding(rendering: &Rendering) -> Vec<Diagnostic> {
         return Vec::new();
     }
     // The winners first: those nearest to the root, and among those the first by name.
-    charts.sort_by_key(|member| (member.section.len(), &member.section));
+    charts.sort_by_key(|instance| (instance.section.len(), &instance.section));
     let mut winners = HashMap::new();
     let mut collisions = BTreeMap::<_, Vec<_>>::new();
-    for (rank, member) in charts.iter().enumerate() {
-        for definition in member.chart.definitions() {
+    for (rank, instance) in charts.iter().enumerate() {
+        for definition in instance.chart.definitions() {
             let (first, winner) = *winners.entry(definition.name).or_insert((rank, definition));
             if first != rank
                 && differ(winner.body, definition.body)
-                && !is_deliberate(charts[first], member, definition.name)
+                && !is_deliberate(charts[first], instance, definition.name)
             {
                 collisions.entry((first, rank)).or_default().push((winner, definition));
             }
@@ -48,7 +49,7 @@ fn differ(one: &[u8], other: &[u8]) -> bool {
 }
 
 /// A chart overrides a library, or a definition with its subchart's name in it, on purpose.
-fn is_deliberate(winner: &Member, loser: &Member, name: &[u8]) -> bool {
+fn is_deliberate(winner: &ChartInstance, loser: &ChartInstance, name: &[u8]) -> bool {
     let is_losers =
         name.starts_with(loser.chart.name().as_bytes()) || loser.chart.metadata().is_library();
     is_losers
@@ -57,8 +58,8 @@ fn is_deliberate(winner: &Member, loser: &Member, name: &[u8]) -> bool {
 }
 
 fn collision(
-    winner: &Member,
-    loser: &Member,
+    winner: &ChartInstance,
+    loser: &ChartInstance,
     pairs: &[(Definition<'_>, Definition<'_>)],
     rendering: &Rendering,
 ) -> Option<Diagnostic> {

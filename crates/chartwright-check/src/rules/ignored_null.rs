@@ -1,10 +1,11 @@
 //! A null deletes a default, except where it does not.
 
+use chartwright::internal::ChartInstance;
 use chartwright::{Origin, Sources, Tree};
 
 use super::Findings;
 use super::values::{at_key, each_entry, written_at};
-use crate::analysis::{Analysis, Member, Rendering};
+use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Location, Related};
 use crate::finding::{Finding, Span};
@@ -53,15 +54,15 @@ fn nulls(rendering: &Rendering) -> Vec<Null> {
         let null = || Null { path: owned(path), origin: value.origin, is_users: true };
         nulls.extend(value.is_null().then(null));
     });
-    for member in rendering.charts() {
-        let parent = member.parent.map(|parent| &rendering.charts()[parent].chart);
+    for instance in rendering.charts() {
+        let parent = instance.parent.map(|parent| &rendering.charts()[parent].chart);
         let defaults =
             parent.and_then(|it| it.default_values(rendering.release.helm_version()).ok());
         let section =
-            defaults.zip(member.section.last()).and_then(|(it, name)| it.get(name)?.as_map());
+            defaults.zip(instance.section.last()).and_then(|(it, name)| it.get(name)?.as_map());
         if let Some(section) = section {
             each_entry(section, |path, value| {
-                let path = || [&member.section[..], &owned(path)].concat();
+                let path = || [&instance.section[..], &owned(path)].concat();
                 nulls.extend(value.is_null().then(|| Null {
                     path: path(),
                     origin: value.origin,
@@ -76,7 +77,7 @@ fn nulls(rendering: &Rendering) -> Vec<Null> {
 /// Whether a value comes from below the null. One from the user or from a chart further up may win.
 fn is_from_below(value: &Tree, null: &Null, rendering: &Rendering) -> bool {
     let depth = |origin: Origin| {
-        let is_there = |it: &&Member| {
+        let is_there = |it: &&ChartInstance| {
             it.chart.file("values.yaml").is_some_and(|file| file.source_number() == origin.source)
         };
         rendering.charts().iter().find(is_there).map(|it| it.section.len())

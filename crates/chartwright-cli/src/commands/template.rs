@@ -85,7 +85,11 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let release = render(&settings, global.debug)?;
-    let output = args.post_render.apply(args.choose(&release), &args.release.limits)?;
+    let output = args.post_render.apply(
+        args.choose(&release),
+        release.helm_version(),
+        &args.release.limits,
+    )?;
     match &args.output_dir {
         Some(folder) => ignore_closed_pipe(print_written(&output.write_to(folder)?))?,
         None => print_result(&output.to_bytes()?)?,

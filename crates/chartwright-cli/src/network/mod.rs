@@ -37,6 +37,6 @@ pub fn client(global: &GlobalFlags, timeout: Option<Timeout>) -> Client {
     }
     settings.helm_version = global.helm_version();
     settings.timeout = timeout.and_then(|it| it.0).unwrap_or(settings.timeout);
-    let progress = Progress::default();
+    let progress = Progress::new(settings.helm_version);
     Client::new(settings).observed_by(move |event| progress.show(event))
 }

@@ -4,18 +4,23 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
+use chartwright::HelmVersion;
 use chartwright_repo::Event;
 use chartwright_yaml::terminal::escape_line;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 /// A bar for each download, which is drawn only on a terminal.
-#[derive(Default)]
 pub struct Progress {
+    helm: HelmVersion,
     screen: MultiProgress,
     bars: Mutex<HashMap<String, ProgressBar>>,
 }
 
 impl Progress {
+    pub fn new(helm: HelmVersion) -> Self {
+        Self { helm, screen: MultiProgress::new(), bars: Mutex::default() }
+    }
+
     pub fn show(&self, event: Event<'_>) {
         let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
@@ -28,6 +33,11 @@ impl Progress {
             }
             Event::Retrying { reason, .. } => {
                 self.say(format_args!("warning: {reason}; trying again"))
+            }
+            Event::Pulled { reference, digest, .. } if self.helm.reports_pulls_on_stdout() => {
+                let (reference, digest) = (escape_line(reference), escape_line(digest));
+                let print = || writeln!(io::stdout(), "Pulled: {reference}\nDigest: {digest}");
+                self.screen.suspend(print).ok();
             }
             Event::Pulled { reference, digest, .. } => {
                 self.say(format_args!("Pulled: {reference}"));

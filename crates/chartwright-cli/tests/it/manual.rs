@@ -96,13 +96,26 @@ fn the_plugin_for_argo_cd_renders_with_and_without_its_settings() {
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let project = Project::new();
     project.write("app/a.yaml", "");
-    for (settings, name) in [
-        (&[][..], "app"),
-        (&[("ARGOCD_ENV_RELEASE", "r"), ("ARGOCD_ENV_VALUES", "a.yaml,a.yaml")], "r"),
-    ] {
+    project.write("shared.yaml", "");
+    let run = |settings: &[(&str, &str)]| {
         let mut shell = project.command("sh");
         shell.args(["-c", &script]).env("PATH", &path).env("ARGOCD_APP_NAME", "app");
-        let ended = shell.envs(settings.iter().copied()).output().unwrap();
+        shell.env("ARGOCD_APP_SOURCE_PATH", "app").envs(settings.iter().copied()).output().unwrap()
+    };
+    let outside = Project::new();
+    outside.write("secret.yaml", "a: 1");
+    project.write("app/.helmignore", "link.yaml");
+    std::os::unix::fs::symlink(outside.path("secret.yaml"), project.path("app/link.yaml")).unwrap();
+    for file in ["link.yaml", outside.path("secret.yaml").to_str().unwrap()] {
+        let ended = run(&[("ARGOCD_ENV_VALUES", file)]);
+        assert!(!ended.status.success() && ended.stdout.is_empty(), "{ended:?}");
+    }
+    for (settings, name) in [
+        (&[][..], "app"),
+        (&[("ARGOCD_APP_NAME", "team-a_shop")], "shop"),
+        (&[("ARGOCD_ENV_RELEASE", "r"), ("ARGOCD_ENV_VALUES", "a.yaml,../shared.yaml")], "r"),
+    ] {
+        let ended = run(settings);
         let expected = project.prints(&format!("template {name} app"));
         assert_eq!(String::from_utf8_lossy(&ended.stdout), expected, "{ended:?}");
     }

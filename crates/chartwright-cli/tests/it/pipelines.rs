@@ -8,6 +8,8 @@ fn version_answers_every_clients_form() {
     assert_eq!(project.prints("version --short"), format!("v4.2.0{ours}\n"));
     assert_eq!(project.prints("--helm-version 3 version -c --short"), format!("v3.19.0{ours}\n"));
     assert_eq!(project.prints("version --client --template {{.Version}}"), format!("v4.2.0{ours}"));
+    assert_eq!(project.prints("--helm-version 3.21.4 version --short"), format!("v3.21.4{ours}\n"));
+    project.refuses("--helm-version 3.18.0 version", "from 3.19.0 to 3.21.4");
     assert!(project.prints("version").starts_with("version.BuildInfo{Version:\"v4.2.0+"));
 }
 
@@ -62,9 +64,35 @@ fn a_post_renderer_runs_without_a_shell_and_sees_hooks_only_in_helm_4() {
     project.refuses("template app --post-renderer false", "failed with exit status: 1");
     project.refuses("template app --post-renderer true", "printed nothing");
     project.refuses("template app --post-renderer ./absent", "cannot run the post-renderer");
-    project.refuses("template app --post-renderer cat --output-dir out", "--output-dir");
+    project.prints(&format!("{sed} --output-dir out"));
+    assert_eq!(project.read("out/app/templates/all.yaml").matches("$HOME;:").count(), 2);
+    assert_eq!(project.prints("template app --post-renderer="), project.prints("template app"));
     let endless = "template app --post-renderer sleep --post-renderer-args 600 --max-time 0.5";
     project.refuses(endless, "--max-time");
+}
+
+#[cfg(unix)]
+#[test]
+fn helm_4_finds_a_post_renderer_among_the_plugins() {
+    let project = Project::new();
+    project.write("plugins/broken/plugin.yaml", "[");
+    project.write("plugins/any/rename.sed", "s/ConfigMap/Secret/");
+    project.write(
+        "plugins/any/plugin.yaml",
+        "{apiVersion: v1, name: rename, type: postrenderer/v1, runtime: subprocess,
+          runtimeConfig: {platformCommand: [
+            {os: plan9, command: 'false'},
+            {command: 'sed -f ${HELM_PLUGIN_DIR}/rename.sed', args: [-e]}]}}",
+    );
+    let run = |helm| {
+        let arguments = "template app --post-renderer rename --post-renderer-args=s/Pod/Job/";
+        let mut render = project.render(arguments);
+        render.env("HELM_PLUGINS", project.path("plugins")).env("RENDER_HELM_VERSION", helm);
+        String::from_utf8(render.output().unwrap().stdout).unwrap()
+    };
+    let printed = run("4.2.4");
+    assert!(printed.contains("kind: Secret") && printed.contains("kind: Job"), "{printed}");
+    assert_eq!(run("3.21.4"), "");
 }
 
 #[test]

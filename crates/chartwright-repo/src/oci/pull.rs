@@ -150,6 +150,13 @@ impl<'a> Pull<'a> {
             let Some(child) = pending.pop_front().transpose()? else {
                 break;
             };
+            let helm = self.client.settings.helm_version;
+            if !helm.pulls_from_image_indexes() {
+                let helm = helm.full_version();
+                let message = format!("{shown} is an image index, which Helm {helm} cannot pull");
+                let help = "match Helm 3.20.1 or later with --helm-version";
+                return Err(Error::invalid(message).help_if(ErrorKind::Invalid, help));
+            }
             manifest = self.manifest(&child.to_string(), Some(&child), &shown)?.0;
         }
         Err(failure)

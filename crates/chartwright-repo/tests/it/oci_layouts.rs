@@ -1,10 +1,11 @@
 //! Charts behind an image index, behind a repository's index, and under another's tag.
 
+use chartwright::HelmVersion;
 use chartwright_repo::{Access, Archive, ChartQuery, ErrorKind, Result};
 use serde_json::json;
 
 use crate::dependencies::{declare, update};
-use crate::registries::{manifest, plain, private_registry, pull_anonymously, registry};
+use crate::registries::{manifest, plain, private_registry, pull, pull_anonymously, registry};
 use crate::server::{Reply, Server};
 use crate::workspace::{Workspace, login, package, sha256};
 
@@ -33,6 +34,16 @@ fn the_right_chart_is_found_in_nested_image_indexes() {
     let inner = image_index(&[IMAGE, &manifest("1.0.0"), &manifest("1.2.0")]);
     let server = registry_with(vec![image_index(&[&inner]), inner, IMAGE.into()]);
     assert_eq!(pull_anonymously(&server, "", "1.2.0").unwrap().bytes(), package("db", "1.2.0"));
+}
+
+#[test]
+fn helm_3_pulls_from_an_image_index_since_3_20_1() {
+    let server = registry_with(vec![image_index(&[&manifest("1.2.0")])]);
+    for (helm, pulls) in [(HelmVersion::V3_20_0, false), (HelmVersion::V3_20_1, true)] {
+        let mut workspace = Workspace::new();
+        workspace.settings.helm_version = helm;
+        assert_eq!(pull(&workspace, &server, "", "1.2.0", plain(Access::default())).is_ok(), pulls);
+    }
 }
 
 #[test]

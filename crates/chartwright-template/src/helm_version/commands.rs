@@ -19,8 +19,14 @@ impl HelmVersion {
         self.is_at_least(Self::V4_2_1)
     }
 
-    /// Whether a post-renderer is given the hooks too.
-    pub fn post_renders_hooks(self) -> bool {
+    /// Whether a post-renderer is given every object anew, with the name of its template, rather
+    /// than the text that would be printed before the hooks.
+    pub fn post_renders_objects(self) -> bool {
+        self.is_helm_4()
+    }
+
+    /// Whether `--post-renderer` can name a plugin.
+    pub fn has_post_renderer_plugins(self) -> bool {
         self.is_helm_4()
     }
 

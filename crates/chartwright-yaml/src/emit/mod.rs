@@ -8,7 +8,8 @@ use std::fmt::{Display, Write};
 
 pub use self::order::{compare_keys, sort_by_key};
 use self::style::Text;
-pub(crate) use self::text::NAMED_ESCAPES;
+pub(crate) use self::style::{is_break, nearest_style};
+pub(crate) use self::text::{NAMED_ESCAPES, double_quoted};
 use crate::{Dialect, Kind, Tree, TreeData, float, stack};
 
 /// Writes one document from a stream of calls. In a map, keys and values alternate.

@@ -119,7 +119,28 @@ impl Traits {
     }
 }
 
-pub(super) fn is_break(character: char) -> bool {
+/// `wanted` if it can hold `text` in that place, or else single quotes, or else double quotes.
+pub(crate) fn nearest_style(text: &str, wanted: Style, in_flow: bool, is_key: bool) -> Style {
+    let traits = Traits::of(text);
+    let fits_single_quotes =
+        !(traits.needs_escapes || traits.has_tab || traits.has_space_after_break);
+    let needs_quotes = traits.has_break
+        || traits.has_separator
+        || starts_like_syntax(text)
+        || text.ends_with(' ')
+        || (text.is_empty() && (in_flow || is_key))
+        || (in_flow && text.contains([',', '?', ':', '[', ']', '{', '}']));
+    let fits_block =
+        !(traits.needs_escapes || text.is_empty() || text.ends_with(' ') || in_flow || is_key);
+    match wanted {
+        Style::Plain if fits_single_quotes && !needs_quotes => wanted,
+        Style::Plain | Style::SingleQuoted if fits_single_quotes => Style::SingleQuoted,
+        Style::Literal | Style::Folded if fits_block => wanted,
+        _ => Style::DoubleQuoted,
+    }
+}
+
+pub(crate) fn is_break(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 

@@ -36,6 +36,15 @@ struct Column {
     characters: usize,
 }
 
+/// `text` in double quotes, on one line.
+pub(crate) fn double_quoted(text: &str) -> String {
+    let mut emitter = Emitter::new(Dialect::V3);
+    let mut text = Text::analyse(text.as_bytes(), Dialect::V3);
+    text.style = Style::DoubleQuoted;
+    emitter.write_text(&text, false);
+    emitter.out
+}
+
 impl Emitter {
     #[inline]
     pub(super) fn write_text(&mut self, text: &Text<'_>, may_fold: bool) {

@@ -99,7 +99,7 @@ impl Chart {
 
     /// The charts in `charts/`, listed or not, in the order of their folders' names.
     pub fn subcharts(&self) -> impl ExactSizeIterator<Item = Self> {
-        self.unit().subcharts.iter().map(|&unit| Self { store: self.store.clone(), unit })
+        self.unit().subcharts.iter().map(|&unit| self.with_unit(unit))
     }
 
     /// Every file that was loaded: `Chart.yaml` and those under `charts/` too.
@@ -133,6 +133,15 @@ impl Chart {
 
     pub(crate) fn unit(&self) -> &Unit {
         &self.store.units[self.unit]
+    }
+
+    pub(crate) fn unit_index(&self) -> usize {
+        self.unit
+    }
+
+    /// Another chart that was loaded together with this one.
+    pub(crate) fn with_unit(&self, unit: usize) -> Self {
+        Self { store: self.store.clone(), unit }
     }
 
     pub(crate) fn source(&self, number: u32) -> Option<&Source> {

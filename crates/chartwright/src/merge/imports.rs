@@ -4,21 +4,21 @@ use chartwright_template::{Context, Map, Value};
 use chartwright_yaml::{Tree, TreeData};
 
 use super::maps::{self, Nulls};
-use super::{Family, Listed, MemberId};
+use super::{ChartGraph, ListedDependency, NodeId};
 use crate::{Dependency, Result};
 
 /// Each part of a path is a level of nesting.
 const MAX_PATH_PARTS: usize = 1000;
 
-impl<'a> Family<'a> {
+impl<'a> ChartGraph<'a> {
     /// Makes the defaults of the subcharts, and what is imported from them, part of the defaults of
     /// each chart that lists dependencies. The user's values play no part.
-    pub(super) fn import_values(&mut self, id: MemberId) -> Result<()> {
+    pub(super) fn import_values(&mut self, id: NodeId) -> Result<()> {
         self.visit()?;
-        for child in self.members[id].children.clone() {
+        for child in self.nodes[id].children.clone() {
             self.import_values(child)?;
         }
-        let Some(list) = self.lists[self.members[id].list].clone() else {
+        let Some(list) = self.lists[self.nodes[id].list].clone() else {
             return Ok(());
         };
         let cx = self.cx;
@@ -33,7 +33,7 @@ impl<'a> Family<'a> {
             defaults = maps::deep_copy(cx, defaults)?;
             maps::underlay(cx, defaults, imported, Nulls::Keep)?;
         }
-        self.members[id].baked_defaults = Some(defaults);
+        self.nodes[id].merged_defaults = Some(defaults);
         Ok(())
     }
 }
@@ -41,7 +41,7 @@ impl<'a> Family<'a> {
 /// The first import of a key wins. Maps go by reference, so a later import can change its source.
 fn import<'a>(
     cx: Context<'a>,
-    listed: Listed<'a>,
+    listed: ListedDependency<'a>,
     defaults: Map<'a>,
     imported: Map<'a>,
 ) -> Result<()> {

@@ -3,36 +3,36 @@
 use chartwright_template::{Data, Map, Value};
 
 use super::maps::{self, Nulls};
-use super::{Family, MemberId};
+use super::{ChartGraph, NodeId};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const GLOBAL: &str = "global";
 
-impl<'a> Family<'a> {
+impl<'a> ChartGraph<'a> {
     /// Completes `values`, and the section of each subchart in it.
-    pub(super) fn fill_in(&self, id: MemberId, values: Map<'a>, nulls: Nulls) -> Result<()> {
+    pub(super) fn fill_in(&self, id: NodeId, values: Map<'a>, nulls: Nulls) -> Result<()> {
         self.underlay_defaults(id, values, nulls)?;
-        for &child in &self.members[id].children {
-            let section = self.section(values, self.members[child].name)?;
-            self.hand_down_globals(values, section)?;
+        for &child in &self.nodes[id].children {
+            let section = self.section(values, self.nodes[child].name)?;
+            self.copy_globals(values, section)?;
             self.fill_in(child, section, nulls)?;
         }
         Ok(())
     }
 
-    /// A copy of the member's defaults that the caller may change.
-    pub(super) fn defaults(&self, id: MemberId) -> Result<Map<'a>> {
-        let member = &self.members[id];
-        Ok(match member.baked_defaults {
-            Some(baked) => maps::deep_copy(self.cx, baked)?,
+    /// A copy of the chart's defaults that the caller may change.
+    pub(super) fn defaults(&self, id: NodeId) -> Result<Map<'a>> {
+        let node = &self.nodes[id];
+        Ok(match node.merged_defaults {
+            Some(merged) => maps::deep_copy(self.cx, merged)?,
             None => {
-                let tree = self.store.defaults(member.unit, self.cx.helm())?;
+                let tree = self.store.defaults(node.unit, self.cx.helm())?;
                 Value::from_tree(self.cx, tree, 0).as_map().unwrap_or_else(|| Map::new(self.cx))
             }
         })
     }
 
-    fn underlay_defaults(&self, id: MemberId, values: Map<'a>, nulls: Nulls) -> Result<()> {
+    fn underlay_defaults(&self, id: NodeId, values: Map<'a>, nulls: Nulls) -> Result<()> {
         let cx = self.cx;
         let drops_nulls = nulls == Nulls::Delete && cx.helm().drops_default_nulls();
         let defaults = self.defaults(id)?;
@@ -52,9 +52,9 @@ impl<'a> Family<'a> {
         Ok(())
     }
 
-    fn has_child(&self, id: MemberId, name: &[u8]) -> bool {
-        let children = &self.members[id].children;
-        children.iter().any(|&child| self.members[child].name.as_bytes() == name)
+    fn has_child(&self, id: NodeId, name: &[u8]) -> bool {
+        let children = &self.nodes[id].children;
+        children.iter().any(|&child| self.nodes[child].name.as_bytes() == name)
     }
 
     fn section(&self, values: Map<'a>, name: &'a str) -> Result<Map<'a>> {
@@ -75,8 +75,9 @@ impl<'a> Family<'a> {
 
     /// The parent's globals win, but where only one side has a map the subchart keeps its own.
     ///
-    /// Only two levels are copied. Deeper maps are shared, so a subchart's defaults can rise.
-    fn hand_down_globals(&self, parent: Map<'a>, section: Map<'a>) -> Result<()> {
+    /// Only two levels are copied. Deeper maps are shared, so a subchart's defaults can reach its
+    /// parent.
+    fn copy_globals(&self, parent: Map<'a>, section: Map<'a>) -> Result<()> {
         let cx = self.cx;
         let globals = |values: Map<'a>| values.get(GLOBAL).unwrap_or_else(|| Map::new(cx).into());
         let own_value = globals(section);

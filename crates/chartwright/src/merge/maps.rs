@@ -1,4 +1,4 @@
-//! Operations on maps of values that leave alone whatever nothing has touched yet.
+//! Merges and copies maps of values. A map that still equals its loaded tree is not copied.
 
 use chartwright_template::{Context, Data, List, Map, Result, Value};
 use chartwright_yaml::{Tree, TreeData, TreeMap};
@@ -6,7 +6,7 @@ use chartwright_yaml::{Tree, TreeData, TreeMap};
 /// What a null in the upper layer does to a value below it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Nulls {
-    /// Both go.
+    /// The key is removed.
     Delete,
     /// The null stays, to delete something in a later step.
     Keep,

@@ -1,18 +1,20 @@
 //! From a chart and the user's values to the charts that render and the values that they see.
 //!
-//! Helm shares maps between the steps of its merge, and charts can tell. So the work is done on the
-//! arena's maps, which are references, in the same steps: aliases and switches from the top down,
+//! Helm shares maps between the steps of its merge, and templates can see the effect. So the work is done on the
+//! arena's maps, which are references, in the same steps: aliases and conditions from the top down,
 //! imports from the bottom up, and then the user's values over it all.
 
-mod family;
+mod chart_tree;
+mod conditions;
+mod graph;
 mod imports;
 mod layers;
 mod maps;
-mod switches;
 
 use chartwright_template::{Context, Map};
 
-pub(crate) use family::{Family, Listed, MemberId};
+pub use chart_tree::ChartInstance;
+pub(crate) use graph::{ChartGraph, ListedDependency, NodeId};
 pub(crate) use imports::import_paths;
 pub(crate) use maps::descend_path;
 
@@ -24,16 +26,27 @@ pub(crate) fn merge<'a>(
     chart: &'a Chart,
     values: &'a Values,
     sources: &'a Sources,
-) -> Result<(Family<'a>, Map<'a>)> {
+) -> Result<(ChartGraph<'a>, Map<'a>)> {
     chart.check_defaults(cx.helm())?;
     values.check_read_as(cx.helm())?;
     let user_values = || Map::from_tree(cx, values.as_map(), 0);
-    let mut family = Family::new(cx, chart, sources)?;
-    family.apply_switches(Family::ROOT, user_values(), &[])?;
-    family.import_values(Family::ROOT)?;
+    let mut graph = ChartGraph::new(cx, chart, sources)?;
+    graph.apply_conditions(ChartGraph::ROOT, user_values(), &[])?;
+    graph.import_values(ChartGraph::ROOT)?;
     let merged = user_values();
-    family.fill_in(Family::ROOT, merged, maps::Nulls::Delete)?;
-    Ok((family, merged))
+    graph.fill_in(ChartGraph::ROOT, merged, maps::Nulls::Delete)?;
+    Ok((graph, merged))
+}
+
+/// Every chart under each of its aliases, whatever the conditions and tags say.
+pub(crate) fn all_charts<'a>(
+    cx: Context<'a>,
+    chart: &'a Chart,
+    sources: &'a Sources,
+) -> Result<ChartGraph<'a>> {
+    let mut graph = ChartGraph::new(cx, chart, sources)?;
+    graph.apply_all_aliases(ChartGraph::ROOT)?;
+    Ok(graph)
 }
 
 /// The user's values over the root's own defaults, with no regard for subcharts.

@@ -5,7 +5,7 @@ use chartwright_template::{
 };
 use chartwright_yaml::Origin;
 
-use crate::merge::{Family, Listed, MemberId, import_paths};
+use crate::merge::{ChartGraph, ListedDependency, NodeId, import_paths};
 use crate::{Maintainer, Metadata};
 
 static CHART: GoType = GoType::new("struct { chart.Metadata; IsRoot bool }");
@@ -24,25 +24,25 @@ pub(crate) struct ChartOverrides {
 
 pub(crate) fn chart<'a>(
     cx: Context<'a>,
-    family: &Family<'a>,
-    id: MemberId,
+    graph: &ChartGraph<'a>,
+    id: NodeId,
     overrides: Option<&'a ChartOverrides>,
 ) -> Result<Value<'a>> {
-    let member = family.member(id);
+    let node = graph.node(id);
     let dependencies =
-        family.dependencies(id).map(|all| all.map(|listed| dependency(cx, listed)).collect());
+        graph.dependencies(id).map(|all| all.map(|listed| dependency(cx, listed)).collect());
     let dependencies = list(cx, &DEPENDENCIES, dependencies.transpose()?)?;
-    let mut fields = metadata_fields(cx, &member.unit.metadata, dependencies)?;
+    let mut fields = metadata_fields(cx, &node.unit.metadata, dependencies)?;
     for field in &mut fields {
         let replacement = match field.name {
-            "Name" => Some(member.name),
+            "Name" => Some(node.name),
             "Version" => overrides.and_then(|it| it.version.as_deref()),
             "AppVersion" => overrides.and_then(|it| it.app_version.as_deref()),
             _ => None,
         };
         field.value.data = replacement.map_or(field.value, Value::from).data;
     }
-    let is_root = Field::new("IsRoot", id == Family::ROOT);
+    let is_root = Field::new("IsRoot", id == ChartGraph::ROOT);
     if cx.helm().shows_chart_as_map() {
         return Ok(as_map(cx, fields.iter().chain([&is_root])));
     }
@@ -107,7 +107,7 @@ fn maintainer<'a>(cx: Context<'a>, maintainer: &'a Maintainer) -> Value<'a> {
     record(cx, &MAINTAINER, &fields)
 }
 
-fn dependency<'a>(cx: Context<'a>, listed: Listed<'a>) -> Result<Value<'a>> {
+fn dependency<'a>(cx: Context<'a>, listed: ListedDependency<'a>) -> Result<Value<'a>> {
     let declared = listed.declared;
     let always = |field| Field { omit_empty: false, ..field };
     let tags = texts(cx, Some(&declared.tags).filter(|tags| !tags.is_empty()))?;
@@ -126,7 +126,7 @@ fn dependency<'a>(cx: Context<'a>, listed: Listed<'a>) -> Result<Value<'a>> {
 }
 
 /// Importing rewrites the entries into one form, and importing them again loses them.
-fn imports<'a>(cx: Context<'a>, listed: Listed<'a>) -> Vec<Value<'a>> {
+fn imports<'a>(cx: Context<'a>, listed: ListedDependency<'a>) -> Vec<Value<'a>> {
     let resolved = |(child, parent)| {
         let paths = [("child", cx.copy(child).into()), ("parent", cx.copy(parent).into())];
         Map::from_entries(cx, paths).as_type(&types::STRING_MAP).into()

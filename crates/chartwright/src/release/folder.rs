@@ -46,7 +46,7 @@ impl ProtectedPaths {
         let real_folder = real_path(folder);
         let mut files = IndexMap::<_, Vec<u8>, foldhash::fast::RandomState>::default();
         let mut paths = Vec::new();
-        for (subfolder, section) in output.documents_to_write() {
+        for (subfolder, section) in output.documents_to_write()? {
             let path = folder.join(subfolder).join(confined(section.0)?);
             if !files.contains_key(&path) {
                 self.check(&path, folder, stale_files::is_release_output)?;

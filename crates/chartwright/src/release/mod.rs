@@ -5,6 +5,7 @@ mod hook;
 mod manifest;
 mod order;
 mod output;
+mod post_render;
 mod split;
 
 use std::fmt;
@@ -15,9 +16,10 @@ use chartwright_template::threads;
 pub use hook::{Hook, HookEvent};
 pub use manifest::Manifest;
 pub use output::Output;
+pub(crate) use post_render::GENERATED_PREFIX;
 pub(crate) use split::documents;
 
-use crate::{HelmVersion, KubeVersion, ReleaseBuilder, Result, Sources};
+use crate::{HelmVersion, KubeVersion, Limits, ReleaseBuilder, Result, Sources};
 
 /// What a chart renders to. It displays as `helm template` prints it.
 #[derive(Clone, Debug)]
@@ -25,6 +27,7 @@ pub struct Release {
     name: String,
     namespace: String,
     helm: HelmVersion,
+    limits: Limits,
     kube_version: KubeVersion,
     files: Vec<RenderedFile>,
     crds: Vec<RenderedFile>,
@@ -49,24 +52,12 @@ impl Release {
         sources: Sources,
     ) -> Result<Self> {
         let helm = settings.host.helm;
-        let read = |index: usize| -> Result<Vec<_>> {
-            let file = &files[index];
-            let ranges =
-                if file.is_notes() { vec![] } else { split::documents(file.bytes(), helm) };
-            let read = |range| Manifest::read(file, index, range, &settings.host.limits);
-            ranges.into_iter().map(read).collect()
-        };
-        let size = files.iter().map(|file| file.bytes().len()).sum();
-        let mut manifests = Vec::new();
-        for of_file in threads::map(files.len(), size, read) {
-            manifests.extend(of_file?);
-        }
-        let dropped_hooks = manifests.extract_if(.., |it| it.is_dropped).collect();
-        order::sort(&mut manifests, helm);
+        let (manifests, dropped_hooks) = read_manifests(&files, helm, &settings.host.limits)?;
         Ok(Self {
             name: settings.name.clone(),
             namespace: settings.namespace.clone(),
             helm,
+            limits: settings.host.limits,
             kube_version: settings.cluster.kube_version(helm),
             files,
             crds,
@@ -130,6 +121,27 @@ impl Release {
     pub fn output(&self) -> Output<'_> {
         Output::new(self)
     }
+}
+
+/// The documents of `files` in Helm's order, and those that it drops for an unknown hook.
+fn read_manifests(
+    files: &[RenderedFile],
+    helm: HelmVersion,
+    limits: &Limits,
+) -> Result<(Vec<Manifest>, Vec<Manifest>)> {
+    let read = |index: usize| -> Result<Vec<_>> {
+        let file = &files[index];
+        let ranges = if file.is_notes() { vec![] } else { split::documents(file.bytes(), helm) };
+        ranges.into_iter().map(|range| Manifest::read(file, index, range, limits)).collect()
+    };
+    let size = files.iter().map(|file| file.bytes().len()).sum();
+    let mut manifests = Vec::new();
+    for of_file in threads::map(files.len(), size, read) {
+        manifests.extend(of_file?);
+    }
+    let dropped_hooks = manifests.extract_if(.., |it| it.is_dropped).collect();
+    order::sort(&mut manifests, helm);
+    Ok((manifests, dropped_hooks))
 }
 
 impl fmt::Display for Release {

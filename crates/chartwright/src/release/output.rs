@@ -2,9 +2,13 @@
 
 use std::fmt;
 
-use super::split;
+use bstr::ByteSlice;
+
+use super::{post_render, split};
 use crate::glob::Glob;
 use crate::{Error, ErrorKind, Manifest, Release, Result};
+
+const SOURCE_LABEL: &[u8] = b"# Source: ";
 
 /// A choice of a release's documents. By default it is all manifests and hooks, and no CRDs.
 #[derive(Clone)]
@@ -16,7 +20,17 @@ pub struct Output<'r> {
     skip_tests: bool,
     show_only: Vec<String>,
     under_release_name: bool,
-    body: Option<Vec<u8>>,
+    post_rendered: Option<Result<PostRendered>>,
+}
+
+/// What a post-renderer made of the release.
+#[derive(Clone)]
+enum PostRendered {
+    /// Helm 3 prints `text` in the place of everything but the hooks. Those of its documents that
+    /// name no template are written to the file `unnamed`.
+    Text { text: Vec<u8>, unnamed: String },
+    /// Helm 4 takes these for all manifests and hooks.
+    Manifests(Vec<Manifest>),
 }
 
 /// Leaves out what a post-renderer wrote, since it may hold secrets.
@@ -38,7 +52,7 @@ impl<'r> Output<'r> {
             skip_tests: false,
             show_only: Vec::new(),
             under_release_name: false,
-            body: None,
+            post_rendered: None,
         }
     }
 
@@ -73,31 +87,37 @@ impl<'r> Output<'r> {
         if self.under_release_name { self.release.name() } else { "" }
     }
 
-    /// The chosen manifests and hooks.
+    /// The chosen manifests and hooks, as the templates wrote them.
     pub fn manifests(&self) -> impl Iterator<Item = &'r Manifest> + use<'r> {
-        let (no_hooks, skip_tests) = (self.no_hooks, self.skip_tests);
-        let manifests = self.release.manifests().iter();
-        manifests.filter(move |it| {
-            it.hook().is_none_or(|hook| !(no_hooks || (skip_tests && hook.is_test())))
-        })
+        self.choose(self.release.manifests())
     }
 
-    /// Prints what `rewrite` makes of the manifests in their place, as `--post-renderer` does.
-    /// Hooks pass through it in Helm 4, and bypass it in Helm 3. It has no effect on
-    /// [`write_to`](Self::write_to).
+    /// Passes the manifests through `rewrite`, as `--post-renderer` does in the matched Helm.
+    ///
+    /// If its answer is not YAML, [`to_bytes`](Self::to_bytes) and [`write_to`](Self::write_to)
+    /// return the error.
     pub fn post_render<E>(
         self,
         rewrite: impl FnOnce(&[u8]) -> Result<Vec<u8>, E>,
     ) -> Result<Self, E> {
-        let (mut input, with_hooks) = (self.body(), self.release.helm.post_renders_hooks());
-        if with_hooks {
-            self.sections(true).for_each(|section| append(&mut input, section));
-        }
-        Ok(Self { body: Some(rewrite(&input)?), no_hooks: self.no_hooks || with_hooks, ..self })
+        let (release, this) = (self.release, Self { post_rendered: None, ..self });
+        let post_rendered = if release.helm.post_renders_objects() {
+            match post_render::input(release) {
+                Ok(input) => post_render::manifests(release, &rewrite(&input)?),
+                Err(error) => Err(error),
+            }
+            .map(PostRendered::Manifests)
+        } else {
+            let chart = release.sources.chart.as_ref().map_or("", |chart| chart.name());
+            let unnamed = format!("{chart}/templates/{}.yaml", post_render::GENERATED_PREFIX);
+            Ok(PostRendered::Text { text: rewrite(&this.body())?, unnamed })
+        };
+        Ok(Self { post_rendered: Some(post_rendered), ..this })
     }
 
     /// The bytes that Helm prints. A pattern that matches no document is an error.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.check_post_rendered()?;
         let whole = self.whole();
         if self.show_only.is_empty() {
             return Ok(whole);
@@ -122,11 +142,33 @@ impl<'r> Output<'r> {
     }
 
     /// Each document that [`write_to`](Self::write_to) writes, with the subfolder that it goes to.
-    pub(super) fn documents_to_write(&self) -> impl Iterator<Item = (&'r str, Section<'r>)> {
-        let subfolder = if self.under_release_name { self.release.name() } else { "" };
-        let crds = self.crds().map(|section| ("", section));
-        let documents = self.sections(false).chain(self.sections(true));
-        crds.chain(documents.map(move |section| (subfolder, section)))
+    pub(super) fn documents_to_write(&self) -> Result<Vec<(&str, Section<'_>)>> {
+        self.check_post_rendered()?;
+        let mut sections = match &self.post_rendered {
+            Some(Ok(PostRendered::Text { text, unnamed })) => self.sections_in(text, unnamed),
+            _ => self.crds().chain(self.sections(false)).collect(),
+        };
+        sections.extend(self.sections(true));
+        let crds: foldhash::HashSet<_> = self.crds().map(|(name, _)| name).collect();
+        let folder_of = |name| if crds.contains(name) { "" } else { self.subfolder() };
+        Ok(sections.into_iter().map(|section| (folder_of(section.0), section)).collect())
+    }
+
+    /// The documents of `text`, each under the name on its `# Source:` line.
+    fn sections_in<'t>(&self, text: &'t [u8], unnamed: &'t str) -> Vec<Section<'t>> {
+        let named = |document: &'t [u8]| {
+            let (name, rest) = document.strip_prefix(SOURCE_LABEL)?.split_once_str("\n")?;
+            Some((str::from_utf8(name.trim_ascii_end()).ok()?, rest))
+        };
+        let documents = split::documents(text, self.release.helm).into_iter();
+        documents.map(|range| &text[range]).map(|it| named(it).unwrap_or((unnamed, it))).collect()
+    }
+
+    fn check_post_rendered(&self) -> Result<()> {
+        match &self.post_rendered {
+            Some(Err(error)) => Err(error.clone()),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn release(&self) -> &'r Release {
@@ -141,7 +183,10 @@ impl<'r> Output<'r> {
     }
 
     pub(super) fn whole(&self) -> Vec<u8> {
-        let mut whole = self.body.clone().unwrap_or_else(|| self.body());
+        let mut whole = match &self.post_rendered {
+            Some(Ok(PostRendered::Text { text, .. })) => text.clone(),
+            _ => self.body(),
+        };
         whole.truncate(split::trim_end(&whole).len());
         whole.drain(..whole.len() - split::trim_start(&whole).len());
         whole.push(b'\n');
@@ -156,13 +201,24 @@ impl<'r> Output<'r> {
         body
     }
 
-    fn crds(&self) -> impl Iterator<Item = Section<'r>> {
+    fn crds(&self) -> impl Iterator<Item = Section<'_>> {
         let crds = if self.include_crds { self.release.crds() } else { &[] };
         crds.iter().map(|file| (file.name(), file.bytes()))
     }
 
-    fn sections(&self, hooks: bool) -> impl Iterator<Item = Section<'r>> {
-        let chosen = self.manifests().filter(move |it| it.hook().is_some() == hooks);
+    fn choose<'m>(&self, all: &'m [Manifest]) -> impl Iterator<Item = &'m Manifest> + use<'m> {
+        let (no_hooks, skip_tests) = (self.no_hooks, self.skip_tests);
+        all.iter().filter(move |it| {
+            it.hook().is_none_or(|hook| !(no_hooks || (skip_tests && hook.is_test())))
+        })
+    }
+
+    fn sections(&self, hooks: bool) -> impl Iterator<Item = Section<'_>> {
+        let all = match &self.post_rendered {
+            Some(Ok(PostRendered::Manifests(manifests))) => manifests,
+            _ => self.release.manifests(),
+        };
+        let chosen = self.choose(all).filter(move |it| it.hook().is_some() == hooks);
         chosen.map(|it| (it.source(), it.bytes()))
     }
 
@@ -182,8 +238,7 @@ pub(super) fn append(out: &mut Vec<u8>, section: Section<'_>) {
 
 /// The path on a document's `# Source:` line, without the chart's name.
 fn source_name(document: &[u8]) -> Option<&str> {
-    const LABEL: &[u8] = b"# Source: ";
-    let path = &document[memchr::memmem::find(document, LABEL)? + LABEL.len()..];
+    let path = &document[document.find(SOURCE_LABEL)? + SOURCE_LABEL.len()..];
     let in_chart = &path[memchr::memchr(b'/', path)? + 1..];
     str::from_utf8(in_chart.split(|&byte| byte == b'\n').next()?).ok()
 }

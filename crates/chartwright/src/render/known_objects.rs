@@ -1,6 +1,7 @@
 //! Answers `lookup` from objects that are at hand.
 
-use chartwright_yaml::{Document, Node, ReadOptions, TreeOptions};
+use chartwright_yaml::fields::Field;
+use chartwright_yaml::{Document, Kind, Node, ReadOptions, TreeOptions};
 
 use crate::yaml_fault::Fault;
 use crate::{ErrorKind, LookupQuery, Result, Tree};
@@ -28,6 +29,8 @@ impl KnownObjects {
 
     /// Adds the objects in `text`, as `kubectl get -o yaml` prints them: single ones or lists, in
     /// any number of documents. Messages call the text `name`.
+    ///
+    /// A key that is written twice is an error, as when two lists are joined without a `---`.
     pub fn yaml(mut self, name: &str, text: impl AsRef<[u8]>) -> Result<Self> {
         let text = text.as_ref();
         self.read(text).map_err(|fault| fault.into_error(ErrorKind::Values, name, text, 0))?;
@@ -37,9 +40,13 @@ impl KnownObjects {
     fn read(&mut self, text: &[u8]) -> Result<(), Fault> {
         for document in Document::parse_all(text, ReadOptions::new())? {
             let root = document.root();
+            Field::root("", root).refuse_repeated_keys()?;
             let kind = root.get("kind").and_then(Node::as_str).unwrap_or_default();
             match root.get("items") {
                 Some(items) if kind.ends_with("List") => {
+                    if !items.is_null() && items.kind() != Kind::List {
+                        return Err(Fault::new(items, "`items` must be a list"));
+                    }
                     items.items().try_for_each(|item| self.add(item))?;
                 }
                 _ if root.is_null() => {}

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use chartwright_template::{Context, Map, Result, Value};
 
 use crate::chart::{Parse, TemplateFile};
-use crate::merge::{Family, MemberId, descend_path};
+use crate::merge::{ChartGraph, NodeId, descend_path};
 use crate::objects::{self, VALUES};
 use crate::{Origin, ReleaseBuilder};
 
@@ -28,7 +28,7 @@ pub(crate) struct Planned<'a> {
 struct Planner<'a, 'f> {
     cx: Context<'a>,
     settings: &'a ReleaseBuilder,
-    family: &'f Family<'a>,
+    graph: &'f ChartGraph<'a>,
     release: Value<'a>,
     capabilities: Value<'a>,
     planned: Vec<Planned<'a>>,
@@ -39,18 +39,18 @@ struct Planner<'a, 'f> {
 pub(super) fn plan<'a>(
     cx: Context<'a>,
     settings: &'a ReleaseBuilder,
-    family: &Family<'a>,
+    graph: &ChartGraph<'a>,
     values: Map<'a>,
 ) -> Result<Vec<Planned<'a>>> {
     let mut planner = Planner {
         cx,
         settings,
-        family,
+        graph,
         release: release(cx, settings),
         capabilities: objects::capabilities(cx, &settings.cluster)?,
         planned: Vec::new(),
     };
-    planner.add_chart(Family::ROOT, values, 0)?;
+    planner.add_chart(ChartGraph::ROOT, values, 0)?;
     let mut planned = planner.planned;
     // Of two with one name, the later stays.
     planned.reverse();
@@ -75,12 +75,12 @@ impl<'a> Planned<'a> {
 
 impl<'a> Planner<'a, '_> {
     /// Returns the chart's `.`.
-    fn add_chart(&mut self, id: MemberId, values: Map<'a>, depth: usize) -> Result<Map<'a>> {
-        let (cx, member) = (self.cx, self.family.member(id));
+    fn add_chart(&mut self, id: NodeId, values: Map<'a>, depth: usize) -> Result<Map<'a>> {
+        let (cx, node) = (self.cx, self.graph.node(id));
         let subcharts = Map::new(cx);
-        for &child in &member.children {
+        for &child in &node.children {
             // The name is taken for a path, so a subchart with a dot in its name finds no values.
-            let name = self.family.member(child).name;
+            let name = self.graph.node(child).name;
             let section =
                 descend_path(values, name.split('.')).and_then(|section| section.as_map());
             let dot = self.add_chart(child, section.unwrap_or_else(|| Map::new(cx)), depth + 1)?;
@@ -90,9 +90,9 @@ impl<'a> Planner<'a, '_> {
         let objects = [
             ("Values", values.as_type(&VALUES).into()),
             ("Release", self.release),
-            ("Chart", objects::chart(cx, self.family, id, overrides)?),
+            ("Chart", objects::chart(cx, self.graph, id, overrides)?),
             ("Capabilities", self.capabilities),
-            ("Files", objects::files(cx, self.settings.chart.store(), member.unit)),
+            ("Files", objects::files(cx, self.settings.chart.store(), node.unit)),
             ("Subcharts", subcharts.into()),
         ];
         let dot = Map::from_entries(cx, objects);
@@ -100,11 +100,11 @@ impl<'a> Planner<'a, '_> {
         Ok(dot)
     }
 
-    fn add_templates(&mut self, id: MemberId, dot: Map<'a>) -> Result<()> {
+    fn add_templates(&mut self, id: NodeId, dot: Map<'a>) -> Result<()> {
         let (cx, settings) = (self.cx, self.settings);
-        let unit = self.family.member(id).unit;
+        let unit = self.graph.node(id).unit;
         cx.spend(16 * (1 + unit.templates.len()))?;
-        let path = self.family.path(id);
+        let path = self.graph.path(id);
         let in_chart = |name: &str| &*cx.bump().alloc_str(&[&path, "/", name].concat());
         let base_path = in_chart("templates");
         for file in &unit.templates {

@@ -4,7 +4,7 @@ use chartwright_template::{Arena, Context, Engine, Map, Tracer, Value};
 
 use super::explain::explain;
 use super::plan::{Planned, plan};
-use crate::merge::{self, Family};
+use crate::merge::{self, ChartGraph, ChartInstance};
 use crate::{
     MergedValues, Release, ReleaseBuilder, RenderedFile, Result, Sources, check_release_name,
     schema,
@@ -12,7 +12,7 @@ use crate::{
 
 /// What a render has made, while it is still in the arena.
 pub(crate) struct Run<'a> {
-    pub family: Family<'a>,
+    pub graph: ChartGraph<'a>,
     /// Each template that ran with its output, in the order of their names.
     pub outputs: Vec<(Planned<'a>, Value<'a>)>,
 }
@@ -41,9 +41,18 @@ impl ReleaseBuilder {
 
     /// The paths, such as `app/charts/db`, of the subcharts that these values leave switched on.
     pub fn enabled_subcharts(&self) -> Result<Vec<String>> {
+        Ok(self.enabled_charts()?.into_iter().skip(1).map(|instance| instance.path).collect())
+    }
+
+    pub(crate) fn enabled_charts(&self) -> Result<Vec<ChartInstance>> {
         self.in_arena(|this, cx, sources| {
-            let (family, _) = merge::merge(cx, &this.chart, &this.values, sources)?;
-            Ok(family.preorder().into_iter().skip(1).map(|id| family.path(id)).collect())
+            merge::merge(cx, &this.chart, &this.values, sources)?.0.instances(&this.chart)
+        })
+    }
+
+    pub(crate) fn all_charts(&self) -> Result<Vec<ChartInstance>> {
+        self.in_arena(|this, cx, sources| {
+            merge::all_charts(cx, &this.chart, sources)?.instances(&this.chart)
         })
     }
 
@@ -83,23 +92,23 @@ impl ReleaseBuilder {
         sources: &'a Sources,
         tracer: &mut impl Tracer<'a>,
     ) -> Result<Run<'a>> {
-        let (family, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
+        let (graph, values) = merge::merge(cx, &self.chart, &self.values, sources)?;
         tracer.values_merged(values);
         if self.validates_schemas {
-            schema::check(cx, sections(&family, values), sources, self.schema_loader.as_ref())?;
+            schema::check(cx, sections(&graph, values), sources, self.schema_loader.as_ref())?;
         }
-        let planned = plan(cx, self, &family, values)?;
+        let planned = plan(cx, self, &graph, values)?;
         let texts = execute(cx, &planned, tracer)
             .map_err(|(error, template)| explain(&error, template, &planned, sources))?;
         let mut outputs: Vec<_> = planned.into_iter().filter(|it| it.is_run).zip(texts).collect();
         outputs.sort_unstable_by_key(|(template, _)| template.name);
         cx.check_cancellation()?;
-        Ok(Run { family, outputs })
+        Ok(Run { graph, outputs })
     }
 
     /// Splits and sorts what the templates wrote.
     pub(crate) fn finish(&self, run: &Run<'_>, sources: &Sources) -> Result<Release> {
-        let crds = self.crds_of(&run.family, sources);
+        let crds = self.crds_of(&run.graph, sources);
         let release = Release::new(self, run.files(), crds, sources.clone())?;
         self.host.check_cancellation()?;
         Ok(release)
@@ -108,16 +117,16 @@ impl ReleaseBuilder {
     /// The files of `crds/` that the release will have. No template runs.
     pub(crate) fn crd_files(&self) -> Result<Vec<RenderedFile>> {
         self.in_arena(|this, cx, sources| {
-            let (family, _) = merge::merge(cx, &this.chart, &this.values, sources)?;
-            Ok(this.crds_of(&family, sources))
+            let (graph, _) = merge::merge(cx, &this.chart, &this.values, sources)?;
+            Ok(this.crds_of(&graph, sources))
         })
     }
 
-    fn crds_of(&self, family: &Family<'_>, sources: &Sources) -> Vec<RenderedFile> {
+    fn crds_of(&self, graph: &ChartGraph<'_>, sources: &Sources) -> Vec<RenderedFile> {
         let store = self.chart.store();
-        let crds = family.preorder().into_iter().flat_map(|id| {
-            store.crds(family.member(id).unit).filter_map(move |file| {
-                let name = format!("{}/{}", family.path(id), file.name());
+        let crds = graph.preorder().into_iter().flat_map(|id| {
+            store.crds(graph.node(id).unit).filter_map(move |file| {
+                let name = format!("{}/{}", graph.path(id), file.name());
                 let text = sources.get(file.source_number())?.shared_text().clone();
                 Some(RenderedFile::new(&name, file.source_number(), text))
             })
@@ -140,13 +149,13 @@ impl Run<'_> {
 }
 
 /// Each chart with its part of `values`.
-fn sections<'a>(family: &Family<'a>, values: Map<'a>) -> Vec<schema::Subject<'a>> {
-    let (mut sections, mut pending) = (Vec::new(), vec![(Family::ROOT, values)]);
+fn sections<'a>(graph: &ChartGraph<'a>, values: Map<'a>) -> Vec<schema::Subject<'a>> {
+    let (mut sections, mut pending) = (Vec::new(), vec![(ChartGraph::ROOT, values)]);
     while let Some((id, values)) = pending.pop() {
-        let member = family.member(id);
-        sections.push((member.name, member.unit, values));
-        let section = |&child| Some((child, values.get(family.member(child).name)?.as_map()?));
-        pending.extend(member.children.iter().rev().filter_map(section));
+        let node = graph.node(id);
+        sections.push((node.name, node.unit, values));
+        let section = |&child| Some((child, values.get(graph.node(child).name)?.as_map()?));
+        pending.extend(node.children.iter().rev().filter_map(section));
     }
     sections
 }

@@ -5,6 +5,7 @@ use chartwright_template::trace::Reach;
 use memchr::memmem;
 
 use super::UnreadValue;
+use crate::merge::ChartInstance;
 use crate::{Chart, ReleaseBuilder, Tree, TreeData, TreeMap};
 
 /// Aliases of aliases multiply. With more charts than this, nothing is reported.
@@ -22,9 +23,10 @@ impl ReleaseBuilder {
             return Vec::new();
         }
         let mut reach = Reach::new(values);
-        let Some(charts) = members(&self.chart, &mut reach) else {
+        let Some(instances) = self.all_charts().ok().filter(|all| all.len() <= MOST_CHARTS) else {
             return Vec::new();
         };
+        let charts = add_charts(instances, &mut reach);
         let mut files = Vec::new();
         for (number, chart) in &charts {
             for (file, parse) in chart.templates().zip(&chart.unit().templates) {
@@ -75,14 +77,14 @@ impl ReleaseBuilder {
     }
 }
 
-/// Every chart with its number, once for each name that it goes by, switched on or not.
-fn members(root: &Chart, reach: &mut Reach<'_>) -> Option<Vec<(usize, Chart)>> {
-    let mut members = vec![(Reach::ROOT, root.clone())];
-    let mut next = 0;
-    while let Some((number, chart)) = members.get(next).cloned() {
-        next += 1;
-        let listed = &chart.metadata().dependencies;
-        for dependency in listed {
+/// Makes the charts, their conditions and their tags known. Returns each chart with its number.
+fn add_charts(instances: Vec<ChartInstance>, reach: &mut Reach<'_>) -> Vec<(usize, Chart)> {
+    let mut charts = Vec::<(usize, Chart)>::new();
+    for instance in instances {
+        let parent = instance.parent.map(|parent| charts[parent].0);
+        let number =
+            parent.map_or(Reach::ROOT, |parent| reach.add_subchart(parent, instance.name()));
+        for dependency in &instance.chart.metadata().dependencies {
             for path in dependency.condition.split(',') {
                 reach.read_path(number, path.trim().as_bytes());
             }
@@ -90,18 +92,9 @@ fn members(root: &Chart, reach: &mut Reach<'_>) -> Option<Vec<(usize, Chart)>> {
                 reach.read_path(Reach::ROOT, format!("tags.{tag}").as_bytes());
             }
         }
-        for subchart in chart.subcharts() {
-            let entries = listed.iter().filter(|it| it.name == subchart.name());
-            let mut names: Vec<_> = entries.map(|it| it.effective_name()).collect();
-            names.extend(names.is_empty().then_some(subchart.name()));
-            members
-                .extend(names.iter().map(|it| (reach.add_subchart(number, it), subchart.clone())));
-        }
-        if members.len() > MOST_CHARTS {
-            return None;
-        }
+        charts.push((number, instance.chart));
     }
-    Some(members)
+    charts
 }
 
 fn strings(map: &TreeMap) -> Vec<&[u8]> {

@@ -2,10 +2,13 @@
 
 mod embedding;
 mod errors;
+mod helm_releases;
+mod known_objects;
 mod links;
 mod loading;
 mod merging;
 mod packaging;
+mod post_rendering;
 mod schemas;
 mod source_maps;
 mod writing;

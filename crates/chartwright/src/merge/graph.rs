@@ -1,4 +1,4 @@
-//! The charts of one render, under the names that they go by in it.
+//! The charts of one render, with their aliases applied.
 
 use chartwright_template::{Context, Map};
 
@@ -7,93 +7,99 @@ use crate::semver::{Constraint, Version};
 use crate::{Chart, Dependency, Error, ErrorKind, Result, Sources};
 
 /// Aliases of aliases multiply, so a few small files could otherwise stand for millions of charts.
-const MAX_MEMBERS: usize = 50_000;
+const MAX_NODES: usize = 50_000;
 
-pub(crate) type MemberId = usize;
+pub(crate) type NodeId = usize;
 
 /// A graph rather than a tree: under Helm 3, two aliases of a chart share what lies below it, and
-/// what is done for one shows in the other.
-pub(crate) struct Family<'a> {
+/// a change made for one affects the other.
+pub(crate) struct ChartGraph<'a> {
     pub(super) cx: Context<'a>,
     pub(super) store: &'a Store,
     pub(super) sources: &'a Sources,
-    pub(super) members: Vec<Member<'a>>,
-    /// Each is the `dependencies` of one or more members, as positions in `listed`.
+    pub(super) nodes: Vec<ChartNode<'a>>,
+    /// Each is the `dependencies` of one or more charts, as positions in `listed`.
     pub(super) lists: Vec<Option<Vec<usize>>>,
-    pub(super) listed: Vec<Listed<'a>>,
+    pub(super) listed: Vec<ListedDependency<'a>>,
     visits: std::cell::Cell<usize>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Member<'a> {
+pub(crate) struct ChartNode<'a> {
     pub unit: &'a Unit,
+    /// The position of `unit` in the store.
+    pub(super) unit_index: usize,
     pub name: &'a str,
-    pub children: Vec<MemberId>,
-    pub(super) parent: Option<MemberId>,
+    pub children: Vec<NodeId>,
+    pub(super) parent: Option<NodeId>,
     pub(super) list: usize,
     /// The defaults once those of the subcharts and the imports are part of them.
-    pub(super) baked_defaults: Option<Map<'a>>,
+    pub(super) merged_defaults: Option<Map<'a>>,
 }
 
 /// An entry of `dependencies`, as the render has changed it.
 #[derive(Clone, Copy)]
-pub(crate) struct Listed<'a> {
+pub(crate) struct ListedDependency<'a> {
     pub declared: &'a Dependency,
     pub name: &'a str,
     pub enabled: bool,
-    /// How often its values were due to be imported. Only the first time counts.
+    /// How often the import step reached it. Values are imported only the first time.
     pub imports: usize,
 }
 
-impl<'a> Family<'a> {
-    pub const ROOT: MemberId = 0;
+impl<'a> ChartGraph<'a> {
+    pub const ROOT: NodeId = 0;
 
     pub(super) fn new(cx: Context<'a>, chart: &'a Chart, sources: &'a Sources) -> Result<Self> {
-        let mut family = Self {
+        let mut graph = Self {
             cx,
             store: chart.store(),
             sources,
-            members: Vec::new(),
+            nodes: Vec::new(),
             lists: Vec::new(),
             listed: Vec::new(),
             visits: 0.into(),
         };
-        family.add_unit(chart.unit(), None)?;
-        Ok(family)
+        graph.add_unit(chart.unit_index(), None)?;
+        Ok(graph)
     }
 
-    pub fn member(&self, id: MemberId) -> &Member<'a> {
-        &self.members[id]
+    pub fn node(&self, id: NodeId) -> &ChartNode<'a> {
+        &self.nodes[id]
     }
 
-    /// The path that names the member's files, such as `app/charts/db`.
-    pub fn path(&self, id: MemberId) -> String {
-        let member = &self.members[id];
-        match member.parent {
-            Some(parent) => [&self.path(parent), "/charts/", member.name].concat(),
-            None => member.name.to_owned(),
+    /// The path that names the chart's files, such as `app/charts/db`.
+    pub fn path(&self, id: NodeId) -> String {
+        let node = &self.nodes[id];
+        match node.parent {
+            Some(parent) => [&self.path(parent), "/charts/", node.name].concat(),
+            None => node.name.to_owned(),
         }
     }
 
-    /// The member's `dependencies`, unless it has no such list.
-    pub fn dependencies(&self, id: MemberId) -> Option<impl ExactSizeIterator<Item = Listed<'a>>> {
-        let list = self.lists[self.members[id].list].as_ref()?;
+    /// The chart's `dependencies`, unless it has no such list.
+    pub fn dependencies(
+        &self,
+        id: NodeId,
+    ) -> Option<impl ExactSizeIterator<Item = ListedDependency<'a>>> {
+        let list = self.lists[self.nodes[id].list].as_ref()?;
         Some(list.iter().map(|&at| self.listed[at]))
     }
 
-    /// Every member, each before its subcharts.
-    pub fn preorder(&self) -> Vec<MemberId> {
+    /// Every chart, each before its subcharts.
+    pub fn preorder(&self) -> Vec<NodeId> {
         let (mut order, mut pending) = (Vec::new(), vec![Self::ROOT]);
         while let Some(id) = pending.pop() {
             order.push(id);
-            pending.extend(self.members[id].children.iter().rev());
+            pending.extend(self.nodes[id].children.iter().rev());
         }
         order
     }
 
-    fn add_unit(&mut self, unit: &'a Unit, parent: Option<MemberId>) -> Result<MemberId> {
+    fn add_unit(&mut self, unit_index: usize, parent: Option<NodeId>) -> Result<NodeId> {
+        let unit = &self.store.units[unit_index];
         let metadata = &unit.metadata;
-        let entry = |declared: &'a Dependency| Listed {
+        let entry = |declared: &'a Dependency| ListedDependency {
             declared,
             name: &declared.name,
             enabled: declared.enabled,
@@ -103,39 +109,40 @@ impl<'a> Family<'a> {
             .lists_dependencies()
             .then(|| metadata.dependencies.iter().map(entry).collect());
         let list = self.add_list(entries);
-        let id = self.add(Member {
+        let id = self.add(ChartNode {
             unit,
+            unit_index,
             name: &metadata.name,
             children: Vec::new(),
             parent,
             list,
-            baked_defaults: None,
+            merged_defaults: None,
         })?;
         for &subchart in &unit.subcharts {
-            let child = self.add_unit(&self.store.units[subchart], Some(id))?;
-            self.members[id].children.push(child);
+            let child = self.add_unit(subchart, Some(id))?;
+            self.nodes[id].children.push(child);
         }
         Ok(id)
     }
 
-    fn add(&mut self, member: Member<'a>) -> Result<MemberId> {
-        self.members.push(member);
+    fn add(&mut self, node: ChartNode<'a>) -> Result<NodeId> {
+        self.nodes.push(node);
         self.visit()?;
-        Ok(self.members.len() - 1)
+        Ok(self.nodes.len() - 1)
     }
 
-    /// Counts a member that is made, or met again on another path.
+    /// Counts a node against the limit, when it is made and each time a walk reaches it.
     pub(super) fn visit(&self) -> Result<()> {
         self.visits.set(self.visits.get() + 1);
-        if self.visits.get() > MAX_MEMBERS {
+        if self.visits.get() > MAX_NODES {
             let message =
-                format!("with its aliases, the chart has more than {MAX_MEMBERS} subcharts");
+                format!("with its aliases, the chart has more than {MAX_NODES} subcharts");
             return Err(Error::new(ErrorKind::Limit, message));
         }
         Ok(())
     }
 
-    fn add_list(&mut self, entries: Option<Vec<Listed<'a>>>) -> usize {
+    fn add_list(&mut self, entries: Option<Vec<ListedDependency<'a>>>) -> usize {
         let first = self.listed.len();
         self.lists.push(entries.as_ref().map(|entries| (first..first + entries.len()).collect()));
         self.listed.extend(entries.into_iter().flatten());
@@ -143,17 +150,17 @@ impl<'a> Family<'a> {
     }
 
     /// Replaces each listed subchart with a copy for each entry that names it. The others come first.
-    pub(super) fn apply_aliases(&mut self, id: MemberId, list: &[usize]) -> Result<()> {
+    pub(super) fn apply_aliases(&mut self, id: NodeId, list: &[usize]) -> Result<()> {
         let mut by_name = foldhash::HashMap::<_, Vec<_>>::default();
-        for &child in &self.members[id].children {
-            by_name.entry(self.members[child].name).or_default().push(child);
+        for &child in &self.nodes[id].children {
+            by_name.entry(self.nodes[child].name).or_default().push(child);
         }
         let (mut copies, mut replaced) = (Vec::new(), foldhash::HashSet::default());
         for &at in list {
-            let Listed { declared, name, .. } = self.listed[at];
-            let namesakes = by_name.get(name).into_iter().flatten().copied();
-            let matching: Vec<_> = namesakes
-                .filter(|&child| is_compatible(declared, self.members[child].unit))
+            let ListedDependency { declared, name, .. } = self.listed[at];
+            let same_name = by_name.get(name).into_iter().flatten().copied();
+            let matching: Vec<_> = same_name
+                .filter(|&child| is_compatible(declared, self.nodes[child].unit))
                 .collect();
             self.listed[at].name = declared.effective_name();
             if let Some(&original) = matching.first() {
@@ -161,31 +168,31 @@ impl<'a> Family<'a> {
             }
             replaced.extend(matching);
         }
-        let children = &mut self.members[id].children;
+        let children = &mut self.nodes[id].children;
         children.retain(|child| !replaced.contains(child));
         children.extend(copies);
-        self.adopt_children(id);
+        self.set_parent_of_children(id);
         Ok(())
     }
 
-    fn copy_as(&mut self, original: MemberId, name: &'a str) -> Result<MemberId> {
-        let mut copy = Member { name, ..self.members[original].clone() };
+    fn copy_as(&mut self, original: NodeId, name: &'a str) -> Result<NodeId> {
+        let mut copy = ChartNode { name, ..self.nodes[original].clone() };
         if !self.cx.helm().copies_aliased_dependencies() {
             self.lists.push(self.lists[copy.list].clone());
-            return self.add(Member { list: self.lists.len() - 1, ..copy });
+            return self.add(ChartNode { list: self.lists.len() - 1, ..copy });
         }
         copy.list = self.add_list(self.dependencies(original).map(Iterator::collect));
         for child in &mut copy.children {
-            *child = self.add(self.members[*child].clone())?;
+            *child = self.add(self.nodes[*child].clone())?;
         }
         let id = self.add(copy)?;
-        self.adopt_children(id);
+        self.set_parent_of_children(id);
         Ok(id)
     }
 
-    pub(super) fn adopt_children(&mut self, id: MemberId) {
-        for child in self.members[id].children.clone() {
-            self.members[child].parent = Some(id);
+    pub(super) fn set_parent_of_children(&mut self, id: NodeId) {
+        for child in self.nodes[id].children.clone() {
+            self.nodes[child].parent = Some(id);
         }
     }
 }

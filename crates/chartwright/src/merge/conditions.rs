@@ -4,22 +4,22 @@ use chartwright_template::{Data, Map};
 
 use super::layers::GLOBAL;
 use super::maps::{self, Nulls};
-use super::{Family, MemberId};
+use super::{ChartGraph, NodeId};
 use crate::{Dependency, Result};
 
 const TAGS: &str = "tags";
 
-impl<'a> Family<'a> {
-    /// `path` leads from the root's values to this member's.
+impl<'a> ChartGraph<'a> {
+    /// `path` leads from the root's values to this chart's.
     ///
     /// Below a chart with no list of dependencies, nothing is renamed or switched off.
-    pub(super) fn apply_switches(
+    pub(super) fn apply_conditions(
         &mut self,
-        id: MemberId,
+        id: NodeId,
         values: Map<'a>,
         path: &[&'a str],
     ) -> Result<()> {
-        let Some(list) = self.lists[self.members[id].list].clone() else {
+        let Some(list) = self.lists[self.nodes[id].list].clone() else {
             return Ok(());
         };
         self.visit()?;
@@ -33,34 +33,34 @@ impl<'a> Family<'a> {
             listed.enabled = is_enabled(listed.declared, values, path);
             disabled.extend((!listed.enabled).then_some(listed.name));
         }
-        let mut children = std::mem::take(&mut self.members[id].children);
-        children.retain(|&child| !disabled.contains(self.members[child].name));
+        let mut children = std::mem::take(&mut self.nodes[id].children);
+        children.retain(|&child| !disabled.contains(self.nodes[child].name));
         let kept: Vec<_> =
             list.into_iter().filter(|&at| !disabled.contains(self.listed[at].name)).collect();
 
         for &child in &children {
             if self.dependencies(child).is_some() {
-                let path = [path, &[self.members[child].name]].concat();
-                self.apply_switches(child, self.copy_for(child, values, &path)?, &path)?;
+                let path = [path, &[self.nodes[child].name]].concat();
+                self.apply_conditions(child, self.copy_for(child, values, &path)?, &path)?;
             }
         }
-        self.lists[self.members[id].list] = Some(kept).filter(|kept| !kept.is_empty());
-        self.members[id].children = children;
-        self.adopt_children(id);
+        self.lists[self.nodes[id].list] = Some(kept).filter(|kept| !kept.is_empty());
+        self.nodes[id].children = children;
+        self.set_parent_of_children(id);
         Ok(())
     }
 
-    /// A copy of just those values that can bear on the switches at and below `id`, so that the
+    /// A copy of just those values that can affect the conditions and tags at and below `id`, so that the
     /// cost for one subchart does not grow with the number of its siblings.
-    fn copy_for(&self, id: MemberId, values: Map<'a>, path: &[&'a str]) -> Result<Map<'a>> {
+    fn copy_for(&self, id: NodeId, values: Map<'a>, path: &[&'a str]) -> Result<Map<'a>> {
         let mut keys = vec![TAGS, GLOBAL];
         keys.extend(path[0].split('.').next());
         let mut pending = vec![id];
         while let Some(id) = pending.pop() {
-            let children = &self.members[id].children;
+            let children = &self.nodes[id].children;
             self.cx.spend(1)?;
             pending.extend(children);
-            keys.extend(children.iter().map(|&child| self.members[child].name));
+            keys.extend(children.iter().map(|&child| self.nodes[child].name));
             keys.extend(
                 self.dependencies(id).into_iter().flatten().map(|it| it.declared.effective_name()),
             );
