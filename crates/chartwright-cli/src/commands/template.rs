@@ -1,13 +1,14 @@
 //! `render template`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
+use chartwright::{ErrorKind, FolderOwner, Output, ProtectedPaths, Release, ReleaseBuilder};
 use chartwright_yaml::terminal::{escape_controls, escape_line};
 
+use crate::chart_source::files_read;
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
 use crate::post_render::PostRenderFlags;
@@ -91,7 +92,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         &args.release.limits,
     )?;
     match &args.output_dir {
-        Some(folder) => ignore_closed_pipe(print_written(&output.write_to(folder)?))?,
+        Some(folder) => ignore_closed_pipe(print_written(&write(&output, folder)?))?,
         None => print_result(&output.to_bytes()?)?,
     }
     if let Some(notes) = release.notes().filter(|_| args.show_notes) {
@@ -129,6 +130,12 @@ fn render(settings: &ReleaseBuilder, debug: bool) -> anyhow::Result<Release> {
         }
     }
     Ok(rendered?)
+}
+
+fn write(output: &Output<'_>, folder: &Path) -> chartwright::Result<Vec<PathBuf>> {
+    let mut protected = ProtectedPaths::of(output);
+    files_read().iter().for_each(|file| protected.add_input(file, "an input of this run"));
+    protected.write_folder(output, folder, FolderOwner::Shared)
 }
 
 fn print_written(paths: &[PathBuf]) -> io::Result<()> {
