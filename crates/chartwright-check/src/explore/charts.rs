@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use chartwright::internal::{ChartInstance, all_charts};
 use chartwright::{Chart, Dependency, HelmVersion, ReleaseBuilder, Tree};
-use chartwright_yaml::TreeOptions;
+use chartwright_yaml::{KeyPath, PathStep, TreeOptions, value_at};
 
-use super::path::{self, Path, Step};
 use super::scenario::{Change, RequiredValue};
 use super::values_schema::Schema;
 
@@ -25,7 +24,7 @@ pub(super) struct Member {
     chart: Chart,
     /// Such as `app/charts/db`.
     name: String,
-    pub section: Path,
+    pub section: KeyPath,
     /// What switches it on, if the user's values leave it off.
     pub switches: Vec<Change>,
     schema: Option<Tree>,
@@ -46,46 +45,47 @@ impl Charts {
             }
             members.push(Member::new(instance, switches));
         }
-        members.sort_by_key(|member| member.section.0.len());
+        members.sort_by_key(|member| member.section.len());
         let helm = given.watched(|render| render.context().helm());
         Ok(Charts { members, helm, merged: given.merged_values()?.values })
     }
 
     /// What a value is if no scenario changes it.
-    pub fn default(&self, path: &Path) -> Option<&Tree> {
-        path::find(&self.merged, &path.0).or_else(|| {
+    pub fn default(&self, path: &KeyPath) -> Option<&Tree> {
+        value_at(&self.merged, path).or_else(|| {
             self.members.iter().find_map(|member| {
                 let steps = path.below(&member.section)?;
-                path::find(member.chart.default_values(self.helm).ok()?, steps)
+                value_at(member.chart.default_values(self.helm).ok()?, steps)
             })
         })
     }
 
     /// What a `values.schema.json` says of a value, the innermost chart's by preference.
-    pub fn schema(&self, path: &Path) -> Option<Schema<'_>> {
+    pub fn schema(&self, path: &KeyPath) -> Option<Schema<'_>> {
         self.members.iter().rev().find_map(|member| {
             Schema::new(member.schema.as_ref()?).at(path.below(&member.section)?)
         })
     }
 
     /// Whether a default or a schema says what kind of value belongs at `path`.
-    pub fn has_type(&self, path: &Path) -> bool {
+    pub fn has_type(&self, path: &KeyPath) -> bool {
         self.default(path).is_some_and(|it| !it.is_null()) || self.schema(path).is_some()
     }
 
     /// Where the values of the chart with this name or alias lie.
-    pub fn section_of(&self, name: &str) -> Path {
+    pub fn section_of(&self, name: &str) -> KeyPath {
         let member = self.members.iter().find(|it| it.name.rsplit('/').next() == Some(name));
         member.map(|member| member.section.clone()).unwrap_or_default()
     }
 
     /// The path at which a user sets a value: a subchart's globals are those of the root.
-    pub fn as_set_by_user(&self, mut path: Path) -> Path {
-        let global = path.0.iter().rposition(|it| matches!(it, Step::Key(key) if key == "global"));
+    pub fn as_set_by_user(&self, path: KeyPath) -> KeyPath {
+        let global =
+            path.iter().rposition(|it| matches!(it, PathStep::Key(key) if key == "global"));
         if let Some(depth) = global
-            && self.members.iter().any(|member| member.section.0 == path.0[..depth])
+            && self.members.iter().any(|member| member.section[..] == path[..depth])
         {
-            path.0.drain(..depth);
+            return path[depth..].into();
         }
         path
     }
@@ -94,7 +94,7 @@ impl Charts {
 impl Member {
     fn new(instance: &ChartInstance, switches: Vec<Change>) -> Member {
         let (chart, name) = (instance.chart.clone(), instance.path.clone());
-        let section = Path::default().with_keys(instance.section.iter().map(String::as_str));
+        let section = KeyPath::default().with_keys(instance.section.iter().map(String::as_str));
         let file = chart.file("values.schema.json");
         let schema = file.and_then(|file| Tree::from_json(file.bytes(), TreeOptions::new()).ok());
         Member { chart, name, section, switches, schema }
@@ -114,7 +114,7 @@ impl Member {
     fn enabling(&self, entry: &Dependency) -> Option<Change> {
         let path = match entry.condition.trim().split(',').find(|it| !it.is_empty()) {
             Some(condition) => self.section.with_keys(condition.split('.')),
-            None => Path::default().with_keys(["tags", entry.tags.first()?]),
+            None => KeyPath::default().with_keys(["tags", entry.tags.first()?]),
         };
         Some(Change::Value(path, RequiredValue::Exact(true.into())))
     }

@@ -5,10 +5,10 @@
 use std::collections::BTreeSet;
 
 use chartwright::trace::Author;
+use chartwright_yaml::KeyPath;
 
 use super::explorer::{Explorer, Trial};
 use super::faults::Fault;
-use super::path::Path;
 use super::problem::{self, Problem, ProblemKey};
 use super::repair::is_caused_by_values;
 use super::scenario::{Change, RequiredValue, Scenario};
@@ -34,7 +34,7 @@ struct Case<'s> {
 }
 
 impl Case<'_> {
-    fn consumes(&self, path: &Path) -> bool {
+    fn consumes(&self, path: &KeyPath) -> bool {
         self.trial.uses.get(path).is_some_and(|uses| uses.is_consumed)
     }
 }
@@ -128,7 +128,7 @@ impl Explorer<'_> {
 
     /// Whether the chart misplaces or misprints a valid generated value.
     fn misprints_a_value(&mut self, Case { scenario, problem, .. }: &Case<'_>) -> bool {
-        let is_misprinted = |path: &Path| {
+        let is_misprinted = |path: &KeyPath| {
             let generated = self.generator.generated(path);
             match problem.key.code {
                 Code::UnknownField => {
@@ -273,7 +273,7 @@ fn is_plausible(case @ Case { scenario, problem, trial, .. }: &Case<'_>) -> bool
 
 /// Sets of blank values that may belong with a case's changes: all that were printed, then each of
 /// the nearest.
-fn related_blanks(Case { scenario, problem, trial, .. }: &Case<'_>) -> Vec<Vec<Path>> {
+fn related_blanks(Case { scenario, problem, trial, .. }: &Case<'_>) -> Vec<Vec<KeyPath>> {
     if problem.key.code == Code::RenderFailed {
         return Vec::new();
     }
@@ -282,7 +282,7 @@ fn related_blanks(Case { scenario, problem, trial, .. }: &Case<'_>) -> Vec<Vec<P
         .filter(|(_, uses)| !problem.is_structural() || uses.is_missed && !uses.is_collection)
         .collect();
     let nearness =
-        |path: &Path| scenario.required_values().map(|(own, _)| own.nearness(path)).max();
+        |path: &KeyPath| scenario.required_values().map(|(own, _)| own.shared_len(path)).max();
     blanks.sort_by_key(|(path, uses)| std::cmp::Reverse((nearness(path), uses.is_missed)));
     let missed: Vec<_> = blanks.iter().filter(|it| it.1.is_missed).map(|it| it.0.clone()).collect();
     let each = blanks.iter().take(MOST_RELATED_BLANKS).map(|it| vec![it.0.clone()]);

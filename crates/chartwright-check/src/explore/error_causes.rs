@@ -1,9 +1,9 @@
 //! Which value an error is about. It is read from Helm's wording of the error, which is fixed.
 
 use chartwright::Error;
+use chartwright_yaml::{KeyPath, PathStep};
 
 use super::charts::Charts;
-use super::path::{Path, Step};
 
 /// A template that asks a value for one of these has lost its dot.
 const HELMS_OBJECTS: [&str; 6] =
@@ -21,8 +21,8 @@ pub(super) fn has_wrong_context(error: &Error) -> bool {
 }
 
 /// The values that break a schema, or that it requires.
-pub(super) fn schema_faults(error: &Error, charts: &Charts) -> Vec<Path> {
-    let (mut section, mut paths) = (Path::default(), Vec::new());
+pub(super) fn schema_faults(error: &Error, charts: &Charts) -> Vec<KeyPath> {
+    let (mut section, mut paths) = (KeyPath::default(), Vec::new());
     for line in error.helm_message().lines() {
         let Some((pointer, words)) =
             line.trim_start().strip_prefix("- at '").and_then(|rest| rest.split_once("': "))
@@ -33,9 +33,9 @@ pub(super) fn schema_faults(error: &Error, charts: &Charts) -> Vec<Path> {
         let mut path = section.clone();
         for token in pointer.split('/').skip(1) {
             let is_map = charts.default(&path).is_some_and(|it| it.is_map());
-            path.0.push(match token.parse::<u8>() {
-                Ok(index) if !is_map => Step::Index(index.into()),
-                _ => Step::Key(token.replace("~1", "/").replace("~0", "~")),
+            path.push(match token.parse::<u8>() {
+                Ok(index) if !is_map => PathStep::Index(index.into()),
+                _ => PathStep::Key(token.replace("~1", "/").replace("~0", "~")),
             });
         }
         let names_it = words.starts_with("missing propert") || words.starts_with("properties '");

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use chartwright::{Error, ErrorKind, Release, ReleaseBuilder};
+use chartwright_yaml::KeyPath;
 
 use super::budget::Budget;
 use super::flags::Flags;
 use super::generator::ValueGenerator;
-use super::path::Path;
 use super::problem::Problem;
 use super::scenario::{Change, Scenario};
 use super::solver::Solver;
@@ -50,18 +50,18 @@ pub(super) struct Trial {
     pub untaken: Vec<UntakenBranch>,
     /// The changes that may avoid the block in which the chart called `fail`.
     pub detours: Vec<Change>,
-    pub uses: BTreeMap<Path, Uses>,
+    pub uses: BTreeMap<KeyPath, Uses>,
     /// The values that the failing action was given.
     pub failed_values: Vec<FailedValue>,
     pub texts: HashSet<(u32, u32)>,
     pub lacking_apis: Vec<String>,
-    pub target_fields: Vec<(Path, Vec<TargetField>)>,
+    pub target_fields: Vec<(KeyPath, Vec<TargetField>)>,
     /// What the render cost.
     pub work: u64,
 }
 
 pub(super) struct FailedValue {
-    pub path: Path,
+    pub path: KeyPath,
     pub is_blank: bool,
 }
 
@@ -119,7 +119,7 @@ impl Explorer<'_> {
             .failed_values
             .iter()
             .map(|&id| FailedValue { path: path(id), is_blank: !tracer.terms.held(id).is_true() });
-        let failed_values = failed_values.filter(|it| !it.path.0.is_empty()).collect();
+        let failed_values = failed_values.filter(|it| !it.path.is_empty()).collect();
         for &(id, text) in &tracer.compared {
             let texts = self.generator.compared.entry(path(id)).or_default();
             texts.insert(String::from_utf8_lossy(text).into());
@@ -189,7 +189,7 @@ impl Explorer<'_> {
         &self,
         release: &Release,
         scenario: &Scenario,
-    ) -> (Vec<Problem>, Vec<(Path, Vec<TargetField>)>) {
+    ) -> (Vec<Problem>, Vec<(KeyPath, Vec<TargetField>)>) {
         let options = &self.checker.options;
         let manifests = release.manifests().iter().enumerate().filter(|(_, it)| !options.skips(it));
         let contents: Vec<_> = manifests

@@ -1,11 +1,11 @@
 //! A scenario as Helm's flags. Every render goes through them, so that what is reported is what ran.
 
 use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData, Values};
+use chartwright_yaml::{KeyPath, PathStep, value_at};
 
 use super::generator::ValueGenerator;
-use super::path::{self, Path, Step, escaped};
 use super::scenario::{Change, RequiredValue, Scenario};
-use super::trees::json;
+use super::trees::{json, put};
 
 /// In the order in which Helm applies them, whatever their order on the command line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +55,7 @@ impl Flags {
             if is_overruled(setter, &path, given) {
                 return None;
             }
-            let assignment = format!("{path}={text}");
+            let assignment = format!("{}={text}", flag_key(&path));
             values = setter.apply(values, &assignment).ok()?;
             words.extend([setter.flag().to_owned(), assignment]);
         }
@@ -82,10 +82,10 @@ fn assignments(
     scenario: &Scenario,
     generator: &mut ValueGenerator,
     given: &ReleaseBuilder,
-) -> Vec<(Path, Tree)> {
+) -> Vec<(KeyPath, Tree)> {
     let mut required_values: Vec<_> = scenario.required_values().collect();
     required_values.sort_by_key(|(path, _)| *path);
-    let mut outermost: Vec<(Path, Tree)> = Vec::new();
+    let mut outermost: Vec<(KeyPath, Tree)> = Vec::new();
     for &(path, required) in &required_values {
         let value = match required {
             RequiredValue::Exact(tree)
@@ -101,13 +101,14 @@ fn assignments(
         };
         // A flag changes an item of the user's list, but replaces the whole of the chart's.
         if outermost.last().is_none_or(|(outer, _)| !path.is_within(outer))
-            && let Some(list) = path.list().filter(|list| users_value(list, given).is_none())
+            && let Some(list) =
+                outermost_list(path).filter(|list| users_value(list, given).is_none())
         {
             let items = generator.charts.default(&list).cloned().unwrap_or_default();
             outermost.push((list, items));
         }
         match outermost.last_mut().and_then(|(outer, tree)| Some((path.below(outer)?, tree))) {
-            Some((steps, tree)) => path::put(tree, steps, value),
+            Some((steps, tree)) => put(tree, steps, value),
             None => outermost.push((path.clone(), value)),
         }
     }
@@ -127,16 +128,35 @@ fn spell(tree: &Tree) -> (Setter, String) {
     }
 }
 
-fn users_value<'g>(path: &Path, given: &'g ReleaseBuilder) -> Option<&'g Tree> {
-    let [Step::Key(first), rest @ ..] = path.0.as_slice() else { return None };
-    path::find(given.user_values().as_map().get(first)?, rest)
+fn users_value<'g>(path: &KeyPath, given: &'g ReleaseBuilder) -> Option<&'g Tree> {
+    let [PathStep::Key(first), rest @ ..] = &path[..] else { return None };
+    value_at(given.user_values().as_map().get(first)?, rest)
 }
 
 /// Whether the user set the value with a flag that Helm applies after `setter`.
-fn is_overruled(setter: Setter, path: &Path, given: &ReleaseBuilder) -> bool {
+fn is_overruled(setter: Setter, path: &KeyPath, given: &ReleaseBuilder) -> bool {
     let Some(value) = users_value(path, given) else { return false };
     let sources = given.sources();
     let flag = sources.get(value.origin.source).filter(|it| it.kind() == SourceKind::Flag);
     // `--set-file` and `--set-literal` come after them all.
     flag.is_some_and(|flag| !Setter::ALL.iter().any(|it| *it <= setter && it.flag() == flag.path()))
+}
+
+/// A path as `--set` takes it.
+fn flag_key(path: &KeyPath) -> String {
+    let step = |step: &PathStep| match step {
+        PathStep::Key(key) => PathStep::Key(escaped(key, r"\.,=[{")),
+        index => index.clone(),
+    };
+    KeyPath::from_iter(path.iter().map(step)).to_string()
+}
+
+fn outermost_list(path: &KeyPath) -> Option<KeyPath> {
+    Some(path[..path.iter().position(|step| step.key().is_none())?].into())
+}
+
+/// `text` with a backslash before each of `marks`.
+fn escaped(text: &str, marks: &str) -> String {
+    let escape = |mark| marks.contains(mark).then_some('\\').into_iter().chain([mark]);
+    text.chars().flat_map(escape).collect()
 }

@@ -1,9 +1,9 @@
 //! One generated value, and what the renders so far have taught about it.
 
 use chartwright::{Tree, TreeData};
+use chartwright_yaml::{KeyPath, PathStep};
 
 use super::charts::Charts;
-use super::path::{Path, Step};
 use super::shapes::candidates;
 use super::target_field::{Part, TargetField};
 use super::tracer::Uses;
@@ -32,7 +32,7 @@ struct Failure {
 }
 
 impl GeneratedValue {
-    pub fn new(charts: &Charts, path: &Path, marker: String) -> GeneratedValue {
+    pub fn new(charts: &Charts, path: &KeyPath, marker: String) -> GeneratedValue {
         GeneratedValue {
             candidates: candidates(charts, path, &marker),
             marker,
@@ -49,11 +49,11 @@ impl GeneratedValue {
     }
 
     /// The value, into which others are about to be put at `inner`.
-    pub fn value_around(&self, inner: &[&Step]) -> Tree {
+    pub fn value_around(&self, inner: &[&PathStep]) -> Tree {
         let mut value = self.value().clone();
         // The marker only keeps a map from being empty.
         if let Some(map) = value.as_map_mut().filter(|_| !inner.is_empty() && !self.is_typed)
-            && !inner.contains(&&Step::Key(self.marker.clone()))
+            && !inner.contains(&&PathStep::Key(self.marker.clone()))
         {
             map.shift_remove(&self.marker);
         }

@@ -7,10 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use chartwright::{Tree, TreeData};
+use chartwright_yaml::{KeyPath, PathStep};
 
 use super::charts::Charts;
 use super::generated_value::GeneratedValue;
-use super::path::{Path, Step};
 use super::samples;
 use super::scenario::RequiredValue;
 use super::target_field::Marker;
@@ -20,11 +20,11 @@ const LONGEST_NAME: usize = 24;
 
 pub(super) struct ValueGenerator {
     pub charts: Charts,
-    generated: BTreeMap<Path, GeneratedValue>,
+    generated: BTreeMap<KeyPath, GeneratedValue>,
     /// How many markers there are for each name.
     markers: HashMap<String, usize>,
     /// The texts that the templates compare each value with.
-    pub compared: BTreeMap<Path, BTreeSet<String>>,
+    pub compared: BTreeMap<KeyPath, BTreeSet<String>>,
 }
 
 impl ValueGenerator {
@@ -38,14 +38,14 @@ impl ValueGenerator {
     }
 
     /// The value for `path`, into which the scenario goes on to put others at `inner`.
-    pub fn value(&mut self, path: &Path, inner: &[&Step]) -> Tree {
+    pub fn value(&mut self, path: &KeyPath, inner: &[&PathStep]) -> Tree {
         self.generated(path).value_around(inner)
     }
 
-    pub fn generated(&mut self, path: &Path) -> &mut GeneratedValue {
+    pub fn generated(&mut self, path: &KeyPath) -> &mut GeneratedValue {
         let ValueGenerator { charts, generated, markers, .. } = self;
         generated.entry(path.clone()).or_insert_with(|| {
-            let name = path.name().trim_start_matches("my-").to_ascii_lowercase();
+            let name = path.last_key().trim_start_matches("my-").to_ascii_lowercase();
             let name: String =
                 name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_NAME).collect();
             let name = if name.is_empty() { "value" } else { &name };
@@ -59,13 +59,13 @@ impl ValueGenerator {
     }
 
     /// The marker of a value whose target field is not yet known.
-    pub fn marker<'m>(&'m self, path: &'m Path) -> Option<Marker<'m>> {
+    pub fn marker<'m>(&'m self, path: &'m KeyPath) -> Option<Marker<'m>> {
         let generated = self.generated.get(path).filter(|generated| !generated.is_typed)?;
-        Some(Marker { text: &generated.marker, name: path.name() })
+        Some(Marker { text: &generated.marker, name: path.last_key() })
     }
 
     /// Values other than `unwanted`, the most plausible first.
-    pub fn unlike(&self, path: &Path, unwanted: &Tree) -> Vec<RequiredValue> {
+    pub fn unlike(&self, path: &KeyPath, unwanted: &Tree) -> Vec<RequiredValue> {
         match unwanted.data {
             TreeData::Bool(truth) => return vec![RequiredValue::Exact((!truth).into())],
             TreeData::Int(number) => {

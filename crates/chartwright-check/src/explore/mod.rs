@@ -13,7 +13,6 @@ mod faults;
 mod flags;
 mod generated_value;
 mod generator;
-mod path;
 mod problem;
 mod repair;
 mod samples;

@@ -2,10 +2,10 @@
 //! value the shape that the chart expects.
 
 use chartwright::{Error, ErrorKind};
+use chartwright_yaml::KeyPath;
 
 use super::error_causes::{has_wrong_context, missing_field, schema_faults};
 use super::explorer::{Explorer, FailedValue, Trial};
-use super::path::Path;
 use super::problem::Problem;
 use super::scenario::{Change, RequiredValue, Scenario};
 use super::trees::is_blank;
@@ -96,8 +96,8 @@ impl Explorer<'_> {
             }
             (ErrorKind::Template, None) => supplied.or_else(|| {
                 let has_failed =
-                    |own: &&Path| trial.failed_values.iter().any(|it| it.path.is_within(own));
-                let innermost = scenario.generated().filter(has_failed).max_by_key(|it| it.0.len());
+                    |own: &&KeyPath| trial.failed_values.iter().any(|it| it.path.is_within(own));
+                let innermost = scenario.generated().filter(has_failed).max_by_key(|it| it.len());
                 match innermost {
                     Some(path) => self
                         .generator
@@ -117,14 +117,14 @@ impl Explorer<'_> {
             }
             (ErrorKind::Schema, _) => {
                 let mut paths = schema_faults(error, &self.generator.charts);
-                paths.sort_by_key(|path| std::cmp::Reverse(path.0.len()));
+                paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
                 paths.into_iter().find_map(|path| self.satisfy_schema(scenario, path))
             }
             _ => None,
         }
     }
 
-    fn satisfy_schema(&mut self, scenario: &Scenario, path: Path) -> Option<Scenario> {
+    fn satisfy_schema(&mut self, scenario: &Scenario, path: KeyPath) -> Option<Scenario> {
         if !scenario.sets(&path) && self.generator.charts.default(&path).is_none_or(is_blank) {
             return Some(scenario.with_generated([path]));
         }
@@ -142,7 +142,7 @@ impl Explorer<'_> {
 }
 
 /// The fields of generated values that were printed, and are not there.
-fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<Path> {
+fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<KeyPath> {
     let missed = trial.uses.iter().filter(|(_, uses)| uses.is_missed).map(|(path, _)| path);
     missed.filter(|path| scenario.generates(path) && !scenario.sets(path)).cloned().collect()
 }
@@ -157,7 +157,8 @@ fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
 /// Whether a template's error comes from a value that a scenario set, or that a user would supply.
 pub(super) fn is_caused_by_values(scenario: &Scenario, trial: &Trial) -> bool {
     let field = trial.outcome.as_ref().err().and_then(missing_field);
-    let is_changed = |path: &Path| scenario.required_values().any(|(own, _)| path.is_within(own));
+    let is_changed =
+        |path: &KeyPath| scenario.required_values().any(|(own, _)| path.is_within(own));
     !trial.outcome.as_ref().is_err_and(has_wrong_context)
         && trial
             .failed_values

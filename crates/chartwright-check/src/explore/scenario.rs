@@ -1,12 +1,11 @@
 //! A set of changes to the release that the user described.
 
 use chartwright::Tree;
-
-use super::path::Path;
+use chartwright_yaml::KeyPath;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Change {
-    Value(Path, RequiredValue),
+    Value(KeyPath, RequiredValue),
     /// The cluster has this API too.
     Api(String),
     Upgrade,
@@ -32,7 +31,7 @@ pub(super) struct Scenario {
 }
 
 impl Change {
-    pub fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&KeyPath> {
         match self {
             Change::Value(path, _) => Some(path),
             _ => None,
@@ -57,7 +56,7 @@ impl Scenario {
         Scenario { changes }
     }
 
-    pub fn with_generated(&self, paths: impl IntoIterator<Item = Path>) -> Scenario {
+    pub fn with_generated(&self, paths: impl IntoIterator<Item = KeyPath>) -> Scenario {
         paths
             .into_iter()
             .fold(self.clone(), |all, path| all.with(Change::Value(path, RequiredValue::Generated)))
@@ -71,14 +70,14 @@ impl Scenario {
         Scenario { changes: kept.cloned().collect() }
     }
 
-    pub fn required_values(&self) -> impl DoubleEndedIterator<Item = (&Path, &RequiredValue)> {
+    pub fn required_values(&self) -> impl DoubleEndedIterator<Item = (&KeyPath, &RequiredValue)> {
         self.changes.iter().filter_map(|change| match change {
             Change::Value(path, required) => Some((path, required)),
             _ => None,
         })
     }
 
-    pub fn generated(&self) -> impl DoubleEndedIterator<Item = &Path> {
+    pub fn generated(&self) -> impl DoubleEndedIterator<Item = &KeyPath> {
         self.required_values()
             .filter(|(_, required)| **required == RequiredValue::Generated)
             .map(|(path, _)| path)
@@ -89,12 +88,12 @@ impl Scenario {
         !self.changes.contains(change) && !fixed.iter().any(|fixed| change.replaces(fixed))
     }
 
-    pub fn sets(&self, path: &Path) -> bool {
+    pub fn sets(&self, path: &KeyPath) -> bool {
         self.required_values().any(|(own, _)| own == path)
     }
 
     /// Whether the value at `path` is generated, or part of one that is.
-    pub fn generates(&self, path: &Path) -> bool {
+    pub fn generates(&self, path: &KeyPath) -> bool {
         self.generated().any(|own| path.is_within(own))
     }
 }

@@ -5,8 +5,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+use chartwright_yaml::KeyPath;
+
 use super::explorer::Explorer;
-use super::path::Path;
 use super::problem::{Problem, ProblemKey};
 use super::repair::Repaired;
 use super::scenario::{Change, RequiredValue, Scenario};
@@ -62,9 +63,9 @@ pub(super) struct Search {
     goals_made: usize,
     tried: HashMap<Branch, Vec<Try>>,
     /// The blank values that were filled only because they are printed.
-    generated: HashSet<(Rc<str>, Path)>,
+    generated: HashSet<(Rc<str>, KeyPath)>,
     /// Output that is not YAML says little of the cause, so the newest change is part of the key.
-    candidates: BTreeMap<(TemplateName, ProblemKey, Option<Path>), Candidate>,
+    candidates: BTreeMap<(TemplateName, ProblemKey, Option<KeyPath>), Candidate>,
 }
 
 impl Search {
@@ -75,10 +76,8 @@ impl Search {
         for member in &explorer.generator.charts.members {
             let scenario =
                 member.switches.iter().fold(start.clone(), |all, it| all.with(it.clone()));
-            let subject = |name: String| TemplateName {
-                depth: member.section.0.len(),
-                template: name.into(),
-            };
+            let subject =
+                |name: String| TemplateName { depth: member.section.len(), template: name.into() };
             seeds.extend(member.templates().map(|name| (subject(name), scenario.clone())));
         }
         for (subject, scenario) in seeds {

@@ -1,19 +1,19 @@
 //! The shapes that a blank value might take, before any render has shown where it is printed.
 
 use chartwright::{Tree, TreeData};
+use chartwright_yaml::KeyPath;
 
 use super::charts::Charts;
-use super::path::Path;
 use super::trees::{block, map_of};
 
 /// The likeliest first, and never none. Any free text in them is `marker`.
-pub(super) fn candidates(charts: &Charts, path: &Path, marker: &str) -> Vec<Tree> {
+pub(super) fn candidates(charts: &Charts, path: &KeyPath, marker: &str) -> Vec<Tree> {
     let schema = charts.schema(path);
     let mut candidates = schema.map(|it| it.examples(marker)).unwrap_or_default();
     if !candidates.is_empty() && schema.is_some_and(|it| !it.choices().is_empty()) {
         return candidates;
     }
-    let name = path.name().to_ascii_lowercase();
+    let name = path.last_key().to_ascii_lowercase();
     let text = Tree::from(marker);
     let map = map_of([(marker, format!("{marker}-value").into())]);
     let list = Tree::from(vec![text.clone()]);

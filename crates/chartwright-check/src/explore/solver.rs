@@ -101,7 +101,7 @@ impl<'w, 'a> Solver<'w, 'a> {
         let path = self.generator.charts.as_set_by_user(self.tracer.terms.path(id));
         let held = self.tracer.terms.held(id);
         let required_values = match (want, held.data) {
-            _ if path.0.is_empty() => vec![],
+            _ if path.is_empty() => vec![],
             (Want::Truth(truth), Data::Bool(_)) => vec![RequiredValue::Exact((*truth).into())],
             (Want::Truth(true), _) => vec![RequiredValue::Generated],
             (Want::Truth(false), Data::Str(_)) => vec![RequiredValue::Empty("".into())],

@@ -6,9 +6,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use chartwright_template::{Data, Map, Value};
-use chartwright_yaml::Origin;
-
-use super::path::{Path, Step};
+use chartwright_yaml::{KeyPath, Origin, PathStep};
 
 /// The source number of the origins that name terms.
 const TERMS: u32 = 0xF000_0000;
@@ -20,11 +18,7 @@ const DEEPEST: u8 = 30;
 
 pub(super) type TermId = usize;
 
-#[derive(Clone, Copy)]
-pub(super) enum Selector<'a> {
-    Key(&'a [u8]),
-    Index(usize),
-}
+pub(super) type Selector<'a> = PathStep<&'a [u8]>;
 
 #[derive(Clone)]
 pub(super) enum Term<'a> {
@@ -159,16 +153,12 @@ impl<'a> Terms<'a> {
         }
     }
 
-    pub fn path(&self, mut id: TermId) -> Path {
+    pub fn path(&self, mut id: TermId) -> KeyPath {
         let mut steps = Vec::new();
         while let Term::Given { place: Some((parent, selector)), .. } = self.term(id) {
-            steps.push(match selector {
-                Selector::Key(key) => Step::Key(String::from_utf8_lossy(key).into()),
-                Selector::Index(index) => Step::Index(*index),
-            });
+            steps.push(*selector);
             id = *parent;
         }
-        steps.reverse();
-        Path(steps)
+        steps.into_iter().rev().collect()
     }
 }

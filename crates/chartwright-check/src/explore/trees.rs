@@ -1,7 +1,7 @@
 //! Small questions about values, and ways to write them.
 
 use chartwright::{Tree, TreeData, TreeMap};
-use chartwright_yaml::Dialect;
+use chartwright_yaml::{Dialect, PathStep};
 
 /// Whether `if` takes a value for false.
 pub(super) fn is_blank(tree: &Tree) -> bool {
@@ -36,4 +36,30 @@ pub(super) fn json(tree: &Tree) -> String {
 /// The value as YAML text, which a chart prints as it is.
 pub(super) fn block(tree: &Tree) -> Tree {
     tree.to_yaml(Dialect::V2).trim_end().into()
+}
+
+/// Puts `value` into `tree`, with maps and lists in place of whatever is in the way. A null
+/// removes an entry.
+pub(super) fn put(tree: &mut Tree, steps: &[PathStep], value: Tree) {
+    match (steps, &mut tree.data) {
+        ([], _) => *tree = value,
+        ([PathStep::Key(key)], TreeData::Map(map)) if value.is_null() => {
+            drop(map.shift_remove(key))
+        }
+        ([PathStep::Key(key), rest @ ..], TreeData::Map(map)) => {
+            put(map.entry(key.clone()).or_default(), rest, value);
+        }
+        ([PathStep::Index(index), rest @ ..], TreeData::List(items)) => {
+            items.resize(items.len().max(index + 1), Tree::default());
+            put(&mut items[*index], rest, value);
+        }
+        ([step, ..], _) => {
+            *tree = if matches!(step, PathStep::Key(_)) {
+                Tree::empty_map()
+            } else {
+                Vec::new().into()
+            };
+            put(tree, steps, value);
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! What a `values.schema.json` suggests for a value. The render, not this, decides what it allows.
 
 use chartwright::Tree;
+use chartwright_yaml::PathStep;
 
-use super::path::Step;
 use super::trees::{is_blank, map_of};
 
 /// Bounds the references followed, and the depth of an example: a schema may refer to itself.
@@ -33,11 +33,11 @@ impl<'s> Schema<'s> {
         Schema { root, node: root }
     }
 
-    pub fn at(self, steps: &[Step]) -> Option<Schema<'s>> {
+    pub fn at(self, steps: &[PathStep]) -> Option<Schema<'s>> {
         steps.iter().try_fold(self, |schema, step| {
             let node = match step {
-                Step::Index(_) => schema.all("items").next(),
-                Step::Key(key) => (schema.all("properties").find_map(|it| it.get(key)))
+                PathStep::Index(_) => schema.all("items").next(),
+                PathStep::Key(key) => (schema.all("properties").find_map(|it| it.get(key)))
                     .or_else(|| schema.all("additionalProperties").next()),
             };
             Some(Schema { node: node.filter(|node| node.is_map())?, ..schema })
@@ -83,7 +83,7 @@ impl<'s> Schema<'s> {
             }
             "string" => [text].into_iter().chain(STOCK_TEXTS).map(Tree::from).collect(),
             "array" => {
-                let items = inner(Step::Index(0), text).unwrap_or(vec![text.into()]);
+                let items = inner(PathStep::Index(0), text).unwrap_or(vec![text.into()]);
                 items.into_iter().map(|item| vec![item].into()).collect()
             }
             "object" => {
@@ -97,7 +97,8 @@ impl<'s> Schema<'s> {
                 }
                 let entry = |key: &str| {
                     let text = format!("{text}-value");
-                    let example = inner(Step::Key(key.into()), &text).map(|mut it| it.remove(0));
+                    let example =
+                        inner(PathStep::Key(key.into()), &text).map(|mut it| it.remove(0));
                     (key.to_owned(), example.unwrap_or(text.into()))
                 };
                 vec![map_of(keys.into_iter().map(entry))]

@@ -22,7 +22,7 @@ pub use definitions::Definition;
 pub use failure::Failure;
 pub use hits::{BranchHits, FileHits, StatementHits};
 pub use reach::{Reach, UnreadValue};
-pub use reads::{PathStep, Read};
+pub use reads::Read;
 pub use record::{Guard, Hop, HopKind, Stretch, Trace};
 pub use recorder::{Detail, Recorder, SourceTexts};
 pub use tracer::{Site, Tracer, Untraced};

@@ -2,21 +2,12 @@
 
 use std::collections::VecDeque;
 
-use chartwright_yaml::Origin;
+use chartwright_yaml::{KeyPath, Origin, PathStep};
 use foldhash::HashMap;
 
 use super::Site;
 use super::pieces::NO_LINK;
 use crate::{Data, Map, Value};
-
-/// One step on the way from the root of the values to a value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum PathStep {
-    /// An entry of a map.
-    Key(String),
-    /// An item of a list.
-    Index(usize),
-}
 
 /// A template's request for an entry of a map.
 #[derive(Clone, Debug)]
@@ -24,7 +15,7 @@ pub struct Read {
     /// The field chain or call that asked.
     pub site: Site,
     /// The path from the root of the values, or `None` for a map that is not part of them.
-    pub path: Option<Vec<PathStep>>,
+    pub path: Option<KeyPath>,
     /// Where the entry was written, or `None` if the map has no such entry.
     pub found: Option<Origin>,
 }
@@ -101,8 +92,7 @@ impl Reads {
             });
             let mut path = vec![PathStep::Key(key.into())];
             path.extend(backwards.map(|(step, _)| step.clone()));
-            path.reverse();
-            path
+            path.into_iter().rev().collect()
         });
         Read { site: read.site, path, found: read.found }
     }

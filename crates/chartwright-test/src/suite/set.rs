@@ -1,51 +1,46 @@
 //! The keys of `set`: `a.b[0].c`, and `a.[key.with.dots]` or `a.key\.with\.dots`.
 
-use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
+use chartwright_yaml::{Origin, PathStep, Tree, TreeData, TreeMap};
 
 /// Helm's own limit on the index of a `--set` flag.
 const MAX_INDEX: usize = 65_536;
-const MAX_SEGMENTS: usize = 100;
-
-enum Segment {
-    Key(String),
-    Index(usize),
-}
+const MAX_STEPS: usize = 100;
 
 /// The values that hold only `value`, at `path`. An index makes a new list, padded with nulls.
 pub(super) fn nest(path: &str, value: Tree, origin: Origin) -> Result<Tree, String> {
-    let segments = segments(path).map_err(|why| format!("cannot set `{path}`: {why}"))?;
-    let wrap = |inner: Tree, segment: Segment| {
+    let steps = steps(path).map_err(|why| format!("cannot set `{path}`: {why}"))?;
+    let wrap = |inner: Tree, step: PathStep| {
         let inner = Tree { origin, ..inner };
-        match segment {
-            Segment::Key(key) => TreeMap::from_iter([(key, inner)]).into(),
-            Segment::Index(index) => {
+        match step {
+            PathStep::Key(key) => TreeMap::from_iter([(key, inner)]).into(),
+            PathStep::Index(index) => {
                 let mut items = vec![TreeData::Null.into(); index];
                 items.push(inner);
                 TreeData::List(items).into()
             }
         }
     };
-    Ok(segments.into_iter().rev().fold(value, wrap))
+    Ok(steps.into_iter().rev().fold(value, wrap))
 }
 
-fn segments(path: &str) -> Result<Vec<Segment>, String> {
+fn steps(path: &str) -> Result<Vec<PathStep>, String> {
     let (first, mut rest) = key(path)?;
-    let mut segments = vec![first];
+    let mut steps = vec![first];
     while !rest.is_empty() {
-        let (segment, after) = match rest.strip_prefix('.') {
+        let (step, after) = match rest.strip_prefix('.') {
             Some(after_dot) => key(after_dot)?,
             None => index(rest)?,
         };
-        segments.push(segment);
+        steps.push(step);
         rest = after;
     }
-    if segments.len() > MAX_SEGMENTS {
-        return Err(format!("it has more than {MAX_SEGMENTS} parts"));
+    if steps.len() > MAX_STEPS {
+        return Err(format!("it has more than {MAX_STEPS} parts"));
     }
-    Ok(segments)
+    Ok(steps)
 }
 
-fn key(text: &str) -> Result<(Segment, &str), String> {
+fn key(text: &str) -> Result<(PathStep, &str), String> {
     let (name, rest) = if text.starts_with('[') {
         bracketed(text).map(|(name, rest)| (name.to_owned(), rest))?
     } else {
@@ -54,7 +49,7 @@ fn key(text: &str) -> Result<(Segment, &str), String> {
     if name.is_empty() {
         return Err("a key is empty".to_owned());
     }
-    Ok((Segment::Key(name), rest))
+    Ok((PathStep::Key(name), rest))
 }
 
 fn bare_key(text: &str) -> Result<(String, &str), String> {
@@ -71,10 +66,10 @@ fn bare_key(text: &str) -> Result<(String, &str), String> {
     Ok((name, ""))
 }
 
-fn index(text: &str) -> Result<(Segment, &str), String> {
+fn index(text: &str) -> Result<(PathStep, &str), String> {
     let (digits, rest) = bracketed(text)?;
     match digits.parse() {
-        Ok(index) if index <= MAX_INDEX => Ok((Segment::Index(index), rest)),
+        Ok(index) if index <= MAX_INDEX => Ok((PathStep::Index(index), rest)),
         Ok(_) => Err(format!("an index cannot be above {MAX_INDEX}")),
         Err(_) => Err(format!("`{digits}` is not an index; a key with dots is written `.[a.b]`")),
     }

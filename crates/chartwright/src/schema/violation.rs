@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use chartwright_template::trace::PathStep;
 use chartwright_yaml::secrets::is_secret_path;
+use chartwright_yaml::{KeyPath, PathStep};
 
 use super::library::Library;
 use crate::{Error, ErrorKind, Origin, Sources, Tree, TreeData};
@@ -13,12 +13,8 @@ const HEADLINE: &str =
     "values don't meet the specifications of the schema(s) in the following chart(s)";
 const MOST_NOTES: usize = 8;
 
-/// A step from a value to one inside it.
-#[derive(Clone, Copy)]
-pub(super) enum Step<'a> {
-    Key(&'a [u8]),
-    Index(usize),
-}
+/// A step with a key that is borrowed from the values.
+pub(super) type Step<'a> = PathStep<&'a [u8]>;
 
 pub(super) struct Violation<'a> {
     pub path: Vec<Step<'a>>,
@@ -45,7 +41,7 @@ pub struct SchemaViolation {
     /// The name in the render of the chart whose schema it is.
     pub chart: String,
     /// The way from that chart's values to the value at fault.
-    pub path: Vec<PathStep>,
+    pub path: KeyPath,
     /// The properties that the rule asks for and that value lacks.
     pub missing: Vec<String>,
     /// Whether it only sums up the violations after it, as `anyOf` does.
@@ -95,15 +91,14 @@ impl Violation<'_> {
         self.missing = names.iter().map(|name| String::from_utf8_lossy(name).into()).collect();
     }
 
+    fn key_path(&self) -> KeyPath {
+        self.path.iter().copied().collect()
+    }
+
     fn facts(&self, chart: &str) -> SchemaViolation {
-        let step = |step: &Step<'_>| match *step {
-            Step::Key(key) => PathStep::Key(String::from_utf8_lossy(key).into()),
-            Step::Index(index) => PathStep::Index(index),
-        };
-        let path = self.path.iter().map(step).collect();
         SchemaViolation {
             chart: chart.to_owned(),
-            path,
+            path: self.key_path(),
             missing: self.missing.clone(),
             has_causes: !self.causes.is_empty(),
         }
@@ -111,11 +106,8 @@ impl Violation<'_> {
 
     /// Any `value` counts, since the name of its variable is not at hand.
     fn may_be_secret(&self) -> bool {
-        let keys = self.path.iter().filter_map(|step| match step {
-            Step::Key(key) => str::from_utf8(key).ok(),
-            Step::Index(_) => None,
-        });
-        keys.clone().next_back() == Some("value") || is_secret_path(keys)
+        let path = self.key_path();
+        path.last_key() == "value" || is_secret_path(path.keys())
     }
 
     fn write_as_helm(&self, out: &mut String, depth: usize) {
@@ -131,15 +123,11 @@ impl Violation<'_> {
     }
 
     fn describe(&self, chart: &str) -> String {
-        let part = |step: &Step<'_>| match step {
-            Step::Key(key) => format!(".{}", String::from_utf8_lossy(key)),
-            Step::Index(index) => format!("[{index}]"),
-        };
         let words = self.words_for_secret.as_ref().filter(|_| self.may_be_secret());
         let words = words.unwrap_or(&self.words);
-        match self.path.iter().map(part).collect::<String>().strip_prefix('.') {
-            None => format!("the values break the schema of {chart}: {words:.300}"),
-            Some(path) => {
+        match self.key_path().to_string().as_str() {
+            "" => format!("the values break the schema of {chart}: {words:.300}"),
+            path => {
                 format!("`{path:.200}` breaks the schema of {chart}: {words:.300}")
             }
         }

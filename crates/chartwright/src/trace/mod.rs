@@ -33,7 +33,8 @@ mod unread;
 use std::fmt;
 use std::ops::Range;
 
-use chartwright_template::trace::{self as engine, Guard, PathStep, Read};
+use chartwright_template::trace::{self as engine, Guard, Read};
+use chartwright_yaml::{PathStep, value_at};
 
 pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
@@ -47,7 +48,7 @@ pub use {
 
 #[cfg(doc)]
 use crate::ReleaseBuilder;
-use crate::{Location, Origin, RenderedFile, Source, SourceKind, Sources, Tree, Values};
+use crate::{Location, Origin, RenderedFile, Source, SourceKind, Sources, Values};
 
 /// The record of one render, of one that failed too.
 #[derive(Clone)]
@@ -142,7 +143,7 @@ impl Trace {
             let leads_on =
                 reads.peek().is_some_and(|next| next.site.origin() == read.site.origin());
             let origin = read.found.filter(|&it| !leads_on && self.author(it) == Author::User);
-            settings.extend(read.path.map(|path| dotted(&path)).zip(origin));
+            settings.extend(read.path.map(|path| path.to_string()).zip(origin));
         }
         settings
     }
@@ -160,13 +161,13 @@ impl Trace {
             return None;
         };
         let root = self.values.as_map().get(first)?;
-        if let Some(value) = follow(root, rest) {
+        if let Some(value) = value_at(root, rest) {
             return value.is_null().then_some(value.origin);
         }
         let [list @ .., PathStep::Index(index), PathStep::Key(key)] = rest else {
             return None;
         };
-        let items = follow(root, list)?.as_list()?;
+        let items = value_at(root, list)?.as_list()?;
         items.iter().any(|item| item.get(key).is_some()).then_some(items.get(*index)?.origin)
     }
 
@@ -174,21 +175,6 @@ impl Trace {
     pub fn coverage(&self) -> Coverage {
         Coverage::new(self.record.hits(), &self.sources)
     }
-}
-
-fn follow<'t>(tree: &'t Tree, path: &[PathStep]) -> Option<&'t Tree> {
-    path.iter().try_fold(tree, |tree, step| match step {
-        PathStep::Key(key) => tree.get(key),
-        PathStep::Index(index) => tree.as_list()?.get(*index),
-    })
-}
-
-fn dotted(path: &[PathStep]) -> String {
-    let steps = path.iter().map(|step| match step {
-        PathStep::Key(key) => format!(".{key}"),
-        PathStep::Index(index) => format!("[{index}]"),
-    });
-    steps.collect::<String>().trim_start_matches('.').to_owned()
 }
 
 impl fmt::Debug for Trace {

@@ -1,6 +1,6 @@
 //! Carries out the assignments of a `--set` flag.
 
-use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
+use chartwright_yaml::{Origin, PathStep, Tree, TreeData, TreeMap};
 
 use super::set_flag::{Assignment, Step};
 
@@ -24,18 +24,18 @@ impl Assigner {
     }
 
     fn enter_map(&mut self, map: &mut TreeMap, path: &[Step]) -> Result<(), String> {
-        let [Step::Key(key, origin), rest @ ..] = path else {
+        let [(PathStep::Key(key), origin), rest @ ..] = path else {
             return Ok(());
         };
         let created = match (rest, map.get_mut(key).map(|entry| &mut entry.data)) {
             ([], _) if self.value.is_some() => self.value.take(),
-            ([Step::Index(..), ..], Some(TreeData::List(list))) => {
+            ([(PathStep::Index(_), _), ..], Some(TreeData::List(list))) => {
                 return self.enter_list(list, rest);
             }
-            ([Step::Index(..), ..], Some(_)) => {
+            ([(PathStep::Index(_), _), ..], Some(_)) => {
                 return Err(format!("`{key}` is already set, and not to a list"));
             }
-            ([Step::Index(..), ..], None) => Some(self.new_list(rest)?),
+            ([(PathStep::Index(_), _), ..], None) => Some(self.new_list(rest)?),
             (_, Some(TreeData::Map(inner))) => return self.enter_named_map(key, inner, rest),
             (_, Some(_)) => return Err(format!("`{key}` is already set, and not to a map")),
             (_, None) => {
@@ -64,16 +64,18 @@ impl Assigner {
     }
 
     fn enter_list(&mut self, list: &mut Vec<Tree>, path: &[Step]) -> Result<(), String> {
-        let [Step::Index(index, origin), rest @ ..] = path else {
+        let [(PathStep::Index(index), origin), rest @ ..] = path else {
             return Ok(());
         };
         let created = match (rest, list.get_mut(*index).map(|item| &mut item.data)) {
             ([], _) => self.value.take(),
-            ([Step::Index(..), ..], Some(TreeData::List(inner))) => {
+            ([(PathStep::Index(_), _), ..], Some(TreeData::List(inner))) => {
                 return self.enter_list(inner, rest);
             }
-            ([Step::Index(..), ..], None | Some(TreeData::Null)) => Some(self.new_list(rest)?),
-            ([Step::Index(..), ..], Some(_)) => {
+            ([(PathStep::Index(_), _), ..], None | Some(TreeData::Null)) => {
+                Some(self.new_list(rest)?)
+            }
+            ([(PathStep::Index(_), _), ..], Some(_)) => {
                 return Err(format!("item {index} is already set, and not to a list"));
             }
             (_, Some(TreeData::Map(inner))) => return self.enter_map(inner, rest),

@@ -1,6 +1,6 @@
 //! Reads the argument of `--set` and its kin as a series of assignments.
 
-use chartwright_yaml::{JsonReader, Origin, Tree, TreeData, TreeOptions};
+use chartwright_yaml::{JsonReader, Origin, PathStep, Tree, TreeData, TreeOptions};
 
 use crate::HelmVersion;
 
@@ -22,10 +22,8 @@ pub(super) enum Syntax<'a> {
     Literal,
 }
 
-pub(super) enum Step {
-    Key(String, Origin),
-    Index(usize, Origin),
-}
+/// A step, and where in the flag it is written.
+pub(super) type Step = (PathStep, Origin);
 
 pub(super) struct Assignment {
     pub path: Vec<Step>,
@@ -61,7 +59,8 @@ impl<'a> Reader<'a> {
         let ends_here =
             self.rest().is_empty() && !matches!(self.syntax, Syntax::Json | Syntax::Literal);
         Ok(Some(Assignment {
-            cut_short: !has_value || (ends_here && matches!(path.last(), Some(Step::Key(..)))),
+            cut_short: !has_value
+                || (ends_here && matches!(path.last(), Some((PathStep::Key(_), _)))),
             value: if has_value { Some(self.value()?) } else { None },
             path,
         }))
@@ -77,16 +76,16 @@ impl<'a> Reader<'a> {
             mark = match mark {
                 Some('[') => {
                     let Some(index) = self.index()? else {
-                        path.pop_if(|step| matches!(step, Step::Key(..)));
+                        path.pop_if(|step| matches!(step, (PathStep::Key(_), _)));
                         return Ok((path, false));
                     };
-                    path.push(Step::Index(index, origin));
+                    path.push((PathStep::Index(index), origin));
                     self.mark_after_index()?
                 }
                 Some('.') => {
                     let (key, mark) = self.key()?;
                     dots += usize::from(mark == Some('.'));
-                    path.extend(mark.map(|_| Step::Key(key, origin)));
+                    path.extend(mark.map(|_| (PathStep::Key(key), origin)));
                     mark
                 }
                 _ => return Ok((path, mark.is_some())),

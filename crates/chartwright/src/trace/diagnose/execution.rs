@@ -3,10 +3,11 @@
 use std::mem::discriminant;
 
 use chartwright_template::{self as engine, Frame, Place};
+use chartwright_yaml::value_at;
 
 use crate::render::with_frames;
 use crate::trace::secrecy::prints_secret;
-use crate::trace::{Author, Trace, follow};
+use crate::trace::{Author, Trace};
 use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, TreeData};
 
 /// What Helm puts in the `.` of a file.
@@ -132,8 +133,8 @@ fn is_like_default(origin: Origin, trace: &Trace, settings: &ReleaseBuilder) -> 
         let path = trace.record.reads().rfind(|it| it.found == Some(origin))?.path?;
         let defaults = settings.default_values()?;
         let merged = settings.merged_values().ok()?;
-        let default = &follow(&defaults, &path)?.data;
-        let given = &follow(&merged.values, &path)?.data;
+        let default = &value_at(&defaults, &path)?.data;
+        let given = &value_at(&merged.values, &path)?.data;
         let is_alike = match given {
             TreeData::String(_) => false,
             TreeData::List(items) if items.is_empty() => given == default,

@@ -1,6 +1,6 @@
 //! Finds the user's null that deleted a property which a schema requires.
 
-use chartwright_template::trace::PathStep;
+use chartwright_yaml::PathStep;
 
 use crate::schema::SchemaViolation;
 use crate::{Error, Origin, ReleaseBuilder};
