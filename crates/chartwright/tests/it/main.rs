@@ -10,6 +10,7 @@ mod merging;
 mod packaging;
 mod post_rendering;
 mod schemas;
+mod secrets;
 mod source_maps;
 mod writing;
 
