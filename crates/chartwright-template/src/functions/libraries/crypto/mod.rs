@@ -19,10 +19,10 @@ pub(super) use passwords::FUNCTIONS as PASSWORDS;
 mod cost {
     /// Reading a key or signing with it, on any curve or with RSA of up to 2048 bits.
     pub const SIGNATURE: usize = 25_000;
-    pub const ELLIPTIC_KEY: usize = 5_000;
+    pub const ELLIPTIC_KEY: usize = 8_000;
     pub const BCRYPT: usize = 490_000;
     pub const SCRYPT: usize = 1_200_000;
     pub const RSA_2048: usize = 700_000;
     pub const RSA_4096: usize = 6_000_000;
-    pub const DSA: usize = 4_000_000;
+    pub const DSA: usize = 8_000_000;
 }

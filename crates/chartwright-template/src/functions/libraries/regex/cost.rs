@@ -40,8 +40,9 @@ pub(super) fn of_parsing(pattern: &str) -> usize {
     let classes = pairs(|pair| matches!(pair, [b'\\', b'p' | b'P']));
     let wide_ranges = pairs(|pair| matches!(pair, [b'-', b'\\' | 0x80..]));
     let foldings = if may_ignore_case(pattern) { classes + wide_ranges } else { 0 };
-    // Closing a group may copy all that is in it.
-    let per_byte = STEPS_PER_PATTERN_BYTE + pairs(|pair| pair[1] == b')') / 4;
+    // Closing a group may copy all that is in it, and so may adding to a large class.
+    let copies = pairs(|pair| pair[1] == b')') / 4 + classes.min(4) * 16;
+    let per_byte = STEPS_PER_PATTERN_BYTE + copies;
     (pattern.len().saturating_mul(per_byte))
         .saturating_add(classes.saturating_mul(STEPS_PER_UNICODE_CLASS))
         .saturating_add(foldings.saturating_mul(STEPS_PER_CASE_FOLDING))

@@ -74,7 +74,7 @@ impl<'r, 't> Matches<'r, 't> {
 
 fn repair<'t>(meter: Meter<'_>, text: &'t [u8]) -> Result<(Cow<'t, [u8]>, Vec<usize>)> {
     let mut repairs = Vec::new();
-    if str::from_utf8(text).is_ok() {
+    if text.is_ascii() || str::from_utf8(text).is_ok() {
         return Ok((Cow::Borrowed(text), repairs));
     }
     meter.spend(text.len())?;

@@ -3,6 +3,7 @@
 //! That crate's own searches can neither be interrupted nor tell how much work they did. This one
 //! charges the render at each byte, so limits and cancellation act inside a search.
 
+use std::cell::Cell;
 use std::mem;
 
 use regex_automata::nfa::thompson::{NFA, State};
@@ -14,6 +15,8 @@ use crate::Result;
 const VISITS_PER_STEP: usize = 2;
 /// For work on arrays: skipping bytes, copying slots and clearing marks.
 const ITEMS_PER_STEP: usize = 16;
+/// The memory of a larger automaton is freed after use.
+const MAX_STATES_KEPT: usize = 1024;
 
 /// Where a group starts or ends. Group `n` has the slots `2n` and `2n + 1`.
 type Slot = Option<usize>;
@@ -67,10 +70,9 @@ enum Task {
     Restore(usize, Slot),
 }
 
-/// The memory of a search, which later searches of the same text reuse.
-pub(super) struct Searcher<'r> {
-    meter: Meter<'r>,
-    automaton: &'r Automaton,
+/// The memory of a search. Allocating it takes longer than searching a short text, so it is reused.
+#[derive(Default)]
+struct Memory {
     /// For each state, the last round that reached it. A round fills one [`Threads`].
     reached_in: Vec<u64>,
     round: u64,
@@ -78,32 +80,43 @@ pub(super) struct Searcher<'r> {
     slots: Vec<Slot>,
     tasks: Vec<Task>,
     spare: [Threads; 2],
+}
+
+thread_local! {
+    static MEMORY: Cell<Memory> = Cell::default();
+}
+
+pub(super) struct Searcher<'r> {
+    meter: Meter<'r>,
+    automaton: &'r Automaton,
+    memory: Memory,
     /// The visits of states that are not yet charged.
     visits: usize,
+}
+
+impl Drop for Searcher<'_> {
+    fn drop(&mut self) {
+        if self.memory.reached_in.len() <= MAX_STATES_KEPT {
+            MEMORY.set(mem::take(&mut self.memory));
+        }
+    }
 }
 
 impl<'r> Searcher<'r> {
     pub fn new(meter: Meter<'r>, automaton: &'r Automaton) -> Result<Self> {
         let states = automaton.nfa.states().len();
         meter.spend(states / ITEMS_PER_STEP)?;
-        Ok(Self {
-            meter,
-            automaton,
-            reached_in: vec![0; states],
-            round: 0,
-            slots: Vec::new(),
-            tasks: Vec::new(),
-            spare: Default::default(),
-            visits: 0,
-        })
+        let mut memory = MEMORY.take();
+        memory.reached_in.resize(states, 0);
+        Ok(Self { meter, automaton, memory, visits: 0 })
     }
 
     /// Fills `found` with the slots of the leftmost match from `start` on, or with `None`.
     pub fn search(&mut self, text: &[u8], start: usize, found: &mut [Slot]) -> Result<()> {
         let Automaton { nfa, .. } = self.automaton;
-        let [mut current, mut next] = mem::take(&mut self.spare);
+        let [mut current, mut next] = mem::take(&mut self.memory.spare);
         found.fill(None);
-        self.slots.resize(found.len(), None);
+        self.memory.slots.resize(found.len(), None);
         let mut at = start;
         while at <= text.len() {
             let may_start = found[0].is_none() && (at == 0 || !nfa.is_always_start_anchored());
@@ -112,10 +125,10 @@ impl<'r> Searcher<'r> {
                     break;
                 }
                 at = self.skip_to_possible_start(text, at)?;
-                self.round += 1;
+                self.memory.round += 1;
             }
             if may_start && self.automaton.can_start_at(text, at) {
-                self.slots.fill(None);
+                self.memory.slots.fill(None);
                 self.follow(nfa.start_anchored(), text, at, &mut current);
             }
             self.step(text, at, &current, &mut next, found);
@@ -127,7 +140,7 @@ impl<'r> Searcher<'r> {
             self.meter
                 .spend(1 + visits / VISITS_PER_STEP + visits * found.len() / ITEMS_PER_STEP)?;
         }
-        self.spare = [current, next];
+        self.memory.spare = [current, next];
         Ok(())
     }
 
@@ -147,7 +160,7 @@ impl<'r> Searcher<'r> {
         next: &mut Threads,
         found: &mut [Slot],
     ) {
-        self.round += 1;
+        self.memory.round += 1;
         for (&id, slots) in current.states.iter().zip(current.slots.chunks_exact(found.len())) {
             let target = match (self.automaton.nfa.state(id), text.get(at)) {
                 (State::Match { .. }, _) => return found.copy_from_slice(slots),
@@ -159,7 +172,7 @@ impl<'r> Searcher<'r> {
                 _ => None,
             };
             if let Some(target) = target {
-                self.slots.copy_from_slice(slots);
+                self.memory.slots.copy_from_slice(slots);
                 self.follow(target, text, at + 1, next);
             }
         }
@@ -168,18 +181,20 @@ impl<'r> Searcher<'r> {
     /// Adds the threads that `first` leads to without reading a byte, in order of preference.
     fn follow(&mut self, first: StateID, text: &[u8], at: usize, threads: &mut Threads) {
         let nfa = &self.automaton.nfa;
-        self.tasks.push(Task::Visit(first));
-        while let Some(task) = self.tasks.pop() {
+        self.memory.tasks.push(Task::Visit(first));
+        while let Some(task) = self.memory.tasks.pop() {
             let mut id = match task {
                 Task::Visit(id) => id,
                 Task::Restore(slot, earlier) => {
-                    self.slots[slot] = earlier;
+                    self.memory.slots[slot] = earlier;
                     continue;
                 }
             };
             loop {
                 self.visits += 1;
-                if mem::replace(&mut self.reached_in[id], self.round) == self.round {
+                if mem::replace(&mut self.memory.reached_in[id], self.memory.round)
+                    == self.memory.round
+                {
                     break;
                 }
                 id = match nfa.state(id) {
@@ -188,22 +203,24 @@ impl<'r> Searcher<'r> {
                     }
                     State::Look { .. } | State::Fail => break,
                     State::BinaryUnion { alt1, alt2 } => {
-                        self.tasks.push(Task::Visit(*alt2));
+                        self.memory.tasks.push(Task::Visit(*alt2));
                         *alt1
                     }
                     State::Union { alternates } => {
-                        self.tasks.extend(alternates.iter().rev().copied().map(Task::Visit));
+                        self.memory.tasks.extend(alternates.iter().rev().copied().map(Task::Visit));
                         break;
                     }
                     State::Capture { next, slot, .. } => {
-                        if let Some(tracked) = self.slots.get_mut(slot.as_usize()) {
-                            self.tasks.push(Task::Restore(slot.as_usize(), tracked.replace(at)));
+                        if let Some(tracked) = self.memory.slots.get_mut(slot.as_usize()) {
+                            self.memory
+                                .tasks
+                                .push(Task::Restore(slot.as_usize(), tracked.replace(at)));
                         }
                         *next
                     }
                     _ => {
                         threads.states.push(id);
-                        threads.slots.extend_from_slice(&self.slots);
+                        threads.slots.extend_from_slice(&self.memory.slots);
                         break;
                     }
                 };
