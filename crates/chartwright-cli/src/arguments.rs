@@ -16,6 +16,8 @@ use crate::flags::GlobalFlags;
     name = "render",
     version,
     args_override_self = true,
+    // `OwnFlags` adds the global flags to the command that runs, so clap need not copy them to all.
+    mut_args = |flag| flag.global(false),
     after_help = "\
 Examples:
   render template shop ./chart -f dev.yaml    Print what `helm template` prints
@@ -100,4 +102,20 @@ fn lacks_command(error: &clap::Error, arguments: &[OsString]) -> bool {
     };
     !pairs.any(is_command)
         && cli.try_get_matches_from(arguments).is_ok_and(|found| found.subcommand().is_none())
+}
+
+#[test]
+fn a_global_flag_counts_wherever_it_stands_and_the_last_one_wins() {
+    for line in [
+        "render -n dev template chart",
+        "render template chart -n dev",
+        "render chart -n dev",
+        "render -n other template chart -n dev",
+        "render -n dev repo list",
+        "render repo -n dev list",
+        "render repo list -n dev",
+    ] {
+        let cli = parse(line.split(' ').map(OsString::from).collect()).unwrap();
+        assert_eq!(cli.global.namespace(), Some("dev"), "{line}");
+    }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use chartwright::HelmVersion;
 
-/// Flags that every command takes.
+// No doc comment: clap would show it as the description of each command.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct GlobalFlags {

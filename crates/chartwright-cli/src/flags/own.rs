@@ -1,16 +1,17 @@
-//! Lists a command's own flags before the global ones.
+//! Gives a command its own flags, and then the global ones.
 
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-/// The flags of a deferred command, which by the time that it is built has been given the global
-/// ones. Help shows its sections in the order of their first flags, so those move to the end.
+use super::GlobalFlags;
+
+/// The flags of a command. Help shows its sections in the order of their first flags, so the global
+/// ones are added last. clap merges their values with those given before the command's name.
 #[derive(Debug)]
 pub struct OwnFlags<T>(pub Box<T>);
 
 impl<T: Args> Args for OwnFlags<T> {
     fn augment_args(command: Command) -> Command {
-        let global = Vec::from_iter(command.get_arguments().map(Arg::get_id).cloned());
-        global.iter().fold(T::augment_args(command), |command, id| command.mut_arg(id, |flag| flag))
+        GlobalFlags::augment_args(T::augment_args(command))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
