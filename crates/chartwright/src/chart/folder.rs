@@ -137,7 +137,7 @@ impl Walk<'_> {
     fn visit(&mut self, path: &Path, name: String, kind: FileType, depth: usize) -> Result<()> {
         let link = kind.is_symlink().then(|| self.resolve(path, &name)).transpose()?;
         let kind = link.as_ref().map_or(kind, |link| link.kind);
-        if self.rules.ignore(&name, kind.is_dir()) {
+        if self.rules.ignore(&name, kind.is_dir())? {
             return Ok(());
         }
         if !self.followed.is_empty()

@@ -7,8 +7,18 @@ use crate::{Error, ErrorKind, Location, Result};
 const TRIAL_NAME: &str = "abc";
 /// Keeps editors' swap files from being rendered.
 const BUILT_IN_RULE: &str = "templates/.?*";
+/// Bounds the length of the rules times that of all names, which is the work of matching them.
+const MAX_WORK: u64 = 1_000_000_000;
+/// Added to the length of each name, for the work that does not depend on it.
+const OVERHEAD: usize = 16;
 
-pub(super) struct IgnoreRules(Vec<Rule>);
+pub(super) struct IgnoreRules {
+    rules: Vec<Rule>,
+    /// The file that they come from.
+    path: String,
+    length: usize,
+    work: u64,
+}
 
 struct Rule {
     glob: Glob,
@@ -22,7 +32,7 @@ impl IgnoreRules {
     /// Reads the file at `path`, whose BOM is already cut.
     pub fn parse(path: &str, text: &[u8]) -> Result<Self> {
         let mut rules = vec![Rule::new(BUILT_IN_RULE)];
-        let mut offset = 0;
+        let (mut offset, mut length) = (0, 0);
         for line in text.split_inclusive(|&byte| byte == b'\n') {
             let rule = String::from_utf8_lossy(line);
             let rule = rule.trim();
@@ -32,19 +42,25 @@ impl IgnoreRules {
                     return Err(Error::new(ErrorKind::Chart, fault).at(location));
                 }
                 rules.push(Rule::new(rule));
+                length += rule.len() + 1;
             }
             offset += line.len();
         }
-        Ok(Self(rules))
+        Ok(Self { rules, path: path.to_owned(), length, work: 0 })
     }
 
     /// Whether the entry at `path`, relative to the chart, is left out.
-    pub fn ignore(&self, path: &str, is_folder: bool) -> bool {
+    pub fn ignore(&mut self, path: &str, is_folder: bool) -> Result<bool> {
+        self.work += self.length as u64 * (path.len() + OVERHEAD) as u64;
+        if self.work > MAX_WORK {
+            let message = format!("{} is too long to match against so many files", self.path);
+            return Err(Error::new(ErrorKind::Chart, message));
+        }
         let base = path.rsplit('/').next().unwrap_or(path);
-        self.0.iter().any(|rule| {
+        Ok(self.rules.iter().any(|rule| {
             let name = if rule.whole_path { path } else { base };
             ((is_folder || !rule.folders_only) && rule.glob.matches(name)) != rule.negated
-        })
+        }))
     }
 }
 
@@ -70,4 +86,12 @@ impl Rule {
             whole_path: pattern.contains('/'),
         }
     }
+}
+
+#[test]
+fn long_rules_are_refused_once_they_have_met_many_files() {
+    let rules = format!("x{}", "*a".repeat(500_000));
+    let mut rules = IgnoreRules::parse(".helmignore", rules.as_bytes()).unwrap();
+    assert!(!rules.ignore("templates/a.yaml", false).unwrap());
+    assert!((0..100).any(|_| rules.ignore("templates/a.yaml", false).is_err()));
 }

@@ -143,6 +143,15 @@ fn a_cancelled_render_ends() {
 }
 
 #[test]
+fn a_cancelled_render_fails_however_short_it_is() {
+    let cancellation = Cancellation::new();
+    cancellation.cancel();
+    let release = chart(&[]).release("r").cancellation(cancellation);
+    assert_eq!(release.render().unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(release.render_files().unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+#[test]
 fn a_file_that_was_read_for_the_other_helm_is_refused_if_that_matters() {
     let release = release_of("{{ .Values.a }}").helm_version(HelmVersion::V3);
     let with = |values: Values, text| release.clone().values(values.yaml("v.yaml", text).unwrap());

@@ -45,3 +45,18 @@ fn a_remote_reference_is_followed_only_by_the_render_that_allows_it() {
     assert!(error.message().ends_with("maximum: got 70000, want 65535"), "{error}");
     assert!(release.render().unwrap_err().help().unwrap().contains("--allow-remote-schemas"));
 }
+
+#[test]
+fn a_pattern_is_charged_for_its_search() {
+    let mut limits = chartwright::Limits::default();
+    limits.steps = 100_000;
+    let long = "a".repeat(1000);
+    for (schema, values) in [
+        (r#"{"properties": {"a": {"pattern": "a{900}b"}}}"#, format!("a: {long}")),
+        (r#"{"patternProperties": {"a{900}b": true}}"#, format!("{long}: 1")),
+    ] {
+        let chart = chart(&[("values.schema.json", schema), ("values.yaml", &values)]);
+        let error = chart.release("r").limits(limits).render().unwrap_err();
+        assert!(error.to_string().contains("--max-steps"), "{schema}: {error}");
+    }
+}

@@ -14,6 +14,9 @@ pub(super) const LOCAL_ZONES: [(&str, &str); 3] = [
 ];
 pub(super) const WITH_OFFSET: &str = "2006-01-02T15:04:05.999999999Z07:00";
 
+/// Printing the zone of a time, to learn whether it was read from TOML.
+const STEPS_PER_TIME: usize = 200;
+
 pub(super) static FUNCTIONS: &[Function] = &[
     function!("toToml", to_toml),
     function!("mustToToml", must_to_toml).only_if(HelmVersion::has_must_serializers),
@@ -217,6 +220,7 @@ fn collect_fields<'a>(object: &Struct<'a>, members: &mut Vec<Entry<'a>>) {
 }
 
 fn time_text<'a>(cx: Context<'a>, time: Value<'a>) -> Result<&'a [u8]> {
+    cx.spend(STEPS_PER_TIME)?;
     let zone = call_method(cx, time, "Location")?.unwrap_or_default();
     let local = LOCAL_ZONES.iter().find(|(name, _)| name.as_bytes() == zone);
     let layout = local.map_or(WITH_OFFSET, |(_, layout)| layout);

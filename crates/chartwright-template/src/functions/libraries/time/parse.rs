@@ -89,7 +89,7 @@ impl<'t> Reader<'t> {
     }
 
     fn take_digits(&mut self, count: RangeInclusive<usize>) -> Option<i64> {
-        let length = leading_digits(self.rest).min(*count.end());
+        let length = leading_digits(self.rest.get(..*count.end()).unwrap_or(self.rest));
         integer(self.take(length)?).filter(|_| count.contains(&length))
     }
 
