@@ -259,6 +259,12 @@ impl Error {
         self.0.secrets.mask(text)
     }
 
+    /// The field that a template asked of a nil, or of a value that has no such field.
+    #[doc(hidden)]
+    pub fn missing_field(&self) -> Option<&str> {
+        self.cause()?.missing_field()
+    }
+
     /// Each rule of a schema that the values break, a rule before the rules inside it.
     #[doc(hidden)]
     pub fn violations(&self) -> &[SchemaViolation] {

@@ -179,12 +179,6 @@ impl Location {
         }
     }
 
-    /// Whether a secret was left out of the excerpt.
-    #[doc(hidden)]
-    pub fn mentions_credential(&self) -> bool {
-        self.excerpt.contains(MASK)
-    }
-
     /// The same place, with all of the excerpt after its first key left out, for a value that may
     /// be a secret though nothing on its line says so.
     #[must_use]

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
 use chartwright::internal::{ChartInstance, enabled_charts};
-use chartwright::trace::{Author, Site, Trace};
+use chartwright::trace::{Site, Trace};
 use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, TreeMap, Values, internal};
 
 use super::texts::Texts;
@@ -123,11 +123,7 @@ impl Rendering {
         Some(location)
     }
 
-    /// A line of values that looks like a credential's is not quoted.
     pub fn locate_site(&self, site: Site) -> Option<Location> {
-        let trace = self.trace()?;
-        let place = trace.locate_site(site)?;
-        let hides = trace.author(site.origin()) != Author::Template && place.mentions_credential();
-        Some(if hides { Location::masked(place) } else { Location::from_source(place) })
+        self.trace()?.locate_site(site).map(Location::from_source)
     }
 }

@@ -1,7 +1,7 @@
-//! Which value an error is about. It is read from Helm's wording of the error, which is fixed.
+//! Which value an error is about.
 
 use chartwright::Error;
-use chartwright_yaml::{KeyPath, PathStep};
+use chartwright_yaml::KeyPath;
 
 use super::charts::Charts;
 
@@ -11,9 +11,7 @@ const HELMS_OBJECTS: [&str; 6] =
 
 /// The field that a template asked of something that is not a map.
 pub(super) fn missing_field(error: &Error) -> Option<&str> {
-    let leads = ["nil pointer evaluating interface {}.", "can't evaluate field "];
-    let (_, rest) = leads.iter().find_map(|lead| error.helm_message().rsplit_once(lead))?;
-    rest.split(' ').next()
+    error.missing_field()
 }
 
 pub(super) fn has_wrong_context(error: &Error) -> bool {
@@ -22,25 +20,9 @@ pub(super) fn has_wrong_context(error: &Error) -> bool {
 
 /// The values that break a schema, or that it requires.
 pub(super) fn schema_faults(error: &Error, charts: &Charts) -> Vec<KeyPath> {
-    let (mut section, mut paths) = (KeyPath::default(), Vec::new());
-    for line in error.helm_message().lines() {
-        let Some((pointer, words)) =
-            line.trim_start().strip_prefix("- at '").and_then(|rest| rest.split_once("': "))
-        else {
-            section = charts.section_of(line.trim_end_matches(':'));
-            continue;
-        };
-        let mut path = section.clone();
-        for token in pointer.split('/').skip(1) {
-            let is_map = charts.default(&path).is_some_and(|it| it.is_map());
-            path.push(match token.parse::<u8>() {
-                Ok(index) if !is_map => PathStep::Index(index.into()),
-                _ => PathStep::Key(token.replace("~1", "/").replace("~0", "~")),
-            });
-        }
-        let names_it = words.starts_with("missing propert") || words.starts_with("properties '");
-        let missing = words.split('\'').nth(1).filter(|_| names_it);
-        paths.push(charts.as_set_by_user(path.with_keys(missing)));
-    }
-    paths
+    let paths = error.violations().iter().map(|violation| {
+        let path = charts.section_of(&violation.chart).join(&violation.path);
+        charts.as_set_by_user(path.with_keys(violation.missing.first().map(String::as_str)))
+    });
+    paths.collect()
 }
