@@ -85,7 +85,7 @@ impl<'a> Provenance<'a> {
         }
     }
 
-    /// `trim`, `trunc` and their kin return a part of their argument, which its address shows.
+    /// Functions such as `trim` and `trunc` return a part of their argument, which its address shows.
     fn pieces_of_slice(
         &self,
         call: &Call<'a, '_>,
@@ -143,7 +143,7 @@ impl<'a> Provenance<'a> {
                 _ => format::text_of(self.cx, part).unwrap_or_default(),
             };
             let Some(gap) = memmem::find(&result[cursor..], text) else {
-                // It was padded or escaped. The rest is its doing, as far as anyone can tell.
+                // It was padded or escaped. The rest is attributed to it.
                 pieces.push(self.principal(part).unwrap_or(between).computed(cursor));
                 return pieces;
             };

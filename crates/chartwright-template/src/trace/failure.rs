@@ -2,7 +2,7 @@
 
 use chartwright_yaml::Origin;
 
-/// The circumstances of an error, beyond its frames.
+/// What is known about an error, apart from its frames.
 #[derive(Clone, Debug, Default)]
 pub struct Failure {
     /// Where the value that could not be used was written, if that is outside the templates.

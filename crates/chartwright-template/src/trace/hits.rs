@@ -34,7 +34,7 @@ pub struct StatementHits {
     pub hits: u64,
 }
 
-/// A block and its two ways, whether or not an `else` is written.
+/// A block and its two branches, whether or not an `else` is written.
 #[derive(Clone, Copy, Debug)]
 pub struct BranchHits {
     /// Its number in the file, by which counts are sorted and merged.

@@ -52,7 +52,7 @@ impl Reads {
         });
     }
 
-    /// Learns the paths of the maps under `values`. An untouched map was not read, nor any inside it.
+    /// Finds the paths of the maps under `values`. An untouched map was not read, nor any inside it.
     pub fn name_maps(&mut self, values: Map<'_>) {
         /// A list can hold one list twice at every level; real values are nowhere near this.
         const MOST_STEPS: usize = 1 << 20;

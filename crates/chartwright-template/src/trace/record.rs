@@ -77,7 +77,7 @@ impl HopKind {
         matches!(self, Self::Call("indent" | "nindent"))
     }
 
-    /// Whether this is `toYaml`, `toJson` or one of their kin.
+    /// Whether this is `toYaml`, `toJson` or another serialiser.
     #[doc(hidden)]
     pub fn serializes(self) -> bool {
         matches!(self, Self::Call(name) if super::calls::is_serializer(name.as_bytes()))

@@ -1,4 +1,4 @@
-//! Carries origins through `toYaml`, `fromYaml` and their JSON twins.
+//! Carries origins through `toYaml`, `fromYaml` and the same functions for JSON.
 //!
 //! The text is parsed again and walked beside the value, so the serialisers need not take part.
 

@@ -35,7 +35,7 @@ impl Site {
     }
 }
 
-/// Told of everything that an [`Engine`](crate::Engine) does. By default it does nothing.
+/// Observes everything that an [`Engine`](crate::Engine) does. By default it does nothing.
 ///
 /// Offsets into "the output" count in the engine's one buffer, on which each running `include`
 /// and `tpl` stacks its own output until it is [`captured`](Self::captured).

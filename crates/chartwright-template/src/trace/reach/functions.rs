@@ -14,7 +14,7 @@ pub(super) struct Argument<'b> {
 }
 
 impl Reach<'_> {
-    /// Charts hand their `.` on in many ways, so the `Values` of anything may be the chart's.
+    /// Charts pass their `.` on in many ways, so the `Values` of anything may be the chart's.
     pub(super) fn field(&mut self, holders: &Set, key: &[u8], chart: usize) -> Set {
         let found = self.holders.field(holders, key);
         match key {

@@ -71,7 +71,7 @@ impl<'t> Reach<'t> {
         }
     }
 
-    /// Adds a subchart under the name that it goes by, and gives its number.
+    /// Adds a subchart under its name or alias, and gives its number.
     pub fn add_subchart(&mut self, parent: usize, name: &str) -> usize {
         let section = self.holders.field(&self.charts[parent].section, name.as_bytes());
         let globals = self.holders.peek(&section, b"global").with(&self.charts[parent].globals);

@@ -22,7 +22,7 @@ impl Reach<'_> {
         self.walk_nodes(&mut frame, body.nodes, &dot);
     }
 
-    /// Helm keeps one definition of a name. Which one is not worth working out.
+    /// Helm keeps one definition of a name. All of them are walked.
     pub(super) fn walk_definition(&mut self, name: &[u8], chart: usize, dot: &Set) {
         let Some((&name, bodies)) = self.definitions.get_key_value(name) else {
             return;
