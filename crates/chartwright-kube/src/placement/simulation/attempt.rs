@@ -20,6 +20,9 @@ pub(super) struct Attempt<'s, 'a> {
     binder: &'s mut Binder<'a>,
     neighbours: Neighbours<'a>,
     ranking: Ranking<'a>,
+    /// Whether a refusal must cover every node. Otherwise it may leave out those that the pod's
+    /// affinity rules out, since the workload is tried again.
+    is_last: bool,
 }
 
 impl<'s, 'a> Attempt<'s, 'a> {
@@ -29,6 +32,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         occupancy: &'s mut Occupancy<'a>,
         binder: &'s mut Binder<'a>,
         order: Order,
+        is_last: bool,
     ) -> Attempt<'s, 'a> {
         Attempt {
             neighbours: Neighbours::new(workload.first_pod(), inventory),
@@ -37,6 +41,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
             workload,
             occupancy,
             binder,
+            is_last,
         }
     }
 
@@ -90,19 +95,21 @@ impl<'s, 'a> Attempt<'s, 'a> {
     }
 
     fn choose_node(&mut self, pod: Pod<'a>, mounted: &Mounted) -> Result<usize, Refusal<'a>> {
-        let (nodes, chosen) = match self.workload.replicas {
-            Replicas::PerNode => {
-                let own = pod.ordinal as usize;
-                (own..own + 1, self.best_of([own], mounted))
-            }
-            Replicas::Count(_) => (0..self.inventory.nodes.len(), self.search(mounted)),
+        let few_nodes = match self.workload.replicas {
+            Replicas::PerNode => Some(vec![pod.ordinal as usize]),
+            Replicas::Count(_) if self.is_last => None,
+            Replicas::Count(_) => self.neighbours.nodes_by_affinity(BATCH_SIZE, self.occupancy),
+        };
+        let chosen = match &few_nodes {
+            Some(nodes) => self.best_of(nodes.iter().copied(), mounted),
+            None => self.search(mounted),
         };
         chosen.ok_or_else(|| {
             let mut by_obstacle: BTreeMap<_, Vec<_>> = BTreeMap::new();
-            for (obstacle, node) in
-                nodes.filter_map(|node| Some((self.obstacle(node, mounted)?, node)))
-            {
-                by_obstacle.entry(obstacle).or_default().push(node);
+            for node in few_nodes.unwrap_or_else(|| (0..self.inventory.nodes.len()).collect()) {
+                if let Some(obstacle) = self.obstacle(node, mounted) {
+                    by_obstacle.entry(obstacle).or_default().push(node);
+                }
             }
             Refusal::Nodes(by_obstacle)
         })
@@ -111,9 +118,6 @@ impl<'s, 'a> Attempt<'s, 'a> {
     /// The best node of the first batch in which any fits. A batch takes nodes from all over the
     /// list, and each search starts at the batch after the last, so all nodes get their turn.
     fn search(&mut self, mounted: &Mounted) -> Option<usize> {
-        if let Some(nodes) = self.neighbours.nodes_by_affinity(BATCH_SIZE, self.occupancy) {
-            return self.best_of(nodes, mounted);
-        }
         let nodes = self.inventory.nodes.len();
         let batches = nodes.div_ceil(BATCH_SIZE);
         (0..batches).find_map(|_| {
@@ -123,8 +127,8 @@ impl<'s, 'a> Attempt<'s, 'a> {
         })
     }
 
-    fn best_of(&self, nodes: impl IntoIterator<Item = usize>, mounted: &Mounted) -> Option<usize> {
-        let fitting = nodes.into_iter().filter(|&node| self.obstacle(node, mounted).is_none());
+    fn best_of(&self, nodes: impl Iterator<Item = usize>, mounted: &Mounted) -> Option<usize> {
+        let fitting = nodes.filter(|&node| self.obstacle(node, mounted).is_none());
         self.ranking.best(&Vec::from_iter(fitting), &self.neighbours, self.occupancy)
     }
 

@@ -162,19 +162,21 @@ impl<'a> Simulation<'a> {
     /// Tries the workloads in turn. Those that wait for other pods are tried again while any are placed.
     fn place_all(&mut self, workloads: Vec<usize>, occupancy: &mut Occupancy<'a>, order: Order) {
         let mut waiting = workloads.clone();
-        loop {
+        let mut is_last = false;
+        while !waiting.is_empty() {
             let mut has_placed = false;
             for &workload in &waiting {
-                let result = &mut self.results[workload];
+                let (result, binder) = (&mut self.results[workload], &mut self.binder);
                 let before = result.placed;
-                Attempt::new(self.inventory, result.workload, occupancy, &mut self.binder, order)
+                Attempt::new(self.inventory, result.workload, occupancy, binder, order, is_last)
                     .place(result);
                 has_placed |= result.placed > before;
             }
-            waiting.retain(|&workload| self.results[workload].awaits_other_pods());
-            if waiting.is_empty() || !has_placed {
+            if is_last && !has_placed {
                 break;
             }
+            is_last |= !has_placed;
+            waiting.retain(|&workload| self.results[workload].awaits_other_pods());
             // A chain of affinities that points the other way is then placed in one pass.
             waiting.reverse();
         }
