@@ -1,10 +1,11 @@
 //! What the caller says of the cluster, and which hooks count.
 
-use chartwright::{Manifest, ReleaseBuilder};
+use chartwright::{HelmVersion, Manifest, ReleaseBuilder};
 use chartwright_kube::Text;
 use chartwright_kube::placement::Cluster;
 use chartwright_kube::schema::Catalog;
 
+use super::Analysis;
 use super::texts::{FIRST_INSTALLED_CRDS, chart_crds};
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,8 @@ pub(crate) struct Options {
     pub kube_version: Option<(u64, u64)>,
     /// For manifests. A release has its own.
     pub namespace: Option<String>,
+    /// For manifests. A release has its own.
+    pub helm: HelmVersion,
     pub cluster: Option<Cluster>,
     pub api_versions: Vec<String>,
     /// The files of the CRDs that the cluster has.
@@ -44,5 +47,17 @@ impl Options {
         let mut catalog = self.catalog((version.major(), version.minor()));
         crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
         (settings.clone().served_api_versions(catalog.served_apis().into()), crds)
+    }
+}
+
+impl Analysis {
+    /// The Helm that installs the objects.
+    pub fn helm_version(&self) -> HelmVersion {
+        self.rendering().map_or(self.options.helm, |it| it.release.helm_version())
+    }
+
+    /// The files of the CRDs that the cluster has.
+    pub fn installed_crds(&self) -> &[Text] {
+        &self.options.crds
     }
 }

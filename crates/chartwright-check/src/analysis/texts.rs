@@ -101,14 +101,9 @@ pub(super) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
         return Vec::new();
     }
     let files = internal::crd_files(settings).unwrap_or_default();
-    let decoded = Vec::from_iter(files.iter().map(|file| {
-        // The lossy conversion alone is many times slower, and CRDs run to megabytes.
-        let lossy = |_| String::from_utf8_lossy(file.bytes());
+    let files = Vec::from_iter(files.iter().map(|file| {
         let path = sources.get(file.source_number()).map_or(file.name(), |source| source.path());
-        (path, str::from_utf8(file.bytes()).map_or_else(lossy, Into::into))
+        (path, file.bytes())
     }));
-    Text::parse_all(
-        FIRST_CHART_CRDS,
-        &Vec::from_iter(decoded.iter().map(|(path, text)| (*path, &**text))),
-    )
+    Text::decode_all(FIRST_CHART_CRDS, &files)
 }

@@ -1,9 +1,14 @@
 //! What the API server refuses in one object. `chartwright-kube` has its schemas and its rules.
 
+use chartwright_kube::{Reason, Text};
+
 use super::Findings;
 use crate::analysis::Analysis;
 use crate::finding::coded;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    analysis.validation().iter().for_each(|finding| findings.add(coded(finding.clone())));
+    let applies = analysis.helm_version().applies_server_side();
+    let faults = analysis.validation().iter().filter(|it| applies || it.code != Reason::ApplyFails);
+    let repeats = analysis.installed_crds().iter().flat_map(Text::repeated_keys);
+    repeats.chain(faults.cloned()).for_each(|finding| findings.add(coded(finding)));
 }

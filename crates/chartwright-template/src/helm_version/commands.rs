@@ -9,6 +9,11 @@ impl HelmVersion {
         !self.is_helm_4()
     }
 
+    /// Whether objects are installed by server-side apply, rather than created.
+    pub fn applies_server_side(self) -> bool {
+        self.is_helm_4()
+    }
+
     /// Whether a tag may name an OCI image index that holds the chart.
     pub fn pulls_from_image_indexes(self) -> bool {
         self.is_at_least(Self::V3_20_1)
