@@ -6,7 +6,6 @@ use chartwright_kube::placement::Cluster;
 
 use crate::analysis::{Analysis, Options};
 use crate::code::Code;
-use crate::diagnostic::Diagnostic;
 use crate::policy::Policy;
 use crate::report::{ObjectCounts, Report};
 use crate::{blame, rules};
@@ -126,8 +125,8 @@ impl Checker {
                 diagnostics.extend(blame::findings(rendering, &analysis.catalog(), &findings));
             }
             None => {
-                let locate = |span| analysis.texts().locate(span);
-                diagnostics.extend(findings.iter().map(|it| Diagnostic::placed(it, locate)));
+                diagnostics
+                    .extend(findings.iter().map(|it| blame::in_plain_file(it, analysis.texts())));
             }
         }
         if !diagnostics.is_empty() {

@@ -42,6 +42,6 @@ pub use adjustment::Adjustment;
 pub use chartwright_kube::placement::{Binding, Cluster, ClusterError, Placement};
 pub use checker::Checker;
 pub use code::{Code, Severity, UnknownCode};
-pub use diagnostic::{Diagnostic, Location, Related};
+pub use diagnostic::{Diagnostic, Edit, Fix, Location, Related};
 pub use explore::Exploration;
 pub use report::{MissedBranch, ObjectCounts, Reach, Report};

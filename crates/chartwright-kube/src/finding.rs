@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::field::Field;
 use crate::object::Object;
 use crate::reason::Reason;
+use crate::spelling::did_you_mean;
 
 /// A run of bytes in one of the texts being checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,6 +47,17 @@ pub enum SourceOfFault {
     Syntax,
 }
 
+/// What to write in place of the word at a finding's span.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cure {
+    /// Another word.
+    Replace(String),
+    /// The same, in quotes.
+    Quote,
+    /// The same, without its quotes.
+    Unquote,
+}
+
 /// Another place that explains a finding.
 #[derive(Clone, Debug)]
 pub struct Remark {
@@ -66,6 +78,8 @@ pub struct Finding<C = Reason> {
     pub label: Option<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The same as an edit, if it is one.
+    pub cure: Option<Cure>,
     /// For a misplaced key, the part of `help` that says where it belongs.
     pub home: Option<String>,
     /// Further facts that have no place of their own.
@@ -94,6 +108,7 @@ impl<C> Finding<C> {
             message: message.into(),
             label: None,
             help: None,
+            cure: None,
             home: None,
             notes: Vec::new(),
             object: None,
@@ -139,6 +154,7 @@ impl<C> Finding<C> {
             message: self.message,
             label: self.label,
             help: self.help,
+            cure: self.cure,
             home: self.home,
             notes: self.notes,
             object: self.object,
@@ -167,6 +183,17 @@ impl<C> Finding<C> {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    /// Sets the edit that cures it.
+    pub fn cure(mut self, cure: Cure) -> Self {
+        self.cure = Some(cure);
+        self
+    }
+
+    /// Proposes another word for the one at the span.
+    pub fn suggest(self, meant: &str) -> Self {
+        self.help(did_you_mean(meant)).cure(Cure::Replace(meant.to_owned()))
     }
 
     /// Adds a fact.

@@ -27,7 +27,7 @@ pub mod validate;
 
 pub use content::Content;
 pub use field::Field;
-pub use finding::{Finding, Remark, SourceOfFault, Span};
+pub use finding::{Cure, Finding, Remark, SourceOfFault, Span};
 pub use object::{Hook, Object};
 pub use object_set::{ObjectSet, Text};
 pub use quantity::Quantity;

@@ -11,7 +11,7 @@ use crate::finding::{Finding, SourceOfFault};
 use crate::object::Object;
 use crate::reason::Reason;
 use crate::schema::{Catalog, Type};
-use crate::spelling::{did_you_mean, nearest};
+use crate::spelling::nearest;
 use crate::{custom, decode, rules};
 
 /// The findings for all objects, in their order.
@@ -109,9 +109,7 @@ fn missing_type(object: &Object<'_>) -> Option<Finding> {
     let misspelt =
         root.entries().find(|(written, _)| *written != key && nearest(written, [key]).is_some());
     Some(match misspelt {
-        Some((_, entry)) => {
-            Finding::at_key(Reason::NotAnObject, entry, message).help(did_you_mean(key))
-        }
+        Some((_, entry)) => Finding::at_key(Reason::NotAnObject, entry, message).suggest(key),
         None => Finding::new(Reason::NotAnObject, root.get(key), message)
             .help("a `-}}` or `{{-` that joins its line to a comment is a common cause"),
     })

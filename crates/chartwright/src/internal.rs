@@ -1,5 +1,10 @@
 //! What the other chartwright crates need and users do not. None of it is promised to stay.
 
+use std::ops::Range;
+
+use crate::trace::Trace;
+pub use crate::trace::diagnose::Explanation;
+pub use crate::trace::repair::{Repair, Slip, SourceEdit};
 use crate::{Manifest, Release, ReleaseBuilder, RenderedFile, Result};
 
 /// The files of `crds/` in the chart and its enabled subcharts. No template runs.
@@ -27,4 +32,25 @@ pub fn dropped_hooks(release: &Release) -> &[Manifest] {
 /// Makes a template print nothing, even one that does not parse, so that the others can run.
 pub fn leave_out(settings: &mut ReleaseBuilder, template: &str) {
     settings.left_out.push(template.to_owned());
+}
+
+/// Each likely cause of a render that fails because its output is not a manifest, the likeliest
+/// first. Whoever knows what a good object is can choose better than that order.
+pub fn explain_output(settings: &ReleaseBuilder) -> Vec<Explanation> {
+    settings.explain_output()
+}
+
+/// The edit that best repairs a `document` of a rendered file, which is YAML but has the wrong
+/// shape at `fault_offsets`.
+///
+/// `judge` is given each repair with the text that it would make. It returns the faults that
+/// remain, the fewer the better, or `None` if the text is no better than before.
+pub fn find_repair<T: Ord>(
+    trace: &Trace,
+    file: &RenderedFile,
+    document: Range<usize>,
+    fault_offsets: &[usize],
+    judge: impl FnMut(&Repair, &[u8]) -> Option<T>,
+) -> Option<(Repair, T)> {
+    trace.find_shape_repairs(file, document, fault_offsets, 1, judge).pop()
 }

@@ -1,21 +1,31 @@
 //! Renders past broken templates, so that one does not hide the next.
 
-use chartwright::{Error, ErrorKind, Release, ReleaseBuilder, internal};
+use chartwright::internal::{self, Explanation, SourceEdit};
+use chartwright::{Error, ErrorKind, Release, ReleaseBuilder};
+use chartwright_kube::schema::Catalog;
+use chartwright_kube::{Content, Finding, validate};
 
 /// Each broken template costs another render. A chart with more has one cause, or is unfinished.
 const MOST_LEFT_OUT: usize = 16;
+
+/// Why a template, or the whole release, does not render.
+pub(crate) struct Failure {
+    pub error: Error,
+    /// The edits that remove the cause, if they are known.
+    pub edits: Vec<SourceEdit>,
+}
 
 /// The release without the templates that fail, with settings that render it again, and their errors.
 ///
 /// There is no release if its objects would show only what follows from those errors.
 pub(super) fn render_what_works(
     settings: &ReleaseBuilder,
-) -> (Option<(ReleaseBuilder, Release)>, Vec<Error>) {
-    let mut settings = match settings.clone().count_faults_with(count_faults).repeatable() {
+) -> (Option<(ReleaseBuilder, Release)>, Vec<Failure>) {
+    let mut settings = match settings.clone().repeatable() {
         Ok(settings) => settings,
-        Err(error) => return (None, vec![error]),
+        Err(error) => return (None, vec![Failure { error, edits: Vec::new() }]),
     };
-    let mut failures = Vec::<Error>::new();
+    let mut failures = Vec::<Failure>::new();
     let mut has_lost_definitions = false;
     for _ in 0..=MOST_LEFT_OUT {
         let error = match settings.render() {
@@ -28,9 +38,10 @@ pub(super) fn render_what_works(
         };
         let template = error.template().filter(|_| is_one_templates(&error)).map(str::to_owned);
         has_lost_definitions |= breaks_definitions(&error, &settings);
+        let failure = explained(error, &settings);
         // Several templates may call one broken helper.
-        if failures.iter().all(|known| known.location() != error.location()) {
-            failures.push(error);
+        if failures.iter().all(|known| known.error.location() != failure.error.location()) {
+            failures.push(failure);
         }
         match template {
             Some(template) => internal::leave_out(&mut settings, &template),
@@ -40,8 +51,8 @@ pub(super) fn render_what_works(
     (None, failures)
 }
 
-fn is_refusal(error: &Error) -> bool {
-    error.kind() == ErrorKind::Refused
+fn is_refusal(failure: &Failure) -> bool {
+    failure.error.kind() == ErrorKind::Refused
 }
 
 fn is_one_templates(error: &Error) -> bool {
@@ -62,23 +73,30 @@ fn breaks_definitions(error: &Error, settings: &ReleaseBuilder) -> bool {
     })
 }
 
-/// How far a document is from an object that a cluster of that version takes.
-fn count_faults(text: &[u8], version: &chartwright::KubeVersion) -> usize {
-    use chartwright_kube::{Content, schema::Catalog, validate};
+/// Of the edits that would make broken output YAML, the one that leaves the best objects is the cure.
+fn explained(error: Error, settings: &ReleaseBuilder) -> Failure {
+    let version = settings.effective_kube_version();
+    let catalog = Catalog::new(version.major(), version.minor(), &[]);
+    let faults =
+        |it: &Explanation| it.repaired.as_ref().map_or(0, |text| count_faults(text, &catalog));
+    let causes = (error.kind() == ErrorKind::Manifest).then(|| internal::explain_output(settings));
+    match causes.into_iter().flatten().min_by_key(faults) {
+        Some(Explanation { error, edits, .. }) => Failure { error, edits },
+        None => Failure { error, edits: Vec::new() },
+    }
+}
 
-    let Some(content) = str::from_utf8(text).ok().and_then(|it| Content::read(0, it).ok()) else {
+/// How far a document is from objects that the cluster takes.
+fn count_faults(text: &[u8], catalog: &Catalog<'_>) -> usize {
+    let content = str::from_utf8(text).ok().and_then(|it| Content::read(0, it).ok());
+    let Some(objects) = content.as_ref().map(Content::objects).filter(|it| !it.is_empty()) else {
         return usize::MAX;
     };
-    let (objects, catalog) =
-        (content.objects(), Catalog::new(version.major(), version.minor(), &[]));
-    if objects.is_empty() {
-        return usize::MAX;
-    }
     // A fault at an earlier step of the server outweighs all at later ones.
-    let weight = |finding: &chartwright_kube::Finding| match finding.code {
+    let weight = |finding: &Finding| match finding.code {
         reason if reason.is_unknown_kind() => 1 << 16,
         reason if reason.is_undecodable() => 1 << 8,
         reason => usize::from(reason.is_refusal()),
     };
-    validate::objects(&objects, &catalog).iter().map(weight).sum()
+    validate::objects(&objects, catalog).iter().map(weight).sum()
 }

@@ -11,14 +11,15 @@ mod value_index;
 
 use std::cell::OnceCell;
 
-use chartwright::{Error, Release, ReleaseBuilder, internal};
+use chartwright::{Release, ReleaseBuilder, internal};
 use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};
 use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
 
+pub(crate) use self::failures::Failure;
 pub(crate) use self::options::Options;
 pub(crate) use self::rendering::Rendering;
-use self::texts::Texts;
+pub(crate) use self::texts::Texts;
 pub(crate) use self::traced::{Traced, actions, line_from};
 pub(crate) use self::value_index::Shape;
 
@@ -27,7 +28,7 @@ pub(crate) struct Analysis {
     /// There are none for plain manifests.
     settings: Option<ReleaseBuilder>,
     rendering: Option<Rendering>,
-    failures: Vec<Error>,
+    failures: Vec<Failure>,
     objects: ObjectSet,
     texts: Texts,
     kube_version: (u64, u64),
@@ -105,7 +106,7 @@ impl Analysis {
     }
 
     /// Why the release does not render: one error for each broken template.
-    pub fn failures(&self) -> &[Error] {
+    pub fn failures(&self) -> &[Failure] {
         &self.failures
     }
 

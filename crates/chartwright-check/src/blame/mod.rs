@@ -2,15 +2,17 @@
 
 mod authors;
 mod context;
+mod edits;
 mod repeats;
 mod slips;
 mod trial;
 
+use chartwright::internal::SourceEdit;
 use chartwright::trace::Site;
 use chartwright_kube::schema::Catalog;
 
-use crate::analysis::Rendering;
-use crate::diagnostic::{Diagnostic, Related};
+use crate::analysis::{Rendering, Texts};
+use crate::diagnostic::{Diagnostic, Fix, Related};
 use crate::finding::Finding;
 use trial::Trials;
 
@@ -19,13 +21,15 @@ struct Blame {
     site: Site,
     /// Takes the place of the finding's own.
     help: Option<String>,
+    /// What `help` comes to, if it is about the layout of a template.
+    edits: Option<Vec<SourceEdit>>,
     /// Other places that had a hand in it.
     remarks: Vec<(Site, String)>,
 }
 
 impl Blame {
     fn at(site: Site) -> Blame {
-        Blame { site, help: None, remarks: Vec::new() }
+        Blame { site, help: None, edits: None, remarks: Vec::new() }
     }
 
     fn help(self, help: impl Into<String>) -> Blame {
@@ -58,11 +62,18 @@ pub(crate) fn findings(
         let blame = mended.find_slip(finding, distinct.added(), rendering, &trials);
         let diagnostic = match blame.or_else(|| authors::blame(finding, rendering, &trials)) {
             Some(blame) => diagnostic_at(finding, blame, rendering),
-            None => unblamed(),
+            None if finding.span.is_some_and(|it| rendering.is_rendered(it)) => unblamed(),
+            None => in_plain_file(finding, &rendering.texts),
         };
         distinct.add(finding, diagnostic);
     }
     distinct.finish()
+}
+
+/// Places a finding in a file that is no template: a manifest, or a file of `crds/`.
+pub(crate) fn in_plain_file(finding: &Finding, texts: &Texts) -> Diagnostic {
+    let placed = Diagnostic::placed(finding, |span| texts.locate(span));
+    Diagnostic { fix: edits::in_plain_file(finding, texts), ..placed }
 }
 
 fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diagnostic {
@@ -71,6 +82,10 @@ fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diag
     let location = rendering.locate_site(blame.site);
     diagnostic.location =
         location.map(|it| if finding.confidential { it.without_value() } else { it });
+    diagnostic.fix = match &blame.edits {
+        Some(edits) => Fix::in_sources(edits, rendering.release.sources(), true),
+        None => edits::at_site(finding, blame.site, rendering),
+    };
     diagnostic.help = blame.help.or(diagnostic.help);
 
     let own = blame.remarks.into_iter().map(|(site, note)| (rendering.locate_site(site), note));

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use chartwright::trace::{Repair, Slip};
+use chartwright::internal::{self, Repair, Slip};
 
 use super::Blame;
 use super::trial::{Fault, Faults, Stage, Trials};
@@ -52,8 +52,13 @@ impl Mended {
             mends.then_some((after.weight, !is_expected, after.all))
         };
         let suspects = suspects(finding, span, &traced);
-        let (repair, (_, _, left)) =
-            traced.trace.find_repair(traced.file, traced.document.clone(), &suspects, judge)?;
+        let (repair, (_, _, left)) = internal::find_repair(
+            traced.trace,
+            traced.file,
+            traced.document.clone(),
+            &suspects,
+            judge,
+        )?;
 
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
         self.0.extend(cured.map(|fault| ((span.input, fault), number)));
@@ -62,6 +67,7 @@ impl Mended {
         let cause = home.unwrap_or(&repair.cause);
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
         let blame = Blame::at(site).help(format!("{cause}: {}", repair.advice));
+        let blame = Blame { edits: Some(repair.source_edits), ..blame };
         Some(blame.remark(shown, "it shows in what is written here"))
     }
 }

@@ -1,6 +1,7 @@
 //! A finding as its reader sees it: at a line of a file that they can open.
 
 mod fingerprint;
+mod fix;
 mod location;
 mod secrets;
 
@@ -10,6 +11,7 @@ use chartwright::{Error, ErrorKind};
 use serde::Serialize;
 
 pub(crate) use self::fingerprint::set_fingerprints;
+pub use self::fix::{Edit, Fix};
 pub(crate) use self::location::Excerpt;
 pub use self::location::Location;
 use crate::code::{Code, Severity};
@@ -28,6 +30,9 @@ pub struct Diagnostic {
     /// What to do about it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
+    /// The same as edits to the source files, if those are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
     /// The object concerned, as `Kind/name`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub object: Option<String>,
@@ -139,6 +144,7 @@ impl Diagnostic {
             help: finding.help.clone(),
             object: finding.object.clone(),
             field: finding.field.clone(),
+            fix: None,
             location: None,
             related: Vec::new(),
             notes: finding.notes.clone(),

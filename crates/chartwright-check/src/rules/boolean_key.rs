@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use chartwright::{Origin, Sources, TreeMap};
 
 use super::Findings;
-use super::values::{at_key, descendants, written_at};
+use super::values::{at_key, descendants, replace_key, written_at};
 use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
-use chartwright_kube::Field;
+use chartwright_kube::{Cure, Field};
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     if let Some(settings) = analysis.settings() {
@@ -36,7 +36,9 @@ fn in_manifest(field: Field<'_>) -> Option<Finding> {
     let span = Some(field).filter(|it| matches!(it.key(), "true" | "false"))?.key_span();
     let written = respelt(field.content().text().as_bytes().get(span.start..)?, field.key())?;
     Some(
-        Finding::at_key(Code::BooleanKey, field, message(written, field.key())).help(help(written)),
+        Finding::at_key(Code::BooleanKey, field, message(written, field.key()))
+            .help(help(written))
+            .cure(Cure::Quote),
     )
 }
 
@@ -47,7 +49,8 @@ fn in_values(values: &TreeMap, sources: &Sources) -> Vec<Diagnostic> {
     let placed = |(origin, read)| {
         let written = respelt(written_at(origin, sources), read)?;
         let finding = Finding::general(Code::BooleanKey, message(written, read));
-        Some(at_key(&finding.help(help(written)), origin, sources))
+        let fix = replace_key(origin, written, &format!("\"{written}\""), sources, true);
+        Some(Diagnostic { fix, ..at_key(&finding.help(help(written)), origin, sources) })
     };
     keys.into_iter().filter_map(placed).collect()
 }

@@ -57,6 +57,8 @@ impl Findings {
                 Some((_, &at)) => {
                     self.in_output[at].notes.push(cause.message);
                     self.in_output[at].help = cause.help;
+                    self.in_output[at].cure =
+                        cause.cure.filter(|_| cause.span == self.in_output[at].span);
                 }
                 None => self.in_output.push(cause),
             }

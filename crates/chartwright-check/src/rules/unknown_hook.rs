@@ -1,9 +1,9 @@
 //! Helm leaves an object out of the release if it does not know one of its hooks.
 
 use chartwright::internal;
-use chartwright_kube::Object;
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::{did_you_mean, nearest};
+use chartwright_kube::{Cure, Object};
 
 use super::Findings;
 use crate::analysis::Analysis;
@@ -50,5 +50,7 @@ fn dropped(object: &Object<'_>) -> Finding {
         (_, None) => format!("the hooks are {}", HOOKS[..9].join(", ")),
     };
     let message = format!("Helm drops this object: {} is no hook that it knows", quoted(name));
-    Finding::new(Code::UnknownHook, annotation, message).help(help)
+    let only = nearest(name, HOOKS).filter(|_| name == annotation.text() && name != "crd-install");
+    let cure = only.map(|hook| Cure::Replace(hook.to_owned()));
+    Finding { cure, ..Finding::new(Code::UnknownHook, annotation, message).help(help) }
 }

@@ -11,8 +11,8 @@ use super::values::descendants;
 use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::finding::{Finding, Span};
-use chartwright_kube::Field;
 use chartwright_kube::phrases::quoted;
+use chartwright_kube::{Cure, Field};
 
 /// A field whose name ends in one of these needs its numbers as they were written.
 const NAMES: [&str; 3] = ["image", "tag", "version"];
@@ -59,7 +59,8 @@ impl Versions<'_> {
         let finding = Finding::new(Code::UnquotedVersion, field, message);
         Some(
             Finding { span: Some(span), ..finding }
-                .help(format!("put it in quotes: `\"{written}\"`")),
+                .help(format!("put it in quotes: `\"{written}\"`"))
+                .cure(Cure::Quote),
         )
     }
 

@@ -5,11 +5,11 @@ use std::cell::LazyCell;
 use chartwright::trace::UnreadValue;
 use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
 
-use super::values::{at_key, each_entry, written_at};
+use super::values::{at_key, each_entry, replace_key, written_at};
 use super::{Findings, boolean_key};
 use crate::analysis::Analysis;
 use crate::code::Code;
-use crate::diagnostic::{Diagnostic, Related};
+use crate::diagnostic::{Diagnostic, Fix, Related};
 use crate::finding::Finding;
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::{did_you_mean, nearest};
@@ -49,7 +49,9 @@ pub(super) fn find(settings: &ReleaseBuilder) -> Vec<Unread> {
             false => did_you_mean(path),
         });
         let finding = Finding { help, ..Finding::general(Code::UnreadValue, message) };
-        let diagnostic = at_key(&finding.label("this has no effect"), value.origin, &sources);
+        let mut diagnostic = at_key(&finding.label("this has no effect"), value.origin, &sources);
+        diagnostic.fix =
+            meant.as_deref().filter(|_| !has_default).and_then(|it| rename(&value, it, &sources));
         Unread { diagnostic, meant, has_default }
     };
     let unread = settings.unread_values().into_iter();
@@ -81,13 +83,22 @@ impl Unread {
     }
 
     pub fn take_blame(self, failure: &mut Diagnostic) {
-        let Diagnostic { location, message, help, label, .. } = self.diagnostic;
+        let Diagnostic { location, message, help, label, fix, .. } = self.diagnostic;
         let former = std::mem::replace(&mut failure.location, location);
         let note = "the value is missed here".to_owned();
         failure.related.splice(..0, former.map(|location| Related { location, note }));
         failure.notes.push(message);
-        (failure.help, failure.label) = (help, label);
+        (failure.help, failure.label, failure.fix) = (help, label, fix);
     }
+}
+
+/// A key can be renamed only if the one that was meant is in the same map.
+fn rename(value: &UnreadValue, meant: &str, sources: &Sources) -> Option<Fix> {
+    let (key, above) = value.path.split_last()?;
+    let new = above
+        .iter()
+        .try_fold(meant, |rest, key| rest.strip_prefix(key.as_str())?.strip_prefix('.'))?;
+    replace_key(value.origin, key, new, sources, false).filter(|_| !new.contains('.'))
 }
 
 /// A chart's `enabled` is there for the `condition` of a parent.

@@ -1,8 +1,9 @@
 //! Ways through a tree of values, and back to the text that it was read from.
 
+use chartwright::internal::SourceEdit;
 use chartwright::{Origin, Sources, Tree, TreeData, TreeMap};
 
-use crate::diagnostic::{Diagnostic, Excerpt, Location};
+use crate::diagnostic::{Diagnostic, Excerpt, Fix, Location};
 use crate::finding::Finding;
 
 /// A finding at a key among values. What follows the key may be a secret, and is left out.
@@ -13,6 +14,18 @@ pub(super) fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Di
         underline.end = underline.start.max(text.rfind(':').unwrap_or(0));
     }
     Diagnostic { location, ..Diagnostic::unplaced(finding) }
+}
+
+/// The edit that writes the key at `origin` otherwise.
+pub(super) fn replace_key(
+    origin: Origin,
+    key: &str,
+    new: &str,
+    sources: &Sources,
+    is_safe: bool,
+) -> Option<Fix> {
+    written_at(origin, sources).strip_prefix(key.as_bytes())?.strip_prefix(b":")?;
+    Fix::in_sources(&[SourceEdit::new(origin, 0..key.len(), new)], sources, is_safe)
 }
 
 /// Calls `visit` with the path and the value of each entry of a map, and of the maps in it.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use chartwright::{Chart, Limits, Values};
-use chartwright_check::{Checker, Cluster, Report, Severity};
+use chartwright_check::{Checker, Cluster, Code, Fix, Report, Severity};
 use serde::Deserialize;
 
 const MARK: &str = " ◀";
@@ -96,6 +96,67 @@ fn assert_blamed(file: &str) {
     }
     assert!(cases.len() > 10);
     assert!(misses.is_empty(), "{} of {}:\n{}", misses.len(), cases.len(), misses.join("\n"));
+}
+
+/// The files after a fix's edits.
+fn edited(mut files: Files, fix: &Fix) -> Files {
+    for edit in fix.edits.iter().rev() {
+        let path = edit.location.file.trim_start_matches("shop/");
+        files.get_mut(path).unwrap().replace_range(edit.bytes.clone(), &edit.replacement);
+    }
+    files
+}
+
+#[test]
+fn the_edits_of_a_finding_cure_it() {
+    let base = cases("blame/base.txt").remove(0).files;
+    let all = ["syntax", "layout", "values", "execution", "traps"]
+        .map(|it| cases(&format!("blame/{it}.txt")));
+    let (mut cured, mut misses) = (0, Vec::new());
+    for (Case { title, files, .. }, line_end) in
+        all.iter().flatten().flat_map(|it| [(it, "\n"), (it, "\r\n")])
+    {
+        let mut arguments: Vec<_> = title.split(' ').skip(1).collect();
+        arguments.extend(["-f", USER_VALUES].iter().filter(|_| files.contains_key(USER_VALUES)));
+        let files = base.iter().chain(files);
+        let files = Files::from_iter(
+            files.map(|(name, text)| (name.clone(), text.replace('\n', line_end))),
+        );
+        let report = check(&files, "", &arguments);
+        let Some(fix) = report.diagnostics().first().and_then(|it| it.fix.as_ref()) else {
+            continue;
+        };
+        let after = check(&edited(files, fix), "", &arguments);
+        // A case may have a second fault, which the first has hidden.
+        let stays = [report.diagnostics()[0].code, Code::RenderFailed, Code::InvalidYaml];
+        match after.diagnostics().iter().all(|it| !stays.contains(&it.code)) {
+            true => cured += 1,
+            false => misses.push(format!("=== {title}: {fix:?}\n{}", after.to_text(false))),
+        }
+    }
+    assert!(misses.is_empty() && cured >= 100, "{cured} cured\n{}", misses.join("\n"));
+}
+
+#[test]
+fn the_edits_of_a_finding_in_a_manifest_cure_it() {
+    let sound = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  labels:\n    \"on\": \"1\"\nspec:\n  \
+        containers:\n  - name: a\n    image: a\n    imagePullPolicy: Always\n    ports:\n    - containerPort: 80\n  \
+        nodeSelector:\n    a: b\n";
+    for (right, wrong, is_safe) in [
+        ("\"1\"", "1", true),
+        ("\"on\"", "on", true),
+        (": 80", ": '80'", true),
+        ("  nodeSelector:\n    a: b", "nodeSelector:\n  a: b", true),
+        ("imagePullPolicy", "imagePulPolicy", false),
+        ("Always", "always", false),
+        ("kind: Pod", "kind: pod", false),
+    ] {
+        let text = sound.replace(right, wrong);
+        let report = Checker::new().manifests([("a.yaml", &text)]);
+        let fix = report.diagnostics()[0].fix.as_ref().expect(wrong);
+        let files = edited([("a.yaml".to_owned(), text)].into(), fix);
+        assert_eq!((files["a.yaml"].as_str(), fix.is_safe), (sound, is_safe), "{wrong}");
+    }
 }
 
 #[test]

@@ -159,7 +159,11 @@ fn what_only_helm_or_a_controller_refuses_is_an_error() {
 fn files_saved_on_windows_give_the_same_findings() {
     let manifest = shifted(27..=27, 2);
     let saved = format!("\u{feff}{}", manifest.trim_end().replace('\n', "\r\n"));
-    assert_eq!(only_finding(&saved), only_finding(&manifest));
+    let shown = |text| {
+        let finding = only_finding(text);
+        (finding.to_text(false), serde_json::to_value(finding).unwrap())
+    };
+    assert_eq!(shown(&saved), shown(&manifest));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod blame;
 mod custom_resources;
 mod explore;
 mod findings;
+mod layers;
 mod lint;
 mod placement;
 mod releases;

@@ -31,11 +31,13 @@ error[invalid-name]: the key `a b` is not a valid key
 #[test]
 fn json_has_the_documented_shape() {
     let report: Value = serde_json::from_str(&check(Checker::new(), FAULTY).to_json()).unwrap();
+    let quote = |column| json!({"file": "my chart/m.yaml", "line": 7, "column": column, "endColumn": column, "replacement": "\""});
     let expected = json!({
         "severity": "warning", "code": "boolean-key",
         "message": "YAML reads the key `on` as a boolean, so it becomes `true`",
         "help": "put it in quotes: `\"on\"`", "object": "ConfigMap/a", "field": "data.true",
         "file": "my chart/m.yaml", "line": 7, "column": 3, "endColumn": 5, "related": [],
+        "fix": {"safe": true, "edits": [quote(3), quote(5)]},
         "fingerprint": check(Checker::new(), FAULTY).diagnostics()[1].fingerprint,
     });
     assert_eq!(report["diagnostics"][1], expected);

@@ -7,6 +7,7 @@ mod manual;
 mod pipelines;
 mod project;
 mod recorded_cases;
+mod rule_pages;
 mod secrets;
 mod suites;
 mod template;

@@ -10,7 +10,7 @@ use crate::finding::{Finding, SourceOfFault};
 use crate::phrases::quoted;
 use crate::reason::Reason;
 use crate::schema::{Form, Type, newer};
-use crate::spelling::{did_you_mean, nearest};
+use crate::spelling::nearest;
 
 pub use misplaced::spaces;
 pub(crate) use scalars::{base64_bytes, is_time};
@@ -204,7 +204,7 @@ fn unknown_field(entry: Field<'_>, owner: Type<'_>, closest_key: Option<&str>) -
     let message = format!("{} has no field {}", owner_name(entry, owner), quoted(entry.key()));
     let finding = Finding::at_key(Reason::UnknownField, entry, message).label("unknown field");
     match closest_key {
-        Some(key) => finding.at_fault(SourceOfFault::Misspelt).help(did_you_mean(key)),
+        Some(key) => finding.at_fault(SourceOfFault::Misspelt).suggest(key),
         None => with_known_keys(finding, owner),
     }
 }

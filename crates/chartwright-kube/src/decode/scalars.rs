@@ -5,7 +5,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use crate::content::Value;
 use crate::field::Field;
-use crate::finding::{Finding, SourceOfFault};
+use crate::finding::{Cure, Finding, SourceOfFault};
 use crate::quantity::Quantity;
 use crate::reason::Reason;
 use crate::schema::Form;
@@ -93,14 +93,15 @@ fn with_advice(finding: Finding, field: Field<'_>, form: Form<'_>) -> Finding {
     match (form, field.value()) {
         (Form::String | Form::Base64, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => finding
             .at_fault(SourceOfFault::Unquoted)
+            .cure(Cure::Quote)
             .help("put it in quotes, or print it with `quote`"),
         (Form::Int32 | Form::Int64 | Form::Number, Value::String(text))
             if text.parse::<f64>().is_ok() =>
         {
-            finding.help("remove the quotes")
+            finding.help("remove the quotes").cure(Cure::Unquote)
         }
         (Form::Bool, Value::String(text)) if text.parse::<bool>().is_ok() => {
-            finding.help("remove the quotes")
+            finding.help("remove the quotes").cure(Cure::Unquote)
         }
         (Form::String, Value::Map(_)) if field.key() == "matchLabels" => {
             finding.help("this selector is a plain map of labels: drop `matchLabels`")

@@ -13,7 +13,7 @@ use crate::finding::{Finding, SourceOfFault};
 use crate::phrases::{alternatives, quoted};
 use crate::quantity::Quantity;
 use crate::reason::Reason;
-use crate::spelling::{did_you_mean, nearest};
+use crate::spelling::nearest;
 
 /// A volume has over twenty kinds of source, and a message names only the first.
 const MOST_NAMED: usize = 7;
@@ -132,7 +132,7 @@ impl Audit {
         let message = format!("{} must be {}", field.stated("but"), alternatives(allowed));
         let finding = Finding::new(Reason::InvalidValue, field, message);
         self.report(match nearest(field.text(), allowed.iter().copied()) {
-            Some(meant) => finding.help(did_you_mean(meant)),
+            Some(meant) => finding.suggest(meant),
             None => finding,
         });
     }

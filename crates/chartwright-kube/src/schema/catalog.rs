@@ -6,11 +6,11 @@ use std::collections::HashMap;
 
 use super::{MINORS, Resource, Type, newer};
 use crate::field::Field;
-use crate::finding::Finding;
+use crate::finding::{Cure, Finding};
 use crate::object::Object;
 use crate::phrases::quoted;
 use crate::reason::Reason;
-use crate::spelling::{did_you_mean, nearest};
+use crate::spelling::nearest;
 
 /// The kinds that one cluster serves.
 pub struct Catalog<'a> {
@@ -127,7 +127,9 @@ impl<'a> Catalog<'a> {
             format!("Kubernetes 1.{} does not serve {kind} in {version}{history}", self.minor);
         let finding = Finding::new(Reason::UnservedApi, object.root.get("apiVersion"), message);
         match self.replacement(kind) {
-            Some(api_version) => finding.help(format!("use `{api_version}`")),
+            Some(api_version) => {
+                finding.help(format!("use `{api_version}`")).cure(Cure::Replace(api_version.into()))
+            }
             None if kind == "PodSecurityPolicy" => {
                 finding.help("label the namespace for Pod Security Admission instead")
             }
@@ -166,7 +168,7 @@ impl<'a> Catalog<'a> {
         let message = format!("Kubernetes has no kind {kind} in {version}");
         let finding = Finding::new(Reason::UnservedApi, object.root.get("kind"), message);
         match nearest(object.kind, Resource::all().map(Resource::kind)) {
-            Some(kind) => finding.help(did_you_mean(kind)),
+            Some(kind) => finding.suggest(kind),
             None => finding,
         }
     }

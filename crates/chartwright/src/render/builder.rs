@@ -51,7 +51,6 @@ pub struct ReleaseBuilder {
     pub(super) validates_schemas: bool,
     pub(super) schema_loader: Option<SchemaLoader>,
     pub(super) overrides: ChartOverrides,
-    pub(crate) fault_counter: Option<crate::trace::FaultCounter>,
     pub(super) filter: Option<TemplateFilter>,
     /// The names of templates that have failed, and are to print nothing.
     pub(crate) left_out: Vec<String>,
@@ -73,7 +72,6 @@ impl ReleaseBuilder {
             validates_schemas: true,
             schema_loader: None,
             overrides: ChartOverrides::default(),
-            fault_counter: None,
             filter: None,
             left_out: Vec::new(),
             extra_templates: Vec::new(),

@@ -23,10 +23,10 @@
 mod annotate;
 mod coverage;
 mod definitions;
-mod diagnose;
+pub(crate) mod diagnose;
 mod layout;
 mod record;
-mod repair;
+pub(crate) mod repair;
 mod secrecy;
 mod unread;
 
@@ -38,13 +38,10 @@ use chartwright_yaml::{PathStep, value_at};
 
 pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
-pub(crate) use record::FaultCounter;
 // These serve `chartwright-check`, and are no part of the promised API.
 #[doc(hidden)]
-pub use {
-    chartwright_template::trace::Definition,
-    repair::{Repair, Slip},
-};
+pub use chartwright_template::trace::Definition;
+pub(crate) use repair::{Repair, Slip};
 
 #[cfg(doc)]
 use crate::ReleaseBuilder;

@@ -1,20 +1,23 @@
 //! Rendering with a recorder.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use chartwright_template::trace::{Detail, Recorder};
 use chartwright_template::{Arena, Untraced};
 
-use super::diagnose::{diagnose, gains_from_trace, undiagnosed, without_trace};
+use super::diagnose::{
+    Explanation, diagnose, explanations, gains_from_trace, undiagnosed, without_trace,
+};
 use super::secrecy::{LookedUp, hide_secrets};
 use super::{Coverage, Trace};
 use crate::render::Run;
-use crate::{KubeVersion, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
+use crate::{ErrorKind, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
 
 /// A failed render is run again to trace the cause, unless that would take seconds.
 const MAX_STEPS_TO_REPLAY: u64 = 20_000_000;
 
-pub(crate) type FaultCounter = Arc<dyn Fn(&[u8], &KubeVersion) -> usize + Send + Sync>;
+/// More repairs than this rarely make one document parse.
+const MOST_EXPLANATIONS: usize = 64;
 
 /// Rendering with a trace.
 impl ReleaseBuilder {
@@ -56,15 +59,16 @@ impl ReleaseBuilder {
         Ok(self)
     }
 
-    /// Sharpens the blame for output that is not YAML. Of the edits that would make it so, the one
-    /// is named after which `count` finds the fewest faults in the document.
-    #[doc(hidden)]
-    pub fn count_faults_with(
-        mut self,
-        count: impl Fn(&[u8], &KubeVersion) -> usize + Send + Sync + 'static,
-    ) -> Self {
-        self.fault_counter = Some(Arc::new(count));
-        self
+    /// Each likely cause of output that is not a manifest, the likeliest first.
+    pub(crate) fn explain_output(&self) -> Vec<Explanation> {
+        let finish = |run: &Run<'_>, sources: &Sources| self.finish(run, sources);
+        let (result, trace, looked_up) = self.record_undiagnosed(Detail::Everything, finish);
+        let Some(error) = result.err().filter(|it| it.kind() == ErrorKind::Manifest) else {
+            return Vec::new();
+        };
+        let hidden =
+            |it: Explanation| Explanation { error: hide_secrets(it.error, self, &looked_up), ..it };
+        explanations(&error, &trace, self, MOST_EXPLANATIONS).into_iter().map(hidden).collect()
     }
 
     fn record<R>(
@@ -72,6 +76,19 @@ impl ReleaseBuilder {
         detail: Detail,
         finish: impl FnOnce(&Run<'_>, &Sources) -> Result<R>,
     ) -> (Result<R>, Trace) {
+        let (result, trace, looked_up) = self.record_undiagnosed(detail, finish);
+        let result = result.map_err(|error| match detail {
+            Detail::Everything => diagnose(error, &trace, self),
+            _ => error,
+        });
+        (result.map_err(|error| hide_secrets(error, self, &looked_up)), trace)
+    }
+
+    fn record_undiagnosed<R>(
+        &self,
+        detail: Detail,
+        finish: impl FnOnce(&Run<'_>, &Sources) -> Result<R>,
+    ) -> (Result<R>, Trace, LookedUp) {
         let sources = self.sources();
         let looked_up = LookedUp::default();
         let arena = Arena::new(looked_up.watch(self.host.clone()));
@@ -90,11 +107,7 @@ impl ReleaseBuilder {
         let result = run.and_then(|run| finish(&run, &sources));
         let trace =
             Trace { record, sources: sources.clone(), values: self.values.clone(), outputs };
-        let result = result.map_err(|error| match detail {
-            Detail::Everything => diagnose(error, &trace, self),
-            _ => error,
-        });
-        (result.map_err(|error| hide_secrets(error, self, &looked_up)), trace)
+        (result, trace, looked_up)
     }
 
     /// Renders plainly. After a failure it renders again with a trace, to find the line to blame.
@@ -110,7 +123,7 @@ impl ReleaseBuilder {
             result => return result.map_err(|error| hide(without_trace(error, self))),
         };
         if arena.context().steps() > MAX_STEPS_TO_REPLAY {
-            return Err(undiagnosed(error));
+            return Err(hide(undiagnosed(error)));
         }
         let mut replay = self.clone();
         replay.host = arena.replay_host();

@@ -2,7 +2,7 @@
 
 use chartwright::trace::{Author, HopKind, Stretch};
 
-use super::{AS_YAML, Case};
+use super::Case;
 use crate::analysis::{actions, line_from};
 use crate::blame::Blame;
 use crate::code::Code;
@@ -97,7 +97,7 @@ impl Case<'_> {
         let body = self.traced.range(self.finding.body?);
         let first = self.traced.byte(body.start)?;
         if first.hops().any(|hop| hop.kind == HopKind::PrintedCollection) {
-            return Some(Blame::at(self.traced.printer(body.start)?).help(AS_YAML));
+            return Some(self.as_yaml(self.traced.printer(body.start)?));
         }
         let key = self.traced.byte(self.range.start)?;
         if self.traced.author(&key) != Author::Template || !first.is_serialized() {

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use chartwright::SourceKind;
-use chartwright::trace::{Author, Site, Stretch};
+use chartwright::internal::SourceEdit;
+use chartwright::trace::{Author, HopKind, Site, Stretch};
 
 use super::Blame;
 use super::trial::Trials;
@@ -16,8 +17,6 @@ use crate::analysis::{Traced, actions};
 use crate::code::Code;
 use crate::diagnostic::Location;
 use crate::finding::{Finding, SourceOfFault, Span};
-
-const AS_YAML: &str = "print it with `toYaml` and `nindent`";
 
 struct Case<'c> {
     finding: &'c Finding,
@@ -109,6 +108,17 @@ impl Case<'_> {
             stretches.take(1).flat_map(|it| actions(&it)).filter(|&it| !is_flag(it)).last();
         let (flag, site) = (blame.site, action.unwrap_or(blame.site));
         Blame { site, ..blame }.remark(flag, super::context::is_set(flag.origin(), self.rendering))
+    }
+
+    /// For an action that prints a map or a list in Go's notation. JSON needs no indentation.
+    fn as_yaml(&self, action: Site) -> Blame {
+        let edit = SourceEdit::pipe(self.traced.trace.sources(), action, "toJson");
+        let is_whole_value = self.traced.text(0..self.range.start).ends_with(b": ");
+        let blame = Blame::at(action).help("print it with `toYaml` and `nindent`");
+        let is_bare = self.traced.byte(self.range.start).is_some_and(|it| {
+            it.hops().any(|hop| hop.site == action && hop.kind == HopKind::PrintedCollection)
+        });
+        Blame { edits: Some(Vec::from_iter(edit.filter(|_| is_whole_value && is_bare))), ..blame }
     }
 
     /// `bytes` count from the start of the rendered file.

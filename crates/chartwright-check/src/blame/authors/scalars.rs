@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use chartwright::trace::{Author, HopKind, Site, Stretch};
 
-use super::{AS_YAML, Case, supplied};
+use super::{Case, supplied};
 use crate::analysis::Shape;
 use crate::analysis::{actions, line_from};
 use crate::blame::Blame;
@@ -63,7 +63,7 @@ impl Case<'_> {
                 let help = format!("the chart expects a single value for `{}`", default.path);
                 Blame::at(line_from(value.origin())).help(help)
             }
-            _ => Blame::at(action).help(AS_YAML),
+            _ => self.as_yaml(action),
         })
     }
 

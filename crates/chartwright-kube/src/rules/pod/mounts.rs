@@ -7,7 +7,7 @@ use crate::field::Field;
 use crate::finding::Finding;
 use crate::reason::Reason;
 use crate::rules::{Audit, Format};
-use crate::spelling::{did_you_mean, nearest};
+use crate::spelling::nearest;
 
 /// A suggestion compares against this many volumes at most.
 const MOST_CANDIDATES: usize = 100;
@@ -36,10 +36,10 @@ fn volume_of<'a>(audit: &mut Audit, pod: &Pod<'a>, user: Field<'_>) -> Option<Fi
         );
         let names =
             pod.spec.get("volumes").items().take(MOST_CANDIDATES).map(|it| it.get("name").text());
-        audit.report(finding.help(match nearest(name.text(), names) {
-            Some(meant) => did_you_mean(meant),
-            None => "add it to `volumes`, under the same condition as this mount".to_owned(),
-        }));
+        audit.report(match nearest(name.text(), names) {
+            Some(meant) => finding.suggest(meant),
+            None => finding.help("add it to `volumes`, under the same condition as this mount"),
+        });
     }
     volume
 }

@@ -6,6 +6,8 @@ mod output;
 mod schema;
 mod shapes;
 
+pub use self::output::Explanation;
+pub(super) use self::output::explanations;
 use super::Trace;
 use crate::{Error, ErrorKind, Location, ReleaseBuilder};
 
@@ -23,7 +25,10 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     match error.cause().cloned() {
         _ if !gains_from_trace(&error) => without_trace(error, settings),
         Some(cause) => execution::diagnose(error, &cause, trace, settings),
-        None => output::diagnose(error, trace, settings),
+        None => match explanations(&error, trace, settings, 1).pop() {
+            Some(explanation) => explanation.error,
+            None => undiagnosed(error),
+        },
     }
 }
 

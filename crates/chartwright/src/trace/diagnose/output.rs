@@ -7,9 +7,10 @@ use bstr::ByteSlice;
 use chartwright_yaml::Document;
 use chartwright_yaml::secrets::SecretRanges;
 
-use super::{shapes, undiagnosed};
+use super::shapes;
 use crate::release::documents;
 use crate::trace::layout::{last_line, lines};
+use crate::trace::repair::SourceEdit;
 use crate::trace::{Author, HopKind, Repair, Site, Slip, Trace};
 use crate::{Error, Location, Manifest, ReleaseBuilder, RenderedFile};
 
@@ -19,14 +20,30 @@ const LEAST_PROGRESS: usize = 3;
 const LINES_BEFORE: usize = 3;
 const LONGEST_LINE: usize = 120;
 
-pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -> Error {
+/// One possible cause of output that is not a manifest.
+pub struct Explanation {
+    /// The error at the line to edit.
+    pub error: Error,
+    /// The edits that remove the cause, if they are known.
+    pub edits: Vec<SourceEdit>,
+    /// The document after those edits, if it then parses and has its real values.
+    pub repaired: Option<Vec<u8>>,
+}
+
+/// At most `most` causes, the likeliest first. Each gets the parser equally far.
+pub(in crate::trace) fn explanations(
+    error: &Error,
+    trace: &Trace,
+    settings: &ReleaseBuilder,
+    most: usize,
+) -> Vec<Explanation> {
     let file = trace.files().find(|file| Some(file.name()) == error.template());
     let (Some(file), Some(offset)) = (file, error.output_offset()) else {
-        return undiagnosed(error);
+        return Vec::new();
     };
     let mut documents = documents(file.bytes(), settings.host.helm).into_iter();
     let Some(document) = documents.rfind(|it| it.start <= offset) else {
-        return undiagnosed(error);
+        return Vec::new();
     };
     let offset = offset.min(file.bytes().len());
     let is_secret = holds_secret(&file.bytes()[document.clone()]);
@@ -43,59 +60,66 @@ pub(super) fn diagnose(error: Error, trace: &Trace, settings: &ReleaseBuilder) -
     };
     let locate_value = |origin| locate(Site::new(origin, 1));
 
-    let parser_message = error.message().to_owned();
-    let wrong_shape = shapes::wrong_shape(trace, file, offset, settings);
-    let repair = wrong_shape
-        .is_none()
-        .then(|| find_repair(trace, file, document.clone(), offset, settings))
-        .flatten();
-    let cause = repair.as_ref().map_or(offset, |it| it.rendered.start);
-    let is_yaml = || unread_lines(&file.bytes()[document]).is_none();
-    let error = error.without_notes();
-    let error = match (wrong_shape, repair) {
-        (Some((origin, problem)), _) => {
-            let error = error.reworded(format!("the output is not a YAML manifest: {problem}"));
-            let printed = printed_at(trace, file, offset).and_then(locate);
-            error.at(printed).moved(locate_value(origin), "it is printed here")
-        }
-        (None, Some(repair)) => explain(error, repair, trace, locate),
-        (None, None) if is_yaml() => match inline_printer(trace, file, offset) {
-            Some(action) => error.at(locate(action)).with_help("print it with `quote`"),
-            None => error.at(locate(written_at(trace, file, owner(file.bytes(), offset)))),
-        },
-        (None, None) => error.at(locate(written_at(trace, file, offset))),
+    let with_output = |explained: Error, cause: usize| match is_secret {
+        true => explained.with_note(format!("in the output of {}", file.name()), None),
+        false => explained.with_note(excerpt(file, &secrets, cause, offset, error.message()), None),
     };
-    match (!is_secret).then(|| excerpt(file, &secrets, cause, offset, &parser_message)) {
-        Some(excerpt) => error.with_note(excerpt, None),
-        None => error.with_note(format!("in the output of {}", file.name()), None),
+    let without_repair = |explained: Error| {
+        vec![Explanation {
+            error: with_output(explained, offset),
+            edits: Vec::new(),
+            repaired: None,
+        }]
+    };
+
+    let plain = || error.clone().without_notes();
+    if let Some((origin, problem)) = shapes::wrong_shape(trace, file, offset, settings) {
+        let error = plain().reworded(format!("the output is not a YAML manifest: {problem}"));
+        let printed = printed_at(trace, file, offset).and_then(locate);
+        return without_repair(error.at(printed).moved(locate_value(origin), "it is printed here"));
     }
+    let repairs = find_repairs(trace, file, document.clone(), offset, most);
+    if repairs.is_empty() {
+        let is_yaml = unread_lines(&file.bytes()[document]).is_none();
+        return without_repair(match inline_printer(trace, file, offset).filter(|_| is_yaml) {
+            Some(action) => plain().at(locate(action)).with_help("print it with `quote`"),
+            None if is_yaml => {
+                plain().at(locate(written_at(trace, file, owner(file.bytes(), offset))))
+            }
+            None => plain().at(locate(written_at(trace, file, offset))),
+        });
+    }
+    let explained = |repair: Repair| {
+        let text = repair.apply(file.bytes(), &document);
+        let is_real = !repair.has_placeholder() && unread_lines(&text).is_none();
+        let (cause, edits) = (repair.rendered.start, repair.source_edits.clone());
+        let error = with_output(explain(plain(), repair, trace, locate), cause);
+        Explanation { error, edits, repaired: is_real.then_some(text) }
+    };
+    repairs.into_iter().map(explained).collect()
 }
 
-fn find_repair(
+fn find_repairs(
     trace: &Trace,
     file: &RenderedFile,
     document: Range<usize>,
     fault: usize,
-    settings: &ReleaseBuilder,
-) -> Option<Repair> {
-    let version = settings.cluster.kube_version(settings.host.helm);
-    let count_faults =
-        |text: &[u8]| settings.fault_counter.as_ref().map_or(0, |count| count(text, &version));
+    most: usize,
+) -> Vec<Repair> {
     let Some(unread_before) = unread_lines(&file.bytes()[document.clone()]) else {
         // Helm also refuses YAML whose name or annotations are not text.
         let is_supplied = trace.author(trace.origin(file, fault)) != Author::Template;
         let judge = |repair: &Repair, text: &[u8]| {
             let is_plausible = repair.slip < Slip::Indentation || !is_supplied;
-            (is_plausible && !is_cut_short(text) && Manifest::is_readable(text))
-                .then(|| count_faults(text))
+            (is_plausible && !is_cut_short(text) && Manifest::is_readable(text)).then_some(())
         };
-        return Some(trace.find_repair(file, document, &[fault], judge)?.0);
+        let repairs = trace.find_shape_repairs(file, document, &[fault], most, judge);
+        return repairs.into_iter().map(|(repair, ())| repair).collect();
     };
-    trace.find_syntax_repair(file, document, fault, |repair, text| match unread_lines(text) {
+    trace.find_syntax_repairs(file, document, fault, most, |_, text| match unread_lines(text) {
         _ if is_cut_short(text) => None,
-        None if repair.has_placeholder() && Manifest::is_readable(text) => Some((0, 0)),
-        None => Some((usize::from(!Manifest::is_readable(text)), count_faults(text))),
-        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some((unread + 2, 0)),
+        None => Some(usize::from(!Manifest::is_readable(text))),
+        Some(unread) => (unread + LEAST_PROGRESS <= unread_before).then_some(unread + 2),
     })
 }
 

@@ -146,7 +146,8 @@ impl Action<'_, '_> {
             [] | b"-" => "only the first line of this block gets the indentation before the action",
             _ => "this block starts in the middle of a line",
         };
-        self.repair(Slip::Ragged, indented).with_explanation(cause, advice)
+        Repair { column: Some(column), ..self.repair(Slip::Ragged, indented) }
+            .with_explanation(cause, advice)
     }
 
     fn unquoted(&self) -> Option<Repair> {

@@ -5,12 +5,14 @@
 
 mod actions;
 mod indentation;
+mod source_edit;
 mod text;
 
 use std::ops::Range;
 
 use indexmap::IndexSet;
 
+pub use self::source_edit::SourceEdit;
 use super::layout::{ActionOutput, Layout, style_faults};
 use super::{Site, Trace};
 use crate::{Origin, RenderedFile};
@@ -64,6 +66,10 @@ pub struct Repair {
     pub shift: isize,
     /// The value that was printed there, if it comes from outside the templates.
     pub value: Option<Origin>,
+    /// The edits of the sources that make it. There are none if it takes a decision.
+    pub source_edits: Vec<SourceEdit>,
+    /// The width to give to `nindent`, for a block that has none.
+    column: Option<usize>,
     likelihood: Likelihood,
     /// How many lines a person would have to edit.
     lines: usize,
@@ -83,59 +89,63 @@ enum Likelihood {
 type Edit = (Range<usize>, Vec<u8>);
 
 impl Trace {
-    /// The edit that best repairs a `document` of a rendered file, which is YAML but has the wrong
-    /// shape at `fault_offsets`.
-    ///
-    /// `judge` is given each repair with the text that it would make. It returns the faults that
-    /// remain, the fewer the better, or `None` if the text is no better than before.
-    #[doc(hidden)]
-    pub fn find_repair<T: Ord>(
+    /// The best repairs of a `document` of a rendered file, which is YAML but has the wrong shape
+    /// at `fault_offsets`: at most `most`, the likeliest first. See [`crate::internal::find_repair`].
+    pub(crate) fn find_shape_repairs<T: Ord>(
         &self,
         file: &RenderedFile,
         document: Range<usize>,
         fault_offsets: &[usize],
+        most: usize,
         mut judge: impl FnMut(&Repair, &[u8]) -> Option<T>,
-    ) -> Option<(Repair, T)> {
-        let style_faults_before = style_faults(file.bytes().get(document.clone())?);
+    ) -> Vec<(Repair, T)> {
+        let Some(style_faults_before) = file.bytes().get(document.clone()).map(style_faults) else {
+            return Vec::new();
+        };
         let layout = Layout::new(self, file, document);
         let repairs = around(&layout, fault_offsets);
         // Replacing a value with a placeholder would remove any fault in it, whatever the cause.
         let repairs = repairs.filter(|it| !it.has_placeholder());
-        best(&layout, repairs, |repair, text, style_faults| {
+        best(&layout, repairs, most, |repair, text, style_faults| {
             (style_faults <= style_faults_before || repair.slip == Slip::JoinedLines)
                 .then(|| judge(repair, text))?
         })
     }
 
-    /// The edit that best repairs a `document` that is not YAML from the offset `fault` on.
-    pub(super) fn find_syntax_repair<T: Ord>(
+    /// The same for a `document` that is not YAML from the offset `fault` on.
+    pub(super) fn find_syntax_repairs<T: Ord>(
         &self,
         file: &RenderedFile,
         document: Range<usize>,
         fault: usize,
+        most: usize,
         mut faults_left: impl FnMut(&Repair, &[u8]) -> Option<T>,
-    ) -> Option<Repair> {
-        let style_faults_before = style_faults(file.bytes().get(document.clone())?);
+    ) -> Vec<Repair> {
+        let Some(style_faults_before) = file.bytes().get(document.clone()).map(style_faults) else {
+            return Vec::new();
+        };
         let layout = Layout::new(self, file, document);
-        let found = best(&layout, before(&layout, fault), |repair, text, style_faults| {
+        let found = best(&layout, before(&layout, fault), most, |repair, text, style_faults| {
             // Nearly any block parses at some indentation, so the result must also look usual.
             let is_coincidence =
                 repair.slip == Slip::IndentCall && style_faults > style_faults_before;
             (!is_coincidence).then(|| faults_left(repair, text))?
         });
-        Some(found?.0)
+        found.into_iter().map(|(repair, _)| repair).collect()
     }
 }
 
-/// `judge` is also told how far each text departs from the usual style.
+/// The repairs that leave the fewest faults. `judge` is also told how far each text departs from
+/// the usual style.
 fn best<T: Ord>(
     layout: &Layout<'_>,
     repairs: impl Iterator<Item = Repair>,
+    most: usize,
     mut judge: impl FnMut(&Repair, &[u8], usize) -> Option<T>,
-) -> Option<(Repair, T)> {
+) -> Vec<(Repair, T)> {
     let judged =
         repairs.take(MOST_BYTES_READ / layout.document.len().max(1)).filter_map(|repair| {
-            let text = repair.apply(layout);
+            let text = repair.apply(layout.text, &layout.document);
             let style_faults = style_faults(&text);
             let rank = (
                 judge(&repair, &text, style_faults)?,
@@ -146,8 +156,14 @@ fn best<T: Ord>(
             );
             Some((rank, repair))
         });
-    let ((left, ..), repair) = judged.min_by(|(one, _), (other, _)| one.cmp(other))?;
-    Some((repair, left))
+    let mut judged = Vec::from_iter(judged);
+    judged.sort_by(|(one, _), (other, _)| one.cmp(other));
+    let equals = judged.partition_point(|((left, ..), _)| *left == judged[0].0.0);
+    let with_edits = |((left, ..), repair): ((T, _, _, _, _), Repair)| {
+        let source_edits = source_edit::of(&repair, layout).unwrap_or_default();
+        (Repair { source_edits, ..repair }, left)
+    };
+    judged.into_iter().take(equals.min(most)).map(with_edits).collect()
 }
 
 /// The repairs of the lines that lead up to a fault, the nearer first.
@@ -214,6 +230,8 @@ impl Repair {
             rendered,
             shift: 0,
             value: None,
+            source_edits: Vec::new(),
+            column: None,
             likelihood: Likelihood::Neutral,
             lines: 1,
             edits,
@@ -229,17 +247,18 @@ impl Repair {
         Self { cause: cause.into(), advice: advice.into(), ..self }
     }
 
-    fn apply(&self, layout: &Layout<'_>) -> Vec<u8> {
-        let mut text = Vec::with_capacity(layout.document.len());
-        let mut copied = layout.document.start;
+    /// The `document` of a file's `output` after the repair.
+    pub(super) fn apply(&self, output: &[u8], document: &Range<usize>) -> Vec<u8> {
+        let mut text = Vec::with_capacity(document.len());
+        let mut copied = document.start;
         for (range, replacement) in &self.edits {
             if range.start >= copied {
-                text.extend_from_slice(&layout.text[copied..range.start]);
+                text.extend_from_slice(&output[copied..range.start]);
                 text.extend_from_slice(replacement);
                 copied = range.end;
             }
         }
-        text.extend_from_slice(&layout.text[copied..layout.document.end]);
+        text.extend_from_slice(&output[copied..document.end]);
         text
     }
 }

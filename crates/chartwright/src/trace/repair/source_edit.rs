@@ -1,0 +1,166 @@
+//! From a repair of the output to the edits of the sources that make it.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::{Repair, Slip};
+use crate::trace::layout::Layout;
+use crate::trace::{HopKind, Site};
+use crate::{Origin, Sources};
+
+/// Other text for some bytes of a source. They are on one line, and may be none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SourceEdit {
+    /// The number of the source.
+    pub source: u32,
+    /// The offset of the first byte that is replaced.
+    pub start: usize,
+    /// The offset after the last.
+    pub end: usize,
+    /// What takes their place.
+    pub replacement: String,
+}
+
+impl SourceEdit {
+    /// Replaces some bytes, which are counted from `origin`.
+    pub fn new(origin: Origin, bytes: Range<usize>, replacement: impl Into<String>) -> Self {
+        let (start, end) =
+            (origin.offset as usize + bytes.start, origin.offset as usize + bytes.end);
+        Self { source: origin.source, start, end, replacement: replacement.into() }
+    }
+
+    /// Adds a function to the end of the pipeline that an action prints.
+    pub fn pipe(sources: &Sources, action: Site, function: &str) -> Option<Self> {
+        let text = text_at(sources, action)?;
+        let pipeline =
+            pipeline_of(text).filter(|it| !text[it.clone()].starts_with(b"template "))?;
+        Some(Self::new(action.origin(), pipeline.end..pipeline.end, format!(" | {function}")))
+    }
+}
+
+/// There are none if the repair takes a decision, or changes text that no source has as it is.
+pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>> {
+    let origin = repair.site.origin();
+    let text = text_at(layout.trace.sources(), repair.site)?;
+    let whole = |replacement: &str| Some(vec![SourceEdit::new(origin, 0..text.len(), replacement)]);
+    match repair.slip {
+        Slip::JoinedLines => {
+            // A comment must touch a delimiter that has no trim marker.
+            let (before, after) = layout.around(origin);
+            let (start, end) = (origin.offset as usize, origin.offset as usize + text.len());
+            let (start, end, new) = match text {
+                b"{{-" => (start, end + usize::from(after.starts_with(b"{{- /*")), "{{"),
+                _ => (start - usize::from(before.ends_with(b"*/ ")), end, "}}"),
+            };
+            Some(vec![SourceEdit { source: origin.source, start, end, replacement: new.into() }])
+        }
+        Slip::StrayLineBreak => match (text, layout.around(origin)) {
+            (b"}}", (before, _)) => whole(if before.ends_with(b" ") { "-}}" } else { " -}}" }),
+            (b"{{", (_, after)) => whole(if after.starts_with(b"{{ ") { "{{-" } else { "{{- " }),
+            _ => None,
+        },
+        Slip::IndentCall => {
+            let digits = trailing_number(text)?;
+            let width = text[digits.clone()].to_str().ok()?.parse::<usize>().ok()?;
+            let width = width.checked_add_signed(repair.shift)?;
+            Some(vec![SourceEdit::new(origin, digits, width.to_string())])
+        }
+        Slip::Ragged => indent_block(origin, text, repair.column?),
+        Slip::Unquoted => quote(repair, layout).map(|edit| vec![edit]),
+        Slip::Indentation | Slip::Punctuation | Slip::Dash => {
+            let edits =
+                repair.edits.iter().map(|(range, new)| in_source(layout, range.clone(), new));
+            let mut edits = edits.collect::<Option<Vec<_>>>()?;
+            // A loop or a definition prints one line many times.
+            edits.sort();
+            edits.dedup();
+            edits.iter().all(|edit| edit.source == origin.source).then_some(edits)
+        }
+        Slip::Blank | Slip::EmptyCollection => None,
+    }
+}
+
+fn text_at(sources: &Sources, site: Site) -> Option<&[u8]> {
+    let rest = sources.get(site.source)?.text().get(site.start as usize..)?;
+    rest.get(..rest.len().min(site.end.checked_sub(site.start)? as usize))
+}
+
+/// The bytes of an action between its delimiters, without trim markers and spaces.
+fn pipeline_of(action: &[u8]) -> Option<Range<usize>> {
+    let opened = action.strip_prefix(b"{{")?;
+    let opened = opened.strip_prefix(b"- ").unwrap_or(opened).trim_ascii_start();
+    let inner = opened.strip_suffix(b"}}")?;
+    let inner = inner.strip_suffix(b" -").unwrap_or(inner).trim_ascii_end();
+    let start = action.len() - opened.len();
+    Some(start..start + inner.len())
+}
+
+/// The digits of a call such as `nindent 4`.
+fn trailing_number(call: &[u8]) -> Option<Range<usize>> {
+    let mut words = call.fields();
+    let (name, number) = (words.next()?, words.next()?);
+    let start = call.find(name)? + name.len();
+    let start = start + call[start..].find(number)?;
+    number.iter().all(u8::is_ascii_digit).then_some(start..start + number.len())
+}
+
+/// Makes an action `{{- … | nindent COLUMN }}`.
+fn indent_block(origin: Origin, action: &[u8], column: usize) -> Option<Vec<SourceEdit>> {
+    let pipeline = pipeline_of(action)?;
+    let text = &action[pipeline.clone()];
+    let mut edits = Vec::new();
+    if &action[..pipeline.start] != b"{{- " {
+        edits.push(SourceEdit::new(origin, 0..pipeline.start, "{{- "));
+    }
+    if text.starts_with(b"template ") {
+        edits.push(SourceEdit::new(origin, pipeline.start..pipeline.start + 8, "include"));
+    }
+    let last_call = text.rfind_byte(b'|').map(|pipe| (pipe, text[pipe + 1..].trim_ascii()));
+    let kept = match last_call {
+        Some((pipe, call)) if call.starts_with(b"indent ") || call.starts_with(b"nindent ") => {
+            text[..pipe].trim_ascii_end().len()
+        }
+        _ if text.contains_str("indent ") => return None,
+        _ => text.len(),
+    };
+    let tail = pipeline.start + kept..pipeline.end;
+    edits.push(SourceEdit::new(origin, tail, format!(" | nindent {column}")));
+    Some(edits)
+}
+
+/// Only if the action prints all of a value: quotes in the middle of one are text.
+fn quote(repair: &Repair, layout: &Layout<'_>) -> Option<SourceEdit> {
+    let before = layout.line_before(repair.rendered.start);
+    let is_whole = (before.ends_with(b": ") || before.ends_with(b"- "))
+        && matches!(layout.text.get(repair.rendered.end), None | Some(b'\n' | b'\r'));
+    let output =
+        layout.outputs.iter().find(|it| it.hop.site == repair.site).filter(|_| is_whole)?;
+    let function = if output.hop.kind == HopKind::PrintedCollection { "toJson" } else { "quote" };
+    SourceEdit::pipe(layout.trace.sources(), repair.site, function)
+}
+
+/// The same change in the source whose text the output copies.
+fn in_source(layout: &Layout<'_>, range: Range<usize>, new: &[u8]) -> Option<SourceEdit> {
+    // What stays the same may have been printed by `nindent`.
+    let same =
+        layout.text[range.clone()].iter().zip(new).take_while(|(old, new)| old == new).count();
+    let (range, new) = (range.start + same..range.end, new[same..].to_str().ok()?);
+    let copied = |offset: usize| {
+        let stretch = layout.stretch_at(offset).filter(|it| it.is_verbatim())?;
+        let start = range.start.checked_sub(stretch.range().start)?;
+        let edit = SourceEdit::new(stretch.origin(), start..start + range.len(), new);
+        (range.end <= stretch.range().end).then_some(edit)
+    };
+    let before_action = || {
+        let line = layout.lines.get(layout.line_number(range.start))?;
+        let origin = layout.writer(*line).filter(|_| range == (line.content..line.content))?;
+        Some(SourceEdit::new(origin, 0..0, new))
+    };
+    let at_line_start = layout.line_before(range.start).trim_ascii().is_empty();
+    match range.is_empty() {
+        true if at_line_start => before_action(),
+        true => copied(range.start.checked_sub(1)?).or_else(|| copied(range.start)),
+        false => copied(range.start),
+    }
+}
