@@ -5,11 +5,11 @@ use std::rc::Rc;
 use chartwright_template::parse_duration;
 use chartwright_template::regex::Regex;
 
-use super::Val::{self, Bool, Double, Duration, Int, List, Map, Optional, Text};
-use super::eval::{Outcome, Stop};
+use super::CelValue::{self, Bool, Double, Duration, Int, List, Map, Optional, Text};
+use super::eval::{EvalError, EvalResult};
 use crate::phrases::quoted;
 
-pub(super) fn call(function: &str, arguments: &[Val]) -> Outcome {
+pub(super) fn call(function: &str, arguments: &[CelValue]) -> EvalResult {
     let result = match (function, arguments) {
         ("[", [owner, key]) => return index(owner, key),
         ("[?", [owner, key]) => return optional_index(owner, key),
@@ -39,24 +39,24 @@ pub(super) fn call(function: &str, arguments: &[Val]) -> Outcome {
         }
         ("int", [Int(value)]) => Some(Int(*value)),
         ("double", [Int(value)]) => Some(Double(*value as f64)),
-        ("string", [Int(value)]) => Some(Val::text(&value.to_string())),
+        ("string", [Int(value)]) => Some(CelValue::text(&value.to_string())),
         ("duration", [Duration(value)]) => Some(Duration(*value)),
         (_, [Text(text), others @ ..]) => of_text(function, text, others),
         _ => None,
     };
-    result.ok_or(Stop::Unsupported)
+    result.ok_or(EvalError::Unsupported)
 }
 
-pub(super) fn index(owner: &Val, key: &Val) -> Outcome {
+pub(super) fn index(owner: &CelValue, key: &CelValue) -> EvalResult {
     match (owner, optional_index(owner, key)?, key) {
         (Optional(_), found, _) => Ok(found),
-        (_, Optional(Some(found)), _) => Ok(Val::clone(&found)),
-        (_, _, Text(key)) => Err(Stop::Error(format!("there is no key {}", quoted(key)))),
-        _ => Err(Stop::Error("an index is out of range".to_owned())),
+        (_, Optional(Some(found)), _) => Ok(CelValue::clone(&found)),
+        (_, _, Text(key)) => Err(EvalError::Error(format!("there is no key {}", quoted(key)))),
+        _ => Err(EvalError::Error("an index is out of range".to_owned())),
     }
 }
 
-fn optional_index(owner: &Val, key: &Val) -> Outcome {
+fn optional_index(owner: &CelValue, key: &CelValue) -> EvalResult {
     let found = match (owner, key) {
         (Optional(None), _) => None,
         (Optional(Some(inner)), _) => return optional_index(inner, key),
@@ -64,12 +64,12 @@ fn optional_index(owner: &Val, key: &Val) -> Outcome {
         (List(items), Int(position)) => {
             usize::try_from(*position).ok().and_then(|position| items.get(position))
         }
-        _ => return Err(Stop::Unsupported),
+        _ => return Err(EvalError::Unsupported),
     };
     Ok(Optional(found.cloned().map(Rc::new)))
 }
 
-fn map_literal(parts: &[Val]) -> Option<Val> {
+fn map_literal(parts: &[CelValue]) -> Option<CelValue> {
     let entries = parts.chunks(2).map(|pair| match pair {
         [Text(key), value] => Some((key.clone(), value.clone())),
         _ => None,
@@ -77,7 +77,7 @@ fn map_literal(parts: &[Val]) -> Option<Val> {
     Some(Map(Rc::new(entries.collect::<Option<_>>()?)))
 }
 
-fn arithmetic(operator: &str, left: &Val, right: &Val) -> Option<Val> {
+fn arithmetic(operator: &str, left: &CelValue, right: &CelValue) -> Option<CelValue> {
     match (operator, left, right) {
         ("+", Int(left), Int(right)) => left.checked_add(*right).map(Int),
         ("-", Int(left), Int(right)) => left.checked_sub(*right).map(Int),
@@ -88,7 +88,7 @@ fn arithmetic(operator: &str, left: &Val, right: &Val) -> Option<Val> {
         ("-", Double(left), Double(right)) => Some(Double(left - right)),
         ("*", Double(left), Double(right)) => Some(Double(left * right)),
         ("/", Double(left), Double(right)) => Some(Double(left / right)),
-        ("+", Text(left), Text(right)) => Some(Val::text(&format!("{left}{right}"))),
+        ("+", Text(left), Text(right)) => Some(CelValue::text(&format!("{left}{right}"))),
         ("+", List(left), List(right)) => {
             Some(List(left.iter().chain(right.iter()).cloned().collect()))
         }
@@ -96,21 +96,21 @@ fn arithmetic(operator: &str, left: &Val, right: &Val) -> Option<Val> {
     }
 }
 
-fn of_text(function: &str, text: &str, others: &[Val]) -> Option<Val> {
+fn of_text(function: &str, text: &str, others: &[CelValue]) -> Option<CelValue> {
     Some(match (function, others) {
         ("size", []) => Int(text.chars().count() as i64),
-        ("string", []) => Val::text(text),
+        ("string", []) => CelValue::text(text),
         ("int", []) => Int(text.parse().ok()?),
         ("duration", []) => Duration(parse_duration(text)?),
-        ("lowerAscii", []) => Val::text(&text.to_ascii_lowercase()),
-        ("upperAscii", []) => Val::text(&text.to_ascii_uppercase()),
-        ("trim", []) => Val::text(text.trim()),
+        ("lowerAscii", []) => CelValue::text(&text.to_ascii_lowercase()),
+        ("upperAscii", []) => CelValue::text(&text.to_ascii_uppercase()),
+        ("trim", []) => CelValue::text(text.trim()),
         ("contains", [Text(part)]) => Bool(text.contains(&**part)),
         ("startsWith", [Text(part)]) => Bool(text.starts_with(&**part)),
         ("endsWith", [Text(part)]) => Bool(text.ends_with(&**part)),
         ("matches", [Text(pattern)]) => Bool(Regex::new(pattern).ok()?.is_match(text)),
         ("split", [Text(separator)]) if !separator.is_empty() => {
-            List(text.split(&**separator).map(Val::text).collect())
+            List(text.split(&**separator).map(CelValue::text).collect())
         }
         _ => return None,
     })

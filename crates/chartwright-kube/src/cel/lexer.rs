@@ -1,6 +1,6 @@
 //! CEL's tokens.
 
-use super::Val;
+use super::CelValue;
 
 /// The longer ones first.
 const SYMBOLS: [&str; 26] = [
@@ -10,7 +10,7 @@ const SYMBOLS: [&str; 26] = [
 
 #[derive(Clone, Debug)]
 pub(super) enum Token<'s> {
-    Literal(Val),
+    Literal(CelValue),
     Name(&'s str),
     Symbol(&'static str),
 }
@@ -44,7 +44,7 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
     {
         let (value, length) = string(&text[word.len()..], prefix.contains('r'))?;
         return Ok((
-            Token::Literal(if prefix.contains('b') { Val::Opaque } else { value }),
+            Token::Literal(if prefix.contains('b') { CelValue::Opaque } else { value }),
             word.len() + length,
         ));
     }
@@ -55,8 +55,8 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
                 || format!("`{}` is not an operator", text.chars().next().unwrap_or_default());
             return symbol.map(|symbol| (Token::Symbol(symbol), symbol.len())).ok_or_else(stray);
         }
-        "true" | "false" => Token::Literal(Val::Bool(word == "true")),
-        "null" => Token::Literal(Val::Null),
+        "true" | "false" => Token::Literal(CelValue::Bool(word == "true")),
+        "null" => Token::Literal(CelValue::Null),
         "in" => Token::Symbol("in"),
         _ => Token::Name(word),
     };
@@ -75,15 +75,18 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     let whole =
         digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
     let value = match whole {
-        Ok(whole) => {
-            i64::try_from(whole).ok().filter(|_| digits == written).map_or(Val::Opaque, Val::Int)
+        Ok(whole) => i64::try_from(whole)
+            .ok()
+            .filter(|_| digits == written)
+            .map_or(CelValue::Opaque, CelValue::Int),
+        Err(_) => {
+            CelValue::Double(written.parse().map_err(|_| format!("`{written}` is not a number"))?)
         }
-        Err(_) => Val::Double(written.parse().map_err(|_| format!("`{written}` is not a number"))?),
     };
     Ok((Token::Literal(value), written.len()))
 }
 
-fn string(text: &str, is_raw: bool) -> Result<(Val, usize), String> {
+fn string(text: &str, is_raw: bool) -> Result<(CelValue, usize), String> {
     let quote =
         ["\"\"\"", "'''"].into_iter().find(|quote| text.starts_with(quote)).unwrap_or(&text[..1]);
     let (mut decoded, mut is_exact) = (String::new(), true);
@@ -92,7 +95,7 @@ fn string(text: &str, is_raw: bool) -> Result<(Val, usize), String> {
         match character {
             _ if text[at..].starts_with(quote) => {
                 return Ok((
-                    if is_exact { Val::text(&decoded) } else { Val::Opaque },
+                    if is_exact { CelValue::text(&decoded) } else { CelValue::Opaque },
                     at + quote.len(),
                 ));
             }

@@ -9,11 +9,11 @@ mod lexer;
 mod parser;
 mod value;
 
-pub(crate) use value::Val;
+pub(crate) use value::CelValue;
 
 use crate::phrases::quoted;
-use eval::{Evaluator, Stop};
-use parser::{Expr, Unread};
+use eval::{EvalError, Evaluator};
+use parser::{Expr, ParseError};
 
 /// Names that stand for types, or for libraries of functions.
 const BUILT_IN_NAMES: [&str; 25] = [
@@ -92,7 +92,7 @@ pub(crate) enum Verdict {
 }
 
 /// Evaluates a CRD's rule for a new object. A rule about `oldSelf` only applies to updates.
-pub(crate) fn judge(rule: &str, subject: &Val) -> Verdict {
+pub(crate) fn evaluate_rule(rule: &str, subject: &CelValue) -> Verdict {
     let Ok(expression) = parser::parse(rule) else {
         return Verdict::Unknown;
     };
@@ -100,10 +100,10 @@ pub(crate) fn judge(rule: &str, subject: &Val) -> Verdict {
         return Verdict::Holds;
     }
     match Evaluator::new(subject.clone()).eval(&expression) {
-        Ok(Val::Bool(true)) => Verdict::Holds,
-        Ok(Val::Bool(false)) => Verdict::Fails,
-        Err(Stop::Error(reason)) => Verdict::Breaks(reason),
-        Ok(_) | Err(Stop::Unsupported) => Verdict::Unknown,
+        Ok(CelValue::Bool(true)) => Verdict::Holds,
+        Ok(CelValue::Bool(false)) => Verdict::Fails,
+        Err(EvalError::Error(reason)) => Verdict::Breaks(reason),
+        Ok(_) | Err(EvalError::Unsupported) => Verdict::Unknown,
     }
 }
 
@@ -114,8 +114,8 @@ pub(crate) fn fault(source: &str, variables: &[&str]) -> Option<String> {
             let name = unbound_name(&expression, &mut variables.to_vec())?;
             Some(format!("there is no variable {}", quoted(name)))
         }
-        Err(Unread::Malformed(reason)) => Some(reason),
-        Err(Unread::Unsupported) => None,
+        Err(ParseError::Malformed(reason)) => Some(reason),
+        Err(ParseError::Unsupported) => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! CEL's grammar.
 
-use super::Val;
+use super::CelValue;
 use super::lexer::{Token, tokens};
 
 /// Bounds the recursion of everything that walks an expression.
@@ -11,7 +11,7 @@ const BINARY_OPERATORS: [&[&str]; 5] =
     [&["||"], &["&&"], &["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
 
 pub(super) enum Expr<'s> {
-    Literal(Val),
+    Literal(CelValue),
     Name(&'s str),
     Select(Box<Expr<'s>>, &'s str),
     /// A function, a method after its receiver, or an operator by its symbol. A list is `[]`,
@@ -19,13 +19,13 @@ pub(super) enum Expr<'s> {
     Call(&'s str, Vec<Expr<'s>>),
 }
 
-pub(super) enum Unread {
+pub(super) enum ParseError {
     Malformed(String),
     /// It may be valid.
     Unsupported,
 }
 
-type Parsed<'s> = Result<Expr<'s>, Unread>;
+type Parsed<'s> = Result<Expr<'s>, ParseError>;
 
 struct Parser<'s> {
     tokens: std::iter::Peekable<std::vec::IntoIter<Token<'s>>>,
@@ -33,7 +33,7 @@ struct Parser<'s> {
 
 pub(super) fn parse(source: &str) -> Parsed<'_> {
     let mut parser =
-        Parser { tokens: tokens(source).map_err(Unread::Malformed)?.into_iter().peekable() };
+        Parser { tokens: tokens(source).map_err(ParseError::Malformed)?.into_iter().peekable() };
     let expression = parser.expression(0)?;
     if parser.tokens.peek().is_some() {
         Err(parser.expected("an operator"))
@@ -42,8 +42,8 @@ pub(super) fn parse(source: &str) -> Parsed<'_> {
     }
 }
 
-fn deeper(depth: usize) -> Result<usize, Unread> {
-    if depth < TALLEST_TREE { Ok(depth + 1) } else { Err(Unread::Unsupported) }
+fn deeper(depth: usize) -> Result<usize, ParseError> {
+    if depth < TALLEST_TREE { Ok(depth + 1) } else { Err(ParseError::Unsupported) }
 }
 
 impl<'s> Parser<'s> {
@@ -57,12 +57,12 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn demand(&mut self, symbol: &str) -> Result<(), Unread> {
+    fn demand(&mut self, symbol: &str) -> Result<(), ParseError> {
         self.take(&[symbol]).map(drop).ok_or_else(|| self.expected(&format!("`{symbol}`")))
     }
 
-    fn expected(&mut self, what: &str) -> Unread {
-        Unread::Malformed(match self.tokens.peek() {
+    fn expected(&mut self, what: &str) -> ParseError {
+        ParseError::Malformed(match self.tokens.peek() {
             Some(Token::Name(word) | Token::Symbol(word)) => {
                 format!("expected {what} before `{word}`")
             }
@@ -104,7 +104,7 @@ impl<'s> Parser<'s> {
             depth = deeper(depth)?;
             owner = match step {
                 "." | ".?" => self.member(owner, step, depth)?,
-                "{" => return Err(Unread::Unsupported),
+                "{" => return Err(ParseError::Unsupported),
                 _ => {
                     let index = self.expression(depth)?;
                     self.demand("]")?;
@@ -121,7 +121,10 @@ impl<'s> Parser<'s> {
             return Err(self.expected("a name"));
         };
         Ok(if step == ".?" {
-            Expr::Call("[?", vec![owner, Expr::Literal(Val::text(&super::value::unescaped(name)))])
+            Expr::Call(
+                "[?",
+                vec![owner, Expr::Literal(CelValue::text(&super::value::unescaped(name)))],
+            )
         } else if self.take(&["("]).is_some() {
             Expr::Call(name, self.sequence(vec![owner], ")", depth)?)
         } else {
@@ -140,7 +143,7 @@ impl<'s> Parser<'s> {
             }
             Some("[") => Ok(Expr::Call("[]", self.sequence(Vec::new(), "]", depth)?)),
             Some("{") => Ok(Expr::Call("{}", self.sequence(Vec::new(), "}", depth)?)),
-            Some(_) => Err(Unread::Unsupported),
+            Some(_) => Err(ParseError::Unsupported),
             None => match self.tokens.next_if(|token| !matches!(token, Token::Symbol(_))) {
                 Some(Token::Literal(value)) => Ok(Expr::Literal(value)),
                 Some(Token::Name(name)) if self.take(&["("]).is_some() => {
@@ -158,7 +161,7 @@ impl<'s> Parser<'s> {
         mut parts: Vec<Expr<'s>>,
         close: &str,
         depth: usize,
-    ) -> Result<Vec<Expr<'s>>, Unread> {
+    ) -> Result<Vec<Expr<'s>>, ParseError> {
         while self.take(&[close]).is_none() {
             parts.push(self.expression(depth)?);
             if close == "}" {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Val {
+pub(crate) enum CelValue {
     Null,
     Bool(bool),
     Int(i64),
@@ -13,44 +13,44 @@ pub(crate) enum Val {
     Text(Rc<str>),
     /// In nanoseconds.
     Duration(i64),
-    List(Rc<[Val]>),
-    Map(Rc<BTreeMap<Rc<str>, Val>>),
-    Optional(Option<Rc<Val>>),
+    List(Rc<[CelValue]>),
+    Map(Rc<BTreeMap<Rc<str>, CelValue>>),
+    Optional(Option<Rc<CelValue>>),
     /// A value of a type that is not modelled, such as a time. Nothing can be done with it.
     Opaque,
 }
 
-impl Val {
-    pub fn text(text: &str) -> Val {
-        Val::Text(text.into())
+impl CelValue {
+    pub fn text(text: &str) -> CelValue {
+        CelValue::Text(text.into())
     }
 
     /// The order of two scalars of comparable types.
-    pub(super) fn order(&self, other: &Val) -> Option<Ordering> {
+    pub(super) fn order(&self, other: &CelValue) -> Option<Ordering> {
         match (self, other) {
-            (Val::Bool(left), Val::Bool(right)) => Some(left.cmp(right)),
-            (Val::Int(left), Val::Int(right)) | (Val::Duration(left), Val::Duration(right)) => {
-                Some(left.cmp(right))
-            }
-            (Val::Double(left), Val::Double(right)) => left.partial_cmp(right),
-            (Val::Int(left), Val::Double(right)) => (*left as f64).partial_cmp(right),
-            (Val::Double(left), Val::Int(right)) => left.partial_cmp(&(*right as f64)),
-            (Val::Text(left), Val::Text(right)) => Some(left.cmp(right)),
+            (CelValue::Bool(left), CelValue::Bool(right)) => Some(left.cmp(right)),
+            (CelValue::Int(left), CelValue::Int(right))
+            | (CelValue::Duration(left), CelValue::Duration(right)) => Some(left.cmp(right)),
+            (CelValue::Double(left), CelValue::Double(right)) => left.partial_cmp(right),
+            (CelValue::Int(left), CelValue::Double(right)) => (*left as f64).partial_cmp(right),
+            (CelValue::Double(left), CelValue::Int(right)) => left.partial_cmp(&(*right as f64)),
+            (CelValue::Text(left), CelValue::Text(right)) => Some(left.cmp(right)),
             _ => None,
         }
     }
 
     /// Equality, where it is certain. A list may be a set, whose order does not count.
-    pub(super) fn equals(&self, other: &Val) -> Option<bool> {
+    pub(super) fn equals(&self, other: &CelValue) -> Option<bool> {
         match (self, other) {
-            (Val::Opaque, _) | (_, Val::Opaque) => None,
-            (Val::Null, Val::Null) | (Val::Optional(None), Val::Optional(None)) => Some(true),
-            (Val::Optional(Some(left)), Val::Optional(Some(right))) => left.equals(right),
-            (Val::List(left), Val::List(right)) if left.len() == right.len() => {
+            (CelValue::Opaque, _) | (_, CelValue::Opaque) => None,
+            (CelValue::Null, CelValue::Null)
+            | (CelValue::Optional(None), CelValue::Optional(None)) => Some(true),
+            (CelValue::Optional(Some(left)), CelValue::Optional(Some(right))) => left.equals(right),
+            (CelValue::List(left), CelValue::List(right)) if left.len() == right.len() => {
                 let are_equal = all_equal(left.iter().zip(right.iter()))?;
                 (are_equal || left.len() == 1).then_some(are_equal)
             }
-            (Val::Map(left), Val::Map(right)) if left.keys().eq(right.keys()) => {
+            (CelValue::Map(left), CelValue::Map(right)) if left.keys().eq(right.keys()) => {
                 all_equal(left.values().zip(right.values()))
             }
             _ => Some(self.order(other) == Some(Ordering::Equal)),
@@ -60,16 +60,16 @@ impl Val {
     /// Roughly what it costs to go through the value once.
     pub(super) fn weight(&self) -> usize {
         match self {
-            Val::Text(text) => 1 + text.len() / 16,
-            Val::List(items) => 1 + items.iter().map(Val::weight).sum::<usize>(),
-            Val::Map(entries) => 1 + entries.values().map(Val::weight).sum::<usize>(),
-            Val::Optional(Some(inner)) => inner.weight(),
+            CelValue::Text(text) => 1 + text.len() / 16,
+            CelValue::List(items) => 1 + items.iter().map(CelValue::weight).sum::<usize>(),
+            CelValue::Map(entries) => 1 + entries.values().map(CelValue::weight).sum::<usize>(),
+            CelValue::Optional(Some(inner)) => inner.weight(),
             _ => 1,
         }
     }
 }
 
-fn all_equal<'v>(mut pairs: impl Iterator<Item = (&'v Val, &'v Val)>) -> Option<bool> {
+fn all_equal<'v>(mut pairs: impl Iterator<Item = (&'v CelValue, &'v CelValue)>) -> Option<bool> {
     pairs.try_fold(true, |so_far, (left, right)| Some(so_far && left.equals(right)?))
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use chartwright_template::parse_duration;
 
-use crate::cel::Val;
+use crate::cel::CelValue;
 use crate::content::Value;
 use crate::field::Field;
 
@@ -48,22 +48,22 @@ impl<'a> Instance<'a> {
         self.value.items().map(move |value| Instance { value, schema })
     }
 
-    pub fn to_cel(self) -> Val {
+    pub fn to_cel(self) -> CelValue {
         match self.value.value() {
-            Value::Null => Val::Null,
-            Value::Bool(value) => Val::Bool(*value),
+            Value::Null => CelValue::Null,
+            Value::Bool(value) => CelValue::Bool(*value),
             Value::Int(value) if self.schema.get("type").text() == "number" => {
-                Val::Double(*value as f64)
+                CelValue::Double(*value as f64)
             }
-            Value::Int(value) => Val::Int(*value),
-            Value::Float(value) => Val::Double(*value),
+            Value::Int(value) => CelValue::Int(*value),
+            Value::Float(value) => CelValue::Double(*value),
             Value::String(text) => match self.schema.get("format").text() {
-                "duration" => parse_duration(text).map_or(Val::Opaque, Val::Duration),
-                "byte" | "date" | "date-time" => Val::Opaque,
-                _ => Val::text(text),
+                "duration" => parse_duration(text).map_or(CelValue::Opaque, CelValue::Duration),
+                "byte" | "date" | "date-time" => CelValue::Opaque,
+                _ => CelValue::text(text),
             },
-            Value::List(_) => Val::List(self.items().map(Instance::to_cel).collect()),
-            Value::Map(_) => Val::Map(Rc::new(
+            Value::List(_) => CelValue::List(self.items().map(Instance::to_cel).collect()),
+            Value::Map(_) => CelValue::Map(Rc::new(
                 self.members().map(|(key, it)| (key.into(), it.to_cel())).collect(),
             )),
         }

@@ -29,12 +29,12 @@ pub(super) fn evaluate(audit: &mut Audit, instance: Instance<'_>) {
         .for_each(|inner| evaluate(audit, inner));
 }
 
-fn rule(audit: &mut Audit, value: Field<'_>, validation: Field<'_>, subject: &cel::Val) {
+fn rule(audit: &mut Audit, value: Field<'_>, validation: Field<'_>, subject: &cel::CelValue) {
     let (rule, name) = (validation.get("rule"), value.name());
     let verdict = if validation.get("optionalOldSelf").is_true() {
         Verdict::Unknown
     } else {
-        cel::judge(rule.text(), subject)
+        cel::evaluate_rule(rule.text(), subject)
     };
     let (code, message) = match (verdict, validation.get("message").str()) {
         (Verdict::Holds, _) => return,

@@ -16,7 +16,7 @@ pub(super) fn spec(audit: &mut Audit, spec: Field<'_>) {
     if !audit.required(spec) {
         return;
     }
-    as_on_a_volume(audit, spec);
+    fields_shared_with_volumes(audit, spec);
     storage(audit, spec.at("resources.requests.storage"));
     label_selector(audit, spec.get("selector"));
 
@@ -41,7 +41,7 @@ pub(super) fn spec(audit: &mut Audit, spec: Field<'_>) {
 }
 
 /// The fields that a claim and a volume share.
-pub(super) fn as_on_a_volume(audit: &mut Audit, spec: Field<'_>) {
+pub(super) fn fields_shared_with_volumes(audit: &mut Audit, spec: Field<'_>) {
     let modes = spec.get("accessModes");
     audit.required(modes);
     audit.each_one_of(modes, &ACCESS_MODES[..if audit.minor >= 27 { 4 } else { 3 }]);

@@ -47,7 +47,7 @@ pub enum Format {
 impl Format {
     /// Whether `text` follows the rule.
     pub fn admits(self, text: &str) -> bool {
-        text.len() <= self.longest() && self.is_spelt_by(text)
+        text.len() <= self.longest() && self.has_syntax(text)
     }
 
     /// As `admits`, but a dash may stand last.
@@ -65,7 +65,7 @@ impl Format {
         }
     }
 
-    fn is_spelt_by(self, text: &str) -> bool {
+    fn has_syntax(self, text: &str) -> bool {
         let is_lower = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
         let made_of = |others: &[u8]| {
             !text.is_empty()
@@ -78,7 +78,7 @@ impl Format {
             }
             Format::DnsName => text.split('.').all(|label| is_word(label, is_lower, b"-")),
             Format::WildcardName => {
-                Format::DnsName.is_spelt_by(text.strip_prefix("*.").unwrap_or(text))
+                Format::DnsName.has_syntax(text.strip_prefix("*.").unwrap_or(text))
             }
             Format::LabelValue => {
                 text.is_empty() || is_word(text, |byte| byte.is_ascii_alphanumeric(), b"-_.")
@@ -106,12 +106,12 @@ impl Format {
                     && text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'=')
             }
             Format::StrictEnvName => {
-                Format::ConfigKey.is_spelt_by(text) && !text.starts_with(char::is_numeric)
+                Format::ConfigKey.has_syntax(text) && !text.starts_with(char::is_numeric)
             }
             Format::HeaderName => made_of(b"-"),
             Format::Ip => ip_address(text).is_some(),
             Format::Cidr => Network::parse(text).is_some(),
-            Format::InnerPath => !text.starts_with('/') && Format::DirectPath.is_spelt_by(text),
+            Format::InnerPath => !text.starts_with('/') && Format::DirectPath.has_syntax(text),
             Format::DirectPath => text.split('/').all(|segment| segment != ".."),
         }
     }

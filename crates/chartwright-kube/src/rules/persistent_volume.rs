@@ -11,7 +11,7 @@ pub(super) fn volume(audit: &mut Audit, object: &Object<'_>) {
     if !audit.required(spec) {
         return;
     }
-    claim::as_on_a_volume(audit, spec);
+    claim::fields_shared_with_volumes(audit, spec);
     if audit.minor >= 34 && spec.get("volumeAttributesClassName").is_present() {
         audit.required(spec.get("volumeAttributesClassName"));
         audit.required_when(spec.get("csi"), "with a `volumeAttributesClassName`");

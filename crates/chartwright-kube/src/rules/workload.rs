@@ -112,7 +112,8 @@ pub(super) fn stateful_set(audit: &mut Audit, object: &Object<'_>) {
     stateful_set_policies(audit, spec);
 
     let name = object.root.at("metadata.name");
-    let note = "a label of each pod holds the name and 11 more characters";
+    let note = "a label of each pod holds the name and a hash of the revision; \
+        with 53 characters, only about one revision in four has a hash that is short enough";
     audit.with_reason(Reason::PodsRefused, note, |audit| {
         audit.at_most_bytes(name, LONGEST_STATEFUL_SET_NAME)
     });

@@ -21,14 +21,14 @@ struct Cause<'a> {
 /// The claims of one template share a finding.
 pub(crate) fn unbound_claims(simulation: &Simulation<'_>) -> Vec<Finding> {
     let mut by_spec: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for claim in simulation.binder.claims_of_release().filter(|claim| is_stuck(claim)) {
+    for claim in simulation.binder.claims_of_release().filter(|claim| is_unbindable(claim)) {
         by_spec.entry(claim.spec.spec.span()).or_default().push(claim);
     }
     by_spec.values().map(|claims| unbound(claims, simulation)).collect()
 }
 
 /// A claim that only waits for a pending pod is not at fault.
-fn is_stuck(claim: &Claim<'_>) -> bool {
+fn is_unbindable(claim: &Claim<'_>) -> bool {
     let skips_scheduler = || claim.consumers.iter().any(|pod| pod.workload.node_name().is_some());
     match claim.state {
         ClaimState::Unbound => true,
@@ -51,7 +51,7 @@ fn unbound<'a>(claims: &[&Claim<'a>], simulation: &Simulation<'a>) -> Finding {
         Finding::general(Reason::UnboundClaim, message).note("the claim is in the cluster already")
     };
     if claim.spec.volume_name().is_none() {
-        finding = with_near_miss(finding, claim, simulation);
+        finding = with_closest_volume(finding, claim, simulation);
     }
     let consumers = claim.consumers.iter().map(|pod| pod.workload.object);
     let waiting: BTreeSet<_> = consumers.clone().map(|object| object.id()).collect();
@@ -96,7 +96,7 @@ fn cause<'a>(claim: &Claim<'a>, simulation: &Simulation<'a>) -> Cause<'a> {
         None if class.is_empty() => "`\"\"` asks for no class".to_owned(),
         None => format!("there is no storage class {}", quoted(class)),
     };
-    let (field, help) = match near_miss(claim, simulation) {
+    let (field, help) = match closest_volume(claim, simulation) {
         Some((volume, Mismatch::Class)) => (
             spec.class,
             format!("{} to use {}, or {name_a_class}", take_class_of(volume), quoted(volume.name)),
@@ -156,7 +156,7 @@ fn ownership(volume: &Volume<'_>, simulation: &Simulation<'_>) -> Option<String>
 }
 
 /// A volume that differs from what the claim asks for in one way only.
-fn near_miss<'a>(
+fn closest_volume<'a>(
     claim: &Claim<'a>,
     simulation: &Simulation<'a>,
 ) -> Option<(&'a Volume<'a>, Mismatch)> {
@@ -164,12 +164,12 @@ fn near_miss<'a>(
     let misses = simulation.inventory.volumes.iter().filter_map(|volume| {
         let mut mismatches = volume.mismatches(claim.spec, class);
         let only = mismatches.next().filter(|_| mismatches.next().is_none())?;
-        is_open_to(volume, claim, simulation).then_some((volume, only))
+        is_available_to(volume, claim, simulation).then_some((volume, only))
     });
     misses.min_by_key(|(volume, mismatch)| (!volume.in_release, *mismatch == Mismatch::Class))
 }
 
-pub(super) fn is_open_to(
+pub(super) fn is_available_to(
     volume: &Volume<'_>,
     claim: &Claim<'_>,
     simulation: &Simulation<'_>,
@@ -180,13 +180,13 @@ pub(super) fn is_open_to(
 }
 
 /// Adds what keeps the most likely volume from the claim.
-pub(super) fn with_near_miss<'a>(
+pub(super) fn with_closest_volume<'a>(
     finding: Finding,
     claim: &Claim<'a>,
     simulation: &Simulation<'a>,
 ) -> Finding {
     let class = simulation.inventory.class_name(claim.spec);
-    let different = near_miss(claim, simulation)
+    let different = closest_volume(claim, simulation)
         .map(|(volume, mismatch)| (volume, difference(volume, claim, class, mismatch)));
     let owned = || {
         let volumes = simulation.inventory.volumes.iter();

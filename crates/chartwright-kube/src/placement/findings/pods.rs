@@ -67,7 +67,8 @@ fn explain<'a>(
         )
         .help("lower the number, or add nodes"),
     };
-    finding.message = format!("{} {verb} stay pending: {}", share(result), finding.message);
+    finding.message =
+        format!("{} {verb} stay pending: {}", pending_phrase(result), finding.message);
     let never_made = result.wanted - result.placed - result.pending;
     if result.workload.starts_in_order() && never_made > 0 {
         finding = finding.note(format!(
@@ -80,7 +81,7 @@ fn explain<'a>(
     Some(finding)
 }
 
-fn share(result: &WorkloadResult<'_>) -> String {
+fn pending_phrase(result: &WorkloadResult<'_>) -> String {
     match (result.pending, result.wanted) {
         (_, 1) => "the pod".to_owned(),
         (pending, wanted) if pending == wanted => format!("all {wanted} pods"),
@@ -102,7 +103,7 @@ fn held(result: &WorkloadResult<'_>, field: Field<'_>) -> Finding {
     Finding::new(
         Reason::HeldPod,
         field,
-        format!("{} will stay pending until {until}", share(result)),
+        format!("{} will stay pending until {until}", pending_phrase(result)),
     )
     .help(help)
 }
@@ -115,8 +116,9 @@ fn missing_claim<'a>(
     let namespace = result.workload.namespace;
     let claims = simulation.binder.claims.iter();
     let neighbours = claims.clone().filter(|claim| claim.spec.namespace == namespace);
-    let namesake = claims.clone().find(|claim| claim.name == name.text());
-    let help = match (namesake, nearest(name.text(), neighbours.map(|claim| claim.name.as_str()))) {
+    let same_name = claims.clone().find(|claim| claim.name == name.text());
+    let help = match (same_name, nearest(name.text(), neighbours.map(|claim| claim.name.as_str())))
+    {
         (Some(claim), _) => format!(
             "the claim of that name is in {}, and a pod sees only its own namespace",
             quoted(claim.spec.namespace)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::claims::{difference, is_open_to};
+use super::claims::{difference, is_available_to};
 use super::prose::{node_names, remark_on, take_class_of};
 use crate::finding::Finding;
 use crate::phrases::{listed, quoted};
@@ -35,8 +35,11 @@ fn ignored_volume<'a>(claim: &Claim<'a>, simulation: &Simulation<'a>) -> Option<
     let ClaimState::Provisioned { class, .. } = claim.state else {
         return None;
     };
-    let mut open =
-        simulation.inventory.volumes.iter().filter(|volume| is_open_to(volume, claim, simulation));
+    let mut open = simulation
+        .inventory
+        .volumes
+        .iter()
+        .filter(|volume| is_available_to(volume, claim, simulation));
     let (volume, mismatch) = open.find_map(|volume| {
         // A volume that is reserved for the claim needs no class in common with it.
         let counts =

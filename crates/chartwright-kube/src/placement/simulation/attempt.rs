@@ -78,7 +78,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
             }
             return Ok(());
         }
-        if let Some(hold) = hold(self.workload.spec) {
+        if let Some(hold) = holding_field(self.workload.spec) {
             return Err(Refusal::Held(hold));
         }
         let mounted = mounted?;
@@ -201,7 +201,7 @@ fn node_obstacle<'a>(workload: &Workload<'a>, node: &Node<'a>) -> Option<Obstacl
 }
 
 /// The field that keeps a pod from the default scheduler, if there is one.
-fn hold(spec: Field<'_>) -> Option<Field<'_>> {
+fn holding_field(spec: Field<'_>) -> Option<Field<'_>> {
     let scheduler = spec.get("schedulerName");
     let gate = spec.get("schedulingGates").items().next().map(|gate| gate.get("name"));
     gate.or(Some(scheduler).filter(|name| !matches!(name.text(), "" | "default-scheduler")))

@@ -49,7 +49,7 @@ fn seccomp(audit: &mut Audit, owner: Option<Field<'_>>, annotation: Field<'_>) {
     };
     audit.ensure(is_valid, annotation, "be `runtime/default`, `unconfined` or `localhost/PATH`");
     if let Some(owner) = owner {
-        agrees(audit, annotation, owner.at("securityContext.seccompProfile"));
+        matches_profile(audit, annotation, owner.at("securityContext.seccompProfile"));
     }
 }
 
@@ -63,11 +63,11 @@ fn app_armor(audit: &mut Audit, spec: Field<'_>, name: &str, annotation: Field<'
     audit.ensure(is_valid, annotation, "be `runtime/default`, `unconfined` or `localhost/NAME`");
     // In a pod of its own, the annotation becomes the container's profile if that has none.
     let [own, shared] = [container, spec].map(|owner| owner.at("securityContext.appArmorProfile"));
-    agrees(audit, annotation, if own.is_present() || is_pod(spec) { own } else { shared });
+    matches_profile(audit, annotation, if own.is_present() || is_pod(spec) { own } else { shared });
 }
 
 /// A profile may be given both as a field and as the older annotation, if they say the same.
-fn agrees(audit: &mut Audit, annotation: Field<'_>, profile: Field<'_>) {
+fn matches_profile(audit: &mut Audit, annotation: Field<'_>, profile: Field<'_>) {
     let text = annotation.text();
     let is_same = match profile.get("type").text() {
         "RuntimeDefault" => matches!(text, "runtime/default" | "docker/default"),

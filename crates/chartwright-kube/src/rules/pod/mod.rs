@@ -36,7 +36,7 @@ struct Pod<'a> {
 /// A pod of its own.
 pub(super) fn pod(audit: &mut Audit, object: &Object<'_>) {
     spec(audit, object.root, None);
-    when_created(audit, object.root.get("spec"));
+    rules_of_created_pods(audit, object.root.get("spec"));
 }
 
 /// A workload's template. `claims` is a StatefulSet's list of claim templates.
@@ -44,11 +44,13 @@ pub(super) fn template<'a>(audit: &mut Audit, template: Field<'a>, claims: Optio
     metadata::labels_and_annotations(audit, template.get("metadata"));
     spec(audit, template, claims);
     let note = "the workload is accepted, and then cannot create its pods";
-    audit.with_reason(Reason::PodsRefused, note, |audit| when_created(audit, template.get("spec")));
+    audit.with_reason(Reason::PodsRefused, note, |audit| {
+        rules_of_created_pods(audit, template.get("spec"))
+    });
 }
 
 /// The rules that apply to a pod, but not yet to a template.
-fn when_created(audit: &mut Audit, spec: Field<'_>) {
+fn rules_of_created_pods(audit: &mut Audit, spec: Field<'_>) {
     for image in containers(spec).map(|container| container.get("image")) {
         audit.ensure(image.text().trim() == image.text(), image, "have no space at either end");
     }

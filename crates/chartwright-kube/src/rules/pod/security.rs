@@ -26,7 +26,7 @@ const LINUX_ONLY: [&str; 15] = [
 
 pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
     let context = spec.get("securityContext");
-    at_either_level(audit, spec, context);
+    of_pod_or_container(audit, spec, context);
     audit.within(context.get("fsGroup"), 0..=LARGEST_ID);
     context.get("supplementalGroups").items().for_each(|group| audit.within(group, 0..=LARGEST_ID));
     audit.strictly_one_of(context.get("fsGroupChangePolicy"), &["OnRootMismatch", "Always"]);
@@ -38,7 +38,7 @@ pub(super) fn of_pod(audit: &mut Audit, spec: Field<'_>) {
 }
 
 pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, context: Field<'_>) {
-    at_either_level(audit, pod.spec, context);
+    of_pod_or_container(audit, pod.spec, context);
     let proc_mount = context.get("procMount");
     audit.strictly_one_of(proc_mount, &["Default", "Unmasked"]);
     if proc_mount.text() == "Unmasked" && pod.spec.get("hostUsers").bool() != Some(false) {
@@ -52,7 +52,7 @@ pub(super) fn of_container(audit: &mut Audit, pod: &Pod<'_>, context: Field<'_>)
     }
 }
 
-fn at_either_level(audit: &mut Audit, spec: Field<'_>, context: Field<'_>) {
+fn of_pod_or_container(audit: &mut Audit, spec: Field<'_>, context: Field<'_>) {
     audit.within(context.get("runAsUser"), 0..=LARGEST_ID);
     audit.within(context.get("runAsGroup"), 0..=LARGEST_ID);
     if let Some(path) = profile(audit, context.get("seccompProfile")) {

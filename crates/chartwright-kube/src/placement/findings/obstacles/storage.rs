@@ -86,7 +86,7 @@ impl<'a> BlockedNodes<'_, 'a> {
                     finding.note(remark)
                 }
             }
-            _ => claims::with_near_miss(finding, claim, self.simulation)
+            _ => claims::with_closest_volume(finding, claim, self.simulation)
                 .note(
                     "its class provisions nothing, so each claim needs a free volume on the \
                      node of its pod",
