@@ -1,7 +1,7 @@
 //! The settings of a check, and its steps: analysis, rules, blame, policy.
 
-use chartwright::{KubeVersion, Release, ReleaseBuilder};
-use chartwright_kube::encoding::{decode, decode_lossy};
+use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
+use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
 
 use crate::analysis::{Analysis, Options};
@@ -30,6 +30,14 @@ impl Checker {
         self
     }
 
+    /// Sets the Helm that installs manifests: Helm 4 by default. A release has its own.
+    ///
+    /// Helm 4 installs by server-side apply, which refuses some objects that Helm 3 creates.
+    pub fn helm_version(mut self, helm: HelmVersion) -> Checker {
+        self.options.helm = helm;
+        self
+    }
+
     /// Sets the namespace of the manifests that name none. A release has its own.
     pub fn namespace(mut self, namespace: impl Into<String>) -> Checker {
         self.options.namespace = Some(namespace.into());
@@ -54,7 +62,7 @@ impl Checker {
     /// Adds the CRDs in a YAML or JSON text to those of the cluster. `name` appears in findings.
     /// The text is parsed once, however many releases this checker and its clones check.
     pub fn crds(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Checker {
-        self.options.add_crds(&name.into(), decode_lossy(text.as_ref()).into_owned());
+        self.options.add_crds(&name.into(), text.as_ref());
         self
     }
 

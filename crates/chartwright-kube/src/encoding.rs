@@ -41,8 +41,3 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
         }),
     }
 }
-
-/// The text, with U+FFFD for bytes that are no text.
-pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
-    decode(bytes).unwrap_or_else(|error| error.lossy.into())
-}

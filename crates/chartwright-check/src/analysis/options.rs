@@ -25,8 +25,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub fn add_crds(&mut self, name: &str, text: String) {
-        self.crds.push(Text::parse(FIRST_INSTALLED_CRDS + self.crds.len(), name, text));
+    pub fn add_crds(&mut self, name: &str, file: &[u8]) {
+        self.crds.push(Text::decode(FIRST_INSTALLED_CRDS + self.crds.len(), name, file));
     }
 
     pub fn skips(&self, manifest: &Manifest) -> bool {
