@@ -54,3 +54,8 @@ pub fn find_repair<T: Ord>(
 ) -> Option<(Repair, T)> {
     trace.find_shape_repairs(file, document, fault_offsets, 1, judge).pop()
 }
+
+/// Gives the release another name.
+pub fn rename(settings: &mut ReleaseBuilder, name: &str) {
+    name.clone_into(&mut settings.name);
+}

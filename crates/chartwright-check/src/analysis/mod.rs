@@ -75,6 +75,19 @@ impl Analysis {
             let empty = Analysis::new(options, ObjectSet::new(Vec::new(), ""), Vec::new());
             return Analysis { settings: Some(settings), failures, ..empty };
         };
+        let analysis = Analysis::of_release(options, repeatable, release, crds, failures);
+        Analysis { settings: Some(settings), ..analysis }
+    }
+
+    /// What `settings` have rendered to, but for the templates of `failures`. They must be
+    /// [repeatable](ReleaseBuilder::repeatable).
+    pub fn of_release(
+        options: &Options,
+        settings: ReleaseBuilder,
+        release: Release,
+        crds: Vec<Text>,
+        failures: Vec<Failure>,
+    ) -> Analysis {
         let documents = release.manifests().iter().chain(internal::dropped_hooks(&release));
         let documents =
             documents.map(|it| (it.source(), if options.skips(it) { "" } else { it.text() }));
@@ -85,7 +98,7 @@ impl Analysis {
         let analysis = Analysis::new(options, ObjectSet::new(texts, release.namespace()), dropped);
         Analysis {
             kube_version: (release.kube_version().major(), release.kube_version().minor()),
-            rendering: Some(Rendering::new(repeatable, release, analysis.texts.clone())),
+            rendering: Some(Rendering::new(settings.clone(), release, analysis.texts.clone())),
             settings: Some(settings),
             failures,
             ..analysis

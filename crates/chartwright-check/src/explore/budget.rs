@@ -47,7 +47,26 @@ impl<'m> Budget<'m> {
     }
 
     pub fn cost_of_output(release: &Release) -> u64 {
-        release.files().iter().map(|file| file.bytes().len() as u64 / 3).sum()
+        Budget::cost_of_text(release.files().iter().map(|file| file.bytes().len()).sum())
+    }
+
+    /// Of parsing and validating so many bytes.
+    pub fn cost_of_text(bytes: usize) -> u64 {
+        bytes as u64 / 3
+    }
+
+    pub fn cost_of_changes(changes: usize) -> u64 {
+        (changes * (50 + changes / 8)) as u64
+    }
+
+    /// Of the source map for a render that cost `work`.
+    pub fn cost_of_trace(work: u64) -> u64 {
+        2 * work
+    }
+
+    /// Of a render that cost `work`, and of all rules on it.
+    pub fn cost_of_check(work: u64) -> u64 {
+        4 * work
     }
 
     /// Lets work go on until this share of the budget is spent.

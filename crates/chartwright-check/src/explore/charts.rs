@@ -21,7 +21,7 @@ pub(super) struct Charts {
 }
 
 pub(super) struct Member {
-    chart: Chart,
+    pub chart: Chart,
     /// Such as `app/charts/db`.
     name: String,
     pub section: KeyPath,

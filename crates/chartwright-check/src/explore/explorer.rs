@@ -2,24 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use chartwright::{Error, ErrorKind, Release, ReleaseBuilder};
-use chartwright_yaml::KeyPath;
+use chartwright::{Error, ErrorKind, Release, ReleaseBuilder, internal};
 
 use super::budget::Budget;
 use super::flags::Flags;
 use super::generator::ValueGenerator;
 use super::problem::Problem;
 use super::scenario::{Change, Scenario};
+use super::seen_objects::SeenObjects;
 use super::solver::Solver;
-use super::target_field::{self, TargetField};
-use super::tracer::{Branch, ConditionTracer, Uses};
+use super::target_field;
+use super::tracer::{Branch, ConditionTracer};
+use super::trial::{FailedValue, Scope, Trial, UntakenBranch};
+use super::uses::Uses;
+use crate::analysis::{Analysis, Failure, Options};
 use crate::checker::Checker;
-use crate::code::Severity;
-use crate::finding::coded;
-use chartwright_kube::Content;
-use chartwright_kube::Object;
-use chartwright_kube::schema::Catalog;
-use chartwright_kube::validate;
 
 /// A helper's condition depends on other values at each call. This many calls are solved.
 const CALLS_PER_BRANCH: usize = 3;
@@ -28,11 +25,19 @@ const MOST_GUARDS: usize = 16;
 
 pub(super) struct Explorer<'l> {
     pub checker: &'l Checker,
+    /// The user's release.
+    pub plain: ReleaseBuilder,
+    /// The same, with the APIs that the cluster serves, and without templates that do not parse.
     pub given: ReleaseBuilder,
     pub generator: ValueGenerator,
     pub budget: Budget<'l>,
-    /// The CRDs that the user's release and the cluster have.
-    pub crds: Vec<Object<'l>>,
+    /// The options for a whole release: its `crds/` are parsed once, and count as the cluster's.
+    pub release_options: Options,
+    /// For some templates, which also need the CRDs that the others make.
+    pub template_options: Options,
+    /// The errors of templates that a whole render leaves out, so that they hide no others.
+    pub broken: Vec<Error>,
+    pub objects: SeenObjects,
     /// Whether trials also work out how to reach the branches that they miss.
     pub solves_conditions: bool,
     /// The branches whose conditions need not be solved again, unless they are in `route`.
@@ -41,63 +46,53 @@ pub(super) struct Explorer<'l> {
     pub cancellation: Option<Error>,
 }
 
-/// What one render showed.
-pub(super) struct Trial {
-    pub flags: Flags,
-    pub outcome: Result<Release, Error>,
-    pub problems: Vec<Problem>,
-    pub taken: BTreeSet<Branch>,
-    pub untaken: Vec<UntakenBranch>,
-    /// The changes that may avoid the block in which the chart called `fail`.
-    pub detours: Vec<Change>,
-    pub uses: BTreeMap<KeyPath, Uses>,
-    /// The values that the failing action was given.
-    pub failed_values: Vec<FailedValue>,
-    pub texts: HashSet<(u32, u32)>,
-    pub lacking_apis: Vec<String>,
-    pub target_fields: Vec<(KeyPath, Vec<TargetField>)>,
-    /// What the render cost.
-    pub work: u64,
-}
-
-pub(super) struct FailedValue {
-    pub path: KeyPath,
-    pub is_blank: bool,
-}
-
-/// A branch that was not taken, and the changes that may take it.
-pub(super) struct UntakenBranch {
-    /// The branch, then those that it lies in.
-    pub route: Vec<Branch>,
-    pub changes: Vec<Change>,
-}
-
 impl Explorer<'_> {
-    /// Runs one template, or all. There is no trial once the budget is spent.
-    pub fn run(&mut self, scenario: &Scenario, template: Option<&str>) -> Option<Trial> {
+    /// There is no trial once the budget is spent.
+    pub fn run(&mut self, scenario: &Scenario, scope: &Scope) -> Option<Trial> {
         if self.budget.is_spent() || self.cancellation.is_some() {
             return None;
         }
-        let mut flags = Flags::new(scenario, &mut self.generator, &self.given)?;
-        if let Some(template) = template.map(str::to_owned) {
-            flags.release = flags.release.only_templates(move |name| name == template);
-        }
-        let mut trial = flags.release.clone().watched(|render| {
+        let flags = Flags::new(scenario, &mut self.generator, &self.given)?;
+        let mut settings = flags.applied_to(&self.given);
+        let (options, failures) = match scope.clone() {
+            Scope::Templates(names) => {
+                settings = settings.only_templates(move |name| names.contains(name));
+                (self.template_options.clone(), Vec::new())
+            }
+            Scope::Release | Scope::AllRules => {
+                let broken = self.broken.iter().filter_map(Error::template);
+                broken.for_each(|template| internal::leave_out(&mut settings, template));
+                let failure = |error: &Error| Failure { error: error.clone(), edits: Vec::new() };
+                (self.release_options.clone(), self.broken.iter().map(failure).collect())
+            }
+        };
+        let mut trial = settings.watched(|render| {
             let mut tracer = ConditionTracer::default();
-            let outcome = render.run(&mut tracer);
+            let analyse = |release: Release| {
+                Analysis::of_release(&options, settings.clone(), release, Vec::new(), failures)
+            };
+            let outcome = render.run(&mut tracer).map(analyse);
             self.read(tracer, flags, outcome, render.context().steps())
         });
+        trial.work += Budget::cost_of_changes(scenario.changes.len());
+        trial.work += trial.release().map_or(0, Budget::cost_of_output);
+        let mut work = trial.work;
         match &trial.outcome {
-            Ok(release) => {
-                trial.work += Budget::cost_of_output(release);
-                (trial.problems, trial.target_fields) = self.examine(release, scenario);
+            Ok(analysis) => {
+                trial.problems = Problem::of_validation(analysis);
+                if matches!(scope, Scope::AllRules) {
+                    trial.problems.extend(Problem::of_other_rules(analysis));
+                    work = Budget::cost_of_check(trial.work);
+                }
+                let markers = scenario.generated().filter_map(|it| self.generator.marker(it));
+                trial.target_fields = target_field::find(markers.collect(), analysis);
             }
             Err(error) if error.kind() == ErrorKind::Cancelled => {
                 self.cancellation = Some(error.clone())
             }
             Err(error) => trial.problems.extend(Problem::of_error(error)),
         }
-        self.budget.count(trial.work, &trial.taken);
+        self.budget.count(work, &trial.taken);
         Some(trial)
     }
 
@@ -105,7 +100,7 @@ impl Explorer<'_> {
         &mut self,
         tracer: ConditionTracer<'_>,
         flags: Flags,
-        outcome: Result<Release, Error>,
+        outcome: Result<Analysis, Error>,
         steps: u64,
     ) -> Trial {
         self.budget.learn(&tracer.templates);
@@ -129,25 +124,21 @@ impl Explorer<'_> {
         let (untaken, solved) =
             if self.solves_conditions { self.untaken(&tracer, &taken) } else { (vec![], 0) };
         let open = tracer.open.iter().rev().flatten().take(MOST_GUARDS);
-        let detours =
-            open.flat_map(|&it| Solver::changes_for(&tracer, &self.generator, it).0).collect();
-        let work = Budget::cost_of_render(steps, tracer.terms.len() + solved, tracer.uses.len());
-        let lacking_apis =
-            tracer.lacking_apis.iter().map(|it| String::from_utf8_lossy(it).into()).collect();
-        let (problems, target_fields, texts) = (Vec::new(), Vec::new(), tracer.texts);
+        let detours = open.flat_map(|&it| Solver::changes_for(&tracer, &self.generator, it).0);
+        let lacking_apis = tracer.lacking_apis.iter().map(|it| String::from_utf8_lossy(it).into());
         Trial {
             flags,
             outcome,
-            problems,
+            problems: Vec::new(),
             taken,
             untaken,
-            detours,
+            detours: detours.filter(|it: &Change| !it.misdescribes_cluster()).collect(),
             uses,
             failed_values,
-            texts,
-            lacking_apis,
-            target_fields,
-            work,
+            lacking_apis: lacking_apis.collect(),
+            target_fields: Vec::new(),
+            work: Budget::cost_of_render(steps, tracer.terms.len() + solved, tracer.uses.len()),
+            texts: tracer.texts,
         }
     }
 
@@ -175,43 +166,10 @@ impl Explorer<'_> {
                 let outer = std::iter::successors(decision.outer, |&it| tracer.decisions[it].outer);
                 let guards = outer.take(MOST_GUARDS).map(|it| tracer.decisions[it].taken);
                 earlier.push(untaken.len());
-                untaken.push(UntakenBranch {
-                    route: [branch].into_iter().chain(guards).collect(),
-                    changes,
-                });
+                let route = [branch].into_iter().chain(guards).collect();
+                untaken.push(UntakenBranch { route, changes, template: decision.template });
             }
         }
         (untaken, visited)
-    }
-
-    /// Objects are judged one by one: where pods would run says nothing of generated values.
-    fn examine(
-        &self,
-        release: &Release,
-        scenario: &Scenario,
-    ) -> (Vec<Problem>, Vec<(KeyPath, Vec<TargetField>)>) {
-        let options = &self.checker.options;
-        let manifests = release.manifests().iter().enumerate().filter(|(_, it)| !options.skips(it));
-        let contents: Vec<_> = manifests
-            .filter_map(|(input, manifest)| Content::read(input, manifest.text()).ok())
-            .collect();
-        let objects: Vec<_> = contents.iter().flat_map(Content::objects).collect();
-        let version = release.kube_version();
-        let mut catalog = Catalog::new(version.major(), version.minor(), &options.api_versions);
-        catalog.add_crds(&self.crds);
-        catalog.add_crds(&objects);
-
-        let findings = validate::objects(&objects, &catalog).into_iter().map(coded);
-        let errors = findings.filter(|it| it.code.severity() == Severity::Error);
-        let target_fields = scenario.generated().filter_map(|path| {
-            Some((
-                path.clone(),
-                target_field::find(&self.generator.marker(path)?, &objects, &catalog),
-            ))
-        });
-        (
-            errors.filter_map(|it| Problem::of_finding(it, release)).collect(),
-            target_fields.collect(),
-        )
     }
 }

@@ -10,6 +10,8 @@ pub(super) struct Fault {
     pub diagnostic: Diagnostic,
     /// Where it says that a misplaced key belongs.
     pub home: Option<String>,
+    /// Whether it shows only under the longest name for the release.
+    pub needs_long_name: bool,
 }
 
 /// What the keys that one indentation mistake misplaces have in common, in any branch.
@@ -25,12 +27,19 @@ struct SharedMistake {
 /// The findings that are not among the `known` ones, by file and line.
 pub(super) fn distinct(mut faults: Vec<Fault>, known: &[Diagnostic]) -> Vec<Diagnostic> {
     let place = |it: &Diagnostic| it.location.as_ref().map(|at| (at.file.clone(), at.line));
-    let errors = known.iter().filter(|it| it.code.severity() == Severity::Error);
-    let mut seen: HashSet<_> = errors.map(place).collect();
+    // An error hides other findings on its line. Any other finding hides only those of its code.
+    let identity = |it: &Diagnostic| {
+        (place(it), Some(it.code).filter(|code| code.severity() != Severity::Error))
+    };
+    let mut seen: HashSet<_> = known.iter().map(identity).collect();
     // Of several ways to one line, the shortest is reported.
-    faults
-        .sort_by_key(|it| (place(&it.diagnostic), it.diagnostic.reproduce.as_ref().map(Vec::len)));
-    faults.retain(|it| seen.insert(place(&it.diagnostic)));
+    faults.sort_by_key(|Fault { diagnostic: it, needs_long_name, .. }| {
+        (*needs_long_name, place(it), it.severity, it.reproduce.as_ref().map(Vec::len))
+    });
+    faults.retain(|Fault { diagnostic: it, .. }| {
+        !seen.contains(&(place(it), None)) && seen.insert(identity(it))
+    });
+    let long_names = faults.split_off(faults.partition_point(|it| !it.needs_long_name));
 
     let (mut findings, mut firsts) = (Vec::<Diagnostic>::new(), HashMap::new());
     for fault in faults {
@@ -45,7 +54,20 @@ pub(super) fn distinct(mut faults: Vec<Fault>, known: &[Diagnostic]) -> Vec<Diag
             _ => findings.push(fault.diagnostic),
         }
     }
+    findings.extend(of_long_names(long_names));
     findings
+}
+
+/// One warning for them all, because few releases have a name that long.
+fn of_long_names(faults: Vec<Fault>) -> Option<Diagnostic> {
+    let mut all = faults.into_iter().map(|it| it.diagnostic);
+    let mut first = Diagnostic { severity: Severity::Warning, ..all.next()? };
+    first.notes.push("it takes a long name for the release: Helm allows 53 characters".to_owned());
+    for location in all.filter_map(|it| it.location) {
+        let note = "such a name also causes a fault here".to_owned();
+        first.related.push(Related { location: location.without_excerpt(), note });
+    }
+    Some(first)
 }
 
 impl Fault {

@@ -1,11 +1,15 @@
 //! A scenario as Helm's flags. Every render goes through them, so that what is reported is what ran.
 
-use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData, Values};
+use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData, Values, internal};
 use chartwright_yaml::{KeyPath, PathStep, value_at};
 
 use super::generator::ValueGenerator;
 use super::scenario::{Change, RequiredValue, Scenario};
-use super::trees::{json, put};
+use super::trees::{json, put, repeated};
+
+const NAMESPACE: &str = "my-namespace";
+/// 53 characters, the most that Helm allows.
+const LONG_NAME: &str = "my-release-with-the-longest-name-that-helm-will-allow";
 
 /// In the order in which Helm applies them, whatever their order on the command line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,9 +40,13 @@ impl Setter {
 }
 
 pub(super) struct Flags {
-    pub words: Vec<String>,
-    /// The user's release with these flags.
-    pub release: ReleaseBuilder,
+    assignments: Vec<(KeyPath, Tree)>,
+    /// The user's values with those assignments.
+    values: Values,
+    /// The changes that are not to values.
+    others: Vec<Change>,
+    /// The source numbers of the flags that set a [name](RequiredValue::Name).
+    pub name_sources: Vec<u32>,
 }
 
 impl Flags {
@@ -49,32 +57,82 @@ impl Flags {
         given: &ReleaseBuilder,
     ) -> Option<Flags> {
         let mut values = given.user_values().clone();
-        let mut words = Vec::new();
-        for (path, tree) in assignments(scenario, generator, given) {
-            let (setter, text) = spell(&tree);
-            if is_overruled(setter, &path, given) {
+        let mut assignments = assignments(scenario, generator, given);
+        for change in &scenario.changes {
+            if let Change::Repeat(path) = change {
+                repeat(path, &mut assignments, generator, given)?;
+            }
+        }
+        for (path, tree) in &assignments {
+            let (setter, assignment) = spell(path, tree);
+            if is_overruled(setter, path, given) {
                 return None;
             }
-            let assignment = format!("{}={text}", flag_key(&path));
             values = setter.apply(values, &assignment).ok()?;
-            words.extend([setter.flag().to_owned(), assignment]);
         }
-        let mut release = given.clone().values(values);
-        for change in &scenario.changes {
+        let names = scenario.required_values().filter(|it| matches!(it.1, RequiredValue::Name(_)));
+        let name_sources = names.filter_map(|(path, _)| value_in(&values, path));
+        let name_sources = name_sources.map(|it| it.origin.source).collect();
+        let others = scenario.changes.iter().filter(|it| it.path().is_none()).cloned().collect();
+        Some(Flags { assignments, values, others, name_sources })
+    }
+
+    /// The user's release with these flags.
+    pub fn applied_to(&self, release: &ReleaseBuilder) -> ReleaseBuilder {
+        let mut release = release.clone().values(self.values.clone());
+        for change in &self.others {
             match change {
-                Change::Value(..) => {}
-                Change::Api(api) => {
-                    release = release.api_versions([api]);
-                    words.extend(["--api-versions".to_owned(), api.clone()]);
-                }
-                Change::Upgrade => {
-                    release = release.upgrade(true);
-                    words.push("--is-upgrade".to_owned());
-                }
+                Change::Api(api) => release = release.api_versions(with_group_version(api)),
+                Change::Upgrade => release = release.upgrade(true),
+                Change::Namespace => release = release.namespace(NAMESPACE),
+                Change::LongName => internal::rename(&mut release, LONG_NAME),
+                Change::Value(..) | Change::Repeat(_) => {}
             }
         }
-        Some(Flags { words, release })
+        release
     }
+
+    pub fn words(&self) -> Vec<String> {
+        self.words_with(|_| {})
+    }
+
+    /// The words for a report. A flag that restates a list of the chart's, or matches one value
+    /// with another, may hold a secret of `given`, and gets a harmless value in its place. So does
+    /// one that holds a secret from the chart's `examples`.
+    pub fn public_words(&self, given: &ReleaseBuilder, examples: &[Values]) -> Vec<String> {
+        let releases = examples.iter().map(|values| given.clone().values(values.clone()));
+        let secrets = releases.chain([given.clone()]).map(|it| it.secret_values());
+        let secrets: Vec<_> = secrets.collect();
+        self.words_with(|tree| secrets.iter().for_each(|it| it.replace_in(tree)))
+    }
+
+    fn words_with(&self, edit: impl Fn(&mut Tree)) -> Vec<String> {
+        let mut words = Vec::new();
+        for (path, mut tree) in self.assignments.iter().cloned() {
+            edit(&mut tree);
+            let (setter, assignment) = spell(&path, &tree);
+            words.extend([setter.flag().to_owned(), assignment]);
+        }
+        for change in &self.others {
+            let more = match change {
+                Change::Api(api) => {
+                    with_group_version(api).flat_map(|it| ["--api-versions", it]).collect()
+                }
+                Change::Upgrade => vec!["--is-upgrade"],
+                Change::Namespace => vec!["--namespace", NAMESPACE],
+                Change::LongName => vec!["--name-template", LONG_NAME],
+                Change::Value(..) | Change::Repeat(_) => Vec::new(),
+            };
+            words.extend(more.into_iter().map(str::to_owned));
+        }
+        words
+    }
+}
+
+/// A cluster that serves `group/version/Kind` also lists `group/version`.
+fn with_group_version(api: &str) -> impl Iterator<Item = &str> {
+    let group_version = api.rsplit_once('/').map(|it| it.0).filter(|it| it.contains('/'));
+    group_version.into_iter().chain([api])
 }
 
 /// The outermost values that change, each with the changes inside it.
@@ -83,41 +141,69 @@ fn assignments(
     generator: &mut ValueGenerator,
     given: &ReleaseBuilder,
 ) -> Vec<(KeyPath, Tree)> {
-    let mut required_values: Vec<_> = scenario.required_values().collect();
-    required_values.sort_by_key(|(path, _)| *path);
-    let mut outermost: Vec<(KeyPath, Tree)> = Vec::new();
-    for &(path, required) in &required_values {
-        let value = match required {
-            RequiredValue::Exact(tree)
-            | RequiredValue::Empty(tree)
-            | RequiredValue::Guess(tree) => tree.clone(),
-            RequiredValue::Generated => {
-                let inner = required_values
-                    .iter()
-                    .filter(|(_, required)| !matches!(required, RequiredValue::Empty(_)));
-                let keys = inner.filter_map(|(inner, _)| inner.below(path)?.first());
-                generator.value(path, &keys.collect::<Vec<_>>())
-            }
-        };
-        // A flag changes an item of the user's list, but replaces the whole of the chart's.
-        if outermost.last().is_none_or(|(outer, _)| !path.is_within(outer))
-            && let Some(list) =
-                outermost_list(path).filter(|list| users_value(list, given).is_none())
-        {
-            let items = generator.charts.default(&list).cloned().unwrap_or_default();
-            outermost.push((list, items));
-        }
-        match outermost.last_mut().and_then(|(outer, tree)| Some((path.below(outer)?, tree))) {
-            Some((steps, tree)) => put(tree, steps, value),
-            None => outermost.push((path.clone(), value)),
-        }
+    let mut sorted: Vec<_> = scenario.required_values().collect();
+    sorted.sort_by_key(|(path, _)| *path);
+    let mut outermost = Vec::new();
+    for (position, &(path, required)) in sorted.iter().enumerate() {
+        let value = required.tree().cloned().unwrap_or_else(|| {
+            let inner = sorted[position..].iter().take_while(|it| it.0.is_within(path));
+            let inner = inner.filter(|it| !matches!(it.1, RequiredValue::Empty(_)));
+            let keys = inner.filter_map(|(inner, _)| inner.below(path)?.first());
+            generator.value(path, &keys.collect::<Vec<_>>())
+        });
+        assign(&mut outermost, path, value, generator, given);
     }
     outermost
 }
 
-/// The flag for a value, and what follows its `=`.
-fn spell(tree: &Tree) -> (Setter, String) {
-    match (&tree.data, tree.as_str()) {
+/// Adds a value to the last assignment if it lies inside that, and else as a new one.
+fn assign(
+    outermost: &mut Vec<(KeyPath, Tree)>,
+    path: &KeyPath,
+    value: Tree,
+    generator: &ValueGenerator,
+    given: &ReleaseBuilder,
+) {
+    // A flag changes an item of the user's list, but replaces the whole of the chart's.
+    if outermost.last().is_none_or(|(outer, _)| !path.is_within(outer))
+        && let Some(list) = outermost_list(path)
+        && value_in(given.user_values(), &list).is_none()
+    {
+        let items = generator.charts.default(&list).cloned().unwrap_or_default();
+        outermost.push((list, items));
+    }
+    match outermost.last_mut().and_then(|(outer, tree)| Some((path.below(outer)?, tree))) {
+        Some((steps, tree)) => put(tree, steps, value),
+        None => outermost.push((path.clone(), value)),
+    }
+}
+
+/// `None` for a value of the user's, which flags must not restate.
+fn repeat(
+    path: &KeyPath,
+    assignments: &mut Vec<(KeyPath, Tree)>,
+    generator: &ValueGenerator,
+    given: &ReleaseBuilder,
+) -> Option<()> {
+    let outer = assignments.iter_mut().find_map(|(outer, tree)| Some((path.below(outer)?, tree)));
+    if let Some((steps, tree)) = outer
+        && let Some(value) = value_at(tree, steps).map(repeated)
+    {
+        put(tree, steps, value);
+        return Some(());
+    }
+    let is_users = value_in(given.user_values(), path).is_some();
+    let mut value = generator.charts.default(path).filter(|_| !is_users)?.clone();
+    for (inner, tree) in assignments.extract_if(.., |it| it.0.is_within(path)) {
+        put(&mut value, inner.below(path)?, tree);
+    }
+    assign(assignments, path, repeated(&value), generator, given);
+    Some(())
+}
+
+/// The flag for a value, and its argument.
+fn spell(path: &KeyPath, tree: &Tree) -> (Setter, String) {
+    let (setter, text) = match (&tree.data, tree.as_str()) {
         (TreeData::Null | TreeData::Bool(_) | TreeData::Int(_), _) => (Setter::Typed, json(tree)),
         (_, Some(text)) if !text.contains(char::is_control) => {
             let is_word = ["true", "false", "null"].iter().any(|it| text.eq_ignore_ascii_case(it));
@@ -125,30 +211,26 @@ fn spell(tree: &Tree) -> (Setter, String) {
             (if is_typed { Setter::Text } else { Setter::Typed }, escaped(text, r"\,{"))
         }
         _ => (Setter::Json, json(tree)),
-    }
-}
-
-fn users_value<'g>(path: &KeyPath, given: &'g ReleaseBuilder) -> Option<&'g Tree> {
-    let [PathStep::Key(first), rest @ ..] = &path[..] else { return None };
-    value_at(given.user_values().as_map().get(first)?, rest)
-}
-
-/// Whether the user set the value with a flag that Helm applies after `setter`.
-fn is_overruled(setter: Setter, path: &KeyPath, given: &ReleaseBuilder) -> bool {
-    let Some(value) = users_value(path, given) else { return false };
-    let sources = given.sources();
-    let flag = sources.get(value.origin.source).filter(|it| it.kind() == SourceKind::Flag);
-    // `--set-file` and `--set-literal` come after them all.
-    flag.is_some_and(|flag| !Setter::ALL.iter().any(|it| *it <= setter && it.flag() == flag.path()))
-}
-
-/// A path as `--set` takes it.
-fn flag_key(path: &KeyPath) -> String {
+    };
     let step = |step: &PathStep| match step {
         PathStep::Key(key) => PathStep::Key(escaped(key, r"\.,=[{")),
         index => index.clone(),
     };
-    KeyPath::from_iter(path.iter().map(step)).to_string()
+    (setter, format!("{}={text}", KeyPath::from_iter(path.iter().map(step))))
+}
+
+fn value_in<'v>(values: &'v Values, path: &KeyPath) -> Option<&'v Tree> {
+    let (first, rest) = path.split_first()?;
+    value_at(values.as_map().get(first.key()?)?, rest)
+}
+
+/// Whether the user set the value with a flag that Helm applies after `setter`.
+fn is_overruled(setter: Setter, path: &KeyPath, given: &ReleaseBuilder) -> bool {
+    let Some(value) = value_in(given.user_values(), path) else { return false };
+    let sources = given.sources();
+    let flag = sources.get(value.origin.source).filter(|it| it.kind() == SourceKind::Flag);
+    // `--set-file` and `--set-literal` come after them all.
+    flag.is_some_and(|flag| !Setter::ALL.iter().any(|it| *it <= setter && it.flag() == flag.path()))
 }
 
 fn outermost_list(path: &KeyPath) -> Option<KeyPath> {

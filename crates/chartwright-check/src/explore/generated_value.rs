@@ -6,8 +6,8 @@ use chartwright_yaml::{KeyPath, PathStep};
 use super::charts::Charts;
 use super::shapes::candidates;
 use super::target_field::{Part, TargetField};
-use super::tracer::Uses;
 use super::trees::{block, is_collection, is_word, json, map_of};
+use super::uses::Uses;
 
 pub(super) struct GeneratedValue {
     pub marker: String,
@@ -16,6 +16,8 @@ pub(super) struct GeneratedValue {
     failed: Vec<Failure>,
     /// Whether nothing has said yet what shape it has.
     is_open: bool,
+    /// Whether its default is an empty list or map.
+    is_collection: bool,
     /// Whether it has been printed and the output could be read.
     has_worked: bool,
     /// Whether it is what Kubernetes expects in its target field.
@@ -38,6 +40,7 @@ impl GeneratedValue {
             marker,
             failed: Vec::new(),
             is_open: !charts.has_type(path),
+            is_collection: charts.default(path).is_some_and(is_collection),
             has_worked: false,
             is_typed: false,
             is_misplaced: false,
@@ -111,6 +114,10 @@ impl GeneratedValue {
 
     /// Learns what functions take the value for, and says whether it has changed.
     pub fn adapt_to_uses(&mut self, uses: Uses) -> bool {
+        // Nobody gives `toYaml` a text in the place of a list or a map.
+        if uses.is_serialized && self.is_collection && is_collection(self.value()) {
+            self.candidates.retain(is_collection);
+        }
         if self.value().as_str() != Some(&self.marker) || self.is_typed {
             return false;
         }
@@ -121,6 +128,11 @@ impl GeneratedValue {
         uses.is_version
             || uses.is_number && self.take(|it| it.as_i64().is_some())
             || is_first_use && uses.is_serialized && self.take(|it| it.is_map())
+    }
+
+    /// Whether it has had a shape with which the chart did not render.
+    pub fn has_failed_before(&self) -> bool {
+        !self.failed.is_empty()
     }
 
     fn has_failed(&self, shape: &Tree) -> bool {

@@ -10,16 +10,20 @@ use chartwright::{Tree, TreeData};
 use chartwright_yaml::{KeyPath, PathStep};
 
 use super::charts::Charts;
+use super::examples::Examples;
 use super::generated_value::GeneratedValue;
 use super::samples;
 use super::scenario::RequiredValue;
 use super::target_field::Marker;
 use super::trees::is_blank;
 
+/// Every marker starts with this.
+pub(super) const MARKER_PREFIX: &str = "my-";
 const LONGEST_NAME: usize = 24;
 
 pub(super) struct ValueGenerator {
     pub charts: Charts,
+    pub examples: Examples,
     generated: BTreeMap<KeyPath, GeneratedValue>,
     /// How many markers there are for each name.
     markers: HashMap<String, usize>,
@@ -28,9 +32,10 @@ pub(super) struct ValueGenerator {
 }
 
 impl ValueGenerator {
-    pub fn new(charts: Charts) -> ValueGenerator {
+    pub fn new(charts: Charts, examples: Examples) -> ValueGenerator {
         ValueGenerator {
             charts,
+            examples,
             generated: BTreeMap::new(),
             markers: HashMap::new(),
             compared: BTreeMap::new(),
@@ -45,14 +50,14 @@ impl ValueGenerator {
     pub fn generated(&mut self, path: &KeyPath) -> &mut GeneratedValue {
         let ValueGenerator { charts, generated, markers, .. } = self;
         generated.entry(path.clone()).or_insert_with(|| {
-            let name = path.last_key().trim_start_matches("my-").to_ascii_lowercase();
+            let name = path.last_key().trim_start_matches(MARKER_PREFIX).to_ascii_lowercase();
             let name: String =
                 name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_NAME).collect();
             let name = if name.is_empty() { "value" } else { &name };
             let marker = match markers.entry(name.to_owned()).and_modify(|it| *it += 1).or_insert(1)
             {
-                1 => format!("my-{name}"),
-                count => format!("my-{name}-{count}"),
+                1 => format!("{MARKER_PREFIX}{name}"),
+                count => format!("{MARKER_PREFIX}{name}-{count}"),
             };
             GeneratedValue::new(charts, path, marker)
         })
@@ -61,7 +66,7 @@ impl ValueGenerator {
     /// The marker of a value whose target field is not yet known.
     pub fn marker<'m>(&'m self, path: &'m KeyPath) -> Option<Marker<'m>> {
         let generated = self.generated.get(path).filter(|generated| !generated.is_typed)?;
-        Some(Marker { text: &generated.marker, name: path.last_key() })
+        Some(Marker { text: &generated.marker, path })
     }
 
     /// Values other than `unwanted`, the most plausible first.

@@ -1,52 +1,68 @@
 //! Finds values that reach the branches that the given values miss, and checks each result.
 //!
 //! `tracer` records which values each condition read, and `solver` which change would flip it.
-//! `search` tries those changes one by one. `generator` makes up the values that they need, and
-//! `repair` adjusts them until the chart renders. `confirm` keeps the problems that the chart causes.
+//! `search` tries those changes on one template at a time, with the values of `examples` and
+//! `generator`, which `repair` adjusts until the template renders. `releases` joins what worked into
+//! whole releases for all rules. `confirm` keeps the problems that the chart causes.
 
+mod authorship;
 mod budget;
 mod charts;
+mod comments;
 mod confirm;
 mod error_causes;
+mod examples;
 mod explorer;
 mod faults;
 mod flags;
 mod generated_value;
 mod generator;
+mod goals;
+mod plausibility;
 mod problem;
+mod releases;
 mod repair;
 mod samples;
 mod scenario;
 mod search;
+mod seen_objects;
 mod settings;
 mod shapes;
+mod shrink;
 mod solver;
 mod target_field;
 mod terms;
 mod tracer;
 mod trees;
+mod trial;
+mod uses;
 mod values_schema;
 
 use std::collections::HashSet;
 
-use chartwright::{ErrorKind, ReleaseBuilder};
+use chartwright::{ErrorKind, ReleaseBuilder, internal};
 
 use self::budget::Budget;
 use self::charts::Charts;
+use self::confirm::Confirmed;
+use self::examples::Examples;
 use self::explorer::Explorer;
 use self::generator::ValueGenerator;
+use self::releases::Releases;
 use self::scenario::Scenario;
 use self::search::Search;
+use self::seen_objects::SeenObjects;
 pub use self::settings::Exploration;
-use crate::analysis::Analysis;
+use self::trial::Scope;
+use crate::analysis::{Analysis, Options};
 use crate::checker::Checker;
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::report::Report;
-use chartwright_kube::Content;
 
-/// The share of the budget, in percent, after which only the faults found so far are looked into.
-const SEARCH_SHARE: u64 = 70;
+/// The share of the budget, in percent, at which each phase ends: the search, the confirmation of
+/// its candidates, and the checks of whole releases. The rest confirms their candidates.
+const SHARES: [u64; 3] = [50, 65, 85];
 
 impl Checker {
     /// Checks a release, and then the releases that other values would make of its chart.
@@ -79,75 +95,115 @@ impl Checker {
     /// # Ok::<(), chartwright::Error>(())
     /// ```
     pub fn explore(&self, release: &ReleaseBuilder, settings: &Exploration) -> Report {
-        let given = self.options.with_served_apis(&release.clone().seed(0).quick_secrets()).0;
-        let mut report = self.examine(&Analysis::of_install(&self.options, &given));
+        let plain = release.clone().seed(0).quick_secrets();
+        let analysis = Analysis::of_install(&self.options, &plain);
+        let mut report = self.examine(&analysis);
         for diagnostic in &mut report.diagnostics {
             diagnostic.reproduce = Some(Vec::new());
         }
         // If the chart's values cannot be read, the report says so already.
-        let (Ok(charts), Ok(given)) = (Charts::new(&given), given.repeatable()) else {
-            return self.policy.apply(report);
-        };
-        let texts = self.crd_texts(&given);
-        let contents: Vec<_> = texts.iter().filter_map(|it| Content::read(0, it).ok()).collect();
+        if let Some(mut explorer) = Explorer::new(self, plain, &analysis, settings) {
+            explorer.explore(&mut report.diagnostics);
+            let cancellation = explorer.cancellation.iter().map(Diagnostic::of_error);
+            report.diagnostics.extend(cancellation);
+            report.objects = explorer.objects.counts;
+            report.coverage = explorer.budget.finish(&release.sources());
+        }
+        self.policy.apply(report)
+    }
+}
+
+impl<'l> Explorer<'l> {
+    /// `analysis` is that of the user's release.
+    fn new(
+        checker: &'l Checker,
+        plain: ReleaseBuilder,
+        analysis: &Analysis,
+        settings: &'l Exploration,
+    ) -> Option<Explorer<'l>> {
+        let mut given = analysis.settings()?.clone().repeatable().ok()?;
+        let errors = analysis.failures().iter().map(|it| &it.error);
+        let unparsed = errors.clone().filter(|it| it.kind() == ErrorKind::Syntax);
+        unparsed.filter_map(|it| it.template()).for_each(|it| internal::leave_out(&mut given, it));
+        let is_broken =
+            |kind| matches!(kind, ErrorKind::Syntax | ErrorKind::Template | ErrorKind::Manifest);
+        let broken = errors.filter(|it| is_broken(it.kind())).cloned();
+
+        let charts = Charts::new(&given).ok()?;
+        let examples = Examples::new(&charts, &settings.examples);
+        // Where pods would run says nothing of generated values.
+        let options = Options { cluster: None, ..checker.options.clone() };
         let mut explorer = Explorer {
-            checker: self,
+            checker,
+            plain,
             given,
-            generator: ValueGenerator::new(charts),
+            generator: ValueGenerator::new(charts, examples),
             budget: Budget::new(settings),
-            crds: contents.iter().flat_map(Content::objects).collect(),
+            release_options: options.clone(),
+            template_options: options,
+            broken: broken.collect(),
+            objects: SeenObjects::of_users_release(analysis),
             solves_conditions: false,
             done: HashSet::new(),
             route: Vec::new(),
             cancellation: None,
         };
-        explorer.explore(&mut report.diagnostics);
-        report
-            .diagnostics
-            .extend(explorer.cancellation.iter().flat_map(|it| Report::from(it).diagnostics));
-        report.coverage = explorer.budget.finish(&release.sources());
-        self.policy.apply(report)
+        explorer.share_crds(analysis);
+        Some(explorer)
     }
 
-    /// The CRDs of the cluster and of the release, which a render of one template lacks.
-    fn crd_texts(&self, given: &ReleaseBuilder) -> Vec<String> {
-        let mut texts: Vec<_> =
-            self.options.crds.iter().map(|file| file.as_str().to_owned()).collect();
-        if let Ok(release) = given.render() {
-            let rendered =
-                release.manifests().iter().filter(|it| it.kind() == "CustomResourceDefinition");
-            texts.extend(rendered.map(|manifest| manifest.text().to_owned()));
-            texts
-                .extend(release.crds().iter().map(|it| String::from_utf8_lossy(it.bytes()).into()));
+    /// Parses the CRDs of the chart and all its subcharts once, for every trial.
+    fn share_crds(&mut self, analysis: &Analysis) {
+        let switches = self.generator.charts.members.iter().flat_map(|it| it.switches.clone());
+        let all_on = Scenario::default().with_all(switches);
+        let flags = flags::Flags::new(&all_on, &mut self.generator, &self.given);
+        let release = flags.map_or(self.given.clone(), |it| it.applied_to(&self.given));
+        let (_, crds) = self.release_options.with_served_apis(&release);
+        self.release_options.crds.extend(crds.into_iter().filter(|it| it.is_yaml()));
+
+        self.template_options = self.release_options.clone();
+        let manifests = analysis.rendering().into_iter().flat_map(|it| it.release.manifests());
+        for crd in manifests.filter(|it| it.kind() == "CustomResourceDefinition") {
+            self.template_options.add_crds(crd.source(), crd.text().to_owned());
         }
-        texts
     }
-}
 
-impl Explorer<'_> {
     /// Adds to the findings of the plain check.
     fn explore(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        self.budget.allow(SEARCH_SHARE);
+        let [search_share, confirm_share, release_share] = SHARES;
+        self.budget.allow(search_share);
         let Some(start) = self.start(diagnostics) else { return };
         self.solves_conditions = true;
-        let candidates = Search::run(self, &start);
+        let mut search = Search::run(self, &start);
         self.solves_conditions = false;
+
+        self.budget.allow(confirm_share);
+        let (candidates, mut confirmed) = (search.take_candidates(), Confirmed::after(diagnostics));
+        self.confirm_all(&candidates, &start, &mut confirmed);
+
+        self.budget.allow(release_share);
+        let known = candidates.into_iter().map(|it| it.problem.key).collect();
+        let candidates = Releases::check(self, &start, &search, known);
         self.budget.allow(100);
-        let found = faults::distinct(self.confirm_all(&candidates, &start), diagnostics);
+        self.confirm_all(&candidates, &start, &mut confirmed);
+        let found = faults::distinct(confirmed.faults, diagnostics);
         diagnostics.extend(found);
     }
 
     /// The changes without which the chart refuses to render, or `None` if no values can help.
     fn start(&mut self, diagnostics: &mut [Diagnostic]) -> Option<Scenario> {
         let unchanged = Scenario::default();
-        match self.run(&unchanged, None)?.outcome.err().map(|error| error.kind()) {
+        match self.run(&unchanged, &Scope::Release)?.error().map(|error| error.kind()) {
             None | Some(ErrorKind::Template | ErrorKind::Manifest) => return Some(unchanged),
             Some(ErrorKind::Refused | ErrorKind::Schema) => {}
             Some(_) => return None,
         }
-        let repaired = self.repair(unchanged, None, &[])?;
-        // A chart may ask for values. It is an error only that the user's own are refused.
-        if repaired.trial.outcome.is_ok() && self.given.user_values().as_map().is_empty() {
+        let broken = std::mem::take(&mut self.broken);
+        let repaired = self.repair(unchanged, &Scope::Release, &[])?;
+        if repaired.trial.outcome.is_err() {
+            self.broken = broken;
+        } else if self.given.user_values().as_map().is_empty() {
+            // A chart may ask for values. It is an error only that the user's own are refused.
             for refusal in diagnostics.iter_mut().filter(|it| it.code == Code::RenderFailed) {
                 refusal.severity = Severity::Note;
                 refusal.notes.push("exploration went on with values of its own".to_owned());

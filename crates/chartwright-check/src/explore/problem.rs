@@ -1,41 +1,92 @@
-//! An error in one render. The chart or the generated values may have caused it.
+//! A finding in one render. The chart or the changed values may have caused it.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
-use chartwright::{Error, ErrorKind, Release, Tree};
+use chartwright::{Error, ErrorKind, Tree};
 
+use super::scenario::Scenario;
 use super::trees::json;
-use crate::code::Code;
-use crate::finding::{Finding, SourceOfFault, Span};
+use super::trial::{Scope, TemplateName};
+use crate::analysis::Analysis;
+use crate::code::{Code, Severity};
+use crate::diagnostic::Diagnostic;
+use crate::finding::{Finding, SourceOfFault, coded};
+use crate::rules;
 
 #[derive(Clone, Debug)]
 pub(super) struct Problem {
     pub key: ProblemKey,
-    /// What the checker found, unless the render itself failed.
+    /// There is none if the render failed, or if a rule named the source line itself.
     pub finding: Option<Finding>,
+    /// Whether only a check of the whole release by all rules shows it.
+    pub needs_all_rules: bool,
 }
 
-/// What makes two problems of one template the same.
+/// What makes two problems the same.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ProblemKey {
+    pub template: TemplateName,
     pub code: Code,
-    /// The field without its indexes, or the place of the action that failed.
+    /// The field without its indexes, or the place in the sources.
     pub place: String,
     /// The line of output. It tells apart the branches that write one field.
     pub line: String,
 }
 
+/// A problem that is not yet confirmed, with the smallest scenario that showed it.
+pub(super) struct Candidate {
+    pub scenario: Scenario,
+    pub problem: Problem,
+}
+
+impl ProblemKey {
+    /// Whether both are the same but for the text that was printed.
+    pub fn is_like(&self, other: &ProblemKey) -> bool {
+        (&self.template, self.code, &self.place) == (&other.template, other.code, &other.place)
+    }
+}
+
 impl Problem {
-    pub fn of_finding(finding: Finding, release: &Release) -> Option<Problem> {
-        let span = finding.span?;
-        let text = release.manifests().get(span.input)?.text();
+    /// What the API server says to each object.
+    pub fn of_validation(analysis: &Analysis) -> Vec<Problem> {
+        let findings = analysis.validation().iter().cloned().map(coded);
+        findings.filter_map(|it| Problem::of_finding(it, analysis)).collect()
+    }
+
+    /// What the rest of the registry finds.
+    pub fn of_other_rules(analysis: &Analysis) -> Vec<Problem> {
+        let identity = |it: &Finding| (it.code, it.object.clone(), it.field.clone());
+        let validated = analysis.validation().iter().map(|it| identity(&coded(it.clone())));
+        let validated: HashSet<_> = validated.collect();
+        let (placed, findings) = rules::run(analysis);
+        let findings = findings.into_iter().filter(|it| !validated.contains(&identity(it)));
+        let problems = findings.filter_map(|it| Problem::of_finding(it, analysis));
+        let problems = problems.chain(placed.iter().filter_map(Problem::of_diagnostic));
+        problems.map(|it| Problem { needs_all_rules: true, ..it }).collect()
+    }
+
+    fn of_finding(finding: Finding, analysis: &Analysis) -> Option<Problem> {
+        let span = finding.span.filter(|_| is_reported(finding.code))?;
+        let manifest = analysis.rendering()?.manifest(span.input)?;
+        let text = manifest.text();
         let start = text.get(..span.start)?.rfind('\n').map_or(0, |newline| newline + 1);
-        let line = text[start..].lines().next().unwrap_or_default().to_owned();
-        let place = finding.field.as_deref().unwrap_or_default().replace(char::is_numeric, "");
-        Some(Problem {
-            key: ProblemKey { code: finding.code, place, line },
-            finding: Some(finding),
-        })
+        let key = ProblemKey {
+            template: manifest.source().into(),
+            code: finding.code,
+            place: finding.field.as_deref().unwrap_or_default().replace(char::is_numeric, ""),
+            line: text[start..].lines().next().unwrap_or_default().to_owned(),
+        };
+        Some(Problem { key, finding: Some(finding), needs_all_rules: false })
+    }
+
+    /// `None` for one that is about a flag.
+    pub fn of_diagnostic(diagnostic: &Diagnostic) -> Option<Problem> {
+        let is_wanted = is_reported(diagnostic.code) && !diagnostic.is_failure;
+        let at = diagnostic.location.as_ref().filter(|it| is_wanted && !it.is_flag)?;
+        let place = format!("{}:{}", at.file, at.line);
+        let key =
+            ProblemKey { template: "".into(), code: diagnostic.code, place, line: String::new() };
+        Some(Problem { key, finding: None, needs_all_rules: true })
     }
 
     /// `None` if the chart or its schema refused the values, or if a limit was reached.
@@ -44,11 +95,28 @@ impl Problem {
             ErrorKind::Template => (Code::RenderFailed, error.location()?.to_string(), ""),
             ErrorKind::Manifest => {
                 let line = error.location().map_or("", |it| it.excerpt.as_str());
-                (Code::InvalidYaml, error.template()?.to_owned(), line)
+                (Code::InvalidYaml, String::new(), line)
             }
             _ => return None,
         };
-        Some(Problem { key: ProblemKey { code, place, line: line.to_owned() }, finding: None })
+        let key =
+            ProblemKey { template: error.template()?.into(), code, place, line: line.to_owned() };
+        Some(Problem { key, finding: None, needs_all_rules: false })
+    }
+
+    /// The cheapest trial that shows it.
+    pub fn scope(&self) -> Scope {
+        if self.needs_all_rules { Scope::AllRules } else { Scope::of(&self.key.template) }
+    }
+
+    /// Whether the render failed.
+    pub fn is_failure(&self) -> bool {
+        self.finding.is_none() && !self.needs_all_rules
+    }
+
+    /// Whether it only says what could not be checked.
+    pub fn is_note(&self) -> bool {
+        self.key.code.severity() == Severity::Note
     }
 
     /// Whether it is about the form of the output, which no choice of values should be able to break.
@@ -89,27 +157,16 @@ impl Problem {
 
     /// Whether a switch was printed without quotes where any text would do.
     pub fn is_unquoted_switch(&self) -> bool {
-        let ProblemKey { code, place, line } = &self.key;
+        let ProblemKey { code, place, line, .. } = &self.key;
         let is_free_text = place.ends_with("].value")
-            || ["annotations", "labels", "data"].iter().any(|map| place.contains(map));
+            || ["annotations", "labels", "data", "stringData"].iter().any(|it| place.contains(it));
         *code == Code::WrongType
             && is_free_text
             && (line.ends_with(" true") || line.ends_with(" false"))
     }
 }
 
-/// The position among a release's files of the one with a span, and the span's first line in it.
-pub(super) fn in_file(span: Span, release: &Release) -> Option<(usize, Range<usize>)> {
-    let manifest = release.manifests().get(span.input)?;
-    let text = manifest.text().get(span.start..span.end)?;
-    let start = manifest.range().start + span.start;
-    Some((manifest.file_index(), start..start + text.find('\n').unwrap_or(text.len()).max(1)))
-}
-
-/// The first byte of the block under a key.
-pub(super) fn under_key(key: Span, release: &Release) -> Option<Span> {
-    let text = release.manifests().get(key.input)?.text();
-    let (line, rest) = text.get(key.end..)?.split_once('\n')?;
-    let start = text.len() - rest.trim_start().len();
-    (line.trim_end() == ":").then(|| Span::new(key.input, start..start + 1))
+/// Of the notes, only those count that name an object or a rule that was left unchecked.
+fn is_reported(code: Code) -> bool {
+    code.severity() != Severity::Note || matches!(code, Code::MissingCrd | Code::UncheckedRule)
 }

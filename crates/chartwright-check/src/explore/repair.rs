@@ -5,10 +5,11 @@ use chartwright::{Error, ErrorKind};
 use chartwright_yaml::KeyPath;
 
 use super::error_causes::{has_wrong_context, missing_field, schema_faults};
-use super::explorer::{Explorer, FailedValue, Trial};
+use super::explorer::Explorer;
 use super::problem::Problem;
 use super::scenario::{Change, RequiredValue, Scenario};
 use super::trees::is_blank;
+use super::trial::{FailedValue, Scope, Trial};
 
 const MOST_ROUNDS: usize = 32;
 
@@ -25,12 +26,12 @@ impl Explorer<'_> {
     pub fn repair(
         &mut self,
         mut scenario: Scenario,
-        template: Option<&str>,
+        scope: &Scope,
         fixed: &[Change],
     ) -> Option<Repaired> {
         let (mut fixed, mut bypassed) = (fixed.to_vec(), Vec::new());
         for round in 1.. {
-            let mut trial = self.run(&scenario, template)?;
+            let mut trial = self.run(&scenario, scope)?;
             let repaired = match &trial.outcome {
                 _ if round == MOST_ROUNDS => None,
                 _ if self.adapt_to_uses(&scenario, &trial) => Some(scenario.clone()),
@@ -48,6 +49,25 @@ impl Explorer<'_> {
         None
     }
 
+    /// As [`repair`](Self::repair), but gives up at the first error. Among many changes, it could
+    /// not tell which one caused that.
+    pub fn complete_without_errors(
+        &mut self,
+        mut scenario: Scenario,
+        scope: &Scope,
+    ) -> Option<Repaired> {
+        for _ in 0..MOST_ROUNDS {
+            let mut trial = self.run(&scenario, scope).filter(|it| it.outcome.is_ok())?;
+            if !self.adapt_to_uses(&scenario, &trial) {
+                match self.complete(&scenario, &mut trial) {
+                    Some(fuller) => scenario = fuller,
+                    None => return Some(Repaired { scenario, trial, bypassed: Vec::new() }),
+                }
+            }
+        }
+        None
+    }
+
     fn adapt_to_uses(&mut self, scenario: &Scenario, trial: &Trial) -> bool {
         let used = scenario.generated().filter_map(|path| Some((path, *trial.uses.get(path)?)));
         used.filter(|(path, uses)| self.generator.generated(path).adapt_to_uses(*uses)).count() > 0
@@ -60,7 +80,12 @@ impl Explorer<'_> {
             let within = trial.uses.range(&path..).take_while(|(used, _)| used.is_within(&path));
             let mut uses = trial.uses.get(&path).copied().unwrap_or_default();
             uses.is_serialized |= within.into_iter().any(|(_, uses)| uses.is_serialized);
-            has_learnt |= self.generator.generated(&path).learn(uses, target_fields);
+            let generated = self.generator.generated(&path);
+            has_learnt |=
+                match generated.has_failed_before() && trial.has_joined_line(&generated.marker) {
+                    true => generated.try_next_shape(true),
+                    false => generated.learn(uses, target_fields),
+                };
         }
         let missed = missed_fields(scenario, trial);
         (has_learnt || !missed.is_empty()).then(|| scenario.with_generated(missed))
@@ -150,13 +175,12 @@ fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<KeyPath> {
 /// Whether a template reached into a map that the chart's values lack.
 fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
     let is_untouched = |it: &FailedValue| !scenario.generates(&it.path);
-    trial.outcome.as_ref().err().and_then(missing_field).is_some()
-        && trial.failed_values.iter().all(is_untouched)
+    trial.error().and_then(missing_field).is_some() && trial.failed_values.iter().all(is_untouched)
 }
 
 /// Whether a template's error comes from a value that a scenario set, or that a user would supply.
 pub(super) fn is_caused_by_values(scenario: &Scenario, trial: &Trial) -> bool {
-    let field = trial.outcome.as_ref().err().and_then(missing_field);
+    let field = trial.error().and_then(missing_field);
     let is_changed =
         |path: &KeyPath| scenario.required_values().any(|(own, _)| path.is_within(own));
     !trial.outcome.as_ref().is_err_and(has_wrong_context)

@@ -1,14 +1,22 @@
 //! A set of changes to the release that the user described.
 
+use std::collections::BTreeMap;
+
 use chartwright::Tree;
 use chartwright_yaml::KeyPath;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Change {
     Value(KeyPath, RequiredValue),
+    /// A list or map gets a second entry like its first, or a count grows by one.
+    Repeat(KeyPath),
     /// The cluster has this API too.
     Api(String),
     Upgrade,
+    /// The release goes to a namespace other than `default`.
+    Namespace,
+    /// The release has the longest name that Helm allows.
+    LongName,
 }
 
 /// What a value must be. The variant also says how likely a user is to write it.
@@ -16,12 +24,27 @@ pub(super) enum Change {
 pub(super) enum RequiredValue {
     /// A boolean, or something that the chart or its schema names.
     Exact(Tree),
+    /// What a comment in `values.yaml` or a file of test values shows.
+    Example(Tree),
+    /// A new name or namespace for all of the chart's objects.
+    Name(Tree),
     /// The current choice of the [`ValueGenerator`](super::generator::ValueGenerator).
     Generated,
     /// Null, zero or the empty string, in place of something.
     Empty(Tree),
     /// It reaches a branch, but nothing says that a user would write it.
     Guess(Tree),
+}
+
+impl RequiredValue {
+    /// The value, unless it is generated.
+    pub fn tree(&self) -> Option<&Tree> {
+        use RequiredValue::*;
+        match self {
+            Exact(tree) | Example(tree) | Name(tree) | Empty(tree) | Guess(tree) => Some(tree),
+            Generated => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +56,7 @@ pub(super) struct Scenario {
 impl Change {
     pub fn path(&self) -> Option<&KeyPath> {
         match self {
-            Change::Value(path, _) => Some(path),
+            Change::Value(path, _) | Change::Repeat(path) => Some(path),
             _ => None,
         }
     }
@@ -46,28 +69,61 @@ impl Change {
             _ => self == earlier,
         }
     }
+
+    /// Whether it tells the chart that the cluster is other than it is. Users set such a value to
+    /// match their cluster, and exploration keeps the cluster as given.
+    pub fn misdescribes_cluster(&self) -> bool {
+        self.path().into_iter().flat_map(KeyPath::keys).any(|key| {
+            let key = key.to_ascii_lowercase();
+            key.contains("kube") && key.contains("version")
+                || key.contains("apiversion") && key != "apiversion"
+        })
+    }
+
+    /// Whether nothing says that a user would make it.
+    pub fn is_unlikely(&self) -> bool {
+        matches!(self, Change::Value(_, RequiredValue::Guess(_))) || self.misdescribes_cluster()
+    }
+
+    pub fn removes_a_value(&self) -> bool {
+        matches!(self, Change::Value(_, RequiredValue::Empty(_)))
+    }
+
+    pub fn renames(&self) -> bool {
+        matches!(
+            self,
+            Change::Namespace | Change::LongName | Change::Value(_, RequiredValue::Name(_))
+        )
+    }
 }
 
 impl Scenario {
     pub fn with(&self, change: Change) -> Scenario {
-        let kept = self.changes.iter().filter(|earlier| !change.replaces(earlier));
-        let mut changes: Vec<_> = kept.cloned().collect();
-        changes.push(change);
+        self.with_all([change])
+    }
+
+    pub fn with_all(&self, more: impl IntoIterator<Item = Change>) -> Scenario {
+        let mut changes = self.changes.clone();
+        for change in more {
+            changes.retain(|earlier| !change.replaces(earlier));
+            changes.push(change);
+        }
         Scenario { changes }
     }
 
     pub fn with_generated(&self, paths: impl IntoIterator<Item = KeyPath>) -> Scenario {
-        paths
-            .into_iter()
-            .fold(self.clone(), |all, path| all.with(Change::Value(path, RequiredValue::Generated)))
+        self.with_all(paths.into_iter().map(|path| Change::Value(path, RequiredValue::Generated)))
     }
 
-    /// Without a change, and without those inside the value that it sets.
-    pub fn without(&self, change: &Change) -> Scenario {
-        let is_inside =
-            |it: &Change| it.path().zip(change.path()).is_some_and(|(it, own)| it.is_within(own));
-        let kept = self.changes.iter().filter(|it| *it != change && !is_inside(it));
-        Scenario { changes: kept.cloned().collect() }
+    /// Without some changes, and without those inside the values that they set.
+    pub fn without(&self, dropped: &[Change]) -> Scenario {
+        let is_dropped = |it: &Change| {
+            dropped.iter().any(|change| match (change, it.path()) {
+                (Change::Value(own, _), Some(path)) => path.is_within(own),
+                _ => change == it,
+            })
+        };
+        Scenario { changes: self.changes.iter().filter(|it| !is_dropped(it)).cloned().collect() }
     }
 
     pub fn required_values(&self) -> impl DoubleEndedIterator<Item = (&KeyPath, &RequiredValue)> {
@@ -78,14 +134,21 @@ impl Scenario {
     }
 
     pub fn generated(&self) -> impl DoubleEndedIterator<Item = &KeyPath> {
-        self.required_values()
-            .filter(|(_, required)| **required == RequiredValue::Generated)
-            .map(|(path, _)| path)
+        let values = self.required_values();
+        values.filter(|(_, it)| **it == RequiredValue::Generated).map(|(path, _)| path)
     }
 
-    /// Whether a change is new, and undoes none of the `fixed`.
+    pub fn has(&self, test: impl Fn(&Change) -> bool) -> bool {
+        self.changes.iter().any(test)
+    }
+
+    pub fn has_example(&self) -> bool {
+        self.has(|it| matches!(it, Change::Value(_, RequiredValue::Example(_))))
+    }
+
+    /// Whether a change is new, and undoes none of the `fixed` ones.
     pub fn is_open_to(&self, change: &Change, fixed: &[Change]) -> bool {
-        !self.changes.contains(change) && !fixed.iter().any(|fixed| change.replaces(fixed))
+        !self.changes.contains(change) && !fixed.iter().any(|it| change.replaces(it))
     }
 
     pub fn sets(&self, path: &KeyPath) -> bool {
@@ -95,5 +158,38 @@ impl Scenario {
     /// Whether the value at `path` is generated, or part of one that is.
     pub fn generates(&self, path: &KeyPath) -> bool {
         self.generated().any(|own| path.is_within(own))
+    }
+}
+
+/// Joins scenarios that agree on every value that they share.
+#[derive(Default)]
+pub(super) struct Union {
+    pub scenario: Scenario,
+    values: BTreeMap<KeyPath, RequiredValue>,
+}
+
+impl Union {
+    /// Says whether `other` agrees with those before it. If not, it is left out.
+    pub fn add(&mut self, other: &Scenario) -> bool {
+        let agrees = |(path, new)| self.values.get(path).is_none_or(|known| known == new);
+        if !other.required_values().all(agrees) {
+            return false;
+        }
+        for change in &other.changes {
+            let is_new = match change {
+                Change::Value(path, value) => {
+                    self.values.insert(path.clone(), value.clone()).is_none()
+                }
+                _ => !self.scenario.changes.contains(change),
+            };
+            self.scenario.changes.extend(is_new.then(|| change.clone()));
+        }
+        true
+    }
+
+    pub fn of<'s>(scenarios: impl IntoIterator<Item = &'s Scenario>) -> Scenario {
+        let mut union = Union::default();
+        scenarios.into_iter().for_each(|it| _ = union.add(it));
+        union.scenario
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use chartwright::Values;
+
 use crate::report::Reach;
 
 type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
@@ -12,21 +14,30 @@ type Progress = Arc<dyn Fn(&Reach) + Send + Sync>;
 #[must_use]
 pub struct Exploration {
     pub(super) budget: u32,
+    pub(super) examples: Vec<Values>,
     pub(super) progress: Option<Progress>,
 }
 
 impl Exploration {
     /// The budget, unless another is set.
-    pub const DEFAULT_BUDGET: u32 = 160;
+    pub const DEFAULT_BUDGET: u32 = 300;
 
     /// An exploration with the default budget.
     pub fn new() -> Exploration {
-        Exploration { budget: Exploration::DEFAULT_BUDGET, progress: None }
+        Exploration { budget: Exploration::DEFAULT_BUDGET, examples: Vec::new(), progress: None }
     }
 
     /// Bounds the work, in millions of [steps](chartwright::Limits::steps).
     pub fn budget(mut self, budget: u32) -> Exploration {
         self.budget = budget;
+        self
+    }
+
+    /// Adds values that the chart is meant to work with, to be checked and to serve as examples.
+    ///
+    /// The chart's own `ci/*.yaml` are used anyway, unless `.helmignore` leaves them out.
+    pub fn example(mut self, values: Values) -> Exploration {
+        self.examples.push(values);
         self
     }
 

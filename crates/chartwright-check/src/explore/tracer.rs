@@ -8,6 +8,7 @@ use chartwright_template::{Data, Map, Template, Tracer, Value};
 use chartwright_yaml::Origin;
 
 use super::terms::{MOST_TERMS, Selector, Term, TermId, Terms};
+use super::uses::{Uses, is_unset};
 
 /// The functions that take their arguments for numbers.
 const NUMERIC: [&str; 11] =
@@ -33,39 +34,8 @@ pub(super) struct Decision<'a> {
     pub condition: Value<'a>,
     /// The decision whose block was running.
     pub outer: Option<usize>,
-}
-
-/// What templates did with a value.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Uses {
-    /// It was printed or given to a function, rather than only tested.
-    pub is_consumed: bool,
-    /// It was blank when it was consumed, and no default replaced it.
-    pub is_missed: bool,
-    pub is_serialized: bool,
-    pub is_number: bool,
-    pub is_version: bool,
-    /// It was null, absent, or an empty text, list or map.
-    pub is_unset: bool,
-    pub is_collection: bool,
-}
-
-impl Uses {
-    /// Adds the uses of one term of the value, which `held` this.
-    pub fn add(&mut self, more: Uses, held: Value<'_>) {
-        self.is_consumed |= more.is_consumed;
-        self.is_missed |= more.is_missed;
-        self.is_serialized |= more.is_serialized;
-        self.is_number |= more.is_number;
-        self.is_version |= more.is_version;
-        self.is_unset = is_unset(held);
-        self.is_collection = matches!(held.data, Data::List(_) | Data::Map(_));
-    }
-}
-
-/// `false` and zero count as set, unlike the other blank values.
-fn is_unset(value: Value<'_>) -> bool {
-    !value.is_true() && !matches!(value.data, Data::Bool(_) | Data::Int(..) | Data::Float(_))
+    /// The source number of the template that was running.
+    pub template: u32,
 }
 
 #[derive(Default)]
@@ -84,6 +54,8 @@ pub(super) struct ConditionTracer<'a> {
     pub failed_values: Vec<TermId>,
     /// What `.Capabilities.APIVersions` was asked for and did not have.
     pub lacking_apis: BTreeSet<&'a [u8]>,
+    /// The source number of the running template, once its first node is reached.
+    template: Option<u32>,
     /// The term of the `.Values` that was read last.
     values: Option<TermId>,
     printed: Vec<Value<'a>>,
@@ -93,14 +65,15 @@ pub(super) struct ConditionTracer<'a> {
 
 impl<'a> ConditionTracer<'a> {
     fn uses_of(&mut self, value: Value<'a>) -> Option<&mut Uses> {
-        Some(self.uses.entry(self.terms.source_value(value)?).or_default())
+        let first = Uses { template: self.template.unwrap_or_default(), ..Uses::default() };
+        Some(self.uses.entry(self.terms.source_value(value)?).or_insert(first))
     }
 
     fn consume(&mut self, value: Value<'a>) {
-        if let Some(source_value) = self.terms.source_value(value) {
-            let uses = self.uses.entry(source_value).or_default();
+        let held = self.terms.source_value(value).map(|id| self.terms.held(id));
+        if let Some((held, uses)) = held.zip(self.uses_of(value)) {
             uses.is_consumed = true;
-            uses.is_missed |= is_unset(self.terms.held(source_value)) && !value.is_true();
+            uses.is_missed |= is_unset(held) && !value.is_true();
         }
     }
 
@@ -112,6 +85,7 @@ impl<'a> ConditionTracer<'a> {
             let Some(uses) = self.uses_of(argument) else { continue };
             uses.is_serialized |= name.ends_with("Yaml") || name.ends_with("Json");
             uses.is_version |= name.starts_with("semver");
+            uses.is_count |= name.starts_with("until");
             uses.is_number |= NUMERIC.contains(&name);
         }
         if matches!(name, "eq" | "ne")
@@ -163,6 +137,11 @@ impl<'a> Tracer<'a> for ConditionTracer<'a> {
 
     fn run_started(&mut self) {
         self.printed.clear();
+        self.template = None;
+    }
+
+    fn reached(&mut self, source: u32, _: u32) {
+        self.template.get_or_insert(source);
     }
 
     fn branched(&mut self, site: Site, node: u32, condition: Value<'a>, enters: bool) {
@@ -171,7 +150,8 @@ impl<'a> Tracer<'a> for ConditionTracer<'a> {
         let outer = self.open.last().copied().flatten();
         self.open.push(has_room.then_some(self.decisions.len()));
         let taken = Branch { source: site.source, node, enters };
-        self.decisions.extend(has_room.then_some(Decision { taken, condition, outer }));
+        let template = self.template.unwrap_or(site.source);
+        self.decisions.extend(has_room.then_some(Decision { taken, condition, outer, template }));
     }
 
     fn branch_ended(&mut self) {

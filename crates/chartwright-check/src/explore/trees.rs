@@ -63,3 +63,30 @@ pub(super) fn put(tree: &mut Tree, steps: &[PathStep], value: Tree) {
         }
     }
 }
+
+/// A list or map with a second entry that is like its first, or a number that is greater by one.
+pub(super) fn repeated(tree: &Tree) -> Tree {
+    match &tree.data {
+        TreeData::List(items) => {
+            Vec::from_iter(items.iter().cloned().chain(items.first().map(renamed))).into()
+        }
+        TreeData::Map(map) => {
+            let second = map.first().map(|(key, value)| (format!("{key}-2"), renamed(value)));
+            map_of(map.clone().into_iter().chain(second))
+        }
+        _ => tree.as_i64().map_or(tree.clone(), |count| count.saturating_add(1).into()),
+    }
+}
+
+/// An entry under another name, since two of one name are seldom allowed.
+fn renamed(entry: &Tree) -> Tree {
+    let other = |name: &Tree| match name.as_str().filter(|_| is_word(name)) {
+        Some(name) => format!("{name}-2").into(),
+        None => name.clone(),
+    };
+    let mut entry = other(entry);
+    if let Some(name) = entry.get_mut("name") {
+        *name = other(name);
+    }
+    entry
+}

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use chartwright_kube::Object;
 use chartwright_kube::phrases::counted;
+use chartwright_kube::schema::Catalog;
 use serde::Serialize;
 
 use crate::analysis::Analysis;
@@ -21,11 +23,17 @@ pub struct ObjectCounts {
 
 impl ObjectCounts {
     pub(crate) fn of(analysis: &Analysis) -> ObjectCounts {
-        let (objects, catalog) = (analysis.objects().all(), analysis.catalog());
-        let is_unchecked = |it: &_| catalog.define(it).is_err_and(|why| !why.code.is_refusal());
-        let unchecked = objects.iter().filter(|it| is_unchecked(it)).count();
-        let checked = objects.len() - unchecked;
-        ObjectCounts { checked, unchecked, skipped: analysis.skipped_hooks() }
+        let mut counts = ObjectCounts { skipped: analysis.skipped_hooks(), ..Default::default() };
+        let catalog = analysis.catalog();
+        analysis.objects().all().iter().for_each(|object| counts.add(object, &catalog));
+        counts
+    }
+
+    pub(crate) fn add<'a>(&mut self, object: &Object<'a>, catalog: &Catalog<'a>) {
+        match catalog.define(object).is_err_and(|why| !why.code.is_refusal()) {
+            true => self.unchecked += 1,
+            false => self.checked += 1,
+        }
     }
 }
 

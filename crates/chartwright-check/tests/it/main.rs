@@ -6,6 +6,7 @@ mod batch_outputs;
 mod blame;
 mod custom_resources;
 mod explore;
+mod explore_inputs;
 mod findings;
 mod layers;
 mod lint;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::ensure;
-use chartwright::{KubeVersion, ReleaseBuilder};
+use chartwright::{KubeVersion, ReleaseBuilder, Values};
 use chartwright_check::{Checker, Exploration, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -109,7 +109,7 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
         refuse_second_chart(&args.chart.words)?;
         let release = args.release.prepare(&args.chart, global)?;
         return Ok(match args.explore {
-            true => explore(&checker, &release, args.explore_budget),
+            true => explore(&checker, &release, args),
             false => checker.release(&release),
         });
     }
@@ -139,7 +139,9 @@ fn refuse_second_chart(words: &[String]) -> anyhow::Result<()> {
 }
 
 /// The bar is drawn only if standard error is a terminal.
-fn explore(checker: &Checker, release: &ReleaseBuilder, budget: u32) -> Report {
+fn explore(checker: &Checker, release: &ReleaseBuilder, args: &Args) -> Report {
+    let (budget, chart) =
+        (args.explore_budget, args.chart.words.last().map_or(".", String::as_str));
     let style = ProgressStyle::with_template("exploring {bar:24} {pos} of {len} branches, {msg}");
     let bar =
         ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
@@ -149,7 +151,20 @@ fn explore(checker: &Checker, release: &ReleaseBuilder, budget: u32) -> Report {
         shown.set_position(reach.reached as u64);
         shown.set_message(format!("{} of {budget} of the budget", reach.spent));
     });
+    let settings = test_values(Path::new(chart)).into_iter().fold(settings, Exploration::example);
     let report = checker.explore(release, &settings);
     bar.finish_and_clear();
     report
+}
+
+/// The values in a chart folder's `ci/`, which `.helmignore` often keeps out of the chart itself.
+/// Links are not followed, and a file that is not values is left out.
+fn test_values(chart: &Path) -> Vec<Values> {
+    let folder = chart.join("ci");
+    let entries = folder.read_dir().into_iter().filter(|_| !folder.is_symlink()).flatten();
+    let files = entries.flatten().filter(|it| it.file_type().is_ok_and(|it| it.is_file()));
+    let mut paths: Vec<_> = files.map(|it| it.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|it| it == "yaml"));
+    paths.sort();
+    paths.iter().filter_map(|path| Values::from_file(path).ok()).collect()
 }
