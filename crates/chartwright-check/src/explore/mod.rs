@@ -164,7 +164,7 @@ impl<'l> Explorer<'l> {
         self.template_options = self.release_options.clone();
         let manifests = analysis.rendering().into_iter().flat_map(|it| it.release.manifests());
         for crd in manifests.filter(|it| it.kind() == "CustomResourceDefinition") {
-            self.template_options.add_crds(crd.source(), crd.text().to_owned());
+            self.template_options.add_crds(crd.source(), crd.text().as_bytes());
         }
     }
 
