@@ -8,6 +8,8 @@ mod custom_resources;
 mod explore;
 mod explore_inputs;
 mod findings;
+mod input_files;
+mod install;
 mod layers;
 mod lint;
 mod placement;

@@ -1,6 +1,7 @@
 //! One manifest on several versions of Kubernetes.
 
 use chartwright_check::{Checker, Code};
+use chartwright_kube::schema::Catalog;
 
 use crate::findings::findings_on;
 
@@ -120,4 +121,20 @@ fn a_field_that_a_newer_kubernetes_may_have_gets_a_note_and_hides_no_error() {
     assert_eq!(codes("Command: [a]"), [Code::UnknownField]);
     let removed = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, clusterName: a}";
     assert_eq!(codes_on("1.99", removed), [Code::UnknownField]);
+}
+
+/// Each line has a minor version, and the `.Capabilities.APIVersions` of `helm install` on it.
+#[test]
+fn the_served_apis_are_those_that_helm_gets_from_real_servers() {
+    for line in include_str!("../../../../testdata/objects/discovery.jsonl").lines() {
+        let (minor, recorded): (u64, Vec<String>) = serde_json::from_str(line).unwrap();
+        assert_eq!(Catalog::new(1, minor, &[]).served_apis(), recorded, "1.{minor}");
+    }
+}
+
+#[test]
+fn a_given_kind_brings_its_api_version() {
+    let given = ["example.com/v1/Thing".to_owned()];
+    let served = Catalog::new(1, 34, &given).served_apis();
+    assert!(served.contains(&given[0]) && served.contains(&"example.com/v1".to_owned()));
 }

@@ -115,7 +115,7 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     }
     let version =
         args.release.kube_version()?.unwrap_or(KubeVersion::default_for(global.helm_version()));
-    checker = checker.kube_version(version);
+    checker = checker.kube_version(version).helm_version(global.helm_version());
     if let Some(namespace) = global.namespace() {
         checker = checker.namespace(namespace);
     }
