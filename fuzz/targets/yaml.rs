@@ -1,6 +1,7 @@
 //! Any bytes are read or refused, alike at any depth, and what is read can be written.
 #![no_main]
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Document, ReadOptions, Tree, TreeOptions};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {

@@ -1,5 +1,6 @@
 //! The settings of a check, and its steps: analysis, rules, blame, policy.
 
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
 use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
@@ -95,7 +96,9 @@ impl Checker {
     /// The chart sees the `.Capabilities.APIVersions` that `helm install` would get from the
     /// cluster, unless the release has [its own](ReleaseBuilder::only_api_versions).
     pub fn release(&self, settings: &ReleaseBuilder) -> Report {
-        self.policy.apply(self.examine(&Analysis::of_install(&self.options, settings)))
+        // No key or hash of this render is ever shown.
+        let settings = settings.clone().quick_secrets();
+        self.policy.apply(self.examine(&Analysis::of_install(&self.options, &settings)))
     }
 
     /// Checks what `helm template` prints, and gives that too if every template rendered.

@@ -12,7 +12,6 @@ pub mod decode;
 pub mod encoding;
 mod field;
 mod finding;
-pub mod line_ends;
 mod object;
 mod object_set;
 pub mod phrases;

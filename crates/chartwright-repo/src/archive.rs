@@ -3,7 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs};
 
-use chartwright::{Chart, Loader, TEMPORARY_PREFIX};
+use chartwright::internal::PackageInternals;
+use chartwright::internal::TEMPORARY_PREFIX;
+use chartwright::{Chart, Loader};
 
 use crate::contents::ChartId;
 use crate::{Error, ErrorKind, Result, files};

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use chartwright::TEMPORARY_PREFIX;
+use chartwright::internal::TEMPORARY_PREFIX;
 use tempfile::{Builder, NamedTempFile};
 
 use crate::{Error, Result};

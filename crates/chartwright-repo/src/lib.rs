@@ -44,5 +44,11 @@ pub use fetch::ChartQuery;
 pub use http::Proxies;
 pub use http::address::redact;
 pub use repository::{Added, IndexBuilder, Refresh, Repository};
-pub use settings::{Settings, data_folder};
+pub use settings::Settings;
+
+/// What the command needs and users do not. None of it is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::settings::data_folder;
+}
 pub use show::Section;

@@ -72,7 +72,6 @@ impl Settings {
 }
 
 /// The folder in which Helm keeps its plugins and starters.
-#[doc(hidden)]
 pub fn data_folder() -> PathBuf {
     helm_folder("DATA", ".local/share", "Library", "APPDATA")
 }

@@ -1,6 +1,6 @@
 //! Choosing among the versions of a chart.
 
-use chartwright::semver::{Constraint, Version};
+use chartwright::internal::semver::{Constraint, Version};
 
 use crate::{Error, Result};
 

@@ -12,6 +12,8 @@ mod function;
 pub mod functions;
 mod helm_version;
 mod host;
+#[doc(hidden)]
+pub mod internal;
 mod limits;
 mod nearest;
 mod parse;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use chartwright::{ChartFolder, Loader, real_path};
+use chartwright::Loader;
+use chartwright::internal::{ChartFolder, real_path};
 
 use crate::error::{Error, Result};
 
@@ -38,7 +39,7 @@ impl Files {
     /// Replaces `file` in one step, so that an interruption leaves the old content or the new.
     pub fn write(&self, file: &Path, content: &[u8]) -> Result<()> {
         self.chart.check_links(file)?;
-        chartwright::write_file(file, content).map_err(Error::new)
+        chartwright::internal::write_file(file, content).map_err(Error::new)
     }
 
     pub fn into_read(self) -> Vec<PathBuf> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chartwright::internal::TreeInternals;
 use chartwright::{Chart, KubeVersion};
 use chartwright_yaml::{Dialect, Document, Kind, Node, Tree, TreeMap};
 

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chartwright::{ChartFolder, real_path};
+use chartwright::internal::{ChartFolder, real_path};
 
 use crate::error::{Error, Result};
 

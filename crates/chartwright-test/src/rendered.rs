@@ -111,7 +111,7 @@ impl Rendered {
 pub fn assert_golden(actual: impl Display, file: impl AsRef<Path>) {
     let (actual, file) = (actual.to_string(), file.as_ref());
     if env::var_os(UPDATE_VARIABLE).is_some_and(|value| !value.is_empty()) {
-        return or_panic(chartwright::write_file(file, actual.as_bytes()));
+        return or_panic(chartwright::internal::write_file(file, actual.as_bytes()));
     }
     let advice = format!("run with {UPDATE_VARIABLE}=1 to write it");
     let stored = or_panic(read(file).map_err(|error| format!("{error}; {advice}")));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::{
     Dialect, Document, Emitter, Entry, Kind, Node, ReadOptions, Scalar, Tree, TreeData,
     TreeOptions, sort_by_key,

@@ -8,9 +8,7 @@ use crate::{
 };
 
 impl Tree {
-    /// Reads a text that is one JSON value. Of two equal keys the last wins.
-    #[doc(hidden)]
-    pub fn from_json(text: impl AsRef<[u8]>, options: TreeOptions) -> Result<Self, Error> {
+    pub(crate) fn from_json(text: impl AsRef<[u8]>, options: TreeOptions) -> Result<Self, Error> {
         let mut reader = JsonReader::new(text.as_ref(), options);
         let tree = reader.value()?;
         reader.end()?;

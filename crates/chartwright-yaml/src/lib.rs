@@ -25,8 +25,11 @@ mod error;
 pub mod fields;
 mod float;
 mod go_syntax;
+#[doc(hidden)]
+pub mod internal;
 mod json;
 mod key_path;
+pub mod line_ends;
 mod lines;
 mod node;
 mod options;

@@ -24,11 +24,4 @@ impl Origin {
     pub const fn is_none(self) -> bool {
         self.source == Self::NONE.source
     }
-
-    /// The same place once its owner's sources are numbered from `first_source` on.
-    #[must_use]
-    #[doc(hidden)]
-    pub const fn rebased(self, first_source: u32) -> Self {
-        Self::new(self.source.saturating_add(first_source), self.offset)
-    }
 }

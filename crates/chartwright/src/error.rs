@@ -246,28 +246,19 @@ impl Error {
         self.0.output_offset
     }
 
-    /// A template or schema error in Helm's words, for test suites that expect them. It may hold
-    /// secrets: print it only through [`mask`](Self::mask).
-    #[doc(hidden)]
-    pub fn helm_message(&self) -> &str {
+    pub(crate) fn helm_message(&self) -> &str {
         self.0.helm_message.as_deref().unwrap_or(&self.0.message)
     }
 
-    /// A text without the secrets of the render that failed.
-    #[doc(hidden)]
-    pub fn mask(&self, text: &str) -> String {
+    pub(crate) fn mask(&self, text: &str) -> String {
         self.0.secrets.mask(text)
     }
 
-    /// The field that a template asked of a nil, or of a value that has no such field.
-    #[doc(hidden)]
-    pub fn missing_field(&self) -> Option<&str> {
+    pub(crate) fn missing_field(&self) -> Option<&str> {
         self.cause()?.missing_field()
     }
 
-    /// Each rule of a schema that the values break, a rule before the rules inside it.
-    #[doc(hidden)]
-    pub fn violations(&self) -> &[SchemaViolation] {
+    pub(crate) fn violations(&self) -> &[SchemaViolation] {
         &self.0.violations
     }
 }

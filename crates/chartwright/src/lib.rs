@@ -70,17 +70,3 @@ pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};
 pub use render::{KnownObjects, ReleaseBuilder, render_text};
 pub use source::{Location, Source, SourceKind, Sources};
 pub use values::{MergedValues, Values};
-
-// What is hidden serves the other chartwright crates, and is no part of the promised API.
-#[doc(hidden)]
-pub use {
-    atomic_file::{TEMPORARY_PREFIX, write_file},
-    chart::ChartFolder,
-    chartwright_template::semver,
-    chartwright_yaml::{TreeData, TreeMap},
-    protected::ProtectedPaths,
-    real_path::real_path,
-    render::{WatchedRender, check_release_name, name_from_template},
-    stale_files::FolderOwner,
-    subprocess::pipe_through,
-};

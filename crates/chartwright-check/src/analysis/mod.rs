@@ -11,6 +11,7 @@ mod value_index;
 
 use std::cell::OnceCell;
 
+use chartwright::internal::ValuesInternals;
 use chartwright::{Release, ReleaseBuilder, internal};
 use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};

@@ -1,5 +1,6 @@
 //! What the caller says of the cluster, and which hooks count.
 
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, Manifest, ReleaseBuilder};
 use chartwright_kube::Text;
 use chartwright_kube::placement::Cluster;

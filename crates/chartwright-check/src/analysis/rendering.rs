@@ -3,9 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
+use chartwright::internal::TreeInternals;
+use chartwright::internal::TreeMap;
 use chartwright::internal::{ChartInstance, enabled_charts};
 use chartwright::trace::{Site, Trace};
-use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, TreeMap, Values, internal};
+use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, Values, internal};
 
 use super::texts::Texts;
 use super::traced::Traced;

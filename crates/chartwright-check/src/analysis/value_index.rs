@@ -1,6 +1,7 @@
 //! Which value is written at an origin.
 
-use chartwright::{Origin, ReleaseBuilder, Tree, TreeData};
+use chartwright::internal::TreeData;
+use chartwright::{Origin, ReleaseBuilder, Tree};
 
 /// Every value of a release, in the order of their origins.
 #[derive(Default)]

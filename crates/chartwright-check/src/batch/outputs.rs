@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use chartwright::{FolderOwner, ProtectedPaths, Release};
+use chartwright::Release;
+use chartwright::internal::{FolderOwner, ProtectedPaths};
 use chartwright_project::ValuesLayer;
 use chartwright_project::batch::{Destination, Entry, Fleet};
 

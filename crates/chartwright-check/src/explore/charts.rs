@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use chartwright::internal::ReleaseBuilderInternals;
+use chartwright::internal::TreeInternals;
 use chartwright::internal::{ChartInstance, all_charts};
 use chartwright::{Chart, Dependency, HelmVersion, ReleaseBuilder, Tree};
 use chartwright_yaml::{KeyPath, PathStep, TreeOptions, value_at};

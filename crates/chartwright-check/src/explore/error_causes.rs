@@ -1,6 +1,7 @@
 //! Which value an error is about.
 
 use chartwright::Error;
+use chartwright::internal::ErrorInternals;
 use chartwright_yaml::KeyPath;
 
 use super::charts::Charts;

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use chartwright::{Tree, TreeMap, Values};
+use chartwright::internal::TreeInternals;
+use chartwright::internal::TreeMap;
+use chartwright::internal::ValuesInternals;
+use chartwright::{Tree, Values};
 use chartwright_yaml::KeyPath;
 
 use super::charts::Charts;

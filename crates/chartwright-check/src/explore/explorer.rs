@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{Error, ErrorKind, Release, ReleaseBuilder, internal};
 
 use super::budget::Budget;

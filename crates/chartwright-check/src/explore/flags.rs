@@ -1,6 +1,9 @@
 //! A scenario as Helm's flags. Every render goes through them, so that what is reported is what ran.
 
-use chartwright::{ReleaseBuilder, SourceKind, Tree, TreeData, Values, internal};
+use chartwright::internal::ReleaseBuilderInternals;
+use chartwright::internal::TreeData;
+use chartwright::internal::ValuesInternals;
+use chartwright::{ReleaseBuilder, SourceKind, Tree, Values, internal};
 use chartwright_yaml::{KeyPath, PathStep, value_at};
 
 use super::generator::ValueGenerator;

@@ -6,7 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use chartwright::{Tree, TreeData};
+use chartwright::Tree;
+use chartwright::internal::TreeData;
 use chartwright_yaml::{KeyPath, PathStep};
 
 use super::charts::Charts;

@@ -40,6 +40,8 @@ mod values_schema;
 
 use std::collections::HashSet;
 
+use chartwright::internal::ReleaseBuilderInternals;
+use chartwright::internal::ValuesInternals;
 use chartwright::{ErrorKind, ReleaseBuilder, internal};
 
 use self::budget::Budget;

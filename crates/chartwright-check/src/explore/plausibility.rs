@@ -1,6 +1,6 @@
 //! Whether a user would run into a problem, or would have written other values.
 
-use chartwright::TreeData;
+use chartwright::internal::TreeData;
 use chartwright_yaml::KeyPath;
 
 use super::confirm::Case;

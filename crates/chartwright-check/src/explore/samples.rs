@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use chartwright::{Tree, TreeData};
+use chartwright::Tree;
+use chartwright::internal::TreeData;
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::{Document, TreeOptions};
 
 use super::trees::map_of;

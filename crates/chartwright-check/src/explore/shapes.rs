@@ -1,6 +1,7 @@
 //! The shapes that a blank value might take, before any render has shown where it is printed.
 
-use chartwright::{Tree, TreeData};
+use chartwright::Tree;
+use chartwright::internal::TreeData;
 use chartwright_yaml::KeyPath;
 
 use super::charts::Charts;

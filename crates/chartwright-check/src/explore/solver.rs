@@ -3,8 +3,9 @@
 //! A condition that needs several is flipped one change and one render at a time, since `and` and
 //! `or` show their later operands only then.
 
-use chartwright::semver::{Constraint, Version};
-use chartwright::{Tree, TreeData};
+use chartwright::Tree;
+use chartwright::internal::TreeData;
+use chartwright::internal::semver::{Constraint, Version};
 use chartwright_template::{Data, Value};
 
 use super::generator::ValueGenerator;

@@ -1,6 +1,8 @@
 //! Small questions about values, and ways to write them.
 
-use chartwright::{Tree, TreeData, TreeMap};
+use chartwright::Tree;
+use chartwright::internal::TreeInternals;
+use chartwright::internal::{TreeData, TreeMap};
 use chartwright_yaml::{Dialect, PathStep};
 
 /// Whether `if` takes a value for false.

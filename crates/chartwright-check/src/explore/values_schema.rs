@@ -1,6 +1,7 @@
 //! What a `values.schema.json` suggests for a value. The render, not this, decides what it allows.
 
 use chartwright::Tree;
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::PathStep;
 
 use super::trees::{is_blank, map_of};

@@ -1,5 +1,6 @@
 //! The APIs that Helm warns of. It forgets those that its Kubernetes libraries have dropped.
 
+use chartwright::internal::RenderingDifferences;
 use chartwright::{HelmVersion, KubeVersion};
 
 use super::documents::Header;

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use chartwright::semver::Version;
+use chartwright::internal::CommandDifferences;
+use chartwright::internal::semver::Version;
 use chartwright::{HelmVersion, Maintainer, Metadata};
 use chartwright_yaml::{Document, Entry, Node, Position};
 

@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use chartwright::{
-    Chart, ChartFile, ErrorKind, HelmVersion, ReleaseBuilder, Tree, TreeData, Values,
-};
+use chartwright::internal::CommandDifferences;
+use chartwright::internal::ReleaseBuilderInternals;
+use chartwright::internal::RenderingDifferences;
+use chartwright::internal::TreeData;
+use chartwright::internal::ValuesInternals;
+use chartwright::{Chart, ChartFile, ErrorKind, HelmVersion, ReleaseBuilder, Tree, Values};
 
 use super::{Level, Linter, Outcome, objects};
 

@@ -14,8 +14,8 @@ pub use self::reach::{MissedBranch, Reach};
 use crate::code::{Code, Severity};
 use crate::diagnostic::{Diagnostic, set_fingerprints};
 use crate::finding::Finding;
-use chartwright_kube::line_ends::MISCOUNTED;
 use chartwright_kube::placement::Placement;
+use chartwright_yaml::line_ends::MISCOUNTED;
 
 /// What a check found. It serialises as `render check --output json` prints it.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -1,5 +1,6 @@
 //! What the API server refuses in one object. `chartwright-kube` has its schemas and its rules.
 
+use chartwright::internal::CommandDifferences;
 use chartwright_kube::{Reason, Text};
 
 use super::Findings;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use chartwright::{Origin, Sources, TreeMap};
+use chartwright::internal::TreeMap;
+use chartwright::internal::ValuesInternals;
+use chartwright::{Origin, Sources};
 
 use super::Findings;
 use super::values::{at_key, descendants, replace_key, written_at};

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use chartwright::internal::ChartInstance;
-use chartwright::trace::Definition;
+use chartwright::internal::ChartInternals;
+use chartwright::internal::Definition;
 
 use super::Findings;
 use crate::analysis::{Analysis, Rendering};

@@ -1,6 +1,8 @@
 //! A null deletes a default, except where it does not.
 
 use chartwright::internal::ChartInstance;
+use chartwright::internal::TreeInternals;
+use chartwright::internal::ValuesInternals;
 use chartwright::{Origin, Sources, Tree};
 
 use super::Findings;

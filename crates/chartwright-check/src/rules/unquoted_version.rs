@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
+use chartwright::internal::ValuesInternals;
 use chartwright::trace::Site;
 use chartwright::{Origin, Sources};
 

@@ -2,6 +2,9 @@
 
 use std::cell::LazyCell;
 
+use chartwright::internal::ErrorInternals;
+use chartwright::internal::TreeInternals;
+use chartwright::internal::ValuesInternals;
 use chartwright::trace::UnreadValue;
 use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
 

@@ -1,7 +1,9 @@
 //! Ways through a tree of values, and back to the text that it was read from.
 
 use chartwright::internal::SourceEdit;
-use chartwright::{Origin, Sources, Tree, TreeData, TreeMap};
+use chartwright::internal::TreeInternals;
+use chartwright::internal::{TreeData, TreeMap};
+use chartwright::{Origin, Sources, Tree};
 
 use crate::diagnostic::{Diagnostic, Excerpt, Fix, Location};
 use crate::finding::Finding;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use chartwright::ChartFolder;
+use chartwright::internal::ChartFolder;
 use chartwright_check::lint::{Level, Linter, Outcome};
 use chartwright_repo::{ChartQuery, redact};
 use chartwright_yaml::terminal::escape_line;

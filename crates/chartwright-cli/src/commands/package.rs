@@ -6,7 +6,7 @@ use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use chartwright::ProtectedPaths;
+use chartwright::internal::ProtectedPaths;
 use chartwright_repo::Refresh;
 use chartwright_yaml::terminal::escape_line;
 

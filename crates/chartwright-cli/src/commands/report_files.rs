@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chartwright::{ProtectedPaths, real_path};
+use chartwright::internal::{ProtectedPaths, real_path};
 
 /// One of these is near the start of every report, in any format.
 const REPORT_MARKS: [&str; 7] = [

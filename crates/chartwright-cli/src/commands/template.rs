@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use chartwright::{ErrorKind, FolderOwner, Output, ProtectedPaths, Release, ReleaseBuilder};
+use chartwright::internal::{FolderOwner, ProtectedPaths};
+use chartwright::{ErrorKind, Output, Release, ReleaseBuilder};
 use chartwright_yaml::terminal::{escape_controls, escape_line};
 
 use crate::chart_source::files_read;

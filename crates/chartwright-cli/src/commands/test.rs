@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use chartwright::write_file;
+use chartwright::internal::write_file;
 use chartwright_repo::redact;
 use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
 

@@ -1,7 +1,8 @@
 //! The arguments that name a chart and describe a release of it.
 
 use anyhow::{bail, ensure};
-use chartwright::{KubeVersion, ReleaseBuilder, name_from_template};
+use chartwright::internal::name_from_template;
+use chartwright::{KubeVersion, ReleaseBuilder};
 
 use super::comma_list::CommaList;
 use super::world::WorldFlags;

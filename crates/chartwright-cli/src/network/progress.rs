@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use chartwright::HelmVersion;
+use chartwright::internal::CommandDifferences;
 use chartwright_repo::Event;
 use chartwright_yaml::terminal::escape_line;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};

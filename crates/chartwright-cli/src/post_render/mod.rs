@@ -6,7 +6,9 @@ use std::ffi::{OsStr, OsString};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
-use chartwright::{HelmVersion, Output, pipe_through};
+use chartwright::internal::CommandDifferences;
+use chartwright::internal::pipe_through;
+use chartwright::{HelmVersion, Output};
 
 use crate::flags::LimitFlags;
 

@@ -31,7 +31,7 @@ pub fn command(name: &str) -> anyhow::Result<Option<Command>> {
 fn installed() -> Vec<PathBuf> {
     let homes = match env::var_os("HELM_PLUGINS").filter(|list| !list.is_empty()) {
         Some(list) => env::split_paths(&list).collect(),
-        None => vec![chartwright_repo::data_folder().join("plugins")],
+        None => vec![chartwright_repo::internal::data_folder().join("plugins")],
     };
     let in_home = |home: PathBuf| {
         let entries = fs::read_dir(home).into_iter().flatten().flatten();

@@ -51,8 +51,9 @@ fn sarif_places_every_result_in_a_file_that_exists() {
     let log: Value = serde_json::from_str(&log).unwrap();
     let uri =
         |it: &Value| it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone();
-    let uris = Vec::from_iter(log["runs"][0]["results"].as_array().unwrap().iter().map(uri));
-    assert_eq!(uris, ["app/charts/db-1.0.0.tgz", "app/Chart.yaml", "app/Chart.yaml"]);
+    let mut uris = Vec::from_iter(log["runs"][0]["results"].as_array().unwrap().iter().map(uri));
+    uris.sort_by_key(Value::to_string);
+    assert_eq!(uris, ["app/Chart.yaml", "app/Chart.yaml", "app/charts/db-1.0.0.tgz"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod blame;
 mod check;
+mod dependencies;
 mod files;
 mod help;
 mod manual;

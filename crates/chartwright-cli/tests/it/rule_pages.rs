@@ -50,7 +50,8 @@ fn the_faulty_example_has_the_finding_and_the_sound_one_has_none() {
         let is_own = |it: &(String, String)| it.0 == code.name();
         let is_other_fault = |it: &(String, String)| !is_own(it) && it.1 != "note";
 
-        let arguments = follow(&project, &section(code, "Faulty")).expect(code.name());
+        let arguments = follow(&project, &section(code, "Faulty"));
+        let arguments = arguments.unwrap_or_else(|| panic!("the page of {code} has no command"));
         let faulty = findings(&project, &arguments);
         let arguments = follow(&project, &section(code, "Sound")).unwrap_or(arguments);
         let sound = findings(&project, &arguments);

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use chartwright_yaml::Position;
+use chartwright_yaml::line_ends;
 use self_cell::self_cell;
 
 use super::model::Node;
 use crate::content::Content;
 use crate::encoding::{NotText, decode};
 use crate::field::Field;
-use crate::line_ends;
 use crate::object::Object;
 
 const EXPECTED: &str = "expected what `kubectl get nodes,storageclasses,pv -o yaml` prints";

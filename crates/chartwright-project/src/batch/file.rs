@@ -5,9 +5,11 @@ use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use chartwright::{Values, real_path};
-use chartwright_kube::line_ends;
+use chartwright::Values;
+use chartwright::internal::ValuesInternals;
+use chartwright::internal::real_path;
 use chartwright_yaml::fields::{Field, FieldError, Result};
+use chartwright_yaml::line_ends;
 use chartwright_yaml::{Document, Kind, LineIndex, TreeOptions, utf8_form};
 
 use super::{Defaults, Destination, Entry, FleetError, merge_keys};

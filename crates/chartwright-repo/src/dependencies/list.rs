@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use chartwright::{Chart, Dependency, Loader, TEMPORARY_PREFIX};
+use chartwright::internal::TEMPORARY_PREFIX;
+use chartwright::{Chart, Dependency, Loader};
 
 use super::parent::ParentChart;
 use crate::{Result, files, redact, versions};

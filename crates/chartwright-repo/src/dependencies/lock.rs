@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use chartwright::Dependency;
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Document, Node, Tree};
 use jiff::Timestamp;
 use serde::Serialize;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use chartwright::{Chart, ChartFolder, Dependency, Loader};
+use chartwright::internal::ChartFolder;
+use chartwright::internal::MetadataInternals;
+use chartwright::{Chart, Dependency, Loader};
 
 use super::lock::Lock;
 use crate::{Error, Result};

@@ -3,7 +3,8 @@
 use std::env;
 use std::process::Command;
 
-use chartwright::{Cancellation, pipe_through};
+use chartwright::Cancellation;
+use chartwright::internal::pipe_through;
 use chartwright_yaml::secrets::mask_text;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

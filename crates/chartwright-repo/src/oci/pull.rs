@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use chartwright::semver::Version;
+use chartwright::internal::CommandDifferences;
+use chartwright::internal::semver::Version;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

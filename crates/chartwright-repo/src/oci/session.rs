@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use chartwright::internal::CommandDifferences;
 use serde::Deserialize;
 use ureq::http::StatusCode;
 use url::{Url, form_urlencoded};

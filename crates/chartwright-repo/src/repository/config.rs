@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Document, Position, Tree, TreeData, TreeMap};
 
 use crate::{Access, Credentials, Error, Repository, Result, Tls, files};

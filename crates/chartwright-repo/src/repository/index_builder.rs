@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use chartwright::semver::Version;
-use chartwright::{ChartFolder, Loader};
+use chartwright::Loader;
+use chartwright::internal::ChartFolder;
+use chartwright::internal::TreeInternals;
+use chartwright::internal::semver::Version;
 use chartwright_yaml::{Dialect, Document, Tree};
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};

@@ -3,6 +3,8 @@
 mod json_path;
 mod selection;
 
+use chartwright::internal::CommandDifferences;
+use chartwright::internal::TreeInternals;
 use chartwright::{Chart, HelmVersion};
 use chartwright_yaml::{Dialect, Tree};
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::{Document, Tree};
 
 type Selected<'v> = Result<Vec<&'v Tree>, String>;

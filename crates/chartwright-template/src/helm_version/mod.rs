@@ -1,7 +1,7 @@
 //! The Helm releases that can be matched. Each difference between them is a named method.
 
-mod commands;
-mod rendering;
+pub(crate) mod commands;
+pub(crate) mod rendering;
 
 use std::fmt;
 use std::str::FromStr;
@@ -69,12 +69,20 @@ impl HelmVersion {
     pub const fn major(self) -> u8 {
         self.numbers().0
     }
+}
 
-    fn is_helm_4(self) -> bool {
-        self.major() == 4
-    }
-
+/// Where a release stands among the others.
+pub trait ReleaseOrder: Copy {
     /// Every Helm 4 counts as later than every Helm 3.
+    fn is_at_least(self, first: HelmVersion) -> bool;
+
+    /// Whether the major version is 4.
+    fn is_helm_4(self) -> bool {
+        self.is_at_least(HelmVersion::V4)
+    }
+}
+
+impl ReleaseOrder for HelmVersion {
     fn is_at_least(self, first: Self) -> bool {
         self.numbers() >= first.numbers()
     }

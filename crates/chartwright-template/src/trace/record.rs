@@ -72,13 +72,11 @@ impl HopKind {
     }
 
     /// Whether this is `indent` or `nindent`.
-    #[doc(hidden)]
     pub fn indents(self) -> bool {
         matches!(self, Self::Call("indent" | "nindent"))
     }
 
     /// Whether this is `toYaml`, `toJson` or another serialiser.
-    #[doc(hidden)]
     pub fn serializes(self) -> bool {
         matches!(self, Self::Call(name) if super::calls::is_serializer(name.as_bytes()))
     }
@@ -174,7 +172,6 @@ impl<'t> Stretch<'t> {
     }
 
     /// Whether a serialiser such as `toYaml` laid the bytes out.
-    #[doc(hidden)]
     pub fn is_serialized(&self) -> bool {
         self.hops().any(|hop| hop.kind.serializes())
     }

@@ -1,5 +1,6 @@
 //! Go's types, as far as they show through to a chart.
 
+use crate::internal::RenderingDifferences;
 use crate::{Data, Function, HelmVersion, Value};
 
 /// A Go type. Each is one `static`, and is equal only to itself.

@@ -47,7 +47,8 @@ impl<'a> Value<'a> {
             }
             TreeData::Map(entries) => Data::Map(Map::from_tree(cx, entries, first_source)),
         };
-        Self { data, origin: tree.origin.rebased(first_source) }
+        let source = tree.origin.source.saturating_add(first_source);
+        Self { data, origin: Origin::new(source, tree.origin.offset) }
     }
 
     /// An owned copy, origins included. A struct becomes a map of its exported fields.

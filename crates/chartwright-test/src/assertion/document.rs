@@ -1,6 +1,7 @@
 //! Checks of one document.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use chartwright::internal::TreeInternals;
 use chartwright_yaml::{Kind, Node, Tree};
 
 use super::value::ValueTest;

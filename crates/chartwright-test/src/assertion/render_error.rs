@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use chartwright::internal::ErrorInternals;
 use chartwright_template::regex::Regex;
 
 use crate::mismatch::Mismatch;

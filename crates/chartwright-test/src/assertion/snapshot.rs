@@ -1,5 +1,6 @@
 //! `matchSnapshot` and `matchSnapshotRaw`.
 
+use chartwright::internal::TreeInternals;
 use chartwright_template::regex::Regex;
 use chartwright_yaml::Dialect;
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use chartwright::internal::TreeInternals;
 use chartwright_template::regex::Regex;
 use chartwright_yaml::{Tree, TreeData, TreeMap};
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::trace::{self, Keyword};
 use chartwright::{Chart, ReleaseBuilder, RenderedFile};
 use chartwright_yaml::secrets::SecretRanges;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use chartwright::{Chart, ErrorKind, ReleaseBuilder, RenderedFile, check_release_name};
+use chartwright::internal::check_release_name;
+use chartwright::{Chart, ErrorKind, ReleaseBuilder, RenderedFile};
 
 use super::render;
 use crate::assertion::{Assertion, RenderError};

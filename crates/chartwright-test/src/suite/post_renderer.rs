@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use chartwright::pipe_through;
+use chartwright::internal::pipe_through;
 use chartwright_yaml::fields::{FieldError, Fields};
 
 use crate::Options;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use chartwright::internal::KubeVersionInternals;
 use chartwright::{KubeVersion, Values};
 use chartwright_yaml::fields::{Field, Fields, Result};
 use chartwright_yaml::{Origin, TreeOptions};

@@ -276,10 +276,7 @@ impl Emitter {
 }
 
 impl Tree {
-    /// The tree as YAML with sorted keys: as `toYaml` has it in [`Dialect::V2`], where a whole float
-    /// is an integer, and as `toYamlPretty` in [`Dialect::V3`]. It ends in a line break.
-    #[doc(hidden)]
-    pub fn to_yaml(&self, dialect: Dialect) -> String {
+    pub(crate) fn to_yaml(&self, dialect: Dialect) -> String {
         let mut emitter = Emitter::new(dialect);
         emitter.tree(self);
         emitter.finish()

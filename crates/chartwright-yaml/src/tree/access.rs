@@ -85,27 +85,21 @@ impl Tree {
         self.as_map().is_some()
     }
 
-    /// The entries, if this is a map.
-    #[doc(hidden)]
-    pub fn as_map(&self) -> Option<&TreeMap> {
+    pub(crate) fn as_map(&self) -> Option<&TreeMap> {
         match &self.data {
             TreeData::Map(map) => Some(map),
             _ => None,
         }
     }
 
-    /// The entries to be changed, if this is a map.
-    #[doc(hidden)]
-    pub fn as_map_mut(&mut self) -> Option<&mut TreeMap> {
+    pub(crate) fn as_map_mut(&mut self) -> Option<&mut TreeMap> {
         match &mut self.data {
             TreeData::Map(map) => Some(map),
             _ => None,
         }
     }
 
-    /// What this is, for a message: "a map", "a number", "null".
-    #[doc(hidden)]
-    pub fn describe(&self) -> &'static str {
+    pub(crate) fn describe(&self) -> &'static str {
         match self.data {
             TreeData::Null => "null",
             TreeData::Bool(_) => "a boolean",

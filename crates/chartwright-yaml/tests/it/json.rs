@@ -1,3 +1,4 @@
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{JsonReader, Origin, Tree, TreeOptions};
 
 use crate::{json, tree};

@@ -1,3 +1,4 @@
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Document, ErrorKind, ReadOptions, Tree, TreeOptions};
 
 use crate::{refusal, tree};

@@ -10,6 +10,7 @@ mod round_trips;
 mod secrets;
 mod serde_types;
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Document, Error, Tree, TreeOptions};
 
 fn tree(yaml: &str) -> Tree {

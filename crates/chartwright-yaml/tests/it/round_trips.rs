@@ -1,3 +1,4 @@
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{
     Dialect, Document, Emitter, Node, ReadOptions, Tree, TreeMap, TreeOptions, sort_by_key,
 };

@@ -120,9 +120,7 @@ impl Metadata {
         self.chart_type == "library"
     }
 
-    /// Whether there is a list of dependencies. To Helm, an empty one is not the same as none.
-    #[doc(hidden)]
-    pub fn lists_dependencies(&self) -> bool {
+    pub(crate) fn lists_dependencies(&self) -> bool {
         self.origin_of("dependencies").is_some()
     }
 

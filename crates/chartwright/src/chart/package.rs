@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Tree};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -64,9 +65,7 @@ impl Package {
         self
     }
 
-    /// Packs the chart even if its `charts/` folder lacks a dependency.
-    #[doc(hidden)]
-    pub fn allow_missing_dependencies(mut self) -> Self {
+    pub(crate) fn allow_missing_dependencies(mut self) -> Self {
         self.needs_dependencies = false;
         self
     }

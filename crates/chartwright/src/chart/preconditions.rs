@@ -1,6 +1,8 @@
 //! What Helm asks of the chart that is rendered, beyond what loading it does.
 
-use crate::semver::Constraint;
+use chartwright_template::internal::RenderingDifferences;
+
+use crate::internal::semver::Constraint;
 use crate::{Chart, Error, ErrorKind, HelmVersion, KubeVersion, Result};
 
 impl Chart {

@@ -1,6 +1,7 @@
 //! Reads `Chart.yaml`, `requirements.yaml` and their lock files.
 
 use chartwright_yaml::fields::{Field, FieldError};
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Document, Origin, TreeOptions};
 
 use super::allowance::without_bom;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use chartwright_template::Template;
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_yaml::{Origin, ReadOptions, Tree};
 
 use super::{ChartFile, Parse};

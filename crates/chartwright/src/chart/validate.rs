@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use chartwright_template::format::unicode::is_print;
 use chartwright_yaml::Origin;
 
-use crate::semver::Version;
+use crate::internal::semver::Version;
 use crate::{Dependency, Metadata};
 
 /// A fault, and where it was written if it was.

@@ -1,9 +1,10 @@
 //! The charts of one render, with their aliases applied.
 
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_template::{Context, Map};
 
 use crate::chart::{Store, Unit};
-use crate::semver::{Constraint, Version};
+use crate::internal::semver::{Constraint, Version};
 use crate::{Chart, Dependency, Error, ErrorKind, Result, Sources};
 
 /// Aliases of aliases multiply, so a few small files could otherwise stand for millions of charts.

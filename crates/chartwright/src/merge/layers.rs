@@ -1,5 +1,6 @@
 //! Puts the defaults of a chart and its subcharts under a map of values.
 
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_template::{Data, Map, Value};
 
 use super::maps::{self, Nulls};

@@ -1,5 +1,6 @@
 //! Merges and copies maps of values. A map that still equals its loaded tree is not copied.
 
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_template::{Context, Data, List, Map, Result, Value};
 use chartwright_yaml::{Tree, TreeData, TreeMap};
 

@@ -12,6 +12,7 @@ mod layers;
 mod maps;
 
 use chartwright_template::{Context, Map};
+use chartwright_yaml::internal::TreeInternals;
 
 pub use chart_tree::ChartInstance;
 pub(crate) use graph::{ChartGraph, ListedDependency, NodeId};

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use chartwright_template::internal::RenderingDifferences;
+
 use crate::HelmVersion;
 
 /// The minor versions of the Kubernetes client that know an API version.

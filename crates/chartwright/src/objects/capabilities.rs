@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_template::{
     Access, Context, Data, Element, Field, GoType, List, Result, Str, Struct, Value, function,
 };

@@ -1,5 +1,6 @@
 //! `.Chart`: a struct in Helm 3, and a map of the same fields in Helm 4.
 
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_template::{
     Access, Context, Field, GoType, List, Map, Result, Struct, Value, types,
 };

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use chartwright_template::functions::serialization::to_yaml;
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_template::{
     Context, Data, Element, Error, GoType, List, Map, Result, Str, Value, function, types,
 };

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::semver::Version;
+use chartwright_template::internal::RenderingDifferences;
+
+use crate::internal::semver::Version;
 use crate::{Error, ErrorKind, HelmVersion, Result};
 
 /// A version of Kubernetes, such as `1.30` or `v1.30.2-gke.100`. It displays without the suffix.
@@ -23,9 +25,7 @@ impl KubeVersion {
         Self { written: format!("v1.{minor}.0"), numbers: vec![1, minor, 0], verbatim: None }
     }
 
-    /// The version `vMAJOR.MINOR.0`, whose parts templates see as they are given, such as `29+`.
-    #[doc(hidden)]
-    pub fn as_written(major: &str, minor: &str) -> Result<Self> {
+    pub(crate) fn as_written(major: &str, minor: &str) -> Result<Self> {
         let verbatim = Some((major.to_owned(), minor.to_owned()));
         Ok(Self { verbatim, ..format!("v{major}.{minor}.0").parse()? })
     }

@@ -1,5 +1,7 @@
 //! The order in which Helm installs, and prints, kinds of object.
 
+use chartwright_template::internal::RenderingDifferences;
+
 use crate::{HelmVersion, Manifest};
 
 /// What others depend on comes first.

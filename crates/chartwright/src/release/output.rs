@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bstr::ByteSlice;
+use chartwright_template::internal::CommandDifferences;
 
 use super::{post_render, split};
 use crate::glob::Glob;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use chartwright_template::internal::RenderingDifferences;
 use memchr::memmem;
 
 use crate::HelmVersion;

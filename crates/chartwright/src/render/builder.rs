@@ -121,12 +121,7 @@ impl ReleaseBuilder {
         self.api_versions(versions)
     }
 
-    /// Puts what a cluster serves in the place of Helm's offline `.Capabilities.APIVersions`.
-    ///
-    /// [`api_versions`](Self::api_versions) still adds to it. It has no effect once the list has
-    /// been replaced, by this method or by [`only_api_versions`](Self::only_api_versions).
-    #[doc(hidden)]
-    pub fn served_api_versions(mut self, served: Arc<[String]>) -> Self {
+    pub(crate) fn served_api_versions(mut self, served: Arc<[String]>) -> Self {
         self.cluster.served_apis.get_or_insert(served);
         self
     }
@@ -266,10 +261,7 @@ impl ReleaseBuilder {
         self
     }
 
-    /// Lets `fail` and `required` give an empty string, and makes `.Release.IsInstall` false, as
-    /// `helm lint` does.
-    #[doc(hidden)]
-    pub fn ignore_failures(mut self, ignore: bool) -> Self {
+    pub(crate) fn ignore_failures(mut self, ignore: bool) -> Self {
         self.host.ignores_failures = ignore;
         self
     }
@@ -287,9 +279,7 @@ impl ReleaseBuilder {
         &self.values
     }
 
-    /// The version of Kubernetes that it will be rendered for.
-    #[doc(hidden)]
-    pub fn effective_kube_version(&self) -> KubeVersion {
+    pub(crate) fn effective_kube_version(&self) -> KubeVersion {
         self.cluster.kube_version(self.host.helm)
     }
 

@@ -4,11 +4,9 @@ use chartwright_template::{Arena, Context, Engine, Map, Tracer, Value};
 
 use super::explain::explain;
 use super::plan::{Planned, plan};
+use crate::internal::check_release_name;
 use crate::merge::{self, ChartGraph, ChartInstance};
-use crate::{
-    MergedValues, Release, ReleaseBuilder, RenderedFile, Result, Sources, check_release_name,
-    schema,
-};
+use crate::{MergedValues, Release, ReleaseBuilder, RenderedFile, Result, Sources, schema};
 
 /// What a render has made, while it is still in the arena.
 pub(crate) struct Run<'a> {
@@ -56,10 +54,7 @@ impl ReleaseBuilder {
         })
     }
 
-    /// Holds the user's values over the chart's own against the chart's own schema, with no regard
-    /// for subcharts, as `helm lint` does before it renders.
-    #[doc(hidden)]
-    pub fn check_own_schema(&self) -> Result<()> {
+    pub(crate) fn check_own_schema(&self) -> Result<()> {
         self.in_arena(|this, cx, sources| {
             let values = merge::over_own_defaults(cx, &this.chart, &this.values)?;
             let subjects = [(this.chart.name(), this.chart.unit(), values)];

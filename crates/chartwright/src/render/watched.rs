@@ -11,17 +11,13 @@ pub struct WatchedRender<'a> {
     sources: &'a Sources,
 }
 
-#[doc(hidden)]
 impl ReleaseBuilder {
-    /// Lends `watch` a render that has yet to run.
-    pub fn watched<R>(&self, watch: impl for<'a> FnOnce(WatchedRender<'a>) -> R) -> R {
+    pub(crate) fn watched<R>(&self, watch: impl for<'a> FnOnce(WatchedRender<'a>) -> R) -> R {
         let (sources, arena) = (self.sources(), Arena::new(self.host.clone()));
         watch(WatchedRender { settings: self, cx: arena.context(), sources: &sources })
     }
 
-    /// Uses predictable keys, made once per process, and weak password hashes. Only for a render
-    /// whose output is examined, and never shown or installed.
-    pub fn quick_secrets(mut self) -> Self {
+    pub(crate) fn quick_secrets(mut self) -> Self {
         self.host.quick_secrets = true;
         self
     }

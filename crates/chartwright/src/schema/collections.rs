@@ -1,6 +1,7 @@
 //! The keywords for maps and lists.
 
 use chartwright_template::{Data, List, Map, Result, Value};
+use chartwright_yaml::internal::TreeInternals;
 
 use super::keywords::Draft;
 use super::scalars::first_repeat;

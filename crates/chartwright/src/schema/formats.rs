@@ -8,7 +8,7 @@ use chartwright_template::{Context, Result};
 
 use super::uri;
 use crate::HelmVersion;
-use crate::semver::Version;
+use crate::internal::semver::Version;
 
 /// [`holds`], charged to the render.
 pub(super) fn holds_within(cx: Context<'_>, format: &str, text: &[u8]) -> Result<bool> {

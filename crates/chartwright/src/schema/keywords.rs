@@ -1,7 +1,10 @@
 //! The keywords of each draft, and the values that they take: what the metaschemas say.
 
+use chartwright_yaml::internal::TreeInternals;
+
 use super::uri;
-use crate::{Tree, TreeData};
+use crate::Tree;
+use crate::internal::TreeData;
 
 pub(super) const TYPES: [&str; 7] =
     ["null", "boolean", "number", "integer", "string", "array", "object"];

@@ -4,11 +4,13 @@ use std::hash::BuildHasher;
 
 use chartwright_template::format::unicode;
 use chartwright_template::{Data, Result, Value};
+use chartwright_yaml::internal::TreeInternals;
 use foldhash::fast::RandomState;
 
 use super::validate::{Trial, Validator};
 use super::violation::quoted;
-use crate::{Tree, TreeData};
+use crate::Tree;
+use crate::internal::TreeData;
 
 impl<'a, 's> Validator<'a, 's> {
     pub fn check_text(&mut self, trial: &mut Trial<'a, 's>, text: &'a [u8]) -> Result<()> {

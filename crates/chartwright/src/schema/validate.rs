@@ -1,12 +1,14 @@
 //! Applies a schema to a value: the keywords that hold for any type, and references.
 
 use chartwright_template::{Context, Data, Map, Result, Value};
+use chartwright_yaml::internal::TreeInternals;
 
 use super::keywords::{Draft, TYPES};
 use super::library::{Library, Place, Target};
 use super::violation::{Step, Violation, shown};
 use super::{formats, scalars};
-use crate::{Origin, Tree, TreeData};
+use crate::internal::TreeData;
+use crate::{Origin, Tree};
 
 /// What recording a violation costs, so that the limit on steps also bounds their memory.
 const STEPS_PER_VIOLATION: usize = 100;

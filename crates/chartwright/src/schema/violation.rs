@@ -7,7 +7,8 @@ use chartwright_yaml::secrets::is_secret_path;
 use chartwright_yaml::{KeyPath, PathStep};
 
 use super::library::Library;
-use crate::{Error, ErrorKind, Origin, Sources, Tree, TreeData};
+use crate::internal::TreeData;
+use crate::{Error, ErrorKind, Origin, Sources, Tree};
 
 const HEADLINE: &str =
     "values don't meet the specifications of the schema(s) in the following chart(s)";

@@ -1,12 +1,11 @@
 //! The named templates of a chart.
 
-use super::Definition;
+use chartwright_template::trace::Definition;
+
 use crate::Chart;
 
 impl Chart {
-    /// What the chart's own templates define, of those that parse.
-    #[doc(hidden)]
-    pub fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
         self.unit().templates.iter().flat_map(|file| {
             let text = self.store().file(self.unit(), file.source).bytes();
             let parsed = file.parse().into_iter();

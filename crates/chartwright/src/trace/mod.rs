@@ -38,9 +38,6 @@ use chartwright_yaml::{PathStep, value_at};
 
 pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
-// These serve `chartwright-check`, and are no part of the promised API.
-#[doc(hidden)]
-pub use chartwright_template::trace::Definition;
 pub(crate) use repair::{Repair, Slip};
 
 #[cfg(doc)]
@@ -145,10 +142,7 @@ impl Trace {
         settings
     }
 
-    /// Where the user left out a value that the action at `site` asked for: a null that deletes it,
-    /// or an item of a list that lacks a key which other items have.
-    #[doc(hidden)]
-    pub fn omission(&self, site: Site) -> Option<Origin> {
+    pub(crate) fn omission(&self, site: Site) -> Option<Origin> {
         let mut missed = self.record.reads_within(site).filter(|read| read.found.is_none());
         missed.find_map(|read| self.omission_behind(&read))
     }

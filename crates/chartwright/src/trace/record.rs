@@ -33,18 +33,16 @@ impl ReleaseBuilder {
         self.record(Detail::Everything, |run, _| Ok(run.files()))
     }
 
-    /// Does what [`render_files`](Self::render_files) does and adds what ran to `total`, which
-    /// starts as [`empty_coverage`](Self::empty_coverage). That costs less than a trace.
-    #[doc(hidden)]
-    pub fn render_files_counted(&self, total: &Mutex<Coverage>) -> Result<Vec<RenderedFile>> {
+    pub(crate) fn render_files_counted(
+        &self,
+        total: &Mutex<Coverage>,
+    ) -> Result<Vec<RenderedFile>> {
         let (files, trace) = self.record(Detail::Hits, |run, _| Ok(run.files()));
         total.lock().unwrap_or_else(PoisonError::into_inner).add(trace.record.hits());
         files
     }
 
-    /// Every line and branch of the enabled charts, with a count of zero.
-    #[doc(hidden)]
-    pub fn empty_coverage(&self) -> Coverage {
+    pub(crate) fn empty_coverage(&self) -> Coverage {
         let idle = self.clone().skip_schema_validation(true).only_templates(|_| false);
         idle.record(Detail::AllHits, |_, _| Ok(())).1.coverage()
     }

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use chartwright_template::{self as engine, Frame, Host, Place};
 use chartwright_yaml::secrets::{SecretRanges, SecretValues, is_secret_name};
 
-use crate::{Error, ErrorKind, ReleaseBuilder, Source, Sources, Tree, TreeData};
+use crate::internal::TreeData;
+use crate::{Error, ErrorKind, ReleaseBuilder, Source, Sources, Tree};
 
 /// Each word of a message is searched for in every secret.
 const MOST_WORDS: usize = 200;
@@ -30,9 +31,7 @@ impl LookedUp {
 }
 
 impl ReleaseBuilder {
-    /// The secrets among the values. A word that the templates hold themselves is none.
-    #[doc(hidden)]
-    pub fn secret_values(&self) -> SecretValues {
+    pub(crate) fn secret_values(&self) -> SecretValues {
         let mut secrets = SecretValues::default();
         self.add_secret_values(&mut secrets);
         let mut charts = vec![self.chart.clone()];

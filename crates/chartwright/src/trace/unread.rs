@@ -2,11 +2,13 @@
 
 use chartwright_template::Template;
 use chartwright_template::trace::Reach;
+use chartwright_yaml::internal::TreeInternals;
 use memchr::memmem;
 
 use super::UnreadValue;
+use crate::internal::{TreeData, TreeMap};
 use crate::merge::ChartInstance;
-use crate::{Chart, ReleaseBuilder, Tree, TreeData, TreeMap};
+use crate::{Chart, ReleaseBuilder, Tree};
 
 /// Aliases of aliases multiply. With more charts than this, nothing is reported.
 const MOST_CHARTS: usize = 1000;

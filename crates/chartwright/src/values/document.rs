@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use chartwright_template::internal::RenderingDifferences;
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Document, ReadOptions, TreeData, TreeMap, TreeOptions};
 
 use super::overlay;

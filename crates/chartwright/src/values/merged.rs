@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, guarded_at, sort_by_key};
 
+use crate::internal::TreeData;
 use crate::line_names::LineNames;
-use crate::{Sources, Tree, TreeData};
+use crate::{Sources, Tree};
 
 /// The values that a chart's templates see, and the sources that their origins refer to.
 ///

@@ -10,6 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
+use chartwright_template::internal::RenderingDifferences;
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::secrets::{SecretRanges, mask_url};
 use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions, utf8_form};
 use serde::Serialize;
@@ -105,9 +107,7 @@ impl Values {
         Ok(self)
     }
 
-    /// Adds a map as it is, whose origins are offsets into `text`, the content of the file `name`.
-    #[doc(hidden)]
-    pub fn tree(
+    pub(crate) fn tree(
         mut self,
         name: impl Into<String>,
         text: impl Into<Arc<[u8]>>,
@@ -194,9 +194,7 @@ impl Values {
         self.map.get(keys.next()?)?.get_path(keys)
     }
 
-    /// All the values.
-    #[doc(hidden)]
-    pub fn as_map(&self) -> &TreeMap {
+    pub(crate) fn as_map(&self) -> &TreeMap {
         &self.map
     }
 

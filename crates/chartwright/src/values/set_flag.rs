@@ -1,5 +1,6 @@
 //! Reads the argument of `--set` and its kin as a series of assignments.
 
+use chartwright_template::internal::RenderingDifferences;
 use chartwright_yaml::{JsonReader, Origin, PathStep, Tree, TreeData, TreeOptions};
 
 use crate::HelmVersion;

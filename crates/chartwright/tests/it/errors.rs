@@ -1,4 +1,6 @@
-use chartwright::{Chart, Error, ErrorKind, KnownObjects, Values, check_release_name};
+use chartwright::internal::ErrorInternals;
+use chartwright::internal::check_release_name;
+use chartwright::{Chart, Error, ErrorKind, KnownObjects, Values};
 use pretty_assertions::assert_eq;
 
 use crate::chart;

@@ -1,6 +1,7 @@
 //! The differences between releases of one major version of Helm.
 
 use chartwright::HelmVersion::{self, *};
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{Chart, Values};
 
 use crate::{CHART_YAML, chart};

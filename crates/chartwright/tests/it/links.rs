@@ -4,7 +4,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chartwright::{Chart, ChartFolder, ErrorKind, Limits, Loader};
+use chartwright::internal::ChartFolder;
+use chartwright::{Chart, ErrorKind, Limits, Loader};
 use tempfile::TempDir;
 
 use crate::write_chart;

@@ -1,3 +1,4 @@
+use chartwright::internal::ValuesInternals;
 use chartwright::{HelmVersion, Tree, Values};
 use pretty_assertions::assert_eq;
 use proptest::prelude::*;

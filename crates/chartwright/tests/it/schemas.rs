@@ -1,3 +1,4 @@
+use chartwright::internal::ErrorInternals;
 use chartwright::{ErrorKind, Values};
 use pretty_assertions::assert_eq;
 

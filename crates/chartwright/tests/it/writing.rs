@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use chartwright::{Chart, Release, TEMPORARY_PREFIX, Values};
+use chartwright::internal::TEMPORARY_PREFIX;
+use chartwright::{Chart, Release, Values};
 use tempfile::TempDir;
 
 use crate::{chart, write_chart};

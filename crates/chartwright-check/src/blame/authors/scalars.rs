@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use chartwright::internal::TraceInternals;
 use chartwright::trace::{Author, HopKind, Site, Stretch};
 
 use super::{Case, supplied};

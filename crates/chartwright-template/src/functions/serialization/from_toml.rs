@@ -8,6 +8,7 @@ use toml_parser::lexer::TokenKind;
 use super::reading::reserve_for;
 use super::to_toml::{LOCAL_ZONES, WITH_OFFSET};
 use crate::functions::libraries::parse_time;
+use crate::internal::RenderingDifferences;
 use crate::{Context, Error, Function, List, Map, Result, Str, Value, function, types};
 
 /// Starting the parser, and wording its error.

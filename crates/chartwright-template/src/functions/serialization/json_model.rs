@@ -1,6 +1,7 @@
 //! A value as Go's JSON encoder sees it, which is also how `toYaml` sees it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Tree, TreeOptions};
 
 use super::{Meter, call_method, spend_on_sorting};

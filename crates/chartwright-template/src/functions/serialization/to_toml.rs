@@ -4,6 +4,7 @@ use super::json_model::Entry;
 use super::to_json::push_escape;
 use super::{Meter, call_method, is_type};
 use crate::format::{push_float_as, text_of};
+use crate::internal::RenderingDifferences;
 use crate::{Context, Data, Error, Function, HelmVersion, Result, Struct, Value, function};
 
 /// The zones that mark a time as read from TOML without an offset, and how each is written.

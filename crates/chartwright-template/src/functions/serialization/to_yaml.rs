@@ -9,6 +9,7 @@ use super::json_model::{Encoder, Entry, encode};
 use super::to_json::{Form, push_string};
 use super::{finish_yaml, or_empty};
 use crate::format::unicode;
+use crate::internal::RenderingDifferences;
 use crate::{Context, Error, Function, HelmVersion, Result, Value, function};
 
 /// In characters, as JSON writes the key: with its quotes and escapes.

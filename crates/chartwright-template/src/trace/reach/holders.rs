@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Origin, TreeMap};
 use foldhash::HashMap;
 

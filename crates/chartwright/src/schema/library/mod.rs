@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use chartwright_template::Context;
 use chartwright_template::regex::Regex;
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{JsonReader, TreeOptions};
 use foldhash::{HashMap, HashSet};
 
 use super::keywords::Draft;
 use super::{SchemaLoader, uri};
+use crate::internal::TreeData;
 use crate::yaml_fault::Fault;
-use crate::{Error, ErrorKind, HelmVersion, Location, Origin, Result, Source, Tree, TreeData};
+use crate::{Error, ErrorKind, HelmVersion, Location, Origin, Result, Source, Tree};
 
 /// Where Helm puts the schema, and so what a relative `$ref` is relative to.
 const BASE_URL: &str = "file:///values.schema.json";

@@ -1,11 +1,14 @@
 //! Finds what each `$ref` leads to.
 
+use chartwright_template::internal::RenderingDifferences;
+use chartwright_yaml::internal::TreeInternals;
 use foldhash::HashSet;
 
 use super::{Document, Library, Place, Reach, Resource, Target, descend};
+use crate::internal::TreeData;
 use crate::schema::keywords::{Draft, Shape};
 use crate::schema::uri;
-use crate::{Error, ErrorKind, Origin, Result, Source, SourceKind, Tree, TreeData};
+use crate::{Error, ErrorKind, Origin, Result, Source, SourceKind, Tree};
 
 /// Each level of `$schema` that leads to another document is a level of recursion.
 const MAX_DOCUMENTS: usize = 200;

@@ -5,10 +5,11 @@ use std::mem::discriminant;
 use chartwright_template::{self as engine, Frame, Place};
 use chartwright_yaml::value_at;
 
+use crate::internal::TreeData;
 use crate::render::with_frames;
 use crate::trace::secrecy::prints_secret;
 use crate::trace::{Author, Trace};
-use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder, TreeData};
+use crate::{Error, ErrorKind, Location, Origin, ReleaseBuilder};
 
 /// What Helm puts in the `.` of a file.
 const TOP_OBJECTS: [&str; 7] =

@@ -1,6 +1,7 @@
 //! Finds the user's null that deleted a property which a schema requires.
 
 use chartwright_yaml::PathStep;
+use chartwright_yaml::internal::TreeInternals;
 
 use crate::schema::SchemaViolation;
 use crate::{Error, Origin, ReleaseBuilder};

@@ -1,7 +1,10 @@
 //! Finds a map that the user gave where the chart has a list, or the other way round.
 
+use chartwright_yaml::internal::TreeInternals;
+
+use crate::internal::TreeData;
 use crate::trace::Trace;
-use crate::{Origin, ReleaseBuilder, RenderedFile, Tree, TreeData};
+use crate::{Origin, ReleaseBuilder, RenderedFile, Tree};
 
 /// The user's value that was printed at `offset` and lacks its default's shape, and what to say of it.
 pub(super) fn wrong_shape(

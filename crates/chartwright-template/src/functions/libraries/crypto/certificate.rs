@@ -23,6 +23,7 @@ use super::key::Key;
 use super::pem;
 use crate::functions::libraries::random;
 use crate::functions::libraries::time::Time;
+use crate::internal::RenderingDifferences;
 use crate::{Context, Error, Result};
 
 const NANOS_PER_DAY: i64 = 86_400_000_000_000;

@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::version::{check_label, check_prerelease};
 use super::{Constraint, SemverError, Version};
+use crate::internal::RenderingDifferences;
 use crate::{
     Access, Arguments, Context, Data, Error, Field, Function, GoType, Int, Parameter, Result, Str,
     Struct, Value, function,

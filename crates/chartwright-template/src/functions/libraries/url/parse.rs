@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::escape::{Part, escape, unescape};
 use super::looks_like_scheme;
 use crate::HelmVersion;
+use crate::internal::RenderingDifferences;
 
 type Parse<T> = Result<T, &'static str>;
 

@@ -1,7 +1,25 @@
 //! What the other chartwright crates need and users do not. None of it is promised to stay.
 
+mod methods;
+
 use std::ops::Range;
 
+pub use chartwright_template::internal::{CommandDifferences, RenderingDifferences};
+pub use chartwright_template::semver;
+pub use chartwright_template::trace::Definition;
+pub use chartwright_yaml::internal::TreeInternals;
+pub use chartwright_yaml::{TreeData, TreeMap};
+
+pub use self::methods::*;
+pub use crate::atomic_file::{TEMPORARY_PREFIX, write_file};
+pub use crate::chart::ChartFolder;
+pub use crate::merge::ChartInstance;
+pub use crate::protected::ProtectedPaths;
+pub use crate::real_path::real_path;
+pub use crate::render::{WatchedRender, check_release_name, name_from_template};
+pub use crate::schema::SchemaViolation;
+pub use crate::stale_files::FolderOwner;
+pub use crate::subprocess::pipe_through;
 use crate::trace::Trace;
 pub use crate::trace::diagnose::Explanation;
 pub use crate::trace::repair::{Repair, Slip, SourceEdit};
@@ -11,8 +29,6 @@ use crate::{Manifest, Release, ReleaseBuilder, RenderedFile, Result};
 pub fn crd_files(settings: &ReleaseBuilder) -> Result<Vec<RenderedFile>> {
     settings.crd_files()
 }
-
-pub use crate::merge::ChartInstance;
 
 /// The chart and the subcharts that the values leave enabled.
 pub fn enabled_charts(settings: &ReleaseBuilder) -> Result<Vec<ChartInstance>> {

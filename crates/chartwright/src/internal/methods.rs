@@ -1,0 +1,205 @@
+//! Methods of public types that are not for users. A trait keeps them out of sight until it is imported.
+
+use std::sync::{Arc, Mutex};
+
+use chartwright_yaml::secrets::SecretValues;
+
+use super::{Definition, SchemaViolation, TreeMap, WatchedRender};
+use crate::trace::{Coverage, Site, Trace};
+use crate::{
+    Chart, Error, KubeVersion, Metadata, Origin, Package, ReleaseBuilder, RenderedFile, Result,
+    Tree, Values,
+};
+
+/// The methods of [`ReleaseBuilder`] that only the other crates call.
+pub trait ReleaseBuilderInternals {
+    /// Puts what a cluster serves in the place of Helm's offline `.Capabilities.APIVersions`.
+    ///
+    /// [`api_versions`](Self::api_versions) still adds to it. It has no effect once the list has
+    /// been replaced, by this method or by [`only_api_versions`](Self::only_api_versions).
+    fn served_api_versions(self, served: Arc<[String]>) -> Self;
+
+    /// Lets `fail` and `required` give an empty string, and makes `.Release.IsInstall` false, as
+    /// `helm lint` does.
+    fn ignore_failures(self, ignore: bool) -> Self;
+
+    /// The version of Kubernetes that it will be rendered for.
+    fn effective_kube_version(&self) -> KubeVersion;
+
+    /// Uses predictable keys, made once per process, and weak password hashes. Only for a render
+    /// whose output is examined, and never shown or installed.
+    fn quick_secrets(self) -> Self;
+
+    /// Lends `watch` a render that has yet to run.
+    fn watched<R>(&self, watch: impl for<'a> FnOnce(WatchedRender<'a>) -> R) -> R;
+
+    /// Holds the user's values over the chart's own against the chart's own schema, with no regard
+    /// for subcharts, as `helm lint` does before it renders.
+    fn check_own_schema(&self) -> Result<()>;
+
+    /// Does what [`render_files`](Self::render_files) does and adds what ran to `total`, which
+    /// starts as [`empty_coverage`](Self::empty_coverage). That costs less than a trace.
+    fn render_files_counted(&self, total: &Mutex<Coverage>) -> Result<Vec<RenderedFile>>;
+
+    /// Every line and branch of the enabled charts, with a count of zero.
+    fn empty_coverage(&self) -> Coverage;
+
+    /// The secrets among the values. A word that the templates hold themselves is none.
+    fn secret_values(&self) -> SecretValues;
+}
+
+impl ReleaseBuilderInternals for ReleaseBuilder {
+    fn served_api_versions(self, served: Arc<[String]>) -> Self {
+        ReleaseBuilder::served_api_versions(self, served)
+    }
+
+    fn ignore_failures(self, ignore: bool) -> Self {
+        ReleaseBuilder::ignore_failures(self, ignore)
+    }
+
+    fn effective_kube_version(&self) -> KubeVersion {
+        ReleaseBuilder::effective_kube_version(self)
+    }
+
+    fn quick_secrets(self) -> Self {
+        ReleaseBuilder::quick_secrets(self)
+    }
+
+    fn watched<R>(&self, watch: impl for<'a> FnOnce(WatchedRender<'a>) -> R) -> R {
+        ReleaseBuilder::watched(self, watch)
+    }
+
+    fn check_own_schema(&self) -> Result<()> {
+        ReleaseBuilder::check_own_schema(self)
+    }
+
+    fn render_files_counted(&self, total: &Mutex<Coverage>) -> Result<Vec<RenderedFile>> {
+        ReleaseBuilder::render_files_counted(self, total)
+    }
+
+    fn empty_coverage(&self) -> Coverage {
+        ReleaseBuilder::empty_coverage(self)
+    }
+
+    fn secret_values(&self) -> SecretValues {
+        ReleaseBuilder::secret_values(self)
+    }
+}
+
+/// The methods of [`Error`] that only the other crates call.
+pub trait ErrorInternals {
+    /// A template or schema error in Helm's words, for test suites that expect them. It may hold
+    /// secrets: print it only through [`mask`](Self::mask).
+    fn helm_message(&self) -> &str;
+
+    /// A text without the secrets of the render that failed.
+    fn mask(&self, text: &str) -> String;
+
+    /// The field that a template asked of a nil, or of a value that has no such field.
+    fn missing_field(&self) -> Option<&str>;
+
+    /// Each rule of a schema that the values break, a rule before the rules inside it.
+    fn violations(&self) -> &[SchemaViolation];
+}
+
+impl ErrorInternals for Error {
+    fn helm_message(&self) -> &str {
+        Error::helm_message(self)
+    }
+
+    fn mask(&self, text: &str) -> String {
+        Error::mask(self, text)
+    }
+
+    fn missing_field(&self) -> Option<&str> {
+        Error::missing_field(self)
+    }
+
+    fn violations(&self) -> &[SchemaViolation] {
+        Error::violations(self)
+    }
+}
+
+/// The methods of [`Values`] that only the other crates call.
+pub trait ValuesInternals {
+    /// Adds a map as it is, whose origins are offsets into `text`, the content of the file `name`.
+    fn tree(self, name: impl Into<String>, text: impl Into<Arc<[u8]>>, tree: Tree) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// All the values.
+    fn as_map(&self) -> &TreeMap;
+}
+
+impl ValuesInternals for Values {
+    fn tree(self, name: impl Into<String>, text: impl Into<Arc<[u8]>>, tree: Tree) -> Result<Self> {
+        Values::tree(self, name, text, tree)
+    }
+
+    fn as_map(&self) -> &TreeMap {
+        Values::as_map(self)
+    }
+}
+
+/// The methods of [`Chart`] that only the other crates call.
+pub trait ChartInternals {
+    /// What the chart's own templates define, of those that parse.
+    fn definitions(&self) -> impl Iterator<Item = Definition<'_>>;
+}
+
+impl ChartInternals for Chart {
+    fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
+        Chart::definitions(self)
+    }
+}
+
+/// The methods of [`Metadata`] that only the other crates call.
+pub trait MetadataInternals {
+    /// Whether there is a list of dependencies. To Helm, an empty one is not the same as none.
+    fn lists_dependencies(&self) -> bool;
+}
+
+impl MetadataInternals for Metadata {
+    fn lists_dependencies(&self) -> bool {
+        Metadata::lists_dependencies(self)
+    }
+}
+
+/// The methods of [`Package`] that only the other crates call.
+pub trait PackageInternals {
+    /// Packs the chart even if its `charts/` folder lacks a dependency.
+    fn allow_missing_dependencies(self) -> Self;
+}
+
+impl PackageInternals for Package {
+    fn allow_missing_dependencies(self) -> Self {
+        Package::allow_missing_dependencies(self)
+    }
+}
+
+/// The methods of [`KubeVersion`] that only the other crates call.
+pub trait KubeVersionInternals {
+    /// The version `vMAJOR.MINOR.0`, whose parts templates see as they are given, such as `29+`.
+    fn as_written(major: &str, minor: &str) -> Result<Self>
+    where
+        Self: Sized;
+}
+
+impl KubeVersionInternals for KubeVersion {
+    fn as_written(major: &str, minor: &str) -> Result<Self> {
+        KubeVersion::as_written(major, minor)
+    }
+}
+
+/// The methods of [`Trace`] that only the other crates call.
+pub trait TraceInternals {
+    /// Where the user left out a value that the action at `site` asked for: a null that deletes it,
+    /// or an item of a list that lacks a key which other items have.
+    fn omission(&self, site: Site) -> Option<Origin>;
+}
+
+impl TraceInternals for Trace {
+    fn omission(&self, site: Site) -> Option<Origin> {
+        Trace::omission(self, site)
+    }
+}
