@@ -78,6 +78,11 @@ impl Code {
         self.page().lines().next().unwrap_or_default()
     }
 
+    /// Whether the API server accepts the fault, and the kubelet or the application does not.
+    pub(crate) fn is_runtime(self) -> bool {
+        self.rule() == Code::InvalidImage.rule()
+    }
+
     /// Whether the finding is about pods and claims on a cluster.
     pub(crate) fn is_placement(self) -> bool {
         self.rule() == Code::UnschedulablePod.rule()

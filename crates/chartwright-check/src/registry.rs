@@ -43,6 +43,15 @@ macro_rules! with_rules {
             exponent_number: ExponentNumber "exponent-number" Warning;
             go_notation: GoNotation "go-notation" Warning;
             unquoted_version: UnquotedVersion "unquoted-version" Warning;
+            format_error: FormatError "format-error" Warning;
+            unexpanded_template: UnexpandedTemplate "unexpanded-template" Warning;
+            runtime:
+                InvalidImage "invalid-image" Warning,
+                UnexpandedVariable "unexpanded-variable" Warning,
+                RootUser "root-user" Warning,
+                WrongUnit "wrong-unit" Warning,
+                InvalidFile "invalid-file" Warning,
+                JoinedItems "joined-items" Warning;
 
             placement:
                 UnschedulablePod "unschedulable-pod" Error,

@@ -43,7 +43,11 @@ pub enum SourceOfFault {
     },
     /// Something is absent, and the span is the nearest key that is written.
     Missing,
-    /// The span is where the YAML reader gave up.
+    /// The span starts with Go's complaint about a value that it was to print, such as `%!d(`.
+    Misformatted,
+    /// The span starts a `{{ }}` that was printed and not run.
+    Unexpanded,
+    /// The span is where a reader gave up.
     Syntax,
 }
 

@@ -19,6 +19,7 @@ pub mod placement;
 mod quantity;
 mod reason;
 mod rules;
+pub mod runtime;
 pub mod schema;
 mod selector;
 pub mod spelling;

@@ -33,6 +33,13 @@ pub enum Reason {
     UncheckedRule,
     NearestVersion,
 
+    InvalidImage,
+    UnexpandedVariable,
+    RootUser,
+    WrongUnit,
+    InvalidFile,
+    JoinedItems,
+
     UnschedulablePod,
     UnboundClaim,
     MissingClaim,

@@ -44,9 +44,14 @@ impl Distinct {
             self.places.push(self.faults.len());
             return self.faults.push((diagnostic, Vec::new()));
         };
-        let is_about_text =
-            matches!(finding.at_fault, SourceOfFault::Value | SourceOfFault::Unquoted)
-                && finding.body.is_none();
+        let is_about_text = finding.body.is_none()
+            && matches!(
+                finding.at_fault,
+                SourceOfFault::Value
+                    | SourceOfFault::Unquoted
+                    | SourceOfFault::Misformatted
+                    | SourceOfFault::Unexpanded
+            );
         let is_moved = finding.help != diagnostic.help;
         let detail = match &finding.object {
             // The pods of each workload are a matter of their own.

@@ -93,7 +93,13 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
     let moves_key = repair.slip == Slip::Indentation && repair.rendered.contains(&offset);
     // An item that joins the wrong list shows by one of its keys.
     let moves_item = traced.text(repair.rendered.clone()).trim_ascii_start().starts_with(b"- ");
+    let is_in_yaml =
+        finding.field.as_ref().is_some_and(|it| it.ends_with(".yaml]") || it.ends_with(".yml]"));
     match (finding.at_fault, repair.slip) {
+        // The other repairs are those of YAML.
+        (_, slip) if finding.code == Code::InvalidFile && !is_in_yaml => {
+            matches!(slip, Slip::JoinedLines | Slip::StrayLineBreak)
+        }
         (SourceOfFault::Key | SourceOfFault::Misspelt, _) if finding.code == Code::UnknownField => {
             !moves_key || moves_item
         }
@@ -130,5 +136,10 @@ fn is_cure(finding: &Finding, before: &Faults, after: &Faults) -> bool {
         SourceOfFault::Misspelt => Stage::Rules,
         _ => Stage::of(finding.code),
     };
-    after.weight < before.weight && !after.has(finding) && !after.adds_to(before, last_stage)
+    // A file parses without the lines that are moved out of it, and has lost them.
+    let loses_lines = finding.code == Code::InvalidFile && after.outline != before.outline;
+    !loses_lines
+        && after.weight < before.weight
+        && !after.has(finding)
+        && !after.adds_to(before, last_stage)
 }

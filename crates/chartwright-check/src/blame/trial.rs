@@ -9,7 +9,7 @@ use crate::finding::Finding;
 use crate::finding::coded;
 use chartwright_kube::Content;
 use chartwright_kube::schema::Catalog;
-use chartwright_kube::validate;
+use chartwright_kube::{runtime, validate};
 
 /// How much text the trials of one check may read. Later findings are blamed without any.
 const BUDGET: usize = 8 << 20;
@@ -23,8 +23,10 @@ pub(super) struct Trials<'a> {
 /// The faults of one manifest.
 pub(super) struct Faults {
     /// How many there are at each [`Stage`]. One at an earlier stage hides any at the later ones.
-    pub weight: [usize; 3],
+    pub weight: [usize; 4],
     pub all: Vec<Fault>,
+    /// The number of entries in the objects and in their maps, such as the files of a ConfigMap.
+    pub outline: usize,
 }
 
 /// What stays the same in a finding when its manifest is changed elsewhere.
@@ -34,12 +36,13 @@ pub(super) struct Fault {
     field: Option<String>,
 }
 
-/// The server finds the kind, then decodes the object, then applies the rules.
+/// The server finds the kind, then decodes the object, then applies the rules. Then it runs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     Kind,
     Decoding,
     Rules,
+    Runtime,
 }
 
 impl<'a> Trials<'a> {
@@ -71,7 +74,10 @@ impl<'a> Trials<'a> {
             let text = self.rendering.texts.get(finding.span?.input)?.as_str().as_bytes();
             self.of_text(&[text.get(..bytes.start)?, replacement, text.get(bytes.end..)?].concat())
         };
-        trial().is_some_and(|faults| faults.all.iter().all(|fault| fault.field != finding.field))
+        let stays = |fault: &Fault| {
+            fault.field == finding.field && (finding.code.is_runtime() || !fault.code.is_runtime())
+        };
+        trial().is_some_and(|faults| !faults.all.iter().any(stays))
     }
 }
 
@@ -82,10 +88,13 @@ impl Faults {
         let objects = Some(content.objects()).filter(|objects| !objects.is_empty())?;
         let mut findings =
             Vec::from_iter(validate::objects(&objects, catalog).into_iter().map(coded));
+        findings.extend(objects.iter().flat_map(runtime::faults).map(coded));
         findings.retain(|finding| finding.code.severity() != Severity::Note);
-        let mut weight = [0; 3];
+        let mut weight = [0; 4];
         findings.iter().for_each(|finding| weight[Stage::of(finding.code) as usize] += 1);
-        Some(Faults { weight, all: findings.iter().map(Fault::of).collect() })
+        let sections = objects.iter().flat_map(|object| object.root.entries());
+        let outline = sections.map(|(_, section)| 1 + section.len()).sum();
+        Some(Faults { weight, all: findings.iter().map(Fault::of).collect(), outline })
     }
 
     pub fn has(&self, finding: &Finding) -> bool {
@@ -102,6 +111,7 @@ impl Faults {
         let mut added = self.all.iter().filter(|it| !earlier.all.contains(it));
         added.all(|it| {
             matches!(it.code, Code::WrongType | Code::InvalidQuantity | Code::InvalidBase64)
+                || it.code.is_runtime()
         })
     }
 }
@@ -121,6 +131,7 @@ impl Stage {
             | Code::WrongType
             | Code::InvalidQuantity
             | Code::InvalidBase64 => Stage::Decoding,
+            _ if code.is_runtime() => Stage::Runtime,
             _ => Stage::Rules,
         }
     }

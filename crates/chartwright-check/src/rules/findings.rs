@@ -1,6 +1,6 @@
 //! Where rules put what they find.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
@@ -24,6 +24,16 @@ impl Findings {
         self.causes.push(finding);
     }
 
+    /// Adds those in fields for which no rule has found a fault, of which they would be a symptom.
+    pub fn add_for_sound_fields(&mut self, findings: impl Iterator<Item = Finding>) {
+        let place =
+            |it: &Finding| (it.span.map(|it| it.input), it.object.clone(), it.field.clone());
+        let faults = self.in_output.iter().chain(&self.causes);
+        let faulty: HashSet<_> =
+            faults.filter(|it| it.code.severity() != Severity::Note).map(place).collect();
+        self.in_output.extend(findings.filter(|it| !faulty.contains(&place(it))));
+    }
+
     /// Adds findings that have their source lines already, such as those in values.
     pub fn add_placed(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         self.placed.extend(diagnostics);
@@ -43,16 +53,31 @@ impl Findings {
         let is_error =
             |it: &Finding| it.code.severity() == Severity::Error && !it.code.is_placement();
         let errors = self.in_output.iter().enumerate().filter(|(_, it)| is_error(it));
+        // An error about a list as a whole is at its key.
+        let lists: BTreeMap<_, _> =
+            errors.clone().filter_map(|(at, it)| Some((it.body?, at))).collect();
         let errors: BTreeMap<_, _> = errors.filter_map(|(at, it)| Some((it.span?, at))).collect();
         self.causes.sort_by_key(|cause| cause.span);
         for cause in self.causes.drain(..) {
             let span = cause.span.unwrap_or_default();
             let last = errors.range(..Span { start: span.end, end: 0, ..span }).next_back();
-            match last.filter(|(error, _)| error.input == span.input && error.end > span.start) {
+            let list = lists.get_key_value(&span).filter(|_| cause.code == Code::GoNotation);
+            let last =
+                last.filter(|(error, _)| error.input == span.input && error.end > span.start);
+            match last.or(list) {
                 // Blame has its own advice for these, if it is pointed at the printed text.
                 Some((_, &at)) if cause.code == Code::GoNotation => {
                     let error = &mut self.in_output[at];
                     (error.span, error.body, error.at_fault) = (cause.span, None, cause.at_fault);
+                }
+                // Such text is wrong in any field, so the error is only a symptom.
+                Some((_, &at))
+                    if matches!(cause.code, Code::FormatError | Code::UnexpandedTemplate) =>
+                {
+                    let error = &mut self.in_output[at];
+                    (error.span, error.body) = (cause.span, None);
+                    (error.at_fault, error.help, error.cure) = (cause.at_fault, cause.help, None);
+                    error.notes.push(cause.message);
                 }
                 Some((_, &at)) => {
                     self.in_output[at].notes.push(cause.message);

@@ -110,7 +110,7 @@ fn edited(mut files: Files, fix: &Fix) -> Files {
 #[test]
 fn the_edits_of_a_finding_cure_it() {
     let base = cases("blame/base.txt").remove(0).files;
-    let all = ["syntax", "layout", "values", "execution", "traps"]
+    let all = ["syntax", "layout", "values", "execution", "traps", "containers", "strings"]
         .map(|it| cases(&format!("blame/{it}.txt")));
     let (mut cured, mut misses) = (0, Vec::new());
     for (Case { title, files, .. }, line_end) in
@@ -182,6 +182,16 @@ fn renders_that_fail() {
 #[test]
 fn silent_traps() {
     assert_blamed("blame/traps.txt");
+}
+
+#[test]
+fn containers_that_do_not_start() {
+    assert_blamed("blame/containers.txt");
+}
+
+#[test]
+fn faults_inside_strings() {
+    assert_blamed("blame/strings.txt");
 }
 
 #[test]

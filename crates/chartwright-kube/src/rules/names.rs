@@ -146,18 +146,51 @@ impl Format {
 
     /// How to correct `text`, without quoting it.
     pub(crate) fn advice(self, text: &str) -> String {
-        let longest = self.longest();
-        if text.len() > longest {
-            let length = text.len();
-            return format!(
-                "it has {length} characters, and {longest} is the most: `trunc {longest} | trimSuffix \"-\"`"
-            );
+        let (length, longest) = (text.len(), self.longest());
+        let spelling = self.spelling_advice(text);
+        if length <= longest {
+            return self.pipeline_for(text).unwrap_or_else(|| spelling.to_owned());
         }
-        let rule = match self {
+        self.pipeline_for(text).unwrap_or_else(|| {
+            format!("{spelling}; it has {length} characters, and {longest} is the most")
+        })
+    }
+
+    /// The functions that make `text` follow the rule, if the usual ones do.
+    fn pipeline_for(self, text: &str) -> Option<String> {
+        let (mut mended, mut reasons, mut steps) = (text.to_owned(), Vec::new(), Vec::new());
+        if self == Format::LabelValue {
+            if let Some((tag, _)) = text.split_once("@sha") {
+                mended = tag.to_owned();
+                reasons.push("a digest is not allowed".to_owned());
+                steps.push(r#"splitList "@" | first"#.to_owned());
+            }
+            if mended.contains('+') {
+                mended = mended.replace('+', "_");
+                reasons.push("`+` is not allowed".to_owned());
+                steps.push(r#"replace "+" "_""#.to_owned());
+            }
+        }
+        let (length, longest) = (mended.len(), self.longest());
+        if length > longest {
+            let cut = mended.get(..longest)?;
+            let (trimmed, trim) = match cut.strip_suffix('-').unwrap_or(cut) {
+                usual if self.admits(usual) => (usual, r#"trimSuffix "-""#),
+                _ => (cut.trim_matches(['-', '_', '.']), r#"trimAll "-_.""#),
+            };
+            reasons.push(format!("it has {length} characters, and {longest} is the most"));
+            steps.push(format!("trunc {longest} | {trim}"));
+            mended = trimmed.to_owned();
+        }
+        let advice = || format!("{}: `{}`", reasons.join("; "), steps.join(" | "));
+        (!steps.is_empty() && self.admits(&mended)).then(advice)
+    }
+
+    fn spelling_advice(self, text: &str) -> &'static str {
+        match self {
             Format::PortName if text.parse::<u16>().is_ok() => {
                 "a port in quotes is a name: remove the quotes"
             }
-            Format::LabelValue if text.contains('+') => "`+` is not allowed: `replace \"+\" \"_\"`",
             Format::DnsLabel => "use a-z, 0-9 and `-`, with a letter or digit at both ends",
             Format::LetterLabel => {
                 "use a-z, 0-9 and `-`, starting with a letter and not ending with `-`"
@@ -189,8 +222,7 @@ impl Format {
             Format::Cidr => "write an address and a prefix length, such as 192.0.2.0/24",
             Format::InnerPath => "it must be relative, with no `..`",
             Format::DirectPath => "it must have no `..`",
-        };
-        rule.to_owned()
+        }
     }
 }
 
@@ -209,4 +241,17 @@ fn is_key_name(name: &str) -> bool {
 /// Whether `name` is a DNS name of at least so many labels.
 pub(super) fn is_domain(name: &str, labels: usize) -> bool {
     Format::DnsName.admits(name) && name.split('.').count() >= labels
+}
+
+#[test]
+fn advice_names_only_functions_that_mend_the_text() {
+    let advice = |text: &str| Format::LabelValue.advice(text);
+    let long = "a".repeat(62);
+    assert!(advice(&format!("1.0@sha256:{long}")).ends_with(r#": `splitList "@" | first`"#));
+    assert!(advice(&format!("{long}-b")).ends_with(r#": `trunc 63 | trimSuffix "-"`"#));
+    assert!(
+        advice(&format!("{long}+b")).ends_with(r#"`replace "+" "_" | trunc 63 | trimAll "-_."`"#)
+    );
+    assert!(!advice(&format!("a/b{long}")).contains("trunc"));
+    assert!(!advice("a+b c").contains("replace"));
 }

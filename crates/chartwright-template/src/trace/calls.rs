@@ -70,6 +70,10 @@ impl<'a> Provenance<'a> {
                 self.pieces_of_indented(result, last, own, call.name == b"nindent")
             }
             name if is_serializer(name) => self.pieces_of_serialized(result, last, own),
+            b"b64enc" if has_lines(last) => self.pieces_of_encoded(last, whole),
+            b"quote" if call.arguments.len() == 1 && has_lines(last) => {
+                self.pieces_of_escaped(result, last, whole)
+            }
             b"quote" | b"squote" => self.pieces_of_joined(result, call.arguments, whole),
             b"print" | b"println" | b"cat" => self.pieces_of_joined(result, call.arguments, own),
             b"printf" => self.pieces_of_joined(
@@ -159,6 +163,36 @@ impl<'a> Provenance<'a> {
         pieces
     }
 
+    /// Base64 has four characters for three bytes, so each line and each piece keeps its place.
+    fn pieces_of_encoded(&self, argument: Value<'a>, whole: Piece) -> Vec<Piece> {
+        let inner = self.pieces_of(argument, whole);
+        let lines = align::lines(argument.as_str().unwrap_or_default()).map(|line| line.start);
+        let mut starts = Vec::from_iter(lines.chain(inner.iter().map(|it| it.start as usize)));
+        starts.sort_unstable();
+        starts.dedup();
+        let piece =
+            |start| pieces::piece_at(&inner, start).unwrap_or(whole).computed(start * 4 / 3);
+        starts.into_iter().map(piece).collect()
+    }
+
+    /// In double quotes, each line of the argument starts after a `\n`.
+    fn pieces_of_escaped(&self, result: &[u8], argument: Value<'a>, whole: Piece) -> Vec<Piece> {
+        let (text, inner) =
+            (argument.as_str().unwrap_or_default(), self.pieces_of(argument, whole));
+        let mut escape_end = 0;
+        let breaks = memchr::memchr_iter(b'\\', result).filter_map(|at| {
+            (at >= escape_end).then(|| escape_end = at + 2)?;
+            (result.get(at + 1) == Some(&b'n')).then_some(escape_end)
+        });
+        let lines = align::lines(text).zip([0].into_iter().chain(breaks));
+        let pieces = lines.map(|(line, destination)| {
+            let content = line.end - text[line.clone()].trim_ascii_start().len();
+            let piece = pieces::piece_at(&inner, content.min(line.end - 1));
+            piece.unwrap_or(whole).computed(destination)
+        });
+        pieces.collect()
+    }
+
     /// `replace`, `upper` and the like keep a text's lines, whatever they do within each.
     fn pieces_by_line(&self, result: &[u8], argument: Value<'a>, whole: Piece) -> Vec<Piece> {
         let text = argument.as_str().unwrap_or_default();
@@ -179,6 +213,10 @@ impl<'a> Provenance<'a> {
         }
         pieces
     }
+}
+
+fn has_lines(value: Value<'_>) -> bool {
+    value.as_str().is_some_and(|text| text.trim_ascii().contains(&b'\n'))
 }
 
 pub(super) fn is_serializer(name: &[u8]) -> bool {

@@ -2,6 +2,7 @@
 
 mod keys;
 mod scalars;
+mod strings;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -40,6 +41,12 @@ pub(super) fn blame(
         SourceOfFault::Key if finding.code == Code::DuplicateKey => case.repeated_key(),
         SourceOfFault::Key if finding.code == Code::ConflictingFields => case.set_by_user(),
         SourceOfFault::Misplaced { columns } => case.misplaced(columns),
+        SourceOfFault::Misformatted => case.misformatted(),
+        SourceOfFault::Unexpanded => case.unexpanded(),
+        SourceOfFault::Syntax if finding.code == Code::InvalidFile => case.in_file(),
+        SourceOfFault::Value if finding.code == Code::InvalidImage => {
+            case.empty_part().or_else(|| case.part())
+        }
         SourceOfFault::Key | SourceOfFault::Misspelt | SourceOfFault::Syntax => None,
         SourceOfFault::Unquoted => case.unquoted(),
         SourceOfFault::Missing | SourceOfFault::Value if finding.body.is_some() => {
@@ -112,13 +119,31 @@ impl Case<'_> {
 
     /// For an action that prints a map or a list in Go's notation. JSON needs no indentation.
     fn as_yaml(&self, action: Site) -> Blame {
-        let edit = SourceEdit::pipe(self.traced.trace.sources(), action, "toJson");
-        let is_whole_value = self.traced.text(0..self.range.start).ends_with(b": ");
-        let blame = Blame::at(action).help("print it with `toYaml` and `nindent`");
-        let is_bare = self.traced.byte(self.range.start).is_some_and(|it| {
+        let printed = self.finding.body.map_or(self.range.clone(), |body| self.traced.range(body));
+        let before = self.traced.text(self.traced.document.start..printed.start);
+        let starts_line =
+            before.rsplit(|&it| it == b'\n').take(1).all(|it| it.trim_ascii().is_empty());
+        let follows_key = before.ends_with(b": ");
+        let is_whole_value = follows_key || starts_line;
+        let is_string_wanted = is_whole_value && self.is_string_wanted(printed.clone());
+        let function = if is_string_wanted { "toJson | quote" } else { "toJson" };
+        let edit = SourceEdit::pipe(self.traced.trace.sources(), action, function);
+        let help = match (is_whole_value, is_string_wanted) {
+            (true, false) => "print it with `toYaml` and `nindent`",
+            (true, true) => "print it with `toJson | quote`, or a list with `join \",\" | quote`",
+            (false, _) => "print it with `toJson`, or a list's items with `join \",\"`",
+        };
+        let blame = Blame::at(action).help(help);
+        let is_bare = self.traced.byte(printed.start).is_some_and(|it| {
             it.hops().any(|hop| hop.site == action && hop.kind == HopKind::PrintedCollection)
         });
-        Blame { edits: Some(Vec::from_iter(edit.filter(|_| is_whole_value && is_bare))), ..blame }
+        Blame { edits: Some(Vec::from_iter(edit.filter(|_| follows_key && is_bare))), ..blame }
+    }
+
+    /// Whether the field that is printed there takes a string, and neither a map nor a list.
+    fn is_string_wanted(&self, printed: Range<usize>) -> bool {
+        let passes = |text: &[u8]| self.cures(printed.clone(), text);
+        !passes(b"{}") && !passes(b"[]") && passes(b"a")
     }
 
     /// `bytes` count from the start of the rendered file.

@@ -53,10 +53,16 @@ impl Case<'_> {
 
     /// The template lacks a `toYaml`, unless the user gave a map where the chart has a scalar.
     pub(super) fn go_notation(&self) -> Option<Blame> {
-        let (action, value) = self
-            .traced
-            .stretches(self.range.clone())
-            .find_map(|stretch| Some((self.traced.go_notation(&stretch)?, stretch)))?;
+        let mut stretches = self.traced.stretches(self.range.clone());
+        let printed = stretches.find_map(|it| Some((self.traced.go_notation(&it)?, it)));
+        // The rule also knows the lists that a function has turned into text.
+        let converted = || {
+            let first = self.traced.byte(self.range.start)?;
+            let action =
+                actions(&first).last().filter(|_| self.finding.code == Code::GoNotation)?;
+            Some((action, first))
+        };
+        let (action, value) = printed.or_else(converted)?;
         let setting = self.rendering.merged().at(value.origin());
         let default = setting.and_then(|it| self.rendering.defaults().named(&it.path));
         Some(match default.filter(|it| it.shape != Shape::Collection) {

@@ -25,7 +25,6 @@ fn the_largest_number_of_nodes_and_of_zones() {
 #[test]
 fn storage() {
     for (manifest, need) in [
-        (data_claim(""), "a default storage class"),
         (data_claim("storageClassName: fast"), "the storage class `fast`"),
         (data_claim("storageClassName: ''"), "a volume of 1Gi with no class"),
         (data_claim("volumeName: disk"), "a volume named `disk`"),

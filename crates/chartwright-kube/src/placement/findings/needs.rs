@@ -119,7 +119,8 @@ fn storage<'a>(claim: &ClaimSpec<'a>, inventory: &Inventory<'a>) -> Option<Findi
             need(claim.spec.get("volumeName"), &format!("a volume named {}", quoted(name)))
         }
         (None, None) if inventory.classes.contains_key(class) => return None,
-        (None, None) if !claim.class.is_present() => need(claim.class, "a default storage class"),
+        // Nearly every cluster has a default class.
+        (None, None) if !claim.class.is_present() => return None,
         (None, None) if class.is_empty() => {
             need(claim.class, &format!("a volume of {} with {}", claim.size, class_phrase(class)))
         }
