@@ -16,6 +16,7 @@ mod reads;
 mod record;
 mod recorder;
 mod serialized;
+pub mod statements;
 mod tracer;
 
 pub use definitions::Definition;

@@ -64,6 +64,20 @@ impl IgnoreRules {
     }
 }
 
+/// The offset of the first line of a `.helmignore` that leaves out a file, or a folder above it.
+pub(crate) fn ignoring_line(text: &[u8], path: &str) -> Option<usize> {
+    let folders = || path.match_indices('/').map(|(end, _)| (&path[..end], true));
+    let mut end = 0;
+    text.split_inclusive(|&byte| byte == b'\n').find_map(|line| {
+        end += line.len();
+        let mut rules = IgnoreRules::parse("", line).ok()?;
+        let mut entries = folders().chain([(path, false)]);
+        let ignores =
+            entries.any(|(name, is_folder)| rules.ignore(name, is_folder).is_ok_and(|it| it));
+        ignores.then_some(end - line.len())
+    })
+}
+
 fn fault_in(rule: &str) -> Option<&'static str> {
     if rule.contains("**") {
         return Some("`**` is not supported in .helmignore");

@@ -24,6 +24,7 @@ use chartwright_yaml::{Origin, Tree};
 
 pub use chart_folder::ChartFolder;
 pub(crate) use folder::list_files;
+pub(crate) use ignore::ignoring_line;
 pub use loader::Loader;
 pub use metadata::{Dependency, Maintainer, Metadata};
 pub use package::Package;

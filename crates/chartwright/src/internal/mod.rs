@@ -4,6 +4,7 @@ mod methods;
 
 use std::ops::Range;
 
+use chartwright_template::Template;
 pub use chartwright_template::internal::{CommandDifferences, RenderingDifferences};
 pub use chartwright_template::semver;
 pub use chartwright_template::trace::Definition;
@@ -20,10 +21,10 @@ pub use crate::render::{WatchedRender, check_release_name, name_from_template};
 pub use crate::schema::SchemaViolation;
 pub use crate::stale_files::FolderOwner;
 pub use crate::subprocess::pipe_through;
-use crate::trace::Trace;
 pub use crate::trace::diagnose::Explanation;
 pub use crate::trace::repair::{Repair, Slip, SourceEdit};
-use crate::{Manifest, Release, ReleaseBuilder, RenderedFile, Result};
+use crate::trace::{Trace, UnreadValue};
+use crate::{Chart, ChartFile, Manifest, Origin, Release, ReleaseBuilder, RenderedFile, Result};
 
 /// The files of `crds/` in the chart and its enabled subcharts. No template runs.
 pub fn crd_files(settings: &ReleaseBuilder) -> Result<Vec<RenderedFile>> {
@@ -38,6 +39,34 @@ pub fn enabled_charts(settings: &ReleaseBuilder) -> Result<Vec<ChartInstance>> {
 /// The chart and all its subcharts, enabled or not.
 pub fn all_charts(settings: &ReleaseBuilder) -> Result<Vec<ChartInstance>> {
     settings.all_charts()
+}
+
+/// The files in a chart's own `templates/`, each with its parse if it has one.
+pub fn parsed_templates(chart: &Chart) -> impl Iterator<Item = (ChartFile<'_>, Option<&Template>)> {
+    chart.parsed_templates()
+}
+
+/// Those of `values` that no template of the release can read, in any branch.
+pub fn unread_among(settings: &ReleaseBuilder, values: &TreeMap) -> Vec<UnreadValue> {
+    settings.unread_among(values)
+}
+
+/// The line of a chart's `.helmignore` that would leave out a file of this name.
+pub fn ignoring_line(chart: &Chart, name: &str) -> Option<Origin> {
+    let file = chart.file(".helmignore")?;
+    let offset = crate::chart::ignoring_line(file.bytes(), name)?;
+    Some(Origin::new(file.source_number(), offset.try_into().ok()?))
+}
+
+/// Whether `.Files.Glob` finds nothing for a pattern.
+pub fn glob_finds_nothing(chart: &Chart, pattern: &str) -> bool {
+    let glob = crate::glob::Glob::files(pattern);
+    !plain_files(chart).any(|file| glob.matches(file.name()))
+}
+
+/// What a chart's `.Files` holds.
+pub fn plain_files(chart: &Chart) -> impl Iterator<Item = ChartFile<'_>> {
+    chart.unit().plain_files.iter().map(|&number| chart.store().file(chart.unit(), number))
 }
 
 /// The documents that Helm leaves out of a release because it does not know their hook.

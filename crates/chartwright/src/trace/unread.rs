@@ -20,7 +20,19 @@ impl ReleaseBuilder {
     /// Nothing is rendered. A value that the templates use in a way that cannot be followed counts
     /// as read, and so does one that only repeats the chart's default.
     pub fn unread_values(&self) -> Vec<UnreadValue> {
-        let values = self.values.as_map();
+        self.search(self.values.as_map(), |reach| self.without_defaults(reach))
+    }
+
+    /// Those of `values` that no template can read. None are, if that would be a guess.
+    pub(crate) fn unread_among(&self, values: &TreeMap) -> Vec<UnreadValue> {
+        self.search(values, |reach| if reach.has_guessed() { Vec::new() } else { reach.finish() })
+    }
+
+    fn search(
+        &self,
+        values: &TreeMap,
+        finish: impl FnOnce(Reach<'_>) -> Vec<UnreadValue>,
+    ) -> Vec<UnreadValue> {
         if values.is_empty() {
             return Vec::new();
         }
@@ -43,7 +55,8 @@ impl ReleaseBuilder {
             reach.run(number, template, text);
         }
         let defaults = charts.iter().map(|(_, chart)| chart.default_values(self.host.helm));
-        let maps = defaults.filter_map(|defaults| defaults.ok()?.as_map()).chain([values]);
+        let maps =
+            defaults.filter_map(|defaults| defaults.ok()?.as_map()).chain([self.values.as_map()]);
         for text in maps.flat_map(strings) {
             reach.add_word(text);
             run_as_template(&mut reach, text, charts.iter().map(|(number, _)| *number));
@@ -54,7 +67,7 @@ impl ReleaseBuilder {
                 run_as_template(&mut reach, text, [*number]);
             }
         }
-        self.without_defaults(reach)
+        finish(reach)
     }
 
     fn without_defaults(&self, reach: Reach<'_>) -> Vec<UnreadValue> {
