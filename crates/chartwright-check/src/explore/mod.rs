@@ -60,7 +60,7 @@ use crate::analysis::{Analysis, Options};
 use crate::checker::Checker;
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
-use crate::report::Report;
+use crate::report::{ObjectCounts, Report};
 
 /// The share of the budget, in percent, at which each phase ends: the search, the confirmation of
 /// its candidates, and the checks of whole releases. The rest confirms their candidates.
@@ -109,6 +109,9 @@ impl Checker {
             let cancellation = explorer.cancellation.iter().map(Diagnostic::of_error);
             report.diagnostics.extend(cancellation);
             report.objects = explorer.objects.counts;
+            if report.objects != ObjectCounts::default() {
+                report.diagnostics.retain(|it| it.code != Code::NoObjects);
+            }
             report.coverage = explorer.budget.finish(&release.sources());
         }
         self.policy.apply(report)
