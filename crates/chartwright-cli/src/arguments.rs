@@ -11,7 +11,7 @@ use crate::commands::Command;
 use crate::flags::GlobalFlags;
 
 /// Renders, checks and tests Helm charts.
-#[derive(Debug, Parser)]
+#[derive(Parser)]
 #[command(
     name = "render",
     version,

@@ -17,7 +17,7 @@ use crate::network::{AccessFlags, HEADING, QueryFlags};
 static FILES_READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 // The flags that say where charts and files come from.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct SourceFlags {
     #[command(flatten)]
     query: QueryFlags,
@@ -26,7 +26,7 @@ pub struct SourceFlags {
 }
 
 // The same without the choice of a version, for commands that take many charts.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct RemoteFlags {
     /// Run `dependency update` first if a dependency is missing

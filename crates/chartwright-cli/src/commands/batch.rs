@@ -20,7 +20,7 @@ use crate::failure::{self, ignore_closed_pipe};
 use crate::flags::{CheckerFlags, GlobalFlags, LimitFlags};
 use crate::terminal::{safe_message, write_result};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(mut_group("CheckerFlags", |group| group.requires("check")), after_help = "\
 The file, whose paths are relative to its own folder:
   defaults: {chart: charts/web, values: common.yaml}

@@ -15,7 +15,7 @@ use crate::flags::{
     ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifests,
 };
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(
     next_help_heading = "Check",
     after_help = "\

@@ -10,7 +10,7 @@ use crate::arguments::Cli;
 use crate::failure::ignore_closed_pipe;
 use crate::flags::GlobalFlags;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// The shell, as in `source <(render completion bash)`
     shell: Shell,

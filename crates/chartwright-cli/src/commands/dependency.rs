@@ -11,13 +11,13 @@ use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, print_line};
 use crate::table;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
 }
 
-#[derive(Debug, clap::Subcommand)]
+#[derive(clap::Subcommand)]
 enum Action {
     /// List the dependencies, and whether each is in charts/
     #[command(visible_alias = "ls")]
@@ -38,7 +38,7 @@ enum Action {
     Build(Fetch),
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 struct Fetch {
     /// The chart's folder
     #[arg(default_value = ".")]

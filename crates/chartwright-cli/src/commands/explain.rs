@@ -7,7 +7,7 @@ use chartwright_check::Code;
 
 use crate::failure::ignore_closed_pipe;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     /// A code, such as unknown-field. Without one, all are listed
     code: Option<Code>,

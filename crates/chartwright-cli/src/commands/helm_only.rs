@@ -20,7 +20,7 @@ pub const NAMES: [&str; 13] = [
     "env",
 ];
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     rest: Vec<String>,

@@ -14,7 +14,7 @@ use crate::chart_source::RemoteFlags;
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags, ValuesFlags, kube_version};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 The rules are about a chart's form. `render check` tells what the cluster will make of it.")]
 pub struct Args {

@@ -24,7 +24,7 @@ use crate::flags::{GlobalFlags, OwnFlags};
 
 // Deferred, so that start-up builds only the flags of the command that runs. Structs of flags
 // therefore have no doc comments: clap would put them in place of the descriptions below.
-#[derive(Debug, clap::Subcommand)]
+#[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
     /// Render a chart and print its manifests, as `helm template` does

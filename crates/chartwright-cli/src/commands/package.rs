@@ -14,7 +14,7 @@ use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::AccessFlags;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Example:
   render package ./chart --version 1.2.3 -d dist

@@ -9,7 +9,7 @@ use anyhow::ensure;
 use crate::flags::GlobalFlags;
 use crate::network::{AccessFlags, QueryFlags};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   render pull oci://example.com/charts/web --version '^1.2' --untar

@@ -8,13 +8,13 @@ use chartwright_repo::{Access, Credentials, redact};
 use crate::flags::GlobalFlags;
 use crate::network::{self, ConnectionFlags, print_line, prompt};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
 }
 
-#[derive(Debug, clap::Subcommand)]
+#[derive(clap::Subcommand)]
 enum Action {
     /// Try credentials on a registry, and store them where Helm does
     Login(Login),
@@ -25,7 +25,7 @@ enum Action {
     },
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 struct Login {
     /// The registry's host, with its port if it has one
     host: String,

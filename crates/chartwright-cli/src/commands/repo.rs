@@ -16,7 +16,7 @@ use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{self, ConnectionFlags, Timeout, print_line, prompt};
 use crate::table;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   render repo add main https://example.com/charts
@@ -28,7 +28,7 @@ pub struct Args {
     action: Action,
 }
 
-#[derive(Debug, clap::Subcommand)]
+#[derive(clap::Subcommand)]
 enum Action {
     /// Give a repository a name
     Add(Box<Add>),
@@ -65,7 +65,7 @@ enum Action {
     Index(Index),
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 struct Add {
     /// The name, as in NAME/CHART
     name: String,
@@ -96,7 +96,7 @@ struct Add {
     connection: ConnectionFlags,
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 struct Index {
     /// The folder of packaged charts
     #[arg(value_name = "DIR")]

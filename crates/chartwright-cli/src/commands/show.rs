@@ -9,7 +9,7 @@ use crate::chart_source::SourceFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::terminal::print_result;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   render show values builtin:consul

@@ -15,7 +15,7 @@ use crate::flags::{ChartArguments, GlobalFlags, InstallOnlyFlags, ReleaseFlags};
 use crate::post_render::PostRenderFlags;
 use crate::terminal::print_result;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(
     next_help_heading = "Output",
     after_help = "\

@@ -14,7 +14,7 @@ use crate::chart_source::SourceFlags;
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 A suite, in CHART/tests/NAME_test.yaml:
   templates: [deployment.yaml]
@@ -90,7 +90,7 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Coverage")]
 struct CoverageFlags {
     /// Print which lines and branches the jobs reach. The other flags here imply it

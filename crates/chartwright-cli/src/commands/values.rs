@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use crate::flags::{ChartArguments, GlobalFlags, ReleaseFlags};
 use crate::terminal::print_result;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Example:
   render values ./chart -f dev.yaml --set image.tag=1.2.3 --origins")]

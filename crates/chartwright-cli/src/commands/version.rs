@@ -8,7 +8,7 @@ use chartwright::{KubeVersion, Values, render_text};
 use crate::failure::ignore_closed_pipe;
 use crate::flags::GlobalFlags;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(
     after_help = "This is the answer for tools that call Helm. `render --version` gives chartwright's own."
 )]

@@ -5,7 +5,7 @@ use chartwright_check::{Checker, Cluster, Code};
 
 use crate::chart_source::{read_file, read_local};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct CheckerFlags {
     /// A file of CRDs that the cluster has already
     #[arg(long, value_name = "FILE")]

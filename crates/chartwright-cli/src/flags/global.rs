@@ -6,7 +6,7 @@ use std::str::FromStr;
 use chartwright::HelmVersion;
 
 // No doc comment: clap would show it as the description of each command.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct GlobalFlags {
     /// The Helm to match: 4 (4.2.0), 3 (3.19.0), or a release from 3.19.0 to 3.21.4 or from 4.2.0
@@ -34,7 +34,7 @@ pub struct GlobalFlags {
 }
 
 // Where Helm keeps its files. `Settings::from_env` reads the variables.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct FolderFlags {
     /// The file of named chart repositories [default: HELM_REPOSITORY_CONFIG, or Helm's]
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
@@ -54,7 +54,7 @@ pub struct FolderFlags {
 }
 
 // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 struct KubeFlags {
     #[arg(long, global = true, hide = true, aliases = ["kubeconfig", "kube-apiserver", "kube-as-group",
           "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps"])]

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 
 // Those that cannot change the output are accepted, and those that need a cluster are refused.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct InstallOnlyFlags {
     #[arg(long, hide = true, aliases = ["rollback-on-failure", "wait-for-jobs", "create-namespace", "replace",
           "force", "force-replace", "force-conflicts", "take-ownership", "disable-openapi-validation",

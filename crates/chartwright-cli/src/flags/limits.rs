@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use chartwright::{Cancellation, Limits};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Limits (a SIZE is bytes, or ends in K, M or G)")]
 pub struct LimitFlags {
     /// How deep blocks and calls of include, template and tpl may nest

@@ -13,7 +13,7 @@ use crate::chart_source::SourceFlags;
 const DEFAULT_NAME: &str = "release-name";
 
 // `[NAME] CHART`.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct ChartArguments {
     /// The release's name [default: release-name], then the chart: a folder, a .tgz, builtin:consul,
     /// builtin:catalog, REPO/NAME or a URL
@@ -22,7 +22,7 @@ pub struct ChartArguments {
 }
 
 // Everything that decides what a chart renders to.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Release")]
 pub struct ReleaseFlags {
     /// The version of Kubernetes to render for [default: that of the matched Helm]

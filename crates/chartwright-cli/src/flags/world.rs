@@ -2,7 +2,7 @@
 
 use chartwright::{KnownObjects, ReleaseBuilder};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct WorldFlags {
     /// Objects for `lookup` to find, as `kubectl get -o yaml` prints them
     #[arg(long, value_name = "FILE")]

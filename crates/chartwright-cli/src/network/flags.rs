@@ -16,7 +16,7 @@ pub const TIMEOUT_VARIABLE: &str = "RENDER_HTTP_TIMEOUT";
 const ANY_VERSION: &str = ">0.0.0-0";
 
 // Which version of a remote chart, from where.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct QueryFlags {
     /// The URL of the repository that has the chart
@@ -31,7 +31,7 @@ pub struct QueryFlags {
 }
 
 // Credentials and connection settings.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct AccessFlags {
     /// The user name for the repository or registry
@@ -57,7 +57,7 @@ pub struct AccessFlags {
 }
 
 // TLS and time-outs.
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub struct ConnectionFlags {
     /// Trust these certificates besides the system's
