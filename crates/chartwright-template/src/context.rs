@@ -9,6 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::OsRng;
 use rand_chacha::ChaCha20Rng;
 
+use crate::host::Variability;
 use crate::{Arena, Error, HelmVersion, Host, Limit, Result};
 
 pub(crate) const BYTES_PER_STEP: usize = 64;
@@ -70,6 +71,13 @@ impl<'a> Context<'a> {
             })?,
         };
         Ok(self.arena.random.get_or_init(|| RefCell::new(random)).borrow_mut())
+    }
+
+    /// Whether randomness and the clock were used so far.
+    pub fn variability(self) -> Variability {
+        let has_keys = self.arena.placeholder_keys.get() > 0;
+        let randomness = has_keys || self.arena.random.get().is_some();
+        Variability { randomness, clock: self.arena.now.get().is_some() }
     }
 
     /// Numbers the placeholder keys of this render, from 0.

@@ -57,8 +57,19 @@ pub struct Host {
     /// Whether RSA and DSA keys are predictable ones, made once per process, and bcrypt is at its
     /// weakest. Only for output that is examined, and never shown or installed.
     pub quick_secrets: bool,
+    /// Which predictable keys those are. The sets from 0 to 3 differ from each other.
+    pub placeholder_set: u8,
     /// Further functions. One with the name of a built-in function is never called.
     pub functions: BTreeMap<String, HostFunction>,
+}
+
+/// What a render has used that would be different at the next one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Variability {
+    /// Random text, numbers or keys.
+    pub randomness: bool,
+    /// The time.
+    pub clock: bool,
 }
 
 impl Host {

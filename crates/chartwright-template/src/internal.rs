@@ -1,5 +1,5 @@
-//! What the other chartwright crates need of [`HelmVersion`](crate::HelmVersion), which
-//! `chartwright` shows to its users.
+//! What the other chartwright crates need and users do not.
 
 pub use crate::helm_version::commands::CommandDifferences;
 pub use crate::helm_version::rendering::RenderingDifferences;
+pub use crate::host::Variability;

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use chartwright_yaml::KeyPath;
 use chartwright_yaml::secrets::SecretValues;
 
 use super::{Definition, SchemaViolation, TreeMap, WatchedRender};
-use crate::trace::{Coverage, Site, Trace};
+use crate::trace::{Coverage, Site, Stretch, Trace};
 use crate::{
     Chart, Error, KubeVersion, Metadata, Origin, Package, ReleaseBuilder, RenderedFile, Result,
     Tree, Values,
@@ -196,10 +197,25 @@ pub trait TraceInternals {
     /// Where the user left out a value that the action at `site` asked for: a null that deletes it,
     /// or an item of a list that lacks a key which other items have.
     fn omission(&self, site: Site) -> Option<Origin>;
+
+    /// The values that the blocks around a stretch asked about, set or not, the innermost block's
+    /// first.
+    fn conditions(&self, stretch: &Stretch<'_>) -> Vec<KeyPath>;
+
+    /// Every value that was asked for, set or not, with the place that asked.
+    fn values_read(&self) -> Vec<(Site, KeyPath)>;
 }
 
 impl TraceInternals for Trace {
     fn omission(&self, site: Site) -> Option<Origin> {
         Trace::omission(self, site)
+    }
+
+    fn conditions(&self, stretch: &Stretch<'_>) -> Vec<KeyPath> {
+        Trace::conditions(self, stretch)
+    }
+
+    fn values_read(&self) -> Vec<(Site, KeyPath)> {
+        Trace::values_read(self)
     }
 }

@@ -1,6 +1,7 @@
 //! What the other chartwright crates need and users do not. None of it is promised to stay.
 
 mod methods;
+pub mod upgrade;
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ pub use chartwright_yaml::internal::TreeInternals;
 pub use chartwright_yaml::{TreeData, TreeMap};
 
 pub use self::methods::*;
+pub(crate) use self::upgrade::Variability;
 pub use crate::atomic_file::{TEMPORARY_PREFIX, write_file};
 pub use crate::chart::ChartFolder;
 pub use crate::merge::ChartInstance;

@@ -28,15 +28,40 @@ pub(crate) fn merge<'a>(
     values: &'a Values,
     sources: &'a Sources,
 ) -> Result<(ChartGraph<'a>, Map<'a>)> {
-    chart.check_defaults(cx.helm())?;
-    values.check_read_as(cx.helm())?;
-    let user_values = || Map::from_tree(cx, values.as_map(), 0);
-    let mut graph = ChartGraph::new(cx, chart, sources)?;
-    graph.apply_conditions(ChartGraph::ROOT, user_values(), &[])?;
-    graph.import_values(ChartGraph::ROOT)?;
-    let merged = user_values();
+    let graph = enabled_charts(cx, chart, values, sources)?;
+    let merged = Map::from_tree(cx, values.as_map(), 0);
     graph.fill_in(ChartGraph::ROOT, merged, maps::Nulls::Delete)?;
     Ok((graph, merged))
+}
+
+/// The values of a release as Helm stores it, which is without its subcharts.
+pub(crate) fn stored<'a>(
+    cx: Context<'a>,
+    chart: &'a Chart,
+    values: &'a Values,
+    sources: &'a Sources,
+) -> Result<Map<'a>> {
+    let defaults = enabled_charts(cx, chart, values, sources)?.defaults(ChartGraph::ROOT)?;
+    let merged = Map::from_tree(cx, values.as_map(), 0);
+    maps::underlay(cx, merged, defaults, maps::Nulls::Delete)?;
+    Ok(merged)
+}
+
+/// The graph once conditions and imports are applied.
+fn enabled_charts<'a>(
+    cx: Context<'a>,
+    chart: &'a Chart,
+    values: &'a Values,
+    sources: &'a Sources,
+) -> Result<ChartGraph<'a>> {
+    chart.check_defaults(cx.helm())?;
+    values.check_read_as(cx.helm())?;
+    let mut graph = ChartGraph::new(cx, chart, sources)?;
+    graph.nodes[ChartGraph::ROOT].merged_defaults =
+        values.replaced_defaults().map(|defaults| Map::from_tree(cx, defaults, 0));
+    graph.apply_conditions(ChartGraph::ROOT, Map::from_tree(cx, values.as_map(), 0), &[])?;
+    graph.import_values(ChartGraph::ROOT)?;
+    Ok(graph)
 }
 
 /// Every chart under each of its aliases, whatever the conditions and tags say.

@@ -19,6 +19,7 @@ pub use output::Output;
 pub(crate) use post_render::GENERATED_PREFIX;
 pub(crate) use split::documents;
 
+use crate::internal::Variability;
 use crate::{HelmVersion, KubeVersion, Limits, ReleaseBuilder, Result, Sources};
 
 /// What a chart renders to. It displays as `helm template` prints it.
@@ -33,6 +34,7 @@ pub struct Release {
     crds: Vec<RenderedFile>,
     manifests: Vec<Manifest>,
     pub(crate) dropped_hooks: Vec<Manifest>,
+    pub(crate) variability: Variability,
     sources: Sources,
 }
 
@@ -63,6 +65,7 @@ impl Release {
             crds,
             manifests,
             dropped_hooks,
+            variability: Variability::default(),
             sources,
         })
     }

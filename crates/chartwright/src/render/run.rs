@@ -4,7 +4,7 @@ use chartwright_template::{Arena, Context, Engine, Map, Tracer, Value};
 
 use super::explain::explain;
 use super::plan::{Planned, plan};
-use crate::internal::check_release_name;
+use crate::internal::{Variability, check_release_name};
 use crate::merge::{self, ChartGraph, ChartInstance};
 use crate::{MergedValues, Release, ReleaseBuilder, RenderedFile, Result, Sources, schema};
 
@@ -13,6 +13,7 @@ pub(crate) struct Run<'a> {
     pub graph: ChartGraph<'a>,
     /// Each template that ran with its output, in the order of their names.
     pub outputs: Vec<(Planned<'a>, Value<'a>)>,
+    pub variability: Variability,
 }
 
 /// Rendering.
@@ -33,6 +34,13 @@ impl ReleaseBuilder {
     pub fn merged_values(&self) -> Result<MergedValues> {
         self.in_arena(|this, cx, sources| {
             let (_, values) = merge::merge(cx, &this.chart, &this.values, sources)?;
+            Ok(MergedValues { values: Value::from(values).to_tree(cx)?, sources: sources.clone() })
+        })
+    }
+
+    pub(crate) fn stored_values(&self) -> Result<MergedValues> {
+        self.in_arena(|this, cx, sources| {
+            let values = merge::stored(cx, &this.chart, &this.values, sources)?;
             Ok(MergedValues { values: Value::from(values).to_tree(cx)?, sources: sources.clone() })
         })
     }
@@ -98,13 +106,14 @@ impl ReleaseBuilder {
         let mut outputs: Vec<_> = planned.into_iter().filter(|it| it.is_run).zip(texts).collect();
         outputs.sort_unstable_by_key(|(template, _)| template.name);
         cx.check_cancellation()?;
-        Ok(Run { graph, outputs })
+        Ok(Run { graph, outputs, variability: cx.variability() })
     }
 
     /// Splits and sorts what the templates wrote.
     pub(crate) fn finish(&self, run: &Run<'_>, sources: &Sources) -> Result<Release> {
         let crds = self.crds_of(&run.graph, sources);
-        let release = Release::new(self, run.files(), crds, sources.clone())?;
+        let mut release = Release::new(self, run.files(), crds, sources.clone())?;
+        release.variability = run.variability;
         self.host.check_cancellation()?;
         Ok(release)
     }

@@ -34,7 +34,7 @@ use std::fmt;
 use std::ops::Range;
 
 use chartwright_template::trace::{self as engine, Guard, Read};
-use chartwright_yaml::{PathStep, value_at};
+use chartwright_yaml::{KeyPath, PathStep, value_at};
 
 pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
@@ -130,16 +130,20 @@ impl Trace {
     }
 
     fn settings_behind(&self, guard: &Guard<'_>) -> Vec<(String, Origin)> {
-        let mut reads = guard.reads().peekable();
-        let mut settings = Vec::new();
-        while let Some(read) = reads.next() {
-            // A map on the way to another value decides nothing.
-            let leads_on =
-                reads.peek().is_some_and(|next| next.site.origin() == read.site.origin());
-            let origin = read.found.filter(|&it| !leads_on && self.author(it) == Author::User);
-            settings.extend(read.path.map(|path| path.to_string()).zip(origin));
-        }
-        settings
+        let given = |read: Read| {
+            let origin = read.found.filter(|&it| self.author(it) == Author::User)?;
+            Some((read.path?.to_string(), origin))
+        };
+        deciding(guard.reads()).filter_map(given).collect()
+    }
+
+    pub(crate) fn conditions(&self, stretch: &Stretch<'_>) -> Vec<KeyPath> {
+        let reads = self.record.guards_of(stretch).flat_map(|guard| deciding(guard.reads()));
+        reads.filter_map(|read| read.path).collect()
+    }
+
+    pub(crate) fn values_read(&self) -> Vec<(Site, KeyPath)> {
+        deciding(self.record.reads()).filter_map(|read| Some((read.site, read.path?))).collect()
     }
 
     pub(crate) fn omission(&self, site: Site) -> Option<Origin> {
@@ -166,6 +170,18 @@ impl Trace {
     pub fn coverage(&self) -> Coverage {
         Coverage::new(self.record.hits(), &self.sources)
     }
+}
+
+/// Leaves out the reads of maps on the way to another value, which decide nothing.
+fn deciding(reads: impl Iterator<Item = Read>) -> impl Iterator<Item = Read> {
+    let mut reads = reads.peekable();
+    std::iter::from_fn(move || {
+        let mut read = reads.next()?;
+        while let Some(next) = reads.next_if(|next| next.site.origin() == read.site.origin()) {
+            read = next;
+        }
+        Some(read)
+    })
 }
 
 impl fmt::Debug for Trace {

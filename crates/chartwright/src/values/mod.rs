@@ -4,6 +4,7 @@ mod assign;
 pub(crate) mod document;
 mod flag_wording;
 mod merged;
+mod reuse;
 mod set_flag;
 
 use std::path::Path;
@@ -46,6 +47,8 @@ pub struct Values {
     read_options: ReadOptions,
     /// The files that the two Helms may read differently, each with the one that it was read as.
     ambiguous: Vec<(Arc<Source>, HelmVersion)>,
+    /// Under `--reuse-values`, what stands in the place of the root chart's `values.yaml`.
+    defaults: Option<Arc<TreeMap>>,
 }
 
 impl Values {
@@ -282,7 +285,7 @@ fn renumber<'t>(trees: impl IntoIterator<Item = &'t mut Tree>, new_number: impl 
     });
 }
 
-fn each_node<'t>(trees: impl IntoIterator<Item = &'t mut Tree>, change: impl Fn(&mut Tree)) {
+fn each_node<'t>(trees: impl IntoIterator<Item = &'t mut Tree>, mut change: impl FnMut(&mut Tree)) {
     let mut pending = Vec::from_iter(trees);
     while let Some(tree) = pending.pop() {
         change(tree);
