@@ -23,6 +23,7 @@ pub mod runtime;
 pub mod schema;
 mod selector;
 pub mod spelling;
+pub mod update;
 pub mod validate;
 
 pub use content::Content;

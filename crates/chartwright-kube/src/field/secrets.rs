@@ -8,6 +8,11 @@ impl Field<'_> {
     /// Whether the value may be a secret: by its path, by its variable's name, by its shape, or
     /// because it is the content of a Secret.
     pub fn is_confidential(self) -> bool {
+        self.is_in_confidential_place() || has_secret_shape(self.text())
+    }
+
+    /// The same, whatever the value is.
+    pub(crate) fn is_in_confidential_place(self) -> bool {
         let Some(parent) = self.parent() else {
             return false;
         };
@@ -26,6 +31,5 @@ impl Field<'_> {
         (self.object_kind() == "Secret" && !is_header)
             || is_secret_path(keys)
             || is_secret_variable(parent.get("name").text(), self.key())
-            || has_secret_shape(self.text())
     }
 }

@@ -80,7 +80,7 @@ impl Cluster {
         Ok(cluster)
     }
 
-    pub(super) fn objects(&self) -> Vec<Object<'_>> {
+    pub(crate) fn objects(&self) -> Vec<Object<'_>> {
         self.0.borrow_dependent().objects()
     }
 }

@@ -10,6 +10,7 @@ mod simulation;
 mod summary;
 
 pub use cluster::{Cluster, ClusterError};
+pub(crate) use model::{CLASS_ANNOTATION, Class, class_field};
 pub use summary::{Binding, Placement};
 
 use std::collections::HashSet;

@@ -13,6 +13,7 @@ use crate::reason::Reason;
 use crate::spelling::nearest;
 
 /// The kinds that one cluster serves.
+#[derive(Clone)]
 pub struct Catalog<'a> {
     /// A minor version that the table describes.
     pub minor: u32,
@@ -50,6 +51,25 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// The `spec` of the CRD that defines an object's kind.
+    pub(crate) fn crd_of(&self, object: &Object<'a>) -> Option<Field<'a>> {
+        self.crds.get(&(object.group(), object.kind)).copied()
+    }
+
+    /// Whether it knows a CRD of the same kind as `crd` defines.
+    pub(crate) fn has_crd(&self, crd: &Object<'a>) -> bool {
+        let spec = crd.root.get("spec");
+        self.crds.contains_key(&(spec.get("group").text(), spec.at("names.kind").text()))
+    }
+
+    /// Whether the cluster is said to have an API version, or a kind in it.
+    pub(crate) fn has_extra_api(&self, api_version: &str, kind: &str) -> bool {
+        self.extra_api_versions.iter().any(|extra| {
+            let rest = extra.strip_prefix(api_version);
+            rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('/') == Some(kind))
+        })
+    }
+
     /// The definition of an object's kind, or a finding that says why there is none.
     pub fn define(&self, object: &Object<'a>) -> Result<Definition<'a>, Box<Finding>> {
         if let Some(crd) = self.crds.get(&(object.group(), object.kind)) {
@@ -71,14 +91,9 @@ impl<'a> Catalog<'a> {
     }
 
     fn serves(&self, resource: Resource) -> bool {
-        let names_it = |extra: &String| {
-            let kind = extra.strip_prefix(resource.api_version());
-            kind.is_some_and(|kind| {
-                kind.is_empty() || kind.strip_prefix('/') == Some(resource.kind())
-            })
-        };
         resource.served.contains(self.minor)
-            || resource.known.contains(self.minor) && self.extra_api_versions.iter().any(names_it)
+            || resource.known.contains(self.minor)
+                && self.has_extra_api(resource.api_version(), resource.kind())
     }
 
     fn define_custom(

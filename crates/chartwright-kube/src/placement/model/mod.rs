@@ -18,5 +18,6 @@ pub(super) use inventory::Inventory;
 pub(super) use node::{HOSTNAME, Labels, Node, Taint, ZONE};
 pub(super) use pod_rules::{PodTerm, Spread};
 pub(super) use resources::Resources;
-pub(super) use storage::{ClaimSpec, Class, Mismatch, Volume};
+pub(crate) use storage::{CLASS_ANNOTATION, Class, class_field};
+pub(super) use storage::{ClaimSpec, Mismatch, Volume};
 pub(super) use workload::{Mount, Pod, Replicas, Timing, Workload};

@@ -10,7 +10,7 @@ use crate::object::Object;
 use crate::quantity::Quantity;
 use crate::selector::{LabelSelector, Requirement};
 
-const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+pub(crate) const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 const DEFAULT_ANNOTATIONS: [&str; 2] = [
     "storageclass.kubernetes.io/is-default-class",
     "storageclass.beta.kubernetes.io/is-default-class",
@@ -78,7 +78,7 @@ impl<'a> Class<'a> {
 }
 
 /// Where a claim or a volume names its class. The annotation wins over the field.
-fn class_field(root: Field<'_>) -> Field<'_> {
+pub(crate) fn class_field(root: Field<'_>) -> Field<'_> {
     let annotation = root.at("metadata.annotations").get(CLASS_ANNOTATION);
     if annotation.is_present() { annotation } else { root.at("spec.storageClassName") }
 }

@@ -1,0 +1,99 @@
+//! Changes that an upgrade accepts and does not make.
+
+use std::collections::{HashMap, HashSet};
+
+use super::changes::{is_visible, restart};
+use super::compare::{Difference, Pair};
+use super::findings::kubectl;
+use super::plan::{Role, with_role};
+use super::refusals::Update;
+use super::{Problem, Restart, UpdateFinding, Upgrade};
+use crate::finding::Finding;
+use crate::phrases::quoted;
+
+/// Files of `crds/` that are new or changed.
+pub(super) fn crds_folder<'a>(upgrade: &Upgrade<'a>) -> Vec<UpdateFinding<'a>> {
+    let steps = upgrade.steps.iter().filter_map(|step| Some((step.new?.root.span(), *step)));
+    let steps = HashMap::<_, _>::from_iter(steps);
+    let mut found = Vec::new();
+    for member in with_role(&upgrade.plan.new, Role::CrdsFolder) {
+        let Some(change) =
+            steps.get(&member.object.root.span()).and_then(|step| upgrade.change(*step))
+        else {
+            continue;
+        };
+        let is_new = change.step.old.is_none();
+        let matters = |path: &str| !path.starts_with("metadata");
+        if is_new && upgrade.options.old_crds_unknown
+            || !is_new && !change.fields.iter().any(|it| matters(&it.path))
+        {
+            continue;
+        }
+        let message = format!(
+            "this {} will not be {}: an upgrade never applies `crds/`",
+            member.object.kind,
+            if is_new { "created" } else { "updated" }
+        );
+        let help = "apply it first: `helm show crds CHART | kubectl apply --server-side --force-conflicts -f -`";
+        found.push(UpdateFinding::at_name(member, Problem::IgnoredChange, message).help(help));
+    }
+    found
+}
+
+pub(super) fn in_update<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>> {
+    let mut found = Vec::from_iter(restart_by_order(update));
+    let missed = Pair { old: update.wanted.cursor(), new: update.updated.cursor() }.differences();
+    if missed.is_empty() {
+        return found;
+    }
+    let asked = Pair { old: update.live.cursor(), new: update.wanted.cursor() }.differences();
+    let dropped = asked.iter().filter(|it| it.pair.old.is_written() && !it.pair.new.is_written());
+    let dropped = HashSet::<_>::from_iter(dropped.map(|it| it.path.as_str()));
+    for Difference { path, key, pair, is_order } in &missed {
+        let field = pair.old.field;
+        let name = quoted(path.rsplit_once("].").map_or(path, |(_, rest)| rest));
+        let finding = if field.is_item() && !pair.new.is_present() && !is_order && !is_repeat(pair)
+        {
+            Finding::new(Problem::IgnoredChange, field, "this item will be missing from the cluster")
+                .note("a three-way patch cannot tell apart two items of a list that share a name or a port")
+                .help("upgrade with `--force`, which replaces the object")
+        } else if dropped.contains(path.as_str()) && pair.new.is_present() && !pair.old.is_written()
+        {
+            let help = match *key {
+                "clusterIP" if pair.new.text() != "None" => continue,
+                "healthCheckNodePort" | "serviceAccount" => continue,
+                "clusterIP" => format!("first run {}", kubectl("delete", update.new, "")),
+                "serviceAccountName" => "write `serviceAccountName: default`".to_owned(),
+                _ => format!("remove it with {}", kubectl("edit", update.new, "")),
+            };
+            let message =
+                format!("{name} is gone from the chart, and will stay in the cluster as it is");
+            Finding::new(Problem::IgnoredChange, field, message).help(help)
+        } else {
+            continue;
+        };
+        found.push(UpdateFinding::about(update.new, finding));
+    }
+    found
+}
+
+/// Whether the list of an item has another of the same name, which takes its place.
+fn is_repeat(item: &Pair<'_, '_>) -> bool {
+    let name = item.old.field.get("name").str();
+    let siblings = item.old.field.parent().into_iter().flat_map(|list| list.items());
+    name.is_some() && siblings.filter(|it| it.get("name").str() == name).count() > 1
+}
+
+fn restart_by_order<'a>(update: &Update<'_, 'a>) -> Option<UpdateFinding<'a>> {
+    restart(update.pair(), update.new.object).filter(|it| *it != Restart::Deferred)?;
+    let differences = update.at("spec.template").differences();
+    if differences.iter().any(|it| !it.is_order || is_visible(it, update.new.object, update.of)) {
+        return None;
+    }
+    let list = differences.first()?.pair;
+    let message = format!(
+        "the pods will restart, though only the order of {} changes",
+        list.new.field.name()
+    );
+    Some(UpdateFinding::at_change(update.new, list, Problem::RestartByOrder, message))
+}

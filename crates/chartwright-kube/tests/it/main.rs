@@ -1,0 +1,3 @@
+//! The tests of this crate's public API, in one binary.
+
+mod updates;

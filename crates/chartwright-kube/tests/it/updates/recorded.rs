@@ -1,0 +1,62 @@
+//! What both Helms did with each pair of charts in `testdata/updates`, on Kubernetes 1.34.
+
+use std::fs;
+use std::path::Path;
+
+use chartwright_kube::update::{Method, Options, Problem};
+use serde_json::Value;
+
+use super::Files;
+
+fn side(case: &Value, folder: &str) -> Files {
+    let files = case["files"].as_object().unwrap().iter();
+    let files = files.filter(|(path, _)| path.starts_with(folder) && !path.ends_with("Chart.yaml"));
+    Files::new(&Vec::from_iter(files.map(|(path, text)| (path.as_str(), text.as_str().unwrap()))))
+}
+
+fn disagreement(case: &Value, helm: &str) -> Option<String> {
+    let has = |flag: &str| case["new_args"].as_array().unwrap().contains(&flag.into());
+    let options = Options {
+        method: if helm == "helm3" { Method::ThreeWayPatch } else { Method::ServerSideApply },
+        is_helm3: helm == "helm3",
+        force: has("--force"),
+        take_ownership: has("--take-ownership"),
+        no_hooks: has("--no-hooks"),
+        release: "r",
+        ..Options::default()
+    };
+    let (old, new) = (side(case, "old/"), side(case, "new/"));
+    let found = old.to(&new, options).findings();
+    let first = |is_wanted: fn(Problem) -> bool| {
+        found.iter().find(|it| is_wanted(it.finding.code)).map(|it| &it.finding.message)
+    };
+    let refusal = first(Problem::is_refusal);
+    let loss = first(|it| matches!(it, Problem::DataDestroyed | Problem::DataStranded));
+    let loses = case[helm].get("loses").unwrap_or(&case["loses"]).as_array().unwrap();
+    // Where another cluster could answer otherwise, a warning will do.
+    let is_warned =
+        case.get("depends_on").is_some() && first(|it| it == Problem::MayBeRefused).is_some();
+    let fault = match (case[helm]["accepted"] == true, refusal) {
+        (true, Some(refusal)) => format!("accepted, yet: {refusal}"),
+        (true, None) if loss.is_some() == loses.is_empty() => {
+            format!("loses {loses:?}, yet: {loss:?}")
+        }
+        (false, None) if !is_warned => format!("missed: {}", case[helm]["error"]),
+        _ => return None,
+    };
+    Some(format!("{} with {helm}: {fault}", case["id"]))
+}
+
+fn agrees_with(file: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata/updates").join(file);
+    let (text, mut faults) = (fs::read_to_string(path).unwrap(), Vec::new());
+    for case in text.lines().map(|line| serde_json::from_str(line).unwrap()) {
+        faults.extend(["helm3", "helm4"].into_iter().filter_map(|helm| disagreement(&case, helm)));
+    }
+    assert!(!text.is_empty() && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn written_cases() {
+    agrees_with("cases.jsonl");
+}
