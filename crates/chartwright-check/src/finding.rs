@@ -18,6 +18,8 @@ pub(crate) fn coded(finding: chartwright_kube::Finding) -> Finding {
         InvalidValue ConflictingFields DuplicateValue SelectorMismatch UnknownReference
         RuleFailed InstallFails PodsRefused MissingCrd UncheckedRule NearestVersion
         InvalidImage UnexpandedVariable RootUser WrongUnit InvalidFile JoinedItems
+        MissingObject MissingKey UnmatchedSelector BroadSelector
+        UnknownPort UnknownHost WrongNamespace MissingRequest
         UnschedulablePod UnboundClaim MissingClaim OrderDependent HeldPod
         IgnoredVolume StrandedVolume SharedClaim HookOrder ClusterNeeds
     };

@@ -53,6 +53,17 @@ macro_rules! with_rules {
                 InvalidFile "invalid-file" Warning,
                 JoinedItems "joined-items" Warning;
 
+            references:
+                MissingObject "missing-object" Warning,
+                MissingKey "missing-key" Warning,
+                UnmatchedSelector "unmatched-selector" Warning,
+                BroadSelector "broad-selector" Warning,
+                UnknownPort "unknown-port" Warning,
+                UnknownHost "unknown-host" Warning,
+                WrongNamespace "wrong-namespace" Warning,
+                MissingRequest "missing-request" Warning;
+            crd_order: CrdOrder "crd-order" Warning;
+
             placement:
                 UnschedulablePod "unschedulable-pod" Error,
                 UnboundClaim "unbound-claim" Error,

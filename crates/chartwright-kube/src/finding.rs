@@ -43,6 +43,11 @@ pub enum SourceOfFault {
     },
     /// Something is absent, and the span is the nearest key that is written.
     Missing,
+    /// The span is a name, a label or a port that does not fit another object.
+    Link {
+        /// The offset of the key that it is written under.
+        holder: usize,
+    },
     /// The span starts with Go's complaint about a value that it was to print, such as `%!d(`.
     Misformatted,
     /// The span starts a `{{ }}` that was printed and not run.

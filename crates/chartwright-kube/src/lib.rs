@@ -18,6 +18,7 @@ pub mod phrases;
 pub mod placement;
 mod quantity;
 mod reason;
+pub mod references;
 mod rules;
 pub mod runtime;
 pub mod schema;

@@ -40,6 +40,15 @@ pub enum Reason {
     InvalidFile,
     JoinedItems,
 
+    MissingObject,
+    MissingKey,
+    UnmatchedSelector,
+    BroadSelector,
+    UnknownPort,
+    UnknownHost,
+    WrongNamespace,
+    MissingRequest,
+
     UnschedulablePod,
     UnboundClaim,
     MissingClaim,

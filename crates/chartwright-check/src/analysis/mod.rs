@@ -4,6 +4,7 @@
 
 mod failures;
 mod options;
+mod provenance;
 mod rendering;
 mod texts;
 mod traced;
@@ -19,6 +20,7 @@ use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
 
 pub(crate) use self::failures::Failure;
 pub(crate) use self::options::Options;
+pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
 pub(crate) use self::texts::Texts;
 pub(crate) use self::traced::{Traced, actions, line_from};

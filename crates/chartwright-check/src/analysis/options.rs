@@ -57,6 +57,16 @@ impl Analysis {
         self.rendering().map_or(self.options.helm, |it| it.release.helm_version())
     }
 
+    /// The cluster that the caller described.
+    pub fn cluster(&self) -> Option<&Cluster> {
+        self.options.cluster.as_ref()
+    }
+
+    /// Whether the options leave this hook out of the check.
+    pub fn skips(&self, manifest: &Manifest) -> bool {
+        self.options.skips(manifest)
+    }
+
     /// The files of the CRDs that the cluster has.
     pub fn installed_crds(&self) -> &[Text] {
         &self.options.crds

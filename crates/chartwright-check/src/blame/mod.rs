@@ -89,8 +89,10 @@ fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diag
     diagnostic.help = blame.help.or(diagnostic.help);
 
     let own = blame.remarks.into_iter().map(|(site, note)| (rendering.locate_site(site), note));
-    let rules =
-        finding.related.iter().map(|it| (authors::locate(it.span, rendering), it.note.clone()));
+    let rules = finding
+        .related
+        .iter()
+        .map(|it| (authors::locate(finding, it.span, rendering), it.note.clone()));
     let is_new = |related: &Related| {
         let mut blamed = diagnostic.location.iter();
         !blamed.any(|it| (&it.file, it.line) == (&related.location.file, related.location.line))

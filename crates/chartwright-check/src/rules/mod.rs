@@ -4,6 +4,7 @@
 
 mod api_server;
 mod boolean_key;
+mod crd_order;
 mod definition_collision;
 mod duplicate_object;
 mod exponent_number;
@@ -14,6 +15,7 @@ mod ignored_null;
 mod nearest_version;
 mod no_objects;
 mod placement;
+mod references;
 mod render_failed;
 mod runtime;
 mod unexpanded_template;

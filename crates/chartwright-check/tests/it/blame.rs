@@ -8,10 +8,10 @@ use chartwright::{Chart, Limits, Values};
 use chartwright_check::{Checker, Cluster, Code, Fix, Report, Severity};
 use serde::Deserialize;
 
-const MARK: &str = " ◀";
-const USER_VALUES: &str = "dev.yaml";
+pub(crate) const MARK: &str = " ◀";
+pub(crate) const USER_VALUES: &str = "dev.yaml";
 
-type Files = BTreeMap<String, String>;
+pub(crate) type Files = BTreeMap<String, String>;
 
 /// See `testdata/blame/README.md`.
 #[derive(Default)]
@@ -22,7 +22,7 @@ struct Case {
     place: Option<String>,
 }
 
-fn read(file: &str) -> String {
+pub(crate) fn read(file: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata").join(file))
         .unwrap()
 }
@@ -51,7 +51,7 @@ fn cases(file: &str) -> Vec<Case> {
 }
 
 /// `arguments` are pairs of `-f FILE` and `--set ASSIGNMENT`. The chart is in `folder`.
-fn check(files: &Files, folder: &str, arguments: &[&str]) -> Report {
+pub(crate) fn check(files: &Files, folder: &str, arguments: &[&str]) -> Report {
     let settings = || {
         let values = arguments.chunks(2).try_fold(Values::new(), |values, pair| match pair {
             ["-f", file] => values.yaml(*file, &files[*file]),
@@ -65,7 +65,7 @@ fn check(files: &Files, folder: &str, arguments: &[&str]) -> Report {
     settings().map_or_else(|error| Report::from(&error), |it| Checker::new().release(&it))
 }
 
-fn places(report: &Report) -> Vec<String> {
+pub(crate) fn places(report: &Report) -> Vec<String> {
     let faults = report.diagnostics().iter().filter(|it| it.severity != Severity::Note);
     let places = faults.map(|it| it.location.as_ref().map(|at| format!("{}:{}", at.file, at.line)));
     // The files of a chart in memory are shown under its name.

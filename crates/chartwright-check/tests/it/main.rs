@@ -11,6 +11,7 @@ mod findings;
 mod input_files;
 mod install;
 mod layers;
+mod links;
 mod lint;
 mod placement;
 mod releases;

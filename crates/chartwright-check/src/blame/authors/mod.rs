@@ -1,6 +1,7 @@
 //! Who is to blame for a key or a value: the template that printed it, or whoever supplied it.
 
 mod keys;
+mod links;
 mod scalars;
 mod strings;
 
@@ -48,6 +49,7 @@ pub(super) fn blame(
             case.empty_part().or_else(|| case.part())
         }
         SourceOfFault::Key | SourceOfFault::Misspelt | SourceOfFault::Syntax => None,
+        SourceOfFault::Link { holder } => return Some(case.in_a_file(case.link(holder))),
         SourceOfFault::Unquoted => case.unquoted(),
         SourceOfFault::Missing | SourceOfFault::Value if finding.body.is_some() => {
             case.lone_selector().or_else(|| case.meant_as_text()).or_else(|| case.collection())
@@ -62,8 +64,12 @@ pub(super) fn blame(
 }
 
 /// The place of a span that explains a finding: that of the value in it, if it has one.
-pub(super) fn locate(span: Span, rendering: &Rendering) -> Option<Location> {
+pub(super) fn locate(finding: &Finding, span: Span, rendering: &Rendering) -> Option<Location> {
     match rendering.traced(span) {
+        // The other end of a link is shown in its own template too.
+        Some(traced) if matches!(finding.at_fault, SourceOfFault::Link { .. }) => {
+            rendering.locate_site(traced.site_on_line(span))
+        }
         Some(traced) => rendering.locate_site(supplier(&traced, span)),
         None => rendering.locate(span),
     }

@@ -6,6 +6,8 @@ use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
 use crate::reason::Reason;
+use crate::references::at_link;
+use crate::references::table::{CLAIM, Reference, is_cluster_wide, references};
 
 const INSTALL: &str = "install";
 /// The life of a release. Objects that are not hooks are created at `INSTALL`.
@@ -21,29 +23,6 @@ const EVENTS: [&str; 10] = [
     "pre-delete",
     "post-delete",
 ];
-const CLAIM: &str = "PersistentVolumeClaim";
-
-/// Where a volume, or one source of a projected volume, names an object.
-const VOLUME_REFERENCES: [(&str, &str); 4] = [
-    ("ConfigMap", "configMap.name"),
-    ("Secret", "secret.secretName"),
-    ("Secret", "secret.name"),
-    (CLAIM, "persistentVolumeClaim.claimName"),
-];
-/// Where an item of `env` or `envFrom` names an object.
-const ENVIRONMENT_REFERENCES: [(&str, &str); 4] = [
-    ("ConfigMap", "valueFrom.configMapKeyRef.name"),
-    ("Secret", "valueFrom.secretKeyRef.name"),
-    ("ConfigMap", "configMapRef.name"),
-    ("Secret", "secretRef.name"),
-];
-const POD_REFERENCES: [(&str, &str); 3] = [
-    ("ServiceAccount", "serviceAccountName"),
-    ("PriorityClass", "priorityClassName"),
-    ("RuntimeClass", "runtimeClassName"),
-];
-const CLAIM_REFERENCES: [(&str, &str); 2] =
-    [("StorageClass", "spec.storageClassName"), ("PersistentVolume", "spec.volumeName")];
 
 /// When Helm first creates an object. The hooks of one event go by weight, then by name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,14 +34,12 @@ struct CreationOrder<'a> {
 }
 
 pub(crate) fn early_hooks<'a>(
-    objects: &[Object<'a>],
+    objects: &'a [Object<'a>],
     namespace: &'a str,
     existing: &[Object<'a>],
 ) -> Vec<Finding> {
-    let identity = |kind, namespace, name| match kind {
-        "StorageClass" | "PersistentVolume" | "PriorityClass" | "RuntimeClass" => (kind, "", name),
-        _ => (kind, namespace, name),
-    };
+    let identity =
+        |kind, namespace, name| (kind, if is_cluster_wide(kind) { "" } else { namespace }, name);
     let identity_of = |object: &Object<'a>| {
         identity(object.kind, object.namespace.unwrap_or(namespace), object.name)
     };
@@ -78,12 +55,12 @@ pub(crate) fn early_hooks<'a>(
         .iter()
         .filter(|object| object.hook.is_some() && matches!(object.kind, "Job" | "Pod"))
     {
-        let Some((template, start)) = hook.pod_template().zip(creation_order(hook)) else {
+        let Some(start) = creation_order(hook) else {
             continue;
         };
-        let mut wanted = pod_references(template.get("spec"));
+        let mut wanted = Vec::from_iter(needs(hook));
         let mut seen = HashSet::new();
-        while let Some((kind, name)) = wanted.pop() {
+        while let Some(Reference { kind, name, .. }) = wanted.pop() {
             let identity = identity(kind, hook.namespace.unwrap_or(namespace), name.text());
             let Some(needed) = earliest.get(&identity).filter(|_| seen.insert(identity)) else {
                 continue;
@@ -91,7 +68,7 @@ pub(crate) fn early_hooks<'a>(
             if creation_order(needed).is_some_and(|creation| creation > start) {
                 findings.push(too_early(hook, start, name, needed));
             } else if kind == CLAIM {
-                wanted.extend(references([needed.root], &CLAIM_REFERENCES));
+                wanted.extend(needs(needed));
             }
         }
     }
@@ -106,31 +83,9 @@ fn creation_order<'a>(object: &Object<'a>) -> Option<CreationOrder<'a>> {
     Some(CreationOrder { event, weight, name: object.name })
 }
 
-fn pod_references(spec: Field<'_>) -> Vec<(&'static str, Field<'_>)> {
-    let volumes = spec.get("volumes").items();
-    let projections = volumes.clone().flat_map(|volume| volume.at("projected.sources").items());
-    let containers = spec.get("initContainers").items().chain(spec.get("containers").items());
-    let environment = containers
-        .flat_map(|container| container.get("env").items().chain(container.get("envFrom").items()));
-    let mut all = references([spec], &POD_REFERENCES);
-    all.extend(references(volumes.chain(projections), &VOLUME_REFERENCES));
-    all.extend(references(environment, &ENVIRONMENT_REFERENCES));
-    all.reverse();
-    all
-}
-
-/// The kind and name of each object that `owners` cannot do without.
-fn references<'a>(
-    owners: impl IntoIterator<Item = Field<'a>>,
-    paths: &[(&'static str, &'static str)],
-) -> Vec<(&'static str, Field<'a>)> {
-    let is_optional = |name: Field<'_>| {
-        name.parent().is_some_and(|reference| reference.get("optional").is_true())
-    };
-    let named = owners
-        .into_iter()
-        .flat_map(|owner| paths.iter().map(move |(kind, path)| (*kind, owner.at(path))));
-    named.filter(|(_, name)| name.is_set() && !is_optional(*name)).collect()
+/// The objects that `object` cannot do without, the last first.
+fn needs<'a>(object: &'a Object<'a>) -> impl Iterator<Item = Reference<'a>> {
+    references(object).into_iter().filter(|it| !it.is_optional()).rev()
 }
 
 fn too_early(
@@ -154,7 +109,7 @@ fn too_early(
         ),
     };
     let message = format!("the {event} hook needs {}, which Helm creates after it", needed.id());
-    Finding::new(Reason::HookOrder, name, message)
+    at_link(Reason::HookOrder, name, message)
         .related(needed.root.at("metadata.name"), remark)
         .help(help)
         .about(hook)

@@ -1,0 +1,86 @@
+//! Links between objects that do not resolve. `chartwright-kube` finds them, and the provenance of
+//! a name tells a fault from an object that is supplied separately.
+
+mod branches;
+mod namespaces;
+mod supplied;
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
+use chartwright_kube::references::{BrokenLink, Holds, broken_links};
+use chartwright_kube::{Cure, Reason};
+
+use self::supplied::Supplied;
+use super::Findings;
+use crate::analysis::{Analysis, Provenance, Rendering};
+use crate::finding::coded;
+
+pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
+    if !analysis.is_complete() {
+        return;
+    }
+    let mut links = broken_links(analysis.objects(), analysis.cluster(), analysis.validation());
+    // With a cluster, placement says which claims are missing.
+    links.retain(|link| {
+        analysis.cluster().is_none() || !matches!(link.absent, Some(("PersistentVolumeClaim", _)))
+    });
+    let Some(rendering) = analysis.rendering() else {
+        let certain = links.into_iter().filter(|link| link.holds == Holds::Always);
+        return certain.for_each(|link| findings.add(coded(link.finding)));
+    };
+    let supplied = LazyCell::new(|| Supplied::of(analysis, rendering));
+    let (mut spans, mut conditions) = (HashSet::new(), Vec::new());
+    for link in links {
+        if link.holds != Holds::Always && supplied.explains(&link) {
+            continue;
+        }
+        let branch = LazyCell::new(|| branches::that_would_make(&link, rendering));
+        if !is_fault(&link, rendering, || branch.is_some()) {
+            continue;
+        }
+        if let Some(branch) = &*branch {
+            let found = branches::diagnostic(&link, branch, rendering);
+            conditions.extend(found.filter(|it| spans.insert((it.code, link.finding.span))));
+        } else if let Some(finding) = namespaces::at_faulty_end(&link, rendering) {
+            let finding = coded(without_release_name(finding, rendering));
+            if spans.insert((finding.code, finding.span)) {
+                findings.add(finding);
+            }
+        }
+    }
+    let mut lines = HashSet::new();
+    conditions.retain(|it| lines.insert(it.location.as_ref().map(|it| (it.file.clone(), it.line))));
+    findings.add_placed(conditions);
+}
+
+fn is_fault(link: &BrokenLink<'_>, rendering: &Rendering, has_branch: impl Fn() -> bool) -> bool {
+    if link.holds == Holds::Always {
+        return true;
+    }
+    let is_supplied = |it| matches!(it, Provenance::User | Provenance::Default);
+    if link.label.and_then(|key| rendering.provenance(key)).is_some_and(is_supplied) {
+        return false;
+    }
+    let mut sources = link.names.iter().filter_map(|&name| rendering.provenance(name));
+    sources.any(|source| match source {
+        Provenance::User => false,
+        Provenance::Computed | Provenance::Override => true,
+        Provenance::Literal | Provenance::Default => {
+            link.holds == Holds::UnlessSupplied
+                || link.finding.code == Reason::MissingObject && has_branch()
+        }
+    })
+}
+
+/// An edit must not write this release's name into a template.
+fn without_release_name(
+    mut finding: chartwright_kube::Finding,
+    rendering: &Rendering,
+) -> chartwright_kube::Finding {
+    let meant = finding.related.first().filter(|_| matches!(finding.cure, Some(Cure::Replace(_))));
+    if meant.and_then(|it| rendering.provenance(it.span)).is_some_and(Provenance::is_computed) {
+        finding.cure = None;
+    }
+    finding
+}
