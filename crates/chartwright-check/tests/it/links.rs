@@ -41,7 +41,8 @@ fn changed(mut files: Files, case: &str) -> Files {
 }
 
 fn marks(files: &Files) -> Vec<String> {
-    let lines = files.iter().flat_map(|(path, text)| text.lines().zip(1..).map(move |it| (path, it)));
+    let lines =
+        files.iter().flat_map(|(path, text)| text.lines().zip(1..).map(move |it| (path, it)));
     let marked = lines.filter(|(_, (line, _))| line.ends_with(MARK));
     marked.map(|(path, (_, number))| format!("{path}:{number}")).collect()
 }
