@@ -131,15 +131,7 @@ impl Checker {
     /// Runs every rule, and traces its findings to the sources. The policy is not yet applied.
     pub(crate) fn examine(&self, analysis: &Analysis) -> Report {
         let (mut diagnostics, findings) = rules::run(analysis);
-        match analysis.rendering() {
-            Some(rendering) => {
-                diagnostics.extend(blame::findings(rendering, &analysis.catalog(), &findings));
-            }
-            None => {
-                diagnostics
-                    .extend(findings.iter().map(|it| blame::in_plain_file(it, analysis.texts())));
-            }
-        }
+        diagnostics.extend(blame::in_analysis(analysis, &findings));
         if !diagnostics.is_empty() {
             let secrets =
                 analysis.settings().map(ReleaseBuilder::secret_values).unwrap_or_default();

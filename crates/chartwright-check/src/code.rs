@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::registry::with_rules;
+use crate::registry::with_codes;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -70,7 +70,7 @@ macro_rules! codes {
     };
 }
 
-with_rules!(codes);
+with_codes!(codes);
 
 impl Code {
     /// One sentence on what the code means.

@@ -30,6 +30,7 @@ mod blame;
 mod checker;
 mod code;
 mod diagnostic;
+pub mod diff;
 mod explore;
 mod finding;
 pub mod lint;

@@ -6,7 +6,7 @@
 /// reports, each with its name and its default level. The page of a code is `rules/pages/NAME.md`.
 /// The order decides only which of two findings of one level is printed first.
 macro_rules! with_rules {
-    ($generate:ident) => {
+    ($generate:ident $($more:tt)*) => {
         $generate! {
             render_failed: BadInput "bad-input" Error, RenderFailed "render-failed" Error;
             api_server:
@@ -75,8 +75,27 @@ macro_rules! with_rules {
                 SharedClaim "shared-claim" Warning,
                 HookOrder "hook-order" Warning,
                 ClusterNeeds "cluster-needs" Note;
+            $($more)*
         }
     };
 }
 
-pub(crate) use with_rules;
+/// The same list, and the codes that only a diff of two releases reports.
+macro_rules! with_codes {
+    ($generate:ident) => {
+        $crate::registry::with_rules! {
+            $generate
+            diff:
+                ImmutableField "immutable-field" Error,
+                OwnershipClash "ownership-clash" Error,
+                UpgradeFails "upgrade-fails" Error,
+                DataLoss "data-loss" Error,
+                MayBeRefused "may-be-refused" Warning,
+                IgnoredChange "ignored-change" Warning,
+                DroppedValue "dropped-value" Warning,
+                RestartByOrder "restart-by-order" Note;
+        }
+    };
+}
+
+pub(crate) use {with_codes, with_rules};

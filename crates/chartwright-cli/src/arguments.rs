@@ -23,6 +23,7 @@ Examples:
   render template shop ./chart -f dev.yaml    Print what `helm template` prints
   render ./chart                              Short for `render template ./chart`
   render check ./chart --cluster minikube     Find what the cluster will refuse or leave pending
+  render diff shop shop-1.0.0.tgz ./chart     Predict what `helm upgrade` will do
   render test ./chart --coverage              Run the suites in ./chart/tests"
 )]
 pub struct Cli {

@@ -47,7 +47,22 @@ impl SourceFlags {
         loader: &Loader,
         global: &GlobalFlags,
     ) -> anyhow::Result<Chart> {
-        self.remote.load(&self.query.query(reference), Path::new(reference), loader, global)
+        self.load_from(reference, None, None, loader, global)
+    }
+
+    /// The same, with another repository or version than the flags give.
+    pub fn load_from(
+        &self,
+        reference: &str,
+        repository: Option<&str>,
+        version: Option<&str>,
+        loader: &Loader,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<Chart> {
+        let query = self.query.query(reference);
+        let query = repository.into_iter().fold(query, ChartQuery::in_repository);
+        let query = version.into_iter().fold(query, ChartQuery::version);
+        self.remote.load(&query, Path::new(reference), loader, global)
     }
 }
 

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use chartwright::Location;
+use chartwright_check::Report;
 use chartwright_yaml::terminal::{escape_controls, escape_excerpt, escape_line};
 
 use crate::terminal::safe_message;
@@ -25,6 +26,14 @@ pub fn report(error: anyhow::Error) -> ExitCode {
     // There is nowhere left to report a failure to write to standard error.
     let _ = writeln!(anstream::stderr(), "{text}");
     ExitCode::FAILURE
+}
+
+/// The error as a finding, for a command whose result is a report.
+pub fn as_report(error: &anyhow::Error) -> Report {
+    match error.downcast_ref::<chartwright::Error>() {
+        Some(error) => Report::from(error),
+        None => Report::bad_input(format!("{error:#}")),
+    }
 }
 
 /// Prints help, the version or a usage error. Like Helm, and unlike clap, misuse exits with 1.

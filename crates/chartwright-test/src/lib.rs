@@ -56,7 +56,7 @@ pub use chartwright_check::Adjustment;
 pub use coverage::{Coverage, Ratio};
 pub use error::Error;
 pub use options::Options;
-pub use rendered::{Object, Rendered, assert_golden, render};
+pub use rendered::{Object, Rendered, assert_golden, assert_upgrades, render};
 pub use report::{
     ChartReport, Counts, JobReport, Outcome, Report, SnapshotCounts, SuiteReport, XmlFormat,
 };

@@ -4,8 +4,10 @@ use std::fmt::{self, Display};
 use std::path::Path;
 use std::{env, fs};
 
-use chartwright::{Manifest, Release, ReleaseBuilder};
+use chartwright::internal::upgrade::with_chart;
+use chartwright::{Chart, Manifest, Release, ReleaseBuilder};
 use chartwright_check::Checker;
+use chartwright_check::diff::{Diff, Upgrade};
 use chartwright_yaml::secrets::mask_yaml;
 use chartwright_yaml::terminal::escape_controls;
 use chartwright_yaml::{Document, Node, Tree};
@@ -89,6 +91,15 @@ impl Rendered {
         self.assert_passes(&Checker::new().cluster(cluster))
     }
 
+    /// Asserts that `helm upgrade` gets here from the chart in `package`, a `.tgz` or a folder that
+    /// was installed with the same values: see [`assert_upgrades`].
+    #[track_caller]
+    pub fn assert_upgrades_from(&self, package: impl AsRef<Path>) -> &Self {
+        let old = with_chart(self.settings.clone(), or_panic(Chart::load(package)));
+        assert_upgrades(&Upgrade::new(old, self.settings.clone()));
+        self
+    }
+
     #[track_caller]
     fn assert_passes(&self, checker: &Checker) -> &Self {
         let report = checker.release(&self.settings);
@@ -102,6 +113,16 @@ impl Rendered {
         assert_golden(&self.release, file);
         self
     }
+}
+
+/// Asserts that `render diff` finds no error: the upgrade is not refused, and destroys no data.
+///
+/// The result is there for further assertions, such as on what restarts.
+#[track_caller]
+pub fn assert_upgrades(upgrade: &Upgrade) -> Diff {
+    let diff = Checker::new().upgrade(upgrade);
+    assert!(!diff.report().has_errors(), "{}", diff.to_text(false));
+    diff
 }
 
 /// Asserts that `actual` is the text in `file`, whichever line endings the file was checked out with.

@@ -8,6 +8,7 @@ mod provenance;
 mod rendering;
 mod texts;
 mod traced;
+mod upgrade;
 mod value_index;
 
 use std::cell::OnceCell;
@@ -22,7 +23,7 @@ pub(crate) use self::failures::Failure;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
-pub(crate) use self::texts::Texts;
+pub(crate) use self::texts::{Texts, chart_crds, is_chart_crd};
 pub(crate) use self::traced::{Traced, actions, line_from};
 pub(crate) use self::value_index::Shape;
 

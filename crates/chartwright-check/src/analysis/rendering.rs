@@ -52,7 +52,7 @@ impl Rendering {
     pub fn narrow_to(&self, spans: impl Iterator<Item = Span>) {
         let manifests = spans.filter_map(|span| self.manifest(span.input));
         let indexes: BTreeSet<_> = manifests.map(Manifest::file_index).collect();
-        if indexes.is_empty() || self.trace.get().is_some() {
+        if indexes.is_empty() || self.trace.get().is_some() || self.partial_trace.get().is_some() {
             return;
         }
         let files = indexes.iter().map(|&index| &self.release.files()[index]);

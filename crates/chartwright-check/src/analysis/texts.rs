@@ -93,8 +93,13 @@ impl Positions {
     }
 }
 
+/// Whether the text of this number is one of [`chart_crds`].
+pub(crate) fn is_chart_crd(number: usize) -> bool {
+    (FIRST_CHART_CRDS..FIRST_INSTALLED_CRDS).contains(&number)
+}
+
 /// The files of `crds/`, parsed. If the values cannot be merged there are none, and the render says why.
-pub(super) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
+pub(crate) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
     let sources = settings.sources();
     let mut paths = (0..).map_while(|number| sources.get(number)).map(|source| source.path());
     if !paths.any(|path| path.contains("crds/")) {

@@ -11,7 +11,7 @@ use chartwright::internal::SourceEdit;
 use chartwright::trace::Site;
 use chartwright_kube::schema::Catalog;
 
-use crate::analysis::{Rendering, Texts};
+use crate::analysis::{Analysis, Rendering, Texts};
 use crate::diagnostic::{Diagnostic, Fix, Related};
 use crate::finding::Finding;
 use trial::Trials;
@@ -39,6 +39,14 @@ impl Blame {
     fn remark(mut self, site: impl Into<Option<Site>>, note: impl Into<String>) -> Blame {
         self.remarks.extend(site.into().map(|site| (site, note.into())));
         self
+    }
+}
+
+/// Places findings in the files that an analysis was made from.
+pub(crate) fn in_analysis(analysis: &Analysis, found: &[Finding]) -> Vec<Diagnostic> {
+    match analysis.rendering() {
+        Some(rendering) => findings(rendering, &analysis.catalog(), found),
+        None => found.iter().map(|finding| in_plain_file(finding, analysis.texts())).collect(),
     }
 }
 

@@ -92,6 +92,11 @@ impl Report {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
+    /// Such as "1 error, 2 warnings".
+    pub(crate) fn summary(&self) -> String {
+        text::summary(self)
+    }
+
     /// The findings as a compiler would print them, and a line that sums them up.
     ///
     /// With `styled`, the text has ANSI colours.

@@ -18,7 +18,7 @@ pub(super) fn report(report: &Report, styled: bool) -> String {
         .collect()
 }
 
-fn summary(report: &Report) -> String {
+pub(super) fn summary(report: &Report) -> String {
     let counts =
         [Severity::Error, Severity::Warning, Severity::Note].map(|it| (report.count(it), it));
     let found = counts.into_iter().filter(|(count, _)| *count > 0);

@@ -25,6 +25,7 @@ mod unread_value;
 mod values;
 
 use self::findings::Findings;
+pub(crate) use self::values::{at_key, each_entry};
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
@@ -43,4 +44,18 @@ pub(crate) fn run(analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
     let mut findings = Findings::default();
     RULES.iter().for_each(|check| check(analysis, &mut findings));
     findings.finish()
+}
+
+/// Only why the release does not render.
+pub(crate) fn render_failures(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mut findings = Findings::default();
+    render_failed::check(analysis, &mut findings);
+    findings.finish().0
+}
+
+/// Only the user's values that no template reads.
+pub(crate) fn unread_values(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mut findings = Findings::default();
+    unread_value::check(analysis, &mut findings);
+    findings.finish().0
 }

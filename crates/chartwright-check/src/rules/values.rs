@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Excerpt, Fix, Location};
 use crate::finding::Finding;
 
 /// A finding at a key among values. What follows the key may be a secret, and is left out.
-pub(super) fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Diagnostic {
+pub(crate) fn at_key(finding: &Finding, origin: Origin, sources: &Sources) -> Diagnostic {
     let mut location = sources.locate(origin).map(Location::masked);
     if let Some(Excerpt { text, underline }) = location.as_mut().and_then(|it| it.excerpt.as_mut())
     {
@@ -31,7 +31,7 @@ pub(super) fn replace_key(
 }
 
 /// Calls `visit` with the path and the value of each entry of a map, and of the maps in it.
-pub(super) fn each_entry<'t>(map: &'t TreeMap, mut visit: impl FnMut(&[&'t str], &'t Tree)) {
+pub(crate) fn each_entry<'t>(map: &'t TreeMap, mut visit: impl FnMut(&[&'t str], &'t Tree)) {
     let (mut path, mut open) = (Vec::new(), vec![map.iter()]);
     while let Some(entries) = open.last_mut() {
         let Some((key, value)) = entries.next() else {

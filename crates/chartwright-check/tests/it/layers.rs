@@ -17,6 +17,7 @@ const ORDER: &[&str] = &[
     "policy",
     "checker",
     "explore",
+    "diff",
     "lint",
     "batch",
 ];

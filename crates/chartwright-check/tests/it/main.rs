@@ -5,6 +5,7 @@ mod batch;
 mod batch_outputs;
 mod blame;
 mod custom_resources;
+mod diff;
 mod explore;
 mod explore_inputs;
 mod findings;

@@ -10,7 +10,7 @@ use chartwright::{KubeVersion, ReleaseBuilder, Values};
 use chartwright_check::{Checker, Exploration, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::failure::ignore_closed_pipe;
+use crate::failure::{as_report, ignore_closed_pipe};
 use crate::flags::{
     ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifests,
 };
@@ -81,10 +81,7 @@ enum Output {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     let report = check(&args, global).unwrap_or_else(|error| {
-        let report = match error.downcast_ref::<chartwright::Error>() {
-            Some(error) => Report::from(error),
-            None => Report::bad_input(format!("{error:#}")),
-        };
+        let report = as_report(&error);
         let metadata = args.chart.words.last().map(|chart| format!("{chart}/Chart.yaml"));
         metadata.into_iter().chain(args.manifests.clone()).fold(report, Report::about_file)
     });

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod completion;
 mod dependency;
+mod diff;
 mod explain;
 mod helm_only;
 mod lint;
@@ -38,7 +39,10 @@ pub enum Command {
         override_usage = "render check [OPTIONS] [NAME] CHART\n       render check [OPTIONS] --manifests <FILE>"
     )]
     Check(OwnFlags<check::Args>),
-    /// Say what a code of `check` means, with examples
+    /// Show what an upgrade changes, whether it will be refused, and what data it destroys
+    #[command(override_usage = "render diff [OPTIONS] [NAME] OLD NEW")]
+    Diff(OwnFlags<diff::Args>),
+    /// Say what a code of `check` or `diff` means, with examples
     Explain(OwnFlags<explain::Args>),
     /// Run a chart's unit test suites
     #[command(visible_alias = "unittest")]
@@ -76,6 +80,7 @@ impl Command {
             Self::Template(args) => template::run(*args.0, global),
             Self::Values(args) => values::run(*args.0, global),
             Self::Check(args) => check::run(*args.0, global),
+            Self::Diff(args) => diff::run(*args.0, global),
             Self::Explain(args) => explain::run(*args.0),
             Self::Test(args) => test::run(*args.0, global),
             Self::Lint(args) => lint::run(*args.0, global),

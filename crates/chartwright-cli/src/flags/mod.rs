@@ -15,5 +15,5 @@ pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;
 pub use own::OwnFlags;
-pub use release::{ChartArguments, ReleaseFlags, kube_version};
-pub use values::ValuesFlags;
+pub use release::{ChartArguments, DEFAULT_NAME, ReleaseFlags, kube_version};
+pub use values::{OldValuesFlags, ValuesFlags};

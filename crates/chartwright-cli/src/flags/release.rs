@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure};
 use chartwright::internal::name_from_template;
-use chartwright::{KubeVersion, ReleaseBuilder};
+use chartwright::{Chart, KubeVersion, ReleaseBuilder, Values};
 
 use super::comma_list::CommaList;
 use super::world::WorldFlags;
@@ -10,7 +10,7 @@ use super::{GlobalFlags, LimitFlags, ValuesFlags};
 use crate::chart_source::SourceFlags;
 
 /// What Helm calls a release that is only rendered, with `--generate-name` too.
-const DEFAULT_NAME: &str = "release-name";
+pub const DEFAULT_NAME: &str = "release-name";
 
 // `[NAME] CHART`.
 #[derive(clap::Args)]
@@ -67,9 +67,30 @@ impl ReleaseFlags {
         global: &GlobalFlags,
     ) -> anyhow::Result<ReleaseBuilder> {
         let (name, reference) = self.name_and_chart(arguments)?;
-        let (helm, remote) = (global.helm_version(), &self.source.remote);
         let chart = self.source.load(reference, &self.limits.loader(), global)?;
-        let values = self.values.read(helm, self.limits.limits(), |it| remote.read(it, global))?;
+        self.describe(&chart, &name, self.values(global)?, global)
+    }
+
+    /// The values of `-f` and the `--set` family.
+    pub fn values(&self, global: &GlobalFlags) -> anyhow::Result<Values> {
+        self.read_values(&self.values, global)
+    }
+
+    /// The values of other such flags.
+    pub fn read_values(&self, flags: &ValuesFlags, global: &GlobalFlags) -> anyhow::Result<Values> {
+        let read = |reference: &str| self.source.remote.read(reference, global);
+        flags.read(global.helm_version(), self.limits.limits(), read)
+    }
+
+    /// Applies every flag but those that give the chart and the values.
+    pub fn describe(
+        &self,
+        chart: &Chart,
+        name: &str,
+        values: Values,
+        global: &GlobalFlags,
+    ) -> anyhow::Result<ReleaseBuilder> {
+        let (helm, remote) = (global.helm_version(), &self.source.remote);
         let mut release = chart
             .release(name)
             .helm_version(helm)

@@ -69,3 +69,44 @@ fn apply(
 ) -> chartwright::Result<Values> {
     flags.iter().map(String::as_str).try_fold(values, set)
 }
+
+// The same for the old side of `render diff`.
+#[derive(clap::Args)]
+#[command(next_help_heading = OldValuesFlags::HEADING)]
+pub struct OldValuesFlags {
+    /// A file of the values that OLD was installed with [default: the same values as NEW]
+    #[arg(long, value_name = "FILE")]
+    old_values: Vec<CommaList>,
+
+    /// The same as --set gives them; so too --old-set-json, -string, -file and -literal
+    #[arg(long, value_name = "KEY=VALUE")]
+    old_set: Vec<String>,
+
+    #[arg(long, hide = true)]
+    old_set_json: Vec<String>,
+    #[arg(long, hide = true)]
+    old_set_string: Vec<String>,
+    #[arg(long, hide = true)]
+    old_set_file: Vec<String>,
+    #[arg(long, hide = true)]
+    old_set_literal: Vec<String>,
+}
+
+impl OldValuesFlags {
+    pub const HEADING: &str = "The old side";
+
+    /// `None` if no flag is given.
+    pub fn given(&self) -> Option<ValuesFlags> {
+        let flags = ValuesFlags {
+            files: self.old_values.clone(),
+            set_json: self.old_set_json.clone(),
+            set: self.old_set.clone(),
+            set_string: self.old_set_string.clone(),
+            set_file: self.old_set_file.clone(),
+            set_literal: self.old_set_literal.clone(),
+        };
+        let sets =
+            [&flags.set_json, &flags.set, &flags.set_string, &flags.set_file, &flags.set_literal];
+        (!flags.files.is_empty() || sets.iter().any(|it| !it.is_empty())).then_some(flags)
+    }
+}

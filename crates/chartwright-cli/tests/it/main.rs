@@ -3,6 +3,7 @@
 mod blame;
 mod check;
 mod dependencies;
+mod diff;
 mod files;
 mod help;
 mod manual;

@@ -10,6 +10,7 @@ const LIMITS: &str = include_str!("../../../../docs/limits.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
 const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PLACEMENT: &str = include_str!("../../../../docs/placement.md");
+const UPGRADES: &str = include_str!("../../../../docs/upgrades.md");
 const PIPELINES: &str = include_str!("../../../../docs/pipelines.md");
 const REPOSITORIES: &str = include_str!("../../../../docs/repositories.md");
 
@@ -57,7 +58,7 @@ fn assert_prints(project: &Project, example: &str) {
         let is_line = |it: &str| it.split_whitespace().eq(line.split_whitespace());
         assert!(rest.any(is_line), "{arguments}: no `{line}` in\n{printed}");
     }
-    if arguments.starts_with("check ") {
+    if arguments.starts_with("check ") || arguments.starts_with("diff ") {
         let shows_error = shown.lines().any(|line| line.starts_with("error["));
         assert_eq!(status, i32::from(shows_error), "{arguments}:\n{printed}");
     }
@@ -70,6 +71,7 @@ fn commands_print_what_is_shown() {
     follow(TESTING);
     follow(EXPLORING);
     follow(PLACEMENT);
+    follow(UPGRADES);
     follow(REPOSITORIES);
     follow(PIPELINES).prints("check --manifests job.yaml --deny-warnings");
 }
@@ -77,7 +79,7 @@ fn commands_print_what_is_shown() {
 #[test]
 fn commands_that_need_a_server_have_real_flags() {
     let project = Project::new();
-    let lines = PIPELINES.lines().chain(REPOSITORIES.lines());
+    let lines = PIPELINES.lines().chain(REPOSITORIES.lines()).chain(UPGRADES.lines());
     for arguments in lines.filter_map(|line| line.strip_prefix("    render ")) {
         project.prints(&format!("{arguments} --help"));
     }

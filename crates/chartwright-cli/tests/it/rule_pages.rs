@@ -40,6 +40,7 @@ fn findings(project: &Project, arguments: &str) -> Vec<(String, String)> {
     diagnostics.map(|it| (text(&it["code"]), text(&it["severity"]))).collect()
 }
 
+/// The folders `shop`, `old` and `new` have a `Chart.yaml` already.
 /// The sound example is the faulty one, with the files and the command that it gives in their place.
 #[test]
 fn the_faulty_example_has_the_finding_and_the_sound_one_has_none() {
@@ -47,6 +48,11 @@ fn the_faulty_example_has_the_finding_and_the_sound_one_has_none() {
     for &code in Code::ALL {
         let project = Project::with_chart(&[]);
         project.write("shop/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n");
+        for (folder, version, app) in [("old", "1.0.0", "1.4"), ("new", "2.0.0", "1.5")] {
+            let metadata =
+                format!("apiVersion: v2\nname: shop\nversion: {version}\nappVersion: '{app}'");
+            project.write(&format!("{folder}/Chart.yaml"), &metadata);
+        }
         let is_own = |it: &(String, String)| it.0 == code.name();
         let is_other_fault = |it: &(String, String)| !is_own(it) && it.1 != "note";
 

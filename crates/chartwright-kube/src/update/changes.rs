@@ -186,6 +186,12 @@ fn field_change<'a>(found: Difference<'_, 'a>) -> FieldChange<'a> {
     }
 }
 
+/// A field as it is written.
+pub fn shown(field: Field<'_>) -> Shown {
+    let data = Data::read(field);
+    if is_hidden(data.cursor()) { Shown::Hidden } else { Shown::Value(masked(&data)) }
+}
+
 /// A file with a secret in it is still shown, with that secret masked.
 fn is_hidden(value: Cursor<'_, '_>) -> bool {
     match value.value() {

@@ -46,7 +46,6 @@ impl Problem {
 
 /// A finding, and the side that it points into.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct UpdateFinding<'a> {
     /// What is wrong, where, and the way out.
     pub finding: Finding<Problem>,

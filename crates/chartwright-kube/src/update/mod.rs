@@ -20,7 +20,7 @@ mod refusals;
 mod server;
 mod surroundings;
 
-pub use changes::{FieldChange, ObjectChange, Restart, Shown};
+pub use changes::{FieldChange, ObjectChange, Restart, Shown, shown};
 pub use findings::{Problem, UpdateFinding};
 pub use lines::Line;
 

@@ -75,3 +75,18 @@ fn validity_and_placement_are_asserted() {
         complaint(|| _ = shop("zone: south").assert_fits(&cluster)).contains("unschedulable-pod")
     );
 }
+
+#[test]
+fn a_chart_must_upgrade_from_its_last_package() {
+    let chart = |kind: &str| {
+        let secret = format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\ntype: {kind}");
+        let metadata = "apiVersion: v2\nname: shop\nversion: 1.0.0";
+        Chart::from_files([("Chart.yaml", metadata), ("templates/a.yaml", &secret)]).unwrap()
+    };
+    let scratch = Scratch::new("", "");
+    let package = scratch.path("shop-1.0.0.tgz");
+    std::fs::write(&package, chart("one").package().to_bytes().unwrap()).unwrap();
+    render(chart("one").release("r")).assert_upgrades_from(&package);
+    let changed = render(chart("other").release("r"));
+    assert!(complaint(|| changed.assert_upgrades_from(&package)).contains("immutable-field"));
+}

@@ -5,11 +5,17 @@ use std::time::SystemTime;
 use chartwright_template::Lookup;
 pub use chartwright_template::internal::Variability;
 
-use crate::{MergedValues, Release, ReleaseBuilder, Result, Values};
+use crate::{Chart, MergedValues, Release, ReleaseBuilder, Result, Values};
 
 /// The release's name and its namespace.
 pub fn identity(settings: &ReleaseBuilder) -> (&str, &str) {
     (&settings.name, &settings.namespace)
+}
+
+/// The same settings for another chart.
+pub fn with_chart(mut settings: ReleaseBuilder, chart: Chart) -> ReleaseBuilder {
+    settings.chart = chart;
+    settings
 }
 
 /// What answers `lookup`, if anything does.

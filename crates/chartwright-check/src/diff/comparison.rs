@@ -1,0 +1,114 @@
+//! The steps of a diff, once both sides have rendered.
+
+use std::collections::HashSet;
+
+use chartwright::internal::CommandDifferences;
+use chartwright::internal::upgrade::identity;
+use chartwright_kube::update::{self, Action, ObjectChange, UpdateFinding};
+use chartwright_yaml::secrets::{is_secret_path, mask_tree};
+
+use super::causes::{Causes, Spans};
+use super::change::{CauseKind, ChangedDefault};
+use super::changed_values::{NEW, OLD};
+use super::installed::Record;
+use super::masking::{HIDDEN, Secrets};
+use super::report::Diff;
+use super::review::{Review, is_folded};
+use super::sides::Side;
+use super::upgrade::Upgrade;
+use super::{dropped_values, passwords, refusals};
+use crate::analysis::Options;
+use crate::report::{ObjectCounts, Report};
+
+/// The policy is not yet applied.
+pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Side) -> Diff {
+    let flags = update::Options {
+        method: upgrade.method(new.analysis.helm_version()),
+        is_helm3: !new.analysis.helm_version().applies_server_side(),
+        old_crds_unknown: false,
+        force: upgrade.force,
+        force_conflicts: upgrade.force_conflicts,
+        take_ownership: upgrade.take_ownership,
+        no_hooks: options.no_hooks,
+        release: identity(&upgrade.new).0,
+        cluster: options.cluster.as_ref(),
+    };
+    let catalog = || options.catalog(new.analysis.kube_version());
+    let plan = update::Upgrade::new(old.objects(), new.objects(), catalog(), flags);
+
+    let mut findings = plan.findings();
+    let is_refusal = |it: &&UpdateFinding<'_>| it.finding.code.is_refusal();
+    let refused = HashSet::<_>::from_iter(
+        findings.iter().filter(is_refusal).map(|it| it.finding.object.clone()),
+    );
+    let search = passwords::Search { old, new, catalog: catalog() };
+    let lost = search.findings(&plan).into_iter();
+    findings.extend(lost.filter(|it| !refused.contains(&it.finding.object)));
+
+    let differences = applied(plan.changes(), upgrade, old);
+    let causes = Causes::new(old, new, to_explain(&differences, &findings));
+    let secrets = Secrets::of(old, new);
+    let changes = Review { old, new, causes: &causes, secrets: &secrets }.changes(&differences);
+    let mut diagnostics = refusals::diagnostics(&findings, [old, new], plan.steps(), &causes);
+    diagnostics.extend(dropped_values::diagnostics([old, new], &differences, &causes));
+    diagnostics.iter_mut().for_each(|it| secrets.mask_diagnostic(it));
+    let report = Report {
+        diagnostics,
+        objects: ObjectCounts::of(&new.analysis),
+        files: new.analysis.main_files(),
+        ..Report::default()
+    };
+    Diff { report, changes, defaults: changed_defaults(&causes, &secrets), is_compared: true }
+}
+
+/// Leaves out what the upgrade does not touch, and hooks if the old ones are not known.
+fn applied<'a>(
+    mut all: Vec<ObjectChange<'a>>,
+    upgrade: &Upgrade,
+    old: &Side,
+) -> Vec<ObjectChange<'a>> {
+    let knows_hooks = !matches!(upgrade.old.0, Record::Manifest(_))
+        || old.analysis.objects().all().iter().any(|it| it.hook.is_some());
+    all.retain(|ObjectChange { step, .. }| {
+        !matches!(step.action, Action::Skip)
+            && (knows_hooks || step.old.is_some() || step.object().hook.is_none())
+    });
+    all
+}
+
+/// The objects of each side whose templates may have to be traced.
+fn to_explain(differences: &[ObjectChange<'_>], findings: &[UpdateFinding<'_>]) -> Spans {
+    let mut spans = Spans::default();
+    for ObjectChange { step, fields, .. } in differences {
+        if fields.is_empty() || !fields.iter().all(is_folded) {
+            spans[OLD].extend(step.old.map(|it| it.root.span()));
+            spans[NEW].extend(step.new.map(|it| it.root.span()));
+        }
+    }
+    for UpdateFinding { finding, in_old, change } in findings {
+        let related = finding.related.iter().map(|it| it.span);
+        spans[if *in_old { OLD } else { NEW }].extend(finding.span.into_iter().chain(related));
+        spans[OLD].extend(change.map(|(old, _)| old.span()));
+        spans[NEW].extend(change.map(|(_, new)| new.span()));
+    }
+    spans
+}
+
+/// A default that only the new chart has is no changed one.
+fn changed_defaults(causes: &Causes<'_>, secrets: &Secrets<'_>) -> Vec<ChangedDefault> {
+    let changed = causes.reached().into_iter().filter_map(|path| {
+        let values = causes.values()?;
+        let cause = Some(values.cause(&path)).filter(|it| it.kind == CauseKind::Default)?;
+        values.get(OLD, &path)?;
+        let [old, new] = [OLD, NEW].map(|side| {
+            let mut value = match values.get(side, &path) {
+                Some(_) if is_secret_path(path.keys()) => HIDDEN.into(),
+                tree => serde_json::to_value(tree.map(mask_tree)).unwrap_or_default(),
+            };
+            secrets.mask_value(&mut value);
+            value
+        });
+        Some(ChangedDefault { key: cause.key?, old, new, location: cause.location })
+    });
+    changed.collect()
+}

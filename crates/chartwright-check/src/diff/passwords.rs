@@ -1,0 +1,172 @@
+//! Generated passwords and certificates that an upgrade replaces or deletes.
+
+use std::collections::{BTreeMap, HashSet};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use chartwright::internal::TreeInternals;
+use chartwright_kube::phrases::listed;
+use chartwright_kube::schema::Catalog;
+use chartwright_kube::update::{self, Problem, Step, UpdateFinding};
+use chartwright_kube::{Field, Finding, Object};
+use chartwright_yaml::Dialect;
+use chartwright_yaml::secrets::is_secret_name;
+
+use super::sides::Side;
+
+/// The keys of a Secret or a ConfigMap, each with its decoded value.
+type Entries = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Loss {
+    Password,
+    /// Whoever trusts the old one may be given the new one by the same upgrade.
+    Certificate,
+    /// Nothing says that it is a secret.
+    Text,
+    Deleted,
+    /// The old side cannot be rendered again, so it is not certain that the value was generated.
+    DeletedUnexplained,
+}
+
+pub(super) struct Search<'a> {
+    pub old: &'a Side,
+    pub new: &'a Side,
+    pub catalog: Catalog<'a>,
+}
+
+impl<'a> Search<'a> {
+    pub fn findings(&self, plan: &update::Upgrade<'a>) -> Vec<UpdateFinding<'a>> {
+        let is_old_stored = self.old.analysis.rendering().is_none();
+        if !(is_old_stored || self.old.has_randomness() || self.new.has_randomness()) {
+            return Vec::new();
+        }
+        let installed = update::installed(self.old.objects());
+        let installed = HashSet::<_>::from_iter(installed.iter().map(|it| it.root.span()));
+        let steps = plan.steps().iter().filter(|it| holds_entries(it.object())).map(|step| {
+            let old = step.old.filter(|it| installed.contains(&it.root.span()));
+            let before =
+                old.map(|it| entries(&update::stored(it, &self.catalog))).unwrap_or_default();
+            let after = plan.after(step).as_ref().map(entries).unwrap_or_default();
+            (step, before, after)
+        });
+        let steps = Vec::from_iter(steps);
+        let remaining = HashSet::<_>::from_iter(steps.iter().flat_map(|(.., it)| it.values()));
+
+        let mut findings = Vec::new();
+        for (step, before, after) in &steps {
+            let mut losses = BTreeMap::<_, Vec<_>>::new();
+            for (key, value) in before {
+                let lost = match after.get(key) {
+                    Some(new) if new != value => self.regenerated(step, key, new),
+                    None if !remaining.contains(value) => self.deleted(step, key, value),
+                    _ => None,
+                };
+                lost.into_iter()
+                    .for_each(|(loss, field)| losses.entry(loss).or_default().push(field));
+            }
+            findings.extend(losses.into_iter().map(|(loss, fields)| finding(step, loss, &fields)));
+        }
+        findings
+    }
+
+    fn regenerated(&self, step: &Step<'a>, key: &str, value: &[u8]) -> Option<(Loss, Field<'a>)> {
+        let object = step.new?;
+        let field = written(object, key)?;
+        let text = String::from_utf8_lossy(value);
+        // A hash has a new salt each time, and takes the same password.
+        if text.contains("$2a$") {
+            return None;
+        }
+        self.new.redrawn(field)?;
+        let loss = match object.kind == "Secret" || is_secret_name(key) {
+            _ if text.contains("-----BEGIN ") => Loss::Certificate,
+            true => Loss::Password,
+            false => Loss::Text,
+        };
+        Some((loss, field))
+    }
+
+    fn deleted(&self, step: &Step<'a>, key: &str, value: &[u8]) -> Option<(Loss, Field<'a>)> {
+        let object = step.old?;
+        let field = written(object, key)?;
+        if self.old.analysis.rendering().is_some() {
+            return self.old.redrawn(field).map(|_| (Loss::Deleted, field));
+        }
+        let text = str::from_utf8(value).ok()?;
+        let is_secret = object.kind == "Secret" && (is_secret_name(key) || key == "tls.key");
+        (is_secret && !self.is_written_down(text)).then_some((Loss::DeletedUnexplained, field))
+    }
+
+    /// Whether the values or the templates of either side have this text.
+    fn is_written_down(&self, text: &str) -> bool {
+        let line = text.lines().max_by_key(|it| it.len()).unwrap_or_default();
+        let forms = [line.to_owned(), BASE64_STANDARD.encode(text)];
+        let has_it = |source: &str| forms.iter().any(|form| source.contains(form));
+        self.old.settings.iter().chain(&self.new.settings).any(|settings| {
+            settings.merged_values().is_ok_and(|it| has_it(&it.values.to_yaml(Dialect::V2)))
+                || settings
+                    .chart()
+                    .templates()
+                    .any(|it| has_it(&String::from_utf8_lossy(it.bytes())))
+        })
+    }
+}
+
+fn finding<'a>(step: &Step<'a>, loss: Loss, fields: &[Field<'a>]) -> UpdateFinding<'a> {
+    let keys = listed(fields.iter().map(|it| it.key()));
+    let keep = "give it as a value, or let the template keep what `lookup` finds";
+    let save = "copy it from the cluster first, or upgrade once with the annotation \
+        `helm.sh/resource-policy: keep` on the object";
+    let (problem, message, help) = match loss {
+        Loss::Password => (
+            Problem::DataDestroyed,
+            format!("the upgrade replaces {keys} with new random text"),
+            keep,
+        ),
+        Loss::Text => (
+            Problem::DataStranded,
+            format!("the upgrade replaces {keys} with new random text"),
+            keep,
+        ),
+        Loss::Certificate => (
+            Problem::DataStranded,
+            format!(
+                "the upgrade generates {keys} anew: whatever trusts the old certificate or key will refuse the new one"
+            ),
+            keep,
+        ),
+        Loss::Deleted => (
+            Problem::DataDestroyed,
+            format!("the upgrade deletes the only copy of the generated {keys}"),
+            save,
+        ),
+        Loss::DeletedUnexplained => (
+            Problem::DataStranded,
+            format!("the upgrade deletes {keys}, of which the values have no copy"),
+            save,
+        ),
+    };
+    let finding = Finding::new(problem, fields[0], message).help(help).about(step.object());
+    let in_old = matches!(loss, Loss::Deleted | Loss::DeletedUnexplained);
+    UpdateFinding { finding, in_old, change: None }
+}
+
+fn holds_entries(object: &Object<'_>) -> bool {
+    object.group().is_empty() && matches!(object.kind, "Secret" | "ConfigMap")
+}
+
+pub(super) fn entries(stored: &serde_json::Value) -> Entries {
+    let section = |name: &str, is_encoded: bool| {
+        let entries = stored.get(name).and_then(|it| it.as_object()).into_iter().flatten();
+        entries.filter_map(move |(key, value)| {
+            let text = value.as_str()?;
+            let bytes = if is_encoded { BASE64_STANDARD.decode(text).ok()? } else { text.into() };
+            Some((key.clone(), bytes))
+        })
+    };
+    section("data", stored["kind"] == "Secret").chain(section("binaryData", true)).collect()
+}
+
+fn written<'a>(object: &Object<'a>, key: &str) -> Option<Field<'a>> {
+    ["stringData", "data", "binaryData"].iter().find_map(|it| object.root.get(it).entry(key))
+}

@@ -1,0 +1,113 @@
+//! Places refusals and losses at the lines that cause them.
+
+use chartwright_kube::update::{Problem, Step, UpdateFinding};
+
+use super::causes::Causes;
+use super::change::{Cause, CauseKind};
+use super::changed_values::{NEW, OLD};
+use super::sides::Side;
+use crate::blame;
+use crate::code::{Code, Severity};
+use crate::diagnostic::{Diagnostic, Location, Related};
+use crate::finding::{Finding, SourceOfFault, coded};
+
+pub(super) fn diagnostics(
+    findings: &[UpdateFinding<'_>],
+    sides: [&Side; 2],
+    steps: &[Step<'_>],
+    causes: &Causes<'_>,
+) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    // `data-loss` has two levels, and blame knows one for each code.
+    for (side, is_stranded) in [(NEW, false), (OLD, false), (NEW, true), (OLD, true)] {
+        let group = Vec::from_iter(findings.iter().filter(|it| {
+            it.in_old == (side == OLD)
+                && matches!(it.finding.code, Problem::DataStranded) == is_stranded
+        }));
+        let coded = Vec::from_iter(group.iter().map(|it| with_code(it, sides[NEW])));
+        if coded.iter().any(|it| it.span.is_some()) {
+            causes.rendering(side);
+        }
+        for mut diagnostic in blame::in_analysis(&sides[side].analysis, &coded) {
+            let is_own = |it: &Finding| {
+                (it.code, &it.object, &it.field)
+                    == (diagnostic.code, &diagnostic.object, &diagnostic.field)
+            };
+            let finding = coded.iter().position(is_own).map(|position| group[position]);
+            if let Some((_, field)) = finding.and_then(|it| it.change) {
+                leave_metadata(&mut diagnostic, || causes.of_printing(field)?.location);
+            }
+            if let Some(cause) = finding.and_then(|it| cause(it, steps, causes)) {
+                add_cause(&mut diagnostic, cause);
+            }
+            if is_stranded {
+                diagnostic.severity = Severity::Warning;
+            }
+            diagnostics.push(diagnostic);
+        }
+    }
+    diagnostics
+}
+
+fn with_code(found: &UpdateFinding<'_>, new: &Side) -> Finding {
+    let finding = found.finding.clone();
+    let code = match finding.code {
+        Problem::Invalid(reason) => return coded(finding.with_code(reason)),
+        Problem::ImmutableField => Code::ImmutableField,
+        Problem::OwnershipClash => Code::OwnershipClash,
+        Problem::UpgradeFails => Code::UpgradeFails,
+        Problem::MayBeRefused => Code::MayBeRefused,
+        Problem::IgnoredChange => Code::IgnoredChange,
+        Problem::RestartByOrder => Code::RestartByOrder,
+        Problem::DataDestroyed | Problem::DataStranded => Code::DataLoss,
+    };
+    // The text is sound in itself, so blame has no slip to look for in it.
+    let finding = finding.with_code(code).at_fault(SourceOfFault::Key);
+    match found.change.and_then(|(_, field)| new.regenerated(field)) {
+        Some(_) => finding.label("this is generated anew at every upgrade"),
+        None => finding,
+    }
+}
+
+fn cause(found: &UpdateFinding<'_>, steps: &[Step<'_>], causes: &Causes<'_>) -> Option<Cause> {
+    if let Some((old, new)) = found.change {
+        return causes.of_fields(Some(old), Some(new));
+    }
+    let span = found.finding.span.filter(|_| found.in_old)?;
+    let mut gone = steps.iter().filter(|it| it.new.is_none()).filter_map(|it| it.old);
+    let object = gone.find(|object| {
+        let whole = object.root.span();
+        whole.input == span.input && (whole.start..=whole.end).contains(&span.start)
+    });
+    causes.of_object(OLD, object?)
+}
+
+/// A version has to change, so the line to edit is the one that prints it.
+fn leave_metadata(diagnostic: &mut Diagnostic, printer: impl FnOnce() -> Option<Location>) {
+    let is_metadata =
+        diagnostic.location.as_ref().is_some_and(|it| it.file.ends_with("Chart.yaml"));
+    if let Some(place) = is_metadata.then(printer).flatten() {
+        diagnostic.related.retain(|it| !is_same_line(&it.location, &place));
+        diagnostic.location = Some(place);
+    }
+}
+
+fn is_same_line(one: &Location, other: &Location) -> bool {
+    (&one.file, one.line) == (&other.file, other.line)
+}
+
+/// A changed value in a file is the line to edit. Any other cause explains the finding.
+fn add_cause(diagnostic: &mut Diagnostic, cause: Cause) {
+    let Some(place) = cause.location.clone() else { return };
+    let is_there = |it: &Location| is_same_line(it, &place);
+    if diagnostic.location.as_ref().is_some_and(is_there) {
+        return;
+    }
+    diagnostic.related.retain(|it| !is_there(&it.location));
+    if place.is_flag || matches!(cause.kind, CauseKind::Template | CauseKind::RemovedValue) {
+        return diagnostic.notes.insert(0, format!("because of {cause}"));
+    }
+    let former = diagnostic.location.replace(place).map(|it| it.without_excerpt());
+    let note = "it takes effect here".to_owned();
+    diagnostic.related.splice(..0, former.map(|location| Related { location, note }));
+}

@@ -1,0 +1,75 @@
+//! The result of a diff, and its forms.
+
+mod listing;
+mod markdown;
+mod text;
+
+use chartwright_yaml::terminal::escape_json;
+use serde::Serialize;
+
+use super::change::{Change, ChangedDefault};
+use super::failures::{NEW, OLD, naming_side};
+use crate::report::Report;
+
+/// What an upgrade will do. It serialises as `render diff --output json` prints it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Diff {
+    #[serde(flatten)]
+    pub(super) report: Report,
+    pub(super) changes: Vec<Change>,
+    #[serde(rename = "changedDefaults")]
+    pub(super) defaults: Vec<ChangedDefault>,
+    /// Whether both sides rendered.
+    #[serde(skip)]
+    pub(super) is_compared: bool,
+}
+
+impl Diff {
+    /// The result when the old chart or its values do not load. `report` says why.
+    pub fn old_side_failed(report: Report) -> Diff {
+        Diff::of_report(naming_side(report, OLD, "load"))
+    }
+
+    /// The same for the new side.
+    pub fn new_side_failed(report: Report) -> Diff {
+        Diff::of_report(naming_side(report, NEW, "load"))
+    }
+
+    /// The result when nothing could be compared, for a reason that lies in neither side.
+    pub fn of_report(report: Report) -> Diff {
+        Diff { report, changes: Vec::new(), defaults: Vec::new(), is_compared: false }
+    }
+
+    /// The findings. An error with the code [`DataLoss`](crate::Code::DataLoss) means that data is
+    /// destroyed, and any other that the upgrade fails.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The objects that change, in the order in which Helm gets to them.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The chart's defaults that differ from the old chart's, and change this release.
+    pub fn changed_defaults(&self) -> &[ChangedDefault] {
+        &self.defaults
+    }
+
+    /// The changes, the findings, and a line that sums them up. With `styled`, it has ANSI colours.
+    pub fn to_text(&self, styled: bool) -> String {
+        text::diff(self, styled)
+    }
+
+    /// The same for a comment on a pull request. All text of charts and users is in code blocks,
+    /// and a long diff is cut to fit in a comment.
+    pub fn to_markdown(&self) -> String {
+        markdown::diff(self)
+    }
+
+    /// The diff as one JSON object. For SARIF, which has findings only, see [`report`](Self::report).
+    pub fn to_json(&self) -> String {
+        // Nothing in a diff can fail to serialise.
+        escape_json(&serde_json::to_string_pretty(self).unwrap_or_default())
+    }
+}

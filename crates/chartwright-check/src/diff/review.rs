@@ -1,0 +1,217 @@
+//! Turns the differences between two sets of objects into changes that a person can review.
+
+use std::collections::HashSet;
+
+use chartwright_kube::update::{self, ObjectChange, Shown, Step};
+use chartwright_kube::{Field, Object};
+use serde_json::Value;
+
+use super::causes::Causes;
+use super::change::{Action, Change, FieldChange, Line, Restart};
+use super::changed_values::{NEW, OLD};
+use super::generated::{is_same_but_generated, mask_value, masked};
+use super::masking::{HIDDEN, Secrets};
+use super::sides::Side;
+
+const VERSION_LABELS: [&str; 3] = ["helm.sh/chart", "app.kubernetes.io/version", "chart"];
+/// The shortest that a digest is usually cut to.
+const SHORTEST_CHECKSUM: usize = 8;
+
+pub(super) struct Review<'a> {
+    pub old: &'a Side,
+    pub new: &'a Side,
+    pub causes: &'a Causes<'a>,
+    pub secrets: &'a Secrets<'a>,
+}
+
+impl Review<'_> {
+    pub fn changes(&self, differences: &[ObjectChange<'_>]) -> Vec<Change> {
+        let mut renamed = HashSet::new();
+        let mut changes = Vec::new();
+        for difference in differences {
+            let step = &difference.step;
+            let predecessor = self.predecessor(step, differences);
+            let action = match (step.action, step.old) {
+                _ if predecessor.is_some() => Action::Replace,
+                (update::Action::Create, None) => Action::Create,
+                (update::Action::Create | update::Action::Recreate, _) => Action::Replace,
+                (update::Action::Update, _) => Action::Update,
+                (update::Action::Delete, _) => Action::Delete,
+                (update::Action::Keep, _) => Action::Keep,
+                (update::Action::Skip, _) => continue,
+            };
+            renamed.extend(predecessor.map(|it| it.root.span()));
+            changes.push((step, self.change(difference, action)));
+        }
+        changes.retain(|(step, _)| step.old.is_none_or(|it| !renamed.contains(&it.root.span())));
+        changes.into_iter().map(|(_, change)| change).collect()
+    }
+
+    /// The old object that a new one differs from only in generated text, its name included.
+    fn predecessor<'d>(&self, step: &Step<'_>, all: &[ObjectChange<'d>]) -> Option<&'d Object<'d>> {
+        let new = step.new.filter(|_| step.old.is_none())?;
+        self.new.regenerated(new.root.at("metadata.name"))?;
+        let other = self.new.regenerated(new.root)?;
+        let mut gone = all.iter().filter(|it| it.step.new.is_none()).filter_map(|it| it.step.old);
+        gone.find(|old| is_same_but_generated(old.root.source(), new.root.source(), other.source()))
+    }
+
+    fn change(&self, difference: &ObjectChange<'_>, action: Action) -> Change {
+        let (step, object) = (&difference.step, difference.step.object());
+        let side = if step.new.is_some() { self.new } else { self.old };
+        let name = match step.old.zip(step.new) {
+            Some(_) => None,
+            None => side.regenerated(object.root.at("metadata.name")),
+        };
+        let name = name.map_or(object.name.to_owned(), |other| masked(object.name, other.text()));
+        let (cause, fields) = match (action, step.old) {
+            (Action::Create, _) => (self.causes.of_object(NEW, object), self.content(object)),
+            (Action::Delete | Action::Keep, Some(old)) => (self.causes.of_object(OLD, old), vec![]),
+            _ => (None, difference.fields.iter().map(|it| self.field(it)).collect()),
+        };
+        let release_namespace = self.new.analysis.objects().namespace();
+        Change {
+            action,
+            object: format!("{}/{name}", object.kind),
+            namespace: step.namespace.filter(|it| *it != release_namespace).map(str::to_owned),
+            is_hook: object.hook.is_some() && !matches!(action, Action::Delete),
+            restart: difference.restart.as_ref().map(|restart| match restart {
+                update::Restart::Rolling => Restart::Rolling,
+                update::Restart::AllAtOnce => Restart::AllAtOnce,
+                update::Restart::Deferred => Restart::Deferred,
+            }),
+            cause,
+            fields,
+        }
+    }
+
+    /// All of a new object but what names it.
+    fn content(&self, object: &Object<'_>) -> Vec<FieldChange> {
+        self.causes.note_values_in(object);
+        let sections = object.root.entries().flat_map(|(key, section)| match key {
+            "apiVersion" | "kind" => Vec::new(),
+            "metadata" => vec![section.get("annotations")],
+            _ => vec![section],
+        });
+        let added = |section: Field<'_>| FieldChange {
+            path: section.path(),
+            new: Some(self.value(self.new, section, &update::shown(section))),
+            ..FieldChange::default()
+        };
+        sections.filter(|it| it.is_present()).map(added).collect()
+    }
+
+    fn field(&self, difference: &update::FieldChange<'_>) -> FieldChange {
+        let update::FieldChange { path, old, new, old_field, new_field, .. } = difference;
+        let is_default = |it: &Option<Shown>| matches!(it, Some(Shown::Default(_)));
+        let change = FieldChange {
+            path: path.clone(),
+            old_is_default: is_default(old),
+            new_is_default: is_default(new),
+            ..FieldChange::default()
+        };
+        if is_folded(difference) {
+            // A checksum of a weak password gives the password away.
+            let label = |field: &Field<'_>| match VERSION_LABELS.contains(&&*difference.key) {
+                true => Some(field.text().into()),
+                false => Some(HIDDEN.into()),
+            };
+            let folded = Some(difference.key.clone());
+            return FieldChange { old: label(old_field), new: label(new_field), folded, ..change };
+        }
+        let other = self.new.regenerated(*new_field).filter(|_| old.is_some() && new.is_some());
+        let is_regenerated = other.is_some_and(|other| {
+            is_same_but_generated(scalar(*old_field), scalar(*new_field), scalar(other))
+        });
+        let cause = match is_regenerated {
+            true => self.causes.of_printing(*new_field),
+            false => self.cause(difference),
+        };
+        let change = FieldChange { is_regenerated, cause, ..change };
+        if !is_regenerated && !difference.lines.is_empty() {
+            return FieldChange { lines: self.lines(difference), ..change };
+        }
+        let new = new.as_ref().map(|it| self.value(self.new, *new_field, it));
+        let old = match is_regenerated {
+            true => new.clone(),
+            false => old.as_ref().map(|it| self.value(self.old, *old_field, it)),
+        };
+        FieldChange { old, new, ..change }
+    }
+
+    fn cause(&self, difference: &update::FieldChange<'_>) -> Option<super::Cause> {
+        let spans = |is_on_side: fn(&update::Line) -> bool| {
+            Vec::from_iter(
+                difference.lines.iter().filter(|it| is_on_side(it)).filter_map(|it| it.span),
+            )
+        };
+        let spans = [spans(|it| it.new_number.is_none()), spans(|it| it.old_number.is_none())];
+        match spans.iter().all(Vec::is_empty) {
+            true => {
+                let [old, new] = [
+                    (&difference.old, difference.old_field),
+                    (&difference.new, difference.new_field),
+                ]
+                .map(|(shown, field)| shown.as_ref().map(|_| field));
+                self.causes.of_fields(old, new)
+            }
+            false => self.causes.of_spans(&spans),
+        }
+    }
+
+    fn value(&self, side: &Side, field: Field<'_>, shown: &Shown) -> Value {
+        let mut value = match shown {
+            Shown::Hidden => return HIDDEN.into(),
+            Shown::Default(value) => return value.clone(),
+            Shown::Value(value) => value.clone(),
+        };
+        if let Some(Shown::Value(other)) = side.regenerated(field).map(update::shown) {
+            mask_value(&mut value, &other);
+        }
+        self.secrets.mask_value(&mut value);
+        value
+    }
+
+    fn lines(&self, difference: &update::FieldChange<'_>) -> Vec<Line> {
+        let others = [(self.old, difference.old_field), (self.new, difference.new_field)].map(
+            |(side, field)| {
+                let other = side.regenerated(field)?;
+                Some(Vec::from_iter(field.text().lines().zip(other.text().lines())))
+            },
+        );
+        let line = |line: &update::Line| {
+            let (side, number) =
+                line.new_number.map_or((OLD, line.old_number), |it| (NEW, Some(it)));
+            let pair = others[side].as_ref().and_then(|it| it.get(number?.checked_sub(1)?));
+            // A line that has a secret hidden is no longer the one that was written.
+            let text = match pair.filter(|(written, _)| *written == line.text) {
+                Some((written, other)) => masked(written, other),
+                None => line.text.clone(),
+            };
+            Line { old: line.old_number, new: line.new_number, text: self.secrets.mask(&text) }
+        };
+        difference.lines.iter().map(line).collect()
+    }
+}
+
+fn scalar(field: Field<'_>) -> &str {
+    field.str().unwrap_or(field.source())
+}
+
+/// Whether it is a version label or a checksum that has another value. In a selector or a claim
+/// template it is a change to look at.
+pub(super) fn is_folded(difference: &update::FieldChange<'_>) -> bool {
+    let update::FieldChange { path, key, old, new, new_field, .. } = difference;
+    let section = new_field.parent().map_or("", Field::key);
+    let is_checksum = || {
+        let (key, digest) = (key.to_ascii_lowercase(), new_field.text());
+        ["checksum", "hash", "sha256"].iter().any(|word| key.contains(word))
+            && digest.len() >= SHORTEST_CHECKSUM
+            && digest.bytes().all(|it| it.is_ascii_hexdigit())
+    };
+    old.is_some()
+        && new.is_some()
+        && matches!(section, "labels" | "annotations")
+        && !path.contains("volumeClaimTemplates")
+        && (VERSION_LABELS.contains(&key.as_str()) || is_checksum())
+}

@@ -1,0 +1,109 @@
+//! An upgrade to predict: its two sides, and the flags of `helm upgrade`.
+
+use chartwright::internal::upgrade::{over_installed, stored_values, with_defaults};
+use chartwright::internal::{CommandDifferences, ValuesInternals};
+use chartwright::{HelmVersion, ReleaseBuilder, Values};
+use chartwright_kube::update::Method;
+
+use super::installed::Installed;
+
+/// An upgrade of one release. [`Checker::upgrade`](crate::Checker::upgrade) predicts its result.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Upgrade {
+    pub(super) old: Installed,
+    pub(super) new: ReleaseBuilder,
+    pub(super) reuse: ValueReuse,
+    pub(super) force: bool,
+    pub(super) force_conflicts: bool,
+    pub(super) take_ownership: bool,
+    server_side: Option<bool>,
+}
+
+/// What an upgrade takes over from the values of the installed release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueReuse {
+    /// The user's old values, but only if no value is given. This is Helm without a flag.
+    #[default]
+    IfNoneGiven,
+    /// Nothing: `--reset-values`.
+    Reset,
+    /// The user's old values and the old chart's defaults: `--reuse-values`.
+    Reuse,
+    /// The user's old values, over the new chart's defaults: `--reset-then-reuse-values`.
+    ResetThenReuse,
+}
+
+impl Upgrade {
+    /// The upgrade from `old`, which is a release of a chart or [what is installed](Installed), to
+    /// `new`. Give both the same name and namespace.
+    ///
+    /// `new` renders as an upgrade, and its `lookup` finds the objects of `old` before its own.
+    pub fn new(old: impl Into<Installed>, new: ReleaseBuilder) -> Upgrade {
+        Upgrade {
+            old: old.into(),
+            new,
+            reuse: ValueReuse::default(),
+            force: false,
+            force_conflicts: false,
+            take_ownership: false,
+            server_side: None,
+        }
+    }
+
+    /// Says which old values are taken over.
+    pub fn reuse(mut self, reuse: ValueReuse) -> Upgrade {
+        self.reuse = reuse;
+        self
+    }
+
+    /// Replaces objects rather than patching them, as `--force` does.
+    pub fn force(mut self, force: bool) -> Upgrade {
+        self.force = force;
+        self
+    }
+
+    /// Takes over the fields that others manage, as Helm 4's `--force-conflicts` does.
+    pub fn force_conflicts(mut self, force: bool) -> Upgrade {
+        self.force_conflicts = force;
+        self
+    }
+
+    /// Adopts objects that exist and are not the release's, as `--take-ownership` does.
+    pub fn take_ownership(mut self, take: bool) -> Upgrade {
+        self.take_ownership = take;
+        self
+    }
+
+    /// Sets Helm 4's `--server-side`. Without it, Helm 4 keeps the method of the installed release.
+    /// Helm 3 always patches.
+    pub fn server_side(mut self, server_side: bool) -> Upgrade {
+        self.server_side = Some(server_side);
+        self
+    }
+
+    pub(super) fn method(&self, helm: HelmVersion) -> Method {
+        let is_chosen = self.server_side.or(self.old.was_applied_server_side()).unwrap_or(true);
+        match helm.applies_server_side() && is_chosen {
+            true => Method::ServerSideApply,
+            false => Method::ThreeWayPatch,
+        }
+    }
+
+    /// The values that the new side gets. They are the given ones if the old ones are not known.
+    pub(super) fn values(&self) -> chartwright::Result<Values> {
+        let given = self.new.user_values().clone();
+        let Some(old) = self.old.settings() else { return Ok(given) };
+        Ok(match self.reuse {
+            ValueReuse::IfNoneGiven if !given.as_map().is_empty() => given,
+            ValueReuse::Reset => given,
+            ValueReuse::IfNoneGiven | ValueReuse::ResetThenReuse => {
+                over_installed(given, old.user_values())
+            }
+            ValueReuse::Reuse => {
+                with_defaults(over_installed(given, old.user_values()), stored_values(old)?)
+            }
+        })
+    }
+}

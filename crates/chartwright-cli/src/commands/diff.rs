@@ -1,0 +1,258 @@
+//! `render diff`.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{bail, ensure};
+use chartwright::internal::CommandDifferences;
+use chartwright::{Chart, Values};
+use chartwright_check::Report;
+use chartwright_check::diff::{Diff, Installed, Upgrade, ValueReuse};
+
+use crate::failure::{as_report, ignore_closed_pipe};
+use crate::flags::{
+    CheckerFlags, DEFAULT_NAME, GlobalFlags, OldValuesFlags, ReleaseFlags, read_manifests,
+};
+
+#[derive(clap::Args)]
+#[command(
+    next_help_heading = "Diff",
+    // An upgrade names a release that exists.
+    mut_arg("is_upgrade", |flag| flag.hide(true)),
+    mut_arg("generate_name", |flag| flag.hide(true).conflicts_with("words")),
+    mut_arg("name_template", |flag| flag.hide(true).conflicts_with("words")),
+    mut_arg("seed", |flag| flag.hide(true)),
+    after_help = "\
+Examples:
+  render diff shop shop-1.0.0.tgz ./shop -f prod.yaml
+  render diff db bitnami/postgresql bitnami/postgresql --old-version 15.5.0 --version 16.0.0
+  render diff shop ./shop ./shop --old-values prod.yaml -f prod.yaml --set persistence.size=20Gi
+  kubectl get secret -l owner=helm,name=shop -o yaml | render diff - ./shop --reuse-values"
+)]
+pub struct Args {
+    /// The release's name [default: that in OLD, or release-name], then two charts. OLD may also be
+    /// a file with the release's Secret or with the output of `helm get manifest`; `-` is standard input
+    #[arg(value_name = "[NAME] OLD NEW", help_heading = None)]
+    words: Vec<String>,
+
+    /// The form of the report
+    #[arg(short, long, value_enum, value_name = "FORMAT", default_value_t = Output::Text)]
+    output: Output,
+
+    /// Also exit with 1 if anything changes
+    #[arg(long)]
+    exit_code: bool,
+
+    #[command(flatten)]
+    checker: CheckerFlags,
+    #[command(flatten)]
+    upgrade: UpgradeFlags,
+
+    /// The version of a remote OLD [default: that of --version]
+    #[arg(long, value_name = "CONSTRAINT", help_heading = OldValuesFlags::HEADING)]
+    old_version: Option<String>,
+    /// The URL of the repository that has OLD [default: that of --repo]
+    #[arg(long, value_name = "URL", help_heading = OldValuesFlags::HEADING)]
+    old_repo: Option<String>,
+
+    #[command(flatten)]
+    old_values: OldValuesFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "As in `helm upgrade`")]
+struct UpgradeFlags {
+    /// Keep the old values and the old chart's defaults, under the values given
+    #[arg(long)]
+    reuse_values: bool,
+    /// Drop the old values even if none are given
+    #[arg(long)]
+    reset_values: bool,
+    /// Keep the old values, with the new chart's defaults
+    #[arg(long)]
+    reset_then_reuse_values: bool,
+    /// Replace objects rather than patching them
+    #[arg(long, visible_alias = "force-replace")]
+    force: bool,
+    /// Take over fields that others manage (Helm 4)
+    #[arg(long)]
+    force_conflicts: bool,
+    /// Adopt objects that exist and are not the release's
+    #[arg(long)]
+    take_ownership: bool,
+    /// Whether to apply on the server (Helm 4); `auto` keeps the method of the installed release
+    #[arg(long, value_name = "WHEN", value_parser = ["true", "false", "auto"])]
+    server_side: Option<String>,
+    /// Run no hooks
+    #[arg(long)]
+    no_hooks: bool,
+
+    // These change nothing that is predicted.
+    #[arg(short, long, hide = true, aliases = ["atomic", "rollback-on-failure", "cleanup-on-fail",
+          "wait-for-jobs", "create-namespace", "render-subchart-notes", "hide-notes", "skip-crds"])]
+    install: bool,
+    #[arg(short, long, hide = true, aliases = ["timeout", "description", "history-max"])]
+    labels: Vec<String>,
+    #[arg(long, hide = true, alias = "dry-run", num_args = 0..=1, require_equals = true)]
+    wait: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Output {
+    Text,
+    Json,
+    Sarif,
+    Markdown,
+}
+
+/// Where it was that something could not be read.
+enum Stage {
+    Flags,
+    Old,
+    New,
+}
+
+pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    let mut stage = Stage::Flags;
+    let diff = compare(&args, global, &mut stage).unwrap_or_else(|error| {
+        let metadata = args.words.last().map(|chart| format!("{chart}/Chart.yaml"));
+        let report = metadata.into_iter().fold(as_report(&error), Report::about_file);
+        match stage {
+            Stage::Flags => Diff::of_report(report),
+            Stage::Old => Diff::old_side_failed(report),
+            Stage::New => Diff::new_side_failed(report),
+        }
+    });
+    let text = match args.output {
+        Output::Text => diff.to_text(AutoStream::choice(&io::stdout()) != ColorChoice::Never),
+        Output::Json => diff.to_json() + "\n",
+        Output::Sarif => diff.report().to_sarif() + "\n",
+        Output::Markdown => diff.to_markdown(),
+    };
+    ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
+    let has_failed = diff.report().has_errors() || args.exit_code && !diff.changes().is_empty();
+    Ok(ExitCode::from(u8::from(has_failed)))
+}
+
+fn compare(args: &Args, global: &GlobalFlags, stage: &mut Stage) -> anyhow::Result<Diff> {
+    let (name, old, new) = match &args.words[..] {
+        [old, new] => (None, old, new),
+        [name, old, new] => (Some(name.as_str()), old, new),
+        _ => bail!("give two charts, OLD and NEW, and before them the release's name if you like"),
+    };
+    let checker = args.checker.checker()?.api_versions(args.release.api_versions());
+    let flags = &args.release;
+    args.upgrade.check(global)?;
+
+    *stage = Stage::Old;
+    let old_values =
+        args.old_values.given().map(|it| flags.read_values(&it, global)).transpose()?;
+    let old_side = load_old(args, name, old, global)?;
+
+    *stage = Stage::New;
+    let chart = match &old_side {
+        Old::Chart(chart)
+            if old == new && args.old_version.is_none() && args.old_repo.is_none() =>
+        {
+            chart.clone()
+        }
+        _ => flags.source.load(new, &flags.limits.loader(), global)?,
+    };
+    let values = flags.values(global)?;
+
+    *stage = Stage::Flags;
+    let release = flags.describe(&chart, name.unwrap_or(DEFAULT_NAME), values.clone(), global)?;
+    let upgrade = match old_side {
+        Old::Chart(chart) => {
+            let old = chartwright::internal::upgrade::with_chart(release.clone(), chart);
+            Upgrade::new(old.values(old_values.unwrap_or(values)), release)
+        }
+        Old::Installed(installed) => {
+            refuse_other_release(&installed, old_values.as_ref(), global)?;
+            let mut release = release;
+            if let Some((name, namespace)) = installed.name().zip(installed.namespace()) {
+                chartwright::internal::rename(&mut release, name);
+                release = release.namespace(namespace);
+            }
+            Upgrade::new(installed, release)
+        }
+    };
+    Ok(checker.no_hooks(args.upgrade.no_hooks).upgrade(&args.upgrade.apply(upgrade)))
+}
+
+enum Old {
+    Chart(Chart),
+    Installed(Installed),
+}
+
+fn load_old(
+    args: &Args,
+    name: Option<&str>,
+    old: &str,
+    global: &GlobalFlags,
+) -> anyhow::Result<Old> {
+    const GZIP_START: [u8; 2] = [0x1f, 0x8b];
+    let (source, loader) = (&args.release.source, args.release.limits.loader());
+    let path = Path::new(old);
+    let is_archive = path.extension().is_some_and(|it| it == "tgz" || it == "gz");
+    // A pipe, as from `<(helm get manifest shop)`, is no regular file.
+    if old == "-" || path.exists() && !path.is_dir() && !is_archive {
+        let bytes = read_manifests(old)?;
+        let label = if old == "-" { "<stdin>" } else { old };
+        return Ok(match bytes.starts_with(&GZIP_START) {
+            true => Old::Chart(loader.label(label).load_archive(bytes)?),
+            false => Old::Installed(Installed::from_yaml(label, bytes, name)?),
+        });
+    }
+    let (repository, version) = (args.old_repo.as_deref(), args.old_version.as_deref());
+    source.load_from(old, repository, version, &loader, global).map(Old::Chart)
+}
+
+fn refuse_other_release(
+    installed: &Installed,
+    old_values: Option<&Values>,
+    global: &GlobalFlags,
+) -> anyhow::Result<()> {
+    ensure!(
+        old_values.is_none(),
+        "--old-values and --old-set are for an OLD that is a chart: this one is rendered already"
+    );
+    if let Some((own, given)) = installed.namespace().zip(global.namespace()) {
+        ensure!(own == given, "the release is in the namespace `{own}`, not in `{given}`");
+    }
+    Ok(())
+}
+
+impl UpgradeFlags {
+    fn check(&self, global: &GlobalFlags) -> anyhow::Result<()> {
+        let is_for_helm_4 = self.server_side.as_deref() == Some("true") || self.force_conflicts;
+        ensure!(
+            !is_for_helm_4 || global.helm_version().applies_server_side(),
+            "Helm 3 has no server-side apply: leave out --server-side and --force-conflicts"
+        );
+        Ok(())
+    }
+
+    /// Of several flags about values, the one that Helm obeys counts.
+    fn apply(&self, upgrade: Upgrade) -> Upgrade {
+        let reuse = match (self.reset_values, self.reuse_values, self.reset_then_reuse_values) {
+            (true, _, _) => ValueReuse::Reset,
+            (_, true, _) => ValueReuse::Reuse,
+            (_, _, true) => ValueReuse::ResetThenReuse,
+            _ => ValueReuse::IfNoneGiven,
+        };
+        let upgrade = upgrade
+            .reuse(reuse)
+            .force(self.force)
+            .force_conflicts(self.force_conflicts)
+            .take_ownership(self.take_ownership);
+        match self.server_side.as_deref().and_then(|it| it.parse().ok()) {
+            Some(server_side) => upgrade.server_side(server_side),
+            None => upgrade,
+        }
+    }
+}
