@@ -85,7 +85,7 @@ pub struct FieldChange {
     /// place of `old` and `new`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Line>,
-    /// Whether it differs only in random text or the time, as it will at every upgrade.
+    /// Whether it differs only in random text or the time, or is a checksum of such text.
     #[serde(rename = "regenerated", skip_serializing_if = "is_false")]
     pub is_regenerated: bool,
     /// The key of a version label or a checksum. Reports fold those into one line.
@@ -108,6 +108,9 @@ pub struct Line {
     pub new: Option<usize>,
     /// The line, without its end.
     pub text: String,
+    /// Why it is added or removed. A removed line that another replaces has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
 }
 
 /// The value or the line that brings a change about.

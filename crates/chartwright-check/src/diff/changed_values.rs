@@ -28,6 +28,7 @@ impl ChangedValues {
         let merged = [merged(old)?, merged(new)?];
         let mut paths = Vec::new();
         walk(&KeyPath::default(), merged.each_ref().map(|it| Some(&it.values)), &mut paths);
+        paths.retain(|path| !is_empty_default(&merged, path));
         // A global stands in every subchart too, and its shortest path is the one to name.
         paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
         let by_origin = merged.each_ref().map(|side| {
@@ -63,23 +64,43 @@ impl ChangedValues {
         self.within(path).filter(|_| !(has_entries(OLD) && has_entries(NEW)))
     }
 
+    /// Whose value it is that has changed.
+    pub fn kind(&self, path: &KeyPath) -> CauseKind {
+        match [OLD, NEW].map(|side| is_given(&self.merged[side], path)) {
+            [_, true] => CauseKind::Value,
+            [true, false] => CauseKind::RemovedValue,
+            [false, false] => CauseKind::Default,
+        }
+    }
+
     pub fn cause(&self, path: &KeyPath) -> Cause {
-        let origin = |side| self.get(side, path).map(|it| it.origin);
-        let is_users = |side: usize| {
-            let source = origin(side).and_then(|it| self.merged[side].sources.get(it.source));
-            source.is_some_and(|it| it.kind() != SourceKind::Chart)
-        };
-        let (kind, side) = match origin(NEW) {
-            _ if is_users(NEW) => (CauseKind::Value, NEW),
-            _ if is_users(OLD) => (CauseKind::RemovedValue, OLD),
-            Some(_) => (CauseKind::Default, NEW),
-            None => (CauseKind::Default, OLD),
-        };
-        let place =
-            origin(side).and_then(|it| self.merged[side].sources.get(it.source).zip(Some(it)));
-        let place = place.map(|(source, origin)| source.locate(origin.offset as usize, usize::MAX));
+        let kind = self.kind(path);
+        let is_in_new = kind != CauseKind::RemovedValue && self.get(NEW, path).is_some();
+        let side = &self.merged[if is_in_new { NEW } else { OLD }];
+        let place = value_at(&side.values, path).and_then(|Tree { origin, .. }| {
+            Some(side.sources.get(origin.source)?.locate(origin.offset as usize, usize::MAX))
+        });
         Cause { kind, key: Some(path.to_string()), location: place.map(Location::from_source) }
     }
+}
+
+fn is_given(merged: &MergedValues, path: &KeyPath) -> bool {
+    let source = value_at(&merged.values, path).and_then(|it| merged.sources.get(it.origin.source));
+    source.is_some_and(|it| it.kind() != SourceKind::Chart)
+}
+
+/// To a template, a default of `false`, `""` or `{}` is the same as none.
+fn is_empty_default(merged: &[MergedValues; 2], path: &KeyPath) -> bool {
+    let is_empty = |tree: &Tree| match &tree.data {
+        TreeData::Bool(truth) => !truth,
+        TreeData::String(text) => text.is_empty(),
+        TreeData::Int(_) | TreeData::Float(_) => false,
+        _ => children(tree).is_empty(),
+    };
+    let sides = merged.each_ref().map(|side| value_at(&side.values, path));
+    sides.iter().any(Option::is_none)
+        && sides.iter().flatten().all(|it| is_empty(it))
+        && !merged.iter().any(|side| is_given(side, path))
 }
 
 fn walk(path: &KeyPath, pair: [Option<&Tree>; 2], changed: &mut Vec<KeyPath>) {

@@ -42,6 +42,7 @@ mod release_secret;
 mod report;
 mod review;
 mod sides;
+mod successors;
 mod upgrade;
 
 pub use self::change::{

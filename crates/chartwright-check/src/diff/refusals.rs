@@ -1,5 +1,6 @@
 //! Places refusals and losses at the lines that cause them.
 
+use chartwright_kube::Field;
 use chartwright_kube::update::{Problem, Step, UpdateFinding};
 
 use super::causes::Causes;
@@ -24,7 +25,7 @@ pub(super) fn diagnostics(
             it.in_old == (side == OLD)
                 && matches!(it.finding.code, Problem::DataStranded) == is_stranded
         }));
-        let coded = Vec::from_iter(group.iter().map(|it| with_code(it, sides[NEW])));
+        let coded = Vec::from_iter(group.iter().map(|it| with_code(it, sides)));
         if coded.iter().any(|it| it.span.is_some()) {
             causes.rendering(side);
         }
@@ -38,7 +39,9 @@ pub(super) fn diagnostics(
                 leave_metadata(&mut diagnostic, || causes.of_printing(field)?.location);
             }
             if let Some(cause) = finding.and_then(|it| cause(it, steps, causes)) {
-                add_cause(&mut diagnostic, cause);
+                let is_written =
+                    finding.and_then(|it| it.change).is_some_and(|it| it.1.is_written());
+                add_cause(&mut diagnostic, cause, is_written);
             }
             if is_stranded {
                 diagnostic.severity = Severity::Warning;
@@ -49,7 +52,7 @@ pub(super) fn diagnostics(
     diagnostics
 }
 
-fn with_code(found: &UpdateFinding<'_>, new: &Side) -> Finding {
+fn with_code(found: &UpdateFinding<'_>, sides: [&Side; 2]) -> Finding {
     let finding = found.finding.clone();
     let code = match finding.code {
         Problem::Invalid(reason) => return coded(finding.with_code(reason)),
@@ -62,8 +65,15 @@ fn with_code(found: &UpdateFinding<'_>, new: &Side) -> Finding {
         Problem::DataDestroyed | Problem::DataStranded => Code::DataLoss,
     };
     // The text is sound in itself, so blame has no slip to look for in it.
-    let finding = finding.with_code(code).at_fault(SourceOfFault::Key);
-    match found.change.and_then(|(_, field)| new.regenerated(field)) {
+    let mut finding = finding.with_code(code).at_fault(SourceOfFault::Key);
+    // A name is put together by helpers, and its key stands in the object's own template.
+    if finding.field.as_deref() == Some("metadata.name") && found.change.is_none() {
+        let objects = sides[if found.in_old { OLD } else { NEW }].analysis.objects().all();
+        let mut names = objects.iter().map(|it| it.root.at("metadata.name"));
+        let name = names.find(|name| Some(name.focus()) == finding.span);
+        finding.span = name.map(Field::key_span).or(finding.span);
+    }
+    match found.change.and_then(|(_, field)| sides[NEW].regenerated(field)) {
         Some(_) => finding.label("this is generated anew at every upgrade"),
         None => finding,
     }
@@ -96,18 +106,27 @@ fn is_same_line(one: &Location, other: &Location) -> bool {
     (&one.file, one.line) == (&other.file, other.line)
 }
 
-/// A changed value in a file is the line to edit. Any other cause explains the finding.
-fn add_cause(diagnostic: &mut Diagnostic, cause: Cause) {
+/// A changed value in a file is the line to edit, and so is a changed template line if the field
+/// `is_written` on the new side. Any other cause explains the finding.
+fn add_cause(diagnostic: &mut Diagnostic, cause: Cause, is_written: bool) {
     let Some(place) = cause.location.clone() else { return };
     let is_there = |it: &Location| is_same_line(it, &place);
     if diagnostic.location.as_ref().is_some_and(is_there) {
         return;
     }
     diagnostic.related.retain(|it| !is_there(&it.location));
-    if place.is_flag || matches!(cause.kind, CauseKind::Template | CauseKind::RemovedValue) {
+    let is_to_edit = match cause.kind {
+        CauseKind::Value | CauseKind::Default => !place.is_flag,
+        CauseKind::Template => is_written && !place.file.ends_with("Chart.yaml"),
+        CauseKind::RemovedValue => false,
+    };
+    if !is_to_edit {
         return diagnostic.notes.insert(0, format!("because of {cause}"));
     }
     let former = diagnostic.location.replace(place).map(|it| it.without_excerpt());
+    // What was said of the former place is about the helpers that the text went through.
+    diagnostic.related.clear();
+    let former = former.filter(|_| cause.kind != CauseKind::Template);
     let note = "it takes effect here".to_owned();
-    diagnostic.related.splice(..0, former.map(|location| Related { location, note }));
+    diagnostic.related.extend(former.map(|location| Related { location, note }));
 }

@@ -6,8 +6,8 @@ use chartwright_kube::update::{self, ObjectChange, Shown, Step};
 use chartwright_kube::{Field, Object};
 use serde_json::Value;
 
-use super::causes::Causes;
-use super::change::{Action, Change, FieldChange, Line, Restart};
+use super::causes::{Causes, Difference};
+use super::change::{Action, Cause, Change, FieldChange, Line, Restart};
 use super::changed_values::{NEW, OLD};
 use super::generated::{is_same_but_generated, mask_value, masked};
 use super::masking::{HIDDEN, Secrets};
@@ -16,6 +16,8 @@ use super::sides::Side;
 const VERSION_LABELS: [&str; 3] = ["helm.sh/chart", "app.kubernetes.io/version", "chart"];
 /// The shortest that a digest is usually cut to.
 const SHORTEST_CHECKSUM: usize = 8;
+/// Finding a line's number costs a pass over its file, so a rewritten file is explained in part.
+const MOST_EXPLAINED_LINES: usize = 200;
 
 pub(super) struct Review<'a> {
     pub old: &'a Side,
@@ -111,52 +113,41 @@ impl Review<'_> {
             ..FieldChange::default()
         };
         if is_folded(difference) {
-            // A checksum of a weak password gives the password away.
-            let label = |field: &Field<'_>| match VERSION_LABELS.contains(&&*difference.key) {
-                true => Some(field.text().into()),
-                false => Some(HIDDEN.into()),
-            };
             let folded = Some(difference.key.clone());
-            return FieldChange { old: label(old_field), new: label(new_field), folded, ..change };
+            if VERSION_LABELS.contains(&&*difference.key) {
+                let [old, new] = [old_field, new_field].map(|it| Some(it.text().into()));
+                return FieldChange { old, new, folded, ..change };
+            }
+            // A chart may draw a password for the checksum, and another for the Secret.
+            let is_regenerated = self.new.regenerated(*new_field).is_some()
+                || self.old.regenerated(*old_field).is_some();
+            // The checksum of a weak password would give the password away.
+            let (old, new) = (Some(HIDDEN.into()), Some(HIDDEN.into()));
+            return FieldChange { old, new, folded, is_regenerated, ..change };
         }
         let other = self.new.regenerated(*new_field).filter(|_| old.is_some() && new.is_some());
         let is_regenerated = other.is_some_and(|other| {
             is_same_but_generated(scalar(*old_field), scalar(*new_field), scalar(other))
         });
+        if !is_regenerated && !difference.lines.is_empty() {
+            let lines = self.lines(difference);
+            let cause = lines.iter().find_map(|it| it.cause.clone());
+            let cause = cause.or_else(|| self.causes.of_fields(Some(*old_field), Some(*new_field)));
+            return FieldChange { lines, cause, ..change };
+        }
+        let [old_place, new_place] = [(old, old_field), (new, new_field)]
+            .map(|(value, field)| value.as_ref().map(|_| *field));
         let cause = match is_regenerated {
             true => self.causes.of_printing(*new_field),
-            false => self.cause(difference),
+            false => self.causes.of_fields(old_place, new_place),
         };
         let change = FieldChange { is_regenerated, cause, ..change };
-        if !is_regenerated && !difference.lines.is_empty() {
-            return FieldChange { lines: self.lines(difference), ..change };
-        }
         let new = new.as_ref().map(|it| self.value(self.new, *new_field, it));
         let old = match is_regenerated {
             true => new.clone(),
             false => old.as_ref().map(|it| self.value(self.old, *old_field, it)),
         };
         FieldChange { old, new, ..change }
-    }
-
-    fn cause(&self, difference: &update::FieldChange<'_>) -> Option<super::Cause> {
-        let spans = |is_on_side: fn(&update::Line) -> bool| {
-            Vec::from_iter(
-                difference.lines.iter().filter(|it| is_on_side(it)).filter_map(|it| it.span),
-            )
-        };
-        let spans = [spans(|it| it.new_number.is_none()), spans(|it| it.old_number.is_none())];
-        match spans.iter().all(Vec::is_empty) {
-            true => {
-                let [old, new] = [
-                    (&difference.old, difference.old_field),
-                    (&difference.new, difference.new_field),
-                ]
-                .map(|(shown, field)| shown.as_ref().map(|_| field));
-                self.causes.of_fields(old, new)
-            }
-            false => self.causes.of_spans(&spans),
-        }
     }
 
     fn value(&self, side: &Side, field: Field<'_>, shown: &Shown) -> Value {
@@ -179,7 +170,7 @@ impl Review<'_> {
                 Some(Vec::from_iter(field.text().lines().zip(other.text().lines())))
             },
         );
-        let line = |line: &update::Line| {
+        let line = |(line, cause): (&update::Line, Option<Cause>)| {
             let (side, number) =
                 line.new_number.map_or((OLD, line.old_number), |it| (NEW, Some(it)));
             let pair = others[side].as_ref().and_then(|it| it.get(number?.checked_sub(1)?));
@@ -188,9 +179,36 @@ impl Review<'_> {
                 Some((written, other)) => masked(written, other),
                 None => line.text.clone(),
             };
-            Line { old: line.old_number, new: line.new_number, text: self.secrets.mask(&text) }
+            Line {
+                old: line.old_number,
+                new: line.new_number,
+                text: self.secrets.mask(&text),
+                cause,
+            }
         };
-        difference.lines.iter().map(line).collect()
+        difference.lines.iter().zip(self.causes_of_lines(difference)).map(line).collect()
+    }
+
+    /// An added line is held against the removed one whose place it takes.
+    fn causes_of_lines(&self, difference: &update::FieldChange<'_>) -> Vec<Option<Cause>> {
+        let shared = [difference.old_field, difference.new_field].map(Field::key_span);
+        let text = |side: usize, line: Option<&update::Line>| {
+            Some(Difference { span: line?.span?, shared: shared[side] })
+        };
+        let is_changed =
+            |line: &update::Line| line.old_number.is_none() || line.new_number.is_none();
+        let mut causes = Vec::new();
+        for run in difference.lines.chunk_by(|one, next| is_changed(one) && is_changed(next)) {
+            let (removed, added) = run.split_at(run.partition_point(|it| it.new_number.is_none()));
+            let is_wanted = is_changed(&run[0]) && causes.len() < MOST_EXPLAINED_LINES;
+            let cause = |at: usize| {
+                let texts = [text(OLD, removed.get(at)), text(NEW, added.get(at))];
+                (is_wanted && at < MOST_EXPLAINED_LINES).then(|| self.causes.of_text(texts))?
+            };
+            causes.extend((0..removed.len()).map(|at| (at >= added.len()).then(|| cause(at))?));
+            causes.extend((0..added.len()).map(cause));
+        }
+        causes
     }
 }
 

@@ -15,6 +15,8 @@ use crate::diff::masking::HIDDEN;
 
 /// A map or a list that is added or removed whole is shown up to this many lines.
 const MOST_LINES: usize = 40;
+/// A file in a ConfigMap is put down to no more causes than this.
+const MOST_CAUSES: usize = 5;
 /// Two values that are longer than this together get a line each.
 const LONGEST_PAIR: usize = 90;
 
@@ -88,8 +90,8 @@ impl Listing {
         let mut fields = change.fields.iter().filter(|it| it.folded.is_none()).peekable();
         while let Some(field) = fields.next() {
             self.field(field);
-            let is_last = fields.peek().is_none_or(|next| next.cause != field.cause);
-            if let Some(cause) = field.cause.as_ref().filter(|_| is_last) {
+            let is_last = fields.peek().is_none_or(|next| causes(next) != causes(field));
+            for cause in causes(field).iter().filter(|_| is_last) {
                 self.add(Mark::Aside, 2, &format!("because of {cause}"));
             }
         }
@@ -113,7 +115,7 @@ impl Listing {
             (None, Some(value)) => self.whole(Mark::Added, path, value),
             (Some(value), None) => self.whole(Mark::Removed, path, value),
             (Some(old), Some(new)) if old == new => {
-                self.add(Mark::Changed, 1, &format!("{path}: a secret in it changes"));
+                self.add(Mark::Changed, 1, &format!("{path}: a secret changes"));
             }
             (Some(old), Some(new)) => {
                 match shown(old, field.old_is_default).zip(shown(new, field.new_is_default)) {
@@ -173,14 +175,17 @@ impl Listing {
         let mut keys = BTreeMap::new();
         for field in changes.iter().flat_map(|it| &it.fields) {
             let Some(key) = &field.folded else { continue };
-            let pair = field.old.as_ref().zip(field.new.as_ref()).filter(|(old, _)| *old != HIDDEN);
-            let known = keys.entry(key).or_insert(pair);
-            *known = known.filter(|known| Some(*known) == pair);
+            let detail = match [&field.old, &field.new].map(|it| it.as_ref().map_or("", text_of)) {
+                _ if field.is_regenerated => " (of generated text)".to_owned(),
+                [HIDDEN, _] => String::new(),
+                [old, new] => format!(" {old} → {new}"),
+            };
+            let known = keys.entry(key).or_insert_with(|| detail.clone());
+            if *known != detail {
+                known.clear();
+            }
         }
-        let described = keys.into_iter().map(|(key, pair)| match pair {
-            Some((old, new)) => format!("{key} {} → {}", text_of(old), text_of(new)),
-            None => key.clone(),
-        });
+        let described = keys.into_iter().map(|(key, detail)| format!("{key}{detail}"));
         let described = Vec::from_iter(described).join(", ");
         let objects = changes.iter().filter(|it| it.fields.iter().any(|it| it.folded.is_some()));
         if !described.is_empty() {
@@ -220,6 +225,18 @@ impl Listing {
             }
         }
     }
+}
+
+/// The distinct causes of a field and of its lines.
+fn causes(field: &FieldChange) -> Vec<String> {
+    let mut causes = Vec::new();
+    for cause in field.cause.iter().chain(field.lines.iter().flat_map(|it| &it.cause)) {
+        let cause = cause.to_string();
+        if causes.len() < MOST_CAUSES && !causes.contains(&cause) {
+            causes.push(cause);
+        }
+    }
+    causes
 }
 
 fn name(change: &Change) -> String {

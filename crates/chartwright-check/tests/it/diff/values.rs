@@ -17,8 +17,8 @@ fn the_key_that_fills_the_same_field_has_taken_the_place_of_a_dropped_one() {
         printing("storage.size", "storage: {size: tiny}\ndbs: {}", values),
     );
     assert_eq!(findings(&found), ["warning dropped-value"]);
-    assert_says(&found, "the old chart read `db`, and the new one ignores it");
-    assert_says(&found, "`storage` has taken its place");
+    assert_says(&found, "the old chart read `db.size`, and the new one ignores it");
+    assert_says(&found, "`storage.size` has taken its place");
 }
 
 #[test]
