@@ -19,7 +19,7 @@ pub(crate) fn coded(finding: chartwright_kube::Finding) -> Finding {
         RuleFailed InstallFails PodsRefused MissingCrd UncheckedRule NearestVersion
         InvalidImage UnexpandedVariable RootUser WrongUnit InvalidFile JoinedItems
         MissingObject MissingKey UnmatchedSelector BroadSelector
-        UnknownPort UnknownHost WrongNamespace MissingRequest
+        UnknownPort UnknownHost WrongNamespace MissingRequest UnusedAccount
         UnschedulablePod UnboundClaim MissingClaim OrderDependent HeldPod
         IgnoredVolume StrandedVolume SharedClaim HookOrder ClusterNeeds
     };

@@ -61,7 +61,9 @@ macro_rules! with_rules {
                 UnknownPort "unknown-port" Warning,
                 UnknownHost "unknown-host" Warning,
                 WrongNamespace "wrong-namespace" Warning,
-                MissingRequest "missing-request" Warning;
+                MissingRequest "missing-request" Warning,
+                UnusedAccount "unused-account" Warning;
+            missed_lookup: MissedLookup "missed-lookup" Warning;
             crd_order: CrdOrder "crd-order" Warning;
 
             placement:

@@ -48,6 +48,7 @@ pub enum Reason {
     UnknownHost,
     WrongNamespace,
     MissingRequest,
+    UnusedAccount,
 
     UnschedulablePod,
     UnboundClaim,

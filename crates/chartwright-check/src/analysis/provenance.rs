@@ -1,5 +1,6 @@
 //! Where a name in the output came from: the chart's own making, or a value.
 
+use chartwright::Origin;
 use chartwright::trace::{Author, Site, Stretch};
 
 use super::rendering::Rendering;
@@ -35,10 +36,12 @@ impl Rendering {
     pub fn provenance(&self, span: Span) -> Option<Provenance> {
         let traced = self.traced(span)?;
         let parts = traced.stretches(traced.range(span)).filter(|it| !it.range().is_empty());
-        parts.map(|part| self.provenance_of(&traced, &part)).max()
+        parts
+            .map(|part| self.provenance_of(&traced, &part, part.range() == traced.range(span)))
+            .max()
     }
 
-    fn provenance_of(&self, traced: &Traced<'_>, part: &Stretch<'_>) -> Provenance {
+    fn provenance_of(&self, traced: &Traced<'_>, part: &Stretch<'_>, is_whole: bool) -> Provenance {
         let text = String::from_utf8_lossy(traced.text(part.range()));
         let text = text.trim_matches(['"', '\'']);
         let has = |name: &str| {
@@ -47,15 +50,17 @@ impl Rendering {
         };
         let is_releases =
             !part.is_verbatim() && (has(self.release.name()) || text == self.release.namespace());
-        let source = traced.trace.sources().get(part.origin().source);
         let is_override =
             || self.merged().at(part.origin()).is_some_and(|it| is_override(&it.path));
         match traced.author(part) {
             Author::Template if is_releases => Provenance::Computed,
             Author::Template => Provenance::Literal,
-            _ if source.is_some_and(|it| it.path().ends_with("Chart.yaml")) => Provenance::Computed,
+            _ if traced.is_chart_metadata(part.origin()) => Provenance::Computed,
             _ if is_override() => Provenance::Override,
-            Author::Chart if is_releases => Provenance::Computed,
+            // The release's name alone is a default's guess at an object of the user's.
+            Author::Chart if is_releases && !(is_whole && text == self.release.name()) => {
+                Provenance::Computed
+            }
             Author::Chart => Provenance::Default,
             _ => Provenance::User,
         }
@@ -69,14 +74,30 @@ pub(crate) fn is_override(path: &str) -> bool {
 }
 
 impl Traced<'_> {
+    pub fn is_chart_metadata(&self, origin: Origin) -> bool {
+        self.trace.sources().get(origin.source).is_some_and(|it| it.path().ends_with("Chart.yaml"))
+    }
+
     /// Where a span is written in the template that has the key at `holder`: as text, or as the
     /// action that prints it, however many helpers that calls.
     pub fn site_under(&self, span: Span, holder: usize) -> Site {
         let key = self.byte(self.document.start + holder);
         let mut shared = key.iter().flat_map(actions).fuse();
         let first = self.byte(self.range(span).start);
-        let own = first.and_then(|it| actions(&it).find(|site| shared.next() != Some(*site)));
-        own.unwrap_or_else(|| self.site(span))
+        let calls = Vec::from_iter(first.iter().flat_map(actions));
+        let own = calls.iter().copied().find(|site| shared.next() != Some(*site));
+        let own = own.unwrap_or_else(|| self.site(span));
+        // A library's helper only prints what it is given.
+        let chart = |site: &Site| {
+            Some(self.trace.sources().get(site.source)?.path().rsplit_once("templates")?.0)
+        };
+        let home = calls.first().and_then(chart);
+        match chart(&own) {
+            Some(other) if home.is_some_and(|it| it != other) => {
+                calls.iter().copied().rfind(|it| chart(it) == home).unwrap_or(own)
+            }
+            _ => own,
+        }
     }
 
     /// The action that prints a span on its line, or else its own text.

@@ -57,6 +57,10 @@ impl ValueIndex {
         self.0[..after].last().filter(|it| it.origin.source == origin.source)
     }
 
+    pub fn all(&self) -> &[IndexedValue] {
+        &self.0
+    }
+
     pub fn named(&self, path: &str) -> Option<&IndexedValue> {
         self.0.iter().find(|it| it.path == path)
     }

@@ -6,7 +6,7 @@ use chartwright::trace::{Author, Site, Stretch};
 use super::{Blame, authors};
 use crate::analysis::Rendering;
 use crate::analysis::{Traced, actions, line_from};
-use crate::finding::Finding;
+use crate::finding::{Finding, SourceOfFault};
 
 /// Conditions further out than these say little.
 const MOST_REASONS: usize = 3;
@@ -27,6 +27,9 @@ pub(super) fn explained(blame: Blame, finding: &Finding, rendering: &Rendering) 
 
     let mut blame = if is_template(&blame.site) {
         let value = authors::supplied(&traced, range).map(|it| it.origin());
+        // Nearly every name has the chart's in it.
+        let is_link = matches!(finding.at_fault, SourceOfFault::Link { .. });
+        let value = value.filter(|&it| !(is_link && traced.is_chart_metadata(it)));
         let call = actions(&stretch).next().filter(|call| call.source != blame.site.source);
         let blame = blame.remark(call, "it is included here");
         match value.filter(|&origin| !blame.mentions(origin)) {

@@ -12,6 +12,7 @@ mod findings;
 mod format_error;
 mod go_notation;
 mod ignored_null;
+mod missed_lookup;
 mod nearest_version;
 mod no_objects;
 mod placement;

@@ -25,14 +25,14 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
             items.chain([it.beside("key")]).map(move |key| (it, target, key))
         });
     let absent = wanted.filter(|(_, target, key)| key.is_set() && !has_key(target, key.text()));
-    let absent = absent.take(MOST_EXPLAINED);
+    let absent = absent.take(MOST_EXPLAINED).filter(|(it, ..)| !it.is_in_unused_volume());
     let keys =
         absent.filter_map(|(reference, target, key)| missing_key(index, reference, target, key));
     let paths = index.pods.all.iter().flat_map(|pods| sub_paths(index, pods));
     keys.chain(paths.take(MOST_EXPLAINED)).collect()
 }
 
-fn has_key(object: &Object<'_>, key: &str) -> bool {
+pub(super) fn has_key(object: &Object<'_>, key: &str) -> bool {
     DATA.iter().any(|data| object.root.get(data).entry(key).is_some())
 }
 
@@ -92,9 +92,13 @@ fn with_choices(
             finding.related.push(Remark { span: field.key_span(), note });
             finding.suggest(name)
         }
-        None => finding
-            .related(holder, "it is defined here")
-            .help(format!("add the key whenever it is used; there is {}", listed(names()))),
+        None if known.is_empty() => {
+            finding.related(holder, "it is defined here").help("add the key whenever it is used")
+        }
+        None => finding.related(holder, "it is defined here").help(format!(
+            "add the key whenever it is used, or use one that it has: {}",
+            listed(names())
+        )),
     }
 }
 

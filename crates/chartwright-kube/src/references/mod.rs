@@ -3,7 +3,10 @@
 //! `table` says which field names what. An object that is absent may be supplied separately, so
 //! each [`BrokenLink`] says where its name must have come from for it to be a fault.
 
+mod accounts;
+mod addresses;
 mod autoscalers;
+mod hooks;
 mod hosts;
 mod index;
 mod keys;
@@ -16,6 +19,7 @@ mod policies;
 mod ports;
 mod run_time;
 mod selectors;
+mod spares;
 pub(crate) mod table;
 
 use std::collections::HashSet;
@@ -38,7 +42,9 @@ pub enum Holds {
     /// Both ends are in the release.
     Always,
     /// The release has something like it, but a user may have meant another object.
-    UnlessSupplied,
+    UnlessUsers,
+    /// The release has something that could serve, but a value may name another object.
+    UnlessValue,
     /// Only a name that the chart made up is expected to be in the release.
     IfComputed,
 }
@@ -55,7 +61,7 @@ pub struct BrokenLink<'a> {
     /// The texts that `holds` is about. One of them must meet it.
     pub names: Vec<Span>,
     /// The kind and the name, or the label's value, that the release lacks.
-    pub absent: Option<(&'a str, &'a str)>,
+    pub absent: Option<(&'a str, String)>,
     /// The key of a label that nothing has. Whoever supplies it may set that label elsewhere too.
     pub label: Option<Span>,
     /// For a link across namespaces, the referring end and the other. Either may be at fault.
@@ -72,14 +78,17 @@ impl<'a> BrokenLink<'a> {
 
 /// The broken links among `objects`. `refusals` are what validation found in them: an object that
 /// the server refuses may not say what its author meant, so nothing is concluded from it.
+/// `stems` are the words that the release's names may be built from.
 pub fn broken_links<'a>(
     objects: &'a ObjectSet,
     cluster: Option<&'a Cluster>,
     refusals: &[Finding],
+    stems: Vec<&'a str>,
 ) -> Vec<BrokenLink<'a>> {
     let refused = refusals.iter().filter(|it| it.code.is_refusal());
     let refused: HashSet<_> = refused.filter_map(|it| it.object.as_deref()).collect();
-    let index = Index::new(objects, cluster.map(Cluster::objects).unwrap_or_default(), &refused);
+    let existing = cluster.map(Cluster::objects).unwrap_or_default();
+    let index = Index::new(objects, existing, &refused, stems);
     let checks = [
         names::check,
         keys::check,
@@ -89,6 +98,8 @@ pub fn broken_links<'a>(
         policies::check,
         autoscalers::check,
         hosts::check,
+        accounts::check,
+        hooks::check,
     ];
     let links = checks.iter().flat_map(|check| check(&index));
     links.filter(|link| !index.is_refused(link.from)).collect()

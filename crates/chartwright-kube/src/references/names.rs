@@ -2,9 +2,10 @@
 
 use super::index::{Index, is_headless};
 use super::likeness::{Likeness, likeness};
-use super::table::{CLAIM, Purpose, Reference, is_cluster_wide, pod_template};
+use super::spares::spare;
+use super::table::{CLAIM, Purpose, Reference, pod_template};
 use super::{BrokenLink, End, Holds, MOST_EXPLAINED, at_link, name_of, namespaces};
-use crate::finding::Cure;
+use crate::finding::{Cure, Finding};
 use crate::object::Object;
 use crate::phrases::quoted;
 use crate::reason::Reason;
@@ -15,13 +16,17 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
         index.get(it.kind, namespace, name).is_none()
             && !index.is_in_cluster(it.kind, namespace, name)
             && !is_no_object_of_a_release(it)
-            && !it.is_in_unused_volume()
     };
     let absent = index.references.iter().filter(is_absent).take(MOST_EXPLAINED);
+    let absent = absent.filter(|it| !it.is_in_unused_volume());
     let explained = absent.filter_map(|it| {
         elsewhere(index, it).or_else(|| other_kind(index, it)).or_else(|| missing(index, it))
     });
-    explained.collect()
+    let resolved = index.references.iter().filter_map(|it| {
+        let target = index.target(it)?;
+        other_group(it, target).or_else(|| other_pods(index, it, target))
+    });
+    explained.chain(resolved.take(MOST_EXPLAINED)).collect()
 }
 
 fn is_no_object_of_a_release(reference: &Reference<'_>) -> bool {
@@ -72,10 +77,41 @@ fn other_kind<'a>(index: &Index<'a>, reference: &Reference<'a>) -> Option<Broken
     let finding = if is_misspelt { finding.suggest(twin.kind) } else { finding };
     let holds = match reference.purpose {
         Purpose::Scales => Holds::Always,
-        _ => Holds::UnlessSupplied,
+        _ => Holds::UnlessUsers,
     };
     let link = BrokenLink::new(reference.from, holds, finding);
     Some(BrokenLink { names: vec![reference.name.span()], ..link })
+}
+
+/// An autoscaler finds its target by group and kind, whatever the version.
+fn other_group<'a>(reference: &Reference<'a>, target: &Object<'a>) -> Option<BrokenLink<'a>> {
+    let written =
+        Some(reference.beside("apiVersion")).filter(|_| reference.purpose == Purpose::Scales)?;
+    let group = written.non_empty()?.split_once('/').map_or("", |(group, _)| group);
+    (group != target.group()).then(|| {
+        let message = format!("{} is not in {written}, so nothing is scaled", target.id());
+        let finding = at_link(Reason::MissingObject, written, message)
+            .related(target.root.get("apiVersion"), "its `apiVersion` is written here")
+            .suggest(target.api_version);
+        BrokenLink::new(reference.from, Holds::Always, finding)
+    })
+}
+
+/// A StatefulSet names a Service that is there, but for other pods.
+fn other_pods<'a>(
+    index: &Index<'a>,
+    reference: &Reference<'a>,
+    service: &'a Object<'a>,
+) -> Option<BrokenLink<'a>> {
+    let selected =
+        Some(index.selected_by(service)).filter(|_| reference.purpose == Purpose::NamesPods)?;
+    if selected.is_empty() || selected.iter().any(|it| std::ptr::eq(it.object, reference.from)) {
+        return None;
+    }
+    let meant = headless_service(index, reference.from)?;
+    let message = format!("{} selects other pods, so these get no DNS names", service.id());
+    let finding = with_meant(at_link(Reason::MissingObject, reference.name, message), meant);
+    Some(BrokenLink::new(reference.from, Holds::UnlessUsers, finding))
 }
 
 fn missing<'a>(index: &Index<'a>, reference: &Reference<'a>) -> Option<BrokenLink<'a>> {
@@ -83,51 +119,73 @@ fn missing<'a>(index: &Index<'a>, reference: &Reference<'a>) -> Option<BrokenLin
     if index.run_time.may_make(kind, name) || index.of_kind(kind).any(|it| it.name.is_empty()) {
         return None;
     }
-    let namespace = index.namespace_of(reference);
-    let is_in_reach =
-        |it: &&Object<'_>| is_cluster_wide(kind) || index.objects.namespace_of(it) == namespace;
-    let alike = index.of_kind(kind).filter(is_in_reach);
+    let alike = index.in_reach_of(reference);
     let alike =
         alike.filter_map(|it| Some((likeness(name, it.name)?, index.is_referenced(it), it)));
     let alike = alike.min_by_key(|&(likeness, is_used, it)| (likeness, is_used, it.name.len()));
-    let mut holds = match alike {
-        Some((Likeness::Misspelt, false, _)) => Holds::Always,
-        Some((Likeness::Misspelt, ..)) => Holds::UnlessSupplied,
+    let (holds, meant) = match (alike, spare(index, reference)) {
+        (Some((Likeness::Misspelt, false, meant)), _) => (Holds::Always, Some(meant)),
+        (Some((Likeness::Misspelt, _, meant)), _) => (Holds::UnlessUsers, Some(meant)),
         _ if reference.beside("optional").is_true() => return None,
-        Some((Likeness::OtherPrefix, false, _)) => Holds::UnlessSupplied,
-        _ if reference.is_optional() => return None,
-        Some((Likeness::OtherPrefix, ..)) => Holds::UnlessSupplied,
-        _ => Holds::IfComputed,
-    };
-    let mut meant = alike.filter(|it| it.0 != Likeness::Shortened || !it.1).map(|it| it.2);
-    if reference.purpose == Purpose::NamesPods {
+        (Some((Likeness::OtherPrefix, false, meant)), _) => (Holds::UnlessUsers, Some(meant)),
+        (_, None) if reference.is_optional() => return None,
+        (Some((Likeness::OtherPrefix, _, meant)), _) => (Holds::UnlessUsers, Some(meant)),
         // Many sets have no use for their pods' DNS names, and so no Service for them.
-        match headless_service(index, reference.from) {
-            Some(service) if holds == Holds::IfComputed => {
-                (holds, meant) = (Holds::UnlessSupplied, Some(service));
-            }
-            None if holds == Holds::IfComputed => return None,
-            _ => {}
+        _ if reference.purpose == Purpose::NamesPods => {
+            (Holds::UnlessUsers, Some(headless_service(index, reference.from)?))
         }
-    }
+        (_, Some(spare)) => (Holds::UnlessValue, Some(spare)),
+        (alike, None) => (Holds::IfComputed, alike.filter(|it| !it.1).map(|it| it.2)),
+    };
 
     let message = format!("the release has no {kind} {}, so {}", quoted(name), outcome(reference));
     let mut finding = at_link(Reason::MissingObject, reference.name, message);
     finding = match meant {
-        Some(meant) => finding
-            .related(name_of(meant), format!("{} is named here", meant.id()))
-            .help(format!("did you mean {}? Write both names in the same way", quoted(meant.name))),
-        None => {
-            finding.help(format!("make the {kind} whenever it is used, or name one that exists"))
+        // That it is left over is no proof that it is meant.
+        Some(spare) if holds == Holds::UnlessValue => {
+            finding.related(name_of(spare), format!("{} is named here", spare.id())).help(format!(
+                "name one that exists, such as {}, or make the {kind} whenever it is used",
+                quoted(spare.name)
+            ))
         }
+        Some(meant) => with_meant(finding, meant),
+        None => with_namesake(finding, index, reference),
     };
     if let Some((Likeness::Misspelt, _, meant)) = alike {
         finding = finding.cure(Cure::Replace(meant.name.to_owned()));
     }
-    Some(BrokenLink {
-        absent: Some((kind, name)),
-        ..BrokenLink::new(reference.from, holds, finding)
-    })
+    let absent = Some((kind, name.to_owned()));
+    Some(BrokenLink { absent, ..BrokenLink::new(reference.from, holds, finding) })
+}
+
+fn with_meant(finding: Finding, meant: &Object<'_>) -> Finding {
+    finding
+        .related(name_of(meant), format!("{} is named here", meant.id()))
+        .help(format!("did you mean {}? Write both names in the same way", quoted(meant.name)))
+}
+
+/// A Secret is taken for a ConfigMap or for its Certificate.
+fn with_namesake(finding: Finding, index: &Index<'_>, reference: &Reference<'_>) -> Finding {
+    let (kind, name) = (reference.kind, reference.name.text());
+    let namesake = |kind| index.of_kind(kind).find(|it| it.name == name);
+    let certificate = namesake("Certificate").filter(|_| kind == "Secret");
+    if let Some(secret) = certificate.map(|it| it.root.at("spec.secretName")) {
+        let help = format!("that is a Certificate's name: use its `secretName`, {secret}");
+        return finding.related(secret, "the Secret is named here").help(help);
+    }
+    let other = match kind {
+        "Secret" => namesake("ConfigMap"),
+        "ConfigMap" => namesake("Secret"),
+        _ => None,
+    };
+    let finding =
+        finding.help(format!("make the {kind} whenever it is used, or name one that exists"));
+    match other.filter(|it| !index.is_referenced(it)) {
+        Some(other) => finding
+            .related(other.root.get("kind"), "its kind is written here")
+            .help(format!("{} is a {}: refer to it as one", quoted(name), other.kind)),
+        None => finding,
+    }
 }
 
 /// One that selects the pods of a StatefulSet, and that no other set has taken.

@@ -17,7 +17,7 @@ pub struct End<'a> {
     /// The object at this end.
     pub object: &'a Object<'a>,
     /// The namespace that it has or names.
-    pub namespace: &'a str,
+    pub namespace: String,
     /// Where that is written. Without it, the object is in the release's namespace.
     pub written: Option<Span>,
     /// Whether this is the object's own namespace, and not one that it points to.
@@ -31,7 +31,7 @@ impl<'a> End<'a> {
     pub(super) fn new(
         index: &Index<'a>,
         object: &'a Object<'a>,
-        namespace: &'a str,
+        namespace: &str,
         finding: Finding,
     ) -> End<'a> {
         let objects = index.objects;
@@ -41,7 +41,7 @@ impl<'a> End<'a> {
         End {
             finding: finding.about(object),
             object,
-            namespace,
+            namespace: namespace.to_owned(),
             written: None,
             is_own: true,
             neighbours,
@@ -78,7 +78,7 @@ impl<'a> End<'a> {
         let remark = other
             .finding
             .span
-            .map(|span| Remark { span, note: format!("{id} has its namespace from here") });
+            .map(|span| Remark { span, note: format!("{id} gets its namespace here") });
         self.finding.related.extend(remark);
     }
 }
@@ -91,15 +91,16 @@ pub(super) fn crossing<'a>(
 ) -> BrokenLink<'a> {
     let mut far = End::at(index, target, target.root.at("metadata.namespace"));
     let (from, to) = (near.object.id(), target.id());
-    let (here, there) = (quoted(near.namespace), quoted(far.namespace));
-    near.explain(
-        format!("{from} looks for {to} in the namespace {here}, but that is in {there}"),
-        &far,
-    );
+    let here = match near.finding.confidential {
+        true => "another namespace".to_owned(),
+        false => format!("the namespace {}", quoted(&near.namespace)),
+    };
+    let there = quoted(&far.namespace);
+    near.explain(format!("{from} looks for {to} in {here}, but that is in {there}"), &far);
     far.explain(
         format!("{to} is in the namespace {there}, but {from} looks for it in {here}"),
         &near,
     );
-    let link = BrokenLink::new(near.object, Holds::UnlessSupplied, near.finding.clone());
+    let link = BrokenLink::new(near.object, Holds::UnlessUsers, near.finding.clone());
     BrokenLink { ends: Some(Box::new([near, far])), ..link }
 }

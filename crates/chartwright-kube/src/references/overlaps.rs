@@ -11,16 +11,16 @@ use crate::reason::Reason;
 use crate::selector::label;
 
 pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
-    let services = index.subjects_of("Service").filter_map(|it| closed_port(index, it));
+    let services =
+        index.subjects_of("Service").filter(|it| it.matched.len() > 1 && !is_headless(it.from));
+    let services =
+        services.filter_map(|it| closed_port(index, it).or_else(|| other_program(index, it)));
     let monitors = index.subjects_of("ServiceMonitor").filter_map(|it| scraped_twice(index, it));
     services.chain(monitors).chain(budgets(index)).collect()
 }
 
 /// A port's name is looked up in each pod, and pods that lack it are left out. A number is not.
 fn closed_port<'a>(index: &Index<'a>, service: &Selection<'a>) -> Option<BrokenLink<'a>> {
-    if service.matched.len() < 2 || is_headless(service.from) {
-        return None;
-    }
     let ports = service.from.root.at("spec.ports").items();
     let (meant, number) = ports.clone().find_map(|port| {
         let number = target_of(port).int()?;
@@ -41,6 +41,29 @@ fn closed_port<'a>(index: &Index<'a>, service: &Selection<'a>) -> Option<BrokenL
         stranger.object.id()
     );
     Some(too_broad(service, meant, stranger, message))
+}
+
+/// The Service is named after one workload, and another with other images has the same port.
+fn other_program<'a>(index: &Index<'a>, service: &Selection<'a>) -> Option<BrokenLink<'a>> {
+    let meant = service.matched.iter().find(|it| it.object.name == service.from.name)?;
+    let ports = service.from.root.at("spec.ports").items();
+    let stranger = service.matched.iter().find(|pods| {
+        !pods.is_test()
+            && !index.is_refused(pods.object)
+            && !repositories(pods).any(|it| repositories(meant).any(|own| own == it))
+            && ports.clone().any(|port| serves(meant, port) && serves(pods, port))
+    })?;
+    let message = format!(
+        "the Service also sends requests to the pods of {}, which run another program",
+        stranger.object.id()
+    );
+    Some(too_broad(service, meant, stranger, message))
+}
+
+/// The images of the containers, without registry and tag.
+fn repositories<'a>(pods: &Labelled<'a>) -> impl Iterator<Item = &'a str> {
+    let images = pods.spec.get("containers").items().map(|it| it.get("image").text());
+    images.filter_map(|it| it.rsplit('/').next()?.split([':', '@']).next())
 }
 
 fn program<'a>(pods: &Labelled<'a>) -> Vec<&'a str> {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use super::index::{Index, Selection};
 use super::labels::Labelled;
-use super::ports::{declared, is_port, number_of, target_of, unknown_port};
+use super::ports::{
+    declared, is_auxiliary, is_port, listens_on, number_of, target_of, unknown_port,
+};
 use super::table::{Selects, fields_at};
 use super::{BrokenLink, Holds, MOST_EXPLAINED, at_link};
 use crate::field::Field;
@@ -16,7 +18,6 @@ type ByWorkload<'a> = HashMap<*const Object<'a>, Vec<Field<'a>>>;
 
 pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
     let policies = index.selections.iter().filter(|it| it.from.kind == "NetworkPolicy");
-    let service_ports = by_workload(index.subjects_of("Service"), "spec.ports.*");
     let ingress_rules = by_workload(index.subjects_of("NetworkPolicy"), "spec.ingress.*");
     let mut links = Vec::new();
     for policy in policies.filter(|it| !it.matched.iter().any(|it| index.is_refused(it.object))) {
@@ -37,11 +38,19 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
         };
         let known = policy.matched.iter().flat_map(|it| declared(it.spec));
         let shut: Vec<_> = known.filter(|port| !rules.iter().any(|it| opens(*it, *port))).collect();
-        let service_ports = of_pods(&service_ports);
+        let service_ports = policy.matched.iter().flat_map(|it| index.service_ports(it));
+        let service_ports = Vec::from_iter(service_ports.copied().take(MOST_EXPLAINED));
+        let is_all_open = rules.iter().any(|it| !it.get("ports").is_set());
+        let may_be_meant = |number| {
+            is_all_open
+                || policy.selects != Selects::Pods
+                || policy.matched.iter().any(|it| listens_on(it, number))
+                || index.run_time.is_configured(number)
+        };
         let wrong = wanted
             .into_iter()
             .take(MOST_EXPLAINED)
-            .filter_map(|it| wrong_port(it, &policy.matched, &shut, &service_ports));
+            .filter_map(|it| wrong_port(it, &policy.matched, &shut, &service_ports, may_be_meant));
         links.extend(wrong.map(|finding| BrokenLink::new(policy.from, Holds::Always, finding)));
     }
     links
@@ -74,6 +83,7 @@ fn wrong_port<'a>(
     pods: &[Labelled<'a>],
     shut: &[Field<'a>],
     service_ports: &[Field<'a>],
+    may_be_meant: impl Fn(i64) -> bool,
 ) -> Option<Finding> {
     let first = pods.first().filter(|_| !shut.is_empty())?;
     let is_known = |it: &Labelled<'a>| declared(it.spec).any(|it| is_port(wanted, it));
@@ -96,5 +106,10 @@ fn wrong_port<'a>(
         "the pods of {} declare no port {wanted}, so this opens nothing",
         first.object.id()
     );
-    wanted.str().map(|_| unknown_port(wanted, message, shut, first.spec))
+    let is_served =
+        |port: &Field<'a>| service_ports.iter().any(|it| is_port(target_of(*it), *port));
+    let is_wrong = |number| {
+        matches!(shut, [only] if is_served(only) && !is_auxiliary(*only)) && !may_be_meant(number)
+    };
+    wanted.int().is_none_or(is_wrong).then(|| unknown_port(wanted, message, shut, first.spec))
 }

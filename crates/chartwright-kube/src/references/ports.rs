@@ -1,9 +1,11 @@
 //! Ports that the pod, the container or the Service at the other end does not have.
 
+use std::collections::HashSet;
+
 use super::index::{Index, Selection, is_headless};
 use super::labels::Labelled;
 use super::likeness::is_misspelt;
-use super::run_time::{inputs, numbers};
+use super::run_time::{inputs, own_numbers};
 use super::table::{Purpose, Reference, fields_at};
 use super::{BrokenLink, Holds, MOST_EXPLAINED, at_link};
 use crate::containers::containers;
@@ -23,9 +25,7 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
         !it.matched.is_empty() && !it.matched.iter().any(|it| index.is_refused(it.object))
     };
     let subjects = |kind| index.subjects_of(kind).filter(is_sound);
-    // Clients of a headless Service connect to the pods, whatever ports it lists.
-    let services = subjects("Service").filter(|it| !is_headless(it.from));
-    let services = services.flat_map(|it| target_ports(index, it));
+    let services = subjects("Service").flat_map(|it| target_ports(index, it));
     let monitors = subjects("ServiceMonitor").chain(subjects("PodMonitor"));
     let backends = index.references.iter().filter_map(|it| backend(index, it));
     let probes = index.pods.all.iter().flat_map(|it| probes(index, it));
@@ -72,8 +72,14 @@ pub(super) fn listens_on(pods: &Labelled<'_>, number: i64) -> bool {
         || !pods.is_task() && is_told(pods, number)
 }
 
+/// Whether a port's name says that it is not the program's main one.
+pub(super) fn is_auxiliary(port: Field<'_>) -> bool {
+    let name = port.get("name").text();
+    ["metric", "prom", "health", "webhook", "debug", "pprof"].iter().any(|it| name.contains(it))
+}
+
 fn is_told(pods: &Labelled<'_>, number: i64) -> bool {
-    inputs(pods.spec).any(|text| numbers(text.text().as_bytes()).any(|it| it == number))
+    inputs(pods.spec).any(|text| own_numbers(text.text()).any(|it| it == number))
 }
 
 fn probed(container: Field<'_>) -> impl Iterator<Item = Field<'_>> {
@@ -84,7 +90,10 @@ fn probed(container: Field<'_>) -> impl Iterator<Item = Field<'_>> {
 fn target_ports<'a>(index: &Index<'a>, service: &Selection<'a>) -> Vec<BrokenLink<'a>> {
     let known: Vec<_> = service.matched.iter().flat_map(|pods| declared(pods.spec)).collect();
     let ports = service.from.root.at("spec.ports").items();
-    let is_targeted = |known: Field<'a>| ports.clone().any(|it| is_port(target_of(it), known));
+    let is_targeted = |known: Field<'a>| {
+        let mut all = service.matched.iter().flat_map(|it| index.service_ports(it));
+        all.any(|it| is_port(target_of(*it), known))
+    };
     let broken = ports.clone().take(MOST_EXPLAINED).filter_map(|port| {
         let target = target_of(port);
         let pods = service.matched.iter().find(|it| !it.is_task())?;
@@ -93,11 +102,18 @@ fn target_ports<'a>(index: &Index<'a>, service: &Selection<'a>) -> Vec<BrokenLin
             let differs = target.str().is_some() && alike.all(|it| protocol(*it) != protocol(port));
             return differs.then(|| other_protocol(port, first));
         }
-        let mut free = known.clone();
+        // Clients of a headless Service connect to the pods, so a port too many does no harm.
+ let is_renamed = || target.str().is_some() && known.iter().any(|it| is_port(port.get("port"), *it));
+ if is_headless(service.from) && !is_renamed() { return None; }
+ let mut free = known.clone();
         if let Some(number) = target.int() {
             let is_namesake =
                 |it: Field<'a>| it.get("name").non_empty() == port.get("name").non_empty();
-            free.retain(|it| !is_targeted(*it) && (is_namesake(*it) || ports.len() == 1));
+            free.retain(|it| !is_targeted(*it));
+            let is_probed = |port| containers(pods.spec).flat_map(probed).any(|it| is_port(it, port));
+ if !matches!(free[..], [only] if !is_auxiliary(only) || known.len() == 1 && is_probed(only)) {
+                free.retain(|it| is_namesake(*it));
+            }
             let is_open = service.matched.iter().any(|it| listens_on(it, number));
             if free.is_empty() || is_open || index.run_time.is_configured(number) {
                 return None;
@@ -194,9 +210,11 @@ fn probes<'a>(index: &Index<'a>, pods: &Labelled<'a>) -> Vec<BrokenLink<'a>> {
         let known = Vec::from_iter(container.get("ports").items());
         let is_unknown = |port: &Field<'a>| match port.int() {
             None => !known.iter().any(|it| is_port(*port, *it)),
-            // One probe of a number that no other names is more likely wrong than undeclared.
+            // Programs often answer probes on a port that they do not declare.
             Some(number) => {
-                known.len() == 1
+                let is_in_front = || index.service_ports(pods).iter().any(|it| is_port(*port, *it));
+                (matches!(known[..], [only] if !is_auxiliary(only))
+                    || !known.is_empty() && is_in_front())
                     && !declared(pods.spec).any(|it| is_port(*port, it))
                     && !port.parent().is_some_and(|it| it.get("host").is_set())
                     && !is_told(pods, number)
@@ -209,6 +227,17 @@ fn probes<'a>(index: &Index<'a>, pods: &Labelled<'a>) -> Vec<BrokenLink<'a>> {
                 format!("the container {name} declares no port {port}, so its probe fails");
             let finding = unknown_port(port, message, &known, name);
             links.push(BrokenLink::new(pods.object, Holds::Always, finding));
+        }
+        let handlers = container.get("lifecycle").entries().map(|(_, it)| it.at("httpGet.port"));
+        for port in handlers.filter(|it| it.non_empty().is_some() && is_unknown(it)) {
+            let name = container.get("name");
+            let message =
+                format!("the container {name} declares no port {port}, so this call fails");
+            links.push(BrokenLink::new(
+                pods.object,
+                Holds::Always,
+                unknown_port(port, message, &known, name),
+            ));
         }
     }
     links
@@ -224,7 +253,10 @@ pub(super) fn unknown_port(
     let finding = at_link(Reason::UnknownPort, wanted, message);
     let same_form =
         |port| if wanted.str().is_some() { Field::get(port, "name") } else { number_of(port) };
-    let choices = Vec::from_iter(known.iter().map(|it| same_form(*it)).filter(|it| it.is_set()));
+    let mut choices =
+        Vec::from_iter(known.iter().map(|it| same_form(*it)).filter(|it| it.is_set()));
+    let mut seen = HashSet::new();
+    choices.retain(|it| seen.insert(it.source()));
     let misspelt = choices.iter().find(|it| is_misspelt(wanted.text(), it.text()));
     let behind = known.iter().find(|it| it.get("targetPort").source() == wanted.source());
     let behind = behind.map(|it| same_form(*it)).filter(|it| it.is_set());

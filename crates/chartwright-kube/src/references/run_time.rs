@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use base64::Engine;
-
+use super::addresses::{is_in_host, offset_in};
 use super::table::{CLAIM, fields_at, pod_template};
 use crate::containers::containers;
 use crate::field::Field;
 use crate::object::Object;
+use crate::runtime::Decoded;
 
 /// The custom resources of these groups make no object that a chart would name.
 const PASSIVE_GROUPS: [&str; 10] = [
@@ -23,8 +23,19 @@ const PASSIVE_GROUPS: [&str; 10] = [
     "cloud.google.com",
     "networking.gke.io",
 ];
-const PASSIVE_KINDS: [&str; 6] =
-    ["ServiceMonitor", "PodMonitor", "PrometheusRule", "Probe", "Issuer", "ClusterIssuer"];
+/// Nor do the kinds that end like this.
+const PASSIVE_KINDS: [&str; 10] = [
+    "Monitor",
+    "Monitoring",
+    "Rule",
+    "Probe",
+    "Scrape",
+    "Config",
+    "Policy",
+    "Dashboard",
+    "Logs",
+    "Issuer",
+];
 
 /// Each part is worked out when a link first fails to resolve.
 pub(super) struct RunTime<'a> {
@@ -41,8 +52,10 @@ struct Ordered<'a> {
     secrets: HashSet<&'a str>,
     /// The words of the other custom resources.
     words: HashSet<&'a str>,
-    /// Their names and kinds, from which operators build names and labels.
-    stems: HashSet<String>,
+    /// Their names, from which operators build names and labels.
+    names: HashSet<&'a str>,
+    /// Their kinds in lower case, as in `prometheus` and `prometheus-operated`.
+    kinds: HashSet<String>,
 }
 
 impl<'a> RunTime<'a> {
@@ -68,7 +81,9 @@ impl<'a> RunTime<'a> {
 
     /// Whether a name is built from that of a custom resource, as operators build theirs.
     pub fn is_operated(&self, name: &str) -> bool {
-        self.ordered().stems.iter().any(|stem| name.contains(stem))
+        let Ordered { names, kinds, .. } = self.ordered();
+        kinds.contains(name.trim_end_matches("-operated"))
+            || names.iter().any(|it| name.contains(it))
     }
 
     /// Whether a program may add keys or labels to objects of this resource, such as `pods`.
@@ -83,23 +98,20 @@ impl<'a> RunTime<'a> {
 
     /// Whether a ConfigMap or a Secret has this number in it, so that a program may listen there.
     pub fn is_configured(&self, port: i64) -> bool {
-        let read = || {
-            let mut found = HashSet::new();
-            for object in self.objects.iter().filter(|it| matches!(it.kind, "ConfigMap" | "Secret"))
-            {
-                for (_, value) in
-                    ["data", "stringData"].iter().flat_map(|it| object.root.get(it).entries())
-                {
-                    found.extend(numbers(value.text().as_bytes()));
-                    if object.kind == "Secret" {
-                        let decoded = base64::prelude::BASE64_STANDARD.decode(value.text());
-                        found.extend(numbers(&decoded.unwrap_or_default()));
-                    }
-                }
-            }
-            found
-        };
+        let read = || self.files().flat_map(|it| Vec::from_iter(own_numbers(it.text()))).collect();
         self.configured_numbers.get_or_init(read).contains(&port)
+    }
+
+    /// Whether a file for nginx gives this name to a group of servers.
+    pub fn is_upstream(&self, name: &str) -> bool {
+        let declaration = format!("upstream {name}");
+        self.files().any(|it| it.text().contains(&declaration))
+    }
+
+    fn files(&self) -> impl Iterator<Item = Decoded<'a>> {
+        let holders = self.objects.iter().filter(|it| matches!(it.kind, "ConfigMap" | "Secret"));
+        let sections = holders.flat_map(|it| ["data", "stringData"].map(|key| it.root.get(key)));
+        sections.flat_map(Field::entries).filter_map(|(_, file)| Decoded::of(file))
     }
 
     fn is_allowed(&self, verb: &str, resource: &str) -> bool {
@@ -132,7 +144,8 @@ impl<'a> RunTime<'a> {
                     ordered.secrets.extend(spec.chain([object.name]));
                 } else if has_operator(object) && !object.name.is_empty() {
                     ordered.words.extend(spec);
-                    ordered.stems.extend([object.name.to_owned(), object.kind.to_lowercase()]);
+                    ordered.names.insert(object.name);
+                    ordered.kinds.insert(object.kind.to_lowercase());
                 }
             }
             ordered
@@ -159,7 +172,7 @@ fn has_operator(object: &Object<'_>) -> bool {
     group.contains('.')
         && !group.ends_with(".k8s.io")
         && !PASSIVE_GROUPS.contains(&group)
-        && !PASSIVE_KINDS.contains(&object.kind)
+        && !PASSIVE_KINDS.iter().any(|it| object.kind.ends_with(it))
         && pod_template(object).is_none()
 }
 
@@ -180,8 +193,15 @@ fn words_under(field: Field<'_>) -> impl Iterator<Item = &str> {
         .filter(|it| !it.is_empty())
 }
 
-/// The runs of digits in a text.
-pub(super) fn numbers(text: &[u8]) -> impl Iterator<Item = i64> {
-    let runs = text.split(|it| !it.is_ascii_digit()).filter(|it| !it.is_empty());
-    runs.filter_map(|it| str::from_utf8(it).ok()?.parse().ok())
+/// The numbers in a text, apart from the ports in addresses of other hosts.
+pub(super) fn own_numbers(text: &str) -> impl Iterator<Item = i64> {
+    let runs = text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty());
+    runs.filter_map(move |run| {
+        let before = text[..offset_in(text, run)].strip_suffix(':').unwrap_or_default();
+        let host = before.rsplit(|it| !is_in_host(it)).next().unwrap_or_default();
+        let is_remote = host.contains(['.', '-'])
+            && host.starts_with(char::is_alphabetic)
+            && !host.ends_with("port");
+        run.parse().ok().filter(|_| !is_remote)
+    })
 }

@@ -99,11 +99,25 @@ fn unmatched<'a>(index: &Index<'a>, selection: &Selection<'a>) -> Option<BrokenL
         None => finding,
     };
     let is_half_met = unmet.len() < selector.terms.len();
-    let holds = if is_half_met { Holds::UnlessSupplied } else { Holds::IfComputed };
+    let is_namesake =
+        |it: &Labelled<'_>| it.object.name == from.name && selector.looks_in(it.namespace);
+    let holds = match closest {
+        _ if is_half_met => Holds::UnlessUsers,
+        Some(closest) if is_namesake(closest) => Holds::UnlessValue,
+        _ if selector
+            .terms
+            .iter()
+            .flat_map(|it| &it.values)
+            .any(|it| index.may_be_computed(it.text())) =>
+        {
+            Holds::IfComputed
+        }
+        _ => return None,
+    };
     let finding = finding.help("write the selector and the labels with one helper");
     Some(BrokenLink {
         names: values,
-        absent: Some((kind, value.text())),
+        absent: Some((kind, value.text().to_owned())),
         label: Some(term.key.key_span()),
         ..BrokenLink::new(from, holds, finding)
     })

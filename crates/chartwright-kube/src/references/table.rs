@@ -31,12 +31,14 @@ type Row = (&'static str, &'static str, Purpose);
 
 const IN_POD: &[Row] = &[
     ("serviceAccountName", "ServiceAccount", Needs),
+    ("serviceAccount", "ServiceAccount", MayUse),
     ("priorityClassName", "PriorityClass", Needs),
     ("runtimeClassName", "RuntimeClass", Needs),
     ("imagePullSecrets.*.name", "Secret", MayUse),
     ("volumes.*.configMap.name", "ConfigMap", Needs),
     ("volumes.*.secret.secretName", "Secret", Needs),
     ("volumes.*.persistentVolumeClaim.claimName", CLAIM, Needs),
+    ("volumes.*.csi.nodePublishSecretRef.name", "Secret", Needs),
     ("volumes.*.projected.sources.*.configMap.name", "ConfigMap", Needs),
     ("volumes.*.projected.sources.*.secret.name", "Secret", Needs),
 ];
@@ -60,9 +62,13 @@ fn rows(object: &Object<'_>) -> &'static [Row] {
         ("rbac.authorization.k8s.io", "RoleBinding" | "ClusterRoleBinding") => {
             &[("roleRef.name", "Role", Needs), ("subjects.*.name", "ServiceAccount", Needs)]
         }
-        ("autoscaling", "HorizontalPodAutoscaler") | ("keda.sh", "ScaledObject") => {
+        ("autoscaling", "HorizontalPodAutoscaler") => {
             &[("spec.scaleTargetRef.name", "Deployment", Scales)]
         }
+        ("keda.sh", "ScaledObject") => &[
+            ("spec.scaleTargetRef.name", "Deployment", Scales),
+            ("spec.triggers.*.authenticationRef.name", "TriggerAuthentication", Needs),
+        ],
         ("autoscaling.k8s.io", "VerticalPodAutoscaler") => {
             &[("spec.targetRef.name", "Deployment", Scales)]
         }
@@ -89,9 +95,12 @@ fn rows(object: &Object<'_>) -> &'static [Row] {
             &[("spec.conversion.webhook.clientConfig.service.name", "Service", AT_PORT)]
         }
         ("route.openshift.io", "Route") => &[("spec.to.name", "Service", Needs)],
-        ("traefik.io" | "traefik.containo.us", _) => {
-            &[("spec.routes.*.services.*.name", "Service", AT_PORT)]
-        }
+        ("traefik.io" | "traefik.containo.us", _) => &[
+            ("spec.routes.*.services.*.name", "Service", AT_PORT),
+            ("spec.routes.*.middlewares.*.name", "Middleware", MayUse),
+            ("spec.tls.secretName", "Secret", MayUse),
+        ],
+        ("keda.sh", "TriggerAuthentication") => &[("spec.secretTargetRef.*.name", "Secret", Needs)],
         ("cert-manager.io", "Certificate") => &[("spec.issuerRef.name", "Issuer", Needs)],
         ("cert-manager.io", "Issuer") => &[("spec.ca.secretName", "Secret", Needs)],
         ("monitoring.coreos.com", "ServiceMonitor") => &[

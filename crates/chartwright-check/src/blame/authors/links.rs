@@ -1,6 +1,6 @@
 //! The blame for a name, a label or a port that does not fit another object.
 
-use chartwright::trace::{Author, Stretch};
+use chartwright::trace::Author;
 
 use super::Case;
 use crate::blame::Blame;
@@ -12,14 +12,11 @@ impl Case<'_> {
         let mut parts = parts.filter(|it| !matches!(self.traced.text(it.range()), b"\"" | b"'"));
         let value = parts.next().filter(|it| self.traced.author(it) != Author::Template);
         let is_misspelt = self.finding.cure.is_some() && parts.next().is_none();
-        match value.filter(|it| is_misspelt || it.is_serialized() && !self.is_chart_name(it)) {
+        match value.filter(|it| {
+            is_misspelt || it.is_serialized() && !self.traced.is_chart_metadata(it.origin())
+        }) {
             Some(value) => Blame::at(self.traced.site_of(&value)),
             None => Blame::at(self.traced.site_under(self.span, holder)),
         }
-    }
-
-    fn is_chart_name(&self, part: &Stretch<'_>) -> bool {
-        let source = self.traced.trace.sources().get(part.origin().source);
-        source.is_some_and(|it| it.path().ends_with("Chart.yaml"))
     }
 }

@@ -20,9 +20,15 @@ pub(super) struct Branch {
     reference: Location,
 }
 
+impl Branch {
+    pub fn condition_text(&self) -> &str {
+        self.condition.excerpt.as_ref().map_or("", |it| &it.text)
+    }
+}
+
 /// The object is known by its kind, and by a line that writes its name or label as the link does.
 pub(super) fn that_would_make(link: &BrokenLink<'_>, rendering: &Rendering) -> Option<Branch> {
-    let ((kind, _), span) = (link.absent?, link.finding.span?);
+    let (kind, span) = (link.absent.as_ref()?.0, link.finding.span?);
     let SourceOfFault::Link { holder } = link.finding.at_fault else { return None };
     let (site, sources) =
         (rendering.traced(span)?.site_under(span, holder), rendering.release.sources());
@@ -45,7 +51,7 @@ pub(super) fn that_would_make(link: &BrokenLink<'_>, rendering: &Rendering) -> O
                 start = kinds.contains(&written.trim()).then_some(bytes.start);
             }
             let is_naming = link.label.is_some() || line.starts_with("  name:");
-            start.filter(|_| is_naming && expression(line) == wanted)
+            start.filter(|_| is_naming && is_same_name(&expression(line), &wanted))
         })?;
         condition_around(source, start)
     })?;
@@ -77,12 +83,16 @@ pub(super) fn diagnostic(
     diagnostic.label = None;
     diagnostic.related =
         vec![related(&branch.condition, "it would be made under the condition here")];
-    let (location, help) = match is_dependent.then(own_condition).flatten() {
+    let location = match is_dependent.then(own_condition).flatten() {
         Some(condition) => {
             diagnostic.related.push(related(&branch.reference, "it is referred to here"));
-            (condition, format!("make {} only under that condition too", link.from.id()))
+            condition
         }
-        None => (branch.reference.clone(), "refer to it only under the same condition".to_owned()),
+        None => branch.reference.clone(),
+    };
+    let help = match is_dependent {
+        true => format!("make {} only under that condition too", link.from.id()),
+        false => "refer to it only under the same condition".to_owned(),
     };
     let location = if link.finding.confidential { location.without_value() } else { location };
     Some(Diagnostic { location: Some(location), help: Some(help), ..diagnostic })
@@ -106,6 +116,12 @@ fn expression(line: &str) -> String {
     let mut plain = value.replace("$.", ".").replace(" $ ", " . ");
     plain.retain(|it| !it.is_whitespace() && !it.is_ascii_digit() && !matches!(it, '"' | '-'));
     ["|quote", "|nindent", "|indent"].iter().fold(plain, |plain, filter| plain.replace(filter, ""))
+}
+
+/// A reference may also have the object's name as the `default` of another.
+fn is_same_name(made: &str, wanted: &str) -> bool {
+    let action = made.strip_prefix("{{").and_then(|it| it.strip_suffix("}}"));
+    made == wanted || action.is_some_and(|it| wanted.contains(&format!("default({it})")))
 }
 
 /// The innermost `if` or `with` that is open at an offset.

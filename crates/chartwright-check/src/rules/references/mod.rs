@@ -20,7 +20,11 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     if !analysis.is_complete() {
         return;
     }
-    let mut links = broken_links(analysis.objects(), analysis.cluster(), analysis.validation());
+    let release = analysis.rendering().map(|it| it.release.name());
+    let chart = analysis.settings().map(|it| it.chart().name());
+    let stems = release.into_iter().chain(chart).collect();
+    let mut links =
+        broken_links(analysis.objects(), analysis.cluster(), analysis.validation(), stems);
     // With a cluster, placement says which claims are missing.
     links.retain(|link| {
         analysis.cluster().is_none() || !matches!(link.absent, Some(("PersistentVolumeClaim", _)))
@@ -36,10 +40,14 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
             continue;
         }
         let branch = LazyCell::new(|| branches::that_would_make(&link, rendering));
-        if !is_fault(&link, rendering, || branch.is_some()) {
+        let is_promised = || link.holds != Holds::Always && supplied.is_promised(&link);
+        if !is_promised() && !is_fault(&link, rendering, || branch.is_some()) {
             continue;
         }
         if let Some(branch) = &*branch {
+            if supplied.is_declined_by(&link, branch.condition_text()) {
+                continue;
+            }
             let found = branches::diagnostic(&link, branch, rendering);
             conditions.extend(found.filter(|it| spans.insert((it.code, link.finding.span))));
         } else if let Some(finding) = namespaces::at_faulty_end(&link, rendering) {
@@ -66,8 +74,9 @@ fn is_fault(link: &BrokenLink<'_>, rendering: &Rendering, has_branch: impl Fn() 
     sources.any(|source| match source {
         Provenance::User => false,
         Provenance::Computed | Provenance::Override => true,
+        Provenance::Literal if link.holds == Holds::UnlessValue => true,
         Provenance::Literal | Provenance::Default => {
-            link.holds == Holds::UnlessSupplied
+            link.holds == Holds::UnlessUsers
                 || link.finding.code == Reason::MissingObject && has_branch()
         }
     })
