@@ -7,6 +7,7 @@ use chartwright_kube::placement::Cluster;
 
 use crate::analysis::{Analysis, Options};
 use crate::code::Code;
+use crate::diagnostic::drop_repeats;
 use crate::policy::Policy;
 use crate::report::{ObjectCounts, Report};
 use crate::{blame, rules};
@@ -133,6 +134,7 @@ impl Checker {
         let (mut diagnostics, findings) = rules::run(analysis);
         diagnostics.extend(blame::in_analysis(analysis, &findings));
         if !diagnostics.is_empty() {
+            drop_repeats(&mut diagnostics);
             let secrets =
                 analysis.settings().map(ReleaseBuilder::secret_values).unwrap_or_default();
             diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));

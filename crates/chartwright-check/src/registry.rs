@@ -37,6 +37,23 @@ macro_rules! with_rules {
             unread_value: UnreadValue "unread-value" Warning;
             ignored_null: IgnoredNull "ignored-null" Warning;
             definition_collision: DefinitionCollision "definition-collision" Warning;
+            wrong_value: WrongValue "wrong-value" Warning;
+            undeclared_value: UndeclaredValue "undeclared-value" Warning;
+            swallowed_value: SwallowedValue "swallowed-value" Warning;
+            unused_default: UnusedDefault "unused-default" Note;
+            wrong_context: WrongContext "wrong-context" Warning;
+            undefined_template: UndefinedTemplate "undefined-template" Warning;
+            missing_file: MissingFile "missing-file" Warning;
+            joined_lines:
+                JoinedLines "joined-lines" Warning,
+                MissingSeparator "missing-separator" Warning;
+            wrong_indent: WrongIndent "wrong-indent" Warning;
+            wrong_argument:
+                WrongArgument "wrong-argument" Warning,
+                LeakingMerge "leaking-merge" Warning;
+            unknown_builtin: UnknownBuiltin "unknown-builtin" Warning;
+            false_as_text: FalseAsText "false-as-text" Warning;
+            version_suffix: VersionSuffix "version-suffix" Warning;
 
             duplicate_object: DuplicateObject "duplicate-object" Warning;
             unknown_hook: UnknownHook "unknown-hook" Warning;

@@ -2,19 +2,23 @@
 //!
 //! The chart is rendered once and its output parsed once. What is costly is made on first need.
 
+mod execution;
 mod failures;
 mod options;
 mod provenance;
 mod rendering;
+mod templates;
 mod texts;
 mod traced;
 mod upgrade;
+mod usage;
 mod value_index;
+mod written;
 
 use std::cell::OnceCell;
 
 use chartwright::internal::ValuesInternals;
-use chartwright::{Release, ReleaseBuilder, internal};
+use chartwright::{Chart, Release, ReleaseBuilder, internal};
 use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};
 use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
@@ -23,9 +27,15 @@ pub(crate) use self::failures::Failure;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
+pub(crate) use self::templates::{Body, Templates, family};
 pub(crate) use self::texts::{Texts, chart_crds, is_chart_crd};
 pub(crate) use self::traced::{Traced, actions, line_from};
+pub(crate) use self::usage::{
+    DefaultKind, FileRead, Guard, LostContext, PathId, Read, Role, UnknownField, Usage, Wanted,
+    WrongCall,
+};
 pub(crate) use self::value_index::Shape;
+pub(crate) use self::written::Written;
 
 pub(crate) struct Analysis {
     options: Options,
@@ -36,6 +46,8 @@ pub(crate) struct Analysis {
     objects: ObjectSet,
     texts: Texts,
     kube_version: (u64, u64),
+    /// The chart's [`family`], and what its templates do. There is none where they are not walked.
+    usage: Option<OnceCell<(Vec<Chart>, Option<Usage>)>>,
     validation: OnceCell<Vec<Finding>>,
     placement: OnceCell<(Option<Placement>, Vec<Finding>)>,
 }
@@ -68,6 +80,7 @@ impl Analysis {
             texts: Texts::new([objects.texts(), &other_texts, &options.crds].concat()),
             objects,
             kube_version: options.kube_version.unwrap_or((1, u64::from(*MINORS.end()))),
+            usage: None,
             validation: OnceCell::new(),
             placement: OnceCell::new(),
         }
@@ -75,12 +88,13 @@ impl Analysis {
 
     fn render(options: &Options, settings: ReleaseBuilder, crds: Vec<Text>) -> Analysis {
         let (rendered, failures) = failures::render_what_works(&settings);
+        let usage = Some(OnceCell::new());
         let Some((repeatable, release)) = rendered else {
             let empty = Analysis::new(options, ObjectSet::new(Vec::new(), ""), Vec::new());
-            return Analysis { settings: Some(settings), failures, ..empty };
+            return Analysis { settings: Some(settings), usage, failures, ..empty };
         };
         let analysis = Analysis::of_release(options, repeatable, release, crds, failures);
-        Analysis { settings: Some(settings), ..analysis }
+        Analysis { settings: Some(settings), usage, ..analysis }
     }
 
     /// What `settings` have rendered to, but for the templates of `failures`. They must be

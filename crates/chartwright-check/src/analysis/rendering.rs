@@ -9,6 +9,7 @@ use chartwright::internal::{ChartInstance, enabled_charts};
 use chartwright::trace::{Site, Trace};
 use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, Values, internal};
 
+use super::execution::Execution;
 use super::texts::Texts;
 use super::traced::Traced;
 use super::value_index::ValueIndex;
@@ -26,12 +27,23 @@ pub(crate) struct Rendering {
     charts: OnceCell<Vec<ChartInstance>>,
     merged: OnceCell<ValueIndex>,
     defaults: OnceCell<ValueIndex>,
+    execution: OnceCell<Execution>,
 }
 
 impl Rendering {
     pub(super) fn new(settings: ReleaseBuilder, release: Release, texts: Texts) -> Rendering {
-        let (trace, partial_trace, charts, merged, defaults) = Default::default();
-        Rendering { settings, release, texts, trace, partial_trace, charts, merged, defaults }
+        let (trace, partial_trace, charts, merged, defaults, execution) = Default::default();
+        Rendering {
+            settings,
+            release,
+            texts,
+            trace,
+            partial_trace,
+            charts,
+            merged,
+            defaults,
+            execution,
+        }
     }
 
     /// The document that a span's `input` names: the release's manifests come first, and then the
@@ -108,6 +120,11 @@ impl Rendering {
     /// The values that they would see without the user's.
     pub fn defaults(&self) -> &ValueIndex {
         self.defaults.get_or_init(|| ValueIndex::of(&self.settings.clone().values(Values::new())))
+    }
+
+    /// What ran, and what `default` and `.Files` did without a word. This costs another render.
+    pub fn execution(&self) -> &Execution {
+        self.execution.get_or_init(|| Execution::of(&self.settings))
     }
 
     /// Where the first byte of a span was written or, with no source map, where it is in the output.

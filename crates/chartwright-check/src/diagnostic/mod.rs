@@ -1,5 +1,6 @@
 //! A finding as its reader sees it: at a line of a file that they can open.
 
+mod basis;
 mod fingerprint;
 mod fix;
 mod location;
@@ -10,6 +11,8 @@ use std::fmt;
 use chartwright::{Error, ErrorKind};
 use serde::Serialize;
 
+use self::basis::Basis;
+pub(crate) use self::basis::drop_repeats;
 pub(crate) use self::fingerprint::set_fingerprints;
 pub use self::fix::{Edit, Fix};
 pub(crate) use self::location::Excerpt;
@@ -60,6 +63,9 @@ pub struct Diagnostic {
     /// Whether something did not load or render, and so was not checked. No allowance hides that.
     #[serde(skip)]
     pub(crate) is_failure: bool,
+    /// What it rests on.
+    #[serde(skip)]
+    pub(crate) basis: Basis,
     /// A few words to print under the excerpt.
     #[serde(skip)]
     pub(crate) label: Option<String>,
@@ -152,6 +158,7 @@ impl Diagnostic {
             fingerprint: String::new(),
             consequences: Vec::new(),
             is_failure: false,
+            basis: Basis::Release,
             label: finding.label.clone(),
         }
     }

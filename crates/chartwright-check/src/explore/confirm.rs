@@ -134,7 +134,7 @@ impl Explorer<'_> {
 
     fn plain_check(&mut self, trial: &Trial) -> PlainCheck {
         let settings = trial.flags.applied_to(&self.plain);
-        let analysis = Analysis::of_install(&self.checker.options, &settings);
+        let analysis = Analysis::of_install(&self.checker.options, &settings).of_render_only();
         let crds = analysis.objects().texts().iter().map(|it| it.as_str().len()).sum();
         let work = Budget::cost_of_check(trial.work) + Budget::cost_of_text(crds);
         self.budget.count(work, &trial.taken);

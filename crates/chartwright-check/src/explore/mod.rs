@@ -59,7 +59,7 @@ use self::trial::Scope;
 use crate::analysis::{Analysis, Options};
 use crate::checker::Checker;
 use crate::code::{Code, Severity};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, drop_repeats};
 use crate::report::{ObjectCounts, Report};
 
 /// The share of the budget, in percent, at which each phase ends: the search, the confirmation of
@@ -103,6 +103,7 @@ impl Checker {
         for diagnostic in &mut report.diagnostics {
             diagnostic.reproduce = Some(Vec::new());
         }
+        let latent = Vec::from_iter(report.diagnostics.extract_if(.., |it| it.is_latent()));
         // If the chart's values cannot be read, the report says so already.
         if let Some(mut explorer) = Explorer::new(self, plain, &analysis, settings) {
             explorer.explore(&mut report.diagnostics);
@@ -114,6 +115,8 @@ impl Checker {
             }
             report.coverage = explorer.budget.finish(&release.sources());
         }
+        report.diagnostics.extend(latent.into_iter().map(Diagnostic::for_any_values));
+        drop_repeats(&mut report.diagnostics);
         self.policy.apply(report)
     }
 }

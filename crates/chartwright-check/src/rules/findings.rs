@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::sites::has_failed_at;
+use crate::analysis::Analysis;
 use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::finding::{Finding, Span};
@@ -37,6 +39,13 @@ impl Findings {
     /// Adds findings that have their source lines already, such as those in values.
     pub fn add_placed(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         self.placed.extend(diagnostics);
+    }
+
+    /// Adds what a reading of the templates found, unless the render has failed there already.
+    pub fn add_written(&mut self, found: Diagnostic, affects_release: bool, analysis: &Analysis) {
+        if !has_failed_at(&found, analysis) {
+            self.placed.push(found.in_templates(affects_release));
+        }
     }
 
     pub fn finish(mut self) -> (Vec<Diagnostic>, Vec<Finding>) {

@@ -8,8 +8,8 @@ use chartwright::internal::ValuesInternals;
 use chartwright::trace::UnreadValue;
 use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
 
-use super::values::{at_key, each_entry, replace_key, written_at};
-use super::{Findings, boolean_key};
+use super::values::{at_key, each_entry, holds_anchor, replace_key, shares_stem};
+use super::{Findings, boolean_key, misspelt_value};
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix, Related};
@@ -29,8 +29,38 @@ pub(super) struct Unread {
 }
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let unread = analysis.settings().into_iter().flat_map(find);
-    findings.add_placed(unread.map(|it| it.diagnostic));
+    let unread = analysis.settings().into_iter().flat_map(find).map(|it| it.diagnostic);
+    let unread = Vec::from_iter(unread);
+    let mut misspelt = handed_on(analysis);
+    misspelt.retain(|it| !unread.iter().any(|other| other.location == it.location));
+    findings.add_placed(unread.into_iter().chain(misspelt));
+}
+
+/// The misspelt keys that only `toYaml` or the like reads.
+fn handed_on(analysis: &Analysis) -> Vec<Diagnostic> {
+    let Some((written, rendering)) = analysis.written().zip(analysis.rendering()) else {
+        return Vec::new();
+    };
+    let sources = rendering.release.sources();
+    let describe = |value: misspelt_value::Misspelt| {
+        let (key, above) = value.path.split_last()?;
+        // Where the key gets into an object, the API server's verdict says more.
+        let mut fields = analysis.validation().iter().filter_map(|it| it.field.as_deref());
+        if fields.any(|field| field.rsplit('.').next() == Some(key)) {
+            return None;
+        }
+        let meant = [above, std::slice::from_ref(&value.meant)].concat().join(".");
+        let message = format!("the chart knows no {}", quoted(&value.path.join(".")));
+        let finding = Finding::general(Code::UnreadValue, message).help(did_you_mean(&meant));
+        let finding = finding.label("no template asks for this key");
+        let fix = replace_key(value.origin, key, &value.meant, sources, false);
+        Some(Diagnostic { fix, ..at_key(&finding, value.origin, sources) })
+    };
+    misspelt_value::find(written, rendering)
+        .into_iter()
+        .filter_map(describe)
+        .take(MOST_REPORTED)
+        .collect()
 }
 
 pub(super) fn find(settings: &ReleaseBuilder) -> Vec<Unread> {
@@ -63,7 +93,7 @@ pub(super) fn find(settings: &ReleaseBuilder) -> Vec<Unread> {
         // Such a key is unread because it became a boolean, and `boolean-key` says so.
         !boolean_key::is_respelt(key, value.origin, &sources)
             && !is_for_a_parent(value)
-            && !holds_anchor(value, settings.user_values(), &sources)
+            && !given(value, settings.user_values()).is_some_and(|it| holds_anchor(it, &sources))
     });
     unread.take(MOST_REPORTED).map(describe).collect()
 }
@@ -109,16 +139,9 @@ fn is_for_a_parent(value: &UnreadValue) -> bool {
     value.path == ["enabled"]
 }
 
-/// A key that only gives an anchor a place is read through its aliases.
-fn holds_anchor(value: &UnreadValue, values: &Values, sources: &Sources) -> bool {
-    let is_anchored = |origin| written_at(origin, sources).windows(3).any(|it| it == b": &");
+fn given<'v>(value: &UnreadValue, values: &'v Values) -> Option<&'v Tree> {
     let mut keys = value.path.iter().map(String::as_str);
-    let given = keys.next().and_then(|first| values.as_map().get(first)?.get_path(keys));
-    let mut found = is_anchored(value.origin);
-    if let Some(map) = given.and_then(Tree::as_map) {
-        each_entry(map, |_, entry| found |= is_anchored(entry.origin));
-    }
-    found
+    values.as_map().get(keys.next()?)?.get_path(keys)
 }
 
 /// The path of the real key that is nearest: in spelling, or else in place.
@@ -135,14 +158,9 @@ fn meant(value: &UnreadValue, defaults: &Tree, chart: &Chart) -> Option<String> 
         let all = value.asked.iter().chain(siblings.into_iter().flat_map(|map| map.keys()));
         all.map(String::as_str).filter(|sibling| sibling != key)
     };
-    let shares_stem = |sibling: &&str| {
-        let stem = key.trim_end_matches('s');
-        stem.len().min(sibling.len()) > 3 && (sibling.starts_with(stem) || key.starts_with(sibling))
-    };
-    nearest(key, siblings())
-        .map(beside)
-        .or_else(|| namesake(&value.path, defaults))
-        .or_else(|| siblings().filter(shares_stem).min_by_key(|it| it.len()).map(beside))
+    nearest(key, siblings()).map(beside).or_else(|| namesake(&value.path, defaults)).or_else(|| {
+        siblings().filter(|it| shares_stem(key, it)).min_by_key(|it| it.len()).map(beside)
+    })
 }
 
 /// The default with the same last key that shares the most of the path. `a.b` may be one key by mistake.

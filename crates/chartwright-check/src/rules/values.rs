@@ -51,6 +51,13 @@ pub(super) fn written_at(origin: Origin, sources: &Sources) -> &[u8] {
     text.and_then(|text| text.split(|&byte| byte == b'\n').next()).unwrap_or_default()
 }
 
+/// A key that only gives an anchor a place is read through its aliases.
+pub(super) fn holds_anchor(value: &Tree, sources: &Sources) -> bool {
+    let is_anchored = |origin| written_at(origin, sources).windows(3).any(|it| it == b": &");
+    let mut inner = value.as_map().into_iter().flat_map(descendants);
+    is_anchored(value.origin) || inner.any(|(_, entry)| is_anchored(entry.origin))
+}
+
 /// Every value in a map, at any depth, with its key. That of a list's item is empty.
 pub(super) fn descendants(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
     fn entries(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
@@ -66,4 +73,28 @@ pub(super) fn descendants(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> 
         }
         Some((key, value))
     })
+}
+
+/// Whether a condition takes a value for true.
+pub(super) fn is_set(value: &Tree) -> bool {
+    match &value.data {
+        TreeData::Null | TreeData::Bool(false) | TreeData::Int(0) | TreeData::Float(0.0) => false,
+        TreeData::String(text) => !text.is_empty(),
+        TreeData::List(items) => !items.is_empty(),
+        TreeData::Map(map) => !map.is_empty(),
+        _ => true,
+    }
+}
+
+/// Whether two paths end in the same key, and one has one more key before that.
+pub(super) fn is_one_level_apart(one: &[&str], other: &[&str]) -> bool {
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    let shared = short.iter().zip(long).take_while(|(one, other)| one == other).count();
+    short.len() + 1 == long.len() && shared < short.len() && short[shared..] == long[shared + 1..]
+}
+
+/// As `replicas` and `replicaCount` do.
+pub(super) fn shares_stem(key: &str, other: &str) -> bool {
+    let stem = key.trim_end_matches('s');
+    stem.len().min(other.len()) > 3 && (other.starts_with(stem) || key.starts_with(other))
 }

@@ -17,5 +17,6 @@ mod lint;
 mod placement;
 mod releases;
 mod reports;
+mod templates;
 mod verdicts;
 mod versions;

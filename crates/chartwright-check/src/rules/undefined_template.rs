@@ -1,0 +1,38 @@
+//! An `include` or a `template` of a name that nothing defines.
+
+use chartwright_kube::phrases::quoted;
+use chartwright_kube::spelling::did_you_mean;
+use foldhash::HashSet;
+
+use super::Findings;
+use super::documented::text_of;
+use super::sites::at_site;
+use crate::analysis::Analysis;
+use crate::code::Code;
+use crate::finding::Finding;
+
+pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
+    let Some(written) = analysis.written() else {
+        return;
+    };
+    // A dependency that has not been fetched may define it.
+    let is_present = |name: &str| written.chart.subcharts().any(|it| it.name() == name);
+    if !written.chart.metadata().dependencies.iter().all(|it| is_present(&it.name)) {
+        return;
+    }
+    let (sources, mut seen) = (written.settings.sources(), HashSet::default());
+    for (site, name, meant) in written.usage.undefined.iter().filter(|it| seen.insert(it.0)) {
+        // A chart may leave it to its parent, and say so.
+        let is_named_in = |file| text_of(written.chart, file).contains(name.as_str());
+        if meant.is_none() && (is_named_in("values.yaml") || is_named_in("README.md")) {
+            continue;
+        }
+        let help = meant
+            .as_deref()
+            .map_or("define it, or use one that is defined".to_owned(), did_you_mean);
+        let finding =
+            Finding::general(Code::UndefinedTemplate, format!("nothing defines {}", quoted(name)));
+        let finding = finding.label("the render fails when it gets here").help(help);
+        findings.add_written(at_site(&finding, *site, &sources), false, analysis);
+    }
+}

@@ -1,0 +1,51 @@
+//! `.Values` and its kin, where the dot is not the top context.
+
+use chartwright::Sources;
+use chartwright::trace::Site;
+use foldhash::HashSet;
+
+use super::Findings;
+use super::sites::{at_site, related, replace, text};
+use crate::analysis::{Analysis, LostContext};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::finding::Finding;
+
+pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
+    if let Some(written) = analysis.written() {
+        let (sources, mut seen) = (written.settings.sources(), HashSet::default());
+        let lost = written.usage.lost_contexts.iter().filter(|it| seen.insert(it.site));
+        lost.for_each(|it| findings.add_written(describe(it, &sources), false, analysis));
+    }
+}
+
+fn describe(lost: &LostContext, sources: &Sources) -> Diagnostic {
+    let (key, is_call) = (&lost.key, lost.site != lost.read);
+    let message = match is_call {
+        true => format!("the definition reads `.{key}`, which is not in what it is given"),
+        false => format!("there is no `.{key}` here: this is not the top context"),
+    };
+    let context = lost.context_key.as_deref().unwrap_or_default();
+    let help = match (lost.block.is_some() && lost.has_root, is_call) {
+        (_, true) if !context.is_empty() => format!("give it `.{context}`"),
+        (_, false) if !context.is_empty() => format!("write `.{context}.{key}`"),
+        (true, true) => "give it `$` in place of `.`".to_owned(),
+        (true, false) => format!("write `$.{key}`"),
+        (false, true) => "give it the top context where it expects that".to_owned(),
+        (false, false) => format!("read `.{key}` from the top context"),
+    };
+    let finding = Finding::general(Code::WrongContext, message).help(help);
+    let mut diagnostic =
+        at_site(&finding.label("the render fails when it gets here"), lost.site, sources);
+    diagnostic
+        .related
+        .extend(lost.block.and_then(|it| related(it, "the dot changes here", sources)));
+    diagnostic.related.extend(related(lost.read, "it is read here", sources).filter(|_| is_call));
+    diagnostic.fix = match text(lost.site, sources) {
+        _ if lost.block.is_none() || !lost.has_root => None,
+        b"." => replace(lost.site, "$", sources),
+        _ if is_call => None,
+        _ => replace(Site { end: lost.site.start, ..lost.site }, "$", sources),
+    };
+    diagnostic
+}
