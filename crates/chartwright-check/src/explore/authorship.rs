@@ -24,7 +24,8 @@ impl Explorer<'_> {
         self.budget.count(Budget::cost_of_trace(trial.work), &trial.taken);
         let lacking = finding.span.filter(|_| finding.at_fault == SourceOfFault::Missing);
         let block = lacking.and_then(|key| under_key(key, trial));
-        let mut involved = finding.related.iter().map(|it| it.span).chain(block);
+        let body = finding.body.filter(|_| finding.code == Code::InvalidValue);
+        let mut involved = finding.related.iter().map(|it| it.span).chain(block).chain(body);
         let involves_ours = involved.any(|span| author(span, trial) == Some(Author::User));
         match finding.span.and_then(|span| author(span, trial)) {
             Some(Author::Template) => !involves_ours || problem.key.code == Code::UnknownField,
@@ -36,7 +37,11 @@ impl Explorer<'_> {
                 };
                 let may_clash = problem.key.code == Code::ConflictingFields
                     || scenario.required_values().any(is_mode);
-                !involves_ours && (problem.is_structural() || !may_clash)
+                let is_wrong_in_any_mode = problem.is_structural()
+                    || problem.is_misprint()
+                    || problem.key.code.is_runtime()
+                    || problem.needs_all_rules;
+                !involves_ours && (is_wrong_in_any_mode || !may_clash)
             }
             _ => self.misprints_a_value(case),
         }
@@ -45,18 +50,24 @@ impl Explorer<'_> {
     /// Whether the chart misplaces or misprints a valid value.
     fn misprints_a_value(&mut self, Case { scenario, problem, .. }: &Case) -> bool {
         let is_misprinted = |path: &KeyPath| {
+            let default = self.generator.charts.default(path);
+            let is_list = default.is_some_and(|it| it.as_list().is_some());
             let generated = self.generator.generated(path);
             match problem.key.code {
                 Code::UnknownField => {
                     generated.is_misplaced || generated.is_typed && problem.is_misplaced()
                 }
+                Code::GoNotation => is_list,
                 Code::WrongType => generated.is_typed && problem.quotes(generated.value()),
                 _ => false,
             }
         };
         scenario.generated().any(is_misprinted)
-            || scenario.has_example() && problem.is_misplaced()
+            || scenario.has_example()
+                && (problem.is_misplaced() || problem.key.code == Code::GoNotation)
             || problem.is_raw_map()
+            || problem.is_raw_list()
+            || problem.is_unread_map()
             || problem.is_unquoted_switch()
     }
 

@@ -41,6 +41,9 @@ impl<'m> Budget<'m> {
         }
     }
 
+    /// Of finding the lines of an error.
+    pub const COST_OF_ERROR: u64 = 40_000;
+
     /// The engine's steps leave out the cost of tracing. The weights follow measured times.
     pub fn cost_of_render(steps: u64, terms: usize, paths: usize) -> u64 {
         2000 + steps + 5 * terms as u64 + 20 * paths as u64

@@ -74,6 +74,17 @@ impl Charts {
         self.default(path).is_some_and(|it| !it.is_null()) || self.schema(path).is_some()
     }
 
+    /// Whether a chart's README or `values.yaml` spells out the path of a value.
+    pub fn mentions(&self, path: &KeyPath) -> bool {
+        self.members.iter().any(|member| {
+            let Some(steps) = path.below(&member.section) else { return false };
+            let spelt = KeyPath::from(steps).to_string();
+            let files = ["README.md", "values.yaml"].map(|name| member.chart.file(name));
+            let mut texts = files.iter().flatten().filter_map(|it| str::from_utf8(it.bytes()).ok());
+            texts.any(|text| text.contains(&spelt))
+        })
+    }
+
     /// Where the values of the chart with this name or alias lie.
     pub fn section_of(&self, name: &str) -> KeyPath {
         let member = self.members.iter().find(|it| it.name.rsplit('/').next() == Some(name));

@@ -6,17 +6,20 @@ use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use chartwright::Error;
+use chartwright::internal::ReleaseBuilderInternals;
 
 use super::budget::Budget;
 use super::explorer::Explorer;
-use super::faults::Fault;
+use super::faults::{Fault, out_of_library};
+use super::flags::Flags;
 use super::plausibility::{fails_on_a_float, is_plausible};
 use super::problem::{Candidate, Problem, ProblemKey};
 use super::repair::is_caused_by_values;
 use super::scenario::{Change, RequiredValue, Scenario};
 use super::trial::{Scope, Trial};
 use crate::analysis::Analysis;
-use crate::code::Severity;
+use crate::blame;
+use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 
@@ -44,6 +47,8 @@ struct PlainCheck {
 pub(super) struct Confirmed {
     pub faults: Vec<Fault>,
     seen: BTreeSet<(ProblemKey, Vec<String>)>,
+    /// The code, file and line of each.
+    places: HashSet<(Code, String, usize)>,
     /// The messages of the notes so far. One note for each kind is enough.
     notes: HashSet<String>,
     long_names: usize,
@@ -74,15 +79,21 @@ impl Explorer<'_> {
             }
             let case = self.reproduce(problem.scope(), scenario.clone(), &problem.key);
             let Some(mut case) = case.filter(|case| self.is_charts_text(case)) else { continue };
+            // One slip in a helper shows in every template that calls it.
+            let shown_at = self.place_of(&case);
+            if shown_at.as_ref().is_some_and(|place| all.places.contains(place)) {
+                continue;
+            }
             self.shrink_to_guards(&mut case, start);
             self.shrink(&mut case, start);
             if !case.scenario.changes.is_empty()
                 && all.seen.insert((problem.key.clone(), case.trial.flags.words()))
                 && is_plausible(&case)
-                && (problem.is_note() || self.is_avoidable(&case) == Some(false))
+                && (problem.is_note() || !self.is_avoidable(&case))
                 && let Some(fault) = self.confirm(case, all)
             {
                 all.notes.extend(note.map(|it| it.message.clone()));
+                all.places.extend(shown_at);
                 all.faults.push(fault);
             }
         }
@@ -99,47 +110,84 @@ impl Explorer<'_> {
         Some(Case { scope, scenario, problem, trial })
     }
 
+    /// Where a problem is blamed, without a check of the whole release.
+    fn place_of(&mut self, Case { problem, trial, .. }: &Case) -> Option<(Code, String, usize)> {
+        let diagnostic = match (&problem.finding, &trial.outcome) {
+            (Some(finding), Ok(analysis)) => {
+                let findings = std::slice::from_ref(finding);
+                blame::findings(analysis.rendering()?, &analysis.catalog(), findings).pop()?
+            }
+            (_, Err(_)) => {
+                self.budget.count(Budget::cost_of_trace(trial.work), &trial.taken);
+                let template = problem.key.template.clone();
+                let release = trial.flags.applied_to(&self.given);
+                let error =
+                    release.only_templates(move |name| *name == *template).render().err()?;
+                out_of_library(Diagnostic::of_error(&error))
+            }
+            _ => return None,
+        };
+        diagnostic.location.map(|at| (diagnostic.code, at.file, at.line))
+    }
+
     /// Runs the plain check, as the reader will.
-    fn confirm(&mut self, case: Case, all: &mut Confirmed) -> Option<Fault> {
+    fn confirm(&mut self, mut case: Case, all: &mut Confirmed) -> Option<Fault> {
+        self.shorten_examples(&mut case);
         let broken = self.broken.clone();
         self.broken.retain(|it| it.template() != Some(&case.problem.key.template));
         let whole = self.in_whole_chart(case).map(|it| self.simplified(it));
         self.broken = broken;
         let whole = whole?;
 
-        let flags = whole.trial.flags.words();
+        let public = self.public_flags(&whole)?;
+        let flags = public.words();
         let known = all.last_check.take().filter(|it| it.flags == flags);
-        let check = known.unwrap_or_else(|| Rc::new(self.plain_check(&whole.trial)));
+        let check = known.unwrap_or_else(|| Rc::new(self.plain_check(&public, &whole.trial)));
         all.last_check = Some(check.clone());
         let mut diagnostic = check.diagnostic_of(&whole.problem)?.clone();
         // The plain check blames the number, but it is the template that must convert it.
         if fails_on_a_float(&whole) && !diagnostic.related.is_empty() {
             diagnostic.location = Some(diagnostic.related.remove(0).location);
         }
+        if whole.problem.key.code == Code::RenderFailed {
+            diagnostic = out_of_library(diagnostic);
+        }
         // A finding in a flag, or a failure inside a value, is not the chart's fault.
         let place = diagnostic.location.as_ref().filter(|it| !it.is_flag)?;
         let is_templates =
             !whole.problem.is_failure() || place.file.replace('\\', "/").contains("templates/");
-        let has_example = whole.scenario.has_example();
-        let examples = if has_example { self.generator.examples.values() } else { &[] };
         is_templates.then(|| Fault {
-            diagnostic: Diagnostic {
-                reproduce: Some(whole.trial.flags.public_words(&self.given, examples)),
-                ..diagnostic
-            },
+            diagnostic: Diagnostic { reproduce: Some(public.words()), ..diagnostic },
             needs_long_name: whole.scenario.changes.contains(&Change::LongName),
             home: whole.problem.finding.and_then(|finding| finding.home),
         })
     }
 
-    fn plain_check(&mut self, trial: &Trial) -> PlainCheck {
-        let settings = trial.flags.applied_to(&self.plain);
+    /// The flags for a report. One that restates a list or an example may hold a secret, and gets a
+    /// harmless value in its place.
+    fn public_flags(&mut self, Case { scenario, trial, .. }: &Case) -> Option<Flags> {
+        let mut releases = vec![self.given.clone()];
+        if scenario.has_example() {
+            let changes = scenario.changes.iter().filter(|it| it.is_example()).cloned();
+            let examples = Scenario::default().with_all(changes);
+            let flags = Flags::new(&examples, &mut self.generator, &self.given)?;
+            releases.push(flags.applied_to(&self.given));
+            let files = self.generator.examples.values().iter();
+            releases.extend(files.map(|values| self.given.clone().values(values.clone())));
+        }
+        let secrets = Vec::from_iter(releases.iter().map(|it| it.secret_values()));
+        trial.flags.edited(&self.given, |tree| secrets.iter().for_each(|it| it.replace_in(tree)))
+    }
+
+    fn plain_check(&mut self, flags: &Flags, trial: &Trial) -> PlainCheck {
+        let settings = flags.applied_to(&self.plain);
         let analysis = Analysis::of_install(&self.checker.options, &settings).of_render_only();
         let crds = analysis.objects().texts().iter().map(|it| it.as_str().len()).sum();
-        let work = Budget::cost_of_check(trial.work) + Budget::cost_of_text(crds);
+        let renders = 1 + analysis.failures().len() as u64;
+        let work = renders * Budget::cost_of_check(trial.work) + Budget::cost_of_text(crds);
         self.budget.count(work, &trial.taken);
         PlainCheck {
-            flags: trial.flags.words(),
+            flags: flags.words(),
             diagnostics: self.checker.examine(&analysis).diagnostics,
             failures: analysis.failures().iter().map(|it| it.error.clone()).collect(),
         }

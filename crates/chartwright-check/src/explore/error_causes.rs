@@ -5,6 +5,7 @@ use chartwright::internal::ErrorInternals;
 use chartwright_yaml::KeyPath;
 
 use super::charts::Charts;
+use super::trial::Trial;
 
 /// A template that asks a value for one of these has lost its dot.
 const HELMS_OBJECTS: [&str; 6] =
@@ -15,8 +16,11 @@ pub(super) fn missing_field(error: &Error) -> Option<&str> {
     error.missing_field()
 }
 
-pub(super) fn has_wrong_context(error: &Error) -> bool {
-    missing_field(error).is_some_and(|field| HELMS_OBJECTS.contains(&field))
+/// Whether the render failed on one of Helm's objects, or below the nil in its place.
+pub(super) fn has_wrong_context(trial: &Trial) -> bool {
+    let Some(field) = trial.error().and_then(missing_field) else { return false };
+    let owners = trial.failed_values.iter().map(|it| it.path.last_key());
+    owners.chain([field]).any(|key| HELMS_OBJECTS.contains(&key))
 }
 
 /// The values that break a schema, or that it requires.

@@ -1,6 +1,6 @@
 //! The values that a chart's authors wrote down as examples: in comments, and for their own tests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use chartwright::internal::TreeInternals;
 use chartwright::internal::TreeMap;
@@ -19,6 +19,8 @@ const MOST_FILES: usize = 32;
 #[derive(Default)]
 pub(super) struct Examples {
     by_path: BTreeMap<KeyPath, Tree>,
+    /// Every path that has an example, even a blank one.
+    shown: HashSet<KeyPath>,
     files: Vec<Scenario>,
     values: Vec<Values>,
 }
@@ -52,6 +54,11 @@ impl Examples {
         self.by_path.get(path)
     }
 
+    /// Whether a value has an example, or lies inside one.
+    pub fn are_near(&self, path: &KeyPath) -> bool {
+        (1..=path.len()).any(|length| self.shown.contains(&KeyPath::from(&path[..length])))
+    }
+
     /// What each file of test values changes.
     pub fn files(&self) -> &[Scenario] {
         &self.files
@@ -71,8 +78,12 @@ impl Examples {
                     self.add(charts, path.with_keys([key.as_str()]), inner.clone());
                 }
             }
-            _ if is_blank(&value) || default == Some(&value) => {}
-            _ => _ = self.by_path.entry(path).or_insert(value),
+            _ => {
+                self.shown.insert(path.clone());
+                if !is_blank(&value) && default != Some(&value) {
+                    self.by_path.entry(path).or_insert(value);
+                }
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{Error, ErrorKind, Release, ReleaseBuilder, internal};
+use chartwright_yaml::KeyPath;
 
 use super::budget::Budget;
 use super::flags::Flags;
@@ -39,8 +40,11 @@ pub(super) struct Explorer<'l> {
     /// The errors of templates that a whole render leaves out, so that they hide no others.
     pub broken: Vec<Error>,
     pub objects: SeenObjects,
-    /// Whether trials also work out how to reach the branches that they miss.
-    pub solves_conditions: bool,
+    /// The blank values for which the user's release prints a default.
+    pub optional: HashSet<KeyPath>,
+    /// Whether trials work out how to reach the branches that they miss. They then only validate
+    /// their objects, since most are steps towards better values.
+    pub is_searching: bool,
     /// The branches whose conditions need not be solved again, unless they are in `route`.
     pub done: HashSet<Branch>,
     pub route: Vec<Branch>,
@@ -84,6 +88,8 @@ impl Explorer<'_> {
                 if matches!(scope, Scope::AllRules) {
                     trial.problems.extend(Problem::of_other_rules(analysis));
                     work = Budget::cost_of_check(trial.work);
+                } else if !self.is_searching {
+                    trial.problems.extend(Problem::of_each_object(analysis));
                 }
                 let markers = scenario.generated().filter_map(|it| self.generator.marker(it));
                 trial.target_fields = target_field::find(markers.collect(), analysis);
@@ -91,7 +97,10 @@ impl Explorer<'_> {
             Err(error) if error.kind() == ErrorKind::Cancelled => {
                 self.cancellation = Some(error.clone())
             }
-            Err(error) => trial.problems.extend(Problem::of_error(error)),
+            Err(error) => {
+                trial.problems.extend(Problem::of_error(error));
+                work += Budget::COST_OF_ERROR;
+            }
         }
         self.budget.count(work, &trial.taken);
         Some(trial)
@@ -123,7 +132,7 @@ impl Explorer<'_> {
 
         let taken: BTreeSet<_> = tracer.decisions.iter().map(|it| it.taken).collect();
         let (untaken, solved) =
-            if self.solves_conditions { self.untaken(&tracer, &taken) } else { (vec![], 0) };
+            if self.is_searching { self.untaken(&tracer, &taken) } else { (vec![], 0) };
         let open = tracer.open.iter().rev().flatten().take(MOST_GUARDS);
         let detours = open.flat_map(|&it| Solver::changes_for(&tracer, &self.generator, it).0);
         let lacking_apis = tracer.lacking_apis.iter().map(|it| String::from_utf8_lossy(it).into());

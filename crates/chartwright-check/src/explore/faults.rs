@@ -24,17 +24,18 @@ struct SharedMistake {
     home: String,
 }
 
-/// The findings that are not among the `known` ones, by file and line.
-pub(super) fn distinct(mut faults: Vec<Fault>, known: &[Diagnostic]) -> Vec<Diagnostic> {
+/// Adds the findings that are not among the `known` ones, by file and line.
+pub(super) fn add_distinct(mut faults: Vec<Fault>, known: &mut Vec<Diagnostic>) {
     let place = |it: &Diagnostic| it.location.as_ref().map(|at| (at.file.clone(), at.line));
     // An error hides other findings on its line. Any other finding hides only those of its code.
     let identity = |it: &Diagnostic| {
         (place(it), Some(it.code).filter(|code| code.severity() != Severity::Error))
     };
     let mut seen: HashSet<_> = known.iter().map(identity).collect();
+    let size = |flags: &[String]| (flags.len(), flags.iter().map(String::len).sum::<usize>());
     // Of several ways to one line, the shortest is reported.
     faults.sort_by_key(|Fault { diagnostic: it, needs_long_name, .. }| {
-        (*needs_long_name, place(it), it.severity, it.reproduce.as_ref().map(Vec::len))
+        (*needs_long_name, place(it), it.severity, it.reproduce.as_deref().map(size))
     });
     faults.retain(|Fault { diagnostic: it, .. }| {
         !seen.contains(&(place(it), None)) && seen.insert(identity(it))
@@ -54,8 +55,29 @@ pub(super) fn distinct(mut faults: Vec<Fault>, known: &[Diagnostic]) -> Vec<Diag
             _ => findings.push(fault.diagnostic),
         }
     }
-    findings.extend(of_long_names(long_names));
-    findings
+    // A warning that a line will fail gives way to the values with which it does.
+    let errors = findings.iter().filter(|it| it.severity == Severity::Error);
+    let failing: HashSet<_> = errors.map(place).collect();
+    known.retain(|it| it.severity != Severity::Warning || !failing.contains(&place(it)));
+    known.extend(findings.into_iter().chain(of_long_names(long_names)));
+}
+
+/// Moves a failure inside a subchart's definition to the call in the chart that uses it. A library
+/// serves many, so it was most likely given the wrong thing.
+pub(super) fn out_of_library(mut failure: Diagnostic) -> Diagnostic {
+    let depth = |file: &str| file.replace('\\', "/").matches("/charts/").count();
+    let Some(inner) = failure.location.clone() else { return failure };
+    let calls = failure.related.iter().map(|it| &it.location.file);
+    let outermost = calls.filter(|it| it.contains("templates")).map(|it| depth(it)).min();
+    let call = failure.related.iter().position(|it| {
+        it.location.file.contains("templates") && Some(depth(&it.location.file)) == outermost
+    });
+    if let Some(call) = call.filter(|_| outermost < Some(depth(&inner.file))) {
+        let note = "it fails here".to_owned();
+        let inner = Related { location: inner.without_excerpt(), note };
+        failure.location = Some(std::mem::replace(&mut failure.related[call], inner).location);
+    }
+    failure
 }
 
 /// One warning for them all, because few releases have a name that long.

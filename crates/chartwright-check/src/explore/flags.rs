@@ -1,6 +1,5 @@
 //! A scenario as Helm's flags. Every render goes through them, so that what is reported is what ran.
 
-use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::internal::TreeData;
 use chartwright::internal::ValuesInternals;
 use chartwright::{ReleaseBuilder, SourceKind, Tree, Values, internal};
@@ -59,20 +58,13 @@ impl Flags {
         generator: &mut ValueGenerator,
         given: &ReleaseBuilder,
     ) -> Option<Flags> {
-        let mut values = given.user_values().clone();
         let mut assignments = assignments(scenario, generator, given);
         for change in &scenario.changes {
             if let Change::Repeat(path) = change {
                 repeat(path, &mut assignments, generator, given)?;
             }
         }
-        for (path, tree) in &assignments {
-            let (setter, assignment) = spell(path, tree);
-            if is_overruled(setter, path, given) {
-                return None;
-            }
-            values = setter.apply(values, &assignment).ok()?;
-        }
+        let values = values_with(&assignments, given)?;
         let names = scenario.required_values().filter(|it| matches!(it.1, RequiredValue::Name(_)));
         let name_sources = names.filter_map(|(path, _)| value_in(&values, path));
         let name_sources = name_sources.map(|it| it.origin.source).collect();
@@ -95,25 +87,18 @@ impl Flags {
         release
     }
 
+    /// The same flags, with other values.
+    pub fn edited(&self, given: &ReleaseBuilder, edit: impl Fn(&mut Tree)) -> Option<Flags> {
+        let mut assignments = self.assignments.clone();
+        assignments.iter_mut().for_each(|(_, tree)| edit(tree));
+        let values = values_with(&assignments, given)?;
+        Some(Flags { assignments, values, others: self.others.clone(), name_sources: Vec::new() })
+    }
+
     pub fn words(&self) -> Vec<String> {
-        self.words_with(|_| {})
-    }
-
-    /// The words for a report. A flag that restates a list of the chart's, or matches one value
-    /// with another, may hold a secret of `given`, and gets a harmless value in its place. So does
-    /// one that holds a secret from the chart's `examples`.
-    pub fn public_words(&self, given: &ReleaseBuilder, examples: &[Values]) -> Vec<String> {
-        let releases = examples.iter().map(|values| given.clone().values(values.clone()));
-        let secrets = releases.chain([given.clone()]).map(|it| it.secret_values());
-        let secrets: Vec<_> = secrets.collect();
-        self.words_with(|tree| secrets.iter().for_each(|it| it.replace_in(tree)))
-    }
-
-    fn words_with(&self, edit: impl Fn(&mut Tree)) -> Vec<String> {
         let mut words = Vec::new();
-        for (path, mut tree) in self.assignments.iter().cloned() {
-            edit(&mut tree);
-            let (setter, assignment) = spell(&path, &tree);
+        for (path, tree) in &self.assignments {
+            let (setter, assignment) = spell(path, tree);
             words.extend([setter.flag().to_owned(), assignment]);
         }
         for change in &self.others {
@@ -130,6 +115,14 @@ impl Flags {
         }
         words
     }
+}
+
+/// The user's values, after the flags for some assignments.
+fn values_with(assignments: &[(KeyPath, Tree)], given: &ReleaseBuilder) -> Option<Values> {
+    assignments.iter().try_fold(given.user_values().clone(), |values, (path, tree)| {
+        let (setter, assignment) = spell(path, tree);
+        (!is_overruled(setter, path, given)).then(|| setter.apply(values, &assignment).ok())?
+    })
 }
 
 /// A cluster that serves `group/version/Kind` also lists `group/version`.

@@ -70,6 +70,16 @@ impl ValueGenerator {
         Some(Marker { text: &generated.marker, path })
     }
 
+    /// Whether a user who reads the chart's values, comments or schema would learn of a key. The
+    /// keys in the items of a list are seldom written out.
+    pub fn is_known_to_users(&self, path: &KeyPath) -> bool {
+        self.charts.default(path).is_some()
+            || self.charts.schema(path).is_some()
+            || self.examples.are_near(path)
+            || path.iter().any(|step| step.key().is_none())
+            || self.charts.mentions(path)
+    }
+
     /// Values other than `unwanted`, the most plausible first.
     pub fn unlike(&self, path: &KeyPath, unwanted: &Tree) -> Vec<RequiredValue> {
         match unwanted.data {

@@ -49,11 +49,11 @@ enum Purpose {
     LaterTry(usize),
 }
 
-/// Within one purpose, a chart comes before its subcharts, and few changes before many.
+/// A chart comes before its subcharts. Within one purpose, few changes come before many.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
-    purpose: Purpose,
     depth: usize,
+    purpose: Purpose,
     changes: usize,
     serial: usize,
 }
@@ -147,7 +147,11 @@ impl Goals {
             let most = if is_block { usize::MAX } else { TEMPLATES_PER_TEXT };
             offer(Purpose::FillBlank, most, &change);
         }
-        if uses.is_single && (uses.is_collection || uses.is_count) {
+        // The keys of an item, or of a map of maps that is printed whole, are fields and not names.
+        let is_record = uses.is_map
+            && uses.is_serialized
+            && (uses.is_nested || path.last().is_some_and(|it| it.key().is_none()));
+        if uses.is_single && (uses.is_collection || uses.is_count) && !is_record {
             offer(Purpose::Repeat, usize::MAX, &|| Some(Change::Repeat(path.clone())));
         }
         if uses.is_number && uses.is_single && !uses.is_collection {

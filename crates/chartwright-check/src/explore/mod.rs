@@ -151,7 +151,8 @@ impl<'l> Explorer<'l> {
             template_options: options,
             broken: broken.collect(),
             objects: SeenObjects::of_users_release(analysis),
-            solves_conditions: false,
+            optional: HashSet::new(),
+            is_searching: false,
             done: HashSet::new(),
             route: Vec::new(),
             cancellation: None,
@@ -181,9 +182,9 @@ impl<'l> Explorer<'l> {
         let [search_share, confirm_share, release_share] = SHARES;
         self.budget.allow(search_share);
         let Some(start) = self.start(diagnostics) else { return };
-        self.solves_conditions = true;
+        self.is_searching = true;
         let mut search = Search::run(self, &start);
-        self.solves_conditions = false;
+        self.is_searching = false;
 
         self.budget.allow(confirm_share);
         let (candidates, mut confirmed) = (search.take_candidates(), Confirmed::after(diagnostics));
@@ -191,17 +192,20 @@ impl<'l> Explorer<'l> {
 
         self.budget.allow(release_share);
         let known = candidates.into_iter().map(|it| it.problem.key).collect();
+        let start = self.start_for_releases(start);
         let candidates = Releases::check(self, &start, &search, known);
         self.budget.allow(100);
         self.confirm_all(&candidates, &start, &mut confirmed);
-        let found = faults::distinct(confirmed.faults, diagnostics);
-        diagnostics.extend(found);
+        faults::add_distinct(confirmed.faults, diagnostics);
     }
 
     /// The changes without which the chart refuses to render, or `None` if no values can help.
     fn start(&mut self, diagnostics: &mut [Diagnostic]) -> Option<Scenario> {
         let unchanged = Scenario::default();
-        match self.run(&unchanged, &Scope::Release)?.error().map(|error| error.kind()) {
+        let first = self.run(&unchanged, &Scope::Release)?;
+        let defaulted = first.uses.iter().filter(|(_, uses)| uses.is_defaulted());
+        self.optional.extend(defaulted.map(|(path, _)| path.clone()));
+        match first.error().map(|error| error.kind()) {
             None | Some(ErrorKind::Template | ErrorKind::Manifest) => return Some(unchanged),
             Some(ErrorKind::Refused | ErrorKind::Schema) => {}
             Some(_) => return None,
@@ -218,5 +222,23 @@ impl<'l> Explorer<'l> {
             }
         }
         Some(repaired.scenario)
+    }
+
+    /// Adds the values with which broken templates render, if there are any. The rules on links
+    /// between objects say nothing of a release that lacks a template.
+    fn start_for_releases(&mut self, start: Scenario) -> Scenario {
+        if self.broken.is_empty() || self.broken.iter().any(|it| it.kind() == ErrorKind::Syntax) {
+            return start;
+        }
+        let broken = std::mem::take(&mut self.broken);
+        let repaired = self.repair(start.clone(), &Scope::Release, &start.changes);
+        let working = repaired.filter(|it| it.trial.outcome.is_ok());
+        working.map_or_else(
+            || {
+                self.broken = broken;
+                start
+            },
+            |it| it.scenario,
+        )
     }
 }

@@ -53,16 +53,38 @@ impl Problem {
         findings.filter_map(|it| Problem::of_finding(it, analysis)).collect()
     }
 
+    /// What the other rules find in each object by itself.
+    pub fn of_each_object(analysis: &Analysis) -> Vec<Problem> {
+        Problem::beyond_validation(rules::run_on_each_object(analysis), analysis)
+    }
+
     /// What the rest of the registry finds.
     pub fn of_other_rules(analysis: &Analysis) -> Vec<Problem> {
+        let (placed, findings) = rules::run(analysis);
+        let mut problems = Problem::beyond_validation(findings, analysis);
+        problems.iter_mut().for_each(|it| it.needs_all_rules = !it.is_in_one_object());
+        problems.extend(placed.iter().filter_map(Problem::of_diagnostic));
+        problems
+    }
+
+    fn beyond_validation(findings: Vec<Finding>, analysis: &Analysis) -> Vec<Problem> {
         let identity = |it: &Finding| (it.code, it.object.clone(), it.field.clone());
         let validated = analysis.validation().iter().map(|it| identity(&coded(it.clone())));
         let validated: HashSet<_> = validated.collect();
-        let (placed, findings) = rules::run(analysis);
         let findings = findings.into_iter().filter(|it| !validated.contains(&identity(it)));
-        let problems = findings.filter_map(|it| Problem::of_finding(it, analysis));
-        let problems = problems.chain(placed.iter().filter_map(Problem::of_diagnostic));
-        problems.map(|it| Problem { needs_all_rules: true, ..it }).collect()
+        findings.filter_map(|it| Problem::of_finding(it, analysis)).collect()
+    }
+
+    /// A variable may come from another object.
+    fn is_in_one_object(&self) -> bool {
+        let code = self.key.code;
+        self.is_misprint() || code.is_runtime() && code != Code::UnexpandedVariable
+    }
+
+    /// Whether a value was printed in a form that nobody wants.
+    pub fn is_misprint(&self) -> bool {
+        use Code::*;
+        matches!(self.key.code, ExponentNumber | GoNotation | FormatError | UnexpandedTemplate)
     }
 
     fn of_finding(finding: Finding, analysis: &Analysis) -> Option<Problem> {
@@ -131,6 +153,7 @@ impl Problem {
                 | UnknownField
                 | DuplicateKey
                 | WrongType
+                | JoinedItems
         )
     }
 
@@ -143,6 +166,21 @@ impl Problem {
     /// Whether a map was printed in Go's notation because `toYaml` is missing.
     pub fn is_raw_map(&self) -> bool {
         self.key.code == Code::WrongType && self.key.line.contains("map[")
+    }
+
+    /// Whether a list of two was printed as `[a b]`, which YAML reads as one item.
+    pub fn is_raw_list(&self) -> bool {
+        let list = self.key.line.split_once(": [").and_then(|it| it.1.strip_suffix(']'));
+        list.is_some_and(|it| it.trim().contains(' ') && !it.contains([',', '"', '\'', '{']))
+    }
+
+    /// Whether the error of `fromYaml` was printed as if it were the map.
+    pub fn is_unread_map(&self) -> bool {
+        self.key.code == Code::FormatError && self.key.place.ends_with(".Error")
+    }
+
+    pub fn starts_with_raw_map(&self) -> bool {
+        self.key.line.trim_start().starts_with("map[")
     }
 
     /// Whether a number or a boolean was made into text.
@@ -168,5 +206,10 @@ impl Problem {
 
 /// Of the notes, only those count that name an object or a rule that was left unchecked.
 fn is_reported(code: Code) -> bool {
-    code.severity() != Severity::Note || matches!(code, Code::MissingCrd | Code::UncheckedRule)
+    match code {
+        // Whoever switches an autoscaler on also sets the requests.
+        Code::MissingRequest => false,
+        Code::MissingCrd | Code::UncheckedRule => true,
+        _ => code.severity() != Severity::Note,
+    }
 }

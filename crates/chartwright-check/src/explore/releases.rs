@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chartwright::Error;
 use chartwright_yaml::KeyPath;
 
+use super::budget::Budget;
 use super::explorer::Explorer;
 use super::problem::{Candidate, ProblemKey};
 use super::scenario::{Change, RequiredValue, Scenario, Union};
@@ -22,6 +23,8 @@ const MOST_PARTS: usize = 512;
 const MOST_CONFLICTS: usize = 24;
 /// How many switches that add an object are checked by themselves.
 const MOST_SINGLES: usize = 48;
+/// The work for checking other switches by themselves. It is enough for all of a small chart's.
+const WORK_FOR_CHOICES: u64 = 20_000_000;
 
 /// The values by which charts conventionally rename their objects, and a name for each.
 const OVERRIDES: [(&str, &str); 3] = [
@@ -63,12 +66,16 @@ impl<'r, 'l> Releases<'r, 'l> {
         let renamings = self.renamings(search, &first);
         self.check_renamed(self.start, &first, &renamings);
 
+        let moves = Vec::from_iter(renamings.iter().filter(|it| it.iter().all(is_move)).cloned());
+        let mut moved = first.texts.clone();
+
         let mut parts: Vec<_> = search.parts.iter().filter(|it| !renames(&it.scenario)).collect();
         let mut singles: Vec<_> = parts.iter().copied().filter(|it| it.has_new_object).collect();
         for round in 0..MOST_JOINED {
             let Some((scenario, trial)) = self.check_joined(&mut parts) else { break };
             if round < MOST_RENAMED {
                 self.check_renamed(&scenario, &trial, &renamings);
+                moved.extend(trial.texts);
             }
         }
         for file in self.explorer.generator.examples.files().to_vec() {
@@ -77,22 +84,36 @@ impl<'r, 'l> Releases<'r, 'l> {
         // An object may need another that only a second switch makes.
         singles.sort_by_key(|it| it.scenario.changes.len());
         singles.dedup_by_key(|it| &it.scenario);
-        for part in singles.into_iter().take(MOST_SINGLES) {
-            self.check_alone(part.scenario.clone());
+        let checked = Vec::from_iter(singles.iter().take(MOST_SINGLES).map(|it| &it.scenario));
+        for &scenario in &checked {
+            // The joined releases may have hidden the object, and so its namespace.
+            if let Some((scenario, trial)) = self.check_alone(scenario.clone())
+                && !moved.is_superset(&trial.texts)
+            {
+                self.check_renamed(&scenario, &trial, &moves);
+                moved.extend(trial.texts);
+            }
+        }
+        // Any switch may write one end of a link and leave out the other.
+        let affordable = WORK_FOR_CHOICES / Budget::cost_of_check(first.work);
+        let mut choices = Vec::from_iter(search.choices.iter().filter(|it| !checked.contains(it)));
+        choices.sort_by_key(|it| it.changes.len());
+        for scenario in choices.into_iter().take(affordable as usize) {
+            self.check_alone(scenario.clone());
         }
         Some(())
     }
 
-    fn check_alone(&mut self, scenario: Scenario) -> Option<()> {
+    fn check_alone(&mut self, mut scenario: Scenario) -> Option<(Scenario, Trial)> {
         let mut trial = self.explorer.run(&scenario, &Scope::AllRules)?;
         self.add(&scenario, &trial, None);
         if trial.outcome.is_err() && trial.problems.is_empty() {
             let fixed = scenario.changes.clone();
-            let repaired = self.explorer.repair(scenario, &Scope::Release, &fixed)?;
-            trial = self.explorer.run(&repaired.scenario, &Scope::AllRules)?;
-            self.add(&repaired.scenario, &trial, None);
+            scenario = self.explorer.repair(scenario, &Scope::Release, &fixed)?.scenario;
+            trial = self.explorer.run(&scenario, &Scope::AllRules)?;
+            self.add(&scenario, &trial, None);
         }
-        Some(())
+        trial.outcome.is_ok().then_some((scenario, trial))
     }
 
     /// Joins as many parts as render together, and leaves in `parts` those that it did not show.
@@ -184,6 +205,10 @@ impl<'r, 'l> Releases<'r, 'l> {
             }
         }
     }
+}
+
+fn is_move(change: &Change) -> bool {
+    change.path().map_or(*change == Change::Namespace, |it| it.last_key() == OVERRIDES[0].0)
 }
 
 /// Whether it sets one of the overrides, which are tried apart from all else.

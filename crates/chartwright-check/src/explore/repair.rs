@@ -1,7 +1,7 @@
 //! Does what a user would do when a render goes wrong: supplies what is required, and gives a
 //! value the shape that the chart expects.
 
-use chartwright::{Error, ErrorKind};
+use chartwright::{Error, ErrorKind, Tree};
 use chartwright_yaml::KeyPath;
 
 use super::error_causes::{has_wrong_context, missing_field, schema_faults};
@@ -41,7 +41,7 @@ impl Explorer<'_> {
             let Some(repaired) = repaired else {
                 return Some(Repaired { scenario, trial, bypassed });
             };
-            if trial.outcome.is_err() && lacks_a_default(&scenario, &trial) {
+            if fails_on_own_values(&scenario, &trial) {
                 bypassed.extend(trial.problems.pop().map(|problem| (scenario, problem)));
             }
             scenario = repaired;
@@ -112,7 +112,7 @@ impl Explorer<'_> {
             (ErrorKind::Template, Some(_)) => {
                 let FailedValue { path, is_blank } = trial.failed_values.last()?;
                 let may_change = scenario.generates(path) || *is_blank && !scenario.sets(path);
-                if !may_change || has_wrong_context(error) {
+                if !may_change || has_wrong_context(trial) {
                     return None;
                 }
                 let has_changed = self.generator.generated(path).take(|it| it.is_map());
@@ -132,6 +132,7 @@ impl Explorer<'_> {
                     None => self.reshape(scenario),
                 }
             }),
+            (ErrorKind::Manifest, _) if self.prints_raw_map(scenario, trial) => None,
             (ErrorKind::Manifest, _) => {
                 let missed = missed_fields(scenario, trial);
                 if missed.is_empty() {
@@ -147,6 +148,17 @@ impl Explorer<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether what the chart declares as a map is printed without `toYaml`, where entries belong.
+    fn prints_raw_map(&mut self, scenario: &Scenario, trial: &Trial) -> bool {
+        let problem = trial.problems.iter().find(|it| it.starts_with_raw_map());
+        problem.is_some_and(|problem| {
+            scenario.generated().any(|path| {
+                self.generator.charts.default(path).is_some_and(Tree::is_map)
+                    && problem.key.line.contains(&self.generator.generated(path).marker)
+            })
+        })
     }
 
     fn satisfy_schema(&mut self, scenario: &Scenario, path: KeyPath) -> Option<Scenario> {
@@ -172,10 +184,11 @@ fn missed_fields(scenario: &Scenario, trial: &Trial) -> Vec<KeyPath> {
     missed.filter(|path| scenario.generates(path) && !scenario.sets(path)).cloned().collect()
 }
 
-/// Whether a template reached into a map that the chart's values lack.
-fn lacks_a_default(scenario: &Scenario, trial: &Trial) -> bool {
+/// Whether a template failed on the chart's values, or for the lack of one.
+fn fails_on_own_values(scenario: &Scenario, trial: &Trial) -> bool {
     let is_untouched = |it: &FailedValue| !scenario.generates(&it.path);
-    trial.error().and_then(missing_field).is_some() && trial.failed_values.iter().all(is_untouched)
+    trial.error().is_some_and(|it| it.kind() == ErrorKind::Template)
+        && trial.failed_values.iter().all(is_untouched)
 }
 
 /// Whether a template's error comes from a value that a scenario set, or that a user would supply.
@@ -183,7 +196,7 @@ pub(super) fn is_caused_by_values(scenario: &Scenario, trial: &Trial) -> bool {
     let field = trial.error().and_then(missing_field);
     let is_changed =
         |path: &KeyPath| scenario.required_values().any(|(own, _)| path.is_within(own));
-    !trial.outcome.as_ref().is_err_and(has_wrong_context)
+    !has_wrong_context(trial)
         && trial
             .failed_values
             .iter()

@@ -85,6 +85,15 @@ impl Change {
         matches!(self, Change::Value(_, RequiredValue::Guess(_))) || self.misdescribes_cluster()
     }
 
+    /// Whether it turns a switch on, or picks one of the words that the chart names.
+    pub fn is_choice(&self) -> bool {
+        matches!(self, Change::Value(_, RequiredValue::Exact(it)) if it.as_bool() != Some(false))
+    }
+
+    pub fn is_example(&self) -> bool {
+        matches!(self, Change::Value(_, RequiredValue::Example(_)))
+    }
+
     pub fn removes_a_value(&self) -> bool {
         matches!(self, Change::Value(_, RequiredValue::Empty(_)))
     }
@@ -143,7 +152,7 @@ impl Scenario {
     }
 
     pub fn has_example(&self) -> bool {
-        self.has(|it| matches!(it, Change::Value(_, RequiredValue::Example(_))))
+        self.has(Change::is_example)
     }
 
     /// Whether a change is new, and undoes none of the `fixed` ones.

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use chartwright::ErrorKind;
 use chartwright_yaml::KeyPath;
 
 use super::explorer::Explorer;
@@ -15,6 +16,7 @@ use super::repair::Repaired;
 use super::scenario::{Change, Scenario, Union};
 use super::tracer::Branch;
 use super::trial::{Scope, TemplateName, Trial};
+use super::uses::Uses;
 use crate::code::Code;
 
 /// How many more changes may follow the first for one branch.
@@ -42,6 +44,8 @@ pub(super) struct Search {
     written: HashSet<(u32, u32)>,
     quiet_goals: usize,
     pub parts: Vec<Part>,
+    /// The scenarios that took a new branch by turning a switch on or by picking a mode.
+    pub choices: Vec<Scenario>,
     /// Every value that a template used.
     pub used: BTreeSet<KeyPath>,
 }
@@ -157,7 +161,10 @@ impl Search {
                 self.goals.add_branch(template, from, untaken, trial.outcome.is_ok());
             }
         }
-        for (path, uses) in trial.uses.iter().filter(|_| trial.outcome.is_ok()) {
+        // Output that a blank value spoils must not hide the faults behind it.
+        let is_spoilt = trial.error().is_some_and(|it| it.kind() == ErrorKind::Manifest);
+        let is_tried = |uses: &Uses| trial.outcome.is_ok() || is_spoilt && uses.is_missed;
+        for (path, uses) in trial.uses.iter().filter(|(_, uses)| is_tried(uses)) {
             let is_sound = |(_, from): &(_, &Rc<Scenario>)| !from.has(Change::is_unlikely);
             if let Some((template, from)) = origin(uses.template).filter(is_sound) {
                 self.goals.add_value(template, from, (path, uses), &explorer.generator);
@@ -180,6 +187,9 @@ impl Search {
 
         // A branch whose output was never checked is worth reaching again.
         let Ok(analysis) = &trial.outcome else { return };
+        for problem in Problem::of_each_object(analysis) {
+            self.add_candidate(scenario, &problem);
+        }
         let branches: Vec<_> =
             trial.taken.iter().copied().filter(|it| explorer.done.insert(*it)).collect();
         if scenario.has(|it| it.is_unlikely() || it.removes_a_value()) {
@@ -194,7 +204,15 @@ impl Search {
         let written = self.written.len();
         self.written.extend(&trial.texts);
         let is_new = self.written.len() > written || branches.iter().any(|it| it.enters);
-        if (is_new || has_new_object) && !scenario.changes.is_empty() {
+        if scenario.changes.is_empty() {
+            return;
+        }
+        if (has_new_object || !branches.is_empty())
+            && scenario.changes.last().is_some_and(Change::is_choice)
+        {
+            self.choices.push(scenario.clone());
+        }
+        if is_new || has_new_object {
             self.parts.push(Part { scenario: scenario.clone(), branches, has_new_object });
         }
     }

@@ -49,6 +49,23 @@ impl Explorer<'_> {
         }
     }
 
+    /// Of an example that is a list, keeps one item if that shows the problem.
+    pub fn shorten_examples(&mut self, case: &mut Case) {
+        for (position, change) in case.scenario.changes.clone().into_iter().enumerate() {
+            let Change::Value(path, RequiredValue::Example(example)) = change else { continue };
+            let items = example.as_list().filter(|it| it.len() > 1).unwrap_or_default();
+            let shorter = items.iter().take(FEW).find_map(|item| {
+                let (mut scenario, list) = (case.scenario.clone(), vec![item.clone()].into());
+                scenario.changes[position] =
+                    Change::Value(path.clone(), RequiredValue::Example(list));
+                self.reproduce(case.scope.clone(), scenario, &case.problem.key)
+            });
+            if let Some(shorter) = shorter {
+                *case = shorter;
+            }
+        }
+    }
+
     fn try_without(&mut self, case: &mut Case, changes: &[Change]) -> bool {
         let fewer = case.scenario.without(changes);
         let smaller = (fewer != case.scenario)

@@ -17,6 +17,16 @@ pub(super) fn is_blank(tree: &Tree) -> bool {
     }
 }
 
+/// A value of the same type as a blank text, list or map, with something in it.
+pub(super) fn filled_like(blank: &Tree) -> Option<Tree> {
+    match blank.data {
+        TreeData::String(_) => Some("1".into()),
+        TreeData::List(_) => Some(vec!["1".into()].into()),
+        TreeData::Map(_) => Some(map_of([("example", "1".into())])),
+        _ => None,
+    }
+}
+
 pub(super) fn is_collection(tree: &Tree) -> bool {
     matches!(tree.data, TreeData::List(_) | TreeData::Map(_))
 }
@@ -82,7 +92,9 @@ pub(super) fn repeated(tree: &Tree) -> Tree {
 
 /// An entry under another name, since two of one name are seldom allowed.
 fn renamed(entry: &Tree) -> Tree {
-    let other = |name: &Tree| match name.as_str().filter(|_| is_word(name)) {
+    // An address, or a word such as `ReadWriteOnce`, takes no suffix.
+    let is_name = |text: &str| text.starts_with(char::is_lowercase) && !text.contains('/');
+    let other = |name: &Tree| match name.as_str().filter(|it| is_word(name) && is_name(it)) {
         Some(name) => format!("{name}-2").into(),
         None => name.clone(),
     };

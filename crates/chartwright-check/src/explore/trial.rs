@@ -20,9 +20,9 @@ pub(super) type TemplateName = Arc<str>;
 /// What a trial renders, and what it checks.
 #[derive(Clone)]
 pub(super) enum Scope {
-    /// Some templates. Each object is validated by itself, which is cheap.
+    /// Some templates. Each object is checked by itself, which is cheap.
     Templates(Arc<BTreeSet<TemplateName>>),
-    /// All templates, validated in the same way.
+    /// All templates, checked in the same way.
     Release,
     /// All templates, checked by every rule of the registry.
     AllRules,

@@ -18,11 +18,19 @@ pub(super) struct Uses {
     /// It was null, absent, or an empty text, list or map.
     pub is_unset: bool,
     pub is_collection: bool,
+    pub is_map: bool,
+    /// It was a map whose only entry is a list or a map.
+    pub is_nested: bool,
     /// It was a list or a map with one entry, or the number 1.
     pub is_single: bool,
 }
 
 impl Uses {
+    /// Whether it was blank, and something else was printed in its place.
+    pub fn is_defaulted(&self) -> bool {
+        self.is_unset && self.is_consumed && !self.is_missed
+    }
+
     /// Adds the uses of one term of the value, which `held` this.
     pub fn add(&mut self, more: Uses, held: Value<'_>) {
         self.template = more.template;
@@ -33,7 +41,10 @@ impl Uses {
         self.is_count |= more.is_count;
         self.is_version |= more.is_version;
         self.is_unset = is_unset(held);
-        self.is_collection = matches!(held.data, Data::List(_) | Data::Map(_));
+        self.is_collection = is_collection(held);
+        self.is_map = held.as_map().is_some();
+        let first = held.as_map().filter(|it| it.len() == 1).and_then(|it| it.iter().next());
+        self.is_nested = first.is_some_and(|(_, it)| is_collection(it));
         self.is_single = match held.data {
             Data::List(list) => list.len() == 1,
             Data::Map(map) => map.len() == 1,
@@ -42,6 +53,10 @@ impl Uses {
             _ => false,
         };
     }
+}
+
+fn is_collection(value: Value<'_>) -> bool {
+    matches!(value.data, Data::List(_) | Data::Map(_))
 }
 
 /// `false` and zero count as set, unlike the other blank values.

@@ -12,13 +12,25 @@ use crate::finding::{Finding, SourceOfFault, Span};
 /// A text with more of them than this is a program or a data set, and means them.
 const MOST_SUSPECTS: usize = 16;
 /// How each mistake starts. `toJson` escapes the angle brackets.
-const MARKS: [&str; 5] = ["%!", "<nil>", "<no value>", r"\u003cnil\u003e", r"\u003cno value\u003e"];
+const MARKS: [&str; 7] = [
+    "%!",
+    "<nil>",
+    "<no value>",
+    r"\u003cnil\u003e",
+    r"\u003cno value\u003e",
+    UNREAD[0],
+    UNREAD[1],
+];
+/// How the message starts that `fromYaml` gives in place of a map.
+const UNREAD: [&str; 2] = ["error converting YAML to JSON", "error unmarshaling JSON"];
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let may_have_one = |object: &&Object<'_>| match object.kind {
         "Secret" => true,
         "CustomResourceDefinition" => false,
-        _ => ["%!", "<n", "u003cn"].iter().any(|it| object.root.source().contains(it)),
+        _ => ["%!", "<n", "u003cn", UNREAD[0], UNREAD[1]]
+            .iter()
+            .any(|it| object.root.source().contains(it)),
     };
     for object in analysis.objects().all().iter().filter(may_have_one) {
         for field in object.root.descendants() {
@@ -72,6 +84,10 @@ fn is_printed(
 /// What the mistake at the start of a text is, and its cure. It never quotes a value.
 fn explain(text: &str) -> Option<(String, &'static str)> {
     const SET_IT: &str = "check the value's name, set it, or give it a `default`";
+    if UNREAD.iter().any(|it| text.starts_with(it)) {
+        let what = "the error of `fromYaml` in it: what that was given is not a YAML map";
+        return Some((what.to_owned(), "give it a map, or read a list with `fromYamlArray`"));
+    }
     let Some(rest) = text.strip_prefix("%!") else {
         let mark = if text.starts_with("<nil") || text.starts_with(r"\u003cnil") {
             "nil"

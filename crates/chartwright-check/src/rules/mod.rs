@@ -54,12 +54,33 @@ macro_rules! functions {
     };
 }
 
-const RULES: &[fn(&Analysis, &mut Findings)] = with_rules!(functions);
+type Rule = fn(&Analysis, &mut Findings);
+
+const RULES: &[Rule] = with_rules!(functions);
+
+/// Those that judge each object by itself, and so hold for a part of a release too.
+const RULES_OF_ONE_OBJECT: &[Rule] = &[
+    api_server::check,
+    exponent_number::check,
+    go_notation::check,
+    format_error::check,
+    unexpanded_template::check,
+    runtime::check,
+];
 
 /// What all rules find: at lines of the sources, and at spans of the output.
 pub(crate) fn run(analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
+    run_each(RULES, analysis)
+}
+
+/// What is wrong with objects whatever else their release has.
+pub(crate) fn run_on_each_object(analysis: &Analysis) -> Vec<Finding> {
+    run_each(RULES_OF_ONE_OBJECT, analysis).1
+}
+
+fn run_each(rules: &[Rule], analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
     let mut findings = Findings::default();
-    RULES.iter().for_each(|check| check(analysis, &mut findings));
+    rules.iter().for_each(|check| check(analysis, &mut findings));
     findings.finish()
 }
 

@@ -7,6 +7,7 @@ mod blame;
 mod custom_resources;
 mod diff;
 mod explore;
+mod explore_causes;
 mod explore_inputs;
 mod findings;
 mod input_files;
