@@ -45,9 +45,20 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
     let lost = search.findings(&plan).into_iter();
     findings.extend(lost.filter(|it| !refused.contains(&it.finding.object)));
 
-    let differences = applied(plan.changes(), upgrade, old);
-    let causes = Causes::new(old, new, to_explain(&differences, &findings));
+    let knows_hooks = !matches!(upgrade.old.0, Record::Manifest(_))
+        || old.analysis.objects().all().iter().any(|it| it.hook.is_some());
+    let mut differences = plan.changes();
+    differences.retain(|ObjectChange { step, .. }| {
+        step.action != Action::Skip
+            && (knows_hooks || step.old.is_some() || step.object().hook.is_none())
+    });
     let secrets = Secrets::of(old, new);
+    for found in &mut findings {
+        if found.change.is_some_and(|(_, field)| secrets.may_be_in_old(field)) {
+            found.finding.label = Some("a secret in this changes".to_owned());
+        }
+    }
+    let causes = Causes::new(old, new, to_explain(&differences, &findings));
     let changes = Review { old, new, causes: &causes, secrets: &secrets }.changes(&differences);
     let mut diagnostics = refusals::diagnostics(&findings, [old, new], plan.steps(), &causes);
     diagnostics.extend(dropped_values::diagnostics([old, new], &differences, &causes));
@@ -58,22 +69,14 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
         files: new.analysis.main_files(),
         ..Report::default()
     };
-    Diff { report, changes, defaults: changed_defaults(&causes, &secrets), is_compared: true }
-}
-
-/// Leaves out what the upgrade does not touch, and hooks if the old ones are not known.
-fn applied<'a>(
-    mut all: Vec<ObjectChange<'a>>,
-    upgrade: &Upgrade,
-    old: &Side,
-) -> Vec<ObjectChange<'a>> {
-    let knows_hooks = !matches!(upgrade.old.0, Record::Manifest(_))
-        || old.analysis.objects().all().iter().any(|it| it.hook.is_some());
-    all.retain(|ObjectChange { step, .. }| {
-        !matches!(step.action, Action::Skip)
-            && (knows_hooks || step.old.is_some() || step.object().hook.is_none())
-    });
-    all
+    let has_hooks = new.analysis.objects().all().iter().any(|it| it.hook.is_some());
+    let remarks = [
+        (upgrade.keeps_values_unasked(), "No value is given, so Helm keeps the old ones."),
+        (has_hooks && !knows_hooks, "The old manifest has no hooks, so hooks are not compared."),
+    ];
+    let remarks = remarks.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
+    let defaults = changed_defaults(&causes, &secrets);
+    Diff { report, changes, defaults, remarks, is_compared: true }
 }
 
 /// The objects of each side whose templates may have to be traced.

@@ -1,10 +1,11 @@
 //! The old side of an upgrade.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use chartwright::ReleaseBuilder;
 use chartwright::internal::upgrade::identity;
-use chartwright_kube::Text;
+use chartwright_kube::{Object, Text};
 
 use super::release_secret::{self, StoredRelease};
 
@@ -60,14 +61,29 @@ impl Installed {
         }))
     }
 
-    /// The release's name. A manifest does not tell it.
+    /// The release's name. For a manifest it is a guess: what most objects have in their labels.
     pub fn name(&self) -> Option<&str> {
-        self.settings().map(|settings| identity(settings).0)
+        self.settings().map(|settings| identity(settings).0).or_else(|| {
+            self.most_common(|object| {
+                let labels = object.root.at("metadata.labels");
+                labels.get("app.kubernetes.io/instance").str().or(labels.get("release").str())
+            })
+        })
     }
 
-    /// The release's namespace. A manifest does not tell it.
+    /// The release's namespace. For a manifest it is a guess: the one that most objects name.
     pub fn namespace(&self) -> Option<&str> {
-        self.settings().map(|settings| identity(settings).1)
+        let known = self.settings().map(|settings| identity(settings).1);
+        known.or_else(|| self.most_common(|object| object.namespace))
+    }
+
+    /// What at least half of a manifest's objects have.
+    fn most_common<'a>(&'a self, read: fn(&Object<'a>) -> Option<&'a str>) -> Option<&'a str> {
+        let Record::Manifest(text) = &self.0 else { return None };
+        let (objects, mut counts) = (text.objects(), BTreeMap::<_, usize>::new());
+        objects.iter().filter_map(read).for_each(|it| *counts.entry(it).or_default() += 1);
+        let (word, count) = counts.into_iter().max_by_key(|(_, count)| *count)?;
+        (2 * count >= objects.len()).then_some(word)
     }
 
     /// The chart and the values. Those of a Secret lack the subcharts, and so do not render.

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright_kube::schema::Catalog;
-use chartwright_kube::update;
+use chartwright_kube::{Field, update};
 use chartwright_yaml::secrets::{SecretValues, is_secret_name};
 use serde_json::Value;
 
+use super::changed_values::OLD;
 use super::passwords::entries;
 use super::sides::Side;
 use crate::diagnostic::Diagnostic;
@@ -35,6 +36,21 @@ impl<'a> Secrets<'a> {
         // A text is first masked whole, since a private key is known by its first line.
         let text = chartwright_yaml::secrets::mask_text(text);
         Vec::from_iter(text.split('\n').map(line)).join("\n")
+    }
+
+    /// Whether the old side may have a secret where the new one has `field`, and not be known to.
+    /// A manifest comes without its values.
+    pub fn may_be_in_old(&self, field: Field<'_>) -> bool {
+        self.sides[OLD].settings.is_none()
+            && field.is_written()
+            && field.source().lines().any(|line| self.mask_known(line) != line)
+    }
+
+    /// For text that only looks like an assignment, as the path of a field does.
+    pub fn mask_known(&self, text: &str) -> String {
+        self.found().iter().fold(text.to_owned(), |text, secrets| {
+            secrets.find_known(&text).mask(text.as_bytes(), 0..text.len())
+        })
     }
 
     pub fn mask_value(&self, value: &mut Value) {

@@ -1,7 +1,9 @@
 //! Places refusals and losses at the lines that cause them.
 
-use chartwright_kube::Field;
+use std::collections::{BTreeMap, HashMap};
+
 use chartwright_kube::update::{Problem, Step, UpdateFinding};
+use chartwright_kube::{Field, Object};
 
 use super::causes::Causes;
 use super::change::{Cause, CauseKind};
@@ -10,7 +12,10 @@ use super::sides::Side;
 use crate::blame;
 use crate::code::{Code, Severity};
 use crate::diagnostic::{Diagnostic, Location, Related};
-use crate::finding::{Finding, SourceOfFault, coded};
+use crate::finding::{Finding, SourceOfFault, Span, coded};
+
+/// The objects that only the old side has, by their text.
+type Gone<'a> = BTreeMap<Span, &'a Object<'a>>;
 
 pub(super) fn diagnostics(
     findings: &[UpdateFinding<'_>],
@@ -18,6 +23,8 @@ pub(super) fn diagnostics(
     steps: &[Step<'_>],
     causes: &Causes<'_>,
 ) -> Vec<Diagnostic> {
+    let gone = steps.iter().filter(|it| it.new.is_none()).filter_map(|it| it.old);
+    let gone = Gone::from_iter(gone.map(|it| (it.root.span(), it)));
     let mut diagnostics = Vec::new();
     // `data-loss` has two levels, and blame knows one for each code.
     for (side, is_stranded) in [(NEW, false), (OLD, false), (NEW, true), (OLD, true)] {
@@ -25,20 +32,24 @@ pub(super) fn diagnostics(
             it.in_old == (side == OLD)
                 && matches!(it.finding.code, Problem::DataStranded) == is_stranded
         }));
-        let coded = Vec::from_iter(group.iter().map(|it| with_code(it, sides)));
+        if group.is_empty() {
+            continue;
+        }
+        let objects = sides[side].analysis.objects().all().iter();
+        let names = HashMap::from_iter(objects.map(|it| (name_of(it).focus(), name_of(it))));
+        let coded = Vec::from_iter(group.iter().map(|it| with_code(it, &names, sides[NEW])));
         if coded.iter().any(|it| it.span.is_some()) {
             causes.rendering(side);
         }
+        let keys = coded.iter().map(|it| (it.code, it.object.clone(), it.field.clone()));
+        let sources = HashMap::<_, _>::from_iter(keys.zip(group).rev());
         for mut diagnostic in blame::in_analysis(&sides[side].analysis, &coded) {
-            let is_own = |it: &Finding| {
-                (it.code, &it.object, &it.field)
-                    == (diagnostic.code, &diagnostic.object, &diagnostic.field)
-            };
-            let finding = coded.iter().position(is_own).map(|position| group[position]);
+            let key = (diagnostic.code, diagnostic.object.clone(), diagnostic.field.clone());
+            let finding = sources.get(&key).copied();
             if let Some((_, field)) = finding.and_then(|it| it.change) {
                 leave_metadata(&mut diagnostic, || causes.of_printing(field)?.location);
             }
-            if let Some(cause) = finding.and_then(|it| cause(it, steps, causes)) {
+            if let Some(cause) = finding.and_then(|it| cause(it, &gone, causes)) {
                 let is_written =
                     finding.and_then(|it| it.change).is_some_and(|it| it.1.is_written());
                 add_cause(&mut diagnostic, cause, is_written);
@@ -52,7 +63,7 @@ pub(super) fn diagnostics(
     diagnostics
 }
 
-fn with_code(found: &UpdateFinding<'_>, sides: [&Side; 2]) -> Finding {
+fn with_code(found: &UpdateFinding<'_>, names: &HashMap<Span, Field<'_>>, new: &Side) -> Finding {
     let finding = found.finding.clone();
     let code = match finding.code {
         Problem::Invalid(reason) => return coded(finding.with_code(reason)),
@@ -68,28 +79,26 @@ fn with_code(found: &UpdateFinding<'_>, sides: [&Side; 2]) -> Finding {
     let mut finding = finding.with_code(code).at_fault(SourceOfFault::Key);
     // A name is put together by helpers, and its key stands in the object's own template.
     if finding.field.as_deref() == Some("metadata.name") && found.change.is_none() {
-        let objects = sides[if found.in_old { OLD } else { NEW }].analysis.objects().all();
-        let mut names = objects.iter().map(|it| it.root.at("metadata.name"));
-        let name = names.find(|name| Some(name.focus()) == finding.span);
-        finding.span = name.map(Field::key_span).or(finding.span);
+        let name = finding.span.and_then(|span| names.get(&span));
+        finding.span = name.map(|it| it.key_span()).or(finding.span);
     }
-    match found.change.and_then(|(_, field)| sides[NEW].regenerated(field)) {
+    match found.change.and_then(|(_, field)| new.regenerated(field)) {
         Some(_) => finding.label("this is generated anew at every upgrade"),
         None => finding,
     }
 }
 
-fn cause(found: &UpdateFinding<'_>, steps: &[Step<'_>], causes: &Causes<'_>) -> Option<Cause> {
+fn name_of<'a>(object: &Object<'a>) -> Field<'a> {
+    object.root.at("metadata.name")
+}
+
+fn cause(found: &UpdateFinding<'_>, gone: &Gone<'_>, causes: &Causes<'_>) -> Option<Cause> {
     if let Some((old, new)) = found.change {
         return causes.of_fields(Some(old), Some(new));
     }
     let span = found.finding.span.filter(|_| found.in_old)?;
-    let mut gone = steps.iter().filter(|it| it.new.is_none()).filter_map(|it| it.old);
-    let object = gone.find(|object| {
-        let whole = object.root.span();
-        whole.input == span.input && (whole.start..=whole.end).contains(&span.start)
-    });
-    causes.of_object(OLD, object?)
+    let (whole, object) = gone.range(..=Span { end: usize::MAX, ..span }).next_back()?;
+    (whole.input == span.input && span.start <= whole.end).then(|| causes.of_object(OLD, object))?
 }
 
 /// A version has to change, so the line to edit is the one that prints it.

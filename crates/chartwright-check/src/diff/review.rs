@@ -1,6 +1,6 @@
 //! Turns the differences between two sets of objects into changes that a person can review.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use chartwright_kube::update::{self, ObjectChange, Shown, Step};
 use chartwright_kube::{Field, Object};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::causes::{Causes, Difference};
 use super::change::{Action, Cause, Change, FieldChange, Line, Restart};
 use super::changed_values::{NEW, OLD};
-use super::generated::{is_same_but_generated, mask_value, masked};
+use super::generated::{GENERATED, is_same_but_generated, mask_value, masked};
 use super::masking::{HIDDEN, Secrets};
 use super::sides::Side;
 
@@ -18,6 +18,9 @@ const VERSION_LABELS: [&str; 3] = ["helm.sh/chart", "app.kubernetes.io/version",
 const SHORTEST_CHECKSUM: usize = 8;
 /// Finding a line's number costs a pass over its file, so a rewritten file is explained in part.
 const MOST_EXPLAINED_LINES: usize = 200;
+
+/// The objects that only the old side has, by kind and name.
+type Gone<'a> = BTreeMap<(&'a str, &'a str), &'a Object<'a>>;
 
 pub(super) struct Review<'a> {
     pub old: &'a Side,
@@ -28,11 +31,14 @@ pub(super) struct Review<'a> {
 
 impl Review<'_> {
     pub fn changes(&self, differences: &[ObjectChange<'_>]) -> Vec<Change> {
+        let gone =
+            differences.iter().filter(|it| it.step.new.is_none()).filter_map(|it| it.step.old);
+        let mut gone = Gone::from_iter(gone.map(|it| ((it.kind, it.name), it)));
         let mut renamed = HashSet::new();
         let mut changes = Vec::new();
         for difference in differences {
             let step = &difference.step;
-            let predecessor = self.predecessor(step, differences);
+            let predecessor = self.predecessor(step, &mut gone);
             let action = match (step.action, step.old) {
                 _ if predecessor.is_some() => Action::Replace,
                 (update::Action::Create, None) => Action::Create,
@@ -49,13 +55,17 @@ impl Review<'_> {
         changes.into_iter().map(|(_, change)| change).collect()
     }
 
-    /// The old object that a new one differs from only in generated text, its name included.
-    fn predecessor<'d>(&self, step: &Step<'_>, all: &[ObjectChange<'d>]) -> Option<&'d Object<'d>> {
+    /// Takes from `gone` the object that a new one differs from only in generated text, its name
+    /// included.
+    fn predecessor<'d>(&self, step: &Step<'d>, gone: &mut Gone<'d>) -> Option<&'d Object<'d>> {
         let new = step.new.filter(|_| step.old.is_none())?;
-        self.new.regenerated(new.root.at("metadata.name"))?;
-        let other = self.new.regenerated(new.root)?;
-        let mut gone = all.iter().filter(|it| it.step.new.is_none()).filter_map(|it| it.step.old);
-        gone.find(|old| is_same_but_generated(old.root.source(), new.root.source(), other.source()))
+        let name = masked(new.name, self.new.regenerated(new.root.at("metadata.name"))?.text());
+        let start = new.name.get(..name.find(GENERATED)?)?;
+        let other = self.new.regenerated(new.root)?.source();
+        let (&key, _) = (gone.range((new.kind, start)..))
+            .take_while(|((kind, name), _)| *kind == new.kind && name.starts_with(start))
+            .find(|(_, old)| is_same_but_generated(old.root.source(), new.root.source(), other))?;
+        gone.remove(&key)
     }
 
     fn change(&self, difference: &ObjectChange<'_>, action: Action) -> Change {
@@ -129,8 +139,12 @@ impl Review<'_> {
         let is_regenerated = other.is_some_and(|other| {
             is_same_but_generated(scalar(*old_field), scalar(*new_field), scalar(other))
         });
+        let change = FieldChange { path: self.secrets.mask_known(path), ..change };
+        let hides_old = self.secrets.may_be_in_old(*new_field);
         if !is_regenerated && !difference.lines.is_empty() {
-            let lines = self.lines(difference);
+            let mut lines = self.lines(difference);
+            let removed = lines.iter_mut().filter(|it| hides_old && it.new.is_none());
+            removed.for_each(|line| line.text = HIDDEN.to_owned());
             let cause = lines.iter().find_map(|it| it.cause.clone());
             let cause = cause.or_else(|| self.causes.of_fields(Some(*old_field), Some(*new_field)));
             return FieldChange { lines, cause, ..change };
@@ -145,6 +159,7 @@ impl Review<'_> {
         let new = new.as_ref().map(|it| self.value(self.new, *new_field, it));
         let old = match is_regenerated {
             true => new.clone(),
+            false if hides_old => old.as_ref().map(|_| HIDDEN.into()),
             false => old.as_ref().map(|it| self.value(self.old, *old_field, it)),
         };
         FieldChange { old, new, ..change }

@@ -8,7 +8,7 @@ use chartwright_kube::{Text, update};
 
 use super::generated::Reruns;
 use super::installed::Record;
-use super::upgrade::{Upgrade, ValueReuse};
+use super::upgrade::Upgrade;
 use super::{failures, lookup};
 use crate::analysis::{Analysis, Options, chart_crds, is_chart_crd};
 use crate::report::Report;
@@ -44,11 +44,8 @@ impl Side {
 
 /// The old and the new side, or the report that says which does not render.
 pub(super) fn render(options: &Options, upgrade: &Upgrade) -> Result<(Side, Side), Box<Report>> {
-    if upgrade.reuse == ValueReuse::Reuse && upgrade.old.settings().is_none() {
-        return Err(Box::new(Report::bad_input(
-            "--reuse-values needs the old chart's defaults, which a manifest lacks: give the \
-             release's Secret or the old chart",
-        )));
+    if let Some(reason) = upgrade.contradiction() {
+        return Err(Box::new(Report::bad_input(reason)));
     }
     let options = &Options { no_hooks: false, skip_tests: false, ..options.clone() };
     let time = start_of_hour(time_of(&upgrade.new).unwrap_or_else(SystemTime::now));
@@ -85,7 +82,7 @@ fn stored(options: &Options, upgrade: &Upgrade, mut texts: Vec<Text>, crds: &[Te
     let first = texts.len();
     let crds = Vec::from_iter(crds.iter().map(|it| (it.name(), it.as_str())));
     texts.extend(Text::parse_all(first, &crds));
-    let namespace = upgrade.old.namespace().unwrap_or(identity(&upgrade.new).1);
+    let namespace = identity(&upgrade.new).1;
     Side {
         crds_folder: (first..texts.len()).collect(),
         analysis: Analysis::of_stored(options, texts, namespace),

@@ -1,8 +1,9 @@
 //! An upgrade to predict: its two sides, and the flags of `helm upgrade`.
 
-use chartwright::internal::upgrade::{over_installed, stored_values, with_defaults};
+use chartwright::internal::upgrade::{identity, over_installed, stored_values, with_defaults};
 use chartwright::internal::{CommandDifferences, ValuesInternals};
 use chartwright::{HelmVersion, ReleaseBuilder, Values};
+use chartwright_kube::phrases::quoted;
 use chartwright_kube::update::Method;
 
 use super::installed::Installed;
@@ -37,7 +38,7 @@ pub enum ValueReuse {
 
 impl Upgrade {
     /// The upgrade from `old`, which is a release of a chart or [what is installed](Installed), to
-    /// `new`. Give both the same name and namespace.
+    /// `new`. Both must have the same name and namespace.
     ///
     /// `new` renders as an upgrade, and its `lookup` finds the objects of `old` before its own.
     pub fn new(old: impl Into<Installed>, new: ReleaseBuilder) -> Upgrade {
@@ -81,6 +82,28 @@ impl Upgrade {
     pub fn server_side(mut self, server_side: bool) -> Upgrade {
         self.server_side = Some(server_side);
         self
+    }
+
+    /// Why this is no upgrade that could be predicted.
+    pub(super) fn contradiction(&self) -> Option<String> {
+        let Some(old) = self.old.settings() else {
+            let reason = "--reuse-values needs the old chart's defaults, which a manifest lacks: \
+                give the release's Secret or the old chart";
+            return (self.reuse == ValueReuse::Reuse).then(|| reason.to_owned());
+        };
+        let [old, new] = [old, &self.new].map(identity).map(|(name, namespace)| {
+            format!("{} in the namespace {}", quoted(name), quoted(namespace))
+        });
+        (old != new)
+            .then(|| format!("the old side is the release {old}, and the new side is {new}"))
+    }
+
+    /// Whether the old values return without a flag that says so.
+    pub(super) fn keeps_values_unasked(&self) -> bool {
+        let has_values = |side: &ReleaseBuilder| !side.user_values().as_map().is_empty();
+        self.reuse == ValueReuse::IfNoneGiven
+            && !has_values(&self.new)
+            && self.old.settings().is_some_and(has_values)
     }
 
     pub(super) fn method(&self, helm: HelmVersion) -> Method {

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{bail, ensure};
 use chartwright::internal::CommandDifferences;
-use chartwright::{Chart, Values};
+use chartwright::internal::upgrade::with_chart;
+use chartwright::{Chart, ReleaseBuilder};
 use chartwright_check::Report;
 use chartwright_check::diff::{Diff, Installed, Upgrade, ValueReuse};
 
@@ -23,6 +24,9 @@ use crate::flags::{
     mut_arg("is_upgrade", |flag| flag.hide(true)),
     mut_arg("generate_name", |flag| flag.hide(true).conflicts_with("words")),
     mut_arg("name_template", |flag| flag.hide(true).conflicts_with("words")),
+    mut_arg("cluster", |flag| flag.help(
+        "Settle what depends on storage classes and volumes by `minikube`, `kind`, `cloud`, or a file \
+         from `kubectl get nodes,storageclasses,pv -o yaml`")),
     mut_arg("seed", |flag| flag.hide(true)),
     after_help = "\
 Examples:
@@ -165,19 +169,23 @@ fn compare(args: &Args, global: &GlobalFlags, stage: &mut Stage) -> anyhow::Resu
     let values = flags.values(global)?;
 
     *stage = Stage::Flags;
+    let name = match &old_side {
+        Old::Installed(installed) => name.or(installed.name()),
+        Old::Chart(_) => name,
+    };
     let release = flags.describe(&chart, name.unwrap_or(DEFAULT_NAME), values.clone(), global)?;
     let upgrade = match old_side {
         Old::Chart(chart) => {
-            let old = chartwright::internal::upgrade::with_chart(release.clone(), chart);
+            let old = with_chart(release.clone(), chart);
             Upgrade::new(old.values(old_values.unwrap_or(values)), release)
         }
         Old::Installed(installed) => {
-            refuse_other_release(&installed, old_values.as_ref(), global)?;
-            let mut release = release;
-            if let Some((name, namespace)) = installed.name().zip(installed.namespace()) {
-                chartwright::internal::rename(&mut release, name);
-                release = release.namespace(namespace);
-            }
+            ensure!(
+                old_values.is_none(),
+                "--old-values and --old-set are for an OLD that is a chart: this one is rendered already"
+            );
+            let namespace = global.namespace().or(installed.namespace());
+            let release = namespace.into_iter().fold(release, ReleaseBuilder::namespace);
             Upgrade::new(installed, release)
         }
     };
@@ -210,21 +218,6 @@ fn load_old(
     }
     let (repository, version) = (args.old_repo.as_deref(), args.old_version.as_deref());
     source.load_from(old, repository, version, &loader, global).map(Old::Chart)
-}
-
-fn refuse_other_release(
-    installed: &Installed,
-    old_values: Option<&Values>,
-    global: &GlobalFlags,
-) -> anyhow::Result<()> {
-    ensure!(
-        old_values.is_none(),
-        "--old-values and --old-set are for an OLD that is a chart: this one is rendered already"
-    );
-    if let Some((own, given)) = installed.namespace().zip(global.namespace()) {
-        ensure!(own == given, "the release is in the namespace `{own}`, not in `{given}`");
-    }
-    Ok(())
 }
 
 impl UpgradeFlags {

@@ -131,7 +131,7 @@ fn bad_input_is_a_finding_that_says_where() {
         ("cut.yaml chart", "is not a release of Helm's"),
         ("both.yaml chart", "name one"),
         ("other helm4.yaml chart", "no release `other`, only `r`"),
-        ("helm4.yaml chart -n dev", "in the namespace `helm4`"),
+        ("helm4.yaml chart -n dev", "the release `r` in the namespace `helm4`"),
         ("helm4.yaml chart --old-set a=b", "rendered already"),
         ("r manifest.yaml chart --reuse-values", "needs the old chart's defaults"),
         ("chart chart --helm-version 3 --server-side true", "Helm 3 has no"),

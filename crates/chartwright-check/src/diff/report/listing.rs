@@ -46,6 +46,10 @@ pub(super) fn rows(diff: &Diff) -> Vec<Row> {
     listing.folded(&diff.changes);
     listing.defaults(diff);
     listing.restarts(&diff.changes);
+    for remark in &diff.remarks {
+        listing.0.push(Row { mark: Mark::Aside, is_heading: false, text: (*remark).to_owned() });
+        listing.end_paragraph();
+    }
     listing.0
 }
 

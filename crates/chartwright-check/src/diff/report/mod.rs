@@ -19,6 +19,9 @@ pub struct Diff {
     pub(super) changes: Vec<Change>,
     #[serde(rename = "changedDefaults")]
     pub(super) defaults: Vec<ChangedDefault>,
+    /// What a reader might otherwise wonder at.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) remarks: Vec<&'static str>,
     /// Whether both sides rendered.
     #[serde(skip)]
     pub(super) is_compared: bool,
@@ -37,7 +40,8 @@ impl Diff {
 
     /// The result when nothing could be compared, for a reason that lies in neither side.
     pub fn of_report(report: Report) -> Diff {
-        Diff { report, changes: Vec::new(), defaults: Vec::new(), is_compared: false }
+        let (changes, defaults, remarks) = Default::default();
+        Diff { report, changes, defaults, remarks, is_compared: false }
     }
 
     /// The findings. An error with the code [`DataLoss`](crate::Code::DataLoss) means that data is

@@ -102,3 +102,21 @@ fn a_version_in_a_selector_is_blamed_on_the_line_that_puts_it_there() {
     assert_eq!(place.to_string(), "shop/templates/a.yaml:7");
     assert_says(&found, "spec.selector.matchLabels[app.kubernetes.io/version]: \"1.4\" → \"1.5\"");
 }
+
+#[test]
+fn each_changed_line_of_a_file_has_its_own_cause() {
+    let template =
+        format!("{CONFIG}  a: |\n    x {{{{ .Values.one }}}}\n    z {{{{ .Values.two }}}}\n");
+    let found = diff(of(&template, "one: 1\ntwo: 1"), of(&template, "one: 2\ntwo: 2"));
+    assert_says(&found, "because of `one` at prod.yaml:1\n      because of `two` at prod.yaml:2\n");
+}
+
+#[test]
+fn a_new_switch_around_an_old_object_is_not_the_cause_of_its_new_field() {
+    let new = format!(
+        "{{{{ if .Values.enabled }}}}\n{CONFIG}  a: b\n  c: d{{{{ .Values.suffix }}}}\n{{{{ end }}}}"
+    );
+    let new =
+        release(&[("templates/a.yaml", &new), ("values.yaml", "enabled: true\nsuffix: ''")], "");
+    assert_eq!(causes(&diff(of(&format!("{CONFIG}  a: b"), ""), new)), ["shop/templates/a.yaml:7"]);
+}

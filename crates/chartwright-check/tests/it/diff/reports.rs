@@ -1,5 +1,7 @@
 //! What the forms of a diff show, and what they never do.
 
+use chartwright_check::diff::Installed;
+
 use super::*;
 
 fn all_forms(diff: &Diff) -> String {
@@ -62,4 +64,27 @@ fn the_side_that_does_not_render_is_named() {
     let (sound, broken) = (format!("{CONFIG}  a: b"), "{{ fail \"no\" }}");
     assert_says(&diff(of(broken, ""), of(&sound, "")), "the old side does not render: no");
     assert_says(&diff(of(&sound, ""), of(broken, "")), "the new side does not render: no");
+}
+
+#[test]
+fn what_a_manifest_has_in_the_place_of_a_secret_is_not_shown() {
+    for line in ["  a: SECRET\nimmutable: true", "  a: |\n    one\n    login SECRET\n"] {
+        let text = format!("{CONFIG}{line}");
+        let old =
+            Installed::from_yaml("live.yaml", text.replace("SECRET", "hunter22"), None).unwrap();
+        let new = of(&text.replace("SECRET", "{{ .Values.password }}"), "password: swordfish");
+        let shown = all_forms(&Checker::new().upgrade(&Upgrade::new(old, new)));
+        assert!(shown.contains("data.a") && !shown.contains("hunter22"), "{shown}");
+    }
+}
+
+#[test]
+fn a_manifest_suggests_the_name_and_the_namespace_of_its_release() {
+    let object = "kind: Pod\nmetadata: {namespace: dev, labels: {app.kubernetes.io/instance: r}}";
+    let guess = |others: usize| {
+        let text = object.to_owned() + &"\n---\nkind: Pod".repeat(others);
+        let old = Installed::from_yaml("live.yaml", text, None).unwrap();
+        format!("{:?} {:?}", old.name(), old.namespace())
+    };
+    assert_eq!([1, 2].map(guess), [r#"Some("r") Some("dev")"#, "None None"]);
 }

@@ -82,3 +82,16 @@ fn a_default_that_reused_values_hide_is_explained() {
     assert_says(&found, "the new side does not render");
     assert_says(&found, "help: upgrade with --reset-then-reuse-values");
 }
+
+#[test]
+fn a_default_that_is_gone_counts_only_if_the_new_chart_still_reads_it() {
+    let gone = |key| {
+        diff(printing("mode", "mode: fast", ""), printing(key, "", "")).changed_defaults().len()
+    };
+    assert_eq!(["mode", "other"].map(gone), [1, 0]);
+}
+
+#[test]
+fn values_that_return_unasked_are_mentioned() {
+    assert_says(&diff(printing("a", "", "a: b"), printing("a", "", "")), "Helm keeps the old ones");
+}
