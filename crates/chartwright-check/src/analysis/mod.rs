@@ -2,6 +2,7 @@
 //!
 //! The chart is rendered once and its output parsed once. What is costly is made on first need.
 
+mod conditions;
 mod execution;
 mod failures;
 mod options;
@@ -23,6 +24,7 @@ use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};
 use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
 
+pub(crate) use self::conditions::condition_around;
 pub(crate) use self::failures::Failure;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};

@@ -36,7 +36,8 @@ pub(super) fn is_plausible(Case { scenario, problem, trial, .. }: &Case) -> bool
         Change::Repeat(_) => problem.is_structural() || problem.is_raw_list(),
         // In a real upgrade, `lookup` finds what the install made.
         Change::Upgrade => problem.is_structural() && code != Code::RenderFailed,
-        _ => true,
+        // Whoever switches an autoscaler on also sets the requests.
+        _ => code != Code::MissingRequest,
     };
     scenario.changes.iter().all(is_likely)
 }

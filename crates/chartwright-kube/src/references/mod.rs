@@ -17,6 +17,7 @@ mod namespaces;
 mod overlaps;
 mod policies;
 mod ports;
+mod probes;
 mod run_time;
 mod selectors;
 mod spares;
@@ -95,6 +96,7 @@ pub fn broken_links<'a>(
         selectors::check,
         overlaps::check,
         ports::check,
+        probes::check,
         policies::check,
         autoscalers::check,
         hosts::check,

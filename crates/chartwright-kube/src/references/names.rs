@@ -41,10 +41,11 @@ fn is_no_object_of_a_release(reference: &Reference<'_>) -> bool {
                 || matches!(name, "cluster-admin" | "admin" | "edit" | "view")
                 || name == "extension-apiserver-authentication-reader"
         }
-        // An action of the AWS load balancer, or a service of Traefik's own.
+        // The API server, a service of Traefik's own, or an action of the AWS load balancer.
         "Service" => {
             let ports = ["port.name", "servicePort"];
-            name.contains('@')
+            name == "kubernetes"
+                || name.contains('@')
                 || ports.iter().any(|it| reference.beside(it).text() == "use-annotation")
         }
         _ => false,
@@ -132,7 +133,11 @@ fn missing<'a>(index: &Index<'a>, reference: &Reference<'a>) -> Option<BrokenLin
         (Some((Likeness::OtherPrefix, _, meant)), _) => (Holds::UnlessUsers, Some(meant)),
         // Many sets have no use for their pods' DNS names, and so no Service for them.
         _ if reference.purpose == Purpose::NamesPods => {
-            (Holds::UnlessUsers, Some(headless_service(index, reference.from)?))
+            match headless_service(index, reference.from) {
+                Some(meant) => (Holds::UnlessUsers, Some(meant)),
+                None if name.ends_with("headless") => (Holds::IfComputed, None),
+                None => return None,
+            }
         }
         (_, Some(spare)) => (Holds::UnlessValue, Some(spare)),
         (alike, None) => (Holds::IfComputed, alike.filter(|it| !it.1).map(|it| it.2)),

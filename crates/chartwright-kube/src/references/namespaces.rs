@@ -51,7 +51,11 @@ impl<'a> End<'a> {
     /// The end whose namespace is in `field`, or would be.
     pub(super) fn at(index: &Index<'a>, object: &'a Object<'a>, field: Field<'a>) -> End<'a> {
         let shown = if field.is_set() { field } else { name_of(object) };
-        let finding = at_link(Reason::WrongNamespace, shown, String::new());
+        let mut finding = at_link(Reason::WrongNamespace, shown, String::new());
+        // The name is sound, and only marks the place for the namespace.
+        if !field.is_set() {
+            finding.span = Some(shown.key_span());
+        }
         End {
             written: field.is_set().then(|| field.span()),
             is_own: field.path() == "metadata.namespace",

@@ -1,12 +1,13 @@
 //! Selectors that also match what they were not meant for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::index::{Index, Selection, is_headless};
 use super::labels::Labelled;
-use super::ports::{declared, listens_on, serves, target_of};
+use super::ports::{declared, is_port, listens_on, number_of, serves, target_of};
 use super::selectors::pair;
 use super::{BrokenLink, Holds, at_link};
+use crate::field::Field;
 use crate::reason::Reason;
 use crate::selector::label;
 
@@ -16,7 +17,11 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
     let services =
         services.filter_map(|it| closed_port(index, it).or_else(|| other_program(index, it)));
     let monitors = index.subjects_of("ServiceMonitor").filter_map(|it| scraped_twice(index, it));
-    services.chain(monitors).chain(budgets(index)).collect()
+    let mut budgets = shared_pods(index);
+    if budgets.is_empty() {
+        budgets.extend(index.subjects_of("PodDisruptionBudget").filter_map(miscounted));
+    }
+    services.chain(monitors).chain(budgets).collect()
 }
 
 /// A port's name is looked up in each pod, and pods that lack it are left out. A number is not.
@@ -43,21 +48,54 @@ fn closed_port<'a>(index: &Index<'a>, service: &Selection<'a>) -> Option<BrokenL
     Some(too_broad(service, meant, stranger, message))
 }
 
-/// The Service is named after one workload, and another with other images has the same port.
+/// The workload that the selecting object is named after.
+pub(super) fn namesake<'s, 'a>(selection: &'s Selection<'a>) -> Option<&'s Labelled<'a>> {
+    selection.matched.iter().find(|it| it.object.name == selection.from.name)
+}
+
+/// The Service is named after one workload, and another program has a port of the same name.
 fn other_program<'a>(index: &Index<'a>, service: &Selection<'a>) -> Option<BrokenLink<'a>> {
-    let meant = service.matched.iter().find(|it| it.object.name == service.from.name)?;
+    let meant = namesake(service)?;
     let ports = service.from.root.at("spec.ports").items();
     let stranger = service.matched.iter().find(|pods| {
+        let differs = |(own, other)| {
+            !shares_image(pods, meant) || own != other && program(pods) != program(meant)
+        };
+        let mut numbers = ports
+            .clone()
+            .filter_map(|port| number_behind(meant, port).zip(number_behind(pods, port)));
         !pods.is_test()
             && !index.is_refused(pods.object)
-            && !repositories(pods).any(|it| repositories(meant).any(|own| own == it))
-            && ports.clone().any(|port| serves(meant, port) && serves(pods, port))
+            && !std::ptr::eq(pods.object, meant.object)
+            && numbers.any(differs)
     })?;
     let message = format!(
         "the Service also sends requests to the pods of {}, which run another program",
         stranger.object.id()
     );
     Some(too_broad(service, meant, stranger, message))
+}
+
+fn number_behind(pods: &Labelled<'_>, service_port: Field<'_>) -> Option<i64> {
+    number_of(declared(pods.spec).find(|it| is_port(target_of(service_port), *it))?).int()
+}
+
+/// A budget counts all pods alike, and cannot work out a share of pods that have no replicas.
+fn miscounted<'a>(budget: &Selection<'a>) -> Option<BrokenLink<'a>> {
+    let meant = namesake(budget)?;
+    let is_relative = budget.from.root.at("spec.minAvailable").int().is_none();
+    let (other, outcome) = budget.matched.iter().find_map(|it| match it.is_task() {
+        _ if it.object.hook.is_some() || std::ptr::eq(it.object, meant.object) => None,
+        true => is_relative.then_some((it, "and allows no eviction while they run")),
+        false => (!shares_image(it, meant)).then_some((it, "which run another program")),
+    })?;
+    let message = format!("the budget also counts the pods of {}, {outcome}", other.object.id());
+    Some(too_broad(budget, meant, other, message))
+}
+
+fn shares_image(one: &Labelled<'_>, other: &Labelled<'_>) -> bool {
+    let known: HashSet<_> = repositories(other).collect();
+    repositories(one).any(|it| known.contains(it))
 }
 
 /// The images of the containers, without registry and tag.
@@ -100,7 +138,7 @@ fn scraped_twice<'a>(index: &Index<'a>, monitor: &Selection<'a>) -> Option<Broke
 }
 
 /// The API server refuses to evict a pod that has two budgets.
-fn budgets<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
+fn shared_pods<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
     let mut budgets: Vec<_> = index.subjects_of("PodDisruptionBudget").collect();
     budgets.sort_by_key(|it| it.matched.len());
     let mut narrowest = HashMap::new();
@@ -125,7 +163,7 @@ fn budgets<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
     overlaps.collect()
 }
 
-fn too_broad<'a>(
+pub(super) fn too_broad<'a>(
     selection: &Selection<'a>,
     meant: &Labelled<'a>,
     other: &Labelled<'a>,

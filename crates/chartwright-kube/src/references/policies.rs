@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::index::{Index, Selection};
 use super::labels::Labelled;
+use super::overlaps::{namesake, too_broad};
 use super::ports::{
-    declared, is_auxiliary, is_port, listens_on, number_of, target_of, unknown_port,
+    declared, is_auxiliary, is_port, listens_on, number_of, serves, target_of, unknown_port,
 };
 use super::table::{Selects, fields_at};
 use super::{BrokenLink, Holds, MOST_EXPLAINED, at_link};
@@ -51,9 +52,37 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
             .into_iter()
             .take(MOST_EXPLAINED)
             .filter_map(|it| wrong_port(it, &policy.matched, &shut, &service_ports, may_be_meant));
+        let before = links.len();
         links.extend(wrong.map(|finding| BrokenLink::new(policy.from, Holds::Always, finding)));
+        if links.len() == before && policy.selects == Selects::Pods {
+            links.extend(cut_off(index, policy, &ingress_rules));
+        }
     }
     links
+}
+
+/// The policy is named after one workload, and shuts every port of another that has a Service.
+fn cut_off<'a>(
+    index: &Index<'a>,
+    policy: &Selection<'a>,
+    rules: &ByWorkload<'a>,
+) -> Option<BrokenLink<'a>> {
+    let is_open = |pods: &Labelled<'a>| {
+        let mut own = rules.get(&std::ptr::from_ref(pods.object)).into_iter().flatten();
+        own.any(|rule| {
+            !rule.get("ports").is_set() || declared(pods.spec).any(|it| opens(*rule, it))
+        })
+    };
+    let meant = namesake(policy)
+        .filter(|it| is_open(it) && policy.from.root.at("spec.ingress").is_set())?;
+    let other = policy.matched.iter().find(|pods| {
+        index.service_ports(pods).iter().any(|it| serves(pods, *it)) && !is_open(pods)
+    })?;
+    let message = format!(
+        "the policy also selects the pods of {}, and shuts all their ports",
+        other.object.id()
+    );
+    Some(too_broad(policy, meant, other, message))
 }
 
 fn by_workload<'s, 'a: 's>(

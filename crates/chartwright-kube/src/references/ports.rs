@@ -1,4 +1,4 @@
-//! Ports that the pod, the container or the Service at the other end does not have.
+//! Ports that the pod or the Service at the other end does not have.
 
 use std::collections::HashSet;
 
@@ -28,9 +28,8 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
     let services = subjects("Service").flat_map(|it| target_ports(index, it));
     let monitors = subjects("ServiceMonitor").chain(subjects("PodMonitor"));
     let backends = index.references.iter().filter_map(|it| backend(index, it));
-    let probes = index.pods.all.iter().flat_map(|it| probes(index, it));
     let links = services.chain(monitors.flat_map(|it| endpoints(index, it))).chain(backends);
-    links.chain(probes).take(MOST_EXPLAINED).collect()
+    links.take(MOST_EXPLAINED).collect()
 }
 
 /// The ports of a pod's containers.
@@ -78,11 +77,11 @@ pub(super) fn is_auxiliary(port: Field<'_>) -> bool {
     ["metric", "prom", "health", "webhook", "debug", "pprof"].iter().any(|it| name.contains(it))
 }
 
-fn is_told(pods: &Labelled<'_>, number: i64) -> bool {
+pub(super) fn is_told(pods: &Labelled<'_>, number: i64) -> bool {
     inputs(pods.spec).any(|text| own_numbers(text.text()).any(|it| it == number))
 }
 
-fn probed(container: Field<'_>) -> impl Iterator<Item = Field<'_>> {
+pub(super) fn probed(container: Field<'_>) -> impl Iterator<Item = Field<'_>> {
     let probes = PROBES.into_iter().filter_map(move |probe| container.entry(probe));
     probes.flat_map(|probe| PROBED_PORTS.into_iter().flat_map(move |it| fields_at(probe, it)))
 }
@@ -155,9 +154,15 @@ fn endpoints<'a>(index: &Index<'a>, monitor: &Selection<'a>) -> Vec<BrokenLink<'
     for (path, known, owner) in ends {
         let Some(owner) = owner else { continue };
         for port in fields_at(root, path).into_iter().take(MOST_EXPLAINED) {
-            if port.non_empty().is_some() && !known.iter().any(|it| is_port(port, *it)) {
-                let id = owner.object.id();
-                let message = format!("{id} has no port named {port}, so nothing is scraped there");
+            // Prometheus finds even a numbered `targetPort` only if the pod declares it.
+            if port.is_set()
+                && (port.str().is_some() || port.key() == "targetPort")
+                && !known.iter().any(|it| is_port(port, *it))
+            {
+                let (id, named) =
+                    (owner.object.id(), if port.str().is_some() { "named " } else { "" });
+                let message =
+                    format!("{id} has no port {named}{port}, so nothing is scraped there");
                 let finding = unknown_port(port, message, &known, owner.spec);
                 links.push(BrokenLink::new(monitor.from, Holds::Always, finding));
             }
@@ -202,45 +207,6 @@ pub(super) fn has_own_ports(service: &Object<'_>) -> bool {
     service.kind == "Service"
         && spec.get("ports").is_set()
         && spec.get("type").text() != "ExternalName"
-}
-
-fn probes<'a>(index: &Index<'a>, pods: &Labelled<'a>) -> Vec<BrokenLink<'a>> {
-    let mut links = Vec::new();
-    for container in containers(pods.spec).take(MOST_EXPLAINED) {
-        let known = Vec::from_iter(container.get("ports").items());
-        let is_unknown = |port: &Field<'a>| match port.int() {
-            None => !known.iter().any(|it| is_port(*port, *it)),
-            // Programs often answer probes on a port that they do not declare.
-            Some(number) => {
-                let is_in_front = || index.service_ports(pods).iter().any(|it| is_port(*port, *it));
-                (matches!(known[..], [only] if !is_auxiliary(only))
-                    || !known.is_empty() && is_in_front())
-                    && !declared(pods.spec).any(|it| is_port(*port, it))
-                    && !port.parent().is_some_and(|it| it.get("host").is_set())
-                    && !is_told(pods, number)
-                    && !index.run_time.is_configured(number)
-            }
-        };
-        for port in probed(container).filter(is_unknown) {
-            let name = container.get("name");
-            let message =
-                format!("the container {name} declares no port {port}, so its probe fails");
-            let finding = unknown_port(port, message, &known, name);
-            links.push(BrokenLink::new(pods.object, Holds::Always, finding));
-        }
-        let handlers = container.get("lifecycle").entries().map(|(_, it)| it.at("httpGet.port"));
-        for port in handlers.filter(|it| it.non_empty().is_some() && is_unknown(it)) {
-            let name = container.get("name");
-            let message =
-                format!("the container {name} declares no port {port}, so this call fails");
-            links.push(BrokenLink::new(
-                pods.object,
-                Holds::Always,
-                unknown_port(port, message, &known, name),
-            ));
-        }
-    }
-    links
 }
 
 /// Shows the port that was likely meant, or else `owner`, where the ports belong.

@@ -26,7 +26,7 @@ fn could_serve<'a>(index: &Index<'a>, reference: &Reference<'a>, object: &Object
             fits(reference, object)
                 && !index.is_referenced(object)
                 && !is_found_by_label(object)
-                && !index.run_time.is_told_of(object.name)
+                && !is_read_by_name(index, object)
         }
         (Purpose::MayUse, _) => false,
         _ => !is_found_by_label(object),
@@ -50,4 +50,10 @@ fn is_found_by_label(object: &Object<'_>) -> bool {
     object.root.at("metadata.labels").entries().any(|(key, value)| {
         matches!(value.text(), "1" | "true") || key.contains("dashboard") || key.ends_with("type")
     })
+}
+
+/// A program may fetch it from the API, unless the name that it is told is that of a Service.
+fn is_read_by_name(index: &Index<'_>, object: &Object<'_>) -> bool {
+    index.run_time.is_told_of(object.name)
+        && index.objects.named("", "Service", object.name).next().is_none()
 }

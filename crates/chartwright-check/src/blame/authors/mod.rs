@@ -56,7 +56,8 @@ pub(super) fn blame(
         }
         SourceOfFault::Missing => case.set_by_user(),
         SourceOfFault::Value => {
-            case.go_notation().or_else(|| case.mishandled()).or_else(|| case.part())
+            let printed = case.unprinted_volumes().or_else(|| case.go_notation());
+            printed.or_else(|| case.mishandled()).or_else(|| case.part())
         }
     };
     let blame = blame.unwrap_or_else(|| Blame::at(case.traced.site(span)));

@@ -7,7 +7,7 @@ use chartwright::Source;
 use chartwright_kube::references::BrokenLink;
 use chartwright_kube::{Reason, SourceOfFault};
 
-use crate::analysis::Rendering;
+use crate::analysis::{Rendering, condition_around};
 use crate::diagnostic::{Diagnostic, Location, Related};
 use crate::finding::coded;
 
@@ -53,7 +53,7 @@ pub(super) fn that_would_make(link: &BrokenLink<'_>, rendering: &Rendering) -> O
             let is_naming = link.label.is_some() || line.starts_with("  name:");
             start.filter(|_| is_naming && is_same_name(&expression(line), &wanted))
         })?;
-        condition_around(source, start)
+        condition_at(source, start)
     })?;
     Some(Branch { condition, reference: rendering.locate_site(site)? })
 }
@@ -73,7 +73,7 @@ pub(super) fn diagnostic(
     let own_condition = || {
         let kind = link.from.root.get("kind").key_span();
         let site = rendering.traced(kind)?.site(kind);
-        condition_around(rendering.release.sources().get(site.source)?, site.start as usize)
+        condition_at(rendering.release.sources().get(site.source)?, site.start as usize)
     };
     let related = |location: &Location, note: &str| Related {
         location: location.clone().without_excerpt(),
@@ -82,7 +82,7 @@ pub(super) fn diagnostic(
     let mut diagnostic = Diagnostic::unplaced(&coded(link.finding.clone()));
     diagnostic.label = None;
     diagnostic.related =
-        vec![related(&branch.condition, "it would be made under the condition here")];
+        vec![related(&branch.condition, "what is missing is made under the condition here")];
     let location = match is_dependent.then(own_condition).flatten() {
         Some(condition) => {
             diagnostic.related.push(related(&branch.reference, "it is referred to here"));
@@ -124,20 +124,7 @@ fn is_same_name(made: &str, wanted: &str) -> bool {
     made == wanted || action.is_some_and(|it| wanted.contains(&format!("default({it})")))
 }
 
-/// The innermost `if` or `with` that is open at an offset.
-fn condition_around(source: &Source, offset: usize) -> Option<Location> {
-    let before = text_of(source).get(..offset)?;
-    let mut open = Vec::new();
-    for (start, _) in before.match_indices("{{") {
-        let action = before[start + 2..].trim_start_matches('-').trim_start();
-        match action.split(|it: char| !it.is_ascii_alphabetic()).next() {
-            Some("if" | "with") => open.push(Some(start)),
-            Some("range" | "define" | "block") => open.push(None),
-            Some("end") => drop(open.pop()),
-            _ => {}
-        }
-    }
-    let start = open.into_iter().flatten().next_back()?;
-    let length = before[start..].find("}}")? + 2;
-    Some(Location::from_source(source.locate(start, length)))
+fn condition_at(source: &Source, offset: usize) -> Option<Location> {
+    let action = condition_around(text_of(source), offset)?;
+    Some(Location::from_source(source.locate(action.start, action.len())))
 }

@@ -73,7 +73,14 @@ fn is_fault(link: &BrokenLink<'_>, rendering: &Rendering, has_branch: impl Fn() 
     let mut sources = link.names.iter().filter_map(|&name| rendering.provenance(name));
     sources.any(|source| match source {
         Provenance::User => false,
-        Provenance::Computed | Provenance::Override => true,
+        // A Secret that is named after the chart alone is one that its manual asks users to make.
+        Provenance::Computed | Provenance::Override => match &link.absent {
+            Some(("Secret", name)) if link.holds == Holds::IfComputed => {
+                format!("-{name}-").contains(&format!("-{}-", rendering.release.name()))
+                    || has_branch()
+            }
+            _ => true,
+        },
         Provenance::Literal if link.holds == Holds::UnlessValue => true,
         Provenance::Literal | Provenance::Default => {
             link.holds == Holds::UnlessUsers
