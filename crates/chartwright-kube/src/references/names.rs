@@ -135,7 +135,11 @@ fn missing<'a>(index: &Index<'a>, reference: &Reference<'a>) -> Option<BrokenLin
         _ if reference.purpose == Purpose::NamesPods => {
             match headless_service(index, reference.from) {
                 Some(meant) => (Holds::UnlessUsers, Some(meant)),
-                None if name.ends_with("headless") => (Holds::IfComputed, None),
+                None if name.ends_with("headless")
+                    && reference.beside("replicas").int() != Some(1) =>
+                {
+                    (Holds::IfComputed, None)
+                }
                 None => return None,
             }
         }
