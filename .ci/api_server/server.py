@@ -59,10 +59,10 @@ class Server:
         self.own_groups = {group["name"] for group in self.request("GET", "/apis")[1]["groups"]}
         self.custom: set[tuple[str, str]] = set()
 
-    def request(self, method: str, path: str, body: str | None = None) -> tuple[int, Json]:
+    def request(self, method: str, path: str, body: str | None = None, form: str = "application/yaml") -> tuple[int, Json]:
         headers = {"Authorization": f"Bearer {os.environ['KUBE_TOKEN']}"}
         if body:
-            headers["Content-Type"] = "application/yaml"
+            headers["Content-Type"] = form
         self.connection.request(method, path, body and body.encode(), headers)
         response = self.connection.getresponse()
         text = response.read().decode()

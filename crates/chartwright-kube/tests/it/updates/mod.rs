@@ -2,9 +2,16 @@
 
 mod recorded;
 
+use std::sync::LazyLock;
+
 use chartwright_kube::schema::Catalog;
 use chartwright_kube::update::{Options, Side, Upgrade};
 use chartwright_kube::{ObjectSet, Text};
+
+static SEED_CRDS: LazyLock<ObjectSet> = LazyLock::new(|| {
+    let crds = include_str!("../../../../../testdata/objects/crds.yaml");
+    ObjectSet::new(Text::parse_all(1000, &[("crds.yaml", crds)]), "default")
+});
 
 /// The files of one side, each a path and a text.
 struct Files {
@@ -25,6 +32,8 @@ impl Files {
     }
 
     fn to<'a>(&'a self, new: &'a Files, options: Options<'a>) -> Upgrade<'a> {
-        Upgrade::new(self.side(), new.side(), Catalog::new(1, 34, &[]), options)
+        let mut catalog = Catalog::new(1, 34, &[]);
+        catalog.add_crds(SEED_CRDS.all());
+        Upgrade::new(self.side(), new.side(), catalog, options)
     }
 }

@@ -15,7 +15,8 @@ fn side(case: &Value, folder: &str) -> Files {
 }
 
 fn disagreement(case: &Value, helm: &str) -> Option<String> {
-    let has = |flag: &str| case["new_args"].as_array().unwrap().contains(&flag.into());
+    let has = |flag: &str| case["new_args"].as_array().is_some_and(|it| it.contains(&flag.into()));
+    let real = case.get(helm)?;
     let options = Options {
         method: if helm == "helm3" { Method::ThreeWayPatch } else { Method::ServerSideApply },
         is_helm3: helm == "helm3",
@@ -26,22 +27,31 @@ fn disagreement(case: &Value, helm: &str) -> Option<String> {
         ..Options::default()
     };
     let (old, new) = (side(case, "old/"), side(case, "new/"));
-    let found = old.to(&new, options).findings();
+    let upgrade = old.to(&new, options);
+    let found = upgrade.findings();
     let first = |is_wanted: fn(Problem) -> bool| {
         found.iter().find(|it| is_wanted(it.finding.code)).map(|it| &it.finding.message)
     };
     let refusal = first(Problem::is_refusal);
     let loss = first(|it| matches!(it, Problem::DataDestroyed | Problem::DataStranded));
-    let loses = case[helm].get("loses").unwrap_or(&case["loses"]).as_array().unwrap();
-    // Where another cluster could answer otherwise, a warning will do.
-    let is_warned =
-        case.get("depends_on").is_some() && first(|it| it == Problem::MayBeRefused).is_some();
-    let fault = match (case[helm]["accepted"] == true, refusal) {
+    let loses = real.get("loses").or(case.get("loses")).and_then(Value::as_array);
+    let is_found = |problem| found.iter().any(|it| it.finding.code == problem);
+    // Where another cluster could answer otherwise, a warning will do. Copies do not say where.
+    let may_depend = case.get("depends_on").is_some() || loses.is_none();
+    // Each new copy has an annotation of its own.
+    let changes = upgrade.changes();
+    let mut fields = changes.iter().flat_map(|it| &it.fields).filter(|it| !it.path.starts_with("metadata"));
+    let field = fields.next().map(|it| &it.path);
+    let fault = match (real["accepted"] == true, refusal) {
         (true, Some(refusal)) => format!("accepted, yet: {refusal}"),
-        (true, None) if loss.is_some() == loses.is_empty() => {
+        (true, None) if loses.is_some_and(|it| it.is_empty() == loss.is_some()) => {
             format!("loses {loses:?}, yet: {loss:?}")
         }
-        (false, None) if !is_warned => format!("missed: {}", case[helm]["error"]),
+        (true, None) if real["changes"] == true && field.is_none() => "changes unseen".to_owned(),
+        (true, None) if real["changes"] == false && field.is_some() && !is_found(Problem::IgnoredChange) => {
+            format!("nothing changes, yet {field:?} is shown")
+        }
+        (false, None) if !(may_depend && is_found(Problem::MayBeRefused)) => format!("missed: {}", real["error"]),
         _ => return None,
     };
     Some(format!("{} with {helm}: {fault}", case["id"]))
@@ -59,4 +69,9 @@ fn agrees_with(file: &str) {
 #[test]
 fn written_cases() {
     agrees_with("cases.jsonl");
+}
+
+#[test]
+fn changed_copies_of_the_seeds() {
+    agrees_with("copies.jsonl");
 }
