@@ -24,6 +24,7 @@ LEFT_OUT = re.compile(r"Webhook|APIService|AdmissionPolicy|FlowSchema|CustomReso
 LIMITING = ("ResourceQuota", "LimitRange")
 # The seeds' fixed ports and addresses. Each copy gets its own, from the range that the server does not hand out.
 FIXED = re.compile(r'30080|30090|10\.96\.5\.5')
+OTHER_FIXED = re.compile(r'[nN]odePort": [1-9]|clusterIPs?": \[?"[0-9a-f]')
 MOST_FIXED, MOST_OBJECTS = 40, 700
 MARK = "example.com/upgraded"
 
@@ -53,19 +54,20 @@ def cases(server: Server, every: int) -> Iterator[Case]:
                if " " in name and name.split()[1] != "metadata" and not LEFT_OUT.search(each["kind"]) and not each.get("globalDefault")]
     for name, each in changed[::every]:
         verdict = server.judge(Head.of(each), json.dumps(each))
-        has_own_port = re.search(r"(?i)nodePort|clusterIP", name) and not re.search(r'= (deleted|null|0|""|\[\])$', name)
-        if verdict and verdict.valid and not has_own_port and "ownerReferences" not in name:
+        if verdict and verdict.valid and not OTHER_FIXED.search(FIXED.sub("", json.dumps(each))):
             seed = seeds[name.split()[0]]
             yield from (Case(f"to {name}", seed, each), Case(f"from {name}", each, seed))
             if re.search(r'null|""|\[\]|\{\}|#', name):
                 yield Case(f"unchanged {name}", each, each)
 
 
-def can_be_applied(server: Server, case: Case) -> bool:
-    """Whether Helm 4 can install the old side: server-side apply refuses more than a create."""
+def can_be_installed(server: Server, case: Case, helm: str) -> bool:
+    """Server-side apply refuses more than a create, and a few copies need their seed's name."""
     path = str(server.collection(case.old["apiVersion"], case.old["kind"])).format("limited" if case.old["kind"] in LIMITING else "default")
-    url = f"{path}/trial?dryRun=All&fieldManager=trial"
-    return server.request("PATCH", url, case.manifest("old", "trial", MOST_FIXED), "application/apply-patch+yaml")[0] < 300
+    text = case.manifest("old", "trial", MOST_FIXED)
+    if helm == "helm3":
+        return server.request("POST", f"{path}?dryRun=All", text)[0] < 300
+    return server.request("PATCH", f"{path}/trial?dryRun=All&fieldManager=trial", text, "application/apply-patch+yaml")[0] < 300
 
 
 def batches(all_cases: list[Case]) -> list[list[Case]]:
@@ -145,7 +147,7 @@ def record(path: Path, all_cases: list[Case], keeps_all: bool) -> None:
         answers = [(it["accepted"], it.get("changes")) for it in case.answers.values()]
         chosen[case.name if keeps_all else str([words[0], case.old["kind"], words[2:4], answers])] = case
     with path.open("w") as file:
-        for case in sorted(chosen.values(), key=lambda it: it.name):
+        for case in sorted(filter(lambda it: it.answers, chosen.values()), key=lambda it: it.name):
             files = {f"{side}/templates/object.yaml": case.manifest(side, "copy") for side in ("old", "new")}
             print(json.dumps({"id": case.name, "files": files, **case.answers}), file=file)
 
@@ -170,7 +172,7 @@ def main() -> int:
     for number, batch in enumerate(batches(all_cases)):
         for helm in ("helm3", "helm4"):
             with tempfile.TemporaryDirectory() as folder:
-                installable = [case for case in batch if helm == "helm3" or can_be_applied(server, case)]
+                installable = [case for case in batch if can_be_installed(server, case, helm)]
                 release = Release(server, Path(folder), f"{helm}-{number}", installable)
                 release.upgrade(helm, getattr(options, helm))
                 if options.record:
