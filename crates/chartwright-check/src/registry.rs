@@ -81,6 +81,7 @@ macro_rules! with_rules {
                 MissingRequest "missing-request" Warning,
                 UnusedAccount "unused-account" Warning;
             missed_lookup: MissedLookup "missed-lookup" Warning;
+            blocks_upgrades: BlocksUpgrades "blocks-upgrades" Warning;
             crd_order: CrdOrder "crd-order" Warning;
 
             placement:

@@ -57,6 +57,11 @@ impl Analysis {
         self.rendering().map_or(self.options.helm, |it| it.release.helm_version())
     }
 
+    /// The same chart with other settings, as `helm template` renders it.
+    pub fn rendered_with(&self, settings: &ReleaseBuilder) -> Analysis {
+        Analysis::of_output(&self.options, settings)
+    }
+
     /// The cluster that the caller described.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.options.cluster.as_ref()

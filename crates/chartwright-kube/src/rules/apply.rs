@@ -13,6 +13,8 @@ pub(super) fn repeats(audit: &mut Audit, object: &Object<'_>) {
         audit.unique(object.root.at("metadata.finalizers").items());
         if (object.group(), object.kind) == ("", "ServiceAccount") {
             unique_by_key(audit, object.root.get("secrets"), "name");
+            let unnamed = object.root.get("secrets").items().map(|secret| secret.get("name"));
+            unnamed.filter(|name| !name.is_written()).for_each(|name| audit.missing(name, ""));
         }
         if let Some(template) = object.pod_template() {
             pod(audit, template.get("spec"));

@@ -11,6 +11,7 @@ mod claim_sets;
 mod compare;
 mod data;
 mod findings;
+mod frozen;
 mod ignored;
 mod index;
 mod lines;
@@ -22,11 +23,13 @@ mod surroundings;
 
 pub use changes::{FieldChange, ObjectChange, Restart, Shown, shown};
 pub use findings::{Problem, UpdateFinding};
+pub use frozen::{frozen_fields, may_refuse_itself};
 pub use lines::Line;
 
 use data::Data;
 use index::Index;
 use plan::{Identity, Member, Plan, Role};
+use refusals::Verdicts;
 use server::{UnknownFields, decoded, type_of};
 use surroundings::Surroundings;
 
@@ -169,9 +172,16 @@ impl<'a> Upgrade<'a> {
     /// What is refused, ignored or lost. This includes the API server's verdict on the new objects,
     /// as far as it ends the upgrade.
     pub fn findings(&self) -> Vec<UpdateFinding<'a>> {
-        let mut found = refusals::all(self);
+        let mut found = refusals::all(self, Verdicts::new(self));
         found.extend(ignored::crds_folder(self));
         found.extend(losses::all(self));
+        found
+    }
+
+    /// The certain refusals, without those that the new objects would meet in an install too.
+    pub fn refused_updates(&self) -> Vec<UpdateFinding<'a>> {
+        let mut found = refusals::all(self, Verdicts::default());
+        found.retain(|it| it.finding.code.is_refusal());
         found
     }
 

@@ -1,25 +1,30 @@
 //! Server-side apply refuses to set a field that a controller has since given another value.
 
-use super::{Found, Update};
+use super::Found;
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::selector::LabelSelector;
 use crate::update::findings::REFUSED;
-use crate::update::{Method, Problem, UpdateFinding};
+use crate::update::plan::Member;
+use crate::update::{Method, Problem, UpdateFinding, Upgrade};
 
 const INJECTED_FROM: [&str; 2] =
     ["cert-manager.io/inject-ca-from", "cert-manager.io/inject-ca-from-secret"];
 
-pub(super) fn with_controllers<'a>(update: &Update<'_, 'a>) -> Found<'a> {
-    let options = update.upgrade.options;
+pub(super) fn with_controllers<'a>(
+    upgrade: &Upgrade<'a>,
+    old: Member<'a>,
+    new: Member<'a>,
+) -> Found<'a> {
+    let options = upgrade.options;
     if options.method != Method::ServerSideApply || options.force_conflicts {
         return Vec::new();
     }
-    let conflict = match update.new.object.kind {
-        "ClusterRole" => aggregated_rules(update),
-        "Deployment" | "StatefulSet" | "ReplicaSet" => scaled_replicas(update),
+    let conflict = match new.object.kind {
+        "ClusterRole" => aggregated_rules(upgrade, old, new),
+        "Deployment" | "StatefulSet" | "ReplicaSet" => scaled_replicas(upgrade, old, new),
         "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" | "APIService" => {
-            injected_bundle(update)
+            injected_bundle(old, new)
         }
         _ => None,
     };
@@ -27,7 +32,7 @@ pub(super) fn with_controllers<'a>(update: &Update<'_, 'a>) -> Found<'a> {
         let finding = Finding::new(problem, field, format!("{REFUSED}{reason}"))
             .note("server-side apply does not overwrite what another manager has set")
             .help(format!("leave {} out, or upgrade with `--force-conflicts`", field.name()));
-        UpdateFinding::about(update.new, finding)
+        UpdateFinding::about(new, finding)
     };
     Vec::from_iter(conflict.map(finding))
 }
@@ -35,9 +40,13 @@ pub(super) fn with_controllers<'a>(update: &Update<'_, 'a>) -> Found<'a> {
 /// The problem, its place, and the end of the message.
 type Conflict<'a> = (Problem, Field<'a>, String);
 
-fn aggregated_rules<'a>(update: &Update<'_, 'a>) -> Option<Conflict<'a>> {
-    let rules = update.new.object.root.get("rules");
-    let selectors = update.old.object.root.at("aggregationRule.clusterRoleSelectors");
+fn aggregated_rules<'a>(
+    upgrade: &Upgrade<'a>,
+    old: Member<'a>,
+    new: Member<'a>,
+) -> Option<Conflict<'a>> {
+    let rules = new.object.root.get("rules");
+    let selectors = old.object.root.at("aggregationRule.clusterRoleSelectors");
     if !rules.is_written() || selectors.is_empty() {
         return None;
     }
@@ -50,7 +59,7 @@ fn aggregated_rules<'a>(update: &Update<'_, 'a>) -> Option<Conflict<'a>> {
             && !root.get("aggregationRule").is_present()
             && selectors.iter().any(is_selected)
     };
-    let mut roles = update.upgrade.index.old_cluster_roles.iter();
+    let mut roles = upgrade.index.old_cluster_roles.iter();
     Some(if rules.is_empty() && roles.any(|it| is_source(it.root)) {
         (
             Problem::UpgradeFails,
@@ -66,12 +75,15 @@ fn aggregated_rules<'a>(update: &Update<'_, 'a>) -> Option<Conflict<'a>> {
     })
 }
 
-fn scaled_replicas<'a>(update: &Update<'_, 'a>) -> Option<Conflict<'a>> {
-    let replicas = update.new.object.root.at("spec.replicas");
-    let (old, new) = update.live.at("spec.replicas").int().zip(replicas.int())?;
-    let target = update.new.identity;
-    let scaler =
-        update.upgrade.index.old_scalers.get(&(target.namespace, target.kind, target.name))?;
+fn scaled_replicas<'a>(
+    upgrade: &Upgrade<'a>,
+    old: Member<'a>,
+    new: Member<'a>,
+) -> Option<Conflict<'a>> {
+    let replicas = new.object.root.at("spec.replicas");
+    let target = new.identity;
+    let (old, new) = (old.object.root.at("spec.replicas").int().unwrap_or(1), replicas.int()?);
+    let scaler = upgrade.index.old_scalers.get(&(target.namespace, target.kind, target.name))?;
     let spec = scaler.root.get("spec");
     let range = spec.get("minReplicas").int().unwrap_or(1)..=spec.get("maxReplicas").int()?;
     if old == 0 || range == (new..=new) {
@@ -91,9 +103,9 @@ fn scaled_replicas<'a>(update: &Update<'_, 'a>) -> Option<Conflict<'a>> {
     }
 }
 
-fn injected_bundle<'a>(update: &Update<'_, 'a>) -> Option<Conflict<'a>> {
-    INJECTED_FROM.iter().find(|key| !update.old.annotation(key).is_empty())?;
-    let mut fields = update.new.object.root.descendants();
+fn injected_bundle<'a>(old: Member<'a>, new: Member<'a>) -> Option<Conflict<'a>> {
+    INJECTED_FROM.iter().find(|key| !old.annotation(key).is_empty())?;
+    let mut fields = new.object.root.descendants();
     let bundle = fields.find(|it| it.key() == "caBundle")?;
     Some((
         Problem::MayBeRefused,

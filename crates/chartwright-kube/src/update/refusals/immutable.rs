@@ -10,7 +10,7 @@ use crate::update::compare::Pair;
 use crate::update::findings::kubectl;
 
 /// The fields that never change, whatever else the object says.
-pub(super) fn fixed_paths(group: &str, kind: &str) -> &'static [&'static str] {
+pub(in crate::update) fn fixed_paths(group: &str, kind: &str) -> &'static [&'static str] {
     match (group.trim_end_matches(".k8s.io"), kind) {
         ("", "Secret") => &["type"],
         ("", "PersistentVolume") => &["spec.volumeMode"],

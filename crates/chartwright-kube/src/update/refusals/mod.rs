@@ -10,6 +10,9 @@ mod pods;
 mod service;
 mod validity;
 
+pub(super) use immutable::fixed_paths;
+pub(super) use validity::Verdicts;
+
 use std::collections::HashSet;
 
 use super::compare::Pair;
@@ -17,15 +20,12 @@ use super::data::Data;
 use super::findings::REFUSED;
 use super::plan::{Member, Request, Role, Stage};
 use super::server::{self, PatchError, UnknownFields, decoded, type_of};
-use super::{Action, Method, Problem, UpdateFinding, Upgrade, ignored};
+use super::{Action, Method, Problem, UpdateFinding, Upgrade, ignored, may_refuse_itself};
 use crate::finding::Finding;
 use crate::phrases::counted;
 use crate::schema::Type;
 
 type Found<'a> = Vec<UpdateFinding<'a>>;
-
-/// Kinds that are large, and that no update can harm unless their text changes.
-const PLAIN_KINDS: [&str; 4] = ["ConfigMap", "Secret", "CustomResourceDefinition", "Role"];
 
 /// One object's update.
 pub(super) struct Update<'u, 'a> {
@@ -89,11 +89,10 @@ impl<'u, 'a> Update<'u, 'a> {
     }
 }
 
-pub(super) fn all<'a>(upgrade: &Upgrade<'a>) -> Found<'a> {
+pub(super) fn all<'a>(upgrade: &Upgrade<'a>, mut verdicts: Verdicts) -> Found<'a> {
     let mut early = kinds::unserved_old_objects(upgrade);
     early.extend(force_with_apply(upgrade));
     let mut late = Vec::new();
-    let mut verdicts = validity::Verdicts::new(upgrade);
     let mut holders = collisions::Holders::new(upgrade);
     for request in &upgrade.plan.requests {
         let Some(sent) = request.sent else {
@@ -145,16 +144,19 @@ fn judge<'a>(
     sent: Member<'a>,
     own: Vec<Finding>,
 ) -> Found<'a> {
-    let is_untouched = |old: &Member<'a>| {
-        old.object.root.source() == sent.object.root.source()
-            && PLAIN_KINDS.contains(&sent.object.kind)
+    let Some(old) = live else {
+        return validity::of_object(upgrade, sent, own);
     };
-    let update =
-        match live.filter(|old| !is_untouched(old)).map(|old| Update::new(upgrade, old, sent)) {
-            Some(Ok(update)) => update,
-            Some(Err(error)) => return vec![validity::unpatchable(sent, *error)],
-            None => return validity::of_object(upgrade, sent, own),
-        };
+    let is_same = old.object.root.source() == sent.object.root.source();
+    if is_same && !upgrade.options.force && !may_refuse_itself(sent.object) {
+        let mut found = validity::of_unchanged(upgrade, sent, own);
+        found.extend(conflicts::with_controllers(upgrade, old, sent));
+        return found;
+    }
+    let update = match Update::new(upgrade, old, sent) {
+        Ok(update) => update,
+        Err(error) => return vec![validity::unpatchable(sent, *error)],
+    };
     let mut found = validity::of_update(&update, own);
     let is_unreadable = |it: &UpdateFinding<'a>| matches!(it.finding.code, Problem::Invalid(reason) if reason.is_undecodable() || reason.is_unknown_kind());
     if found.iter().any(is_unreadable) {
@@ -166,7 +168,7 @@ fn judge<'a>(
         found.retain(|it| it.finding.code != Problem::UpgradeFails);
     }
     found.extend(fixed);
-    found.extend(conflicts::with_controllers(&update));
+    found.extend(conflicts::with_controllers(upgrade, old, sent));
     if !found.iter().any(|it| it.finding.code.is_refusal()) {
         found.extend(ignored::in_update(&update));
     }

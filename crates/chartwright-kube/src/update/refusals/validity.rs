@@ -21,7 +21,8 @@ use crate::validate;
 const FIRST_WITH_RATCHETING: u32 = 30;
 
 /// What the server would say to each object that is sent, if it were created as it is written.
-pub(super) struct Verdicts(BTreeMap<Span, Vec<Finding>>);
+#[derive(Default)]
+pub(in crate::update) struct Verdicts(BTreeMap<Span, Vec<Finding>>);
 
 impl Verdicts {
     pub fn new(upgrade: &Upgrade<'_>) -> Verdicts {
@@ -60,7 +61,7 @@ fn is_inside(part: Span, whole: Span) -> bool {
     part.input == whole.input && (whole.start..=whole.end).contains(&part.start)
 }
 
-/// For an object that is created, or sent as it was.
+/// For an object that is created.
 pub(super) fn of_object<'a>(
     upgrade: &Upgrade<'a>,
     sent: Member<'a>,
@@ -70,12 +71,27 @@ pub(super) fn of_object<'a>(
     own.into_iter().filter_map(|fault| outcome(upgrade, sent, fault)).collect()
 }
 
+pub(super) fn of_unchanged<'a>(
+    upgrade: &Upgrade<'a>,
+    sent: Member<'a>,
+    own: Vec<Finding>,
+) -> Found<'a> {
+    let mut own = past_unknown_fields(upgrade, sent.object, own);
+    if has_ratcheting(upgrade, sent) {
+        own.retain(|it| !is_rule(it));
+    }
+    own.into_iter().filter_map(|fault| outcome(upgrade, sent, fault)).collect()
+}
+
+fn has_ratcheting<'a>(upgrade: &Upgrade<'a>, sent: Member<'a>) -> bool {
+    upgrade.catalog.minor >= FIRST_WITH_RATCHETING && upgrade.catalog.crd_of(sent.object).is_some()
+}
+
 pub(super) fn of_update<'a>(update: &Update<'_, 'a>, own: Vec<Finding>) -> Found<'a> {
     let Update { upgrade, new, .. } = *update;
     let mut own = past_unknown_fields(upgrade, new.object, own);
     let mut left_over = Vec::new();
-    let is_custom = matches!(update.of, Type::CustomResource { .. });
-    if is_custom && upgrade.catalog.minor >= FIRST_WITH_RATCHETING {
+    if has_ratcheting(upgrade, new) {
         let unchanged = unchanged_paths(update);
         own.retain(|it| {
             !is_rule(it) || !it.field.as_ref().is_some_and(|path| unchanged.contains(path))

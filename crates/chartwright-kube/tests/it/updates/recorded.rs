@@ -40,7 +40,8 @@ fn disagreement(case: &Value, helm: &str) -> Option<String> {
     let may_depend = case.get("depends_on").is_some() || loses.is_none();
     // Each new copy has an annotation of its own.
     let changes = upgrade.changes();
-    let mut fields = changes.iter().flat_map(|it| &it.fields).filter(|it| !it.path.starts_with("metadata"));
+    let mut fields =
+        changes.iter().flat_map(|it| &it.fields).filter(|it| !it.path.starts_with("metadata"));
     let field = fields.next().map(|it| &it.path);
     let fault = match (real["accepted"] == true, refusal) {
         (true, Some(refusal)) => format!("accepted, yet: {refusal}"),
@@ -48,10 +49,14 @@ fn disagreement(case: &Value, helm: &str) -> Option<String> {
             format!("loses {loses:?}, yet: {loss:?}")
         }
         (true, None) if real["changes"] == true && field.is_none() => "changes unseen".to_owned(),
-        (true, None) if real["changes"] == false && field.is_some() && !is_found(Problem::IgnoredChange) => {
+        (true, None)
+            if real["changes"] == false && field.is_some() && !is_found(Problem::IgnoredChange) =>
+        {
             format!("nothing changes, yet {field:?} is shown")
         }
-        (false, None) if !(may_depend && is_found(Problem::MayBeRefused)) => format!("missed: {}", real["error"]),
+        (false, None) if !(may_depend && is_found(Problem::MayBeRefused)) => {
+            format!("missed: {}", real["error"])
+        }
         _ => return None,
     };
     Some(format!("{} with {helm}: {fault}", case["id"]))
