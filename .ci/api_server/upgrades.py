@@ -1,6 +1,6 @@
 """Compares `render diff` with real upgrades. Run it from the repository's root, under `control-plane`.
 
-  upgrades.py --helm3 PATH --helm4 PATH [--every N] [--record FILE]
+  upgrades.py --helm3 PATH --helm4 PATH [--only KINDS] [--every N] [--record FILE]
 
 Each changed copy of a seed in testdata/objects is upgraded from the seed, to the seed, and to itself.
 Hundreds go into one chart, because Helm goes on after a refused update.
@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import mutants
-from server import Head, Json, Server
+from server import STATE, Head, Json, Server
 
 # Once created, these would have the server call other hosts or refuse other objects.
 LEFT_OUT = re.compile(r"Webhook|APIService|AdmissionPolicy|FlowSchema|CustomResourceDefinition|Namespace")
@@ -48,10 +48,11 @@ class Case:
         return FIXED.sub(lambda found: own[found[0]], json.dumps(document))
 
 
-def cases(server: Server, every: int) -> Iterator[Case]:
+def cases(server: Server, only: str, every: int) -> Iterator[Case]:
     seeds = mutants.seeds()
     changed = [(name, each) for name, each in [*mutants.probes(), *mutants.Mutator(server).all()]
-               if " " in name and name.split()[1] != "metadata" and not LEFT_OUT.search(each["kind"]) and not each.get("globalDefault")]
+               if " " in name and name.split()[1] != "metadata" and re.search(only, each["kind"])
+               and not LEFT_OUT.search(each["kind"]) and not each.get("globalDefault")]
     for name, each in changed[::every]:
         verdict = server.judge(Head.of(each), json.dumps(each))
         if verdict and verdict.valid and not OTHER_FIXED.search(FIXED.sub("", json.dumps(each))):
@@ -124,8 +125,9 @@ class Release:
                 answer = {"accepted": True, "changes": {**after, "metadata": 0} != {**before[name][1], "metadata": 0}}
             else:
                 error = next((it for it in errors if re.search(rf"\b{name}\b", it)), "no patch can be made")
-                answer = {"accepted": False, "error": error.rpartition(f'{name}" ')[2][:200]}
-            self.cases[name].answers[helm] = answer
+                answer = {"accepted": False, "error": error.rpartition(f'{name}" ')[2].partition("\n")[0][:160]}
+            if not STATE.search(answer.get("error", "")):
+                self.cases[name].answers[helm] = answer
             if "/services/" in path:
                 self.server.request("DELETE", path)
 
@@ -158,6 +160,7 @@ def main() -> int:
     parser.add_argument("--helm4", required=True)
     parser.add_argument("--render", default="target/release/render")
     parser.add_argument("--every", type=int, default=1, help="try only one changed copy in so many")
+    parser.add_argument("--only", default="", help="a regular expression for the kinds to try")
     parser.add_argument("--record", type=Path, help="write the real answers for `cargo test`, and compare nothing")
     parser.add_argument("--all", action="store_true", help="record every case, and not one of each sort")
     options = parser.parse_args()
@@ -167,7 +170,7 @@ def main() -> int:
     default_class = {"name": "standard", "annotations": {"storageclass.kubernetes.io/is-default-class": "true"}}
     server.request("POST", "/apis/storage.k8s.io/v1/storageclasses",
                    json.dumps({"metadata": default_class, "provisioner": "example.com/disk", "allowVolumeExpansion": True}))
-    all_cases = list(cases(server, options.every))
+    all_cases = list(cases(server, options.only, options.every))
     false = refused = caught = doubted = 0
     for number, batch in enumerate(batches(all_cases)):
         for helm in ("helm3", "helm4"):
@@ -179,7 +182,9 @@ def main() -> int:
                     continue
                 predictions = release.predictions(str(Path(options.render).resolve()), helm)
             for name, case in release.cases.items():
-                answer, ours = case.answers[helm], predictions.get(name)
+                answer, ours = case.answers.get(helm), predictions.get(name)
+                if not answer:
+                    continue
                 if not answer["accepted"]:
                     refused, caught = refused + 1, caught + bool(ours)
                     doubted += bool(ours and ours["severity"] != "error")

@@ -26,6 +26,11 @@ impl<'s> Evaluator<'s> {
         Evaluator { variables: vec![("self", subject)], budget: BUDGET }
     }
 
+    pub fn with(mut self, name: &'s str, value: CelValue) -> Evaluator<'s> {
+        self.variables.push((name, value));
+        self
+    }
+
     fn charge(&mut self, cost: usize) -> Result<(), EvalError> {
         self.budget = self.budget.checked_sub(cost).ok_or(EvalError::Unsupported)?;
         Ok(())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use chartwright_template::parse_duration;
 use chartwright_template::regex::Regex;
 
-use super::CelValue::{self, Bool, Double, Duration, Int, List, Map, Optional, Text};
+use super::CelValue::{self, Bool, Double, Duration, Int, List, Map, Optional, Quantity, Text};
 use super::eval::{EvalError, EvalResult};
 use crate::phrases::quoted;
 
@@ -34,6 +34,10 @@ pub(super) fn call(function: &str, arguments: &[CelValue]) -> EvalResult {
         ("size", [List(items)]) => Some(Int(items.len() as i64)),
         ("size", [Map(entries)]) => Some(Int(entries.len() as i64)),
         ("hasValue", [Optional(inner)]) => Some(Bool(inner.is_some())),
+        ("value", [Optional(Some(inner))]) => Some(CelValue::clone(inner)),
+        ("isLessThan", [Quantity(left), Quantity(right)]) => Some(Bool(left < right)),
+        ("isGreaterThan", [Quantity(left), Quantity(right)]) => Some(Bool(left > right)),
+        ("compareTo", [Quantity(left), Quantity(right)]) => Some(Int(left.cmp(right) as i64)),
         ("orValue", [Optional(inner), fallback]) => {
             Some(inner.as_deref().unwrap_or(fallback).clone())
         }
@@ -102,6 +106,7 @@ fn of_text(function: &str, text: &str, others: &[CelValue]) -> Option<CelValue> 
         ("string", []) => CelValue::text(text),
         ("int", []) => Int(text.parse().ok()?),
         ("duration", []) => Duration(parse_duration(text)?),
+        ("quantity", []) => Quantity(crate::Quantity::parse(text).filter(|it| it.is_whole())?),
         ("lowerAscii", []) => CelValue::text(&text.to_ascii_lowercase()),
         ("upperAscii", []) => CelValue::text(&text.to_ascii_uppercase()),
         ("trim", []) => CelValue::text(text.trim()),

@@ -99,7 +99,22 @@ pub(crate) fn evaluate_rule(rule: &str, subject: &CelValue) -> Verdict {
     if unbound_name(&expression, &mut vec!["self"]) == Some("oldSelf") {
         return Verdict::Holds;
     }
-    match Evaluator::new(subject.clone()).eval(&expression) {
+    verdict(Evaluator::new(subject.clone()).eval(&expression))
+}
+
+/// Evaluates a rule about `oldSelf`. Any other holds: it is judged for the new object alone.
+pub(crate) fn evaluate_transition(rule: &str, new: CelValue, old: CelValue) -> Verdict {
+    let Ok(expression) = parser::parse(rule) else {
+        return Verdict::Unknown;
+    };
+    if unbound_name(&expression, &mut vec!["self"]).is_none() {
+        return Verdict::Holds;
+    }
+    verdict(Evaluator::new(new).with("oldSelf", old).eval(&expression))
+}
+
+fn verdict(result: Result<CelValue, EvalError>) -> Verdict {
+    match result {
         Ok(CelValue::Bool(true)) => Verdict::Holds,
         Ok(CelValue::Bool(false)) => Verdict::Fails,
         Err(EvalError::Error(reason)) => Verdict::Breaks(reason),

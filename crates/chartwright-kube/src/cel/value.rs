@@ -4,6 +4,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::quantity::Quantity;
+
+/// Longer lists are not searched for each other's items.
+const LONGEST_SEARCHED: usize = 32;
+
 #[derive(Clone, Debug)]
 pub(crate) enum CelValue {
     Null,
@@ -13,6 +18,7 @@ pub(crate) enum CelValue {
     Text(Rc<str>),
     /// In nanoseconds.
     Duration(i64),
+    Quantity(Quantity),
     List(Rc<[CelValue]>),
     Map(Rc<BTreeMap<Rc<str>, CelValue>>),
     Optional(Option<Rc<CelValue>>),
@@ -25,6 +31,10 @@ impl CelValue {
         CelValue::Text(text.into())
     }
 
+    pub fn optional(self) -> CelValue {
+        CelValue::Optional(Some(Rc::new(self)))
+    }
+
     /// The order of two scalars of comparable types.
     pub(super) fn order(&self, other: &CelValue) -> Option<Ordering> {
         match (self, other) {
@@ -35,6 +45,7 @@ impl CelValue {
             (CelValue::Int(left), CelValue::Double(right)) => (*left as f64).partial_cmp(right),
             (CelValue::Double(left), CelValue::Int(right)) => left.partial_cmp(&(*right as f64)),
             (CelValue::Text(left), CelValue::Text(right)) => Some(left.cmp(right)),
+            (CelValue::Quantity(left), CelValue::Quantity(right)) => Some(left.cmp(right)),
             _ => None,
         }
     }
@@ -48,12 +59,25 @@ impl CelValue {
             (CelValue::Optional(Some(left)), CelValue::Optional(Some(right))) => left.equals(right),
             (CelValue::List(left), CelValue::List(right)) if left.len() == right.len() => {
                 let are_equal = all_equal(left.iter().zip(right.iter()))?;
-                (are_equal || left.len() == 1).then_some(are_equal)
+                // Only items that hold no list are searched for, so the cost does not multiply.
+                let is_flat = left.len() <= LONGEST_SEARCHED && left.iter().all(CelValue::is_flat);
+                let is_missing =
+                    |item: &CelValue| right.iter().all(|other| item.equals(other) == Some(false));
+                (are_equal || left.len() == 1 || is_flat && left.iter().any(is_missing))
+                    .then_some(are_equal)
             }
             (CelValue::Map(left), CelValue::Map(right)) if left.keys().eq(right.keys()) => {
                 all_equal(left.values().zip(right.values()))
             }
             _ => Some(self.order(other) == Some(Ordering::Equal)),
+        }
+    }
+
+    fn is_flat(&self) -> bool {
+        match self {
+            CelValue::List(_) | CelValue::Optional(_) => false,
+            CelValue::Map(entries) => entries.values().all(CelValue::is_flat),
+            _ => true,
         }
     }
 

@@ -2,7 +2,10 @@
 
 mod formats;
 mod instance;
+mod transitions;
 mod validations;
+
+pub(crate) use transitions::{Transition, transitions};
 
 use std::collections::HashMap;
 

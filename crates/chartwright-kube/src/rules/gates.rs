@@ -37,6 +37,16 @@ const GATED_KEYS: &[(u32, &[&str])] = &[
     (34, &["claims", "forNodes", "resourceClaims", "volumeAttributesClassName"]),
 ];
 
+/// The keys whose feature is off in 1.34. No later server was asked.
+const ALPHA_KEYS: [&str; 5] =
+    ["fileKeyRef", "hostnameOverride", "podCertificate", "restartPolicyRules", "stopSignal"];
+
+/// Whether Kubernetes 1.`minor` stores an object without this member of a struct.
+pub(crate) fn is_switched_off(key: &str, minor: u32) -> bool {
+    GATED_KEYS.iter().any(|(since, keys)| minor < *since && keys.contains(&key))
+        || minor <= 34 && ALPHA_KEYS.contains(&key)
+}
+
 /// Whether Kubernetes 1.`minor` drops the field of a finding before it applies any rule.
 pub(super) fn is_dropped(finding: &Finding, root: Type<'_>, minor: u32) -> bool {
     let gated = GATED_KEYS.iter().filter(|(since, _)| minor < *since);

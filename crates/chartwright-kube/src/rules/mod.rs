@@ -37,6 +37,7 @@ mod webhook;
 mod workload;
 
 pub(crate) use audit::Audit;
+pub(crate) use gates::is_switched_off;
 pub(crate) use metadata::embedded;
 pub use names::Format;
 

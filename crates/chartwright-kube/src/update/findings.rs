@@ -56,6 +56,8 @@ pub struct UpdateFinding<'a> {
 }
 
 pub(super) const REFUSED: &str = "the upgrade will be refused";
+pub(super) const REPEATED_KEYS: &str =
+    "a three-way patch cannot tell apart two items of a list that share a name or a port";
 
 impl<'a> UpdateFinding<'a> {
     /// `finding` points into `member`.

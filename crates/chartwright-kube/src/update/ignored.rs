@@ -4,12 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::changes::{is_visible, restart};
 use super::compare::{Difference, Pair};
-use super::findings::kubectl;
+use super::findings::{REPEATED_KEYS, kubectl};
 use super::plan::{Role, with_role};
 use super::refusals::Update;
-use super::{Problem, Restart, UpdateFinding, Upgrade};
+use super::{Method, Problem, Restart, UpdateFinding, Upgrade};
+use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::quoted;
+
+/// Longer lists are not searched for items that share a key.
+const LONGEST_SEARCHED: usize = 500;
 
 /// Files of `crds/` that are new or changed.
 pub(super) fn crds_folder<'a>(upgrade: &Upgrade<'a>) -> Vec<UpdateFinding<'a>> {
@@ -49,13 +53,19 @@ pub(super) fn in_update<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>> {
     let asked = Pair { old: update.live.cursor(), new: update.wanted.cursor() }.differences();
     let dropped = asked.iter().filter(|it| it.pair.old.is_written() && !it.pair.new.is_written());
     let dropped = HashSet::<_>::from_iter(dropped.map(|it| it.path.as_str()));
+    let is_patched = update.upgrade.options.method == Method::ThreeWayPatch;
     for Difference { path, key, pair, is_order } in &missed {
         let field = pair.old.field;
         let name = quoted(path.rsplit_once("].").map_or(path, |(_, rest)| rest));
-        let finding = if field.is_item() && !pair.new.is_present() && !is_order && !is_repeat(pair)
+        let item = std::iter::once(field).chain(field.ancestors()).find(|it| it.is_item());
+        let finding = if is_patched
+            && !is_order
+            && pair.old.is_written()
+            && item.is_some_and(is_ambiguous)
         {
-            Finding::new(Problem::IgnoredChange, field, "this item will be missing from the cluster")
-                .note("a three-way patch cannot tell apart two items of a list that share a name or a port")
+            let message = format!("{} will not reach the cluster as it is written", field.name());
+            Finding::new(Problem::IgnoredChange, field, message)
+                .note(REPEATED_KEYS)
                 .help("upgrade with `--force`, which replaces the object")
         } else if dropped.contains(path.as_str()) && pair.new.is_present() && !pair.old.is_written()
         {
@@ -77,11 +87,20 @@ pub(super) fn in_update<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>> {
     found
 }
 
-/// Whether the list of an item has another of the same name, which takes its place.
-fn is_repeat(item: &Pair<'_, '_>) -> bool {
-    let name = item.old.field.get("name").str();
-    let siblings = item.old.field.parent().into_iter().flat_map(|list| list.items());
-    name.is_some() && siblings.filter(|it| it.get("name").str() == name).count() > 1
+/// Whether a port shares its number with another, or a variable overrides an earlier one.
+fn is_ambiguous(item: Field<'_>) -> bool {
+    let Some(list) = item.parent().filter(|list| list.len() <= LONGEST_SEARCHED) else {
+        return false;
+    };
+    let key = ["port", "containerPort"].into_iter().find(|key| item.get(key).is_present());
+    let shares_key = |other: &Field<'_>| {
+        let key = key.unwrap_or("name");
+        other.get(key).is_present() && other.get(key).source() == item.get(key).source()
+    };
+    let twins = Vec::from_iter(list.items().filter(shares_key));
+    let is_last = twins.last().is_some_and(|last| last.span() == item.span());
+    twins.iter().any(|twin| twin.source().trim() != item.source().trim())
+        && (key.is_some() || is_last)
 }
 
 fn restart_by_order<'a>(update: &Update<'_, 'a>) -> Option<UpdateFinding<'a>> {

@@ -27,6 +27,11 @@ pub(super) fn claim<'a>(update: &Update<'_, 'a>) -> Found<'a> {
         "spec.volumeMode",
         "spec.resources.limits",
     ]);
+    let requests = update.at("spec.resources.requests");
+    let others = requests.old.keys().chain(requests.new.keys()).filter(|key| *key != "storage");
+    found.extend(
+        others.filter_map(|key| update.unchangeable(requests.get(key), "`requests`")).take(1),
+    );
     found.extend(data_source(update));
     found.extend(class(update));
     found.extend(volume_name(update));

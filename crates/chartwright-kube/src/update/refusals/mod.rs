@@ -5,6 +5,8 @@ mod collisions;
 mod conflicts;
 mod immutable;
 mod kinds;
+mod merging;
+mod old_self;
 mod ownership;
 mod pods;
 mod service;
@@ -148,14 +150,18 @@ fn judge<'a>(
         return validity::of_object(upgrade, sent, own);
     };
     let is_same = old.object.root.source() == sent.object.root.source();
-    if is_same && !upgrade.options.force && !may_refuse_itself(sent.object) {
-        let mut found = validity::of_unchanged(upgrade, sent, own);
+    if is_same
+        && !upgrade.options.force
+        && upgrade.catalog.crd_of(sent.object).is_none()
+        && !may_refuse_itself(sent.object)
+    {
+        let mut found = validity::of_object(upgrade, sent, own);
         found.extend(conflicts::with_controllers(upgrade, old, sent));
         return found;
     }
     let update = match Update::new(upgrade, old, sent) {
         Ok(update) => update,
-        Err(error) => return vec![validity::unpatchable(sent, *error)],
+        Err(error) => return vec![merging::unpatchable(sent, *error)],
     };
     let mut found = validity::of_update(&update, own);
     let is_unreadable = |it: &UpdateFinding<'a>| matches!(it.finding.code, Problem::Invalid(reason) if reason.is_undecodable() || reason.is_unknown_kind());
@@ -168,6 +174,7 @@ fn judge<'a>(
         found.retain(|it| it.finding.code != Problem::UpgradeFails);
     }
     found.extend(fixed);
+    found.extend(old_self::broken_rules(&update));
     found.extend(conflicts::with_controllers(upgrade, old, sent));
     if !found.iter().any(|it| it.finding.code.is_refusal()) {
         found.extend(ignored::in_update(&update));

@@ -18,6 +18,9 @@ const SCHEDULING: [&str; 6] = [
     "spec.affinity.nodeAffinity",
 ];
 
+const REQUIRED_TERMS: &str =
+    "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
+
 /// A copy of both sides, from which what may change can be taken out.
 fn copies<'a>(pair: Pair<'_, 'a>) -> Option<[Data<'a>; 2]> {
     Some([pair.old.data?.clone(), pair.new.data?.clone()])
@@ -97,7 +100,7 @@ pub(super) fn pod<'a>(update: &Update<'_, 'a>) -> Found<'a> {
         ("tolerations", without_times(tolerations.old).is_subset(&without_times(tolerations.new))),
         ("schedulingGates", without_times(gates.new).is_subset(&without_times(gates.old))),
         ("nodeSelector", is_gated && selector.old.keys().all(|key| !selector.get(key).differs())),
-        ("affinity.nodeAffinity", is_gated),
+        ("affinity.nodeAffinity", is_gated && is_narrowed(spec.at(REQUIRED_TERMS))),
         // Admission fills these in from the pod's classes, which the manifest does not show.
         (
             "priority",
@@ -126,6 +129,17 @@ pub(super) fn pod<'a>(update: &Update<'_, 'a>) -> Found<'a> {
         update.depends(spec, condition).help("upgrade without `--force`")
     };
     Vec::from_iter(is_replaced.then(finding))
+}
+
+/// Whether each term that was there has only gained requirements at its end.
+fn is_narrowed(terms: Pair<'_, '_>) -> bool {
+    let mut pairs = terms.old.items().zip(terms.new.items()).map(|(old, new)| Pair { old, new });
+    let is_extended = |list: Pair<'_, '_>| list.new.list().starts_with(list.old.list());
+    terms.old.list().is_empty()
+        || terms.old.list().len() == terms.new.list().len()
+            && pairs.all(|term| {
+                is_extended(term.get("matchExpressions")) && is_extended(term.get("matchFields"))
+            })
 }
 
 /// The items of a list. A toleration's time may change.

@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::merging::left_over_fault;
 use super::{Found, Update};
 use crate::content::Content;
-use crate::field::Field;
 use crate::finding::{Finding, Span};
 use crate::object::Object;
 use crate::reason::Reason;
 use crate::schema::Type;
 use crate::update::compare::joined;
-use crate::update::data::{Data, Origin, Value};
-use crate::update::findings::{REFUSED, kubectl};
+use crate::update::data::{Data, Value};
 use crate::update::plan::Member;
-use crate::update::server::{PatchError, UnknownFields, decoded, type_of};
+use crate::update::server::{UnknownFields, decoded, type_of};
 use crate::update::{Method, Problem, UpdateFinding, Upgrade};
 use crate::validate;
 
@@ -57,29 +56,17 @@ impl Verdicts {
     }
 }
 
-fn is_inside(part: Span, whole: Span) -> bool {
+pub(super) fn is_inside(part: Span, whole: Span) -> bool {
     part.input == whole.input && (whole.start..=whole.end).contains(&part.start)
 }
 
-/// For an object that is created.
+/// For an object that is created, or sent as it was.
 pub(super) fn of_object<'a>(
     upgrade: &Upgrade<'a>,
     sent: Member<'a>,
     own: Vec<Finding>,
 ) -> Found<'a> {
     let own = past_unknown_fields(upgrade, sent.object, own);
-    own.into_iter().filter_map(|fault| outcome(upgrade, sent, fault)).collect()
-}
-
-pub(super) fn of_unchanged<'a>(
-    upgrade: &Upgrade<'a>,
-    sent: Member<'a>,
-    own: Vec<Finding>,
-) -> Found<'a> {
-    let mut own = past_unknown_fields(upgrade, sent.object, own);
-    if has_ratcheting(upgrade, sent) {
-        own.retain(|it| !is_rule(it));
-    }
     own.into_iter().filter_map(|fault| outcome(upgrade, sent, fault)).collect()
 }
 
@@ -156,7 +143,7 @@ fn faults_of(upgrade: &Upgrade<'_>, data: &Data<'_>) -> Vec<Finding> {
 }
 
 /// Every node by the path that a finding would give it.
-fn places<'d, 'a>(root: &'d Data<'a>) -> HashMap<String, &'d Data<'a>> {
+pub(super) fn places<'d, 'a>(root: &'d Data<'a>) -> HashMap<String, &'d Data<'a>> {
     let (mut places, mut pending) = (HashMap::new(), vec![(String::new(), root)]);
     while let Some((path, data)) = pending.pop() {
         match &data.value {
@@ -174,7 +161,7 @@ fn places<'d, 'a>(root: &'d Data<'a>) -> HashMap<String, &'d Data<'a>> {
     places
 }
 
-fn nearest<'d, 'a>(
+pub(super) fn nearest<'d, 'a>(
     places: &HashMap<String, &'d Data<'a>>,
     fault: &Finding,
 ) -> Option<&'d Data<'a>> {
@@ -225,67 +212,4 @@ fn outcome<'a>(
     } else {
         UpdateFinding::about(sent, found.finding)
     })
-}
-
-/// A fault that the new manifest has only together with what stays in the cluster.
-fn left_over_fault<'a>(update: &Update<'_, 'a>, fault: Finding) -> UpdateFinding<'a> {
-    let at_fault = nearest(&places(&update.updated), &fault).unwrap_or(&update.updated);
-    let message =
-        format!("{REFUSED}: once merged with the object in the cluster, {}", fault.message);
-    // The cause is the change that is nearest to the fault.
-    let mut way =
-        std::iter::once(at_fault.field).chain(at_fault.field.ancestors()).map(Field::span);
-    let changes = update.pair().differences();
-    let cause = way.find_map(|span| {
-        changes
-            .iter()
-            .find(|it| it.pair.new.is_written() && is_inside(it.pair.new.field.span(), span))
-    });
-    let delete = kubectl("delete", update.new, "");
-    let found = match cause.filter(|_| at_fault.origin != Origin::Written) {
-        Some(cause) => {
-            UpdateFinding::at_change(update.new, cause.pair, Problem::UpgradeFails, message)
-        }
-        None => UpdateFinding::about(
-            update.new,
-            Finding::new(Problem::UpgradeFails, at_fault.field, message),
-        ),
-    };
-    let is_deployment = update.new.object.kind == "Deployment";
-    let is_volume = fault.field.is_some_and(|path| path.contains(".volumes["));
-    let is_applied = update.upgrade.options.method == Method::ServerSideApply;
-    if at_fault.origin == Origin::Written && !is_applied {
-        found
-            .note("a three-way patch cannot tell apart two items of a list that share a name or a port")
-            .help("give each item once, or upgrade with `--force`, which replaces the object")
-    } else if is_applied && (is_volume || is_deployment && at_fault.field.key() == "rollingUpdate")
-    {
-        found
-            .note("server-side apply does not remove what the server filled in by default")
-            .help("upgrade once with `--server-side=false`")
-    } else {
-        found.note("a field that the old manifest did not write stays as the server set it").help(
-            format!(
-                "change it with {} first, or run {delete} first",
-                kubectl("edit", update.new, "")
-            ),
-        )
-    }
-}
-
-pub(super) fn unpatchable<'a>(sent: Member<'a>, error: PatchError<'a>) -> UpdateFinding<'a> {
-    let (field, reason, help) = match error {
-        PatchError::NoKey { list, key } => (
-            list,
-            format!("an item of {} has no `{key}`, here or in the cluster", list.name()),
-            "leave the whole list out for one upgrade, or upgrade with `--force`",
-        ),
-        PatchError::Misordered { item, key } => (
-            item.get(key),
-            format!("the `{key}` {} is given twice, with other items between", item.get(key)),
-            "give it once, or upgrade with `--force`",
-        ),
-    };
-    let message = format!("{REFUSED}: the object cannot be patched, because {reason}");
-    UpdateFinding::about(sent, Finding::new(Problem::UpgradeFails, field, message).help(help))
 }

@@ -6,6 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::defaults;
 use crate::object::Object;
 use crate::quantity::Quantity;
+use crate::rules::is_switched_off;
 use crate::schema::{Catalog, Form, MINORS, Resource, Type};
 use crate::update::data::{Amount, Data, Origin, Value};
 
@@ -90,10 +91,11 @@ fn members<'a>(data: &mut Data<'a>, of: Type<'a>, unknown: UnknownFields) {
     let name = if let Type::Builtin(shape) = of { shape.name() } else { "" };
     let keeps_all =
         unknown == UnknownFields::Kept || of.is_open() || matches!(of.form(), Form::Any);
+    let is_off = |key| matches!(of, Type::Builtin(shape) if is_switched_off(key, shape.minor));
     if let Value::Map(entries) = &mut data.value {
         entries.retain(|key, member| {
             let is_absent = member.value == Value::Null || is_zero(name, key, &member.value);
-            !is_absent && (keeps_all || of.member(key).is_some())
+            !is_absent && (keeps_all || of.member(key).is_some() && !is_off(key))
         });
     }
     match of {

@@ -1,5 +1,7 @@
 //! Upgrades between sets of plain manifests.
 
+mod changes;
+mod findings;
 mod recorded;
 
 use std::sync::LazyLock;
@@ -13,6 +15,15 @@ static SEED_CRDS: LazyLock<ObjectSet> = LazyLock::new(|| {
     ObjectSet::new(Text::parse_all(1000, &[("crds.yaml", crds)]), "default")
 });
 
+/// A Deployment with more members in its `spec` and in its one container.
+fn deployment(spec: &str, container: &str) -> String {
+    format!(
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: web}}\nspec: {{\
+         selector: {{matchLabels: {{app: web}}}}, template: {{metadata: {{labels: {{app: web}}}}, \
+         spec: {{containers: [{{name: app, image: 'web:1', {container}}}]}}}}, {spec}}}\n"
+    )
+}
+
 /// The files of one side, each a path and a text.
 struct Files {
     objects: ObjectSet,
@@ -25,6 +36,10 @@ impl Files {
         let in_folder = texts.iter().filter(|text| text.name().contains("crds/"));
         let crds_folder = in_folder.map(Text::number).collect();
         Files { objects: ObjectSet::new(texts, "default"), crds_folder }
+    }
+
+    fn of(yaml: &str) -> Files {
+        Files::new(&[("templates/objects.yaml", yaml)])
     }
 
     fn side(&self) -> Side<'_> {

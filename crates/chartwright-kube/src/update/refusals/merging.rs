@@ -1,0 +1,82 @@
+//! Explains the refusals that come of how a manifest is merged with the object in the cluster.
+
+use super::Update;
+use super::validity::{is_inside, nearest, places};
+use crate::field::Field;
+use crate::finding::Finding;
+use crate::update::data::Origin;
+use crate::update::findings::{REFUSED, REPEATED_KEYS, kubectl};
+use crate::update::plan::Member;
+use crate::update::server::PatchError;
+use crate::update::{Method, Problem, UpdateFinding};
+
+const DEFAULTS_STAY: &str = "what the server filled in by default stays through an update";
+
+/// A fault that the new manifest has only together with what stays in the cluster.
+pub(super) fn left_over_fault<'a>(update: &Update<'_, 'a>, fault: Finding) -> UpdateFinding<'a> {
+    let at_fault = nearest(&places(&update.updated), &fault).unwrap_or(&update.updated);
+    let message =
+        format!("{REFUSED}: once merged with the object in the cluster, {}", fault.message);
+    // The cause is the change that is nearest to the fault.
+    let mut way =
+        std::iter::once(at_fault.field).chain(at_fault.field.ancestors()).map(Field::span);
+    let changes = update.pair().differences();
+    let cause = way.find_map(|span| {
+        changes
+            .iter()
+            .find(|it| it.pair.new.is_written() && is_inside(it.pair.new.field.span(), span))
+    });
+    let found = match cause.filter(|_| at_fault.origin != Origin::Written) {
+        Some(cause) => {
+            UpdateFinding::at_change(update.new, cause.pair, Problem::UpgradeFails, message)
+        }
+        None => UpdateFinding::about(
+            update.new,
+            Finding::new(Problem::UpgradeFails, at_fault.field, message),
+        ),
+    };
+    let is_applied = update.upgrade.options.method == Method::ServerSideApply;
+    let is_volume = fault.field.is_some_and(|path| path.contains(".volumes["));
+    let (note, help) = match (update.new.object.kind, at_fault.field.key()) {
+        _ if at_fault.origin == Origin::Written && !is_applied => {
+            (REPEATED_KEYS, "upgrade with `--force`, which replaces the object".to_owned())
+        }
+        ("Service", "clusterIP") => (
+            "a headless Service stays headless",
+            format!("first run {}", kubectl("delete", update.new, "")),
+        ),
+        ("StatefulSet", "rollingUpdate") => {
+            let flag =
+                if is_applied { ", and upgrade once with `--server-side=false`" } else { "" };
+            (DEFAULTS_STAY, format!("write `rollingUpdate: null` beside the type{flag}"))
+        }
+        (_, key) if is_applied && (is_volume || key == "rollingUpdate") => {
+            (DEFAULTS_STAY, "upgrade once with `--server-side=false`".to_owned())
+        }
+        _ => (
+            DEFAULTS_STAY,
+            format!(
+                "write out what is to change, or first run {}",
+                kubectl("edit", update.new, "")
+            ),
+        ),
+    };
+    found.note(note).help(help)
+}
+
+pub(super) fn unpatchable<'a>(sent: Member<'a>, error: PatchError<'a>) -> UpdateFinding<'a> {
+    let (field, reason, help) = match error {
+        PatchError::NoKey { list, key } => (
+            list,
+            format!("an item of {} has no `{key}`, here or in the cluster", list.name()),
+            "leave the whole list out for one upgrade, or upgrade with `--force`",
+        ),
+        PatchError::Misordered { item, key } => (
+            item.get(key),
+            format!("the `{key}` {} is given twice, with other items between", item.get(key)),
+            "give it once, or upgrade with `--force`",
+        ),
+    };
+    let message = format!("{REFUSED}: the object cannot be patched, because {reason}");
+    UpdateFinding::about(sent, Finding::new(Problem::UpgradeFails, field, message).help(help))
+}
