@@ -24,7 +24,7 @@ LEFT_OUT = re.compile(r"Webhook|APIService|AdmissionPolicy|FlowSchema|CustomReso
 LIMITING = ("ResourceQuota", "LimitRange")
 # The seeds' fixed ports and addresses. Each copy gets its own, from the range that the server does not hand out.
 FIXED = re.compile(r'30080|30090|10\.96\.5\.5')
-OTHER_FIXED = re.compile(r'[nN]odePort": [1-9]|clusterIPs?": \[?"[0-9a-f]')
+OTHER_FIXED = re.compile(r'[nN]odePort": [-1-9]|clusterIPs?": \[?"[0-9a-f]')
 MOST_FIXED, MOST_OBJECTS = 40, 700
 MARK = "example.com/upgraded"
 

@@ -51,6 +51,11 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let updates = upgrade.steps().iter().filter(|step| step.action == Action::Update);
     let updated = updates.filter_map(|step| step.old).filter(|it| !looked_up.contains(it.kind));
     let mut updated = HashMap::<_, _>::from_iter(updated.map(|object| (object.id(), object)));
+    // An object that the server cannot read is not installed in the first place.
+    let unreadable = analysis.validation().iter().filter(|it| it.code.is_undecodable());
+    for id in unreadable.filter_map(|it| it.object.as_ref()) {
+        updated.remove(id);
+    }
 
     for refusal in upgrade.refused_updates() {
         let finding = refusal.finding;

@@ -4,6 +4,7 @@ mod analysis;
 mod batch;
 mod batch_outputs;
 mod blame;
+mod blocks_upgrades;
 mod custom_resources;
 mod diff;
 mod explore;

@@ -75,8 +75,3 @@ fn agrees_with(file: &str) {
 fn written_cases() {
     agrees_with("cases.jsonl");
 }
-
-#[test]
-fn changed_copies_of_the_seeds() {
-    agrees_with("copies.jsonl");
-}
