@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use chartwright::internal::CommandDifferences;
 use chartwright::internal::upgrade::identity;
-use chartwright_kube::update::{self, Action, ObjectChange, UpdateFinding};
+use chartwright_kube::Finding;
+use chartwright_kube::update::{self, Action, ObjectChange, Problem, UpdateFinding};
 use chartwright_yaml::secrets::{is_secret_path, mask_tree};
 
 use super::causes::{Causes, Spans};
@@ -18,6 +19,7 @@ use super::sides::Side;
 use super::upgrade::Upgrade;
 use super::{dropped_values, passwords, refusals};
 use crate::analysis::Options;
+use crate::diagnostic::Location;
 use crate::report::{ObjectCounts, Report};
 
 /// The policy is not yet applied.
@@ -37,6 +39,12 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
     let plan = update::Upgrade::new(old.objects(), new.objects(), catalog(), flags);
 
     let mut findings = plan.findings();
+    if let Some(flag) = upgrade.helm_4_flag().filter(|_| flags.is_helm3) {
+        let message = format!("the upgrade will be refused: Helm 3 has no flag {flag}");
+        let finding = Finding::general(Problem::UpgradeFails, message)
+            .help("leave it out: Helm 3 always patches");
+        findings.push(UpdateFinding { finding, in_old: false, change: None });
+    }
     let is_refusal = |it: &&UpdateFinding<'_>| it.finding.code.is_refusal();
     let refused = HashSet::<_>::from_iter(
         findings.iter().filter(is_refusal).map(|it| it.finding.object.clone()),
@@ -108,10 +116,18 @@ fn changed_defaults(causes: &Causes<'_>, secrets: &Secrets<'_>) -> Vec<ChangedDe
                 Some(_) if is_secret_path(path.keys()) => HIDDEN.into(),
                 tree => serde_json::to_value(tree.map(mask_tree)).unwrap_or_default(),
             };
+            if secrets.is_in_a_secret(&value) {
+                value = HIDDEN.into();
+            }
             secrets.mask_value(&mut value);
             value
         });
-        Some(ChangedDefault { key: cause.key?, old, new, location: cause.location })
+        Some(ChangedDefault {
+            key: cause.key?,
+            old,
+            new,
+            location: cause.location.map(Location::without_excerpt),
+        })
     });
     changed.collect()
 }

@@ -5,6 +5,7 @@ use chartwright_kube::Text;
 
 use super::upgrade::{Upgrade, ValueReuse};
 use crate::analysis::Analysis;
+use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::finding::coded;
 use crate::report::Report;
@@ -23,6 +24,9 @@ pub(super) fn of_old_side(analysis: &Analysis) -> Result<(), Box<Report>> {
 
 pub(super) fn of_new_side(analysis: &Analysis, upgrade: &Upgrade) -> Result<(), Box<Report>> {
     let Some(mut report) = report(analysis, NEW) else { return Ok(()) };
+    // The chart has loaded, so this is Helm's refusal of it, as for its `kubeVersion`.
+    let refusals = report.diagnostics.iter_mut().filter(|it| it.code == Code::BadInput);
+    refusals.for_each(|it| it.code = Code::RenderFailed);
     let renders_with_new_defaults = || {
         let values = upgrade.clone().reuse(ValueReuse::ResetThenReuse).values().ok()?;
         analysis.settings()?.clone().values(values).render().ok()

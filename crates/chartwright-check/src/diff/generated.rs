@@ -22,6 +22,7 @@ pub(super) struct Reruns {
     draw: u8,
     redrawn: OnceCell<Option<Rerun>>,
     later: OnceCell<Option<Rerun>>,
+    without_lookup: OnceCell<Option<Rerun>>,
 }
 
 struct Rerun {
@@ -33,7 +34,8 @@ struct Rerun {
 impl Reruns {
     /// `draw` is a number of [`with_draw`] that neither side has used.
     pub fn new(draw: u8) -> Reruns {
-        Reruns { draw, redrawn: OnceCell::new(), later: OnceCell::new() }
+        let (redrawn, later, without_lookup) = Default::default();
+        Reruns { draw, redrawn, later, without_lookup }
     }
 }
 
@@ -48,6 +50,13 @@ impl Side {
         let settings = &self.analysis.rendering().filter(|_| self.has_randomness())?.settings;
         let rerun = || Rerun::of(with_draw(settings.clone(), self.reruns.draw));
         self.reruns.redrawn.get_or_init(rerun).as_ref()?.differing(field, self)
+    }
+
+    /// Whether the field would be different if `lookup` found nothing.
+    pub fn is_looked_up(&self, field: Field<'_>) -> bool {
+        let rerun = || Rerun::of(self.analysis.rendering()?.settings.clone().lookup(|_| Ok(None)));
+        let rerun = self.reruns.without_lookup.get_or_init(rerun).as_ref();
+        rerun.is_some_and(|it| it.differing(field, self).is_some())
     }
 
     /// The field as it is with other random numbers or at another time, if it is different then.

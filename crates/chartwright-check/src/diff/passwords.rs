@@ -23,6 +23,8 @@ enum Loss {
     Certificate,
     /// Nothing says that it is a secret.
     Text,
+    /// The template reads the old value, and prints another.
+    Altered,
     Deleted,
     /// The old side cannot be rendered again, so it is not certain that the value was generated.
     DeletedUnexplained,
@@ -57,7 +59,7 @@ impl<'a> Search<'a> {
             let mut losses = BTreeMap::<_, Vec<_>>::new();
             for (key, value) in before {
                 let lost = match after.get(key) {
-                    Some(new) if new != value => self.regenerated(step, key, new),
+                    Some(new) if new != value => self.replaced(step, key, [value, new]),
                     None if !remaining.contains(value) => self.deleted(step, key, value),
                     _ => None,
                 };
@@ -69,17 +71,33 @@ impl<'a> Search<'a> {
         findings
     }
 
-    fn regenerated(&self, step: &Step<'a>, key: &str, value: &[u8]) -> Option<(Loss, Field<'a>)> {
+    fn replaced(
+        &self,
+        step: &Step<'a>,
+        key: &str,
+        values: [&[u8]; 2],
+    ) -> Option<(Loss, Field<'a>)> {
         let object = step.new?;
         let field = written(object, key)?;
-        let text = String::from_utf8_lossy(value);
+        let [old, new] = values.map(String::from_utf8_lossy);
         // A hash has a new salt each time, and takes the same password.
-        if text.contains("$2a$") {
+        if without_hashes(&old).eq(without_hashes(&new)) {
             return None;
         }
-        self.new.redrawn(field)?;
+        if self.new.redrawn(field).is_none() {
+            let was_generated = || {
+                let field = step.old.and_then(|it| written(it, key));
+                self.old.analysis.rendering().is_none()
+                    || field.is_some_and(|it| self.old.redrawn(it).is_some())
+            };
+            let is_password = is_secret_name(key) && !old.contains(['\n', ':']);
+            let is_altered =
+                new == BASE64_STANDARD.encode(&*old) || is_password && !new.contains(&*old);
+            let is_lost = is_altered && was_generated() && self.new.is_looked_up(field);
+            return is_lost.then_some((Loss::Altered, field));
+        }
         let loss = match object.kind == "Secret" || is_secret_name(key) {
-            _ if text.contains("-----BEGIN ") => Loss::Certificate,
+            _ if new.contains("-----BEGIN ") => Loss::Certificate,
             true => Loss::Password,
             false => Loss::Text,
         };
@@ -135,6 +153,11 @@ fn finding<'a>(step: &Step<'a>, loss: Loss, fields: &[Field<'a>]) -> UpdateFindi
             ),
             keep,
         ),
+        Loss::Altered => (
+            Problem::DataDestroyed,
+            format!("the upgrade changes {keys}, although the template takes it from `lookup`"),
+            "`lookup` gives base64: print it as it is under `data`, or with `b64dec` under `stringData`",
+        ),
         Loss::Deleted => (
             Problem::DataDestroyed,
             format!("the upgrade deletes the only copy of the generated {keys}"),
@@ -149,6 +172,13 @@ fn finding<'a>(step: &Step<'a>, loss: Loss, fields: &[Field<'a>]) -> UpdateFindi
     let finding = Finding::new(problem, fields[0], message).help(help).about(step.object());
     let in_old = matches!(loss, Loss::Deleted | Loss::DeletedUnexplained);
     UpdateFinding { finding, in_old, change: None }
+}
+
+/// The text around any bcrypt hashes.
+fn without_hashes(text: &str) -> impl Iterator<Item = &str> {
+    const AFTER_PREFIX: usize = 56;
+    let mut parts = text.split("$2a$");
+    parts.next().into_iter().chain(parts.map(|it| it.get(AFTER_PREFIX..).unwrap_or(it)))
 }
 
 fn holds_entries(object: &Object<'_>) -> bool {

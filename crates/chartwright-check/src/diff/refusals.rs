@@ -54,6 +54,9 @@ pub(super) fn diagnostics(
                     finding.and_then(|it| it.change).is_some_and(|it| it.1.is_written());
                 add_cause(&mut diagnostic, cause, is_written);
             }
+            if finding.is_some_and(|it| it.finding.confidential) {
+                diagnostic.location = diagnostic.location.map(Location::without_value);
+            }
             if is_stranded {
                 diagnostic.severity = Severity::Warning;
             }

@@ -52,6 +52,7 @@ impl Review<'_> {
             changes.push((step, self.change(difference, action)));
         }
         changes.retain(|(step, _)| step.old.is_none_or(|it| !renamed.contains(&it.root.span())));
+        changes.iter_mut().for_each(|(_, change)| self.secrets.mask_names(change));
         changes.into_iter().map(|(_, change)| change).collect()
     }
 
@@ -139,7 +140,6 @@ impl Review<'_> {
         let is_regenerated = other.is_some_and(|other| {
             is_same_but_generated(scalar(*old_field), scalar(*new_field), scalar(other))
         });
-        let change = FieldChange { path: self.secrets.mask_known(path), ..change };
         let hides_old = self.secrets.may_be_in_old(*new_field);
         if !is_regenerated && !difference.lines.is_empty() {
             let mut lines = self.lines(difference);

@@ -78,7 +78,6 @@ impl Upgrade {
     }
 
     /// Sets Helm 4's `--server-side`. Without it, Helm 4 keeps the method of the installed release.
-    /// Helm 3 always patches.
     pub fn server_side(mut self, server_side: bool) -> Upgrade {
         self.server_side = Some(server_side);
         self
@@ -96,6 +95,12 @@ impl Upgrade {
         });
         (old != new)
             .then(|| format!("the old side is the release {old}, and the new side is {new}"))
+    }
+
+    /// The first of the flags given that only Helm 4 has.
+    pub(super) fn helm_4_flag(&self) -> Option<&'static str> {
+        let server_side = self.server_side.map(|_| "--server-side");
+        server_side.or(self.force_conflicts.then_some("--force-conflicts"))
     }
 
     /// Whether the old values return without a flag that says so.

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{bail, ensure};
-use chartwright::internal::CommandDifferences;
 use chartwright::internal::upgrade::with_chart;
 use chartwright::{Chart, ReleaseBuilder};
 use chartwright_check::Report;
@@ -150,7 +149,6 @@ fn compare(args: &Args, global: &GlobalFlags, stage: &mut Stage) -> anyhow::Resu
     };
     let checker = args.checker.checker()?.api_versions(args.release.api_versions());
     let flags = &args.release;
-    args.upgrade.check(global)?;
 
     *stage = Stage::Old;
     let old_values =
@@ -221,15 +219,6 @@ fn load_old(
 }
 
 impl UpgradeFlags {
-    fn check(&self, global: &GlobalFlags) -> anyhow::Result<()> {
-        let is_for_helm_4 = self.server_side.as_deref() == Some("true") || self.force_conflicts;
-        ensure!(
-            !is_for_helm_4 || global.helm_version().applies_server_side(),
-            "Helm 3 has no server-side apply: leave out --server-side and --force-conflicts"
-        );
-        Ok(())
-    }
-
     /// Of several flags about values, the one that Helm obeys counts.
     fn apply(&self, upgrade: Upgrade) -> Upgrade {
         let reuse = match (self.reset_values, self.reuse_values, self.reset_then_reuse_values) {

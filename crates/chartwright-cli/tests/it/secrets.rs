@@ -131,8 +131,16 @@ fn assert_all_discreet([values, pod, secret]: &[String; 3], in_chart: bool) {
     for command in ["template", "values", "lint", "check", "check -o json", "check -o sarif"] {
         assert_discreet(&project, &format!("{command} app -f v.yaml"));
     }
+    assert_discreet(&project, "check app -f v.yaml --explore --explore-budget 1");
     assert_discreet(&project, "batch all.yaml --check");
     assert_discreet(&project, "test app");
+
+    project.write("sound/Chart.yaml", &project.read("app/Chart.yaml"));
+    project.write("sound/values.yaml", &VALUES.replace(MARKER, &format!("{MARKER}0")));
+    project.write("sound/templates/pod.yaml", POD);
+    project.write("sound/templates/secret.yaml", SECRET);
+    assert_discreet(&project, "diff sound app --old-set replicas=1 -f v.yaml");
+    assert_discreet(&project, "diff app sound --old-values v.yaml --reset-values -o json");
 }
 
 proptest! {

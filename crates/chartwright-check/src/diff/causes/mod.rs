@@ -130,6 +130,8 @@ impl<'a> Causes<'a> {
             .or_else(|| self.edited_line(pieces(NEW)))
             .or_else(|| indirect(NEW).or_else(|| indirect(OLD)))
             .or_else(|| self.edited_line(pieces(OLD)))
+            // The key above may be printed by another branch on each side.
+            .or_else(|| [NEW, OLD].into_iter().find_map(|side| self.condition(pieces(side), &[])))
             .or_else(|| self.given_value(pieces(NEW)))
             .or_else(|| self.printing_line(pieces(NEW)))
             .or_else(|| self.printing_line(pieces(OLD)))

@@ -22,6 +22,7 @@ fn a_value_is_the_cause_however_it_gets_into_the_field() {
         "  a: {{ if eq .Values.mode \"fast\" }}x{{ else }}z{{ end }}",
         "  b: c\n{{- if eq .Values.mode \"fast\" }}\n  a: x\n{{- end }}",
         "  b: c\n{{- if ne .Values.mode \"fast\" }}\n  a: x\n{{- end }}",
+        "  b: c\n{{- if eq .Values.mode \"fast\" }}\nbinaryData: {a: YQ==}\n{{- else }}\nbinaryData: {a: Yg==}\n{{- end }}",
         "  a: |\n    one {{ .Values.same }}\n    two {{ .Values.mode }}\n    three\n",
     ] {
         let template = format!("{CONFIG}{line}");

@@ -14,6 +14,7 @@ fn what_is_drawn_again_is_lost_only_if_something_relies_on_it() {
         ("password: {{ randAlphaNum 16 | sha256sum }}", &["error data-loss"][..]),
         ("tls.key: {{ genPrivateKey \"rsa\" | quote }}", &["warning data-loss"]),
         ("auth: {{ htpasswd \"admin\" \"given\" | quote }}", &[]),
+        ("both: {{ cat (bcrypt \"given\") (randAlpha 9) | quote }}", &["error data-loss"]),
         ("written: {{ now | unixEpoch | quote }}", &[]),
     ] {
         let found = against_itself(&format!("{SECRET}stringData:\n  {line}"));
@@ -77,4 +78,17 @@ fn a_password_that_only_the_cluster_has_is_missed_when_it_goes() {
     };
     assert_eq!(findings(&upgrade("")), ["warning data-loss"]);
     assert_eq!(findings(&upgrade("password: hunter22")), [""; 0]);
+}
+
+#[test]
+fn a_password_that_is_looked_up_and_encoded_again_is_lost() {
+    let kept = |section: &str, pipe: &str| {
+        let template = format!(
+            "{{{{ $live := lookup \"v1\" \"Secret\" \"default\" \"db\" }}}}\n{SECRET}{section}:\n  \
+             password: {{{{ dig \"data\" \"password\" (randAlpha 9 | b64enc) $live | {pipe} }}}}"
+        );
+        findings(&against_itself(&template)).is_empty()
+    };
+    assert!(kept("data", "quote") && kept("stringData", "b64dec"));
+    assert!(!kept("data", "b64enc") && !kept("stringData", "quote"));
 }

@@ -63,6 +63,9 @@ fn a_comment_is_cut_to_the_size_that_a_forge_takes() {
 fn the_side_that_does_not_render_is_named() {
     let (sound, broken) = (format!("{CONFIG}  a: b"), "{{ fail \"no\" }}");
     assert_says(&diff(of(broken, ""), of(&sound, "")), "the old side does not render: no");
+    let too_new = "apiVersion: v2\nname: shop\nversion: 2.0.0\nkubeVersion: '>=9'";
+    let refused = diff(of(&sound, ""), release(&[("Chart.yaml", too_new)], ""));
+    assert_eq!(findings(&refused), ["error render-failed"]);
     assert_says(&diff(of(&sound, ""), of(broken, "")), "the new side does not render: no");
 }
 
@@ -87,4 +90,25 @@ fn a_manifest_suggests_the_name_and_the_namespace_of_its_release() {
         format!("{:?} {:?}", old.name(), old.namespace())
     };
     assert_eq!([1, 2].map(guess), [r#"Some("r") Some("dev")"#, "None None"]);
+}
+
+#[test]
+fn no_part_of_a_secret_shows_where_two_start_alike_or_one_is_a_name() {
+    let template =
+        format!("{CONFIG}  a: {{{{ .Values.password }}}}\n  {{{{ .Values.password }}}}: b");
+    let [old, new] =
+        ["4qq", "5zz"].map(|end| of(&template, &format!("password: Summertime202{end}")));
+    let shown = all_forms(&diff(old, new));
+    assert!(["Summer", "4qq", "5zz"].iter().all(|part| !shown.contains(part)), "{shown}");
+}
+
+#[test]
+fn a_value_of_any_name_is_secret_once_a_secret_holds_it() {
+    let template = format!("{SECRET}immutable: true\nstringData: {{a: {{{{ .Values.word }}}}}}");
+    let [old, new] = ["word: hunter22", "word: swordfish"]
+        .map(|defaults| release(&[("templates/a.yaml", &template), ("values.yaml", defaults)], ""));
+    let found = diff(old, new);
+    assert_eq!((findings(&found).len(), found.changed_defaults().len()), (1, 1));
+    let shown = all_forms(&found);
+    assert!(!shown.contains("hunter22") && !shown.contains("swordfish"), "{shown}");
 }
