@@ -12,6 +12,8 @@ use foldhash::HashSet;
 pub(crate) struct Execution {
     /// The texts, actions, conditions and operands that ran.
     sites: HashSet<Site>,
+    /// The same in order, with those that overlap made one.
+    stretches: Vec<Site>,
     /// Each `default` or `coalesce` that replaced a `false` or a `0`, with where that was written.
     pub replaced: HashSet<(Site, Origin)>,
     /// Each call of a method of `.Files` for a file that is not there, with its name.
@@ -23,14 +25,25 @@ impl Execution {
     pub fn of(settings: &ReleaseBuilder) -> Execution {
         let mut execution = Execution::default();
         settings.clone().skip_schema_validation(true).watched(|it| _ = it.run(&mut execution));
-        execution
+        let mut sites = Vec::from_iter(execution.sites.drain());
+        sites.sort_unstable_by_key(|it| it.origin());
+        sites.dedup_by(|next, last| {
+            let overlaps = next.source == last.source && next.start < last.end;
+            if overlaps {
+                last.end = last.end.max(next.end);
+            }
+            overlaps
+        });
+        Execution { stretches: sites, ..execution }
     }
 
     /// Whether a site ran, or an action around it.
     pub fn has_run(&self, site: Site) -> bool {
-        let overlaps =
-            |it: &Site| it.source == site.source && it.start < site.end && site.start < it.end;
-        self.sites.contains(&site) || self.sites.iter().any(overlaps)
+        let end = (site.source, site.end);
+        let before = self.stretches.partition_point(|it| (it.source, it.start) < end);
+        self.stretches[..before]
+            .last()
+            .is_some_and(|it| it.source == site.source && site.start < it.end)
     }
 }
 
@@ -65,10 +78,13 @@ impl<'a> Tracer<'a> for Execution {
         self.sites.insert(call);
         match (name, arguments) {
             (b"default", [_, given]) | (b"coalesce", [given, _, ..]) => {
-                let is_scalar =
-                    matches!(given.data, Data::Bool(_) | Data::Int(..) | Data::Float(_));
+                let is_scalar = |it: Value<'_>| {
+                    matches!(it.data, Data::Bool(_) | Data::Int(..) | Data::Float(_))
+                };
                 let means_the_same = matches!(result.as_str(), Some(b"0" | b"false"));
-                if is_scalar && !given.is_true() && result.is_true() && !means_the_same {
+                let is_replaced =
+                    result.is_true() && (is_scalar(result) || result.as_str().is_some());
+                if is_scalar(*given) && !given.is_true() && is_replaced && !means_the_same {
                     self.replaced.insert((call, given.origin));
                 }
             }

@@ -1,6 +1,7 @@
 //! The keys that a chart tells its users of, although `values.yaml` gives them no default.
 
 use chartwright::{Chart, Tree};
+use memchr::memmem;
 
 /// The keys of a map of `values.yaml` that are commented out.
 pub(super) fn commented_keys<'c>(chart: &'c Chart, defaults: &Tree, map: &[&str]) -> Vec<&'c str> {
@@ -28,9 +29,18 @@ pub(super) fn commented_keys<'c>(chart: &'c Chart, defaults: &Tree, map: &[&str]
 /// Whether a path is [documented](is_documented), or its key is anywhere in the README or a comment.
 pub(super) fn is_mentioned(chart: &Chart, defaults: &Tree, path: &[&str]) -> bool {
     let key = path.last().copied().unwrap_or_default();
-    let has_key = |text: &str| text.split(|it: char| !it.is_alphanumeric()).any(|it| it == key);
-    let comments = text_of(chart, "values.yaml").lines().filter_map(|it| it.split_once('#'));
-    comments.map(|(_, comment)| comment).chain([text_of(chart, "README.md")]).any(has_key)
+    let is_word = |it: char| it.is_alphanumeric();
+    // What is before each occurrence of the key on its line.
+    let leads = |name| {
+        let text = text_of(chart, name);
+        let starts = memmem::find_iter(text.as_bytes(), key.as_bytes());
+        let sides =
+            starts.filter_map(move |at| Some((text.get(..at)?, text.get(at + key.len()..)?)));
+        let words = sides.filter(move |it| !it.0.ends_with(is_word) && !it.1.starts_with(is_word));
+        words.map(|(before, _)| before.rsplit('\n').next().unwrap_or_default())
+    };
+    leads("values.yaml").any(|it| it.contains('#'))
+        || leads("README.md").next().is_some()
         || is_documented(chart, defaults, path)
 }
 
@@ -42,19 +52,24 @@ pub(super) fn is_documented(chart: &Chart, defaults: &Tree, path: &[&str]) -> bo
     let dotted = path.join(".");
     let names_path = |name| {
         let text = text_of(chart, name);
-        text.match_indices(&dotted).any(|(at, _)| {
+        memmem::find_iter(text.as_bytes(), dotted.as_bytes()).any(|at| {
             let is_word = |it: char| it.is_alphanumeric() || it == '_';
-            let (before, after) = (&text[..at], &text[at + dotted.len()..]);
+            let (before, after) =
+                text.get(..at).zip(text.get(at + dotted.len()..)).unwrap_or_default();
             let is_marked = !map.is_empty() || before.ends_with('`') || before.ends_with("@param ");
             is_marked
                 && !before.ends_with(|it| is_word(it) || it == '.')
                 && !after.starts_with(is_word)
         })
     };
-    commented_keys(chart, defaults, map).contains(key)
-        || names_path("values.yaml")
+    let has = |name, word: String| {
+        memmem::find(text_of(chart, name).as_bytes(), word.as_bytes()).is_some()
+    };
+    names_path("values.yaml")
         || names_path("README.md")
-        || text_of(chart, "values.schema.json").contains(&format!("\"{key}\""))
+        || has("values.schema.json", format!("\"{key}\""))
+        || has("values.yaml", format!("{key}:"))
+            && commented_keys(chart, defaults, map).contains(key)
 }
 
 pub(super) fn text_of<'c>(chart: &'c Chart, name: &str) -> &'c str {

@@ -3,10 +3,10 @@
 use chartwright::trace::Site;
 use chartwright_kube::phrases::quoted;
 use chartwright_template::trace::statements::{StatementKind, Statements};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::Findings;
-use super::sites::{at_site, related};
+use super::sites::{at_site, distinct, related};
 use crate::analysis::{Analysis, Body, Templates};
 use crate::code::Code;
 use crate::finding::Finding;
@@ -18,9 +18,9 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(templates) = Templates::of(written.family) else {
         return;
     };
-    let (sources, mut seen) = (written.settings.sources(), HashSet::default());
+    let sources = written.settings.sources();
     let mut verdicts = HashMap::default();
-    for (site, name) in written.usage.tested_outputs.iter().filter(|it| seen.insert(it.0)) {
+    for (site, name) in distinct(&written.usage.tested_outputs, |it| it.0) {
         let judge = || printed_false(templates.definitions.get(name.as_bytes())?);
         let Some(printed) = *verdicts.entry(name).or_insert_with(judge) else {
             continue;

@@ -3,10 +3,18 @@
 use chartwright::internal::SourceEdit;
 use chartwright::trace::Site;
 use chartwright::{Origin, Sources};
+use foldhash::HashSet;
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Fix, Location, Related};
 use crate::finding::Finding;
+
+/// The first of each site. Finding a site's line takes time, so their number is bounded.
+pub(super) fn distinct<T>(all: &[T], site: impl Fn(&T) -> Site) -> impl Iterator<Item = &T> {
+    const MOST_REPORTED: usize = 200;
+    let mut seen = HashSet::default();
+    all.iter().filter(move |it| seen.insert(site(it))).take(MOST_REPORTED)
+}
 
 pub(super) fn locate(site: Site, sources: &Sources) -> Option<Location> {
     let length = site.end.saturating_sub(site.start) as usize;

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
 use super::Findings;
-use super::sites::{at_site, related_key, text};
+use super::sites::{at_site, distinct, related_key, text};
 use super::values::descendants;
 use crate::analysis::{Analysis, DefaultKind, Rendering, Written};
 use crate::code::Code;
@@ -31,8 +31,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
 
 /// `default true` gives `true` for both booleans.
 fn never_false<'w>(written: Written<'w>, sources: &'w Sources) -> impl Iterator<Item = Diagnostic> {
-    let (paths, mut seen) = (&written.usage.paths, HashSet::default());
-    written.usage.true_fallbacks.iter().filter_map(move |&(site, path)| {
+    let paths = &written.usage.paths;
+    distinct(&written.usage.true_fallbacks, |it| it.0).filter_map(move |&(site, path)| {
         let is_boolean =
             paths[path].default == DefaultKind::Bool || text(site, sources).ends_with(b" true");
         let message = format!(
@@ -40,7 +40,7 @@ fn never_false<'w>(written: Written<'w>, sources: &'w Sources) -> impl Iterator<
             quoted(&paths.dotted(path))
         );
         let finding = Finding::general(Code::SwallowedValue, message).help(HELP);
-        (is_boolean && seen.insert(site)).then(|| at_site(&finding, site, sources))
+        is_boolean.then(|| at_site(&finding, site, sources))
     })
 }
 

@@ -19,7 +19,7 @@ use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 
 /// Each is compared with the defaults and with all reads, and looked for in the documentation.
-const MOST_EXAMINED: usize = 500;
+const MOST_EXAMINED: usize = 300;
 
 /// A read of a key that a declared map lacks, or of something below that key.
 struct Suspect<'u> {
@@ -38,6 +38,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Written { chart, usage, defaults, settings, .. } = written;
     let unnamed = LazyCell::new(|| usage.paths.unnamed(defaults));
     let merged = LazyCell::new(|| settings.merged_values().map(|it| it.values).unwrap_or_default());
+    let has_imports = chart.metadata().dependencies.iter().any(|it| !it.import_values.is_empty());
     let (sources, mut reported) = (settings.sources(), HashSet::default());
     for suspect in suspects(usage, chart).take(MOST_EXAMINED) {
         let Suspect { read, missing, fails } = suspect;
@@ -61,7 +62,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         if is_mistake
             && !serves_other_maps(read, usage)
             && !serves_a_subchart(read, &path, written, &sources)
-            && merged.get_path(keys.iter().copied()).is_none()
+            && written.value(&keys).is_none()
+            && !(has_imports && merged.get_path(keys.iter().copied()).is_some())
             && reported.insert((missing, read.site.source))
         {
             let is_missed = meant.as_ref().is_none_or(|it| written.value(it).is_some_and(is_set));

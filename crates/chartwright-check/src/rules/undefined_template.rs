@@ -2,11 +2,10 @@
 
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::did_you_mean;
-use foldhash::HashSet;
 
 use super::Findings;
 use super::documented::text_of;
-use super::sites::at_site;
+use super::sites::{at_site, distinct};
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::finding::Finding;
@@ -20,8 +19,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     if !written.chart.metadata().dependencies.iter().all(|it| is_present(&it.name)) {
         return;
     }
-    let (sources, mut seen) = (written.settings.sources(), HashSet::default());
-    for (site, name, meant) in written.usage.undefined.iter().filter(|it| seen.insert(it.0)) {
+    let sources = written.settings.sources();
+    for (site, name, meant) in distinct(&written.usage.undefined, |it| it.0) {
         // A chart may leave it to its parent, and say so.
         let is_named_in = |file| text_of(written.chart, file).contains(name.as_str());
         if meant.is_none() && (is_named_in("values.yaml") || is_named_in("README.md")) {

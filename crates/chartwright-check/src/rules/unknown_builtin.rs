@@ -2,10 +2,9 @@
 
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::{did_you_mean, nearest};
-use foldhash::HashSet;
 
 use super::Findings;
-use super::sites::{at_site, replace, text};
+use super::sites::{at_site, distinct, replace, text};
 use crate::analysis::{Analysis, UnknownField};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -15,8 +14,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(written) = analysis.written() else {
         return;
     };
-    let (sources, mut seen) = (written.settings.sources(), HashSet::default());
-    let unknown = written.usage.unknown_fields.iter().filter(|it| seen.insert(it.site));
+    let sources = written.settings.sources();
+    let unknown = distinct(&written.usage.unknown_fields, |it| it.site);
     for &UnknownField { site, owner, keys } in unknown {
         let key = String::from_utf8_lossy(text(site, &sources));
         let is_value = owner.is_empty() && written.defaults.get(&key).is_some();

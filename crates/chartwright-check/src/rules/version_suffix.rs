@@ -3,10 +3,9 @@
 use chartwright::internal::semver::{Constraint, Version};
 use chartwright::trace::Site;
 use chartwright_kube::phrases::quoted;
-use foldhash::HashSet;
 
 use super::Findings;
-use super::sites::{at_site, replace, text};
+use super::sites::{at_site, distinct, replace, text};
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::finding::Finding;
@@ -24,8 +23,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
             .zip(Version::parse(version).ok())
             .is_some_and(|(it, version)| it.matches(&version))
     };
-    let (sources, mut seen) = (written.settings.sources(), HashSet::default());
-    for (site, range) in written.usage.version_ranges.iter().filter(|it| seen.insert(it.0)) {
+    let sources = written.settings.sources();
+    for (site, range) in distinct(&written.usage.version_ranges, |it| it.0) {
         if range.contains('-') || !holds(range, &plain) || holds(range, &managed) {
             continue;
         }

@@ -3,10 +3,9 @@
 use chartwright::Sources;
 use chartwright::trace::Site;
 use chartwright_kube::phrases::quoted;
-use foldhash::HashSet;
 
 use super::Findings;
-use super::sites::{at_site, replace, text};
+use super::sites::{at_site, distinct, replace, text};
 use super::values::is_set;
 use crate::analysis::{Analysis, DefaultKind, PathId, Wanted, Written, WrongCall};
 use crate::code::Code;
@@ -19,8 +18,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     };
     let (paths, sources) = (&written.usage.paths, written.settings.sources());
     let is_given = |id| written.value(&paths.keys(id)).is_some_and(is_set);
-    let mut seen = HashSet::default();
-    for &(site, call) in written.usage.wrong_calls.iter().filter(|it| seen.insert(it.0)) {
+    for &(site, call) in distinct(&written.usage.wrong_calls, |it| it.0) {
         let plain = |code, message: String, help: &str| {
             at_site(&Finding::general(code, message).help(help), site, &sources)
         };

@@ -2,10 +2,9 @@
 
 use chartwright::Sources;
 use chartwright::trace::Site;
-use foldhash::HashSet;
 
 use super::Findings;
-use super::sites::{at_site, related, replace, text};
+use super::sites::{at_site, distinct, related, replace, text};
 use crate::analysis::{Analysis, LostContext};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -13,8 +12,8 @@ use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     if let Some(written) = analysis.written() {
-        let (sources, mut seen) = (written.settings.sources(), HashSet::default());
-        let lost = written.usage.lost_contexts.iter().filter(|it| seen.insert(it.site));
+        let sources = written.settings.sources();
+        let lost = distinct(&written.usage.lost_contexts, |it| it.site);
         lost.for_each(|it| findings.add_written(describe(it, &sources), false, analysis));
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Path {
     pub parent: Option<PathId>,
     /// It is empty for any item of a list or a map.
     pub key: String,
+    /// In the order of their keys, once the walk has ended.
     pub children: Vec<PathId>,
     pub default: DefaultKind,
     /// Whether that default is a null, `""`, `[]` or `{}`.
@@ -100,6 +101,19 @@ impl Paths {
         id
     }
 
+    pub(super) fn sort_children(&mut self) {
+        for index in 0..self.0.len() {
+            let mut children = std::mem::take(&mut self.0[index].children);
+            children.sort_unstable_by_key(|&child| &self[child].key);
+            self.0[index].children = children;
+        }
+    }
+
+    fn child(&self, parent: PathId, key: &str) -> Option<PathId> {
+        let children = &self[parent].children;
+        children.binary_search_by_key(&key, |&it| &self[it].key).ok().map(|at| children[at])
+    }
+
     /// A path and those above it, up to `.Values`.
     pub fn upwards(&self, id: PathId) -> impl Iterator<Item = PathId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
@@ -131,8 +145,8 @@ impl Paths {
     pub fn follow(&self, keys: &[&str]) -> (PathId, bool) {
         let mut id = PathId::ROOT;
         for key in keys {
-            match self[id].children.iter().find(|&&child| self[child].key == *key) {
-                Some(&child) => id = child,
+            match self.child(id, key) {
+                Some(child) => id = child,
                 None => return (id, false),
             }
         }
@@ -148,15 +162,13 @@ impl Paths {
     pub fn unnamed<'t>(&self, defaults: &'t Tree) -> Vec<(Vec<&'t str>, &'t Tree)> {
         let (mut found, mut pending) = (Vec::new(), vec![(PathId::ROOT, Vec::new(), defaults)]);
         while let Some((id, keys, tree)) = pending.pop() {
-            let children = self[id].children.iter().map(|&child| (self[child].key.as_str(), child));
-            let children = foldhash::HashMap::from_iter(children);
             for (key, value) in tree.as_map().into_iter().flatten() {
                 let keys = || [&keys[..], &[key.as_str()]].concat();
-                match children.get(key.as_str()) {
+                match self.child(id, key) {
                     None => found.push((keys(), value)),
-                    Some(&child) if !self[child].has_entries() => {}
-                    Some(&child) if self[child].is_used_whole => {}
-                    Some(&child) => pending.push((child, keys(), value)),
+                    Some(child) if !self[child].has_entries() => {}
+                    Some(child) if self[child].is_used_whole => {}
+                    Some(child) => pending.push((child, keys(), value)),
                 }
             }
         }

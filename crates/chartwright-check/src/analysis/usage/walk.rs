@@ -115,6 +115,7 @@ impl<'w, 'c> Walk<'w, 'c> {
             path.is_tested |= !read.is_in_notes;
             path.is_tested_in_notes |= read.is_in_notes;
         }
+        self.usage.paths.sort_children();
         if self.is_root_changed {
             self.usage.unknown_fields.retain(|it| it.owner == ".Chart");
         }

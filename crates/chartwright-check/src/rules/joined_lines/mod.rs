@@ -5,13 +5,12 @@ mod walk;
 
 use chartwright::Sources;
 use chartwright::trace::Site;
-use foldhash::HashSet;
 use memchr::memmem;
 
 use self::edges::{End, Start};
 use self::walk::{Joint, Walk};
 use super::Findings;
-use super::sites::{at_site, related, replace, text};
+use super::sites::{at_site, distinct, related, replace, text};
 use crate::analysis::{Analysis, Templates};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix};
@@ -24,15 +23,14 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(templates) = Templates::of(written.family) else {
         return;
     };
-    let (walk, sources, mut seen) =
-        (Walk::through(&templates), written.settings.sources(), HashSet::default());
-    for joint in walk.joints.iter().filter(|it| seen.insert(it.start.1)) {
+    let (walk, sources) = (Walk::through(&templates), written.settings.sources());
+    for joint in distinct(&walk.joints, |it| it.start.1) {
         // A loop may run only once.
         let matters =
             !joint.is_in_loop && analysis.has_run(joint.end.1) && analysis.has_run(joint.start.1);
         findings.add_written(describe(joint, &sources), matters, analysis);
     }
-    for &site in &walk.loops {
+    for &site in distinct(&walk.loops, |it| *it) {
         let message = "this loop prints objects with no `---` between them";
         let finding = Finding::general(Code::MissingSeparator, message)
             .label("with two items, the second replaces the first")

@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 
 /// Each costs a pass over all reads.
-const MOST_EXAMINED: usize = 2000;
+const MOST_EXAMINED: usize = 500;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(written) = analysis.written() else {

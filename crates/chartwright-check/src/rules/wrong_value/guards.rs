@@ -87,11 +87,13 @@ fn describe<'u>(
         format!("the condition tests {}, but its body prints {}", quoted(&one), quoted(&other));
     // This block is for the value that is declared, has the field's name, and has no other use.
     let field = key_at(printed.site, sources).unwrap_or("?");
+    let are_siblings = paths[tested.path].parent == paths[printed.path].parent;
     let claim = |read: &Read| {
         let uses = usage.reads.iter().filter(|it| it.path == read.path && it.site != read.site);
         let path = &paths[read.path];
         let is_real = path.default != DefaultKind::Undeclared
-            || is_documented(written.chart, written.defaults, &paths.keys(read.path));
+            || are_siblings
+                && is_documented(written.chart, written.defaults, &paths.keys(read.path));
         (is_real, is_named_after(&path.key, field), std::cmp::Reverse(uses.count()))
     };
     let (read, right, note) = match claim(tested) > claim(printed) {

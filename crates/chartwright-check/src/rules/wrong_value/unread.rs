@@ -1,6 +1,6 @@
 //! A default that nothing reads, because another value is read in its place.
 
-use chartwright::Sources;
+use chartwright::{Sources, Tree};
 use chartwright_kube::phrases::quoted;
 
 use super::{MOST_EXAMINED, Mistake, is_named_after, key_at};
@@ -8,6 +8,8 @@ use crate::analysis::{DefaultKind, PathId, Read, Role, Usage, Written};
 use crate::rules::documented::{is_shared, text_of};
 use crate::rules::sites::related_key;
 
+/// For one default. Each costs a pass over all reads.
+const MOST_CANDIDATES: usize = 50;
 /// How many other values on each side of a read tell what that part of a template is about.
 const NEIGHBOURS: usize = 3;
 /// Reads of one value that are nearer than this, in bytes, belong to one block.
@@ -15,23 +17,25 @@ const BLOCK_SIZE: u32 = 300;
 
 pub(super) fn find<'w>(written: Written<'w>, sources: &Sources) -> Vec<Mistake<'w>> {
     let (usage, paths) = (written.usage, &written.usage.paths);
-    let unnamed = paths.unnamed(written.defaults).into_iter().take(MOST_EXAMINED);
-    let mistakes = unnamed.filter_map(|(meant, default)| {
+    let mistakes = unread_defaults(written).filter_map(|(meant, default)| {
         let (key, (map, _)) = (*meant.last()?, paths.follow(&meant));
-        if is_shared(written.chart, meant[0]) {
-            return None;
-        }
         let read = namesake(key, map, usage).or_else(|| sibling(key, map, usage, sources))?;
         let (old, new) = (paths.dotted(read.path), meant.join("."));
-        if text_of(written.chart, "values.yaml").contains(&format!("Values.{new}")) {
-            return None;
-        }
         let message =
             format!("this reads {}, and no template reads {}", quoted(&old), quoted(&new));
         let evidence = related_key(default.origin, "the unread value is declared here", sources);
         Some(Mistake { read, meant, message, evidence, entrance: read.site })
     });
     mistakes.collect()
+}
+
+/// The chart's own defaults that neither a template nor a string for `tpl` names.
+fn unread_defaults(written: Written<'_>) -> impl Iterator<Item = (Vec<&str>, &Tree)> {
+    let unnamed = written.usage.paths.unnamed(written.defaults).into_iter().take(MOST_EXAMINED);
+    let text = text_of(written.chart, "values.yaml");
+    unnamed.filter(move |(keys, _)| {
+        !is_shared(written.chart, keys[0]) && !text.contains(&format!("Values.{}", keys.join(".")))
+    })
 }
 
 /// A read of the key in another map, among reads of its own map.
@@ -58,7 +62,7 @@ fn namesake<'u>(key: &str, map: PathId, usage: &'u Usage) -> Option<&'u Read> {
         let is_precondition = key == "enabled" && !usage.guards.iter().any(|it| it.read == at);
         count(map) >= 2 && !is_about_other && !is_precondition && has_another_place(read, usage)
     };
-    let mut reads = reads.take(MOST_EXAMINED).filter(|_| map != PathId::ROOT);
+    let mut reads = reads.take(MOST_CANDIDATES).filter(|_| map != PathId::ROOT);
     reads.find(is_out_of_place).map(|(_, read)| read)
 }
 
@@ -77,16 +81,14 @@ fn first_paths<'u>(reads: impl Iterator<Item = &'u Read>) -> Vec<PathId> {
 fn sibling<'u>(key: &str, map: PathId, usage: &'u Usage, sources: &Sources) -> Option<&'u Read> {
     let paths = &usage.paths;
     let is_sibling = |it: &&Read| paths[it.path].parent == Some(map) && is_declared(it, usage);
-    let mut reads = usage.reads.iter().filter(is_sibling).filter(|it| it.role != Role::Optional);
-    let read = reads.find(|read| {
-        let own = &paths[read.path].key;
-        let is_for_key = |it: &str| is_named_after(key, it) && !is_named_after(own, it);
-        let is_at_home = |it: &Read| {
-            it.path == read.path
-                && key_at(it.site, sources).is_some_and(|it| is_named_after(own, it))
-        };
-        key_at(read.site, sources).is_some_and(is_for_key) && usage.reads.iter().any(is_at_home)
-    })?;
+    let reads = usage.reads.iter().filter(is_sibling).filter(|it| it.role != Role::Optional);
+    let is_for = |read: &Read, key: &str| {
+        key_at(read.site, sources).is_some_and(|it| is_named_after(key, it))
+    };
+    let is_at_home = |read: &Read| is_for(read, &paths[read.path].key);
+    let mut strays = reads.filter(|it| is_for(it, key) && !is_at_home(it)).take(MOST_CANDIDATES);
+    let read =
+        strays.find(|read| usage.reads.iter().any(|it| it.path == read.path && is_at_home(it)))?;
     // The dot of a `with` is mended in its condition.
     let is_named = |it: &&Read| it.path == read.path && it.site.end - it.site.start > 1;
     let earlier = usage.reads.iter().filter(|it| it.frame == read.frame);

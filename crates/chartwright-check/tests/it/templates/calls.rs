@@ -1,6 +1,7 @@
 //! Contexts, definitions, files and the arguments of functions.
 
-use chartwright_check::{Code, Severity};
+use chartwright::Chart;
+use chartwright_check::{Checker, Code, Severity};
 
 use super::sound;
 
@@ -49,6 +50,19 @@ fn a_file_may_be_absent_if_the_template_tests_for_it() {
     let level =
         sound().edit("large", computed).level(Code::MissingFile, "autoscaling: {enabled: true}");
     assert_eq!(level, Severity::Warning);
+}
+
+#[test]
+fn a_file_that_helmignore_hides_is_reported_with_that_line() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in &sound().with(".helmignore", ".git/\nfiles/\n").0 {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let report = Checker::new().release(&Chart::load(folder.path()).unwrap().release("r"));
+    let [fault] = report.diagnostics() else { panic!("{report:#?}") };
+    assert_eq!((fault.code, fault.related[0].location.line), (Code::MissingFile, 2));
 }
 
 #[test]
