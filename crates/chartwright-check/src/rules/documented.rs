@@ -26,6 +26,14 @@ pub(super) fn commented_keys<'c>(chart: &'c Chart, defaults: &Tree, map: &[&str]
     inside.chain(above).filter_map(|line| key_within(line, column)).collect()
 }
 
+/// Whether `values.yaml` has a key like this one, but for the case of its letters.
+pub(super) fn has_in_other_case(chart: &Chart, key: &str) -> bool {
+    let (text, key) = (text_of(chart, "values.yaml").as_bytes(), key.as_bytes());
+    let mut keys =
+        memchr::memchr_iter(b':', text).filter_map(|at| text.get(at.checked_sub(key.len())?..at));
+    keys.any(|it| it.eq_ignore_ascii_case(key) && it != key)
+}
+
 /// Whether a path is [documented](is_documented), or its key is anywhere in the README or a comment.
 pub(super) fn is_mentioned(chart: &Chart, defaults: &Tree, path: &[&str]) -> bool {
     let key = path.last().copied().unwrap_or_default();

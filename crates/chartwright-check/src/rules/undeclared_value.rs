@@ -10,7 +10,9 @@ use foldhash::HashSet;
 use memchr::memmem;
 
 use super::Findings;
-use super::documented::{commented_keys, is_documented, is_mentioned, is_shared};
+use super::documented::{
+    commented_keys, has_in_other_case, is_documented, is_mentioned, is_shared,
+};
 use super::sites::{at_site, line_around, related_key, replace_path};
 use super::values::{each_entry, is_one_level_apart, is_set, shares_stem};
 use crate::analysis::{Analysis, DefaultKind, PathId, Read, Role, Usage, Written};
@@ -149,6 +151,10 @@ fn misspelt<'w>(suspect: &Suspect<'_>, is_bare: bool, written: Written<'w>) -> O
         unread.find(|it| shares_stem(key, it)).copied()
     };
     let meant = nearest(key, candidates.iter().copied()).or_else(same_stem).or_else(|| {
+        // Few charts have one, and reading the comments takes longer.
+        if !has_in_other_case(written.chart, key) {
+            return None;
+        }
         let commented = commented_keys(written.chart, written.defaults, above).into_iter();
         commented.filter(|it| it != key && it.eq_ignore_ascii_case(key)).find(|it| !is_named(it))
     })?;
