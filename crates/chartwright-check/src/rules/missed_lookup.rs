@@ -45,11 +45,9 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     });
     let found = suspects.take(MOST_SUSPECTS).filter_map(|query| {
         let (template, location) = call(&settings, query)?;
-        let secret = secrets.iter().find(|it| {
-            template_of(it, rendering) == Some(&template)
-                && is_alike(&query.1, it.name)
-                && !is_asked(it)
-        })?;
+        let own = secrets.iter().filter(|it| template_of(it, rendering) == Some(&template));
+        let missed = own.filter(|it| is_alike(&query.1, it.name) && !is_asked(it));
+        let secret = missed.min_by_key(|it| it.name != query.1)?;
         let alone = settings.clone().only_templates(move |name| name == template).render().ok()?;
         variability(&alone).randomness.then(|| diagnostic(query, location, secret, rendering))
     });
