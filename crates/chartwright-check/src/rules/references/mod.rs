@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use chartwright_kube::references::{BrokenLink, Holds, broken_links};
-use chartwright_kube::{Cure, Reason};
+use chartwright_kube::{Cure, Object, Reason};
 
 use self::supplied::Supplied;
 use super::Findings;
@@ -33,6 +33,17 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let certain = links.into_iter().filter(|link| link.holds == Holds::Always);
         return certain.for_each(|link| findings.add(coded(link.finding)));
     };
+    // Some charts leave out all their pods until they are configured.
+    let workloads = analysis
+        .objects()
+        .all()
+        .iter()
+        .filter(|it| it.hook.is_none() && it.pod_template().is_some());
+    let running: HashSet<_> = workloads.map(|it| chart_of(it, rendering)).collect();
+    links.retain(|link| {
+        !matches!(link.absent, Some(("Pod", _)))
+            || running.contains(&chart_of(link.from, rendering))
+    });
     let supplied = LazyCell::new(|| Supplied::of(analysis, rendering));
     let (mut spans, mut conditions) = (HashSet::new(), Vec::new());
     for link in links {
@@ -87,6 +98,11 @@ fn is_fault(link: &BrokenLink<'_>, rendering: &Rendering, has_branch: impl Fn() 
                 || link.finding.code == Reason::MissingObject && has_branch()
         }
     })
+}
+
+fn chart_of<'r>(object: &Object<'_>, rendering: &'r Rendering) -> Option<&'r str> {
+    let template = rendering.manifest(object.root.span().input)?.source();
+    Some(template.rsplit_once("/templates/")?.0)
 }
 
 /// An edit must not write this release's name into a template.

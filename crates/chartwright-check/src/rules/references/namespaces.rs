@@ -3,6 +3,7 @@
 use chartwright_kube::Finding;
 use chartwright_kube::references::{BrokenLink, End};
 
+use super::chart_of;
 use crate::analysis::{Provenance, Rendering};
 
 /// There is none where a value points the link at another namespace on purpose.
@@ -18,16 +19,11 @@ pub(super) fn at_faulty_end(link: &BrokenLink<'_>, rendering: &Rendering) -> Opt
         (Provenance::Literal, _) => near,
         (_, Provenance::Literal) => far,
         // A subchart has an override of its own, which whoever refers to it must follow.
-        _ if chart_of(near, rendering) != chart_of(far, rendering) => near,
+        _ if chart_of(near.object, rendering) != chart_of(far.object, rendering) => near,
         (_, Provenance::Override) => near,
         (Provenance::Override, _) => far,
         _ if far.neighbours < near.neighbours => far,
         _ => near,
     };
     Some(faulty.finding.clone())
-}
-
-fn chart_of<'r>(end: &End<'_>, rendering: &'r Rendering) -> Option<&'r str> {
-    let template = rendering.manifest(end.object.root.span().input)?.source();
-    Some(template.rsplit_once("/templates/")?.0)
 }
