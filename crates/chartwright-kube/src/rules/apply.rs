@@ -1,10 +1,13 @@
-//! Repeats that a create accepts and that server-side apply refuses: it merges these lists by key.
+//! What a create accepts and server-side apply refuses: repeats in the lists that it merges by key,
+//! and nulls in custom resources.
 
 use super::Audit;
 use crate::containers::containers;
 use crate::field::Field;
+use crate::finding::Finding;
 use crate::object::Object;
 use crate::reason::Reason;
+use crate::schema::{Type, is_ignored_status};
 
 pub(super) const NOTE: &str = "Helm 4 installs by server-side apply, which refuses this";
 
@@ -20,6 +23,32 @@ pub(super) fn repeats(audit: &mut Audit, object: &Object<'_>) {
             pod(audit, template.get("spec"));
         }
     });
+}
+
+/// A create drops these nulls before it validates, and an apply does not.
+pub(super) fn nulls<'a>(audit: &mut Audit, value: Field<'a>, of: Type<'a>) {
+    if !matches!(of, Type::Custom(_) | Type::CustomResource { .. }) {
+        return;
+    }
+    for inner in value.items().chain(value.entries().map(|(_, entry)| entry)) {
+        let expected = of.child(inner.key()).unwrap_or(Type::Any);
+        if !inner.is_present() && !value.is_list() && refuses_null(expected) {
+            let message = format!("{} is null, which its CRD does not allow", inner.name());
+            let finding = Finding::at_key(Reason::ApplyFails, inner, message);
+            audit.report(finding.note(NOTE).help("leave the key out when it has no value"));
+        } else if !matches!(expected, Type::Custom(schema) if is_ignored_status(schema)) {
+            nulls(audit, inner, expected);
+        }
+    }
+}
+
+/// Whether an apply fails if it leaves a null in a field of this type.
+pub(crate) fn refuses_null(of: Type<'_>) -> bool {
+    let Type::Custom(schema) = of else {
+        return false;
+    };
+    let takes_null = schema.get("nullable").is_true() || schema.get("default").is_present();
+    schema.get("type").is_set() && !takes_null && !is_ignored_status(schema)
 }
 
 fn pod(audit: &mut Audit, spec: Field<'_>) {

@@ -36,6 +36,7 @@ mod structural;
 mod webhook;
 mod workload;
 
+pub(crate) use apply::refuses_null;
 pub(crate) use audit::Audit;
 pub(crate) use gates::is_switched_off;
 pub(crate) use metadata::embedded;
@@ -104,6 +105,7 @@ pub(crate) fn faults(object: &Object<'_>, definition: Definition<'_>, minor: u32
     };
     rules(&mut audit, object);
     apply::repeats(&mut audit, object);
+    apply::nulls(&mut audit, object.root, definition.root);
     if matches!(definition.root, Type::Builtin(_)) {
         audit.findings.retain(|finding| !gates::is_dropped(finding, definition.root, minor));
     }

@@ -2,14 +2,14 @@
 
 use super::Found;
 use crate::finding::Finding;
-use crate::phrases::quoted;
+use crate::phrases::{counted, quoted};
 use crate::reason::Reason;
 use crate::schema::Resource;
 use crate::update::findings::{REFUSED, kubectl};
 use crate::update::plan::{Member, Role, Stage, with_role};
 use crate::update::{Problem, UpdateFinding, Upgrade};
 
-/// The objects of the installed release whose API the cluster has dropped since.
+/// The first object of the installed release whose API the cluster has dropped since.
 pub(super) fn unserved_old_objects<'a>(upgrade: &Upgrade<'a>) -> Found<'a> {
     let minor = upgrade.catalog.minor;
     let unserved = |old: Member<'a>| {
@@ -25,7 +25,12 @@ pub(super) fn unserved_old_objects<'a>(upgrade: &Upgrade<'a>) -> Found<'a> {
             .help("upgrade the release before the cluster, or mend its stored manifest with the plugin `helm mapkubeapis`");
         Some(UpdateFinding::about(old, finding))
     };
-    with_role(&upgrade.plan.old, Role::Ordinary).filter_map(unserved).collect()
+    let mut found = with_role(&upgrade.plan.old, Role::Ordinary).filter_map(unserved);
+    let first = found.next().map(|first| match found.count() {
+        0 => first,
+        others => first.note(format!("it has {} of dropped APIs", counted(others, "more object"))),
+    });
+    Vec::from_iter(first)
 }
 
 /// A custom resource whose CRD, or whose version, comes only with the new chart.

@@ -4,7 +4,9 @@ use super::Update;
 use super::validity::{is_inside, nearest, places};
 use crate::field::Field;
 use crate::finding::Finding;
-use crate::update::data::Origin;
+use crate::rules::refuses_null;
+use crate::schema::Type;
+use crate::update::data::{Data, Origin, Value};
 use crate::update::findings::{REFUSED, REPEATED_KEYS, kubectl};
 use crate::update::plan::Member;
 use crate::update::server::PatchError;
@@ -62,6 +64,36 @@ pub(super) fn left_over_fault<'a>(update: &Update<'_, 'a>, fault: Finding) -> Up
         ),
     };
     found.note(note).help(help)
+}
+
+/// The places of the nulls in a merged object that its CRD does not allow.
+pub(super) fn refused_nulls<'a>(merged: &Data<'a>, of: Type<'a>) -> Vec<Field<'a>> {
+    let inner = |key, data: &Data<'a>| {
+        let expected = of.child(key).unwrap_or(Type::Any);
+        match data.value {
+            Value::Null if refuses_null(expected) => vec![data.field],
+            _ => refused_nulls(data, expected),
+        }
+    };
+    match (of, &merged.value) {
+        (Type::Any | Type::Builtin(_), _) => Vec::new(),
+        (_, Value::Map(entries)) => entries.iter().flat_map(|(key, it)| inner(key, it)).collect(),
+        (_, Value::List(items)) => items.iter().flat_map(|it| inner("", it)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// An apply that takes the last entry from a map leaves a null in its place.
+pub(super) fn emptied_maps<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>> {
+    let finding = |map: &Field<'a>| {
+        let message = format!(
+            "{REFUSED}: server-side apply turns the emptied {} into a null, which its CRD does not allow",
+            map.name()
+        );
+        let finding = Finding::new(Problem::UpgradeFails, *map, message);
+        UpdateFinding::about(update.new, finding.help("leave the key out when the map is empty"))
+    };
+    update.nulls.iter().filter(|it| it.is_map()).map(finding).collect()
 }
 
 pub(super) fn unpatchable<'a>(sent: Member<'a>, error: PatchError<'a>) -> UpdateFinding<'a> {

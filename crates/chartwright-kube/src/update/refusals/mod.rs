@@ -23,6 +23,7 @@ use super::findings::REFUSED;
 use super::plan::{Member, Request, Role, Stage};
 use super::server::{self, PatchError, UnknownFields, decoded, type_of};
 use super::{Action, Method, Problem, UpdateFinding, Upgrade, ignored, may_refuse_itself};
+use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::counted;
 use crate::schema::Type;
@@ -41,6 +42,8 @@ pub(super) struct Update<'u, 'a> {
     pub wanted: Data<'a>,
     /// What the update gives.
     pub updated: Data<'a>,
+    /// Where an apply leaves a null that the object's CRD refuses.
+    pub nulls: Vec<Field<'a>>,
 }
 
 impl<'u, 'a> Update<'u, 'a> {
@@ -54,6 +57,7 @@ impl<'u, 'a> Update<'u, 'a> {
         let (live, written) = (upgrade.live(old), Data::read(new.object.root));
         let wanted = decoded(written.clone(), of, UnknownFields::Dropped);
         let is_replaced = options.force && new.role == Role::Ordinary;
+        let mut nulls = None;
         let mut updated = if is_replaced || old.object.api_version != new.object.api_version {
             wanted.clone()
         } else {
@@ -61,10 +65,12 @@ impl<'u, 'a> Update<'u, 'a> {
             let is_adopted = old.role != Role::Ordinary && options.method == Method::ThreeWayPatch;
             let earlier = Data::read(if is_adopted { new } else { old }.object.root);
             let merged = server::merged([&earlier, &written, &live], of, options.method)?;
+            nulls = Some(merging::refused_nulls(&merged, of));
             decoded(merged, of, UnknownFields::Dropped)
         };
         server::carry_over(&live, &mut updated, new.object);
-        Ok(Update { upgrade, old, new, of, live, wanted, updated })
+        let nulls = nulls.unwrap_or_else(|| merging::refused_nulls(&written, of));
+        Ok(Update { upgrade, old, new, of, live, wanted, updated, nulls })
     }
 
     /// The object before and after.
@@ -174,6 +180,7 @@ fn judge<'a>(
         found.retain(|it| it.finding.code != Problem::UpgradeFails);
     }
     found.extend(fixed);
+    found.extend(merging::emptied_maps(&update));
     found.extend(old_self::broken_rules(&update));
     found.extend(conflicts::with_controllers(upgrade, old, sent));
     if !found.iter().any(|it| it.finding.code.is_refusal()) {

@@ -77,6 +77,15 @@ fn has_ratcheting<'a>(upgrade: &Upgrade<'a>, sent: Member<'a>) -> bool {
 pub(super) fn of_update<'a>(update: &Update<'_, 'a>, own: Vec<Finding>) -> Found<'a> {
     let Update { upgrade, new, .. } = *update;
     let mut own = past_unknown_fields(upgrade, new.object, own);
+    if matches!(update.of, Type::CustomResource { .. }) {
+        // A null does not remove the defaults under it, and is then no null any more.
+        let nulls = HashSet::<_>::from_iter(update.nulls.iter().map(|it| Some(it.path())));
+        let is_in_metadata =
+            |it: &Finding| it.field.as_ref().is_some_and(|path| path.starts_with("metadata"));
+        own.retain(|it| {
+            it.code != Reason::ApplyFails || is_in_metadata(it) || nulls.contains(&it.field)
+        });
+    }
     let mut left_over = Vec::new();
     if has_ratcheting(upgrade, new) {
         let unchanged = unchanged_paths(update);

@@ -147,7 +147,9 @@ fn is_zero(owner: &str, key: &str, value: &Value<'_>) -> bool {
     match value {
         Value::Text(text) if text.is_empty() => match key {
             "storageClassName" => owner == "PersistentVolumeSpec",
-            "fsType" => !matches!(owner, "CSIVolumeSource" | "AzureDiskVolumeSource"),
+            "fsType" => {
+                !matches!(owner, "CSIVolumeSource" | "AzureDiskVolumeSource" | "LocalVolumeSource")
+            }
             "apiGroup" => matches!(owner, "RoleRef" | "Subject"),
             "ingressClassName" | "runtimeClassName" | "volumeAttributesClassName" => false,
             "loadBalancerClass" | "appProtocol" | "runAsUserName" => false,
@@ -164,7 +166,7 @@ fn is_zero(owner: &str, key: &str, value: &Value<'_>) -> bool {
         },
         Value::Int(0) => match key {
             "hostPort" | "nodePort" | "targetPort" | "healthCheckNodePort" => true,
-            "minReadySeconds" | "start" | "value" | "number" => true,
+            "minReadySeconds" | "generation" | "start" | "value" | "number" => true,
             "terminationGracePeriodSeconds" => false,
             "partition" => owner != "RollingUpdateStatefulSetStrategy",
             _ => owner == "Probe",

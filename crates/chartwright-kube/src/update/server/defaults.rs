@@ -271,9 +271,15 @@ fn service(spec: &mut Data<'_>, kind: &str) {
     if kind != "ExternalName" {
         set(spec, "internalTrafficPolicy", "Cluster");
     }
-    // It says no more than the server's own choice.
-    let has_one_stack = spec.at("ipFamilyPolicy").text() == "SingleStack" && spec.has("selector");
-    if let Some(policy) = spec.at_mut("ipFamilyPolicy").filter(|_| has_one_stack) {
-        policy.origin = Origin::Default;
+    // These say no more than the choice of nearly every cluster.
+    let has_both = spec.at("clusterIP").text() == "None" && !spec.has("selector");
+    let is_usual = [
+        spec.at("ipFamilyPolicy").text() == "SingleStack",
+        spec.at("ipFamilies").items().map(|it| it.text()).eq(["IPv4"]),
+    ];
+    for (key, is_usual) in ["ipFamilyPolicy", "ipFamilies"].into_iter().zip(is_usual) {
+        if let Some(choice) = spec.at_mut(key).filter(|_| is_usual && !has_both) {
+            choice.origin = Origin::Default;
+        }
     }
 }
