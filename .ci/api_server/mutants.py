@@ -71,12 +71,16 @@ class Mutator:
             self.schemas |= server.request("GET", path)[1].get("components", {}).get("schemas", {})
 
     def all(self) -> Iterator[tuple[str, Json]]:
+        return ((name, changed(seed, route, value) if route else seed) for name, seed, route, value in self.edits())
+
+    def edits(self) -> Iterator[tuple[str, Json, Route, Json]]:
+        """A name, a seed, and what to change in it. Making the copy is what costs."""
         for name, seed in seeds().items():
-            yield name, seed
+            yield name, seed, (), None
             for route, value in self.changes(seed, self.root_schema(seed), ()):
                 if route[0] not in ("apiVersion", "kind"):
                     shown = "deleted" if value is DELETE else json.dumps(value)[:80]
-                    yield f"{name} {' '.join(map(str, route))} = {shown}", changed(seed, route, value)
+                    yield f"{name} {' '.join(map(str, route))} = {shown}", seed, route, value
 
     def root_schema(self, seed: Json) -> Json:
         group, _, version = seed["apiVersion"].rpartition("/")

@@ -50,12 +50,13 @@ class Case:
 
 def cases(server: Server, only: str, every: int) -> Iterator[Case]:
     seeds = mutants.seeds()
-    changed = [(name, each) for name, each in [*mutants.probes(), *mutants.Mutator(server).all()]
-               if " " in name and name.split()[1] != "metadata" and re.search(only, each["kind"])
-               and not LEFT_OUT.search(each["kind"]) and not each.get("globalDefault")]
-    for name, each in changed[::every]:
+    edits = [*((name, each, (), None) for name, each in mutants.probes()), *mutants.Mutator(server).edits()]
+    edits = [(name, base, *edit) for name, base, *edit in edits
+             if name.split()[1:2] not in ([], ["metadata"]) and re.search(only, base["kind"]) and not LEFT_OUT.search(base["kind"])]
+    for name, base, route, value in edits[::every]:
+        each = mutants.changed(base, route, value) if route else base
         verdict = server.judge(Head.of(each), json.dumps(each))
-        if verdict and verdict.valid and not OTHER_FIXED.search(FIXED.sub("", json.dumps(each))):
+        if verdict and verdict.valid and not each.get("globalDefault") and not OTHER_FIXED.search(FIXED.sub("", json.dumps(each))):
             seed = seeds[name.split()[0]]
             yield from (Case(f"to {name}", seed, each), Case(f"from {name}", each, seed))
             if re.search(r'null|""|\[\]|\{\}|#', name):

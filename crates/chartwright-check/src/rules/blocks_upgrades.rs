@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use chartwright::internal::CommandDifferences;
 use chartwright::internal::upgrade::{identity, with_draw};
 use chartwright_kube::update::{self, Action, Method, Side, Upgrade};
-use chartwright_kube::{Field, Object, Text};
+use chartwright_kube::{Field, Object, Reason, Text};
 
 use super::Findings;
 use crate::analysis::{Analysis, Rendering, is_chart_crd};
@@ -51,8 +51,11 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let updates = upgrade.steps().iter().filter(|step| step.action == Action::Update);
     let updated = updates.filter_map(|step| step.old).filter(|it| !looked_up.contains(it.kind));
     let mut updated = HashMap::<_, _>::from_iter(updated.map(|object| (object.id(), object)));
-    // An object that the server cannot read is not installed in the first place.
-    let unreadable = analysis.validation().iter().filter(|it| it.code.is_undecodable());
+    // An object that the server cannot read is never installed. Helm itself settles a repeated key.
+    let unreadable = analysis
+        .validation()
+        .iter()
+        .filter(|it| it.code.is_undecodable() && it.code != Reason::DuplicateKey);
     for id in unreadable.filter_map(|it| it.object.as_ref()) {
         updated.remove(id);
     }

@@ -35,6 +35,7 @@ fn a_version_in_a_claim_template_blocks_and_the_same_text_does_not() {
     let computed =
         r#"{{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" | trunc 63 }}"#;
     assert_eq!(warned_line("4", &set(computed)), Some(9));
+    assert_eq!(warned_line("4", &(set(computed) + "kind: StatefulSet")), Some(9));
     assert_eq!(warned_line("4", &set("shop-1.2.3")), None);
 }
 
