@@ -51,7 +51,13 @@ fn one_object<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> (Vec<Finding>, 
     };
     let definition = match defined {
         Ok(definition) => definition,
-        Err(finding) => return ([*finding].into_iter().chain(repeats).collect(), None),
+        Err(finding) => {
+            // No CRD can change what `metadata` holds.
+            let metadata = catalog.metadata().filter(|_| finding.code == Reason::MissingCrd);
+            let decode = |it| decode::faults_below(object.root.get("metadata"), Type::Builtin(it));
+            let faults = metadata.map(decode).unwrap_or_default();
+            return ([vec![*finding], causes(repeats, faults)].concat(), None);
+        }
     };
 
     let decode = if catalog.is_newer { decode::faults_on_newer } else { decode::faults };

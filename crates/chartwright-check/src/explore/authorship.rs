@@ -6,6 +6,7 @@ use chartwright_yaml::KeyPath;
 use super::budget::Budget;
 use super::confirm::Case;
 use super::explorer::Explorer;
+use super::problem::Problem;
 use super::scenario::RequiredValue;
 use super::trial::Trial;
 use crate::code::Code;
@@ -48,7 +49,7 @@ impl Explorer<'_> {
     }
 
     /// Whether the chart misplaces or misprints a valid value.
-    fn misprints_a_value(&mut self, Case { scenario, problem, .. }: &Case) -> bool {
+    fn misprints_a_value(&mut self, Case { scenario, problem, trial, .. }: &Case) -> bool {
         let is_misprinted = |path: &KeyPath| {
             let default = self.generator.charts.default(path);
             let is_list = default.is_some_and(|it| it.as_list().is_some());
@@ -68,7 +69,7 @@ impl Explorer<'_> {
             || problem.is_raw_map()
             || problem.is_raw_list()
             || problem.is_unread_map()
-            || problem.is_unquoted_switch()
+            || problem.is_unquoted_switch() && is_serialized(problem, trial) == Some(false)
     }
 
     /// Whether an API version was generated, or chosen because the cluster lacks a better one.
@@ -95,6 +96,13 @@ fn author(span: Span, trial: &Trial) -> Option<Author> {
         if is_name { Author::Template } else { traced.author(&stretch) }
     });
     authors.max()
+}
+
+/// Whether `toYaml` or the like printed the faulty text, which leaves the template no say in it.
+fn is_serialized(problem: &Problem, trial: &Trial) -> Option<bool> {
+    let span = problem.finding.as_ref()?.span?;
+    let traced = trial.rendering()?.traced(span)?;
+    Some(traced.byte(traced.range(span).start)?.is_serialized())
 }
 
 /// The first byte of the block under a key.

@@ -80,8 +80,9 @@ impl Explorer<'_> {
             let case = self.reproduce(problem.scope(), scenario.clone(), &problem.key);
             let Some(mut case) = case.filter(|case| self.is_charts_text(case)) else { continue };
             // One slip in a helper shows in every template that calls it.
-            let shown_at = self.place_of(&case);
-            if shown_at.as_ref().is_some_and(|place| all.places.contains(place)) {
+            if !all.places.is_empty()
+                && self.place_of(&case).is_some_and(|it| all.places.contains(&it))
+            {
                 continue;
             }
             self.shrink_to_guards(&mut case, start);
@@ -93,7 +94,7 @@ impl Explorer<'_> {
                 && let Some(fault) = self.confirm(case, all)
             {
                 all.notes.extend(note.map(|it| it.message.clone()));
-                all.places.extend(shown_at);
+                all.places.extend(place(&fault.diagnostic));
                 all.faults.push(fault);
             }
         }
@@ -127,7 +128,7 @@ impl Explorer<'_> {
             }
             _ => return None,
         };
-        diagnostic.location.map(|at| (diagnostic.code, at.file, at.line))
+        place(&diagnostic)
     }
 
     /// Runs the plain check, as the reader will.
@@ -153,9 +154,9 @@ impl Explorer<'_> {
             diagnostic = out_of_library(diagnostic);
         }
         // A finding in a flag, or a failure inside a value, is not the chart's fault.
-        let place = diagnostic.location.as_ref().filter(|it| !it.is_flag)?;
+        let at = diagnostic.location.as_ref().filter(|it| !it.is_flag)?;
         let is_templates =
-            !whole.problem.is_failure() || place.file.replace('\\', "/").contains("templates/");
+            !whole.problem.is_failure() || at.file.replace('\\', "/").contains("templates/");
         is_templates.then(|| Fault {
             diagnostic: Diagnostic { reproduce: Some(public.words()), ..diagnostic },
             needs_long_name: whole.scenario.changes.contains(&Change::LongName),
@@ -243,6 +244,10 @@ impl Explorer<'_> {
         }
         case
     }
+}
+
+fn place(diagnostic: &Diagnostic) -> Option<(Code, String, usize)> {
+    diagnostic.location.as_ref().map(|at| (diagnostic.code, at.file.clone(), at.line))
 }
 
 impl PlainCheck {

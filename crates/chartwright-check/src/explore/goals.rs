@@ -28,6 +28,10 @@ pub(super) struct Goal {
 }
 
 impl Goal {
+    pub fn is_in_root_chart(&self) -> bool {
+        self.rank.depth == 0
+    }
+
     pub fn scenario(&self) -> Scenario {
         self.from.with_all(self.change.clone())
     }

@@ -64,7 +64,7 @@ use crate::report::{ObjectCounts, Report};
 
 /// The share of the budget, in percent, at which each phase ends: the search, the confirmation of
 /// its candidates, and the checks of whole releases. The rest confirms their candidates.
-const SHARES: [u64; 3] = [50, 65, 85];
+const SHARES: [u64; 3] = [45, 60, 80];
 
 impl Checker {
     /// Checks a release, and then the releases that other values would make of its chart.

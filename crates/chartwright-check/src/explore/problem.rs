@@ -39,6 +39,13 @@ pub(super) struct Candidate {
     pub problem: Problem,
 }
 
+impl Candidate {
+    /// How many charts lie above that of its template.
+    pub fn depth(&self) -> usize {
+        self.problem.key.template.matches("/charts/").count()
+    }
+}
+
 impl ProblemKey {
     /// Whether both are the same but for the text that was printed.
     pub fn is_like(&self, other: &ProblemKey) -> bool {
@@ -209,6 +216,8 @@ fn is_reported(code: Code) -> bool {
     match code {
         // Whoever switches an autoscaler on also sets the requests.
         Code::MissingRequest => false,
+        // These depend on the cluster's volumes.
+        Code::IgnoredVolume | Code::StrandedVolume => false,
         Code::MissingCrd | Code::UncheckedRule => true,
         _ => code.severity() != Severity::Note,
     }

@@ -52,7 +52,7 @@ impl<'r, 'l> Releases<'r, 'l> {
         releases.check_all(search);
         let mut candidates: Vec<_> = releases.candidates.into_values().collect();
         candidates.sort_by_key(|it| {
-            (it.scenario.changes.contains(&Change::LongName), it.scenario.changes.len())
+            (it.scenario.changes.contains(&Change::LongName), it.depth(), it.scenario.changes.len())
         });
         candidates
     }

@@ -25,6 +25,9 @@ const MOST_FOLLOW_UPS: usize = 8;
 /// keeps the cost of a large, uniform chart linear.
 const QUIET_GOALS: usize = 48;
 const LARGEST_BATCH: usize = 512;
+/// Subcharts are searched only until this share of the budget is spent, in percent, so that the
+/// later phases can still check the chart itself.
+const SHARE_WITH_SUBCHARTS: u64 = 30;
 
 /// A scenario with which a template wrote something new and well formed.
 pub(super) struct Part {
@@ -59,6 +62,9 @@ impl Search {
             member.templates().for_each(|name| search.goals.add_first_render(name.into(), &from));
         }
         while let Some(goal) = search.goals.pop(&explorer.done) {
+            if !goal.is_in_root_chart() {
+                explorer.budget.allow(SHARE_WITH_SUBCHARTS);
+            }
             if explorer.budget.is_spent() {
                 break;
             }
@@ -73,8 +79,7 @@ impl Search {
     /// Those of the chart itself first, and those that need few changes.
     pub fn take_candidates(&mut self) -> Vec<Candidate> {
         let mut candidates: Vec<_> = std::mem::take(&mut self.candidates).into_values().collect();
-        let depth = |it: &Candidate| it.problem.key.template.matches("/charts/").count();
-        candidates.sort_by_key(|it| (depth(it), it.scenario.changes.len()));
+        candidates.sort_by_key(|it| (it.depth(), it.scenario.changes.len()));
         candidates
     }
 

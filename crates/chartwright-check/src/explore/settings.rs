@@ -20,7 +20,7 @@ pub struct Exploration {
 
 impl Exploration {
     /// The budget, unless another is set.
-    pub const DEFAULT_BUDGET: u32 = 250;
+    pub const DEFAULT_BUDGET: u32 = 200;
 
     /// An exploration with the default budget.
     pub fn new() -> Exploration {

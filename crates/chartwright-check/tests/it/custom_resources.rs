@@ -22,6 +22,16 @@ fn codes_with_rule(rule: &str) -> Vec<Code> {
 }
 
 #[test]
+fn the_metadata_of_a_kind_with_no_crd_is_checked() {
+    for (entry, code) in [("team: a", Code::UnknownField), ("labels: {a: 1}", Code::WrongType)] {
+        let thing = THING.replace("{name: a}", &format!("{{name: a, {entry}}}"));
+        let report = Checker::new().manifests([("a.yaml", thing)]);
+        let codes: Vec<_> = report.diagnostics().iter().map(|finding| finding.code).collect();
+        assert_eq!(codes, [code, Code::MissingCrd]);
+    }
+}
+
+#[test]
 fn a_kind_with_no_crd_is_noted_once() {
     let other = THING.replace("{name: a}", "{name: b}");
     let report = Checker::new().manifests([("a.yaml", THING), ("b.yaml", other.as_str())]);

@@ -153,3 +153,32 @@ fn the_flags_hold_one_item_of_an_example_and_no_secret() {
     let expected = r#"--set-json users=[{"name":"b","wide":true,"password":"redacted"}]"#;
     assert_eq!(flags(Code::WrongType, values, &template), [expected]);
 }
+
+#[test]
+fn a_blank_map_may_stand_for_a_word() {
+    let volume = under(
+        "size",
+        "  volumes: [{name: a, emptyDir: {}}]\n  overhead:\n    memory: {{ .Values.size }}",
+    );
+    assert!(
+        flags(Code::WrongType, "size: {}", &format!("{POD}      image: a\n{volume}")).is_empty()
+    );
+    let selector = under("nodes", "  nodeSelector: {{ .Values.nodes }}");
+    assert_eq!(
+        flags(Code::WrongType, "nodes: {}", &format!("{POD}      image: a\n{selector}")).len(),
+        1
+    );
+}
+
+#[test]
+fn an_example_of_the_wrong_form_is_no_fault_of_the_template() {
+    let list = under("more", "  tolerations:\n    {{- toYaml .Values.more | nindent 4 }}");
+    let template = format!("{POD}      image: a\n{list}");
+    assert!(flags(Code::WrongType, "more: {}\n  # operator: Exists\n", &template).is_empty());
+}
+
+#[test]
+fn nobody_gives_one_thing_in_two_ways() {
+    let template = [MAP, &under("rules", "  a: b"), &under("rulesSecret", "  a: c")].concat();
+    assert!(flags(Code::DuplicateKey, "{rules: '', rulesSecret: ''}", &template).is_empty());
+}

@@ -96,6 +96,11 @@ impl<'a> Catalog<'a> {
                 && self.has_extra_api(resource.api_version(), resource.kind())
     }
 
+    /// The type of every object's `metadata`.
+    pub(crate) fn metadata(&self) -> Option<super::Shape> {
+        Resource::find("v1", "Pod")?.shape(self.minor).member("metadata")
+    }
+
     fn define_custom(
         &self,
         object: &Object<'a>,
@@ -114,9 +119,7 @@ impl<'a> Catalog<'a> {
         // A CRD in `v1beta1` has one schema for all versions, and keeps unknown keys by default.
         let is_pruned = crd.root().get("apiVersion").text().ends_with("/v1");
         let schema = version.map(|version| version.at("schema.openAPIV3Schema"));
-        let metadata =
-            Resource::find("v1", "Pod").and_then(|pod| pod.shape(self.minor).member("metadata"));
-        let root = match (schema, metadata) {
+        let root = match (schema, self.metadata()) {
             (Some(schema), Some(metadata)) if is_pruned && schema.is_map() => {
                 Type::CustomResource { schema, metadata }
             }
