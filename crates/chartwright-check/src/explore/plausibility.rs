@@ -34,6 +34,11 @@ pub(super) fn is_plausible(Case { scenario, problem, trial, .. }: &Case) -> bool
         Change::Value(path, RequiredValue::Empty(_)) => {
             problem.is_structural() && !trial.consumes(path)
         }
+        // Nobody moves a subchart away from the chart that uses it.
+        Change::Value(path, RequiredValue::Name(_)) => {
+            path.keys().all(|key| key == "global" || key == path.last_key())
+                || problem.key.template.contains("/charts/")
+        }
         // A real second entry would differ more from the first.
         Change::Repeat(_) => problem.is_structural() || problem.is_raw_list(),
         // In a real upgrade, `lookup` finds what the install made.
