@@ -152,7 +152,7 @@ fn is_zero(owner: &str, key: &str, value: &Value<'_>) -> bool {
             }
             "apiGroup" => matches!(owner, "RoleRef" | "Subject"),
             "ingressClassName" | "runtimeClassName" | "volumeAttributesClassName" => false,
-            "loadBalancerClass" | "appProtocol" | "runAsUserName" => false,
+            "loadBalancerClass" | "reclaimPolicy" | "appProtocol" | "runAsUserName" => false,
             "value" => owner != "PodDNSConfigOption",
             _ => true,
         },

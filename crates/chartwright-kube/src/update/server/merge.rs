@@ -53,6 +53,7 @@ fn list_keys(owner: &str, list: &str) -> &'static [&'static str] {
         | ("ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration", "webhooks") => {
             &["name"]
         }
+        ("ObjectMeta", "ownerReferences") => &["uid"],
         ("PodSpec", "hostAliases") => &["ip"],
         ("PodSpec", "topologySpreadConstraints") => &["topologyKey", "whenUnsatisfiable"],
         ("Container", "ports") => &["containerPort", "protocol"],
