@@ -1,7 +1,7 @@
 //! Whether a user would run into a problem, or would have written other values.
 
 use chartwright::internal::TreeData;
-use chartwright::{Error, Tree};
+use chartwright::{Error, Release, Tree};
 use chartwright_yaml::KeyPath;
 
 use super::confirm::Case;
@@ -10,7 +10,7 @@ use super::problem::Problem;
 use super::repair::is_caused_by_values;
 use super::scenario::{Change, RequiredValue, Scenario};
 use super::trees::{filled_like, is_collection, is_word};
-use super::trial::{FailedValue, Trial};
+use super::trial::{FailedValue, Scope, Trial};
 use crate::code::Code;
 
 /// How many blank values are tried, one at a time, as the thing that a user would have supplied.
@@ -23,10 +23,6 @@ pub(super) fn is_plausible(Case { scenario, problem, trial, .. }: &Case) -> bool
     let code = problem.key.code;
     let is_likely = |change: &Change| match change {
         _ if change.is_unlikely() => false,
-        // Whoever switches an object off supplies it, or what it was for, in another way.
-        Change::Value(_, RequiredValue::Exact(value)) if value.as_bool() == Some(false) => {
-            !problem.needs_all_rules
-        }
         // Whoever sets one of two alternatives unsets the other.
         Change::Value(_, RequiredValue::Generated | RequiredValue::Example(_)) => {
             code != Code::ConflictingFields
@@ -86,6 +82,9 @@ impl Explorer<'_> {
         {
             return self.fails_on_declared_type(case) != Some(true);
         }
+        if self.is_left_to_user(case) {
+            return true;
+        }
         for path in scenario.generated() {
             let marker = self.generator.generated(path).marker.clone();
             for shape in self.other_shapes(path, case) {
@@ -106,6 +105,21 @@ impl Explorer<'_> {
             }
         }
         self.budget.is_spent()
+    }
+
+    /// Whether a link that the chart writes anyway breaks because a switch is off. Whoever switches
+    /// an object off supplies it, or what it was for, in another way.
+    fn is_left_to_user(&mut self, Case { scenario, problem, .. }: &Case) -> bool {
+        let is_off = |change: &&Change| matches!(change, Change::Value(_, RequiredValue::Exact(it)) if it.as_bool() == Some(false));
+        let switches = Vec::from_iter(scenario.changes.iter().filter(is_off).cloned());
+        if !problem.needs_all_rules || switches.is_empty() {
+            return false;
+        }
+        let trial = self.run(&scenario.without(&switches), &Scope::of(&problem.key.template));
+        let manifests = trial.as_ref().and_then(Trial::release).map(Release::manifests);
+        manifests.is_none_or(|all| {
+            all.is_empty() || all.iter().any(|it| it.text().contains(&problem.key.line))
+        })
     }
 
     /// What a user might as well write in the place of a generated value.

@@ -85,20 +85,20 @@ impl<'r, 'l> Releases<'r, 'l> {
         singles.sort_by_key(|it| it.scenario.changes.len());
         singles.dedup_by_key(|it| &it.scenario);
         let checked = Vec::from_iter(singles.iter().take(MOST_SINGLES).map(|it| &it.scenario));
+        let affordable = (WORK_FOR_CHOICES / Budget::cost_of_check(first.work)) as usize;
         for &scenario in &checked {
-            // The joined releases may have hidden the object, and so its namespace.
+            // The joined releases may have hidden the object, or given it a namespace of its own.
             if let Some((scenario, trial)) = self.check_alone(scenario.clone())
-                && !moved.is_superset(&trial.texts)
+                && (checked.len() <= affordable || !moved.is_superset(&trial.texts))
             {
                 self.check_renamed(&scenario, &trial, &moves);
                 moved.extend(trial.texts);
             }
         }
         // Any switch may write one end of a link and leave out the other.
-        let affordable = WORK_FOR_CHOICES / Budget::cost_of_check(first.work);
         let mut choices = Vec::from_iter(search.choices.iter().filter(|it| !checked.contains(it)));
         choices.sort_by_key(|it| it.changes.len());
-        for scenario in choices.into_iter().take(affordable as usize) {
+        for scenario in choices.into_iter().take(affordable) {
             self.check_alone(scenario.clone());
         }
         Some(())

@@ -182,3 +182,17 @@ fn nobody_gives_one_thing_in_two_ways() {
     let template = [MAP, &under("rules", "  a: b"), &under("rulesSecret", "  a: c")].concat();
     assert!(flags(Code::DuplicateKey, "{rules: '', rulesSecret: ''}", &template).is_empty());
 }
+
+#[test]
+fn a_switch_that_is_off_excuses_only_the_links_that_are_there_anyway() {
+    let map = under("a", &MAP.replace("app", "{{ .Release.Name }}-x"));
+    let found = |name: &str| {
+        let link =
+            format!("      envFrom: [{{configMapRef: {{name: {{{{ .Release.Name }}}}-{name}}}}}]");
+        let pod = format!("{POD}      image: app\n{link}");
+        let report = explore("a: true", &[("templates/a.yaml", &map), ("templates/b.yaml", &pod)]);
+        flags_of(Code::MissingObject, &report)
+    };
+    assert!(found("x").is_empty());
+    assert_eq!(found("{{ if .Values.a }}x{{ else }}typo{{ end }}"), ["--set a=false"]);
+}
