@@ -69,7 +69,7 @@ impl<'m> Budget<'m> {
 
     /// Of a render that cost `work`, and of all rules on it.
     pub fn cost_of_check(work: u64) -> u64 {
-        4 * work
+        5 * work
     }
 
     /// Lets work go on until this share of the budget is spent.
