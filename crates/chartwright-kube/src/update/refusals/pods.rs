@@ -91,7 +91,7 @@ pub(super) fn pod<'a>(update: &Update<'_, 'a>) -> Found<'a> {
     let deadline = spec.get("activeDeadlineSeconds");
     let (gates, tolerations) = (spec.get("schedulingGates"), spec.get("tolerations"));
     let is_gated = !gates.old.list().is_empty();
-    let selector = spec.get("nodeSelector");
+    let (selector, preemption) = (spec.get("nodeSelector"), spec.get("preemptionPolicy"));
     let may_change = [
         (
             "activeDeadlineSeconds",
@@ -108,8 +108,8 @@ pub(super) fn pod<'a>(update: &Update<'_, 'a>) -> Found<'a> {
         ),
         (
             "preemptionPolicy",
-            !spec.old.get("preemptionPolicy").is_present()
-                && spec.new.get("preemptionPolicy").text() != "Never",
+            !preemption.new.is_present()
+                || !preemption.old.is_present() && preemption.new.text() != "Never",
         ),
     ];
     for side in [&mut old, &mut new] {
