@@ -18,8 +18,8 @@ use crate::{custom, decode, rules};
 pub fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut noted = HashSet::new();
-    let mut custom = custom::Validator::default();
     let size = objects.iter().map(|object| object.root.span()).map(|it| it.end - it.start).sum();
+    let mut custom = custom::Validator::for_objects(size);
     let verdicts = threads::map(objects.len(), size, |at| one_object(&objects[at], catalog));
     for (object, (mut faults, crd_schema)) in objects.iter().zip(verdicts) {
         if let Some(schema) = crd_schema {

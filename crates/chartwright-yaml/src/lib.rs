@@ -6,6 +6,7 @@
 //! This is a part of `chartwright`, and only what that crate exports is promised to stay.
 //!
 //! ```
+//! use chartwright_yaml::internal::TreeInternals;
 //! use chartwright_yaml::{Dialect, Document};
 //!
 //! let document = Document::parse("debug: yes\nmode: 0644\n")?;

@@ -69,6 +69,32 @@ fn a_rule_beyond_the_evaluator_is_noted_and_never_guessed() {
 }
 
 #[test]
+fn patterns_and_rules_share_one_bound_on_their_work() {
+    let codes = |schema: serde_json::Value, item: &str, items: usize| -> Vec<Code> {
+        let crd = format!(
+            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
+             spec: {{group: example.com, names: {{kind: Thing}}, versions: [{{name: v1, served: true, schema: \
+             {{openAPIV3Schema: {{type: object, properties: {{spec: {{type: array, items: {schema}}}}}}}}}}}]}}"
+        );
+        let list = vec![item; items].join(", ");
+        let thing = format!(
+            "apiVersion: example.com/v1\nkind: Thing\nmetadata: {{name: a}}\nspec: [{list}]"
+        );
+        let report = Checker::new().crds("crd.yaml", crd).manifests([("m.yaml", thing)]);
+        report.diagnostics().iter().map(|finding| finding.code).collect()
+    };
+    let pattern =
+        serde_json::json!({"type": "string", "pattern": format!("{}b", "a{0,999}".repeat(20))});
+    assert_eq!(codes(pattern.clone(), "a", 1), [Code::InvalidValue]);
+    assert_eq!(codes(pattern, &"a".repeat(10_000), 1), [Code::UncheckedRule]);
+
+    let rule = format!("{}true{}", "[1, 2, 3, 4, 5, 6, 7, 8].all(x, ".repeat(5), ")".repeat(5));
+    let rule = serde_json::json!({"type": "string", "x-kubernetes-validations": [{"rule": rule}]});
+    assert_eq!(codes(rule.clone(), "a", 1), []);
+    assert_eq!(codes(rule, "a", 1000), [Code::UncheckedRule]);
+}
+
+#[test]
 fn the_deepest_schema_fits_the_stack_and_a_deeper_one_is_refused() {
     let crd = |depth: usize| {
         let schema = format!(

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use chartwright_template::regex::{Budget, Regex};
+
 use super::parser::Expr;
 use super::value::unescaped;
 use super::{CelValue, functions};
 
 /// What one rule may cost, in nodes of expressions and values visited.
-const BUDGET: usize = 1_000_000;
+const RULE_BUDGET: usize = 1_000_000;
 
 pub(super) enum EvalError {
     Error(String),
@@ -18,12 +20,14 @@ pub(super) type EvalResult = Result<CelValue, EvalError>;
 
 pub(super) struct Evaluator<'s> {
     variables: Vec<(&'s str, CelValue)>,
-    budget: usize,
+    left: usize,
+    /// That of all rules together.
+    budget: &'s Budget,
 }
 
 impl<'s> Evaluator<'s> {
-    pub fn new(subject: CelValue) -> Evaluator<'s> {
-        Evaluator { variables: vec![("self", subject)], budget: BUDGET }
+    pub fn new(subject: CelValue, budget: &'s Budget) -> Evaluator<'s> {
+        Evaluator { variables: vec![("self", subject)], left: RULE_BUDGET, budget }
     }
 
     pub fn with(mut self, name: &'s str, value: CelValue) -> Evaluator<'s> {
@@ -32,8 +36,8 @@ impl<'s> Evaluator<'s> {
     }
 
     fn charge(&mut self, cost: usize) -> Result<(), EvalError> {
-        self.budget = self.budget.checked_sub(cost).ok_or(EvalError::Unsupported)?;
-        Ok(())
+        self.left = self.left.checked_sub(cost).ok_or(EvalError::Unsupported)?;
+        self.budget.spend(cost).ok_or(EvalError::Unsupported)
     }
 
     pub fn eval(&mut self, expression: &Expr<'s>) -> EvalResult {
@@ -90,9 +94,20 @@ impl<'s> Evaluator<'s> {
                     .map(|argument| self.eval(argument))
                     .collect::<Result<Vec<_>, _>>()?;
                 self.charge(values.iter().map(CelValue::weight).sum())?;
-                functions::call(function, &values)
+                match (function, &values[..]) {
+                    ("matches", [CelValue::Text(text), CelValue::Text(pattern)]) => self
+                        .matches(text, pattern)
+                        .map(CelValue::Bool)
+                        .ok_or(EvalError::Unsupported),
+                    _ => functions::call(function, &values),
+                }
             }
         }
+    }
+
+    fn matches(&self, text: &str, pattern: &str) -> Option<bool> {
+        self.budget.spend(Regex::steps_to_read(pattern))?;
+        Regex::new(pattern).ok()?.is_match_on(self.budget, text)
     }
 
     fn comprehension(

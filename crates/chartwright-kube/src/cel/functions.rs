@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use chartwright_template::parse_duration;
-use chartwright_template::regex::Regex;
 
 use super::CelValue::{self, Bool, Double, Duration, Int, List, Map, Optional, Quantity, Text};
 use super::eval::{EvalError, EvalResult};
@@ -113,7 +112,6 @@ fn of_text(function: &str, text: &str, others: &[CelValue]) -> Option<CelValue> 
         ("contains", [Text(part)]) => Bool(text.contains(&**part)),
         ("startsWith", [Text(part)]) => Bool(text.starts_with(&**part)),
         ("endsWith", [Text(part)]) => Bool(text.ends_with(&**part)),
-        ("matches", [Text(pattern)]) => Bool(Regex::new(pattern).ok()?.is_match(text)),
         ("split", [Text(separator)]) if !separator.is_empty() => {
             List(text.split(&**separator).map(CelValue::text).collect())
         }

@@ -11,6 +11,8 @@ mod value;
 
 pub(crate) use value::CelValue;
 
+use chartwright_template::regex::Budget;
+
 use crate::phrases::quoted;
 use eval::{EvalError, Evaluator};
 use parser::{Expr, ParseError};
@@ -92,25 +94,35 @@ pub(crate) enum Verdict {
 }
 
 /// Evaluates a CRD's rule for a new object. A rule about `oldSelf` only applies to updates.
-pub(crate) fn evaluate_rule(rule: &str, subject: &CelValue) -> Verdict {
-    let Ok(expression) = parser::parse(rule) else {
+pub(crate) fn evaluate_rule(rule: &str, subject: &CelValue, budget: &Budget) -> Verdict {
+    let Some(expression) = parsed(rule, budget) else {
         return Verdict::Unknown;
     };
     if unbound_name(&expression, &mut vec!["self"]) == Some("oldSelf") {
         return Verdict::Holds;
     }
-    verdict(Evaluator::new(subject.clone()).eval(&expression))
+    verdict(Evaluator::new(subject.clone(), budget).eval(&expression))
 }
 
 /// Evaluates a rule about `oldSelf`. Any other holds: it is judged for the new object alone.
-pub(crate) fn evaluate_transition(rule: &str, new: CelValue, old: CelValue) -> Verdict {
-    let Ok(expression) = parser::parse(rule) else {
+pub(crate) fn evaluate_transition(
+    rule: &str,
+    new: CelValue,
+    old: CelValue,
+    budget: &Budget,
+) -> Verdict {
+    let Some(expression) = parsed(rule, budget) else {
         return Verdict::Unknown;
     };
     if unbound_name(&expression, &mut vec!["self"]).is_none() {
         return Verdict::Holds;
     }
-    verdict(Evaluator::new(new).with("oldSelf", old).eval(&expression))
+    verdict(Evaluator::new(new, budget).with("oldSelf", old).eval(&expression))
+}
+
+fn parsed<'s>(rule: &'s str, budget: &Budget) -> Option<Expr<'s>> {
+    budget.spend(rule.len())?;
+    parser::parse(rule).ok()
 }
 
 fn verdict(result: Result<CelValue, EvalError>) -> Verdict {

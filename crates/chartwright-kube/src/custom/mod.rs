@@ -9,7 +9,7 @@ pub(crate) use transitions::{Transition, transitions};
 
 use std::collections::HashMap;
 
-use chartwright_template::regex::Regex;
+use chartwright_template::regex::{Budget, Regex};
 use instance::Instance;
 
 use crate::content::Value;
@@ -20,10 +20,20 @@ use crate::reason::Reason;
 use crate::rules::{Audit, embedded};
 use crate::schema::is_ignored_status;
 
-/// Keeps compiled patterns from one object to the next.
-#[derive(Default)]
+/// What patterns and CEL rules may cost, for each byte that they check.
+const STEPS_PER_BYTE: usize = 100;
+/// A smaller release is allowed as much work as one of this size: about a second.
+const LEAST_RELEASE_SIZE: usize = 100_000;
+
+/// Keeps compiled patterns from one object to the next, and bounds the work on all of them.
 pub(crate) struct Validator<'a> {
     patterns: HashMap<&'a str, Option<Regex>>,
+    budget: Budget,
+}
+
+/// The work that is allowed on a text of this many bytes.
+fn budget(size: usize) -> Budget {
+    Budget::new(size.saturating_mul(STEPS_PER_BYTE))
 }
 
 pub(crate) fn is_pattern(text: &str) -> bool {
@@ -31,13 +41,23 @@ pub(crate) fn is_pattern(text: &str) -> bool {
 }
 
 impl<'a> Validator<'a> {
+    /// For the objects of a release, which have this many bytes.
+    pub fn for_objects(size: usize) -> Self {
+        Self { patterns: HashMap::new(), budget: budget(size.max(LEAST_RELEASE_SIZE)) }
+    }
+
+    /// For the default that a schema states.
+    pub fn for_default(schema: Field<'_>) -> Self {
+        Self { patterns: HashMap::new(), budget: budget(schema.span().end - schema.span().start) }
+    }
+
     pub fn faults(&mut self, value: Field<'a>, schema: Field<'a>, minor: u32) -> Vec<Finding> {
         let mut audit = Audit::new(minor);
         self.check(&mut audit, Instance { value, schema }, schema);
         // The server evaluates CEL since 1.25, and only on what is otherwise valid.
         if minor >= 25 && audit.findings.iter().all(|finding| finding.code == Reason::UncheckedRule)
         {
-            validations::evaluate(&mut audit, Instance { value, schema });
+            validations::evaluate(&mut audit, Instance { value, schema }, &self.budget);
         }
         audit.findings
     }
@@ -68,10 +88,14 @@ impl<'a> Validator<'a> {
 
     fn string(&mut self, audit: &mut Audit, value: Field<'a>, text: &str, schema: Field<'a>) {
         size(audit, value, text.chars().count(), schema, "Length", "characters");
-        if let Some(pattern) = schema.get("pattern").str() {
-            let compiled = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok());
-            let matches = compiled.as_ref().is_none_or(|compiled| compiled.is_match(text));
-            audit.ensure(matches, value, format_args!("match {}", schema.get("pattern")));
+        let pattern = schema.get("pattern");
+        match pattern.str().map_or(Some(true), |pattern| self.matches(pattern, text)) {
+            Some(matches) => audit.ensure(matches, value, format_args!("match {pattern}")),
+            None => audit.report(Finding::new(
+                Reason::UncheckedRule,
+                value,
+                format!("the pattern {pattern} was not checked: it takes too much work"),
+            )),
         }
         let format = schema.get("format");
         match formats::admits(format.text(), text) {
@@ -81,6 +105,16 @@ impl<'a> Validator<'a> {
                 value,
                 format!("the format {format} was not checked"),
             )),
+        }
+    }
+
+    fn matches(&mut self, pattern: &'a str, text: &str) -> Option<bool> {
+        if !self.patterns.contains_key(pattern) {
+            self.budget.spend(Regex::steps_to_read(pattern))?;
+        }
+        match self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok()) {
+            Some(compiled) => compiled.is_match_on(&self.budget, text),
+            None => Some(true),
         }
     }
 

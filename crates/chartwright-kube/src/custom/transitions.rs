@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use chartwright_template::regex::Budget;
+
+use super::budget;
 use super::instance::Instance;
 use crate::cel::{self, Verdict};
 use crate::field::Field;
@@ -49,37 +52,43 @@ pub(crate) fn transitions<'a>(
     let mut found = Vec::new();
     let [old, new] =
         [old, new].map(|value| Placed { instance: Instance { value, schema }, place: value });
-    walk(old, new, &mut found);
+    let size = [new.place, schema].map(|it| it.span().end - it.span().start).iter().sum();
+    walk(old, new, &budget(size), &mut found);
     found
 }
 
 /// A rule applies only where both objects have a value.
-fn walk<'a>(old: Placed<'a>, new: Placed<'a>, found: &mut Vec<Transition<'a>>) {
+fn walk<'a>(old: Placed<'a>, new: Placed<'a>, budget: &Budget, found: &mut Vec<Transition<'a>>) {
     let schema = new.instance.schema;
     let are_present = old.instance.value.is_present() && new.instance.value.is_present();
     if !schema.is_map() || !are_present || is_ignored_status(schema) {
         return;
     }
     for validation in schema.get("x-kubernetes-validations").items() {
-        let verdict = evaluate(validation, old.instance, new.instance);
+        let verdict = evaluate(validation, old.instance, new.instance, budget);
         if !matches!(verdict, Verdict::Holds) {
             found.push(Transition { validation, old: old.place, new: new.place, verdict });
         }
     }
     for (key, _) in new.instance.members() {
         if let Some((old, new)) = old.member(key).zip(new.member(key)) {
-            walk(old, new, found);
+            walk(old, new, budget, found);
         }
     }
     let earlier = HashMap::<_, _>::from_iter(old.keyed_items());
     for (key, new) in new.keyed_items() {
         if let Some(old) = earlier.get(&key) {
-            walk(*old, new, found);
+            walk(*old, new, budget, found);
         }
     }
 }
 
-fn evaluate(validation: Field<'_>, old: Instance<'_>, new: Instance<'_>) -> Verdict {
+fn evaluate(
+    validation: Field<'_>,
+    old: Instance<'_>,
+    new: Instance<'_>,
+    budget: &Budget,
+) -> Verdict {
     let rule = validation.get("rule").text();
     if !rule.contains("oldSelf") {
         return Verdict::Holds;
@@ -95,7 +104,7 @@ fn evaluate(validation: Field<'_>, old: Instance<'_>, new: Instance<'_>) -> Verd
         };
     }
     let old = if is_optional { old.to_cel().optional() } else { old.to_cel() };
-    cel::evaluate_transition(rule, new.to_cel(), old)
+    cel::evaluate_transition(rule, new.to_cel(), old, budget)
 }
 
 fn are_equal(old: Instance<'_>, new: Instance<'_>) -> Option<bool> {

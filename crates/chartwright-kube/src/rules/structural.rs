@@ -145,7 +145,7 @@ fn is_int_or_string(alternatives: Option<Field<'_>>) -> bool {
 fn default(audit: &mut Audit, schema: Field<'_>, value: Field<'_>) {
     let mut faults = decode::faults_below(value, Type::Custom(schema));
     if faults.is_empty() {
-        faults = custom::Validator::default().faults(value, schema, audit.minor);
+        faults = custom::Validator::for_default(schema).faults(value, schema, audit.minor);
     }
     for fault in faults.into_iter().filter(|fault| fault.code != Reason::UncheckedRule) {
         audit.report(fault.note("a default must satisfy its own schema"));

@@ -1,6 +1,8 @@
 //! What reading, compiling and running a pattern are charged.
 
-use crate::{Context, Result};
+use std::cell::Cell;
+
+use crate::{Context, Error, Result};
 
 const STEPS_PER_PATTERN_BYTE: usize = 10;
 const STEPS_PER_STATE: usize = 30;
@@ -11,24 +13,47 @@ const STEPS_PER_UNICODE_CLASS: usize = 1_000;
 /// Adding the other case of every letter in a class that reaches beyond ASCII.
 const STEPS_PER_CASE_FOLDING: usize = 10_000;
 
-/// The limits of the render that uses a pattern, if it is a render that does.
-#[derive(Clone, Copy)]
-pub(super) struct Meter<'a>(Option<Context<'a>>);
+/// The steps that work outside a render may still take.
+#[derive(Debug)]
+pub struct Budget(Cell<usize>);
 
-impl<'a> Meter<'a> {
-    pub const UNLIMITED: Self = Self(None);
-
-    pub fn of(cx: Context<'a>) -> Self {
-        Self(Some(cx))
+impl Budget {
+    /// A step is one of a render's.
+    pub fn new(steps: usize) -> Self {
+        Self(Cell::new(steps))
     }
 
+    /// Takes the steps. It is `None` from the first time that too few are left.
+    pub fn spend(&self, steps: usize) -> Option<()> {
+        let left = self.0.get().checked_sub(steps);
+        self.0.set(left.unwrap_or(0));
+        left.map(drop)
+    }
+}
+
+/// What the work on a pattern is charged to.
+#[derive(Clone, Copy)]
+pub(super) enum Meter<'a> {
+    Unlimited,
+    Render(Context<'a>),
+    Budget(&'a Budget),
+}
+
+impl Meter<'_> {
     #[inline]
     pub fn spend(self, steps: usize) -> Result<()> {
-        self.0.map_or(Ok(()), |cx| cx.spend(steps))
+        match self {
+            Self::Unlimited => Ok(()),
+            Self::Render(cx) => cx.spend(steps),
+            Self::Budget(budget) => budget.spend(steps).ok_or_else(|| Error::new("too much work")),
+        }
     }
 
     pub fn check_room(self, bytes: usize) -> Result<()> {
-        self.0.map_or(Ok(()), |cx| cx.check_room(bytes))
+        match self {
+            Self::Render(cx) => cx.check_room(bytes),
+            Self::Unlimited | Self::Budget(_) => Ok(()),
+        }
     }
 }
 

@@ -55,14 +55,14 @@ fn matches_if_valid(cx: Context<'_>, pattern: Str<'_>, text: Str<'_>) -> Result<
 }
 
 fn find<'a>(cx: Context<'_>, pattern: Str<'_>, text: Str<'a>) -> Result<Str<'a>> {
-    let found = read(cx, pattern)?.find_metered(Meter::of(cx), text)?;
+    let found = read(cx, pattern)?.find_metered(Meter::Render(cx), text)?;
     Ok(&text[found.unwrap_or_default()])
 }
 
 fn find_all<'a>(cx: Context<'a>, pattern: Str<'_>, text: Str<'a>, most: Int) -> Result<List<'a>> {
     let regex = read(cx, pattern)?;
     let mut found = Vec::new();
-    let mut matches = Matches::new(Meter::of(cx), &regex, text)?;
+    let mut matches = Matches::new(Meter::Render(cx), &regex, text)?;
     while found.len() < limit(most)
         && let Some(range) = matches.next()?
     {
@@ -82,7 +82,7 @@ fn split<'a>(cx: Context<'a>, pattern: Str<'_>, text: Str<'a>, most: Int) -> Res
     }
     let mut pieces = Vec::new();
     let mut separator = 0..0;
-    let mut matches = Matches::new(Meter::of(cx), &regex, text)?;
+    let mut matches = Matches::new(Meter::Render(cx), &regex, text)?;
     for _ in 0..limit(most) {
         let Some(next) = matches.next()? else { break };
         if pieces.len() + 1 == limit(most) {
@@ -139,7 +139,7 @@ fn replace<'a>(
     text: Str<'a>,
     parts: &[Part<'_>],
 ) -> Result<Str<'a>> {
-    let mut matches = Matches::new(Meter::of(cx), regex, text)?;
+    let mut matches = Matches::new(Meter::Render(cx), regex, text)?;
     let groups = parts.iter().flat_map(|part| match part {
         Part::Groups(groups) => &groups[..],
         Part::Text(_) => &[],

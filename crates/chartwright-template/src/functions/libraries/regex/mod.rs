@@ -27,6 +27,7 @@ use std::sync::OnceLock;
 use regex_automata::nfa::thompson;
 
 use crate::{Context, Result};
+pub use cost::Budget;
 use cost::Meter;
 pub(super) use functions::FUNCTIONS;
 use matches::Matches;
@@ -77,12 +78,17 @@ impl Regex {
 
     /// Like [`is_match`](Self::is_match), but within the limits of a render.
     pub fn is_match_within(&self, cx: Context<'_>, text: &[u8]) -> Result<bool> {
-        Ok(self.find_metered(Meter::of(cx), text)?.is_some())
+        Ok(self.find_metered(Meter::Render(cx), text)?.is_some())
+    }
+
+    /// Like [`is_match`](Self::is_match), but `None` if the budget runs out.
+    pub fn is_match_on(&self, budget: &Budget, text: &str) -> Option<bool> {
+        Some(self.find_metered(Meter::Budget(budget), text.as_bytes()).ok()?.is_some())
     }
 
     /// Where the first match is, in bytes.
     pub fn find(&self, text: impl AsRef<[u8]>) -> Option<Range<usize>> {
-        self.find_metered(Meter::UNLIMITED, text.as_ref()).ok()?
+        self.find_metered(Meter::Unlimited, text.as_ref()).ok()?
     }
 
     fn find_metered(&self, meter: Meter<'_>, text: &[u8]) -> Result<Option<Range<usize>>> {

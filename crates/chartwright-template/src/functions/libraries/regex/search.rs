@@ -256,9 +256,9 @@ mod tests {
                 let text = random_text(random, "a/a/b/é/ /\n", 9);
                 let (start, _) =
                     text.char_indices().nth(random.gen_range(0..3)).unwrap_or_default();
-                let automaton = regex.automaton_for(Meter::UNLIMITED, text.as_bytes()).unwrap();
+                let automaton = regex.automaton_for(Meter::Unlimited, text.as_bytes()).unwrap();
                 let mut ours = vec![None; automaton.nfa.group_info().slot_len()];
-                let mut searcher = Searcher::new(Meter::UNLIMITED, automaton).unwrap();
+                let mut searcher = Searcher::new(Meter::Unlimited, automaton).unwrap();
                 searcher.search(text.as_bytes(), start, &mut ours).unwrap();
 
                 let peer = PikeVM::new_from_nfa(automaton.nfa.clone()).unwrap();
