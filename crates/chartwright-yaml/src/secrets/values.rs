@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -18,7 +19,7 @@ const SHORTEST: usize = 3;
 const SHORTEST_INSIDE_WORD: usize = 6;
 /// This much of a secret's start gives it away, as where a message cuts it short.
 const TELLING_START: usize = 8;
-/// Searching costs the number of secrets times the length of the message, so no more is shown.
+/// Searching a message that repeats a long secret costs its length squared, so no more is shown.
 const LONGEST_MESSAGE: usize = 16 << 10;
 
 /// Texts that are known to be secrets, to take out of messages that a chart or a function wrote.
@@ -114,14 +115,9 @@ impl SecretValues {
             found.len() >= SHORTEST_INSIDE_WORD
                 || !(is_in_word(found.start.wrapping_sub(1)) || is_in_word(found.end))
         };
-        for secret in &self.secrets {
-            let start = &secret[..secret.ceil_char_boundary(TELLING_START)];
-            let places = searched.match_indices(start).map(|(at, _)| {
-                let same = lower[at..].chars().zip(secret.chars()).take_while(|(a, b)| a == b);
-                at..at + same.map(|(it, _)| it.len_utf8()).sum::<usize>()
-            });
-            found.extend(places.filter(stands_out));
-        }
+        let starts = searched.char_indices().map(|(at, _)| at);
+        let places = starts.filter_map(|at| Some(at..at + self.length_at_start(&lower[at..])?));
+        found.extend(places.filter(stands_out));
         found.retain(|it| {
             lower.get(it.clone()).is_none_or(|text| !self.public.iter().any(|it| it.contains(text)))
         });
@@ -130,6 +126,21 @@ impl SecretValues {
             found.push(searched.rfind([' ', '\n']).unwrap_or(0)..message.len());
         }
         SecretRanges::new(found)
+    }
+
+    /// How much of the start of a text is a secret, or a telling start of one.
+    fn length_at_start(&self, text: &str) -> Option<usize> {
+        // In sorted order, the secrets that share most with a text stand right beside it.
+        let before = self.secrets.range::<str, _>((Unbounded, Included(text))).next_back();
+        let after = self.secrets.range::<str, _>((Excluded(text), Unbounded)).next();
+        let shared = |secret: &String| -> usize {
+            let same = text.chars().zip(secret.chars()).take_while(|(a, b)| a == b);
+            same.map(|(it, _)| it.len_utf8()).sum()
+        };
+        let longest = before.into_iter().chain(after).map(shared).max()?;
+        let is_whole =
+            |length: usize| text.get(..length).is_some_and(|it| self.secrets.contains(it));
+        (SHORTEST..=longest).rev().find(|length| *length >= TELLING_START || is_whole(*length))
     }
 
     /// Puts harmless values of the same types in the place of these secrets, so that the tree can be
