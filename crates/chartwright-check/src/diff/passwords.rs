@@ -1,12 +1,13 @@
 //! Generated passwords and certificates that an upgrade replaces or deletes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chartwright::internal::TreeInternals;
-use chartwright_kube::phrases::listed;
+use chartwright_kube::containers::containers;
+use chartwright_kube::phrases::{listed, quoted};
 use chartwright_kube::schema::Catalog;
-use chartwright_kube::update::{self, Problem, Step, UpdateFinding};
+use chartwright_kube::update::{self, Action, Problem, Step, UpdateFinding};
 use chartwright_kube::{Field, Finding, Object};
 use chartwright_yaml::Dialect;
 use chartwright_yaml::secrets::is_secret_name;
@@ -66,9 +67,27 @@ impl<'a> Search<'a> {
                 lost.into_iter()
                     .for_each(|(loss, field)| losses.entry(loss).or_default().push(field));
             }
-            findings.extend(losses.into_iter().map(|(loss, fields)| finding(step, loss, &fields)));
+            findings.extend(losses.into_iter().map(|(loss, fields)| {
+                finding(step, loss, fields[0], &listed(fields.iter().map(|it| it.key())))
+            }));
         }
+        let kept = plan.steps().iter().filter(|it| it.action == Action::Update);
+        findings.extend(kept.flat_map(|step| self.in_variables(step)));
         findings
+    }
+
+    /// Passwords that are written straight into the environment of a workload's pods.
+    fn in_variables(&self, step: &Step<'a>) -> Vec<UpdateFinding<'a>> {
+        let old = HashMap::<_, _>::from_iter(step.old.into_iter().flat_map(secret_variables));
+        let is_replaced = |(place, value): &(_, Field<'_>)| {
+            let differs =
+                |it: &Field<'_>| !without_hashes(it.text()).eq(without_hashes(value.text()));
+            old.get(place).is_some_and(differs) && self.new.redrawn(*value).is_some()
+        };
+        let replaced = step.new.into_iter().flat_map(secret_variables).filter(is_replaced);
+        replaced
+            .map(|((_, name), value)| finding(step, Loss::Password, value, &quoted(name)))
+            .collect()
     }
 
     fn replaced(
@@ -130,8 +149,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn finding<'a>(step: &Step<'a>, loss: Loss, fields: &[Field<'a>]) -> UpdateFinding<'a> {
-    let keys = listed(fields.iter().map(|it| it.key()));
+fn finding<'a>(step: &Step<'a>, loss: Loss, field: Field<'a>, keys: &str) -> UpdateFinding<'a> {
     let keep = "give it as a value, or let the template keep what `lookup` finds";
     let save = "copy it from the cluster first, or upgrade once with the annotation \
         `helm.sh/resource-policy: keep` on the object";
@@ -169,7 +187,7 @@ fn finding<'a>(step: &Step<'a>, loss: Loss, fields: &[Field<'a>]) -> UpdateFindi
             save,
         ),
     };
-    let finding = Finding::new(problem, fields[0], message).help(help).about(step.object());
+    let finding = Finding::new(problem, field, message).help(help).about(step.object());
     let in_old = matches!(loss, Loss::Deleted | Loss::DeletedUnexplained);
     UpdateFinding { finding, in_old, change: None }
 }
@@ -179,6 +197,21 @@ fn without_hashes(text: &str) -> impl Iterator<Item = &str> {
     const AFTER_PREFIX: usize = 56;
     let mut parts = text.split("$2a$");
     parts.next().into_iter().chain(parts.map(|it| it.get(AFTER_PREFIX..).unwrap_or(it)))
+}
+
+/// The values of the variables that are named like secrets, by container and name.
+fn secret_variables<'a>(
+    object: &Object<'a>,
+) -> impl Iterator<Item = ((&'a str, &'a str), Field<'a>)> {
+    let all = object.pod_template().into_iter().flat_map(|it| containers(it.get("spec")));
+    let variables = all.flat_map(|container| {
+        let owner = container.get("name").text();
+        container
+            .get("env")
+            .items()
+            .map(move |it| ((owner, it.get("name").text()), it.get("value")))
+    });
+    variables.filter(|((_, name), value)| is_secret_name(name) && value.is_present())
 }
 
 fn holds_entries(object: &Object<'_>) -> bool {

@@ -24,6 +24,15 @@ fn what_is_drawn_again_is_lost_only_if_something_relies_on_it() {
 }
 
 #[test]
+fn a_password_in_a_variable_is_lost_and_a_random_marker_is_not() {
+    for (name, expected) in [("DB_PASSWORD", &["error data-loss"][..]), ("RESTART", &[])] {
+        let env = format!("image: web, env: [{{name: {name}, value: {{{{ randAlpha 9 }}}} }}]");
+        let found = against_itself(&deployment("a: b", "a: b").replace("image: web", &env));
+        assert_eq!(findings(&found), expected, "{name}");
+    }
+}
+
+#[test]
 fn a_time_stamp_restarts_pods_and_a_date_changes_nothing() {
     let stamped = against_itself(&deployment("a: b", "at: {{ now | quote }}"));
     assert_says(&stamped, "annotations.at is generated anew");
