@@ -27,7 +27,6 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
     let flags = update::Options {
         method: upgrade.method(new.analysis.helm_version()),
         is_helm3: !new.analysis.helm_version().applies_server_side(),
-        old_crds_unknown: false,
         force: upgrade.force,
         force_conflicts: upgrade.force_conflicts,
         take_ownership: upgrade.take_ownership,

@@ -28,9 +28,7 @@ pub(super) fn crds_folder<'a>(upgrade: &Upgrade<'a>) -> Vec<UpdateFinding<'a>> {
         };
         let is_new = change.step.old.is_none();
         let matters = |path: &str| !path.starts_with("metadata");
-        if is_new && upgrade.options.old_crds_unknown
-            || !is_new && !change.fields.iter().any(|it| matters(&it.path))
-        {
+        if !is_new && !change.fields.iter().any(|it| matters(&it.path)) {
             continue;
         }
         let message = format!(

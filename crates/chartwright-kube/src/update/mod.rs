@@ -64,8 +64,6 @@ pub struct Options<'a> {
     pub method: Method,
     /// It is Helm 3, and not Helm 4 with `--server-side=false`.
     pub is_helm3: bool,
-    /// The old side does not say what its `crds/` held, so the new side's is taken to be installed.
-    pub old_crds_unknown: bool,
     /// `--force`: objects are replaced, not patched.
     pub force: bool,
     /// `--force-conflicts`.
@@ -141,10 +139,8 @@ impl<'a> Upgrade<'a> {
             .map(|(side, is_old)| plan::members(side, is_old, &all_kinds));
         let plan = Plan::new(old_members, new_members, &options);
 
-        let assumed =
-            plan::with_role(&plan.new, Role::CrdsFolder).filter(|_| options.old_crds_unknown);
         let mut catalog_before = catalog.clone();
-        for member in assumed.chain(plan.installed()) {
+        for member in plan.installed() {
             // A CRD that is given was applied by hand, which is how those of `crds/` are upgraded.
             if member.role != Role::CrdsFolder || !catalog.has_crd(member.object) {
                 catalog_before.add_crds(std::slice::from_ref(member.object));
