@@ -90,7 +90,7 @@ pub struct Finding<C = Reason> {
     /// The same as an edit, if it is one.
     pub cure: Option<Cure>,
     /// For a misplaced key, the part of `help` that says where it belongs.
-    pub home: Option<String>,
+    pub right_place: Option<String>,
     /// Further facts that have no place of their own.
     pub notes: Vec<String>,
     /// `Kind/name`.
@@ -118,7 +118,7 @@ impl<C> Finding<C> {
             label: None,
             help: None,
             cure: None,
-            home: None,
+            right_place: None,
             notes: Vec::new(),
             object: None,
             field: None,
@@ -164,7 +164,7 @@ impl<C> Finding<C> {
             label: self.label,
             help: self.help,
             cure: self.cure,
-            home: self.home,
+            right_place: self.right_place,
             notes: self.notes,
             object: self.object,
             field: self.field,

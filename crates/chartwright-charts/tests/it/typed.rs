@@ -91,7 +91,7 @@ fn faults(documents: &str) -> Vec<String> {
     faults.collect()
 }
 
-/// A quantity is any string to `k8s-openapi`, so a key that slips under `requests` survives.
+/// A quantity is any string to `k8s-openapi`, so a key that is misplaced under `requests` survives.
 fn bad_requests(spec: &Value) -> impl Iterator<Item = &str> {
     let templates = spec["volumeClaimTemplates"].as_sequence().into_iter().flatten();
     let claims = templates.map(|template| &template["spec"]).chain([spec]);

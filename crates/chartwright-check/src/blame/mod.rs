@@ -3,8 +3,8 @@
 mod authors;
 mod context;
 mod edits;
+mod layout;
 mod repeats;
-mod slips;
 mod trial;
 
 use chartwright::internal::SourceEdit;
@@ -59,15 +59,15 @@ pub(crate) fn findings(
     let related = findings.iter().flat_map(|finding| &finding.related).map(|remark| remark.span);
     rendering.narrow_to(findings.iter().filter_map(|finding| finding.span).chain(related));
     let trials = Trials::new(rendering, catalog);
-    let mut mended = slips::Mended::default();
+    let mut explained = layout::Explained::default();
     let mut distinct = repeats::Distinct::default();
     for finding in findings {
         let unblamed = || Diagnostic::placed(finding, |span| rendering.locate(span));
-        if let Some(cause) = mended.cause_of(finding) {
+        if let Some(cause) = explained.cause_of(finding) {
             distinct.add_consequence(cause, unblamed());
             continue;
         }
-        let blame = mended.find_slip(finding, distinct.added(), rendering, &trials);
+        let blame = explained.find_mistake(finding, distinct.added(), rendering, &trials);
         let diagnostic = match blame.or_else(|| authors::blame(finding, rendering, &trials)) {
             Some(blame) => diagnostic_at(finding, blame, rendering),
             None if finding.span.is_some_and(|it| rendering.is_rendered(it)) => unblamed(),

@@ -78,7 +78,7 @@ fn with_code(found: &UpdateFinding<'_>, names: &HashMap<Span, Field<'_>>, new: &
         Problem::RestartByOrder => Code::RestartByOrder,
         Problem::DataDestroyed | Problem::DataStranded => Code::DataLoss,
     };
-    // The text is sound in itself, so blame has no slip to look for in it.
+    // The text is sound in itself, so blame has no mistake to look for in it.
     let mut finding = finding.with_code(code).at_fault(SourceOfFault::Key);
     // A name is put together by helpers, and its key stands in the object's own template.
     if finding.field.as_deref() == Some("metadata.name") && found.change.is_none() {

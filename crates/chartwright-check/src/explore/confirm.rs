@@ -79,7 +79,7 @@ impl Explorer<'_> {
             }
             let case = self.reproduce(problem.scope(), scenario.clone(), &problem.key);
             let Some(mut case) = case.filter(|case| self.is_charts_text(case)) else { continue };
-            // One slip in a helper shows in every template that calls it.
+            // One mistake in a helper shows in every template that calls it.
             if !all.places.is_empty()
                 && self.place_of(&case).is_some_and(|it| all.places.contains(&it))
             {
@@ -160,7 +160,7 @@ impl Explorer<'_> {
         is_templates.then(|| Fault {
             diagnostic: Diagnostic { reproduce: Some(public.words()), ..diagnostic },
             needs_long_name: whole.scenario.changes.contains(&Change::LongName),
-            home: whole.problem.finding.and_then(|finding| finding.home),
+            right_place: whole.problem.finding.and_then(|finding| finding.right_place),
         })
     }
 

@@ -9,7 +9,7 @@ use chartwright_kube::phrases::quoted;
 pub(super) struct Fault {
     pub diagnostic: Diagnostic,
     /// Where it says that a misplaced key belongs.
-    pub home: Option<String>,
+    pub right_place: Option<String>,
     /// Whether it shows only under the longest name for the release.
     pub needs_long_name: bool,
 }
@@ -21,7 +21,7 @@ struct SharedMistake {
     object: Option<String>,
     /// The path of the map that they are in.
     map: String,
-    home: String,
+    right_place: String,
 }
 
 /// Adds the findings that are not among the `known` ones, by file and line.
@@ -102,7 +102,7 @@ impl Fault {
     fn shared_mistake(&self) -> Option<SharedMistake> {
         let (map, _) = self.path();
         Some(SharedMistake {
-            home: self.home.clone()?,
+            right_place: self.right_place.clone()?,
             file: self.diagnostic.location.as_ref()?.file.clone(),
             object: self.diagnostic.object.clone(),
             map: map.to_owned(),

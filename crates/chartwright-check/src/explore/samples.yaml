@@ -1,4 +1,4 @@
-# Values that Kubernetes accepts. Each struct has two keys or more where it can, because a slip in
+# Values that Kubernetes accepts. Each struct has two keys or more where it can, because a mistake in
 # indentation often shows only on a value's second line.
 structs:
   Affinity:

@@ -58,7 +58,7 @@ fn sarif_places_every_result_in_a_file_that_exists() {
 
 #[test]
 fn unreadable_input_is_still_a_report() {
-    for (arguments, culprit) in [
+    for (arguments, named) in [
         ("r ./no-such-chart", "no-such-chart"),
         ("builtin:consul -f no-such.yaml", "no-such.yaml"),
         ("--manifests no-such.yaml", "no-such.yaml"),
@@ -69,7 +69,7 @@ fn unreadable_input_is_still_a_report() {
         let (status, report) = check(arguments, NAMELESS);
         let finding = &report["diagnostics"][0];
         assert_eq!((status, finding["code"].as_str()), (1, Some("bad-input")), "{arguments}");
-        assert!(finding["message"].as_str().unwrap().contains(culprit), "{finding}");
+        assert!(finding["message"].as_str().unwrap().contains(named), "{finding}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! The program's own help, and what it says to a slip of the hand.
+//! The program's own help, and what it says to a typing mistake.
 
 use crate::project::Project;
 

@@ -172,7 +172,11 @@ impl<'a> Decoder<'a> {
             .columns
             .map_or(SourceOfFault::Key, |columns| SourceOfFault::Misplaced { columns });
         self.last_misplaced = Some(MisplacedKey { key, destination, finding: self.findings.len() });
-        self.findings.push(Finding { home: Some(destination.description()), at_fault, ..finding });
+        self.findings.push(Finding {
+            right_place: Some(destination.description()),
+            at_fault,
+            ..finding
+        });
     }
 
     /// Folds `entry` into the last finding if the same wrong indentation explains it.

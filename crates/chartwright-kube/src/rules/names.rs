@@ -158,32 +158,32 @@ impl Format {
 
     /// The functions that make `text` follow the rule, if the usual ones do.
     fn pipeline_for(self, text: &str) -> Option<String> {
-        let (mut mended, mut reasons, mut steps) = (text.to_owned(), Vec::new(), Vec::new());
+        let (mut fixed, mut reasons, mut steps) = (text.to_owned(), Vec::new(), Vec::new());
         if self == Format::LabelValue {
             if let Some((tag, _)) = text.split_once("@sha") {
-                mended = tag.to_owned();
+                fixed = tag.to_owned();
                 reasons.push("a digest is not allowed".to_owned());
                 steps.push(r#"splitList "@" | first"#.to_owned());
             }
-            if mended.contains('+') {
-                mended = mended.replace('+', "_");
+            if fixed.contains('+') {
+                fixed = fixed.replace('+', "_");
                 reasons.push("`+` is not allowed".to_owned());
                 steps.push(r#"replace "+" "_""#.to_owned());
             }
         }
-        let (length, longest) = (mended.len(), self.longest());
+        let (length, longest) = (fixed.len(), self.longest());
         if length > longest {
-            let cut = mended.get(..longest)?;
+            let cut = fixed.get(..longest)?;
             let (trimmed, trim) = match cut.strip_suffix('-').unwrap_or(cut) {
                 usual if self.admits(usual) => (usual, r#"trimSuffix "-""#),
                 _ => (cut.trim_matches(['-', '_', '.']), r#"trimAll "-_.""#),
             };
             reasons.push(format!("it has {length} characters, and {longest} is the most"));
             steps.push(format!("trunc {longest} | {trim}"));
-            mended = trimmed.to_owned();
+            fixed = trimmed.to_owned();
         }
         let advice = || format!("{}: `{}`", reasons.join("; "), steps.join(" | "));
-        (!steps.is_empty() && self.admits(&mended)).then(advice)
+        (!steps.is_empty() && self.admits(&fixed)).then(advice)
     }
 
     fn spelling_advice(self, text: &str) -> &'static str {

@@ -38,7 +38,7 @@ use chartwright_yaml::{KeyPath, PathStep, value_at};
 
 pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
-pub(crate) use repair::{Repair, Slip};
+pub(crate) use repair::{Mistake, Repair};
 
 #[cfg(doc)]
 use crate::ReleaseBuilder;

@@ -12,7 +12,7 @@ impl Case<'_> {
     /// A serialiser lays keys out in its own way, so the spaces are counted where the key is written.
     pub(super) fn misplaced(&self, columns: isize) -> Option<Blame> {
         let key = self.traced.byte(self.range.start).filter(Stretch::is_serialized)?;
-        let home = self.finding.home.as_deref()?;
+        let right_place = self.finding.right_place.as_deref()?;
         let column_of = |stretch: &Stretch<'_>| {
             let place = self.traced.trace.sources().locate(stretch.origin())?;
             (stretch.origin().source == key.origin().source).then_some(place.column as isize)
@@ -20,9 +20,9 @@ impl Case<'_> {
         let sibling = self.key_above(columns).and_then(|offset| self.traced.byte(offset));
         let help = match sibling.and_then(|it| Some(column_of(&it)? - column_of(&key)?)) {
             Some(columns) if columns != 0 => {
-                format!("{home}: {}", chartwright_kube::decode::spaces(columns))
+                format!("{right_place}: {}", chartwright_kube::decode::spaces(columns))
             }
-            _ => home.to_owned(),
+            _ => right_place.to_owned(),
         };
         Some(Blame::at(self.traced.site(self.span)).help(help))
     }

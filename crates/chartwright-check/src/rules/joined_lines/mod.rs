@@ -52,7 +52,7 @@ fn describe(joint: &Joint, sources: &Sources) -> Diagnostic {
     };
     let (site, help, fix) = cure(joint, sources);
     let finding = Finding::general(Code::JoinedLines, message).help(help);
-    // A loop's body is mended at its end as often as at its start.
+    // A loop's body is fixed at its end as often as at its start.
     let (site, other, note) = match joint.is_in_loop {
         true => (before, after, "the next item starts here"),
         false => (site, before, "the output before it ends here"),

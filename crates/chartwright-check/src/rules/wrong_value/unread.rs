@@ -89,7 +89,7 @@ fn sibling<'u>(key: &str, map: PathId, usage: &'u Usage, sources: &Sources) -> O
     let mut strays = reads.filter(|it| is_for(it, key) && !is_at_home(it)).take(MOST_CANDIDATES);
     let read =
         strays.find(|read| usage.reads.iter().any(|it| it.path == read.path && is_at_home(it)))?;
-    // The dot of a `with` is mended in its condition.
+    // The dot of a `with` is fixed in its condition.
     let is_named = |it: &&Read| it.path == read.path && it.site.end - it.site.start > 1;
     let earlier = usage.reads.iter().filter(|it| it.frame == read.frame);
     earlier.filter(|it| it.site.start <= read.site.start).rfind(is_named)
@@ -99,7 +99,7 @@ fn is_declared(read: &Read, usage: &Usage) -> bool {
     !read.is_in_subchart && usage.paths[read.path].default != DefaultKind::Undeclared
 }
 
-/// Whether the value would still be read if this block were mended.
+/// Whether the value would still be read if this block were fixed.
 fn has_another_place(read: &Read, usage: &Usage) -> bool {
     let is_apart = |it: &Read| {
         let is_other_output = it.role == Role::Printed && read.role == Role::Printed;

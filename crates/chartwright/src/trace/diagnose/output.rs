@@ -11,7 +11,7 @@ use super::shapes;
 use crate::release::documents;
 use crate::trace::layout::{last_line, lines};
 use crate::trace::repair::SourceEdit;
-use crate::trace::{Author, HopKind, Repair, Site, Slip, Trace};
+use crate::trace::{Author, HopKind, Mistake, Repair, Site, Trace};
 use crate::{Error, Location, Manifest, ReleaseBuilder, RenderedFile};
 
 /// A repair that lets the parser read fewer further lines than this has only moved the fault.
@@ -110,7 +110,7 @@ fn find_repairs(
         // Helm also refuses YAML whose name or annotations are not text.
         let is_supplied = trace.author(trace.origin(file, fault)) != Author::Template;
         let judge = |repair: &Repair, text: &[u8]| {
-            let is_plausible = repair.slip < Slip::Indentation || !is_supplied;
+            let is_plausible = repair.mistake < Mistake::Indentation || !is_supplied;
             (is_plausible && !is_cut_short(text) && Manifest::is_readable(text)).then_some(())
         };
         let repairs = trace.find_shape_repairs(file, document, &[fault], most, judge);
@@ -158,7 +158,7 @@ fn explain(
         return error;
     };
     let place = locate(Site::new(value, 1));
-    if repair.slip == Slip::Blank && trace.author(value) == Author::User {
+    if repair.mistake == Mistake::Blank && trace.author(value) == Author::User {
         let error = error.reworded("the output is not a YAML manifest: this value is empty".into());
         return error.moved(place, "it is printed here");
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Edit, Repair, Slip};
+use super::{Edit, Mistake, Repair};
 use crate::trace::layout::{ActionOutput, Layout, spaces};
 use crate::trace::{Author, HopKind, Site};
 
@@ -42,11 +42,11 @@ impl Action<'_, '_> {
     }
 
     /// The same change to all that this action printed.
-    fn repair(&self, slip: Slip, change: impl Fn(&Range<usize>) -> Vec<u8>) -> Repair {
+    fn repair(&self, mistake: Mistake, change: impl Fn(&Range<usize>) -> Vec<u8>) -> Repair {
         let ActionOutput { hop, range } = self.output;
         let runs = self.layout.outputs.iter().filter(|it| it.hop.site == hop.site);
         let edits: Vec<Edit> = runs.map(|it| (it.range.clone(), change(&it.range))).collect();
-        Repair::new(slip, hop.site, range.clone(), edits)
+        Repair::new(mistake, hop.site, range.clone(), edits)
     }
 
     /// A one-line definition that lacks a `-}}` at its start or a `{{-` at its end.
@@ -73,7 +73,7 @@ impl Action<'_, '_> {
         };
         let trimmed = |run: &Range<usize>| self.layout.text[run.clone()].trim_ascii().to_vec();
         let repair =
-            Repair { site: Site::new(origin, 2), ..self.repair(Slip::StrayLineBreak, trimmed) };
+            Repair { site: Site::new(origin, 2), ..self.repair(Mistake::StrayLineBreak, trimmed) };
         Some(repair.with_explanation("a line break is printed in the middle of a value", advice))
     }
 
@@ -84,7 +84,7 @@ impl Action<'_, '_> {
         let is_on_own_line = self.printed().starts_with(b"\n")
             || self.layout.line_before(self.output.range.start).trim_ascii().is_empty();
         (is_empty && is_on_own_line).then(|| {
-            self.repair(Slip::EmptyCollection, |_| Vec::new()).with_explanation(
+            self.repair(Mistake::EmptyCollection, |_| Vec::new()).with_explanation(
                 format!("this prints `{printed}` on a line of its own"),
                 "put `with` or `if` around it, so that an empty value prints nothing",
             )
@@ -146,7 +146,7 @@ impl Action<'_, '_> {
             [] | b"-" => "only the first line of this block gets the indentation before the action",
             _ => "this block starts in the middle of a line",
         };
-        Repair { column: Some(column), ..self.repair(Slip::Ragged, indented) }
+        Repair { column: Some(column), ..self.repair(Mistake::Ragged, indented) }
             .with_explanation(cause, advice)
     }
 
@@ -164,21 +164,21 @@ impl Action<'_, '_> {
             return None;
         }
         let quote = "put the whole value through `quote`, with no other quotes around it";
-        let (slip, cause, advice) = match self.output.hop.kind {
+        let (mistake, cause, advice) = match self.output.hop.kind {
             _ if printed.is_empty() => {
-                (Slip::Blank, "this prints nothing", "set the value, or give it a `default`")
+                (Mistake::Blank, "this prints nothing", "set the value, or give it a `default`")
             }
             HopKind::PrintedCollection => (
-                Slip::Unquoted,
+                Mistake::Unquoted,
                 "this prints a map or list in Go's notation",
                 "print it with `toYaml` and `nindent`",
             ),
             _ if has_lines => (
-                Slip::Unquoted,
+                Mistake::Unquoted,
                 "this prints several lines",
                 "print it with `quote`, or with `nindent` under a `|`",
             ),
-            _ => (Slip::Unquoted, "this prints text that YAML takes for syntax", quote),
+            _ => (Mistake::Unquoted, "this prints text that YAML takes for syntax", quote),
         };
         let stretches = self.layout.stretches_in(range).iter();
         let value = stretches
@@ -189,7 +189,7 @@ impl Action<'_, '_> {
         let is_joined =
             self.output.hop.kind == HopKind::PrintedCollection && line_before.ends_with(b":");
         let placeholder: &[u8] = if is_joined { b" x" } else { b"x" };
-        let repair = Repair { value, ..self.repair(slip, |_| placeholder.to_vec()) };
+        let repair = Repair { value, ..self.repair(mistake, |_| placeholder.to_vec()) };
         Some(repair.with_explanation(cause, advice))
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Edit, Likelihood, Repair, Slip};
+use super::{Edit, Likelihood, Mistake, Repair};
 use crate::trace::Site;
 use crate::trace::layout::{ActionOutput, Layout, Line, last_line, spaces};
 
@@ -45,7 +45,7 @@ pub(super) fn of_call<'l>(
                 }
                 _ => Likelihood::Neutral,
             },
-            ..Repair::new(Slip::IndentCall, site, output.range.clone(), edits)
+            ..Repair::new(Mistake::IndentCall, site, output.range.clone(), edits)
         };
         Some(repair.with_explanation(describe_shift("block", step), advice))
     })
@@ -79,7 +79,7 @@ pub(super) fn of_line<'l>(
             };
             let site = Site::new(origin, line.end - line.content);
             let repair = Repair::new(
-                Slip::Indentation,
+                Mistake::Indentation,
                 site,
                 line.start..layout.lines[number + count].end,
                 edits,

@@ -25,7 +25,7 @@ const MOST_BYTES_READ: usize = 16 << 20;
 /// A kind of mistake in a template, the likelier first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Slip {
+pub enum Mistake {
     /// A `{{-` or `-}}` joins two lines.
     JoinedLines,
     /// A definition brings a line break into a line.
@@ -53,7 +53,7 @@ pub enum Slip {
 #[non_exhaustive]
 pub struct Repair {
     /// The kind of mistake.
-    pub slip: Slip,
+    pub mistake: Mistake,
     /// What to edit.
     pub site: Site,
     /// What is wrong there.
@@ -107,7 +107,7 @@ impl Trace {
         // Replacing a value with a placeholder would remove any fault in it, whatever the cause.
         let repairs = repairs.filter(|it| !it.has_placeholder());
         best(&layout, repairs, most, |repair, text, style_faults| {
-            (style_faults <= style_faults_before || repair.slip == Slip::JoinedLines)
+            (style_faults <= style_faults_before || repair.mistake == Mistake::JoinedLines)
                 .then(|| judge(repair, text))?
         })
     }
@@ -128,7 +128,7 @@ impl Trace {
         let found = best(&layout, before(&layout, fault), most, |repair, text, style_faults| {
             // Nearly any block parses at some indentation, so the result must also look usual.
             let is_coincidence =
-                repair.slip == Slip::IndentCall && style_faults > style_faults_before;
+                repair.mistake == Mistake::IndentCall && style_faults > style_faults_before;
             (!is_coincidence).then(|| faults_left(repair, text))?
         });
         found.into_iter().map(|(repair, _)| repair).collect()
@@ -151,7 +151,7 @@ fn best<T: Ord>(
                 judge(&repair, &text, style_faults)?,
                 style_faults,
                 repair.likelihood,
-                repair.slip,
+                repair.mistake,
                 repair.lines,
             );
             Some((rank, repair))
@@ -221,9 +221,9 @@ fn candidates<'l>(
 }
 
 impl Repair {
-    fn new(slip: Slip, site: Site, rendered: Range<usize>, edits: Vec<Edit>) -> Self {
+    fn new(mistake: Mistake, site: Site, rendered: Range<usize>, edits: Vec<Edit>) -> Self {
         Self {
-            slip,
+            mistake,
             site,
             cause: String::new(),
             advice: String::new(),
@@ -240,7 +240,7 @@ impl Repair {
 
     /// Whether it is tried with a placeholder for the value, so that a schema says nothing about it.
     pub(super) fn has_placeholder(&self) -> bool {
-        matches!(self.slip, Slip::Blank | Slip::Unquoted)
+        matches!(self.mistake, Mistake::Blank | Mistake::Unquoted)
     }
 
     fn with_explanation(self, cause: impl Into<String>, advice: impl Into<String>) -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{Repair, Slip};
+use super::{Mistake, Repair};
 use crate::trace::layout::Layout;
 use crate::trace::{HopKind, Site};
 use crate::{Origin, Sources};
@@ -44,8 +44,8 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
     let origin = repair.site.origin();
     let text = text_at(layout.trace.sources(), repair.site)?;
     let whole = |replacement: &str| Some(vec![SourceEdit::new(origin, 0..text.len(), replacement)]);
-    match repair.slip {
-        Slip::JoinedLines => {
+    match repair.mistake {
+        Mistake::JoinedLines => {
             // A comment must touch a delimiter that has no trim marker.
             let (before, after) = layout.around(origin);
             let (start, end) = (origin.offset as usize, origin.offset as usize + text.len());
@@ -55,20 +55,20 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
             };
             Some(vec![SourceEdit { source: origin.source, start, end, replacement: new.into() }])
         }
-        Slip::StrayLineBreak => match (text, layout.around(origin)) {
+        Mistake::StrayLineBreak => match (text, layout.around(origin)) {
             (b"}}", (before, _)) => whole(if before.ends_with(b" ") { "-}}" } else { " -}}" }),
             (b"{{", (_, after)) => whole(if after.starts_with(b"{{ ") { "{{-" } else { "{{- " }),
             _ => None,
         },
-        Slip::IndentCall => {
+        Mistake::IndentCall => {
             let digits = trailing_number(text)?;
             let width = text[digits.clone()].to_str().ok()?.parse::<usize>().ok()?;
             let width = width.checked_add_signed(repair.shift)?;
             Some(vec![SourceEdit::new(origin, digits, width.to_string())])
         }
-        Slip::Ragged => indent_block(origin, text, repair.column?),
-        Slip::Unquoted => quote(repair, layout).map(|edit| vec![edit]),
-        Slip::Indentation | Slip::Punctuation | Slip::Dash => {
+        Mistake::Ragged => indent_block(origin, text, repair.column?),
+        Mistake::Unquoted => quote(repair, layout).map(|edit| vec![edit]),
+        Mistake::Indentation | Mistake::Punctuation | Mistake::Dash => {
             let edits =
                 repair.edits.iter().map(|(range, new)| in_source(layout, range.clone(), new));
             let mut edits = edits.collect::<Option<Vec<_>>>()?;
@@ -77,7 +77,7 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
             edits.dedup();
             edits.iter().all(|edit| edit.source == origin.source).then_some(edits)
         }
-        Slip::Blank | Slip::EmptyCollection => None,
+        Mistake::Blank | Mistake::EmptyCollection => None,
     }
 }
 

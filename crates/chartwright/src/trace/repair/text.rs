@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::{Edit, Likelihood, Repair, Slip};
+use super::{Edit, Likelihood, Mistake, Repair};
 use crate::Origin;
 use crate::trace::Site;
 use crate::trace::layout::{Layout, Line, last_line, spaces};
@@ -71,7 +71,7 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
     offsets.dedup();
     let edits = offsets.into_iter().map(|at| (at..at, line_break.clone()));
     let site = Site::new(Origin::new(origin.source, start as u32), mark.len());
-    let repair = Repair::new(Slip::JoinedLines, site, offset..offset, edits.collect());
+    let repair = Repair::new(Mistake::JoinedLines, site, offset..offset, edits.collect());
     Some(repair.with_explanation(
         format!("this `{mark}` removes a line break that is needed"),
         format!("write `{}`", mark.replace('-', "")),
@@ -82,13 +82,13 @@ fn joined(layout: &Layout<'_>, offset: usize, origin: Origin) -> Option<Repair> 
 fn on_line(
     layout: &Layout<'_>,
     line: Line,
-    slip: Slip,
+    mistake: Mistake,
     edit: impl Fn(&Line) -> Edit,
 ) -> Option<Repair> {
     let origin = layout.writer(line)?;
     let repeats = layout.lines.iter().filter(|&&it| layout.writer(it) == Some(origin));
     let site = Site::new(origin, line.end - line.content);
-    Some(Repair::new(slip, site, line.start..line.end, repeats.map(edit).collect()))
+    Some(Repair::new(mistake, site, line.start..line.end, repeats.map(edit).collect()))
 }
 
 fn tabs(layout: &Layout<'_>, line: Line) -> impl Iterator<Item = Repair> {
@@ -100,7 +100,7 @@ fn tabs(layout: &Layout<'_>, line: Line) -> impl Iterator<Item = Repair> {
     [2, 4, 8].into_iter().filter(move |_| tabs > 0).filter_map(move |width| {
         let spaces =
             |it: &Line| (blank(it), layout.text[blank(it)].replace("\t", " ".repeat(width)));
-        let repair = on_line(layout, line, Slip::Indentation, spaces)?;
+        let repair = on_line(layout, line, Mistake::Indentation, spaces)?;
         Some(
             Repair { likelihood: Likelihood::Likely, ..repair }
                 .with_explanation("this line is indented with a tab", "use spaces"),
@@ -114,7 +114,7 @@ fn dashes(layout: &Layout<'_>, line: Line) -> Vec<Repair> {
         return Vec::new();
     }
     let replacing = |before: usize, after: usize, text: &str| {
-        on_line(layout, line, Slip::Dash, |it| {
+        on_line(layout, line, Mistake::Dash, |it| {
             (
                 it.content.saturating_sub(before).max(it.start)..it.end.min(it.content + after),
                 text.into(),
@@ -138,7 +138,7 @@ fn punctuation(layout: &Layout<'_>, line: Line) -> Option<Repair> {
     let key = line.start + line.key_column(layout.text);
     let content = &layout.text[key..line.end];
     let (position, missing) = unclosed(content).or_else(|| missing_colon(content))?;
-    let mut repair = on_line(layout, line, Slip::Punctuation, |it| {
+    let mut repair = on_line(layout, line, Mistake::Punctuation, |it| {
         let at = if position == content.len() {
             it.end
         } else {

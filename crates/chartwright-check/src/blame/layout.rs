@@ -1,10 +1,10 @@
-//! Findings that come of a slip in a template's layout: a wrong `nindent`, indentation or trim.
+//! Findings that come of a mistake in a template's layout: a wrong `nindent`, indentation or trim.
 //!
-//! Such a slip often shows far from where it was made, and more than once.
+//! Such a mistake often shows far from where it was made, and more than once.
 
 use std::collections::HashMap;
 
-use chartwright::internal::{self, Repair, Slip};
+use chartwright::internal::{self, Mistake, Repair};
 
 use super::Blame;
 use super::trial::{Fault, Faults, Stage, Trials};
@@ -18,17 +18,17 @@ const MOST_NAMESAKES: usize = 4;
 /// A search costs about as much as reading its manifest so many times, apart from its trials.
 const SEARCH_COST: usize = 8;
 
-/// The faults, with their inputs, that go away with the slips found so far. Each has the number of
-/// the finding that names its slip.
+/// The faults, with their inputs, that go away with the mistakes found so far. Each has the number of
+/// the finding that names its mistake.
 #[derive(Default)]
-pub(super) struct Mended(HashMap<(usize, Fault), usize>);
+pub(super) struct Explained(HashMap<(usize, Fault), usize>);
 
-impl Mended {
+impl Explained {
     pub fn cause_of(&self, finding: &Finding) -> Option<usize> {
         self.0.get(&(finding.span?.input, Fault::of(finding))).copied()
     }
 
-    pub fn find_slip(
+    pub fn find_mistake(
         &mut self,
         finding: &Finding,
         number: usize,
@@ -45,11 +45,11 @@ impl Mended {
             let is_expected = is_expected(repair, finding);
 
             // The values under an unknown key are first read once it stands where it belongs.
-            let uncovers = goes_home(repair, finding)
+            let uncovers = moves_to_its_place(repair, finding)
                 && !after.has(finding)
                 && after.adds_only_values_to(&before);
-            let mends = uncovers || is_cure(finding, &before, &after);
-            mends.then_some((after.weight, !is_expected, after.all))
+            let cures = uncovers || is_cure(finding, &before, &after);
+            cures.then_some((after.weight, !is_expected, after.all))
         };
         let suspects = suspects(finding, span, &traced);
         let (repair, (_, _, left)) = internal::find_repair(
@@ -63,8 +63,9 @@ impl Mended {
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
         self.0.extend(cured.map(|fault| ((span.input, fault), number)));
         let shown = traced.site(span);
-        let home = finding.home.as_ref().filter(|_| goes_home(&repair, finding));
-        let cause = home.unwrap_or(&repair.cause);
+        let right_place =
+            finding.right_place.as_ref().filter(|_| moves_to_its_place(&repair, finding));
+        let cause = right_place.unwrap_or(&repair.cause);
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
         let blame = Blame::at(site).help(format!("{cause}: {}", repair.advice));
         let blame = Blame { edits: Some(repair.source_edits), ..blame };
@@ -72,7 +73,7 @@ impl Mended {
     }
 }
 
-/// The offsets in the file of the lines that may have slipped.
+/// The offsets in the file of the lines that may hold the mistake.
 fn suspects(finding: &Finding, span: Span, traced: &Traced<'_>) -> Vec<usize> {
     let related = finding.related.iter().map(|it| it.span).filter(|it| it.input == span.input);
     let spans = [span].into_iter().chain(finding.body).chain(related);
@@ -90,24 +91,24 @@ fn suspects(finding: &Finding, span: Span, traced: &Traced<'_>) -> Vec<usize> {
 
 /// Any line can be hidden in a block of text or a map of labels, so a move needs a reason.
 fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Traced<'_>) -> bool {
-    let moves_key = repair.slip == Slip::Indentation && repair.rendered.contains(&offset);
+    let moves_key = repair.mistake == Mistake::Indentation && repair.rendered.contains(&offset);
     // An item that joins the wrong list shows by one of its keys.
     let moves_item = traced.text(repair.rendered.clone()).trim_ascii_start().starts_with(b"- ");
     let is_in_yaml =
         finding.field.as_ref().is_some_and(|it| it.ends_with(".yaml]") || it.ends_with(".yml]"));
-    match (finding.at_fault, repair.slip) {
+    match (finding.at_fault, repair.mistake) {
         // The other repairs are those of YAML.
-        (_, slip) if finding.code == Code::InvalidFile && !is_in_yaml => {
-            matches!(slip, Slip::JoinedLines | Slip::StrayLineBreak)
+        (_, mistake) if finding.code == Code::InvalidFile && !is_in_yaml => {
+            matches!(mistake, Mistake::JoinedLines | Mistake::StrayLineBreak)
         }
         (SourceOfFault::Key | SourceOfFault::Misspelt, _) if finding.code == Code::UnknownField => {
             !moves_key || moves_item
         }
-        (SourceOfFault::Value, Slip::Dash) if finding.code == Code::WrongType => true,
-        (SourceOfFault::Unquoted, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
+        (SourceOfFault::Value, Mistake::Dash) if finding.code == Code::WrongType => true,
+        (SourceOfFault::Unquoted, Mistake::Indentation | Mistake::IndentCall | Mistake::Dash) => {
             repair.shift < 0
         }
-        (SourceOfFault::Value, Slip::Indentation | Slip::IndentCall | Slip::Dash) => {
+        (SourceOfFault::Value, Mistake::Indentation | Mistake::IndentCall | Mistake::Dash) => {
             let spans_lines =
                 finding.span.is_some_and(|it| traced.text(traced.range(it)).contains(&b'\n'));
             finding.body.is_some() || spans_lines || finding.code == Code::SelectorMismatch
@@ -117,15 +118,15 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
 }
 
 /// Whether the repair takes a misplaced key to where it belongs.
-fn goes_home(repair: &Repair, finding: &Finding) -> bool {
+fn moves_to_its_place(repair: &Repair, finding: &Finding) -> bool {
     finding.at_fault == SourceOfFault::Misplaced { columns: repair.shift }
 }
 
 /// A move is the likely cure only if the key's place in the schema says so.
 fn is_expected(repair: &Repair, finding: &Finding) -> bool {
-    match repair.slip {
-        Slip::Indentation | Slip::IndentCall => goes_home(repair, finding),
-        Slip::Dash => finding.code == Code::WrongType,
+    match repair.mistake {
+        Mistake::Indentation | Mistake::IndentCall => moves_to_its_place(repair, finding),
+        Mistake::Dash => finding.code == Code::WrongType,
         _ => true,
     }
 }
