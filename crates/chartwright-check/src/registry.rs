@@ -118,4 +118,5 @@ macro_rules! with_codes {
     };
 }
 
-pub(crate) use {with_codes, with_rules};
+pub(crate) use with_codes;
+pub(crate) use with_rules;

@@ -3,8 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs};
 
-use chartwright::internal::PackageInternals;
-use chartwright::internal::TEMPORARY_PREFIX;
+use chartwright::internal::{PackageInternals, TEMPORARY_PREFIX};
 use chartwright::{Chart, Loader};
 
 use crate::contents::ChartId;

@@ -52,7 +52,6 @@ mod suite;
 mod yaml;
 
 pub use chartwright_check::Adjustment;
-
 pub use coverage::{Coverage, Ratio};
 pub use error::Error;
 pub use options::Options;

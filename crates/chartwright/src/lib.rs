@@ -58,12 +58,11 @@ pub mod trace;
 mod values;
 mod yaml_fault;
 
+pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};
 pub use chartwright_template::{
     Cancellation, HelmVersion, Limits, LookupQuery, UnknownHelmVersion,
 };
 pub use chartwright_yaml::{Origin, SerdeError, Tree};
-
-pub use chart::{Chart, ChartFile, Dependency, Loader, Maintainer, Metadata, Package};
 pub use error::{Error, ErrorKind, Note, Result};
 pub use objects::KubeVersion;
 pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};

@@ -1,7 +1,6 @@
 //! Renders past broken templates, so that one does not hide the next.
 
-use chartwright::internal::ReleaseBuilderInternals;
-use chartwright::internal::{self, Explanation, SourceEdit};
+use chartwright::internal::{self, Explanation, ReleaseBuilderInternals, SourceEdit};
 use chartwright::{Error, ErrorKind, Release, ReleaseBuilder};
 use chartwright_kube::schema::Catalog;
 use chartwright_kube::{Content, Finding, validate};

@@ -3,9 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
-use chartwright::internal::TreeInternals;
-use chartwright::internal::TreeMap;
-use chartwright::internal::{ChartInstance, enabled_charts};
+use chartwright::internal::{ChartInstance, TreeInternals, TreeMap, enabled_charts};
 use chartwright::trace::{Site, Trace};
 use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, Values, internal};
 

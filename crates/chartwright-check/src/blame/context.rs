@@ -4,8 +4,7 @@ use chartwright::Origin;
 use chartwright::trace::{Author, Site, Stretch};
 
 use super::{Blame, authors};
-use crate::analysis::Rendering;
-use crate::analysis::{Traced, actions, line_from};
+use crate::analysis::{Rendering, Traced, actions, line_from};
 use crate::finding::{Finding, SourceOfFault};
 
 /// Conditions further out than these say little.

@@ -8,8 +8,7 @@ use chartwright::internal::{self, Mistake, Repair};
 
 use super::Blame;
 use super::trial::{Fault, Faults, Stage, Trials};
-use crate::analysis::Rendering;
-use crate::analysis::Traced;
+use crate::analysis::{Rendering, Traced};
 use crate::code::Code;
 use crate::finding::{Finding, SourceOfFault, Span};
 

@@ -10,11 +10,11 @@ mod trial;
 use chartwright::internal::SourceEdit;
 use chartwright::trace::Site;
 use chartwright_kube::schema::Catalog;
+use trial::Trials;
 
 use crate::analysis::{Analysis, Rendering, Texts};
 use crate::diagnostic::{Diagnostic, Fix, Related};
 use crate::finding::Finding;
-use trial::Trials;
 
 /// Where a finding is to be fixed.
 struct Blame {

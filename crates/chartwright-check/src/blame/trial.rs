@@ -3,13 +3,12 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use chartwright_kube::schema::Catalog;
+use chartwright_kube::{Content, runtime, validate};
+
 use crate::analysis::Rendering;
 use crate::code::{Code, Severity};
-use crate::finding::Finding;
-use crate::finding::coded;
-use chartwright_kube::Content;
-use chartwright_kube::schema::Catalog;
-use chartwright_kube::{runtime, validate};
+use crate::finding::{Finding, coded};
 
 /// How much text the trials of one check may read. Later findings are blamed without any.
 const BUDGET: usize = 8 << 20;

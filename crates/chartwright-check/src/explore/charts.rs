@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use chartwright::internal::ReleaseBuilderInternals;
-use chartwright::internal::TreeInternals;
-use chartwright::internal::{ChartInstance, all_charts};
+use chartwright::internal::{ChartInstance, ReleaseBuilderInternals, TreeInternals, all_charts};
 use chartwright::{Chart, Dependency, HelmVersion, ReleaseBuilder, Tree};
 use chartwright_yaml::{KeyPath, PathStep, TreeOptions, value_at};
 

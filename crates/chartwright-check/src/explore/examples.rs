@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use chartwright::internal::TreeInternals;
-use chartwright::internal::TreeMap;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{TreeInternals, TreeMap, ValuesInternals};
 use chartwright::{Tree, Values};
 use chartwright_yaml::KeyPath;
 

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use chartwright_kube::phrases::quoted;
+
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Related};
-use chartwright_kube::phrases::quoted;
 
 pub(super) struct Fault {
     pub diagnostic: Diagnostic,

@@ -1,7 +1,6 @@
 //! A scenario as Helm's flags. Every render goes through them, so that what is reported is what ran.
 
-use chartwright::internal::TreeData;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{TreeData, ValuesInternals};
 use chartwright::{ReleaseBuilder, SourceKind, Tree, Values, internal};
 use chartwright_yaml::{KeyPath, PathStep, value_at};
 

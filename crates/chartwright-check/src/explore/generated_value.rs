@@ -1,8 +1,7 @@
 //! One generated value, and what the renders so far have taught about it.
 
 use chartwright::Tree;
-use chartwright::internal::TreeData;
-use chartwright::internal::TreeInternals;
+use chartwright::internal::{TreeData, TreeInternals};
 use chartwright_yaml::{KeyPath, PathStep};
 
 use super::charts::Charts;

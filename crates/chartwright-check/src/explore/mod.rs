@@ -40,8 +40,7 @@ mod values_schema;
 
 use std::collections::HashSet;
 
-use chartwright::internal::ReleaseBuilderInternals;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{ReleaseBuilderInternals, ValuesInternals};
 use chartwright::{ErrorKind, ReleaseBuilder, internal};
 
 use self::budget::Budget;

@@ -3,12 +3,11 @@
 use std::sync::LazyLock;
 
 use chartwright::Tree;
-use chartwright::internal::TreeData;
-use chartwright::internal::TreeInternals;
+use chartwright::internal::{TreeData, TreeInternals};
+use chartwright_kube::schema::{Form, Type};
 use chartwright_yaml::{Document, TreeOptions};
 
 use super::trees::map_of;
-use chartwright_kube::schema::{Form, Type};
 
 /// Stands in the table for a name that no other value has.
 const PLACEHOLDER: &str = "TEXT";
@@ -145,10 +144,11 @@ fn with_text(sample: &Tree, text: &str) -> Tree {
 mod tests {
     use std::collections::HashMap;
 
-    use super::*;
-    use crate::explore::trees::json;
     use chartwright_kube::Content;
     use chartwright_kube::schema::{MINORS, Resource};
+
+    use super::*;
+    use crate::explore::trees::json;
 
     #[test]
     fn every_struct_in_the_table_decodes_as_its_type() {

@@ -6,6 +6,7 @@
 use chartwright::Tree;
 use chartwright::internal::TreeData;
 use chartwright::internal::semver::{Constraint, Version};
+use chartwright_kube::schema::Resource;
 use chartwright_template::{Data, Value};
 
 use super::generator::ValueGenerator;
@@ -13,7 +14,6 @@ use super::scenario::{Change, RequiredValue};
 use super::terms::{Term, TermId};
 use super::tracer::ConditionTracer;
 use super::trees::{is_blank, map_of};
-use chartwright_kube::schema::Resource;
 
 const MOST_CHANGES: usize = 8;
 /// How many terms one condition may visit, which bounds the recursion too.

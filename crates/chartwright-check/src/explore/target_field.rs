@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use chartwright::Tree;
+use chartwright_kube::schema::{Catalog, Form, Resource, Type};
+use chartwright_kube::{Field, Object};
 use chartwright_yaml::KeyPath;
 
 use super::samples::Slot;
 use super::trees::map_of;
 use crate::analysis::Analysis;
-use chartwright_kube::Field;
-use chartwright_kube::Object;
-use chartwright_kube::schema::{Catalog, Form, Resource, Type};
 
 /// The text that a generated value holds, by which it is found in the output.
 pub(super) struct Marker<'m> {

@@ -1,8 +1,7 @@
 //! Small questions about values, and ways to write them.
 
 use chartwright::Tree;
-use chartwright::internal::TreeInternals;
-use chartwright::internal::{TreeData, TreeMap};
+use chartwright::internal::{TreeData, TreeInternals, TreeMap};
 use chartwright_yaml::{Dialect, PathStep};
 
 /// Whether `if` takes a value for false.

@@ -22,9 +22,7 @@ mod templates;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use chartwright::internal::ChartFolder;
-use chartwright::internal::CommandDifferences;
-use chartwright::internal::ReleaseBuilderInternals;
+use chartwright::internal::{ChartFolder, CommandDifferences, ReleaseBuilderInternals};
 use chartwright::{Chart, HelmVersion, KubeVersion, Loader, ReleaseBuilder, Values};
 use chartwright_yaml::secrets::mask_text;
 use chartwright_yaml::terminal::{escape_controls, escape_line};

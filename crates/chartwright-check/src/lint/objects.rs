@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use chartwright::Chart;
+use chartwright_kube::Format;
 use chartwright_yaml::{Document, Kind, Node};
 
 use super::documents::{Header, field, headers};
 use super::{Linter, Outcome, deprecations};
-use chartwright_kube::Format;
 
 const SELECTING_KINDS: [&str; 4] = ["Deployment", "ReplicaSet", "DaemonSet", "StatefulSet"];
 

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use chartwright::internal::CommandDifferences;
-use chartwright::internal::ReleaseBuilderInternals;
-use chartwright::internal::RenderingDifferences;
-use chartwright::internal::TreeData;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{
+    CommandDifferences, ReleaseBuilderInternals, RenderingDifferences, TreeData, ValuesInternals,
+};
 use chartwright::{Chart, ChartFile, ErrorKind, HelmVersion, ReleaseBuilder, Tree, Values};
 
 use super::{Level, Linter, Outcome, objects};

@@ -5,6 +5,8 @@ mod reach;
 mod sarif;
 mod text;
 
+use chartwright_kube::placement::Placement;
+use chartwright_yaml::line_ends::MISCOUNTED;
 use chartwright_yaml::secrets::mask_text;
 use chartwright_yaml::terminal::escape_json;
 use serde::Serialize;
@@ -14,8 +16,6 @@ pub use self::reach::{MissedBranch, Reach};
 use crate::code::{Code, Severity};
 use crate::diagnostic::{Diagnostic, set_fingerprints};
 use crate::finding::Finding;
-use chartwright_kube::placement::Placement;
-use chartwright_yaml::line_ends::MISCOUNTED;
 
 /// What a check found. It serialises as `render check --output json` prints it.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -1,12 +1,12 @@
 //! Findings as a compiler prints them.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use chartwright_kube::phrases::counted;
 use chartwright_yaml::terminal::{escape_controls, escape_excerpt, escape_line};
 
 use super::Report;
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location, Related};
-use chartwright_kube::phrases::counted;
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use chartwright::internal::TreeMap;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{TreeMap, ValuesInternals};
 use chartwright::{Origin, Sources};
+use chartwright_kube::{Cure, Field};
 
 use super::Findings;
 use super::values::{at_key, descendants, replace_key, written_at};
@@ -12,7 +12,6 @@ use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
-use chartwright_kube::{Cure, Field};
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     if let Some(settings) = analysis.settings() {

@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use chartwright::internal::ChartInstance;
-use chartwright::internal::ChartInternals;
-use chartwright::internal::Definition;
+use chartwright::internal::{ChartInstance, ChartInternals, Definition};
+use chartwright_kube::phrases::quoted;
 
 use super::Findings;
 use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Location, Related};
 use crate::finding::Finding;
-use chartwright_kube::phrases::quoted;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     findings.add_placed(analysis.rendering().into_iter().flat_map(colliding));

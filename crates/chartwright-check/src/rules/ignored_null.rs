@@ -1,9 +1,8 @@
 //! A null deletes a default, except where it does not.
 
-use chartwright::internal::ChartInstance;
-use chartwright::internal::TreeInternals;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{ChartInstance, TreeInternals, ValuesInternals};
 use chartwright::{Origin, Sources, Tree};
+use chartwright_kube::phrases::quoted;
 
 use super::Findings;
 use super::values::{at_key, each_entry, written_at};
@@ -11,7 +10,6 @@ use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Location, Related};
 use crate::finding::{Finding, Span};
-use chartwright_kube::phrases::quoted;
 
 /// A null, and the path from the root at which it is meant to delete a value.
 struct Null {

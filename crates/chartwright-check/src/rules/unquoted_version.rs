@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, HashMap};
 use chartwright::internal::ValuesInternals;
 use chartwright::trace::Site;
 use chartwright::{Origin, Sources};
+use chartwright_kube::phrases::quoted;
+use chartwright_kube::{Cure, Field};
 
 use super::Findings;
 use super::values::descendants;
 use crate::analysis::{Analysis, Rendering};
 use crate::code::Code;
 use crate::finding::{Finding, Span};
-use chartwright_kube::phrases::quoted;
-use chartwright_kube::{Cure, Field};
 
 /// A field whose name ends in one of these needs its numbers as they were written.
 const NAMES: [&str; 3] = ["image", "tag", "version"];

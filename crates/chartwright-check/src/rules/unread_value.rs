@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
-use chartwright::internal::ErrorInternals;
-use chartwright::internal::TreeInternals;
-use chartwright::internal::ValuesInternals;
+use chartwright::internal::{ErrorInternals, TreeInternals, ValuesInternals};
 use chartwright::trace::UnreadValue;
 use chartwright::{Chart, Error, ErrorKind, ReleaseBuilder, Sources, Tree, Values};
+use chartwright_kube::phrases::quoted;
+use chartwright_kube::spelling::{did_you_mean, nearest};
 
 use super::values::{at_key, each_entry, holds_anchor, replace_key, shares_stem};
 use super::{Findings, boolean_key, misspelt_value};
@@ -14,8 +14,6 @@ use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix, Related};
 use crate::finding::Finding;
-use chartwright_kube::phrases::quoted;
-use chartwright_kube::spelling::{did_you_mean, nearest};
 
 /// A file with more is meant for another chart, and the first ones show that.
 const MOST_REPORTED: usize = 50;

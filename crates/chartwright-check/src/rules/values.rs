@@ -1,8 +1,6 @@
 //! Ways through a tree of values, and back to the text that it was read from.
 
-use chartwright::internal::SourceEdit;
-use chartwright::internal::TreeInternals;
-use chartwright::internal::{TreeData, TreeMap};
+use chartwright::internal::{SourceEdit, TreeData, TreeInternals, TreeMap};
 use chartwright::{Origin, Sources, Tree};
 
 use crate::diagnostic::{Diagnostic, Excerpt, Fix, Location};

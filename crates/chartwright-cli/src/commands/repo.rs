@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use chartwright::internal::CommandDifferences;
-use chartwright::internal::TreeInternals;
+use chartwright::internal::{CommandDifferences, TreeInternals};
 use chartwright_repo::{Access, Added, Client, Credentials, IndexBuilder, Repository, redact};
 use chartwright_yaml::{Dialect, Tree};
 use serde_json::{Value, json};

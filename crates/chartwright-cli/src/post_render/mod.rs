@@ -6,8 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
-use chartwright::internal::CommandDifferences;
-use chartwright::internal::pipe_through;
+use chartwright::internal::{CommandDifferences, pipe_through};
 use chartwright::{HelmVersion, Output};
 
 use crate::flags::LimitFlags;

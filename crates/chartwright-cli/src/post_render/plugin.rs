@@ -1,9 +1,8 @@
 //! Finds a post-renderer among the installed plugins of Helm 4.
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, ensure};
 use chartwright_yaml::{Document, Node};

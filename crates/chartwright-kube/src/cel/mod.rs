@@ -9,13 +9,12 @@ mod lexer;
 mod parser;
 mod value;
 
-pub(crate) use value::CelValue;
-
 use chartwright_template::regex::Budget;
-
-use crate::phrases::quoted;
 use eval::{EvalError, Evaluator};
 use parser::{Expr, ParseError};
+pub(crate) use value::CelValue;
+
+use crate::phrases::quoted;
 
 /// Names that stand for types, or for libraries of functions.
 const BUILT_IN_NAMES: [&str; 25] = [

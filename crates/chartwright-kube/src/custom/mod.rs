@@ -5,12 +5,11 @@ mod instance;
 mod transitions;
 mod validations;
 
-pub(crate) use transitions::{Transition, transitions};
-
 use std::collections::HashMap;
 
 use chartwright_template::regex::{Budget, Regex};
 use instance::Instance;
+pub(crate) use transitions::{Transition, transitions};
 
 use crate::content::Value;
 use crate::field::Field;

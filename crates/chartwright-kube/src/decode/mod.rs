@@ -4,6 +4,8 @@ mod misplaced;
 mod scalars;
 
 use misplaced::Destination;
+pub use misplaced::spaces;
+pub(crate) use scalars::{base64_bytes, is_time};
 
 use crate::field::Field;
 use crate::finding::{Finding, SourceOfFault};
@@ -11,9 +13,6 @@ use crate::phrases::quoted;
 use crate::reason::Reason;
 use crate::schema::{Form, Type, newer};
 use crate::spelling::nearest;
-
-pub use misplaced::spaces;
-pub(crate) use scalars::{base64_bytes, is_time};
 
 /// A note names no further keys once it has so many bytes.
 const LONGEST_NOTE: usize = 200;

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use chartwright_yaml::Position;
-use chartwright_yaml::line_ends;
+use chartwright_yaml::{Position, line_ends};
 use self_cell::self_cell;
 
 use super::model::Node;

@@ -9,17 +9,17 @@ mod model;
 mod simulation;
 mod summary;
 
-pub use cluster::{Cluster, ClusterError};
-pub(crate) use model::{CLASS_ANNOTATION, Class, class_field};
-pub use summary::{Binding, Placement};
-
 use std::collections::HashSet;
+
+pub use cluster::{Cluster, ClusterError};
+use model::Inventory;
+pub(crate) use model::{CLASS_ANNOTATION, Class, class_field};
+use simulation::{Order, Simulation};
+pub use summary::{Binding, Placement};
 
 use crate::finding::Finding;
 use crate::object::Object;
 use crate::reason::Reason;
-use model::Inventory;
-use simulation::{Order, Simulation};
 
 const DECODING_FAULTS: [Reason; 3] =
     [Reason::UnknownField, Reason::WrongType, Reason::InvalidQuantity];

@@ -1,8 +1,8 @@
 //! The kinds that a cluster serves: Kubernetes' own, and those that CRDs add.
 
-use chartwright_yaml::spelling::is_one_edit_apart;
-
 use std::collections::HashMap;
+
+use chartwright_yaml::spelling::is_one_edit_apart;
 
 use super::{MINORS, Resource, Type, newer};
 use crate::field::Field;

@@ -22,12 +22,11 @@ mod server;
 mod surroundings;
 
 pub use changes::{FieldChange, ObjectChange, Restart, Shown, shown};
+use data::Data;
 pub use findings::{Problem, UpdateFinding};
 pub use frozen::{frozen_fields, may_refuse_itself};
-pub use lines::Line;
-
-use data::Data;
 use index::Index;
+pub use lines::Line;
 use plan::{Identity, Member, Plan, Role};
 use refusals::Verdicts;
 use server::{UnknownFields, decoded, type_of};

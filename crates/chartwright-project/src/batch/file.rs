@@ -6,11 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use chartwright::Values;
-use chartwright::internal::ValuesInternals;
-use chartwright::internal::real_path;
+use chartwright::internal::{ValuesInternals, real_path};
 use chartwright_yaml::fields::{Field, FieldError, Result};
-use chartwright_yaml::line_ends;
-use chartwright_yaml::{Document, Kind, LineIndex, TreeOptions, utf8_form};
+use chartwright_yaml::{Document, Kind, LineIndex, TreeOptions, line_ends, utf8_form};
 
 use super::{Defaults, Destination, Entry, FleetError, merge_keys};
 use crate::{ReleaseSpec, ValuesLayer};

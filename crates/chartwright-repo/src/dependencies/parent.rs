@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use chartwright::internal::ChartFolder;
-use chartwright::internal::MetadataInternals;
+use chartwright::internal::{ChartFolder, MetadataInternals};
 use chartwright::{Chart, Dependency, Loader};
 
 use super::lock::Lock;

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use chartwright::Loader;
-use chartwright::internal::ChartFolder;
-use chartwright::internal::TreeInternals;
 use chartwright::internal::semver::Version;
+use chartwright::internal::{ChartFolder, TreeInternals};
 use chartwright_yaml::{Dialect, Document, Tree};
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};

@@ -3,8 +3,7 @@
 mod json_path;
 mod selection;
 
-use chartwright::internal::CommandDifferences;
-use chartwright::internal::TreeInternals;
+use chartwright::internal::{CommandDifferences, TreeInternals};
 use chartwright::{Chart, HelmVersion};
 use chartwright_yaml::{Dialect, Tree};
 

@@ -8,12 +8,12 @@ mod walk;
 
 use foldhash::HashMap;
 use memchr::memmem;
+use namespace::{Definition, Namespace};
 
 use crate::context::with_stack;
 use crate::syntax::Span;
 use crate::trace::{Site, Tracer};
 use crate::{Context, Error, Limit, Result, Template, Value};
-use namespace::{Definition, Namespace};
 
 /// What a nil prints as. Helm cuts it from the output of each file and each `tpl` call.
 const NO_VALUE: &[u8] = b"<no value>";

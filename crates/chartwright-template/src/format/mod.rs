@@ -13,12 +13,12 @@ pub mod unicode;
 pub(crate) use float::steps_to_print;
 pub use float::{push_float, push_float_as};
 pub use parse_number::{parse_float, parse_int, parse_uint};
+use printer::Printer;
 pub use printf::write_formatted;
 pub use quote::{push_quoted, quoted};
+use scalar::Spec;
 
 use crate::{Access, Context, Data, Result, Value, types};
-use printer::Printer;
-use scalar::Spec;
 
 /// Appends `value` as `%v` prints it.
 #[inline]

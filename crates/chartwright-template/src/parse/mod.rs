@@ -6,15 +6,15 @@ mod literals;
 mod pipelines;
 mod scope;
 
+use blocks::OpenBlock;
+use cursor::{Cursor, is_space};
 use foldhash::HashMap;
 use memchr::memchr;
+use scope::Scope;
 
 use crate::format::unicode;
 use crate::syntax::{Node, NodeKind, Operand, Span, Template};
 use crate::{Error, ErrorKind, Result};
-use blocks::OpenBlock;
-use cursor::{Cursor, is_space};
-use scope::Scope;
 
 struct Parser<'t> {
     cursor: Cursor<'t>,

@@ -9,7 +9,6 @@ mod tree;
 use std::borrow::Cow;
 
 use chartwright_yaml::Origin;
-
 pub use go_type::{Element, GoType, types};
 pub use list::List;
 pub use map::Map;

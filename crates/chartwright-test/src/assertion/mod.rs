@@ -11,20 +11,19 @@ mod snapshot;
 mod value;
 
 use self::cluster::ClusterCheck;
+pub(crate) use self::document::DocumentCheck;
 use self::document::Identity;
+pub(crate) use self::read::is_name;
 use self::render_error::ExpectedError;
+pub(crate) use self::render_error::RenderError;
 use self::select::Selected;
+pub(crate) use self::select::Selection;
 use self::snapshot::SnapshotCheck;
+pub(crate) use self::value::ValueTest;
 use crate::mismatch::Mismatch;
 use crate::output::Output;
 use crate::snapshot::Recorder;
 use crate::yaml;
-
-pub(crate) use self::document::DocumentCheck;
-pub(crate) use self::read::is_name;
-pub(crate) use self::render_error::RenderError;
-pub(crate) use self::select::Selection;
-pub(crate) use self::value::ValueTest;
 
 /// One item of `asserts`.
 pub(crate) struct Assertion {

@@ -11,11 +11,10 @@ use std::time::Duration;
 
 use chartwright_yaml::terminal::escape_controls;
 
-use crate::coverage::Coverage;
-use crate::error::Error;
-
 pub(crate) use self::failure::Failure;
 pub use self::xml::XmlFormat;
+use crate::coverage::Coverage;
+use crate::error::Error;
 
 /// The results of one or more charts.
 ///

@@ -5,8 +5,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use chartwright::internal::ValuesInternals;
-use chartwright::internal::real_path;
+use chartwright::internal::{ValuesInternals, real_path};
 use chartwright::{Chart, Values};
 use chartwright_check::{Checker, Cluster};
 use chartwright_yaml::fields::Field;

@@ -15,9 +15,6 @@ mod templated;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::assertion::Assertion;
-use crate::error::Error;
-
 pub(crate) use self::discover::{Discovered, discover};
 pub(crate) use self::inputs::{ClusterSource, Inputs};
 pub(crate) use self::keys::SETUP_KEYS;
@@ -26,6 +23,8 @@ pub(crate) use self::read::Reader;
 pub(crate) use self::scope::{Scope, TemplateName};
 pub(crate) use self::setup::{NAMESPACE, RELEASE_NAME, Setup};
 pub(crate) use self::source::Source;
+use crate::assertion::Assertion;
+use crate::error::Error;
 
 /// One document of a suite file.
 pub(crate) struct Suite {

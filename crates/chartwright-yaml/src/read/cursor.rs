@@ -1,9 +1,8 @@
 //! Moving through the text: white space, comments, line breaks, and telling what comes next.
 
 use super::{Indent, Reader};
-use crate::Kind;
 use crate::lines::count_characters;
-use crate::search;
+use crate::{Kind, search};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 /// How many characters may lie between the start of a key and its `:`.

@@ -2,8 +2,7 @@
 
 use super::cursor::{MAX_KEY_LENGTH, fold, is_blank};
 use super::{Indent, Reader, Result, faults};
-use crate::Style;
-use crate::search;
+use crate::{Style, search};
 
 impl Reader<'_> {
     /// Reads the scalar and the white space after it, which must be seen to know that it has ended.

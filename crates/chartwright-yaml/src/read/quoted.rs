@@ -2,8 +2,7 @@
 
 use super::cursor::{breaks_in, fold};
 use super::{Reader, Result, faults};
-use crate::Style;
-use crate::search;
+use crate::{Style, search};
 
 impl Reader<'_> {
     pub(super) fn quoted_scalar(&mut self) -> Result<()> {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use base64::Engine;
-use base64::engine::{GeneralPurpose, general_purpose::PAD};
+use base64::engine::GeneralPurpose;
+use base64::engine::general_purpose::PAD;
 
 use super::Result;
 use crate::document::Shape;

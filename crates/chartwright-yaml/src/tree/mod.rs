@@ -6,11 +6,10 @@ mod serde_impls;
 
 use std::fmt;
 
+pub use deserializer::SerdeError;
 use indexmap::IndexMap;
 
 use crate::Origin;
-
-pub use deserializer::SerdeError;
 
 /// The entries of a map, in the order in which they were written.
 pub type TreeMap = IndexMap<String, Tree, foldhash::fast::RandomState>;

@@ -20,9 +20,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use chartwright_yaml::{Origin, Tree};
-
 pub use chart_folder::ChartFolder;
+use chartwright_yaml::{Origin, Tree};
 pub(crate) use folder::list_files;
 pub(crate) use ignore::ignoring_line;
 pub use loader::Loader;

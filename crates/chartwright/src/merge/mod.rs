@@ -11,10 +11,9 @@ mod imports;
 mod layers;
 mod maps;
 
+pub use chart_tree::ChartInstance;
 use chartwright_template::{Context, Map};
 use chartwright_yaml::internal::TreeInternals;
-
-pub use chart_tree::ChartInstance;
 pub(crate) use graph::{ChartGraph, ListedDependency, NodeId};
 pub(crate) use imports::import_paths;
 pub(crate) use maps::descend_path;

@@ -12,7 +12,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use chartwright_template::threads;
-
 pub use hook::{Hook, HookEvent};
 pub use manifest::Manifest;
 pub use output::Output;

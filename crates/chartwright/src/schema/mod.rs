@@ -17,9 +17,8 @@ use std::sync::{Arc, OnceLock};
 
 use chartwright_template::{Context, Map};
 
-pub use self::violation::SchemaViolation;
-
 use self::library::Library;
+pub use self::violation::SchemaViolation;
 use crate::chart::Unit;
 use crate::{Result, Sources};
 

@@ -34,9 +34,8 @@ use std::fmt;
 use std::ops::Range;
 
 use chartwright_template::trace::{self as engine, Guard, Read};
-use chartwright_yaml::{KeyPath, PathStep, value_at};
-
 pub use chartwright_template::trace::{Hop, HopKind, Keyword, Site, Stretch, UnreadValue};
+use chartwright_yaml::{KeyPath, PathStep, value_at};
 pub use coverage::{BranchCoverage, Coverage, FileCoverage, LineCoverage};
 pub(crate) use repair::{Mistake, Repair};
 

@@ -17,10 +17,9 @@ use chartwright_yaml::secrets::{SecretRanges, mask_url};
 use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions, utf8_form};
 use serde::Serialize;
 
-pub use self::merged::MergedValues;
-
 use self::assign::Assigner;
 use self::flag_wording::{first_key, looks_like_path};
+pub use self::merged::MergedValues;
 use self::set_flag::{Reader, Syntax};
 use crate::source::FIRST_VALUES_SOURCE;
 use crate::{Error, ErrorKind, HelmVersion, Limits, Result, Source, SourceKind};

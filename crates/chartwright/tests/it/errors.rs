@@ -1,5 +1,4 @@
-use chartwright::internal::ErrorInternals;
-use chartwright::internal::check_release_name;
+use chartwright::internal::{ErrorInternals, check_release_name};
 use chartwright::{Chart, Error, ErrorKind, KnownObjects, Values};
 use pretty_assertions::assert_eq;
 

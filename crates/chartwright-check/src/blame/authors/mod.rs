@@ -14,8 +14,7 @@ use chartwright::trace::{Author, HopKind, Site, Stretch};
 
 use super::Blame;
 use super::trial::Trials;
-use crate::analysis::Rendering;
-use crate::analysis::{Traced, actions};
+use crate::analysis::{Rendering, Traced, actions};
 use crate::code::Code;
 use crate::diagnostic::Location;
 use crate::finding::{Finding, SourceOfFault, Span};

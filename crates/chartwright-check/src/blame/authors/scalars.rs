@@ -6,8 +6,7 @@ use chartwright::internal::TraceInternals;
 use chartwright::trace::{Author, HopKind, Site, Stretch};
 
 use super::{Case, supplied};
-use crate::analysis::Shape;
-use crate::analysis::{actions, line_from};
+use crate::analysis::{Shape, actions, line_from};
 use crate::blame::Blame;
 use crate::code::Code;
 

@@ -11,12 +11,13 @@ mod ranking;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::model::{Inventory, Pod, Replicas, Taint, Timing, Workload};
-use crate::field::Field;
 use attempt::Attempt;
 pub(super) use binder::{Binder, Claim};
 pub(super) use claim_state::ClaimState;
 use occupancy::Occupancy;
+
+use super::model::{Inventory, Pod, Replicas, Taint, Timing, Workload};
+use crate::field::Field;
 
 /// No more replicas than this are placed one by one. DaemonSets do not count.
 const MOST_REPLICAS: u64 = 10_000;

@@ -12,10 +12,10 @@ mod pods;
 mod service;
 mod validity;
 
+use std::collections::HashSet;
+
 pub(super) use immutable::fixed_paths;
 pub(super) use validity::Verdicts;
-
-use std::collections::HashSet;
 
 use super::compare::Pair;
 use super::data::Data;

@@ -10,10 +10,11 @@ mod tests;
 mod time;
 mod url;
 
-use crate::Function;
 pub use time::parse_duration;
 pub(super) use time::parse_time;
 pub use url::is_absolute_url;
+
+use crate::Function;
 
 pub(super) static FAMILIES: &[&[Function]] = &[
     crypto::CERTIFICATES,

@@ -9,7 +9,6 @@ mod to_yaml;
 mod to_yaml_pretty;
 
 pub use self::to_yaml::{must_to_yaml, to_yaml};
-
 use crate::{Context, Function, Result, Value};
 
 pub(super) static FAMILIES: &[&[Function]] = &[

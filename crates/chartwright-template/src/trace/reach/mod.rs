@@ -9,12 +9,11 @@ mod walk;
 
 use chartwright_yaml::TreeMap;
 use foldhash::{HashMap, HashSet};
+pub use holders::UnreadValue;
+use holders::{Holders, Set};
 
 use crate::Template;
 use crate::syntax::Span;
-use holders::{Holders, Set};
-
-pub use holders::UnreadValue;
 
 /// Far more than any real chart takes. A walk that runs out reports nothing.
 const MOST_STEPS: usize = 4 << 20;

@@ -24,15 +24,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex_automata::nfa::thompson;
-
-use crate::{Context, Result};
 pub use cost::Budget;
 use cost::Meter;
 pub(super) use functions::FUNCTIONS;
 use matches::Matches;
 use parser::{Alphabet, Parsed};
+use regex_automata::nfa::thompson;
 use search::Automaton;
+
+use crate::{Context, Result};
 
 /// Compiling recurses once for each level of a pattern, and an unoptimised level is this large.
 const STACK_PER_LEVEL: usize = 16 << 10;

@@ -6,9 +6,9 @@ mod escape;
 mod parse;
 
 use bstr::{ByteSlice, ByteVec};
+use escape::{Part, escape};
 
 use crate::{Context, Dict, Error, Function, HelmVersion, Map, Result, Str, Value, function};
-use escape::{Part, escape};
 
 pub(super) static FUNCTIONS: &[Function] =
     &[function!("urlParse", url_parse), function!("urlJoin", url_join)];
