@@ -14,7 +14,7 @@ use super::documented::{
     commented_keys, has_in_other_case, is_documented, is_mentioned, is_shared,
 };
 use super::sites::{at_site, line_around, related_key, replace_path};
-use super::values::{each_entry, is_one_level_apart, is_set, shares_stem};
+use super::values::{each_entry, is_one_level_apart, shares_stem};
 use crate::analysis::{Analysis, DefaultKind, PathId, Read, Role, Usage, Written};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -68,11 +68,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
             && !(has_imports && merged.get_path(keys.iter().copied()).is_some())
             && reported.insert((missing, read.site.source))
         {
-            let is_missed = meant.as_ref().is_none_or(|it| written.value(it).is_some_and(is_set));
-            let matters = !fails
-                && !read.is_in_notes
-                && (is_missed || is_bare)
-                && analysis.has_run(read.site);
+            let matters = !fails && !read.is_in_notes && analysis.has_run(read.site);
             let meant = meant.or_else(|| namesake(&path, defaults).filter(|_| is_bare));
             findings.add_written(describe(&suspect, meant, written, &sources), matters, analysis);
         }

@@ -237,9 +237,12 @@ fn the_sound_chart_has_no_finding() {
 
 #[test]
 fn a_fault_is_a_note_until_the_values_meet_it_or_all_values_count() {
-    let draft = sound().edit("with .Values.podAnnotations", "with .Values.podAnotations");
+    let draft = sound().edit("Values.autoscaling.minReplicas", "Values.autoscaling.minReplica");
     assert_eq!(draft.level(Code::UndeclaredValue, ""), Severity::Note);
-    assert_eq!(draft.level(Code::UndeclaredValue, "podAnnotations: {a: b}"), Severity::Warning);
+    assert_eq!(
+        draft.level(Code::UndeclaredValue, "autoscaling: {enabled: true}"),
+        Severity::Warning
+    );
 
     let release = draft.chart().release("r");
     assert!(!Checker::new().deny_warnings(true).release(&release).has_errors());

@@ -21,6 +21,12 @@ fn a_misspelt_or_moved_key_is_named_with_the_one_that_was_meant() {
 }
 
 #[test]
+fn a_misspelt_key_on_a_line_that_runs_is_a_warning_before_anyone_sets_it() {
+    let draft = sound().edit("Values.podAnnotations", "Values.podAnotations");
+    assert_eq!(draft.has(Code::UndeclaredValue, "podAnotations").severity, Severity::Warning);
+}
+
+#[test]
 fn an_undeclared_key_is_a_fault_only_if_nothing_allows_for_it() {
     let with = |text| sound().edit("size: large", text);
     with("size: x{{ .Values.flavour }}").has(Code::UndeclaredValue, "flavour");
