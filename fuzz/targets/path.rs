@@ -6,7 +6,7 @@ use chartwright_fuzz::release_of;
 use chartwright_yaml::Document;
 
 // The module is private to its crate.
-#[allow(dead_code)]
+#[allow(dead_code, unused_imports)]
 #[path = "../../crates/chartwright-test/src/path/mod.rs"]
 mod path;
 

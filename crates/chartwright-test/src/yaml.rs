@@ -5,11 +5,11 @@ use std::path::Path;
 
 use chartwright::internal::TreeInternals;
 use chartwright_yaml::{
-    Dialect, Document, Emitter, Entry, Kind, Node, ReadOptions, Scalar, Tree, TreeData,
-    TreeOptions, sort_by_key,
+    Dialect, Document, Emitter, Kind, Node, ReadOptions, Scalar, Tree, TreeData, TreeOptions,
 };
 
 use crate::error::{Error, Result};
+use crate::path::sorted_entries;
 
 /// Far more than any object needs, and little enough to recurse over.
 const MAX_DEPTH: usize = 200;
@@ -121,13 +121,6 @@ fn emit(emitter: &mut Emitter, node: Node<'_>) {
         }
         None => emit_map(emitter, node),
     }
-}
-
-/// A map's entries in the order in which go-yaml 3 writes them.
-pub(crate) fn sorted_entries(map: Node<'_>) -> Vec<Entry<'_>> {
-    let mut entries: Vec<_> = map.entries().collect();
-    sort_by_key(&mut entries, Dialect::V3, |entry| entry.key.text().unwrap_or_default().as_bytes());
-    entries
 }
 
 fn emit_map(emitter: &mut Emitter, map: Node<'_>) {

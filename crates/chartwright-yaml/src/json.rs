@@ -16,7 +16,7 @@ impl Tree {
     }
 }
 
-/// Reads JSON values one at a time, for when [`Tree::from_json`] is too strict.
+/// Reads JSON values one at a time, for when reading a whole text as one is too strict.
 #[derive(Debug)]
 pub struct JsonReader<'t> {
     text: &'t [u8],

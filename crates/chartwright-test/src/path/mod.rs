@@ -10,6 +10,7 @@ use chartwright_yaml::{Entry, Node};
 
 use self::filter::Filter;
 use self::search::Search;
+pub(crate) use self::search::sorted_entries;
 
 /// A parsed path. The empty one is the whole document.
 #[derive(Debug, Default)]

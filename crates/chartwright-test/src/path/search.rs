@@ -1,9 +1,8 @@
 //! Following a path through a document.
 
-use chartwright_yaml::{Kind, Node};
+use chartwright_yaml::{Dialect, Entry, Kind, Node, sort_by_key};
 
 use super::{Found, Step, Subscript};
-use crate::yaml;
 
 /// Repeated subscripts and nested descents multiply, so a short path could have billions of results.
 const MAX_VISITS: usize = 2_000_000;
@@ -78,7 +77,14 @@ impl<'d> Search<'d> {
 /// A map's values come in the order of their keys, which is the one that snapshots store.
 fn children(node: Node<'_>) -> impl Iterator<Item = Found<'_>> {
     let items = node.items().map(Found::unkeyed);
-    items.chain(yaml::sorted_entries(node).into_iter().map(Found::keyed))
+    items.chain(sorted_entries(node).into_iter().map(Found::keyed))
+}
+
+/// A map's entries in the order in which go-yaml 3 writes them.
+pub(crate) fn sorted_entries(map: Node<'_>) -> Vec<Entry<'_>> {
+    let mut entries: Vec<_> = map.entries().collect();
+    sort_by_key(&mut entries, Dialect::V3, |entry| entry.key.text().unwrap_or_default().as_bytes());
+    entries
 }
 
 fn descendants(start: Found<'_>) -> Vec<Found<'_>> {

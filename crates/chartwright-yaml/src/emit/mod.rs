@@ -153,7 +153,7 @@ impl Emitter {
         let _ = write!(self.out, "{scalar}");
     }
 
-    /// Writes a whole tree, with its keys sorted: see [`Tree::to_yaml`].
+    /// Writes a whole tree, with its keys sorted, as `toYaml` does.
     pub fn tree(&mut self, tree: &Tree) {
         match &tree.data {
             TreeData::Null => self.null(),

@@ -16,8 +16,8 @@ use crate::{
 pub trait ReleaseBuilderInternals {
     /// Puts what a cluster serves in the place of Helm's offline `.Capabilities.APIVersions`.
     ///
-    /// [`api_versions`](Self::api_versions) still adds to it. It has no effect once the list has
-    /// been replaced, by this method or by [`only_api_versions`](Self::only_api_versions).
+    /// [`api_versions`](ReleaseBuilder::api_versions) still adds to it. It has no effect once the list has
+    /// been replaced, by this method or by [`only_api_versions`](ReleaseBuilder::only_api_versions).
     fn served_api_versions(self, served: Arc<[String]>) -> Self;
 
     /// Lets `fail` and `required` give an empty string, and makes `.Release.IsInstall` false, as
@@ -38,7 +38,7 @@ pub trait ReleaseBuilderInternals {
     /// for subcharts, as `helm lint` does before it renders.
     fn check_own_schema(&self) -> Result<()>;
 
-    /// Does what [`render_files`](Self::render_files) does and adds what ran to `total`, which
+    /// Does what [`render_files`](ReleaseBuilder::render_files) does and adds what ran to `total`, which
     /// starts as [`empty_coverage`](Self::empty_coverage). That costs less than a trace.
     fn render_files_counted(&self, total: &Mutex<Coverage>) -> Result<Vec<RenderedFile>>;
 
