@@ -43,7 +43,7 @@ def first_errors(render: str, minor: int, crds: list[str], cases: list[Case]) ->
         for position, case in enumerate(cases):
             Path(folder, str(position)).write_text(case.text)
             command.append(f"--manifests={position}")
-        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=False)
     errors = [it for it in json.loads(done.stdout)["diagnostics"] if it["severity"] == "error" and it["code"] not in LATER_REFUSALS]
     return {int(error["file"]): error for error in reversed(errors) if error["file"] != "crds"}
 

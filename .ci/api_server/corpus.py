@@ -15,7 +15,7 @@ def rendered(render: str, index: Path, every: int) -> dict[str, str]:
     documents: dict[str, str] = {}
     for case in json.loads(index.read_text())[::every]:
         command = [str(Path(render).resolve()), "template", "r", case["chart"], *case["args"], "--include-crds", "--seed", "1"]
-        done = subprocess.run(command, cwd=index.parent, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=index.parent, capture_output=True, text=True, check=False)
         for document in re.split(r"^---.*\n", done.stdout, flags=re.MULTILINE):
             source = re.match(r"# Source: (.*)\n", document)
             documents.setdefault(document[source.end() if source else 0 :].rstrip("\n"), f"{case['id']} {source and source[1]}")

@@ -20,7 +20,7 @@ from server import Json, Server
 def complaints(server: Server, helm: str, chart: str, flags: list[str], finding: Json) -> set[str]:
     """What Helm says if it fails, and otherwise what the server says of the objects of the finding's kind."""
     command = [helm, "template", "r", chart, "--kube-version", f"1.{server.minor}.0", "--include-crds", *flags]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         error = done.stderr.partition("Error: ")[2].strip()
         is_refusal = error.startswith(("execution error", "values don't meet"))
@@ -50,7 +50,8 @@ def main() -> int:
     sample = random.Random(arguments.seed).sample(findings, min(arguments.sample, len(findings)))
     server, confirmed = Server(), 0
     for chart, finding in sample:
-        with_flags, without = (complaints(server, arguments.helm, chart, it, finding) for it in (finding["reproduce"], []))
+        with_flags = complaints(server, arguments.helm, chart, finding["reproduce"], finding)
+        without = complaints(server, arguments.helm, chart, [], finding)
         new = sorted(with_flags - without)
         confirmed += bool(new)
         print(f"{'confirmed' if new else 'NOT CONFIRMED'} {finding.get('file')}:{finding.get('line')} {finding['message']}")

@@ -51,7 +51,7 @@ class Case:
 def cases(server: Server, only: str, every: int) -> Iterator[Case]:
     seeds = mutants.seeds()
     edits = [*((name, each, (), None) for name, each in mutants.probes()), *mutants.Mutator(server).edits()]
-    edits = [(name, base, *edit) for name, base, *edit in edits
+    edits = [(name, base, route, value) for name, base, route, value in edits
              if name.split()[1:2] not in ([], ["metadata"]) and re.search(only, base["kind"]) and not LEFT_OUT.search(base["kind"])]
     for name, base, route, value in edits[::every]:
         each = mutants.changed(base, route, value) if route else base
@@ -92,7 +92,7 @@ class Release:
 
     def objects(self) -> dict[str, tuple[str, Json]]:
         """The path and the content of each, by name."""
-        found = {}
+        found: dict[str, tuple[str, Json]] = {}
         for api_version, kind in {(case.old["apiVersion"], case.old["kind"]) for case in self.cases.values()}:
             path = str(self.server.collection(api_version, kind)).format("limited" if kind in LIMITING else self.name)
             items = self.server.request("GET", path)[1]["items"]
@@ -102,7 +102,7 @@ class Release:
 
     def helm(self, program: str, verb: str, side: str) -> str:
         flags = ["--namespace", self.name, "--create-namespace", "--disable-openapi-validation", "--qps", "2000", "--burst-limit", "2000"]
-        done = subprocess.run([program, verb, "r", side, *flags], cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run([program, verb, "r", side, *flags], cwd=self.folder, capture_output=True, text=True, check=False)
         self.server.connection.close()  # It may have been idle for too long.
         return done.stderr[done.stderr.find("Error: "):] if done.returncode else ""
 
@@ -123,7 +123,7 @@ class Release:
         errors = re.split(r" && |\n(?=server-side)", self.helm(program, "upgrade", "new"))
         for name, (path, after) in self.objects().items():
             if MARK in after["metadata"]["annotations"]:
-                answer = {"accepted": True, "changes": {**after, "metadata": 0} != {**before[name][1], "metadata": 0}}
+                answer: Json = {"accepted": True, "changes": {**after, "metadata": 0} != {**before[name][1], "metadata": 0}}
             else:
                 error = next((it for it in errors if re.search(rf"\b{name}\b", it)), "no patch can be made")
                 answer = {"accepted": False, "error": error.rpartition(f'{name}" ')[2].partition("\n")[0][:160]}
@@ -136,7 +136,7 @@ class Release:
         """Our gravest word on whether each object is refused, by name."""
         flags = ["--helm-version", helm[-1], "--kube-version", f"1.{self.server.minor}.0", "--output", "json"]
         command = [render, "diff", "r", "old", "new", "--crds", str(mutants.FOLDER.resolve() / "crds.yaml"), *flags]
-        found = json.loads(subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE).stdout)["diagnostics"]
+        found = json.loads(subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE, check=False).stdout)["diagnostics"]
         doubts = [it for it in found if it["code"] == "may-be-refused"]
         refusals = [it for it in found if it["severity"] == "error" and it["code"] != "data-loss"]
         return {it["object"].partition("/")[2]: it for it in doubts + refusals}
