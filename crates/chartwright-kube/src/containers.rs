@@ -16,3 +16,8 @@ pub fn is_sidecar(init_container: Field<'_>) -> bool {
 pub fn container_named<'a>(spec: Field<'a>, name: &str) -> Option<Field<'a>> {
     containers(spec).find(|container| container.get("name").text() == name)
 }
+
+/// The protocol of a port, whether a container's or a Service's.
+pub(crate) fn protocol(port: Field<'_>) -> &str {
+    port.get("protocol").text_or("TCP")
+}

@@ -8,7 +8,7 @@ use super::likeness::is_misspelt;
 use super::run_time::{inputs, own_numbers};
 use super::table::{Purpose, Reference, fields_at};
 use super::{BrokenLink, Holds, MOST_EXPLAINED, at_link};
-use crate::containers::containers;
+use crate::containers::{containers, protocol};
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
@@ -53,10 +53,6 @@ pub(super) fn is_port(wanted: Field<'_>, port: Field<'_>) -> bool {
         Some(name) => port.get("name").text() == name,
         None => wanted.int() == number_of(port).int(),
     }
-}
-
-pub(super) fn protocol(port: Field<'_>) -> &str {
-    port.get("protocol").text_or("TCP")
 }
 
 /// Whether the pods declare the target of a Service's port.

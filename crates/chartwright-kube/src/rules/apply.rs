@@ -2,7 +2,7 @@
 //! and nulls in custom resources.
 
 use super::Audit;
-use crate::containers::containers;
+use crate::containers::{containers, protocol};
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
@@ -56,9 +56,10 @@ fn pod(audit: &mut Audit, spec: Field<'_>) {
     unique_by_key(audit, spec.get("hostAliases"), "ip");
     for container in containers(spec) {
         unique_by_key(audit, container.get("env"), "name");
-        let ports = container.get("ports").items().map(|port| {
-            (port, (port.get("containerPort").int(), port.get("protocol").text_or("TCP")))
-        });
+        let ports = container
+            .get("ports")
+            .items()
+            .map(|port| (port, (port.get("containerPort").int(), protocol(port))));
         audit.unique_by(ports, "number and protocol");
     }
 }

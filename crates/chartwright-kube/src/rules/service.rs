@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use super::addresses::{ip_address, routable_address};
 use super::pod::{PROTOCOLS, port_or_name};
 use super::{Audit, Format, metadata};
+use crate::containers::protocol;
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
@@ -115,9 +116,7 @@ fn ports(audit: &mut Audit, ports: Field<'_>, kind: &str) {
     audit.unique(ports.items().map(|port| port.get("name")));
     for (key, what) in [("port", "port and protocol"), ("nodePort", "node port and protocol")] {
         let numbered = ports.items().filter(|port| port.get(key).is_set());
-        let keyed = numbered.map(|port| {
-            (port.get(key), (port.get(key).int(), port.get("protocol").text_or("TCP")))
-        });
+        let keyed = numbered.map(|port| (port.get(key), (port.get(key).int(), protocol(port))));
         audit.unique_by(keyed, what);
     }
 }
@@ -184,13 +183,12 @@ fn load_balancer(audit: &mut Audit, service: Field<'_>, kind: &str) {
         return;
     }
     audit.strict_format(spec.get("loadBalancerClass"), Format::LabelKey);
-    let first_protocol =
-        spec.get("ports").items().next().map(|port| port.get("protocol").text_or("TCP"));
+    let first_protocol = spec.get("ports").items().next().map(protocol);
     for port in spec.get("ports").items() {
         if audit.minor <= 31 && port.get("port").int() == Some(KUBELET_PORT) {
             audit.invalid(port.get("port"), "not be the kubelet's port");
         }
-        let is_mixed = Some(port.get("protocol").text_or("TCP")) != first_protocol;
+        let is_mixed = Some(protocol(port)) != first_protocol;
         audit.ensure(
             audit.minor >= 24 || !is_mixed,
             port,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::containers::is_sidecar;
+use crate::containers::{is_sidecar, protocol};
 use crate::field::Field;
 
 /// The volume sources that attach a disk, each with the key that names it.
@@ -35,7 +35,7 @@ impl<'a> HostPort<'a> {
             Some(HostPort {
                 field: port.get(key),
                 number: port.get(key).int().filter(|number| *number > 0)?,
-                protocol: port.get("protocol").text_or("TCP"),
+                protocol: protocol(port),
                 address: port.get("hostIP").text_or(Self::EVERY_ADDRESS),
             })
         });

@@ -1,7 +1,7 @@
 //! Containers and their ports.
 
 use super::{PROTOCOLS, Pod, env, is_pod, mounts, probes, resources, security};
-use crate::containers::{containers, is_sidecar};
+use crate::containers::{containers, is_sidecar, protocol};
 use crate::field::Field;
 use crate::rules::{Audit, Format};
 
@@ -92,8 +92,4 @@ fn unique_host_ports<'a>(
                 .then(|| (number, (number.int(), protocol(port), port.get("hostIP").text())))
         });
     audit.unique_by(taken, "host port");
-}
-
-fn protocol(port: Field<'_>) -> &str {
-    port.get("protocol").text_or("TCP")
 }
