@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::allowance::Allowance;
-use super::loader::RawFile;
+use super::loader::{RawChart, RawFile};
 use super::parses::{Parse, Parses};
 use super::{Store, TemplateFile, Unit, archive, read_metadata};
 use crate::schema::Schema;
@@ -22,8 +22,7 @@ struct Assembly {
 }
 
 pub(super) fn chart(
-    prefix: String,
-    files: Vec<RawFile>,
+    chart: RawChart,
     allowance: Allowance,
     parses: Parses,
     limits: &Limits,
@@ -31,8 +30,7 @@ pub(super) fn chart(
 ) -> Result<Chart> {
     let store = Store { sources: Vec::new(), units: Vec::new(), limits: *limits, loaded_from };
     let mut assembly = Assembly { store, allowance, parses, early_parses: Vec::new() };
-    let files = assembly.number(&prefix, files);
-    let unit = assembly.add_chart(prefix, files, 0)?;
+    let unit = assembly.add_with_dependencies(chart, 0)?;
     Ok(Chart { store: Arc::new(assembly.store), unit })
 }
 
@@ -46,6 +44,16 @@ impl Assembly {
         };
         sources.extend(files.into_iter().map(source));
         (first..sources.len() as u32).collect()
+    }
+
+    fn add_with_dependencies(&mut self, chart: RawChart, depth: usize) -> Result<usize> {
+        let files = self.number(&chart.prefix, chart.files);
+        let dependencies = chart.dependencies.into_iter();
+        let dependencies = dependencies.map(|it| self.add_with_dependencies(it, depth + 1));
+        let dependencies = dependencies.collect::<Result<Vec<_>>>()?;
+        let unit = self.add_chart(chart.prefix, files, depth)?;
+        self.store.units[unit].subcharts.extend(dependencies);
+        Ok(unit)
     }
 
     fn add_chart(&mut self, prefix: String, files: Vec<u32>, depth: usize) -> Result<usize> {

@@ -9,7 +9,9 @@ use super::allowance::Allowance;
 use super::ignore::IgnoreRules;
 use super::links::{LinkPolicy, LinkRules, Refusal};
 use super::loader::RawFile;
+use super::overlay::Overlay;
 use super::parses::Parses;
+use crate::real_path::real_path;
 use crate::{Error, ErrorKind, Limits, Result, atomic_file};
 
 const IGNORE_FILE: &str = ".helmignore";
@@ -44,13 +46,17 @@ pub(super) fn read(
     root: &Path,
     prefix: &str,
     links: &LinkRules,
+    overlay: &Overlay,
     allowance: &mut Allowance,
     parses: &mut Parses,
 ) -> Result<Vec<RawFile>> {
     let mut files = Vec::new();
-    walk(root, prefix, links, allowance, &mut |path, name, allowance| {
+    let mut add = |path: &Path, name: String, allowance: &mut Allowance| {
         let shown = [prefix, &name].concat();
-        let bytes = allowance.read(&shown, File::open(path))?;
+        let bytes = match overlay.of_real_path(path) {
+            Some(text) => allowance.read(&shown, Ok(text))?,
+            None => allowance.read(&shown, File::open(path))?,
+        };
         let size = bytes.len();
         files.push(if name.split('/').any(|folder| folder == "templates") {
             // Parsing starts now, and goes on while the rest is read.
@@ -60,7 +66,15 @@ pub(super) fn read(
             RawFile::new(name, bytes)
         });
         allowance.spend_bytes(&shown, size)
-    })?;
+    };
+    if !overlay.is_empty() {
+        let root = real_path(root);
+        for path in overlay.new_files(&root) {
+            let parts = path.iter().skip(root.iter().count()).map(|it| it.to_string_lossy());
+            add(path, Vec::from_iter(parts).join("/"), allowance)?;
+        }
+    }
+    walk(root, prefix, links, allowance, &mut add)?;
     files.reverse();
     Ok(files)
 }

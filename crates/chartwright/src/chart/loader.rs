@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::links::{LinkPolicy, LinkRules};
+use super::overlay::Overlay;
 use super::parses::{Parse, Parses};
 use super::{archive, assemble, folder};
 use crate::real_path::real_path;
@@ -18,6 +19,14 @@ pub(super) struct RawFile {
     pub bytes: Arc<[u8]>,
     /// Its parse, if its name shows that it is a template.
     pub parse: Option<Arc<Parse>>,
+}
+
+/// The files of a chart, with those of the dependencies that are not in its `charts/`.
+pub(super) struct RawChart {
+    /// What the paths of its files start with.
+    pub prefix: String,
+    pub files: Vec<RawFile>,
+    pub dependencies: Vec<RawChart>,
 }
 
 impl RawFile {
@@ -43,6 +52,9 @@ pub struct Loader {
     /// The chart by whose folder links are judged, if not the one being loaded.
     pub(super) outer_chart: Option<PathBuf>,
     label: Option<String>,
+    pub(crate) overlay: Overlay,
+    /// Further subcharts, each with the loader that reads it.
+    pub(crate) dependencies: Vec<(Loader, PathBuf)>,
 }
 
 impl Loader {
@@ -84,24 +96,9 @@ impl Loader {
     /// Loads a folder or a `.tgz`.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Chart> {
         let path = path.as_ref();
-        let label = self.label.clone().unwrap_or_else(|| path.display().to_string());
-        let unreadable = |cause| Error::io("read the chart", &label, &cause);
         let (mut allowance, mut parses) = (Allowance::new(&self.limits), Parses::new());
-        let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
-            let links = self.link_rules(path).map_err(unreadable)?;
-            folder::read(path, &prefix(&label), &links, &mut allowance, &mut parses)?
-        } else {
-            let file = File::open(path).map_err(unreadable)?;
-            archive::read(&label, BufReader::new(file), &mut allowance)?
-        };
-        assemble::chart(
-            prefix(&label),
-            files,
-            allowance,
-            parses,
-            &self.limits,
-            Some(real_path(path)),
-        )
+        let chart = self.read(path, &mut allowance, &mut parses)?;
+        assemble::chart(chart, allowance, parses, &self.limits, Some(real_path(path)))
     }
 
     /// Loads the bytes of a `.tgz`.
@@ -137,6 +134,27 @@ impl Loader {
         LinkRules::new(policy, self.outer_chart.as_deref().unwrap_or(chart))
     }
 
+    fn read(
+        &self,
+        path: &Path,
+        allowance: &mut Allowance,
+        parses: &mut Parses,
+    ) -> Result<RawChart> {
+        let label = self.label.clone().unwrap_or_else(|| path.display().to_string());
+        let unreadable = |cause| Error::io("read the chart", &label, &cause);
+        let prefix = prefix(&label);
+        let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
+            let links = self.link_rules(path).map_err(unreadable)?;
+            folder::read(path, &prefix, &links, &self.overlay, allowance, parses)?
+        } else {
+            let file = File::open(path).map_err(unreadable)?;
+            archive::read(&label, BufReader::new(file), allowance)?
+        };
+        let dependencies = self.dependencies.iter();
+        let dependencies = dependencies.map(|(loader, path)| loader.read(path, allowance, parses));
+        Ok(RawChart { prefix, files, dependencies: dependencies.collect::<Result<_>>()? })
+    }
+
     fn read_archive(&self, bytes: impl BufRead, allowance: &mut Allowance) -> Result<Vec<RawFile>> {
         archive::read(self.label.as_deref().unwrap_or("the archive"), bytes, allowance)
     }
@@ -147,7 +165,8 @@ impl Loader {
             Some(Metadata::from_yaml(&file.bytes).ok()?.name)
         };
         let label = self.label.clone().or_else(own_name).unwrap_or_default();
-        assemble::chart(prefix(&label), files, allowance, Parses::new(), &self.limits, None)
+        let chart = RawChart { prefix: prefix(&label), files, dependencies: Vec::new() };
+        assemble::chart(chart, allowance, Parses::new(), &self.limits, None)
     }
 }
 

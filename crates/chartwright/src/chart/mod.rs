@@ -9,6 +9,7 @@ mod ignore;
 mod links;
 mod loader;
 mod metadata;
+mod overlay;
 mod package;
 mod parses;
 mod preconditions;
@@ -26,6 +27,7 @@ pub(crate) use folder::list_files;
 pub(crate) use ignore::ignoring_line;
 pub use loader::Loader;
 pub use metadata::{Dependency, Maintainer, Metadata};
+pub use overlay::Overlay;
 pub use package::Package;
 pub(crate) use parses::Parse;
 pub(crate) use unit::{Store, TemplateFile, Unit};
@@ -125,6 +127,17 @@ impl Chart {
     /// The chart's own `values.yaml`, as that Helm reads it. It is always a map.
     pub fn default_values(&self, helm: HelmVersion) -> Result<&Tree> {
         self.store.defaults(self.unit(), helm)
+    }
+
+    /// The same chart with another text for one template. All other parses are shared.
+    pub(crate) fn with_template_text(&self, source: u32, text: &[u8]) -> Option<Self> {
+        let mut store = Store::clone(&self.store);
+        let mut templates = store.units.iter_mut().flat_map(|unit| &mut unit.templates);
+        let text = Arc::<[u8]>::from(text);
+        templates.find(|it| it.source == source)?.parsed = Parse::new(text.clone());
+        let old = &mut store.sources[source as usize];
+        *old = Source::new(old.kind(), old.path().to_owned(), text);
+        Some(Self { store: Arc::new(store), unit: self.unit })
     }
 
     pub(crate) fn store(&self) -> &Store {

@@ -13,6 +13,7 @@ use crate::values::document;
 use crate::{HelmVersion, Limits, Location, Metadata, Result, Source};
 
 /// A chart and all that is nested in it.
+#[derive(Clone)]
 pub(crate) struct Store {
     /// Every file, by its source number.
     pub sources: Vec<Source>,
@@ -25,7 +26,7 @@ pub(crate) struct Store {
 }
 
 /// One chart, without its subcharts. Files are given by their source numbers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Unit {
     /// What the paths of its files start with.
     pub prefix: String,
@@ -38,7 +39,7 @@ pub(crate) struct Unit {
     pub schema: Option<Schema>,
     pub subcharts: Vec<usize>,
     /// `values.yaml`, read as its first document and as all of them.
-    pub defaults: [OnceLock<Result<Tree>>; 2],
+    pub defaults: Arc<[OnceLock<Result<Tree>>; 2]>,
 }
 
 #[derive(Clone)]

@@ -1,15 +1,17 @@
 //! Methods of public types that are not for users. A trait keeps them out of sight until it is imported.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use chartwright_yaml::KeyPath;
 use chartwright_yaml::secrets::SecretValues;
 
 use super::{Definition, SchemaViolation, TreeMap, WatchedRender};
+use crate::chart::Overlay;
 use crate::trace::{Coverage, Site, Stretch, Trace};
 use crate::{
-    Chart, Error, KubeVersion, Metadata, Origin, Package, ReleaseBuilder, RenderedFile, Result,
-    Tree, Values,
+    Chart, Error, KubeVersion, Loader, Metadata, Origin, Package, ReleaseBuilder, RenderedFile,
+    Result, Tree, Values,
 };
 
 /// The methods of [`ReleaseBuilder`] that only the other crates call.
@@ -146,11 +148,41 @@ impl ValuesInternals for Values {
 pub trait ChartInternals {
     /// What the chart's own templates define, of those that parse.
     fn definitions(&self) -> impl Iterator<Item = Definition<'_>>;
+
+    /// The same chart with another text for the template that has this source number, if one has.
+    /// Nothing else is read or parsed again.
+    fn with_template_text(&self, source: u32, text: &[u8]) -> Option<Chart>;
 }
 
 impl ChartInternals for Chart {
     fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
         Chart::definitions(self)
+    }
+
+    fn with_template_text(&self, source: u32, text: &[u8]) -> Option<Chart> {
+        Chart::with_template_text(self, source, text)
+    }
+}
+
+/// The methods of [`Loader`] that only the other crates call. They apply to [`Loader::load`].
+pub trait LoaderInternals {
+    /// Reads these texts in the place of a folder's files.
+    fn overlay(self, overlay: Overlay) -> Loader;
+
+    /// Adds the folder or archive at `path`, as `loader` reads it, to the chart's subcharts. Its
+    /// files keep their own paths in messages.
+    fn dependency(self, loader: Loader, path: PathBuf) -> Loader;
+}
+
+impl LoaderInternals for Loader {
+    fn overlay(mut self, overlay: Overlay) -> Loader {
+        self.overlay = overlay;
+        self
+    }
+
+    fn dependency(mut self, loader: Loader, path: PathBuf) -> Loader {
+        self.dependencies.push((loader, path));
+        self
     }
 }
 

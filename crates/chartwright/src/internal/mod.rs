@@ -15,7 +15,7 @@ pub use chartwright_yaml::{TreeData, TreeMap};
 pub use self::methods::*;
 pub(crate) use self::upgrade::Variability;
 pub use crate::atomic_file::{TEMPORARY_PREFIX, write_file};
-pub use crate::chart::ChartFolder;
+pub use crate::chart::{ChartFolder, Overlay};
 pub use crate::merge::ChartInstance;
 pub use crate::protected::ProtectedPaths;
 pub use crate::real_path::real_path;

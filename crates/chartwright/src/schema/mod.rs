@@ -28,6 +28,7 @@ pub(crate) type SchemaLoader = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Sen
 pub(crate) type Subject<'a> = (&'a str, &'a Unit, Map<'a>);
 
 /// A schema file, which is read when it is first needed.
+#[derive(Clone)]
 pub(crate) struct Schema {
     source: u32,
     /// Only a schema that stands alone is kept: what a reference leads to depends on the render.
