@@ -14,8 +14,10 @@
 //! ```
 
 pub mod batch;
+mod found;
 mod inputs;
 mod spec;
 
+pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
 pub use inputs::{Failure, Inputs, LocalFiles};
-pub use spec::{ChartSource, ReleaseSpec, ValuesLayer};
+pub use spec::{ChartSource, Installer, ReleaseSpec, ValuesLayer};

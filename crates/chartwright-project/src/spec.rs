@@ -7,7 +7,7 @@ use std::sync::Arc;
 use chartwright::{KubeVersion, Output, Release, ReleaseBuilder, Values};
 use chartwright_yaml::secrets::mask_url;
 
-use crate::{Failure, Inputs};
+use crate::{Failure, Gap, Inputs, Place};
 
 /// A chart, a name, a namespace and layers of values. It displays as `NAMESPACE/NAME`, or as its
 /// name alone.
@@ -34,6 +34,30 @@ pub struct ReleaseSpec {
     pub no_hooks: bool,
     /// As `--skip-tests`.
     pub skip_tests: bool,
+    /// The cluster that it shares with other releases. Without one, it stands alone, as a chart's
+    /// test values do.
+    pub cluster: Option<Arc<str>>,
+    /// What installs it.
+    pub installer: Installer,
+    /// Where it is declared, unless it is implied by a chart's folder.
+    pub declared_at: Option<Place>,
+    /// The other files that a change to it can come from, beside its chart and its values files.
+    pub declared_in: Vec<PathBuf>,
+    /// What cannot be known of it without a cluster.
+    pub gaps: Vec<Gap>,
+}
+
+/// The program that applies a release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Installer {
+    /// `helm install` and `helm upgrade`.
+    #[default]
+    Helm,
+    /// Flux's helm-controller.
+    Flux,
+    /// Argo CD, which applies the output of `helm template`.
+    ArgoCd,
 }
 
 /// Which chart a release is of.

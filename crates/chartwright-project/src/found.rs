@@ -1,0 +1,100 @@
+//! What a repository declares: releases, plain manifests, and what could not be read.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::ReleaseSpec;
+
+/// What one way of finding releases has found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Found {
+    /// The releases of charts.
+    pub releases: Vec<ReleaseSpec>,
+    /// The objects that are applied beside them.
+    pub manifests: Vec<ManifestSet>,
+    /// What is wrong with the declarations. None of it stops the other releases.
+    pub problems: Vec<Problem>,
+    /// What cannot be known without a cluster, and concerns no one release.
+    pub gaps: Vec<Gap>,
+}
+
+/// Objects that are applied together and come from no chart, such as a Kustomization's.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ManifestSet {
+    /// The name of the object that applies them.
+    pub name: String,
+    /// The namespace of those that name none.
+    pub namespace: Option<String>,
+    /// As [`ReleaseSpec::cluster`].
+    pub cluster: Option<Arc<str>>,
+    /// As [`ReleaseSpec::declared_at`].
+    pub declared_at: Option<Place>,
+    /// Every file that they are made from.
+    pub files: Vec<PathBuf>,
+    /// YAML texts, each with the name that findings show.
+    pub texts: Vec<(String, Arc<str>)>,
+}
+
+/// A place in a file of the repository.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The path, as the user would open it from the working folder.
+    pub file: PathBuf,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+}
+
+/// A fault in what declares releases. It is an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Where it is.
+    pub place: Option<Place>,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+/// Something that only a cluster knows, such as an encrypted Secret. It is a note.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gap {
+    /// Where it is asked for.
+    pub place: Option<Place>,
+    /// What is not known.
+    pub message: String,
+    /// What that leaves open.
+    pub unknown: Unknown,
+}
+
+/// The part of a release or a cluster that a [`Gap`] leaves open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unknown {
+    /// Any value may be set.
+    Values,
+    /// This text stands in values or objects for one that is not known.
+    Placeholder(String),
+    /// There may be further releases and objects.
+    Releases,
+}
+
+impl Found {
+    /// Adds what another way has found.
+    pub fn extend(&mut self, other: Found) {
+        self.releases.extend(other.releases);
+        self.manifests.extend(other.manifests);
+        self.problems.extend(other.problems);
+        self.gaps.extend(other.gaps);
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.display(), self.line)
+    }
+}
