@@ -33,6 +33,11 @@ const HELMS_OWN: &[&str] = &[
 const SPECIAL: [(&str, Callee); 4] =
     [("and", Callee::And), ("or", Callee::Or), ("include", Callee::Include), ("tpl", Callee::Tpl)];
 
+/// The name of every built-in function, of any Helm.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    table::names().chain(SPECIAL.map(|(name, _)| name))
+}
+
 pub(crate) fn find(name: &[u8]) -> Option<Callee> {
     find_with_name(name).map(|(_, callee)| callee)
 }
@@ -81,9 +86,6 @@ fn undefined(name: &[u8], host: &Host) -> Error {
         (_, Some(Callee::Plain(id))) if !id.function().exists_in(host.helm) => {
             error.with_help(format!("Helm {} does not have it", host.helm.full_version()))
         }
-        _ => {
-            let names = table::names().chain(SPECIAL.map(|(name, _)| name));
-            nearest::suggest(error, name, names.map(str::as_bytes))
-        }
+        _ => nearest::suggest(error, name, names().map(str::as_bytes)),
     }
 }

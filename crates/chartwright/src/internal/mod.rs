@@ -5,10 +5,10 @@ pub mod upgrade;
 
 use std::ops::Range;
 
-use chartwright_template::Template;
 pub use chartwright_template::internal::{CommandDifferences, RenderingDifferences};
 pub use chartwright_template::semver;
 pub use chartwright_template::trace::Definition;
+use chartwright_template::{Place, Template};
 pub use chartwright_yaml::internal::TreeInternals;
 pub use chartwright_yaml::{TreeData, TreeMap};
 
@@ -100,6 +100,14 @@ pub fn find_repair<T: Ord>(
     judge: impl FnMut(&Repair, &[u8]) -> Option<T>,
 ) -> Option<(Repair, T)> {
     trace.find_shape_repairs(file, document, fault_offsets, 1, judge).pop()
+}
+
+/// The innermost place in a file at which a template failed.
+pub fn failed_at(error: &crate::Error) -> Option<Origin> {
+    error.cause()?.frames().iter().find_map(|frame| match frame.place {
+        Place::Source(source) => Some(Origin::new(source, frame.span.start.try_into().ok()?)),
+        Place::Tpl { .. } => None,
+    })
 }
 
 /// Gives the release another name.

@@ -1,4 +1,4 @@
-//! Rendering with a tracer of another crate's. This serves `chartwright-check`, and is not promised.
+//! Rendering with a tracer of another crate's. It is not promised.
 
 use chartwright_template::{Arena, Context, Tracer};
 
@@ -34,5 +34,10 @@ impl<'a> WatchedRender<'a> {
         self.settings.check_installable()?;
         let run = self.settings.run(self.cx, self.sources, tracer)?;
         self.settings.finish(&run, self.sources)
+    }
+
+    /// Runs the templates once, and reads none of their output.
+    pub fn run_templates(&self, tracer: &mut impl Tracer<'a>) -> Result<()> {
+        self.settings.run(self.cx, self.sources, tracer).map(drop)
     }
 }
