@@ -16,6 +16,7 @@
 pub mod batch;
 mod found;
 mod inputs;
+pub mod sources;
 mod spec;
 
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};

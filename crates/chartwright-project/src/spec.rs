@@ -7,6 +7,7 @@ use std::sync::Arc;
 use chartwright::{KubeVersion, Output, Release, ReleaseBuilder, Values};
 use chartwright_yaml::secrets::mask_url;
 
+use crate::sources::OciSource;
 use crate::{Failure, Gap, Inputs, Place};
 
 /// A chart, a name, a namespace and layers of values. It displays as `NAMESPACE/NAME`, or as its
@@ -72,6 +73,30 @@ pub struct ChartSource {
     pub version: Option<String>,
     /// `repo`: the URL of the repository that has the chart.
     pub repository: Option<String>,
+    /// Whether that repository is a registry that speaks HTTP.
+    pub insecure: bool,
+    /// The artifact that holds the chart, whatever the chart's name and version are.
+    pub artifact: Option<OciSource>,
+}
+
+impl ChartSource {
+    /// The chart in a folder or an archive.
+    pub fn folder(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { reference: path.display().to_string(), path, ..Self::default() }
+    }
+
+    /// The chart `name` in the chart repository or the registry at `url`.
+    pub fn in_repository(url: &str, name: &str, version: Option<&str>) -> Self {
+        let (repository, version) = (Some(url.to_owned()), version.map(str::to_owned));
+        Self { reference: name.to_owned(), repository, version, ..Self::default() }
+    }
+
+    /// The chart that an artifact holds.
+    pub fn artifact(source: OciSource) -> Self {
+        let (reference, version) = (source.url.clone(), Some(source.version().to_owned()));
+        Self { reference, version, artifact: Some(source), ..Self::default() }
+    }
 }
 
 /// Some of a release's values, by where they come from.
