@@ -8,6 +8,7 @@ mod diff;
 mod explain;
 mod helm_only;
 mod lint;
+mod lsp;
 mod package;
 mod pull;
 mod registry;
@@ -47,6 +48,8 @@ pub enum Command {
     /// Run a chart's unit test suites
     #[command(visible_alias = "unittest")]
     Test(OwnFlags<test::Args>),
+    /// Run the language server, which shows findings in an editor as you type
+    Lsp(OwnFlags<lsp::Args>),
     /// Examine a chart by Helm's rules
     Lint(OwnFlags<lint::Args>),
     /// Pack a chart folder into a reproducible archive
@@ -83,6 +86,7 @@ impl Command {
             Self::Diff(args) => diff::run(*args.0, global),
             Self::Explain(args) => explain::run(*args.0),
             Self::Test(args) => test::run(*args.0, global),
+            Self::Lsp(args) => lsp::run(*args.0, global),
             Self::Lint(args) => lint::run(*args.0, global),
             Self::Package(args) => package::run(*args.0, global),
             Self::Batch(args) => batch::run(*args.0, global),

@@ -1,0 +1,110 @@
+//! A finding of `check` in the protocol's terms, in a file that the editor can open.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use chartwright_check::{Code, Diagnostic, Fix, Location, Severity};
+use chartwright_project::Place;
+use lsp_types::{
+    DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString, TextEdit, Url,
+};
+
+use crate::documents::Documents;
+use crate::text::Text;
+
+pub(crate) struct Finding {
+    pub uri: Url,
+    pub shown: lsp_types::Diagnostic,
+    pub fix: Option<QuickFix>,
+}
+
+pub(crate) struct QuickFix {
+    pub title: String,
+    pub is_safe: bool,
+    pub edits: HashMap<Url, Vec<TextEdit>>,
+}
+
+pub(super) struct Converter<'c> {
+    documents: &'c Documents,
+    /// Where a finding goes that has no file of its own.
+    home: Place,
+    files: HashMap<PathBuf, Option<(Url, Text)>>,
+}
+
+impl<'c> Converter<'c> {
+    pub fn new(documents: &'c Documents, home: Place) -> Converter<'c> {
+        Converter { documents, home, files: HashMap::new() }
+    }
+
+    pub fn finding(&mut self, found: &Diagnostic) -> Option<Finding> {
+        let own = found.location.as_ref().and_then(|it| self.place(it));
+        let mut lines = vec![found.message.clone()];
+        // As in an archive.
+        let elsewhere = found.location.as_ref().filter(|_| own.is_none());
+        lines.extend(elsewhere.map(|location| format!("at {location}")));
+        let mut related = Vec::new();
+        for remark in &found.related {
+            match self.place(&remark.location) {
+                Some(location) => related
+                    .push(DiagnosticRelatedInformation { location, message: remark.note.clone() }),
+                None => lines.push(format!("note: {remark}")),
+            }
+        }
+        lines.extend(found.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(found.help.iter().map(|help| format!("help: {help}")));
+
+        let nearest = || related.first().map(|it| it.location.clone());
+        let lsp_types::Location { uri, range } = own.or_else(nearest).or_else(|| self.home())?;
+        let is_unused = found.code == Code::UnusedDefault;
+        let shown = lsp_types::Diagnostic {
+            range,
+            severity: Some(match found.severity {
+                Severity::Error => DiagnosticSeverity::ERROR,
+                Severity::Warning => DiagnosticSeverity::WARNING,
+                _ if is_unused => DiagnosticSeverity::HINT,
+                _ => DiagnosticSeverity::INFORMATION,
+            }),
+            code: Some(NumberOrString::String(found.code.name().to_owned())),
+            source: Some("chartwright".to_owned()),
+            message: self.documents.with_short_paths(lines.join("\n")),
+            related_information: Some(related).filter(|it| !it.is_empty()),
+            tags: is_unused.then(|| vec![DiagnosticTag::UNNECESSARY]),
+            ..Default::default()
+        };
+        let fix = found.fix.as_ref().and_then(|fix| self.quick_fix(found, fix));
+        Some(Finding { uri, shown, fix })
+    }
+
+    /// There is none if an edit is in a file that cannot be opened.
+    fn quick_fix(&mut self, found: &Diagnostic, fix: &Fix) -> Option<QuickFix> {
+        let mut edits = HashMap::<_, Vec<_>>::new();
+        for edit in &fix.edits {
+            let (uri, text) = self.file(edit.location.file.as_str().into())?;
+            let edit = TextEdit::new(text.range(edit.bytes.clone()), edit.replacement.clone());
+            edits.entry(uri.clone()).or_default().push(edit);
+        }
+        let cure = found.help.as_deref().and_then(|it| it.lines().next()).unwrap_or(&found.message);
+        let title = self.documents.with_short_paths(format!("Fix: {cure}"));
+        Some(QuickFix { title, is_safe: fix.is_safe, edits })
+    }
+
+    fn place(&mut self, location: &Location) -> Option<lsp_types::Location> {
+        let (uri, text) = self.file(location.file.as_str().into())?;
+        let mut bytes = text.columns(location.line, location.column..location.end_column);
+        // One character is hard to see, and only says where the fault starts.
+        if location.end_column <= location.column + 1 {
+            bytes.end = text.line(location.line).end;
+        }
+        Some(lsp_types::Location::new(uri.clone(), text.range(bytes)))
+    }
+
+    fn home(&mut self) -> Option<lsp_types::Location> {
+        let line = self.home.line;
+        let (uri, text) = self.file(self.home.file.clone())?;
+        Some(lsp_types::Location::new(uri.clone(), text.range(text.line(line))))
+    }
+
+    fn file(&mut self, path: PathBuf) -> Option<&(Url, Text)> {
+        self.files.entry(path).or_insert_with_key(|path| self.documents.file(path)).as_ref()
+    }
+}
