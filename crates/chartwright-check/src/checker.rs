@@ -1,5 +1,7 @@
 //! The settings of a check, and its steps: analysis, rules, blame, policy.
 
+use std::sync::Arc;
+
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
 use chartwright_kube::encoding::decode;
@@ -10,6 +12,7 @@ use crate::code::Code;
 use crate::diagnostic::drop_repeats;
 use crate::policy::Policy;
 use crate::report::{ObjectCounts, Report};
+use crate::surroundings::SchemaLocations;
 use crate::{blame, rules};
 
 /// Checks charts and manifests. It is cheap to make and to clone, and can be shared between threads.
@@ -65,6 +68,12 @@ impl Checker {
     /// The text is parsed once, however many releases this checker and its clones check.
     pub fn crds(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Checker {
         self.options.add_crds(&name.into(), text.as_ref());
+        self
+    }
+
+    /// Checks the custom resources that have no CRD at hand against the schemas in these places.
+    pub fn schema_locations(mut self, locations: SchemaLocations) -> Checker {
+        self.options.surroundings.schema_locations = Some(Arc::new(locations));
         self
     }
 

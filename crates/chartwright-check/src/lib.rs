@@ -38,6 +38,7 @@ mod policy;
 mod registry;
 mod report;
 mod rules;
+mod surroundings;
 
 pub use adjustment::Adjustment;
 pub use chartwright_kube::placement::{Binding, Cluster, ClusterError, Placement};
@@ -46,3 +47,4 @@ pub use code::{Code, Severity, UnknownCode};
 pub use diagnostic::{Diagnostic, Edit, Fix, Location, Related};
 pub use explore::Exploration;
 pub use report::{MissedBranch, ObjectCounts, Reach, Report};
+pub use surroundings::{BadSchemaLocation, SchemaLocations};

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use chartwright_template::threads;
@@ -31,13 +32,32 @@ pub struct Text {
     parsed: Arc<Parsed>,
     /// The offset of the first bytes that were not UTF-8.
     not_text_at: Option<usize>,
+    /// The namespace of its objects that name none, if that is not their set's.
+    namespace: Option<Arc<str>>,
 }
 
 impl Text {
     /// `number` is the `input` of every span into the text.
     pub fn parse(number: usize, name: &str, text: String) -> Text {
         let parsed = Parsed::new(text, |text| Content::read(number, text));
-        Text { number, name: name.into(), parsed: Arc::new(parsed), not_text_at: None }
+        Text {
+            number,
+            name: name.into(),
+            parsed: Arc::new(parsed),
+            not_text_at: None,
+            namespace: None,
+        }
+    }
+
+    /// A text that may join those of any check: it gets a number that no other has.
+    pub fn shared(name: &str, text: String) -> Text {
+        static NEXT: AtomicUsize = AtomicUsize::new(3 << 30);
+        Text::parse(NEXT.fetch_add(1, Ordering::Relaxed), name, text)
+    }
+
+    /// Puts its objects that name no namespace in this one.
+    pub(crate) fn in_namespace(self, namespace: &str) -> Text {
+        Text { namespace: Some(namespace.into()), ..self }
     }
 
     /// As [`parse`](Self::parse), for a file as it was saved. Bytes that are no text are a syntax error.
@@ -85,7 +105,12 @@ impl Text {
 
     /// Its objects. There are none if it is not YAML.
     pub fn objects(&self) -> Vec<Object<'_>> {
-        self.parsed.borrow_dependent().as_ref().map(Content::objects).unwrap_or_default()
+        let content = self.parsed.borrow_dependent().as_ref();
+        let mut objects = content.map(Content::objects).unwrap_or_default();
+        for object in &mut objects {
+            object.namespace = object.namespace.or(self.namespace.as_deref());
+        }
+        objects
     }
 
     /// The finding that says why it is not YAML.

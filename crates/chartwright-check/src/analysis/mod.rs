@@ -38,6 +38,7 @@ pub(crate) use self::usage::{
 };
 pub(crate) use self::value_index::Shape;
 pub(crate) use self::written::Written;
+use crate::surroundings::Borrowed;
 
 pub(crate) struct Analysis {
     options: Options,
@@ -46,6 +47,7 @@ pub(crate) struct Analysis {
     rendering: Option<Rendering>,
     failures: Vec<Failure>,
     objects: ObjectSet,
+    borrowed: Borrowed,
     texts: Texts,
     kube_version: (u64, u64),
     /// The chart's [`family`], and what its templates do. There is none where they are not walked.
@@ -74,14 +76,32 @@ impl Analysis {
     }
 
     fn new(options: &Options, objects: ObjectSet, other_texts: Vec<Text>) -> Analysis {
+        let kube_version = options.kube_version.unwrap_or((1, u64::from(*MINORS.end())));
+        Analysis::for_version(options, objects, other_texts, kube_version)
+    }
+
+    fn for_version(
+        options: &Options,
+        objects: ObjectSet,
+        other_texts: Vec<Text>,
+        kube_version: (u64, u64),
+    ) -> Analysis {
+        let borrowed = options.surroundings.lend(&objects, || {
+            let mut catalog = options.catalog(kube_version);
+            catalog.add_crds(objects.all());
+            catalog
+        });
+        let texts =
+            [objects.texts(), &other_texts, &options.crds, &borrowed.crds, &borrowed.neighbours];
         Analysis {
             options: options.clone(),
             settings: None,
             rendering: None,
             failures: Vec::new(),
-            texts: Texts::new([objects.texts(), &other_texts, &options.crds].concat()),
+            texts: Texts::new(texts.concat()),
+            borrowed,
             objects,
-            kube_version: options.kube_version.unwrap_or((1, u64::from(*MINORS.end()))),
+            kube_version,
             usage: None,
             validation: OnceCell::new(),
             placement: OnceCell::new(),
@@ -115,9 +135,10 @@ impl Analysis {
         let dropped = texts.split_off(release.manifests().len());
         texts.extend(crds);
 
-        let analysis = Analysis::new(options, ObjectSet::new(texts, release.namespace()), dropped);
+        let objects = ObjectSet::new(texts, release.namespace());
+        let version = (release.kube_version().major(), release.kube_version().minor());
+        let analysis = Analysis::for_version(options, objects, dropped, version);
         Analysis {
-            kube_version: (release.kube_version().major(), release.kube_version().minor()),
             rendering: Some(Rendering::new(settings.clone(), release, analysis.texts.clone())),
             settings: Some(settings),
             failures,
@@ -187,7 +208,13 @@ impl Analysis {
     pub fn catalog(&self) -> Catalog<'_> {
         let mut catalog = self.options.catalog(self.kube_version);
         catalog.add_crds(self.objects.all());
+        self.borrowed.define_in(&mut catalog);
         catalog
+    }
+
+    /// What the objects need of other releases and of schema locations.
+    pub fn borrowed(&self) -> &Borrowed {
+        &self.borrowed
     }
 
     /// What the API server says to each object.

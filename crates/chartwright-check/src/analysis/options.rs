@@ -8,6 +8,7 @@ use chartwright_kube::schema::Catalog;
 
 use super::Analysis;
 use super::texts::{FIRST_INSTALLED_CRDS, chart_crds};
+use crate::surroundings::Surroundings;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -21,6 +22,7 @@ pub(crate) struct Options {
     pub api_versions: Vec<String>,
     /// The files of the CRDs that the cluster has.
     pub crds: Vec<Text>,
+    pub surroundings: Surroundings,
     pub no_hooks: bool,
     pub skip_tests: bool,
 }
@@ -47,7 +49,18 @@ impl Options {
         let (crds, version) = (chart_crds(settings), settings.effective_kube_version());
         let mut catalog = self.catalog((version.major(), version.minor()));
         crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
-        (settings.clone().served_api_versions(catalog.served_apis().into()), crds)
+        (settings.clone().served_api_versions(self.served_apis(&catalog).into()), crds)
+    }
+
+    /// Those of `catalog`, and those of the CRDs that other releases install.
+    pub fn served_apis(&self, catalog: &Catalog<'_>) -> Vec<String> {
+        let mut apis = catalog.served_apis();
+        if !self.surroundings.crds.is_empty() {
+            apis.extend(self.surroundings.crds.served_apis().cloned());
+            apis.sort();
+            apis.dedup();
+        }
+        apis
     }
 }
 

@@ -23,6 +23,7 @@ impl Analysis {
         let version = settings.effective_kube_version();
         let mut catalog = options.catalog((version.major(), version.minor()));
         catalog.add_crds(installed);
-        Analysis::render(options, settings.served_api_versions(catalog.served_apis().into()), crds)
+        let settings = settings.served_api_versions(options.served_apis(&catalog).into());
+        Analysis::render(options, settings, crds)
     }
 }

@@ -5,11 +5,21 @@ use chartwright_kube::{Reason, Text};
 
 use super::Findings;
 use crate::analysis::Analysis;
-use crate::finding::coded;
+use crate::code::Code;
+use crate::finding::{Finding, coded};
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let applies = analysis.helm_version().applies_server_side();
     let faults = analysis.validation().iter().filter(|it| applies || it.code != Reason::ApplyFails);
     let repeats = analysis.installed_crds().iter().flat_map(Text::repeated_keys);
     repeats.chain(faults.cloned()).for_each(|finding| findings.add(coded(finding)));
+    for (note, why) in &analysis.borrowed().failures {
+        let unchecked = coded(note.clone());
+        findings.add(Finding {
+            code: Code::BadInput,
+            message: why.clone(),
+            help: None,
+            ..unchecked
+        });
+    }
 }

@@ -10,6 +10,7 @@ const ORDER: &[&str] = &[
     "code",
     "finding",
     "diagnostic",
+    "surroundings",
     "analysis",
     "blame",
     "rules",

@@ -32,11 +32,8 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
     if index.services.all.is_empty() {
         return links;
     }
-    let texts =
-        index.objects.all().iter().flat_map(|it| texts(it).into_iter().map(move |text| (it, text)));
-    for (from, field) in texts.filter(|(_, field)| field.text().len() <= LONGEST_TEXT) {
-        let Some(decoded) = Decoded::of(field) else { continue };
-        let mention = Mention { index, from, field, decoded };
+    for mention in mentions(index) {
+        let Mention { from, field, .. } = mention;
         let mut seen = HashSet::new();
         for address in addresses(index, field, mention.decoded.text()) {
             let Address { service: name, namespace, port, .. } = address;
@@ -58,6 +55,29 @@ pub(super) fn check<'a>(index: &Index<'a>) -> Vec<BrokenLink<'a>> {
         }
     }
     links
+}
+
+/// The namespace and the name of each Service that an address names and the release lacks.
+pub(super) fn absent_services(index: &Index<'_>) -> HashSet<(String, String)> {
+    let mut absent = HashSet::new();
+    for Mention { from, field, decoded, .. } in mentions(index) {
+        for Address { service, namespace, .. } in addresses(index, field, decoded.text()) {
+            let namespace = namespace.unwrap_or(index.objects.namespace_of(from));
+            if index.get("Service", namespace, service).is_none() {
+                absent.insert((namespace.to_owned(), service.to_owned()));
+            }
+        }
+    }
+    absent
+}
+
+fn mentions<'m, 'a>(index: &'m Index<'a>) -> impl Iterator<Item = Mention<'m, 'a>> {
+    let objects = index.objects.all().iter();
+    let texts = objects.flat_map(|it| texts(it).into_iter().map(move |text| (it, text)));
+    let texts = texts.filter(|(_, field)| field.text().len() <= LONGEST_TEXT);
+    texts.filter_map(|(from, field)| {
+        Some(Mention { index, from, field, decoded: Decoded::of(field)? })
+    })
 }
 
 fn texts<'a>(object: &Object<'a>) -> Vec<Field<'a>> {

@@ -14,6 +14,7 @@ mod labels;
 mod likeness;
 mod names;
 mod namespaces;
+mod neighbours;
 mod overlaps;
 mod policies;
 mod ports;
@@ -27,6 +28,7 @@ use std::collections::HashSet;
 
 use self::index::Index;
 pub use self::namespaces::End;
+pub use self::neighbours::{Neighbour, Neighbours};
 use crate::field::Field;
 use crate::finding::{Finding, SourceOfFault, Span};
 use crate::object::Object;

@@ -23,6 +23,8 @@ pub struct Catalog<'a> {
     pub(super) extra_api_versions: &'a [String],
     /// The `spec` of each CRD, by group and kind.
     pub(super) crds: HashMap<(&'a str, &'a str), Field<'a>>,
+    /// The same for those that stand for the schema of one version, by that version too.
+    schemas: HashMap<(&'a str, &'a str, &'a str), Field<'a>>,
 }
 
 /// What defines an object's kind.
@@ -40,7 +42,13 @@ impl<'a> Catalog<'a> {
         let nearest = MINORS.into_iter().rfind(|&known| (1, known.into()) <= (major, minor));
         let is_newer = (major, minor) > (1, (*MINORS.end()).into());
         let minor = nearest.unwrap_or(*MINORS.start());
-        Catalog { minor, is_newer, extra_api_versions, crds: HashMap::new() }
+        Catalog {
+            minor,
+            is_newer,
+            extra_api_versions,
+            crds: HashMap::new(),
+            schemas: HashMap::new(),
+        }
     }
 
     /// Learns the CRDs among `objects`. A later one replaces an earlier.
@@ -51,13 +59,28 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// Learns CRDs that say nothing of other versions than their own, nor of what is installed.
+    pub fn add_schemas(&mut self, crds: &[Object<'a>]) {
+        for spec in crds.iter().map(|crd| crd.root.get("spec")) {
+            let (group, kind) = (spec.get("group").text(), spec.at("names.kind").text());
+            for version in spec.get("versions").items() {
+                self.schemas.insert((group, version.get("name").text(), kind), spec);
+            }
+        }
+    }
+
+    /// Whether a CRD defines an object's kind.
+    pub fn has_crd_of(&self, object: &Object<'a>) -> bool {
+        self.crd_of(object).is_some()
+    }
+
     /// The `spec` of the CRD that defines an object's kind.
     pub(crate) fn crd_of(&self, object: &Object<'a>) -> Option<Field<'a>> {
         self.crds.get(&(object.group(), object.kind)).copied()
     }
 
     /// Whether it knows a CRD of the same kind as `crd` defines.
-    pub(crate) fn has_crd(&self, crd: &Object<'a>) -> bool {
+    pub fn has_crd(&self, crd: &Object<'a>) -> bool {
         let spec = crd.root.get("spec");
         self.crds.contains_key(&(spec.get("group").text(), spec.at("names.kind").text()))
     }
@@ -72,8 +95,9 @@ impl<'a> Catalog<'a> {
 
     /// The definition of an object's kind, or a finding that says why there is none.
     pub fn define(&self, object: &Object<'a>) -> Result<Definition<'a>, Box<Finding>> {
-        if let Some(crd) = self.crds.get(&(object.group(), object.kind)) {
-            return self.define_custom(object, *crd);
+        let schema = || self.schemas.get(&(object.group(), object.version(), object.kind)).copied();
+        if let Some(crd) = self.crd_of(object).or_else(schema) {
+            return self.define_custom(object, crd);
         }
         match Resource::find(object.api_version, object.kind) {
             Some(resource) if self.serves(resource) => Ok(Definition {
@@ -168,7 +192,8 @@ impl<'a> Catalog<'a> {
         let is_misspelt =
             || Resource::of_kind(object.kind).any(|it| is_one_edit_apart(it.group(), group));
         if !is_builtin && !is_misspelt() {
-            return unchecked(object, "its CRD is not at hand").help("pass the CRD with --crds");
+            return unchecked(object, "its CRD is not at hand")
+                .help("pass the CRD with --crds, or its schema with --schema-location");
         }
         let finding = self.unknown_builtin_kind(object);
         if self.is_newer && newer::may_be_new_kind(object) {

@@ -2,10 +2,15 @@
 
 mod catalog;
 mod discovery;
+mod json_schema;
+mod library;
 pub(crate) mod newer;
+mod outline;
 mod table;
 
 pub use catalog::{Catalog, Definition};
+pub use json_schema::crd_of_json_schema;
+pub use library::{CrdLibrary, LazyCrd};
 pub use table::{MINORS, Minors, Resource, Shape};
 
 use crate::field::Field;

@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use chartwright_kube::references::{BrokenLink, Holds, broken_links};
-use chartwright_kube::{Cure, Object, Reason};
+use chartwright_kube::{Cure, Object, ObjectSet, Reason, Text};
 
 use self::supplied::Supplied;
 use super::Findings;
@@ -23,8 +23,18 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let release = analysis.rendering().map(|it| it.release.name());
     let chart = analysis.settings().map(|it| it.chart().name());
     let stems = release.into_iter().chain(chart).collect();
-    let mut links =
-        broken_links(analysis.objects(), analysis.cluster(), analysis.validation(), stems);
+    let (own, neighbours) = (analysis.objects(), &analysis.borrowed().neighbours);
+    let objects = match neighbours.is_empty() {
+        true => own.clone(),
+        false => ObjectSet::new([neighbours, own.texts()].concat(), own.namespace()),
+    };
+    let mut links = broken_links(&objects, analysis.cluster(), analysis.validation(), stems);
+    // A neighbour is judged in its own release, where all that it needs is at hand.
+    let foreign: HashSet<_> = neighbours.iter().map(Text::number).collect();
+    links.retain(|link| {
+        let mut spans = link.finding.span.into_iter().chain([link.from.root.span()]);
+        !spans.any(|span| foreign.contains(&span.input))
+    });
     // With a cluster, placement says which claims are missing.
     links.retain(|link| {
         analysis.cluster().is_none() || !matches!(link.absent, Some(("PersistentVolumeClaim", _)))
