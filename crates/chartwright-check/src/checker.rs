@@ -7,7 +7,7 @@ use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
 use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
 
-use crate::analysis::{Analysis, Options};
+use crate::analysis::{Analysis, Installed, Options};
 use crate::code::Code;
 use crate::diagnostic::drop_repeats;
 use crate::policy::Policy;
@@ -69,6 +69,16 @@ impl Checker {
     pub fn crds(mut self, name: impl Into<String>, text: impl AsRef<[u8]>) -> Checker {
         self.options.add_crds(&name.into(), text.as_ref());
         self
+    }
+
+    /// Adds the CRDs that a release installs, from its `crds/` and its templates, to those of the
+    /// cluster. It fails only if the release has none because it does not render.
+    pub fn crds_of(self, settings: &ReleaseBuilder) -> chartwright::Result<Checker> {
+        let Installed { crds, failure, .. } = Installed::crds_of(settings);
+        match failure {
+            Some(error) if crds.is_empty() => Err(error),
+            _ => Ok(crds.into_iter().fold(self, |checker, (name, text)| checker.crds(name, text))),
+        }
     }
 
     /// Checks the custom resources that have no CRD at hand against the schemas in these places.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Context;
 use chartwright::{Chart, Loader};
 use chartwright_check::Adjustment;
-use chartwright_repo::{ChartQuery, Refresh, redact};
+use chartwright_repo::{Access, ChartQuery, Client, Refresh, redact};
 
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{AccessFlags, HEADING, QueryFlags};
@@ -118,10 +118,15 @@ impl RemoteFlags {
         Ok(())
     }
 
+    /// For values files and schemas, which the chart's credentials are not meant for.
+    pub fn anonymous_client(&self, global: &GlobalFlags) -> (Client, Access) {
+        (self.access.client(global), self.access.anonymous())
+    }
+
     /// The content of a file, a URL, or `-` for standard input.
     pub fn read(&self, reference: &str, global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
         if reference.starts_with("http://") || reference.starts_with("https://") {
-            let (client, access) = (self.access.client(global), self.access.anonymous());
+            let (client, access) = self.anonymous_client(global);
             return Ok(client.fetch_file(reference, &access)?);
         }
         read_local(reference)
@@ -131,9 +136,7 @@ impl RemoteFlags {
     pub fn adjustment(&self, limits: &LimitFlags, global: &GlobalFlags) -> Adjustment {
         let (deadline, limits) = (limits.deadline(), limits.limits());
         let namespace = global.namespace().unwrap_or("default").to_owned();
-        let network = self
-            .allow_remote_schemas
-            .then(|| Arc::new((self.access.client(global), self.access.anonymous())));
+        let network = self.allow_remote_schemas.then(|| Arc::new(self.anonymous_client(global)));
         Adjustment::new(move |release| {
             let release = release
                 .namespace(&namespace)

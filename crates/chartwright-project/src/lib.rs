@@ -16,9 +16,11 @@
 pub mod batch;
 mod found;
 mod inputs;
+mod manifest_files;
 pub mod sources;
 mod spec;
 
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
 pub use inputs::{Failure, Inputs, LocalFiles};
+pub use manifest_files::manifest_files;
 pub use spec::{ChartSource, Installer, ReleaseSpec, ValuesLayer};

@@ -19,6 +19,7 @@
 
 mod access;
 mod archive;
+mod cached_file;
 mod client;
 mod contents;
 mod dependencies;

@@ -15,11 +15,22 @@ pub(crate) struct Failure {
     pub edits: Vec<SourceEdit>,
 }
 
+/// What follows when a chart refuses its values with `fail` or `required`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Refusals {
+    /// Values that the chart refuses are not expected to give good objects.
+    #[default]
+    Stop,
+    /// The other templates still count.
+    LeaveOut,
+}
+
 /// The release without the templates that fail, with settings that render it again, and their errors.
 ///
 /// There is no release if its objects would show only what follows from those errors.
 pub(super) fn render_what_works(
     settings: &ReleaseBuilder,
+    refusals: Refusals,
 ) -> (Option<(ReleaseBuilder, Release)>, Vec<Failure>) {
     let mut settings = match settings.clone().repeatable() {
         Ok(settings) => settings,
@@ -30,8 +41,8 @@ pub(super) fn render_what_works(
     for _ in 0..=MOST_LEFT_OUT {
         let error = match settings.render() {
             Err(error) if !has_lost_definitions || error.kind() == ErrorKind::Syntax => error,
-            // Values that the chart refuses are not expected to give good objects.
-            Ok(release) if !has_lost_definitions && !failures.iter().any(is_refusal) => {
+            Ok(_) if refusals == Refusals::Stop && failures.iter().any(is_refusal) => break,
+            Ok(release) if !has_lost_definitions => {
                 return (Some((settings, release)), failures);
             }
             _ => break,

@@ -5,6 +5,7 @@
 mod conditions;
 mod execution;
 mod failures;
+mod installed;
 mod options;
 mod provenance;
 mod rendering;
@@ -25,7 +26,8 @@ use chartwright_kube::schema::{Catalog, MINORS};
 use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
 
 pub(crate) use self::conditions::condition_around;
-pub(crate) use self::failures::Failure;
+pub(crate) use self::failures::{Failure, Refusals};
+pub(crate) use self::installed::Installed;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
@@ -109,7 +111,7 @@ impl Analysis {
     }
 
     fn render(options: &Options, settings: ReleaseBuilder, crds: Vec<Text>) -> Analysis {
-        let (rendered, failures) = failures::render_what_works(&settings);
+        let (rendered, failures) = failures::render_what_works(&settings, options.refusals);
         let usage = Some(OnceCell::new());
         let Some((repeatable, release)) = rendered else {
             let empty = Analysis::new(options, ObjectSet::new(Vec::new(), ""), Vec::new());

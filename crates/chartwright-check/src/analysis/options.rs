@@ -6,8 +6,8 @@ use chartwright_kube::Text;
 use chartwright_kube::placement::Cluster;
 use chartwright_kube::schema::Catalog;
 
-use super::Analysis;
 use super::texts::{FIRST_INSTALLED_CRDS, chart_crds};
+use super::{Analysis, Refusals};
 use crate::surroundings::Surroundings;
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,7 @@ pub(crate) struct Options {
     /// The files of the CRDs that the cluster has.
     pub crds: Vec<Text>,
     pub surroundings: Surroundings,
+    pub refusals: Refusals,
     pub no_hooks: bool,
     pub skip_tests: bool,
 }

@@ -98,13 +98,18 @@ pub(crate) fn is_chart_crd(number: usize) -> bool {
     (FIRST_CHART_CRDS..FIRST_INSTALLED_CRDS).contains(&number)
 }
 
+/// Whether the chart or a subchart may have such files. Asking which merges the values.
+pub(super) fn has_crds_folder(settings: &ReleaseBuilder) -> bool {
+    let sources = settings.sources();
+    (0..).map_while(|number| sources.get(number)).any(|source| source.path().contains("crds/"))
+}
+
 /// The files of `crds/`, parsed. If the values cannot be merged there are none, and the render says why.
 pub(crate) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
-    let sources = settings.sources();
-    let mut paths = (0..).map_while(|number| sources.get(number)).map(|source| source.path());
-    if !paths.any(|path| path.contains("crds/")) {
+    if !has_crds_folder(settings) {
         return Vec::new();
     }
+    let sources = settings.sources();
     let files = internal::crd_files(settings).unwrap_or_default();
     let files = Vec::from_iter(files.iter().map(|file| {
         let path = sources.get(file.source_number()).map_or(file.name(), |source| source.path());

@@ -38,7 +38,7 @@ pub struct SchemaLocations {
     templates: Vec<Vec<Part>>,
     download: Option<Box<Download>>,
     /// By API version and kind.
-    answers: Mutex<HashMap<(String, String), Arc<OnceLock<Answer>>>>,
+    answers: Mutex<HashMap<[String; 2], Arc<OnceLock<Answer>>>>,
 }
 
 enum Part {
@@ -73,7 +73,7 @@ impl SchemaLocations {
 
     /// The CRD that stands for the schema of an object's kind.
     pub(crate) fn crd_for(&self, object: &Object<'_>) -> Answer {
-        let key = (object.api_version.to_owned(), object.kind.to_owned());
+        let key = [object.api_version, object.kind].map(str::to_owned);
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = answers.entry(key).or_default().clone();
         drop(answers);

@@ -68,7 +68,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     }
     let mut batch = Batch::default();
     batch.helm_version = global.helm_version();
-    batch.checker = args.check.then(|| args.checker.checker()).transpose()?;
+    batch.checker = args.check.then(|| args.checker.checker(&args.remote, global)).transpose()?;
     let (from_flags, skip) =
         (args.remote.adjustment(&args.limits, global), args.skip_schema_validation);
     batch.adjustment =

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::{as_report, ignore_closed_pipe};
 use crate::flags::{
-    ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifests,
+    ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifest_files,
 };
 
 #[derive(clap::Args)]
@@ -29,8 +29,8 @@ pub struct Args {
     #[command(flatten)]
     chart: ChartArguments,
 
-    /// Check this YAML or JSON file in place of a chart; `-` is standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "words")]
+    /// Check this YAML or JSON file, or those of a folder, in place of a chart; `-` is standard input
+    #[arg(long, value_name = "PATH", conflicts_with = "words")]
     manifests: Vec<String>,
 
     #[command(flatten)]
@@ -98,7 +98,7 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     args.install_only.refuse_those_that_need_a_network()?;
     let mut checker = args
         .checker
-        .checker()?
+        .checker(&args.release.source.remote, global)?
         .api_versions(args.release.api_versions())
         .no_hooks(args.no_hooks)
         .skip_tests(args.skip_tests);
@@ -116,9 +116,12 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     if let Some(namespace) = global.namespace() {
         checker = checker.namespace(namespace);
     }
-    let texts =
-        args.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>, _>>()?;
-    Ok(checker.manifests(args.manifests.iter().zip(texts)))
+    let texts = args
+        .manifests
+        .iter()
+        .map(|path| read_manifest_files(path))
+        .collect::<Result<Vec<_>, _>>()?;
+    Ok(checker.manifests(texts.concat()))
 }
 
 /// `check api web` would check `web` as a release named `api`, and seem to have passed both.

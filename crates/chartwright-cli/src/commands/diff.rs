@@ -147,7 +147,10 @@ fn compare(args: &Args, global: &GlobalFlags, stage: &mut Stage) -> anyhow::Resu
         [name, old, new] => (Some(name.as_str()), old, new),
         _ => bail!("give two charts, OLD and NEW, and before them the release's name if you like"),
     };
-    let checker = args.checker.checker()?.api_versions(args.release.api_versions());
+    let checker = args
+        .checker
+        .checker(&args.release.source.remote, global)?
+        .api_versions(args.release.api_versions());
     let flags = &args.release;
 
     *stage = Stage::Old;

@@ -2,18 +2,21 @@
 
 mod checker;
 mod comma_list;
+mod custom_resources;
 mod global;
 mod install_only;
 mod limits;
+mod manifests;
 mod own;
 mod release;
 mod values;
 mod world;
 
-pub use checker::{CheckerFlags, read_manifests};
+pub use checker::CheckerFlags;
 pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;
+pub use manifests::{read_manifest_files, read_manifests};
 pub use own::OwnFlags;
 pub use release::{ChartArguments, DEFAULT_NAME, ReleaseFlags, kube_version};
 pub use values::{OldValuesFlags, ValuesFlags};

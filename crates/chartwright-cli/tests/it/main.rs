@@ -2,6 +2,7 @@
 
 mod blame;
 mod check;
+mod custom_resources;
 mod dependencies;
 mod diff;
 mod files;

@@ -79,3 +79,20 @@ fn a_server_cannot_choose_a_hidden_or_unprintable_file_name() {
         assert_eq!(archive.file_name(), "db-1.0.0.tgz");
     }
 }
+
+#[test]
+fn a_cached_file_is_asked_for_once_and_so_is_one_that_is_absent() {
+    let server = Server::start(|request| match request.path() {
+        "/there.json" => Reply::ok("{}"),
+        _ => Reply::status(404),
+    });
+    let workspace = Workspace::new();
+    let fetch = |name: &str| {
+        workspace.client().fetch_cached_file(&format!("{}/{name}", server.url), &Access::default())
+    };
+    for _ in 0..2 {
+        assert_eq!(fetch("there.json").unwrap(), b"{}");
+        assert_eq!(fetch("absent.json").unwrap_err().kind(), ErrorKind::NotFound);
+    }
+    assert_eq!(server.requests().len(), 2);
+}
