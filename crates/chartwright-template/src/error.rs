@@ -29,6 +29,8 @@ struct Details {
     argument: Option<usize>,
     text_arguments: Vec<String>,
     missing_field: Option<String>,
+    meant: Option<String>,
+    conversion: Option<&'static str>,
 }
 
 /// The sort of an [`Error`].
@@ -96,6 +98,8 @@ impl Error {
             argument: None,
             text_arguments: Vec::new(),
             missing_field: None,
+            meant: None,
+            conversion: None,
         }))
     }
 
@@ -165,6 +169,16 @@ impl Error {
         self.0.missing_field.as_deref()
     }
 
+    /// The function, template or field that an unknown name probably stands for.
+    pub fn meant(&self) -> Option<&str> {
+        self.0.meant.as_deref()
+    }
+
+    /// The function that would give an argument the type that it lacks.
+    pub fn conversion(&self) -> Option<&'static str> {
+        self.0.conversion
+    }
+
     /// The place of the fault, then each call that led to it.
     pub fn frames(&self) -> &[Frame] {
         &self.0.frames
@@ -191,6 +205,16 @@ impl Error {
     pub(crate) fn with_missing_field(mut self, field: &str) -> Self {
         self.0.missing_field = Some(field.to_owned());
         self
+    }
+
+    pub(crate) fn with_meant(mut self, name: impl Into<String>) -> Self {
+        self.0.meant = Some(name.into());
+        self
+    }
+
+    pub(crate) fn with_conversion(mut self, function: &'static str) -> Self {
+        self.0.conversion = Some(function);
+        self.with_help(format!("convert it with `{function}`"))
     }
 
     pub(crate) fn in_argument(mut self, index: usize) -> Self {

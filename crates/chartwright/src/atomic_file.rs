@@ -44,7 +44,7 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 ///
 /// Everything is on disk under temporary names before the first file is replaced, so a full disk
 /// changes nothing. If a rename or a removal fails after that, the earlier ones are undone.
-pub(crate) fn write_all(written: &[(&Path, &[u8])], removed: &[PathBuf]) -> Result<()> {
+pub fn write_all(written: &[(&Path, &[u8])], removed: &[PathBuf]) -> Result<()> {
     let mut undo = Undo::default();
     let result = undo.apply(written, removed);
     if result.is_err() {

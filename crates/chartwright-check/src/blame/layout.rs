@@ -51,13 +51,15 @@ impl Explained {
             cures.then_some((after.weight, !is_expected, after.all))
         };
         let suspects = suspects(finding, span, &traced);
-        let (repair, (_, _, left)) = internal::find_repair(
+        let (repair, (_, _, left)) = internal::find_repairs(
             traced.trace,
             traced.file,
             traced.document.clone(),
             &suspects,
+            1,
             judge,
-        )?;
+        )
+        .pop()?;
 
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
         self.0.extend(cured.map(|fault| ((span.input, fault), number)));

@@ -192,13 +192,11 @@ pub(super) fn mismatch(cx: Context<'_>, wanted: &str, value: Value<'_>) -> Error
     let error = Error::new(format!("expected {wanted}, but the value is of type {given}"))
         .in_helms_words(in_helms_words(&given));
     match (wanted, value.data) {
-        ("int", Data::Int(..) | Data::Float(_) | Data::Str(_)) => {
-            error.with_help("convert it with `int`")
-        }
+        ("int", Data::Int(..) | Data::Float(_) | Data::Str(_)) => error.with_conversion("int"),
         ("string", Data::Int(..) | Data::Float(_) | Data::Bool(_)) => {
-            error.with_help("convert it with `toString`")
+            error.with_conversion("toString")
         }
-        ("string", Data::Map(_) | Data::List(_)) => error.with_help("convert it with `toYaml`"),
+        ("string", Data::Map(_) | Data::List(_)) => error.with_conversion("toYaml"),
         _ => error,
     }
 }

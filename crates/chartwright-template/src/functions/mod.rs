@@ -81,7 +81,8 @@ fn undefined(name: &[u8], host: &Host) -> Error {
             error.with_help("charts cannot read the environment: pass it in as a value")
         }
         (b"Values" | b"Release" | b"Chart" | b"Files" | b"Capabilities" | b"Template", _) => {
-            error.with_help("a dot is missing before it")
+            let meant = format!(".{}", String::from_utf8_lossy(name));
+            error.with_help("a dot is missing before it").with_meant(meant)
         }
         (_, Some(Callee::Plain(id))) if !id.function().exists_in(host.helm) => {
             error.with_help(format!("Helm {} does not have it", host.helm.full_version()))

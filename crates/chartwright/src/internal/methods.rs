@@ -101,6 +101,12 @@ pub trait ErrorInternals {
     /// The field that a template asked of a nil, or of a value that has no such field.
     fn missing_field(&self) -> Option<&str>;
 
+    /// The function, template or field that an unknown name probably stands for.
+    fn meant(&self) -> Option<&str>;
+
+    /// The function that would give an argument the type that it lacks.
+    fn conversion(&self) -> Option<&'static str>;
+
     /// Each rule of a schema that the values break, a rule before the rules inside it.
     fn violations(&self) -> &[SchemaViolation];
 }
@@ -116,6 +122,14 @@ impl ErrorInternals for Error {
 
     fn missing_field(&self) -> Option<&str> {
         Error::missing_field(self)
+    }
+
+    fn meant(&self) -> Option<&str> {
+        self.cause()?.meant()
+    }
+
+    fn conversion(&self) -> Option<&'static str> {
+        self.cause()?.conversion()
     }
 
     fn violations(&self) -> &[SchemaViolation] {

@@ -14,7 +14,7 @@ pub use chartwright_yaml::{TreeData, TreeMap};
 
 pub use self::methods::*;
 pub(crate) use self::upgrade::Variability;
-pub use crate::atomic_file::{TEMPORARY_PREFIX, write_file};
+pub use crate::atomic_file::{TEMPORARY_PREFIX, write_all, write_file};
 pub use crate::chart::{ChartFolder, Overlay};
 pub use crate::merge::ChartInstance;
 pub use crate::protected::ProtectedPaths;
@@ -87,19 +87,20 @@ pub fn explain_output(settings: &ReleaseBuilder) -> Vec<Explanation> {
     settings.explain_output()
 }
 
-/// The edit that best repairs a `document` of a rendered file, which is YAML but has the wrong
-/// shape at `fault_offsets`.
+/// The edits that best repair a `document` of a rendered file, which is YAML but has the wrong
+/// shape at `fault_offsets`: at most `most`, the likeliest first. Each leaves the same faults.
 ///
 /// `judge` is given each repair with the text that it would make. It returns the faults that
 /// remain, the fewer the better, or `None` if the text is no better than before.
-pub fn find_repair<T: Ord>(
+pub fn find_repairs<T: Ord>(
     trace: &Trace,
     file: &RenderedFile,
     document: Range<usize>,
     fault_offsets: &[usize],
+    most: usize,
     judge: impl FnMut(&Repair, &[u8]) -> Option<T>,
-) -> Option<(Repair, T)> {
-    trace.find_shape_repairs(file, document, fault_offsets, 1, judge).pop()
+) -> Vec<(Repair, T)> {
+    trace.find_shape_repairs(file, document, fault_offsets, most, judge)
 }
 
 /// The innermost place in a file at which a template failed.

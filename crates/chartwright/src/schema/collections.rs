@@ -60,6 +60,9 @@ impl<'a, 's> Validator<'a, 's> {
                 self.report(trial, rule, format!("additional properties {names} not allowed"))?;
             violation.is_about_key = true;
             violation.value = origin;
+            let allowed = properties.into_iter().flat_map(Tree::entries).map(|(key, _)| key);
+            violation.choices = allowed.map(str::to_owned).collect();
+            self.cx.spend(violation.choices.len())?;
         }
         Ok(())
     }

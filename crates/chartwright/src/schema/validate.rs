@@ -112,6 +112,8 @@ impl<'a, 's> Validator<'a, 's> {
             subject: None,
             words_for_secret: None,
             missing: Vec::new(),
+            types: Vec::new(),
+            choices: Vec::new(),
             is_about_key: false,
             causes: Vec::new(),
         }
@@ -183,13 +185,9 @@ impl<'a, 's> Validator<'a, 's> {
             let is_whole = scalars::number(value).is_some_and(|it| it.fract() == 0.0);
             if !(allows(&type_of(value)) || (is_whole && allows(&"integer"))) {
                 let wanted: Vec<_> = TYPES.into_iter().filter(allows).collect();
-                return self
-                    .report(
-                        trial,
-                        rule,
-                        format!("got {}, want {}", type_of(value), wanted.join(" or ")),
-                    )
-                    .map(drop);
+                let words = format!("got {}, want {}", type_of(value), wanted.join(" or "));
+                self.report(trial, rule, words)?.types = wanted;
+                return Ok(());
             }
         }
         for keyword in ["const", "enum"] {
@@ -200,7 +198,9 @@ impl<'a, 's> Validator<'a, 's> {
                 rule.as_list().filter(|_| keyword == "enum").unwrap_or(std::slice::from_ref(rule));
             self.cx.spend(choices.len())?;
             if !scalars::is_among(&value.to_tree(self.cx)?, choices) {
-                return self.report(trial, rule, describe_choices(keyword, choices)).map(drop);
+                let texts = choices.iter().filter_map(Tree::as_str).map(str::to_owned).collect();
+                self.report(trial, rule, describe_choices(keyword, choices))?.choices = texts;
+                return Ok(());
             }
         }
         if let (Data::Str(text), true) = (value.data, trial.draft < Draft::V2019)

@@ -30,6 +30,10 @@ pub(super) struct Violation<'a> {
     pub words_for_secret: Option<String>,
     /// The properties that the rule asks for and the value lacks.
     pub missing: Vec<String>,
+    /// The types that the rule asks for.
+    pub types: Vec<&'static str>,
+    /// The texts that the rule allows, or the keys.
+    pub choices: Vec<String>,
     /// A key that is not allowed may be a misspelt `password`, so its value is not shown.
     pub is_about_key: bool,
     pub causes: Vec<Self>,
@@ -45,6 +49,14 @@ pub struct SchemaViolation {
     pub path: KeyPath,
     /// The properties that the rule asks for and that value lacks.
     pub missing: Vec<String>,
+    /// Where that value was written, or the first key that is not allowed in it.
+    pub origin: Origin,
+    /// Whether a key is at fault, and not a value.
+    pub is_about_key: bool,
+    /// The types that the rule asks for, if the value has none of them.
+    pub types: Vec<&'static str>,
+    /// The texts that the rule allows, or the keys.
+    pub choices: Vec<String>,
     /// Whether it only sums up the violations after it, as `anyOf` does.
     pub has_causes: bool,
 }
@@ -101,6 +113,10 @@ impl Violation<'_> {
             chart: chart.to_owned(),
             path: self.key_path(),
             missing: self.missing.clone(),
+            origin: self.value,
+            is_about_key: self.is_about_key,
+            types: self.types.clone(),
+            choices: self.choices.clone(),
             has_causes: !self.causes.is_empty(),
         }
     }

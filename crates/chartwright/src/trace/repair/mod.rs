@@ -90,7 +90,7 @@ type Edit = (Range<usize>, Vec<u8>);
 
 impl Trace {
     /// The best repairs of a `document` of a rendered file, which is YAML but has the wrong shape
-    /// at `fault_offsets`: at most `most`, the likeliest first. See [`crate::internal::find_repair`].
+    /// at `fault_offsets`: at most `most`, the likeliest first. See [`crate::internal::find_repairs`].
     pub(crate) fn find_shape_repairs<T: Ord>(
         &self,
         file: &RenderedFile,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::{Mistake, Repair};
-use crate::trace::layout::Layout;
+use crate::trace::layout::{Layout, last_line};
 use crate::trace::{HopKind, Site};
 use crate::{Origin, Sources};
 
@@ -37,6 +37,59 @@ impl SourceEdit {
             pipeline_of(text).filter(|it| !text[it.clone()].starts_with(b"template "))?;
         Some(Self::new(action.origin(), pipeline.end..pipeline.end, format!(" | {function}")))
     }
+
+    /// Makes an action that prints a map or a list print it as YAML, or as JSON within a line.
+    pub fn serialize(sources: &Sources, action: Site) -> Option<Vec<Self>> {
+        let (origin, text) = (action.origin(), text_at(sources, action)?);
+        let (before, after) = line_around(sources, action)?;
+        let pipeline = pipeline_of(text)?;
+        let value = &text[pipeline.clone()];
+        let value = &value[..last_indent_call(value).unwrap_or(value.len())];
+        let (start, end) = (pipeline.start, pipeline.start + value.len());
+        let to_yaml = match value.find_byteset(b" |") {
+            None => Self::new(origin, start..start, "toYaml "),
+            Some(_) => Self::new(origin, end..end, " | toYaml"),
+        };
+        let column = match before.trim_ascii_end() {
+            _ if end < pipeline.end => return Some(vec![to_yaml]),
+            [] => Some(before.len()),
+            [.., b':'] => before.find_not_byteset(b" -").map(|key| key + 2),
+            _ => None,
+        };
+        let is_last = after.trim_ascii().is_empty() && !text.ends_with(b"-}}");
+        let Some(column) = column.filter(|_| is_last && !before.contains_str("{{")) else {
+            return Some(vec![Self::pipe(sources, action, "toJson")?]);
+        };
+        let trim = (&text[..start] != b"{{- ").then(|| Self::new(origin, 0..start, "{{- "));
+        let indent = Self::new(origin, end..end, format!(" | nindent {column}"));
+        Some(trim.into_iter().chain([to_yaml, indent]).collect())
+    }
+
+    /// Makes a string of the value that an action prints all or part of, on a line of its own.
+    pub fn quote(sources: &Sources, action: Site) -> Option<Vec<Self>> {
+        let (before, after) = line_around(sources, action)?;
+        let after = after[..after.find(" #").unwrap_or(after.len())].trim_ascii_end();
+        let key = before.find_not_byteset(b" -").unwrap_or(before.len());
+        let value = match before.find(": ") {
+            Some(colon) => before.len() - before[colon + 1..].trim_ascii_start().len(),
+            None if before[..key].contains(&b'-') => key,
+            None => return None,
+        };
+        let line = Origin::new(action.source, action.start - before.len() as u32);
+        let action_end = before.len() + text_at(sources, action)?.len();
+        let end = action_end + after.len();
+        let piped = Self::pipe(sources, action, "quote");
+        match (&before[value..], after) {
+            (b"", b"") => Some(vec![piped?]),
+            (b"\"", b"\"") | (b"'", b"'") => Some(vec![
+                Self::new(line, value..value + 1, ""),
+                piped?,
+                Self::new(line, action_end..end, ""),
+            ]),
+            ([b'"' | b'\'' | b'[', ..], _) => None,
+            _ => Some(vec![Self::new(line, value..value, "\""), Self::new(line, end..end, "\"")]),
+        }
+    }
 }
 
 /// There are none if the repair takes a decision, or changes text that no source has as it is.
@@ -67,11 +120,12 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
             Some(vec![SourceEdit::new(origin, digits, width.to_string())])
         }
         Mistake::Ragged => indent_block(origin, text, repair.column?),
-        Mistake::Unquoted => quote(repair, layout).map(|edit| vec![edit]),
+        Mistake::Unquoted => quote(repair, layout),
         Mistake::Indentation | Mistake::Punctuation | Mistake::Dash => {
             let edits =
                 repair.edits.iter().map(|(range, new)| in_source(layout, range.clone(), new));
-            let mut edits = edits.collect::<Option<Vec<_>>>()?;
+            let edits = edits.collect::<Option<Vec<_>>>();
+            let mut edits = edits.or_else(|| Some(vec![at_end_of_line(repair, layout)?]))?;
             // A loop or a definition prints one line many times.
             edits.sort();
             edits.dedup();
@@ -84,6 +138,21 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
 fn text_at(sources: &Sources, site: Site) -> Option<&[u8]> {
     let rest = sources.get(site.source)?.text().get(site.start as usize..)?;
     rest.get(..rest.len().min(site.end.checked_sub(site.start)? as usize))
+}
+
+/// What stands before a site on its line, and after it.
+fn line_around(sources: &Sources, site: Site) -> Option<(&[u8], &[u8])> {
+    let text = sources.get(site.source)?.text();
+    let after = text.get(site.end as usize..)?.lines().next().unwrap_or_default();
+    Some((last_line(text.get(..site.start as usize)?), after))
+}
+
+/// Where the `| indent N` or `| nindent N` starts that ends a pipeline, with the spaces before it.
+fn last_indent_call(pipeline: &[u8]) -> Option<usize> {
+    let pipe = pipeline.rfind_byte(b'|')?;
+    let call = pipeline[pipe + 1..].trim_ascii();
+    (call.starts_with(b"indent ") || call.starts_with(b"nindent "))
+        .then(|| pipeline[..pipe].trim_ascii_end().len())
 }
 
 /// The bytes of an action between its delimiters, without trim markers and spaces.
@@ -116,11 +185,8 @@ fn indent_block(origin: Origin, action: &[u8], column: usize) -> Option<Vec<Sour
     if text.starts_with(b"template ") {
         edits.push(SourceEdit::new(origin, pipeline.start..pipeline.start + 8, "include"));
     }
-    let last_call = text.rfind_byte(b'|').map(|pipe| (pipe, text[pipe + 1..].trim_ascii()));
-    let kept = match last_call {
-        Some((pipe, call)) if call.starts_with(b"indent ") || call.starts_with(b"nindent ") => {
-            text[..pipe].trim_ascii_end().len()
-        }
+    let kept = match last_indent_call(text) {
+        Some(start) => start,
         _ if text.contains_str("indent ") => return None,
         _ => text.len(),
     };
@@ -129,15 +195,29 @@ fn indent_block(origin: Origin, action: &[u8], column: usize) -> Option<Vec<Sour
     Some(edits)
 }
 
-/// Only if the action prints all of a value: quotes in the middle of one are text.
-fn quote(repair: &Repair, layout: &Layout<'_>) -> Option<SourceEdit> {
+fn quote(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>> {
+    let (sources, site) = (layout.trace.sources(), repair.site);
+    let output = layout.outputs.iter().find(|it| it.hop.site == site)?;
+    if output.hop.kind == HopKind::PrintedCollection {
+        return SourceEdit::serialize(sources, site);
+    }
+    // The key may be written elsewhere, and quotes in the middle of a value are text.
     let before = layout.line_before(repair.rendered.start);
     let is_whole = (before.ends_with(b": ") || before.ends_with(b"- "))
         && matches!(layout.text.get(repair.rendered.end), None | Some(b'\n' | b'\r'));
-    let output =
-        layout.outputs.iter().find(|it| it.hop.site == repair.site).filter(|_| is_whole)?;
-    let function = if output.hop.kind == HopKind::PrintedCollection { "toJson" } else { "quote" };
-    SourceEdit::pipe(layout.trace.sources(), repair.site, function)
+    match is_whole {
+        true => Some(vec![SourceEdit::pipe(sources, site, "quote")?]),
+        false => SourceEdit::quote(sources, site),
+    }
+}
+
+/// Punctuation that is missing after what an action printed goes after the action.
+fn at_end_of_line(repair: &Repair, layout: &Layout<'_>) -> Option<SourceEdit> {
+    let end = repair.rendered.end;
+    let (_, new) = repair.edits.iter().find(|(range, _)| *range == (end..end))?;
+    let line = layout.around(repair.site.origin()).1.lines().next()?.trim_ascii_end();
+    let edit = SourceEdit::new(repair.site.origin(), line.len()..line.len(), new.to_str().ok()?);
+    (repair.mistake == Mistake::Punctuation).then_some(edit)
 }
 
 /// The same change in the source whose text the output copies.
