@@ -15,6 +15,7 @@
 
 pub mod batch;
 mod found;
+pub mod gitops;
 mod inputs;
 mod manifest_files;
 pub mod sources;

@@ -144,6 +144,14 @@ pub trait ValuesInternals {
     where
         Self: Sized;
 
+    /// Adds a map whose origins are offsets into `files`, each a name and a text, counted from 0.
+    fn tree_of_files(self, files: Vec<(String, Arc<[u8]>)>, tree: Tree) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Makes these values take the place of the root chart's `values.yaml`.
+    fn into_defaults(self) -> Self;
+
     /// All the values.
     fn as_map(&self) -> &TreeMap;
 }
@@ -151,6 +159,14 @@ pub trait ValuesInternals {
 impl ValuesInternals for Values {
     fn tree(self, name: impl Into<String>, text: impl Into<Arc<[u8]>>, tree: Tree) -> Result<Self> {
         Values::tree(self, name, text, tree)
+    }
+
+    fn tree_of_files(self, files: Vec<(String, Arc<[u8]>)>, tree: Tree) -> Result<Self> {
+        Values::tree_of_files(self, files, tree)
+    }
+
+    fn into_defaults(self) -> Self {
+        Values::into_defaults(self)
     }
 
     fn as_map(&self) -> &TreeMap {

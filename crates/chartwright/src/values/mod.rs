@@ -46,7 +46,7 @@ pub struct Values {
     read_options: ReadOptions,
     /// The files that the two Helms may read differently, each with the one that it was read as.
     ambiguous: Vec<(Arc<Source>, HelmVersion)>,
-    /// Under `--reuse-values`, what stands in the place of the root chart's `values.yaml`.
+    /// What stands in the place of the root chart's `values.yaml`, as under `--reuse-values`.
     defaults: Option<Arc<TreeMap>>,
 }
 
@@ -110,13 +110,25 @@ impl Values {
     }
 
     pub(crate) fn tree(
-        mut self,
+        self,
         name: impl Into<String>,
         text: impl Into<Arc<[u8]>>,
         mut tree: Tree,
     ) -> Result<Self> {
-        let (number, _) = self.add_source(SourceKind::Values, name.into(), text);
-        renumber([&mut tree], |_| number);
+        renumber([&mut tree], |_| 0);
+        self.tree_of_files(vec![(name.into(), text.into())], tree)
+    }
+
+    pub(crate) fn tree_of_files(
+        mut self,
+        files: Vec<(String, Arc<[u8]>)>,
+        mut tree: Tree,
+    ) -> Result<Self> {
+        let first = FIRST_VALUES_SOURCE + self.sources.len() as u32;
+        for (name, text) in files {
+            self.add_source(SourceKind::Values, name, text);
+        }
+        renumber([&mut tree], |index| first + index);
         match tree.data {
             TreeData::Map(map) => overlay(Arc::make_mut(&mut self.map), *map),
             TreeData::Null => {}
@@ -184,6 +196,10 @@ impl Values {
         let mut map = Arc::unwrap_or_clone(other.map);
         let shift = self.sources.len() as u32;
         renumber(map.values_mut(), |source| source + shift);
+        if let Some(mut defaults) = other.defaults {
+            renumber(Arc::make_mut(&mut defaults).values_mut(), |source| source + shift);
+            self.defaults = Some(defaults);
+        }
         self.sources.extend(other.sources);
         self.ambiguous.extend(other.ambiguous);
         overlay(Arc::make_mut(&mut self.map), map);

@@ -40,6 +40,11 @@ impl Values {
         self
     }
 
+    pub(crate) fn into_defaults(mut self) -> Values {
+        self.defaults = Some(std::mem::take(&mut self.map));
+        self
+    }
+
     /// What stands in the place of the root chart's `values.yaml`, if anything does.
     pub(crate) fn replaced_defaults(&self) -> Option<&TreeMap> {
         self.defaults.as_deref()
