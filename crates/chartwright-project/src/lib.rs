@@ -24,4 +24,4 @@ mod spec;
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
 pub use inputs::{Failure, Inputs, LocalFiles};
 pub use manifest_files::manifest_files;
-pub use spec::{ChartSource, Installer, ReleaseSpec, ValuesLayer};
+pub use spec::{ApplyOptions, ChartSource, CrdUpgrade, Installer, ReleaseSpec, ValuesLayer};

@@ -40,6 +40,8 @@ pub struct ReleaseSpec {
     pub cluster: Option<Arc<str>>,
     /// What installs it.
     pub installer: Installer,
+    /// How that program upgrades it.
+    pub apply: ApplyOptions,
     /// Where it is declared, unless it is implied by a chart's folder.
     pub declared_at: Option<Place>,
     /// The other files that a change to it can come from, beside its chart and its values files.
@@ -59,6 +61,38 @@ pub enum Installer {
     Flux,
     /// Argo CD, which applies the output of `helm template`.
     ArgoCd,
+}
+
+/// What a controller's object says about upgrades. [`Installer::Helm`] takes flags instead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ApplyOptions {
+    /// Whether objects are applied on the server's side, if that is stated.
+    pub server_side: Option<bool>,
+    /// Objects are replaced, not patched: Flux's `upgrade.force`, Argo CD's `Replace=true`.
+    pub replace: bool,
+    /// What cannot be updated is deleted and created again: Argo CD's `Force=true`.
+    pub recreate: bool,
+    /// Argo CD deletes the objects that leave the chart, without being asked to.
+    pub prune: bool,
+    /// What an upgrade does with `crds/`.
+    pub crds: CrdUpgrade,
+    /// Flux's `upgrade.disableHooks`.
+    pub no_hooks: bool,
+    /// Flux's `upgrade.preserveValues`.
+    pub reuse_values: bool,
+}
+
+/// What an upgrade does with the objects of `crds/`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CrdUpgrade {
+    /// Nothing, as Helm.
+    #[default]
+    Skip,
+    /// It creates those that are new.
+    Create,
+    /// It also updates the others.
+    CreateReplace,
 }
 
 /// Which chart a release is of.
@@ -86,8 +120,12 @@ impl ChartSource {
         Self { reference: path.display().to_string(), path, ..Self::default() }
     }
 
-    /// The chart `name` in the chart repository or the registry at `url`.
+    /// The chart `name` in the chart repository or the registry at `url`, as a controller takes it.
     pub fn in_repository(url: &str, name: &str, version: Option<&str>) -> Self {
+        if url.starts_with("oci://") {
+            let url = format!("{}/{name}", url.trim_end_matches('/'));
+            return Self::artifact(OciSource::versioned(url, version.unwrap_or("*")));
+        }
         let (repository, version) = (Some(url.to_owned()), version.map(str::to_owned));
         Self { reference: name.to_owned(), repository, version, ..Self::default() }
     }

@@ -17,6 +17,8 @@ pub struct Access {
     pub tls: Tls,
     /// Talk to OCI registries over HTTP.
     pub plain_http: bool,
+    /// Leaves the stored logins of registries unused.
+    pub(crate) withhold_logins: bool,
 }
 
 impl Access {
@@ -36,6 +38,7 @@ impl Access {
                 insecure: self.tls.insecure || stored.tls.insecure,
             },
             plain_http: self.plain_http,
+            withhold_logins: self.withhold_logins,
         }
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use chartwright::Loader;
 use chartwright_template::threads;
 
+use crate::cache::Fetched;
 use crate::http::Connections;
 use crate::{Event, Settings};
 
@@ -16,6 +17,7 @@ pub struct Client {
     pub(crate) settings: Settings,
     pub(crate) connections: Connections,
     pub(crate) loader: Loader,
+    pub(crate) fetched: Fetched,
     observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
 }
 
@@ -26,6 +28,7 @@ impl Client {
             settings,
             connections: Connections::default(),
             loader: Loader::new(),
+            fetched: Fetched::default(),
             observer: Box::new(|_| {}),
         }
     }
@@ -44,6 +47,15 @@ impl Client {
     pub fn observed_by(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
         self.observer = Box::new(observer);
         self
+    }
+
+    /// Runs `fetch` for each item, several at a time, and returns the results in their order.
+    pub fn side_by_side<T: Sync, U: Send + Sync>(
+        &self,
+        items: &[T],
+        fetch: impl Fn(&T) -> U + Sync,
+    ) -> Vec<U> {
+        in_parallel(items, fetch, |_| false).collect()
     }
 
     pub(crate) fn notify(&self, event: Event<'_>) {

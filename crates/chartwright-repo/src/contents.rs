@@ -11,7 +11,7 @@ use crate::http::MIB;
 use crate::{Error, ErrorKind, Result, versions};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-const MAX_UNPACKED: u64 = 1024 * MIB;
+pub(crate) const MAX_UNPACKED: u64 = 1024 * MIB;
 const MAX_CHART_YAML: u64 = 5 * MIB;
 
 /// Which chart an archive holds.

@@ -23,6 +23,8 @@ pub struct Error {
 pub enum ErrorKind {
     /// The server could not be reached, failed, or ended the transfer early.
     Network,
+    /// It is not in the cache, and [`Settings::offline`](crate::Settings::offline) is set.
+    Offline,
     /// The server did not finish in time.
     Timeout,
     /// A certificate was refused, or the server does not speak TLS.
@@ -59,6 +61,11 @@ impl Error {
 
     pub(crate) fn not_found(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::NotFound, message)
+    }
+
+    pub(crate) fn offline(what: impl Display) -> Self {
+        let message = format!("{what} is not in the cache: run once without --offline");
+        Self::new(ErrorKind::Offline, message)
     }
 
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {

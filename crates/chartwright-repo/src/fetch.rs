@@ -18,7 +18,7 @@ pub(crate) const MAX_FILE: u64 = 32 * MIB;
 pub struct ChartQuery {
     reference: String,
     pub(crate) version: Option<String>,
-    repository: Option<String>,
+    pub(crate) repository: Option<String>,
     pub(crate) provenance: bool,
 }
 
@@ -108,6 +108,13 @@ impl Client {
 
     /// Downloads a chart, or takes it from the cache if its digest is known and there.
     pub fn fetch_chart(&self, query: &ChartQuery, access: &Access) -> Result<Archive> {
+        if query.provenance || address::is_web(&query.reference) {
+            return self.fetch_afresh(query, access);
+        }
+        self.remembering_archive(&self.key_of(query)?, false, || self.fetch_afresh(query, access))
+    }
+
+    pub(crate) fn fetch_afresh(&self, query: &ChartQuery, access: &Access) -> Result<Archive> {
         let reference = query.reference.as_str();
         match query.repository.as_deref() {
             Some(url) if url.starts_with("oci://") => {

@@ -1,4 +1,4 @@
-//! Helm chart repositories and OCI registries: the only part of chartwright with a network.
+//! Chart repositories, OCI registries and git sources: the only part of chartwright with a network.
 //!
 //! A [`Client`] shares its named repositories, registry logins and caches with Helm.
 //!
@@ -19,6 +19,7 @@
 
 mod access;
 mod archive;
+mod cache;
 mod cached_file;
 mod client;
 mod contents;
@@ -28,6 +29,7 @@ mod error;
 mod event;
 mod fetch;
 mod files;
+mod git;
 mod http;
 mod oci;
 mod repository;
@@ -42,8 +44,10 @@ pub use dependencies::{DependencyList, DependencyState, Installed};
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
 pub use fetch::ChartQuery;
+pub use git::Revision;
 pub use http::Proxies;
 pub use http::address::redact;
+pub use oci::ArtifactQuery;
 pub use repository::{Added, IndexBuilder, Refresh, Repository};
 pub use settings::Settings;
 

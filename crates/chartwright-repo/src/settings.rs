@@ -30,6 +30,8 @@ pub struct Settings {
     pub timeout: Duration,
     /// The wait before the first retry. It doubles for each further one.
     pub retry_delay: Duration,
+    /// Whether to make no request, and take from the caches what was fetched last.
+    pub offline: bool,
     /// The Helm to match.
     pub helm_version: HelmVersion,
 }
@@ -48,6 +50,7 @@ impl Settings {
             proxies: Proxies::default(),
             timeout: Duration::from_secs(120),
             retry_delay: Duration::from_millis(250),
+            offline: false,
             helm_version: HelmVersion::default(),
         }
     }

@@ -22,6 +22,11 @@ pub(crate) fn choose<'a, T>(
     Ok(allowed.rev().max_by(|a, b| a.0.cmp(&b.0)).map(|(_, one)| one))
 }
 
+/// Whether it is one whole version, and no range.
+pub(crate) fn is_exact(text: &str) -> bool {
+    Version::parse_strict(text.trim_start_matches(['=', 'v'])).is_ok()
+}
+
 pub(crate) fn constraint(text: &str) -> Result<Constraint> {
     Constraint::parse(text)
         .map_err(|_| Error::invalid(format!("{text:?} is neither a version nor a constraint")))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chartwright::internal::semver::Version;
+use chartwright::internal::semver::{Constraint, Version};
 use chartwright_yaml::secrets::mask_url;
 
 /// A git repository at a revision.
@@ -87,6 +87,19 @@ impl OciSource {
     /// The artifact at `url` that is tagged `latest`.
     pub fn new(url: impl Into<String>) -> Self {
         Self { url: url.into(), ..Self::default() }
+    }
+
+    /// The artifact with this digest, range of versions or tag, whichever `version` is.
+    pub fn versioned(url: impl Into<String>, version: &str) -> Self {
+        let mut source = Self::new(url);
+        let field = match version {
+            _ if version.starts_with("sha256:") => &mut source.digest,
+            _ if Version::parse(version).is_ok() => &mut source.tag,
+            _ if Constraint::parse(version).is_ok() => &mut source.semver,
+            _ => &mut source.tag,
+        };
+        *field = Some(version.to_owned());
+        source
     }
 
     /// The digest, the constraint or the tag, whichever counts.

@@ -131,6 +131,9 @@ impl Client {
 
     /// The answer of any status, after any retries.
     pub(crate) fn send(&self, request: &Request<'_>) -> Result<Response> {
+        if self.settings.offline {
+            return Err(Error::offline(address::redact(request.url.as_str())));
+        }
         let mut retries = 0;
         loop {
             let (error, asked_wait) = match self.follow_redirects(request) {

@@ -32,6 +32,11 @@ impl Manifest {
         self.layer_digest(&CHART_LAYERS)
     }
 
+    /// The chart, or else the first layer.
+    pub(super) fn content_digest(&self) -> Option<&str> {
+        self.chart_digest().or_else(|| Some(&self.layers.as_ref()?.first()?.digest))
+    }
+
     pub(super) fn provenance_digest(&self) -> Option<&str> {
         self.layer_digest(&[PROVENANCE_LAYER])
     }

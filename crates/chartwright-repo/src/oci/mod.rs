@@ -1,5 +1,6 @@
 //! Charts in OCI registries.
 
+mod artifact;
 mod challenge;
 mod helper;
 mod logins;
@@ -8,6 +9,7 @@ mod pull;
 mod reference;
 mod session;
 
+pub use self::artifact::ArtifactQuery;
 pub(crate) use self::reference::Reference;
 use self::session::Session;
 use crate::http::MIB;

@@ -80,7 +80,7 @@ impl Client {
     }
 }
 
-struct Pull<'a> {
+pub(super) struct Pull<'a> {
     client: &'a Client,
     reference: &'a Reference,
     session: Session<'a>,
@@ -88,7 +88,7 @@ struct Pull<'a> {
 }
 
 impl<'a> Pull<'a> {
-    fn new(
+    pub(super) fn new(
         client: &'a Client,
         reference: &'a Reference,
         access: &'a Access,
@@ -98,7 +98,12 @@ impl<'a> Pull<'a> {
         Ok(Self { client, reference, session, with_provenance })
     }
 
-    fn with_help(&self, error: Error) -> Error {
+    pub(super) fn over_http_on_loopback(mut self) -> Self {
+        self.session.tries_http = true;
+        self
+    }
+
+    pub(super) fn with_help(&self, error: Error) -> Error {
         let help = format!("log in with `render registry login {}`", self.reference.host);
         error.help_if(ErrorKind::Unauthorized, help)
     }
@@ -163,6 +168,19 @@ impl<'a> Pull<'a> {
         Err(failure)
     }
 
+    /// The main layer of the reference's digest, or else of `tag`.
+    pub(super) fn content(&mut self, tag: &str) -> Result<Vec<u8>> {
+        let Reference { host, path, digest, .. } = self.reference;
+        let selector = digest.as_ref().map_or(tag.to_owned(), Digest::to_string);
+        let shown = format!("{host}/{path}{}{selector}", if digest.is_some() { '@' } else { ':' });
+        let (mut manifest, _) = self.manifest(&selector, digest.as_ref(), &shown)?;
+        if let Some(child) = manifest.children().first().copied().map(Digest::parse).transpose()? {
+            manifest = self.manifest(&child.to_string(), Some(&child), &shown)?.0;
+        }
+        let empty = || Error::invalid(format!("{shown} has no content"));
+        self.blob(manifest.content_digest().ok_or_else(empty)?, &shown)
+    }
+
     fn version(&mut self, wanted: Option<&str>) -> Result<String> {
         match (self.reference.tag.as_deref().map(version_of), wanted) {
             (Some(tagged), Some(wanted)) if tagged != version_of(wanted) => Err(Error::invalid(
@@ -172,7 +190,8 @@ impl<'a> Pull<'a> {
             (None, Some(exact)) if Version::parse(exact).is_ok() => Ok(exact.to_owned()),
             (None, _) if self.reference.digest.is_some() => Ok(String::new()),
             (None, _) => {
-                let all = self.tagged_versions()?;
+                let mut all = Vec::from_iter(self.tags()?.iter().map(|tag| version_of(tag)));
+                all.retain(|version| Version::parse_strict(version).is_ok());
                 let chosen = versions::choose(&all, String::as_str, wanted)?.cloned();
                 let chart = format!("{}/{}", self.reference.host, self.reference.path);
                 let available = all.iter().map(String::as_str);
@@ -181,14 +200,13 @@ impl<'a> Pull<'a> {
         }
     }
 
-    fn tagged_versions(&mut self) -> Result<Vec<String>> {
+    pub(super) fn tags(&mut self) -> Result<Vec<String>> {
         let mut link = format!("{}/tags/list", self.reference.path);
         let mut all = Vec::new();
         for _ in 0..MAX_TAG_PAGES {
             let response = self.session.get(&link, "application/json", MAX_DOCUMENT)?;
             let page: TagPage = read_json(&response)?;
-            let versions = page.tags.iter().flatten().map(|tag| version_of(tag));
-            all.extend(versions.filter(|version| Version::parse_strict(version).is_ok()));
+            all.extend(page.tags.into_iter().flatten());
             match response.header("Link").and_then(link_target) {
                 Some(next) => link = http::join(&response.url, next)?.into(),
                 None => return Ok(all),

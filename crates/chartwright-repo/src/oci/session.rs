@@ -20,6 +20,8 @@ pub(super) struct Session<'a> {
     /// What a token is asked for, besides what the challenge names.
     scope: Option<String>,
     authorization: Option<String>,
+    /// Whether a registry on loopback that speaks no TLS is asked again over HTTP.
+    pub tries_http: bool,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +48,7 @@ impl<'a> Session<'a> {
             base: api_url(host, access)?,
             scope: None,
             authorization: None,
+            tries_http: client.settings.helm_version.tries_plain_http_on_loopback(),
         })
     }
 
@@ -82,10 +85,7 @@ impl<'a> Session<'a> {
     }
 
     fn fall_back_to_http(&mut self) -> bool {
-        let helm = self.client.settings.helm_version;
-        helm.tries_plain_http_on_loopback()
-            && address::is_loopback(&self.base)
-            && self.base.set_scheme("http").is_ok()
+        self.tries_http && address::is_loopback(&self.base) && self.base.set_scheme("http").is_ok()
     }
 
     /// Only the registry may ask for credentials, not a server that it redirects to.
@@ -101,6 +101,7 @@ impl<'a> Session<'a> {
     fn answer(&self, challenge: Challenge) -> Result<Option<String>> {
         let login = match &self.access.credentials {
             Some(given) => Login::from(given.clone()),
+            None if self.access.withhold_logins => Login::default(),
             None => logins::find(&self.client.settings, self.host)?,
         };
         let Challenge::Bearer { realm, service, scope } = challenge else {

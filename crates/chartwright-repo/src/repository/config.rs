@@ -100,7 +100,7 @@ fn read_entry(entry: &Tree) -> Repository {
             key_file: file("keyFile"),
             insecure: flag("insecure_skip_tls_verify"),
         },
-        plain_http: false,
+        ..Access::default()
     };
     Repository::new(text(entry, "name"), text(entry, "url"), access)
 }

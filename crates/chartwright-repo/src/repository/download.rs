@@ -29,7 +29,7 @@ pub enum Refresh {
 impl Client {
     pub(crate) fn index(&self, repository: &Repository, refresh: Refresh) -> Result<Index> {
         let [cached, _] = self.cache_files(&repository.name);
-        if refresh == Refresh::IfMissing
+        if (refresh == Refresh::IfMissing || self.settings.offline)
             && let Ok(Some(bytes)) = files::read_optional(&cached)
         {
             let url = address::redact(&repository.url);

@@ -1,11 +1,13 @@
 //! The client against small servers on loopback.
 
+mod caching;
 mod charts;
 mod credentials;
 mod dependencies;
 mod docker_config;
 mod downloads;
 mod faults;
+mod git;
 mod indexing;
 mod links;
 mod messages;

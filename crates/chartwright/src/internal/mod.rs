@@ -4,6 +4,7 @@ mod methods;
 pub mod upgrade;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use chartwright_template::internal::{CommandDifferences, RenderingDifferences};
 pub use chartwright_template::semver;
@@ -109,6 +110,16 @@ pub fn failed_at(error: &crate::Error) -> Option<Origin> {
         Place::Source(source) => Some(Origin::new(source, frame.span.start.try_into().ok()?)),
         Place::Tpl { .. } => None,
     })
+}
+
+/// Makes what the last flag has set point at an offset in a file that asks for that flag.
+pub fn written_at(
+    values: crate::Values,
+    file: String,
+    text: Arc<[u8]>,
+    offset: u32,
+) -> crate::Values {
+    values.written_at(file, text, offset)
 }
 
 /// Gives the release another name.

@@ -1,12 +1,31 @@
 //! Carries out the assignments of a `--set` flag.
 
+use std::sync::Arc;
+
 use chartwright_yaml::{Origin, PathStep, Tree, TreeData, TreeMap};
 
 use super::set_flag::{Assignment, Step};
+use super::{Values, each_node};
+use crate::source::FIRST_VALUES_SOURCE;
+use crate::{Source, SourceKind};
 
 const MAX_INDEX: usize = 65_536;
 /// Each index pads its list with nulls, so a short flag could otherwise ask for gigabytes.
 const MAX_NEW_ITEMS: usize = 16 * MAX_INDEX;
+
+impl Values {
+    pub(crate) fn written_at(mut self, file: String, text: Arc<[u8]>, offset: u32) -> Self {
+        let Some(last) = self.sources.last_mut() else { return self };
+        *last = Arc::new(Source::new(SourceKind::Values, file, text));
+        let number = FIRST_VALUES_SOURCE + self.sources.len() as u32 - 1;
+        each_node(Arc::make_mut(&mut self.map).values_mut(), |Tree { origin, .. }| {
+            if origin.source == number {
+                origin.offset = offset;
+            }
+        });
+        self
+    }
+}
 
 /// Applies assignments, and counts the list items that they create.
 #[derive(Default)]
