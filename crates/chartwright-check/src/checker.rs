@@ -6,6 +6,7 @@ use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
 use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
+use chartwright_project::ReleaseSpec;
 
 use crate::analysis::{Analysis, Installed, Options};
 use crate::code::Code;
@@ -121,6 +122,14 @@ impl Checker {
         self.policy.apply(self.examine(&Analysis::of_install(&self.options, &settings)))
     }
 
+    /// Leaves unchecked what a release leaves out, and takes its `apiVersions` to be served.
+    pub(crate) fn for_spec(&self, spec: &ReleaseSpec) -> Checker {
+        let mut checker = self.clone().api_versions(spec.api_versions.iter());
+        checker.options.no_hooks |= spec.no_hooks;
+        checker.options.skip_tests |= spec.skip_tests;
+        checker
+    }
+
     /// Checks what `helm template` prints, and gives that too if every template rendered.
     pub(crate) fn output(&self, settings: &ReleaseBuilder) -> (Report, Option<Release>) {
         let analysis = Analysis::of_output(&self.options, settings);
@@ -162,8 +171,8 @@ impl Checker {
             diagnostics,
             objects: ObjectCounts::of(analysis),
             placement: analysis.placement().0.clone(),
-            coverage: None,
             files: analysis.main_files(),
+            ..Report::default()
         }
     }
 }

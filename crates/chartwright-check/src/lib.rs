@@ -34,9 +34,11 @@ pub mod diff;
 mod explore;
 mod finding;
 pub mod lint;
+mod parallel;
 mod policy;
 mod registry;
 mod report;
+pub mod repository;
 mod rules;
 mod surroundings;
 
@@ -46,5 +48,5 @@ pub use checker::Checker;
 pub use code::{Code, Severity, UnknownCode};
 pub use diagnostic::{Diagnostic, Edit, Fix, Location, Related};
 pub use explore::Exploration;
-pub use report::{MissedBranch, ObjectCounts, Reach, Report};
+pub use report::{CheckedRelease, MissedBranch, ObjectCounts, Reach, Report};
 pub use surroundings::{BadSchemaLocation, SchemaLocations};

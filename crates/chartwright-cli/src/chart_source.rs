@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use chartwright::{Chart, Loader};
 use chartwright_check::Adjustment;
 use chartwright_repo::{Access, ChartQuery, Client, Refresh, redact};
@@ -40,6 +40,14 @@ pub struct RemoteFlags {
 }
 
 impl SourceFlags {
+    /// Whether a CHART argument is a folder that is no chart, and so one to search for charts.
+    pub fn is_folder_of_charts(&self, reference: &str) -> bool {
+        let path = Path::new(reference);
+        self.query.query(reference).is_local(path)
+            && path.is_dir()
+            && path.join("Chart.yaml").symlink_metadata().is_err()
+    }
+
     /// The chart that a CHART argument names.
     pub fn load(
         &self,
@@ -93,8 +101,13 @@ impl RemoteFlags {
         Ok(loader.load(path)?)
     }
 
-    pub fn has_credentials(&self) -> bool {
-        self.access.credentials().is_some()
+    /// For a command whose charts may come from any host.
+    pub fn refuse_credentials(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.access.credentials().is_none(),
+            "--username and --password name no host: store them with `render repo add` or `render registry login`"
+        );
+        Ok(())
     }
 
     /// Does what `--dependency-update` asks for.

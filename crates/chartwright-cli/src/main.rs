@@ -5,8 +5,10 @@ mod chart_source;
 mod commands;
 mod failure;
 mod flags;
+mod inputs;
 mod network;
 mod post_render;
+mod project;
 mod table;
 mod terminal;
 

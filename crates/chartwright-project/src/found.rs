@@ -83,7 +83,38 @@ pub enum Unknown {
     Releases,
 }
 
+impl Problem {
+    /// A fault at a place.
+    pub fn at(place: Place, message: impl Into<String>) -> Self {
+        Self { place: Some(place), ..Self::general(message) }
+    }
+
+    /// A fault that has no line.
+    pub fn general(message: impl Into<String>) -> Self {
+        Self { place: None, message: message.into(), help: None }
+    }
+}
+
+/// `FILE:LINE: MESSAGE; HELP`.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place.iter().try_for_each(|place| write!(f, "{place}: "))?;
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Problem {}
+
 impl Found {
+    /// Adds a release, or the reason why there is none.
+    pub fn add(&mut self, release: Result<ReleaseSpec, Problem>) {
+        match release {
+            Ok(release) => self.releases.push(release),
+            Err(problem) => self.problems.push(problem),
+        }
+    }
+
     /// Adds what another way has found.
     pub fn extend(&mut self, other: Found) {
         self.releases.extend(other.releases);

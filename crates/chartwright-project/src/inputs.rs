@@ -4,10 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chartwright::Chart;
+use chartwright::internal::{LoaderInternals, Overlay};
+use chartwright::{Chart, Dependency, Loader};
 
-use crate::ChartSource;
 use crate::sources::{GitRevision, GitSource, OciSource};
+use crate::{Bounds, ChartSource, load_with_dependencies};
 
 /// Why a release failed: a [`chartwright::Error`], or whatever [`Inputs`] returned.
 pub type Failure = Arc<dyn std::error::Error + Send + Sync>;
@@ -17,6 +18,23 @@ pub trait Inputs: Sync {
     /// Loads a chart. It is called once for each, however many releases it has.
     fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
         Chart::load(&source.path).map_err(|error| Arc::new(error) as Failure)
+    }
+
+    /// Fetches a remote dependency that the `charts/` of the folder `chart` lacks.
+    #[doc(hidden)]
+    fn dependency(&self, _chart: &Path, _wanted: &Dependency) -> Result<CachedDependency, Failure> {
+        Err(Arc::new(io::Error::other("it is not in charts/: run `render dependency build`")))
+    }
+
+    /// The texts that stand in for settings, manifests and values files on disk.
+    #[doc(hidden)]
+    fn overlay(&self) -> Overlay {
+        Overlay::default()
+    }
+
+    /// Whether a program such as kustomize may be run to find releases.
+    fn may_run_programs(&self) -> bool {
+        true
     }
 
     /// Reads a values file that is given as a URL.
@@ -48,3 +66,41 @@ pub trait Inputs: Sync {
 pub struct LocalFiles;
 
 impl Inputs for LocalFiles {}
+
+/// A dependency's archive, outside the user's tree.
+#[derive(Clone, Debug)]
+pub struct CachedDependency {
+    /// Where it is.
+    pub archive: PathBuf,
+    /// The name that it would have in `charts/`.
+    pub file_name: String,
+}
+
+/// The files as an editor has them, with `file://` dependencies. It fetches and runs nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    /// The unsaved texts.
+    pub overlay: Overlay,
+    /// The limits and the policy on links.
+    pub loader: Loader,
+    /// Where `file://` dependencies must be, beside that policy.
+    pub bounds: Option<Bounds>,
+}
+
+impl Inputs for Workspace {
+    fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
+        if source.repository.is_some() || source.reference.contains("://") {
+            return Err(Arc::new(io::Error::other("a remote chart cannot be fetched here")));
+        }
+        let loader = self.loader.clone().overlay(self.overlay());
+        load_with_dependencies(&source.path, &loader, self.bounds.as_ref(), self)
+    }
+
+    fn overlay(&self) -> Overlay {
+        self.overlay.clone()
+    }
+
+    fn may_run_programs(&self) -> bool {
+        false
+    }
+}

@@ -14,14 +14,26 @@
 //! ```
 
 pub mod batch;
+mod declaration;
+mod dependencies;
+pub mod discovery;
 mod found;
 pub mod gitops;
 mod inputs;
 mod manifest_files;
+mod merge_keys;
+pub mod paths;
+mod project;
+mod settings;
 pub mod sources;
 mod spec;
+mod yaml_file;
 
+pub use dependencies::load_with_dependencies;
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
-pub use inputs::{Failure, Inputs, LocalFiles};
+pub use inputs::{CachedDependency, Failure, Inputs, LocalFiles, Workspace};
 pub use manifest_files::manifest_files;
+pub use paths::Bounds;
+pub use project::{Project, Selection};
+pub use settings::{Environment, Level, LevelSetting, NamedFile, Patterns, Settings, Target};
 pub use spec::{ApplyOptions, ChartSource, CrdUpgrade, Installer, ReleaseSpec, ValuesLayer};

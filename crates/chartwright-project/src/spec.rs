@@ -1,7 +1,7 @@
 //! A release as it is declared, before anything is loaded.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chartwright::{KubeVersion, Output, Release, ReleaseBuilder, Values};
@@ -38,6 +38,8 @@ pub struct ReleaseSpec {
     /// The cluster that it shares with other releases. Without one, it stands alone, as a chart's
     /// test values do.
     pub cluster: Option<Arc<str>>,
+    /// The environment of the settings that it is in.
+    pub environment: Option<Arc<str>>,
     /// What installs it.
     pub installer: Installer,
     /// How that program upgrades it.
@@ -159,15 +161,32 @@ impl ReleaseSpec {
 
     /// Reads the layers over `base`, whose Helm version and limits apply to them.
     pub fn read_values(&self, base: Values, inputs: &impl Inputs) -> Result<Values, Failure> {
+        let overlay = inputs.overlay();
         self.values.iter().try_fold(base, |values, layer| {
             let extended = match &**layer {
-                ValuesLayer::File(path) => values.file(path),
+                ValuesLayer::File(path) => match overlay.get(path) {
+                    Some(text) => values.yaml(path.display().to_string(), text),
+                    None => values.file(path),
+                },
                 ValuesLayer::Url(url) => values.yaml(file_name(url), inputs.download(url)?),
                 ValuesLayer::Inline(inline) => Ok(values.merge(inline.clone())),
                 ValuesLayer::Set(assignments) => values.set(assignments),
             };
             extended.map_err(|error| Arc::new(error) as Failure)
         })
+    }
+
+    /// The layers that are files.
+    pub fn values_files(&self) -> impl Iterator<Item = &Path> {
+        self.values.iter().filter_map(|layer| match &**layer {
+            ValuesLayer::File(path) => Some(path.as_path()),
+            _ => None,
+        })
+    }
+
+    /// Whether it is only a chart's folder with its defaults, which nobody has declared.
+    pub fn is_defaults(&self) -> bool {
+        self.declared_at.is_none() && self.environment.is_none() && self.values.is_empty()
     }
 
     /// Gives `release` the namespace and the capabilities that are declared.

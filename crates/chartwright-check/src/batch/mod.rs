@@ -13,21 +13,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod charts;
-mod ordered;
 mod outputs;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread;
 
 use chartwright::{Chart, HelmVersion, Limits, ReleaseBuilder, Values};
 pub use chartwright_project::batch::{Defaults, Destination, Entry, Fleet, FleetError, Shard};
 pub use chartwright_project::{ChartSource, Failure, Inputs, LocalFiles, ReleaseSpec, ValuesLayer};
 
-use self::charts::Charts;
 use self::outputs::Outputs;
+use crate::parallel::{self, Charts};
 use crate::{Adjustment, Checker, Report};
 
 /// What is the same for all releases of a run.
@@ -77,16 +74,15 @@ impl Batch {
         mut receive: impl FnMut(&Entry, Outcome) -> Result<(), E>,
     ) -> Result<(), E> {
         let entries = fleet.entries();
-        let charts = Charts::of(entries);
+        let charts = Charts::of(entries.iter().map(Entry::spec));
         let outputs = Outputs::of(fleet, &self.other_inputs);
-        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
         let work = |index: usize| {
             let entry = &entries[index];
             let chart = charts.take(&entry.spec().chart, inputs);
             let release = chart.and_then(|chart| self.prepare(entry.spec(), &chart, inputs));
             self.check_and_write(entry, release, &outputs)
         };
-        ordered::map(entries.len(), jobs.map_or(1, NonZeroUsize::get), work, |index, outcome| {
+        parallel::map(entries.len(), self.jobs, work, |index, outcome| {
             receive(&entries[index], outcome)
         })
     }
@@ -109,7 +105,7 @@ impl Batch {
         outputs: &Outputs,
     ) -> Outcome {
         let checked = self.checker.as_ref().zip(release.as_ref().ok());
-        let checked = checked.map(|(checker, it)| checker_for(checker, entry.spec()).output(it));
+        let checked = checked.map(|(checker, it)| checker.for_spec(entry.spec()).output(it));
         let (report, rendered) = checked.unzip();
         let failure = |error| Arc::new(error) as Failure;
         let write = |release| outputs.write(entry, &release).map_err(failure);
@@ -120,16 +116,4 @@ impl Batch {
         };
         Outcome { result, report }
     }
-}
-
-/// Leaves unchecked what is not written, and takes the release's `apiVersions` to be served.
-fn checker_for(checker: &Checker, spec: &ReleaseSpec) -> Checker {
-    let mut checker = checker.clone().api_versions(spec.api_versions.iter());
-    if spec.no_hooks {
-        checker = checker.no_hooks(true);
-    }
-    if spec.skip_tests {
-        checker = checker.skip_tests(true);
-    }
-    checker
 }

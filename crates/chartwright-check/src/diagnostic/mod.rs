@@ -4,6 +4,7 @@ mod basis;
 mod fingerprint;
 mod fix;
 mod location;
+mod problem;
 mod secrets;
 
 use std::fmt;
@@ -53,6 +54,9 @@ pub struct Diagnostic {
     /// The flags that bring the fault about, if exploration found it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reproduce: Option<Vec<String>>,
+    /// The [`id`](crate::CheckedRelease::id) of each release that has it, in a repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub releases: Option<Vec<String>>,
     /// Tells this finding from the others of its report, and stays the same when lines move.
     /// Nothing that may be a secret goes into it.
     pub fingerprint: String,
@@ -63,6 +67,9 @@ pub struct Diagnostic {
     /// Whether something did not load or render, and so was not checked. No allowance hides that.
     #[serde(skip)]
     pub(crate) is_failure: bool,
+    /// Whether the chart refused its values, with `required`, `fail` or its schema.
+    #[serde(skip)]
+    pub(crate) is_refusal: bool,
     /// What it rests on.
     #[serde(skip)]
     pub(crate) basis: Basis,
@@ -115,6 +122,7 @@ impl Diagnostic {
         let place = |place: &chartwright::Location| Location::from_source(place.clone());
         let mut diagnostic = Diagnostic::unplaced(&Finding::general(code, error.message()));
         diagnostic.is_failure = true;
+        diagnostic.is_refusal = matches!(error.kind(), ErrorKind::Refused | ErrorKind::Schema);
         diagnostic.location = error.location().map(place);
         diagnostic.help = error.help().map(str::to_owned);
         for note in error.notes() {
@@ -155,9 +163,11 @@ impl Diagnostic {
             related: Vec::new(),
             notes: finding.notes.clone(),
             reproduce: None,
+            releases: None,
             fingerprint: String::new(),
             consequences: Vec::new(),
             is_failure: false,
+            is_refusal: false,
             basis: Basis::Release,
             label: finding.label.clone(),
         }

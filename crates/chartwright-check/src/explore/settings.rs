@@ -1,6 +1,7 @@
 //! What a caller can say about an exploration.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use chartwright::Values;
@@ -39,6 +40,18 @@ impl Exploration {
     pub fn example(mut self, values: Values) -> Exploration {
         self.examples.push(values);
         self
+    }
+
+    /// Adds the values in a chart folder's `ci/`, which `.helmignore` often keeps out of the chart
+    /// itself. Links are not followed, and a file that is not values is left out.
+    pub fn examples_of(self, chart: &Path) -> Exploration {
+        let folder = chart.join("ci");
+        let entries = folder.read_dir().into_iter().filter(|_| !folder.is_symlink()).flatten();
+        let files = entries.flatten().filter(|it| it.file_type().is_ok_and(|it| it.is_file()));
+        let mut paths: Vec<_> = files.map(|it| it.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|it| it == "yaml"));
+        paths.sort();
+        paths.iter().filter_map(|path| Values::from_file(path).ok()).fold(self, Self::example)
     }
 
     /// Has `show` called after each render.

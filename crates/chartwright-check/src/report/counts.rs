@@ -1,6 +1,7 @@
 //! How much a check looked at.
 
 use std::fmt;
+use std::ops::AddAssign;
 
 use chartwright_kube::Object;
 use chartwright_kube::phrases::counted;
@@ -34,6 +35,14 @@ impl ObjectCounts {
             true => self.unchecked += 1,
             false => self.checked += 1,
         }
+    }
+}
+
+impl AddAssign<&ObjectCounts> for ObjectCounts {
+    fn add_assign(&mut self, other: &ObjectCounts) {
+        self.checked += other.checked;
+        self.unchecked += other.unchecked;
+        self.skipped += other.skipped;
     }
 }
 

@@ -2,10 +2,13 @@
 
 mod counts;
 mod reach;
+mod releases;
 mod sarif;
 mod text;
 
+use chartwright::internal::Overlay;
 use chartwright_kube::placement::Placement;
+use chartwright_project::Problem;
 use chartwright_yaml::line_ends::MISCOUNTED;
 use chartwright_yaml::secrets::mask_text;
 use chartwright_yaml::terminal::escape_json;
@@ -13,6 +16,7 @@ use serde::Serialize;
 
 pub use self::counts::ObjectCounts;
 pub use self::reach::{MissedBranch, Reach};
+pub use self::releases::CheckedRelease;
 use crate::code::{Code, Severity};
 use crate::diagnostic::{Diagnostic, set_fingerprints};
 use crate::finding::Finding;
@@ -26,6 +30,8 @@ pub struct Report {
     pub(crate) placement: Option<Placement>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) coverage: Option<Reach>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) releases: Option<Vec<CheckedRelease>>,
     /// The files that stand for what was checked, where a finding has no file of its own.
     #[serde(skip)]
     pub(crate) files: Vec<String>,
@@ -46,7 +52,7 @@ impl Report {
         self
     }
 
-    fn of(diagnostics: Vec<Diagnostic>) -> Report {
+    pub(crate) fn of(diagnostics: Vec<Diagnostic>) -> Report {
         Report { diagnostics, ..Report::default() }.finished()
     }
 
@@ -55,7 +61,8 @@ impl Report {
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         set_fingerprints(&mut self.diagnostics);
         for diagnostic in &mut self.diagnostics {
-            if diagnostic.location.as_ref().is_some_and(|place| place.is_miscounted) {
+            let is_miscounted = diagnostic.location.as_ref().is_some_and(|it| it.is_miscounted);
+            if is_miscounted && !diagnostic.notes.iter().any(|note| note == MISCOUNTED) {
                 diagnostic.notes.push(MISCOUNTED.to_owned());
             }
         }
@@ -80,6 +87,11 @@ impl Report {
     /// How many branches were reached, if the check was an exploration.
     pub fn coverage(&self) -> Option<&Reach> {
         self.coverage.as_ref()
+    }
+
+    /// The releases that were checked, if the check was of a repository.
+    pub fn releases(&self) -> Option<&[CheckedRelease]> {
+        self.releases.as_deref()
     }
 
     /// Whether anything found is an error.
@@ -122,5 +134,12 @@ impl Report {
 impl From<&chartwright::Error> for Report {
     fn from(error: &chartwright::Error) -> Report {
         Report::of(vec![Diagnostic::of_error(error)])
+    }
+}
+
+/// A report of one error: that the settings, or what they name, cannot be read.
+impl From<&Problem> for Report {
+    fn from(problem: &Problem) -> Report {
+        Report::of(vec![Diagnostic::of_problem(problem, &Overlay::default())])
     }
 }

@@ -11,7 +11,9 @@ use crate::diagnostic::{Diagnostic, Location, Related};
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
     let coverage = report.coverage.iter().map(|reach| format!("; {reach}"));
+    let releases = report.releases.as_ref().map(|it| counted(it.len(), "release") + ", ");
     findings
+        .chain(releases)
         .chain([format!("{}\n{}", report.objects, summary(report))])
         .chain(coverage)
         .chain(["\n".to_owned()])
@@ -45,6 +47,7 @@ impl Diagnostic {
 
         let notes =
             object.chain(related).chain(self.notes.iter().cloned()).chain(reproduction(self));
+        let notes = notes.chain(releases(self));
         let plain = |text: &str| escape_controls(text).into_owned();
         group = group.elements(notes.map(|note| Level::NOTE.message(plain(&note))));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(plain(help))));
@@ -57,6 +60,19 @@ pub(super) fn reproduction(diagnostic: &Diagnostic) -> Option<String> {
     let flags = diagnostic.reproduce.as_ref().filter(|flags| !flags.is_empty())?;
     let words: Vec<_> = flags.iter().map(|word| for_a_shell(word)).collect();
     Some(format!("reproduce it with {}", words.join(" ")))
+}
+
+/// Names the first few releases that have a finding.
+pub(super) fn releases(diagnostic: &Diagnostic) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let all = diagnostic.releases.as_deref()?;
+    let named = all[..all.len().min(MOST_NAMED)].join(", ");
+    match all.len() {
+        0 => None,
+        1 => Some(format!("in the release {named}")),
+        count @ ..=MOST_NAMED => Some(format!("in {count} releases: {named}")),
+        count => Some(format!("in {count} releases: {named} and {} more", count - MOST_NAMED)),
+    }
 }
 
 fn for_a_shell(word: &str) -> String {

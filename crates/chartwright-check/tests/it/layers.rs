@@ -20,6 +20,8 @@ const ORDER: &[&str] = &[
     "explore",
     "diff",
     "lint",
+    "parallel",
+    "repository",
     "batch",
 ];
 

@@ -4,20 +4,16 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::ensure;
-use chartwright::Chart;
 use chartwright_check::Adjustment;
-use chartwright_check::batch::{
-    Batch, ChartSource, Defaults, Entry, Failure, Fleet, Inputs, Outcome, Shard,
-};
-use chartwright_repo::ChartQuery;
+use chartwright_check::batch::{Batch, Defaults, Entry, Fleet, Outcome, Shard};
 use chartwright_yaml::terminal::escape_line;
 
 use crate::chart_source::{RemoteFlags, files_read};
 use crate::failure::{self, ignore_closed_pipe};
 use crate::flags::{CheckerFlags, GlobalFlags, LimitFlags};
+use crate::inputs::CommandInputs;
 use crate::terminal::{safe_message, write_result};
 
 #[derive(clap::Args)]
@@ -54,10 +50,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    ensure!(
-        !args.remote.has_credentials(),
-        "--username and --password name no host: store them with `render repo add` or `render registry login`"
-    );
+    args.remote.refuse_credentials()?;
     let text = args.remote.read(&args.file, global)?;
     let mut defaults = Defaults::default();
     defaults.namespace = global.namespace().map(str::to_owned);
@@ -78,7 +71,8 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     batch.other_inputs = files_read();
 
     let mut failed = 0;
-    let printed = batch.run(&fleet, &Sources { args: &args, global }, |entry, outcome| {
+    let sources = CommandInputs::new(&args.remote, &args.limits, global);
+    let printed = batch.run(&fleet, &sources, |entry, outcome| {
         failed += usize::from(outcome.is_failure());
         print_problems(&args.file, entry, &outcome);
         write_result(&outcome.result.unwrap_or_default())
@@ -103,31 +97,5 @@ fn print_problems(file: &str, entry: &Entry, outcome: &Outcome) {
             None => safe_message(&format!("error: {release}: {error}")),
         };
         writeln!(stderr, "{text}\n").ok();
-    }
-}
-
-struct Sources<'a> {
-    args: &'a Args,
-    global: &'a GlobalFlags,
-}
-
-impl Inputs for Sources<'_> {
-    fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
-        let query = ChartQuery::new(&source.reference)
-            .version(source.version.as_deref().unwrap_or_default())
-            .in_repository(source.repository.as_deref().unwrap_or_default());
-        let Args { remote, limits, .. } = self.args;
-        remote.load(&query, &source.path, &limits.loader(), self.global).map_err(to_failure)
-    }
-
-    fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {
-        self.args.remote.read(url, self.global).map_err(to_failure)
-    }
-}
-
-fn to_failure(error: anyhow::Error) -> Failure {
-    match error.downcast::<chartwright::Error>() {
-        Ok(error) => Arc::new(error),
-        Err(error) => Arc::new(io::Error::other(format!("{error:#}"))),
     }
 }

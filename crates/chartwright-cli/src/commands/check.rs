@@ -1,25 +1,33 @@
 //! `render check`.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::ensure;
-use chartwright::{KubeVersion, ReleaseBuilder, Values};
-use chartwright_check::{Checker, Exploration, Report};
-use indicatif::{ProgressBar, ProgressStyle};
+use chartwright_check::repository::Repository;
+use chartwright_check::{Exploration, Report};
+use chartwright_project::{ChartSource, Environment, ReleaseSpec};
 
 use crate::failure::{as_report, ignore_closed_pipe};
 use crate::flags::{
-    ChartArguments, CheckerFlags, GlobalFlags, InstallOnlyFlags, ReleaseFlags, read_manifest_files,
+    ChartArguments, CheckerFlags, DEFAULT_NAME, GlobalFlags, InstallOnlyFlags, ReleaseFlags,
+    read_manifest_files,
 };
+use crate::inputs::CommandInputs;
+use crate::project::{self, ClearedOnDrop};
 
 #[derive(clap::Args)]
 #[command(
     next_help_heading = "Check",
     after_help = "\
+With no chart, or with a folder of charts, every release that is found there is checked.
+The settings are in chartwright.yaml, in or above the working folder.
+
 Examples:
+  render check
   render check shop ./chart -f prod.yaml --kube-version 1.32.0
   render check ./chart --cluster minikube
   render check ./chart --explore
@@ -35,6 +43,14 @@ pub struct Args {
 
     #[command(flatten)]
     checker: CheckerFlags,
+
+    /// Check only for this environment of chartwright.yaml
+    #[arg(short, long, value_name = "NAME")]
+    environment: Option<String>,
+
+    /// How many releases to check at once [default: one for each core]
+    #[arg(short, long, value_name = "NUMBER")]
+    jobs: Option<NonZeroUsize>,
 
     /// Also find values that reach the other branches of the templates, and check each result
     #[arg(long, conflicts_with = "manifests")]
@@ -96,32 +112,69 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
 
 fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     args.install_only.refuse_those_that_need_a_network()?;
-    let mut checker = args
-        .checker
-        .checker(&args.release.source.remote, global)?
-        .api_versions(args.release.api_versions())
-        .no_hooks(args.no_hooks)
-        .skip_tests(args.skip_tests);
-    if args.manifests.is_empty() {
-        refuse_second_chart(&args.chart.words)?;
-        let release = args.release.prepare(&args.chart, global)?;
-        return Ok(match args.explore {
-            true => explore(&checker, &release, args),
-            false => checker.release(&release),
-        });
+    let folder = match &args.chart.words[..] {
+        [] if args.manifests.is_empty() => Some(Path::new("")),
+        [word] if args.release.source.is_folder_of_charts(word) => Some(Path::new(word)),
+        _ => None,
+    };
+    let settings = project::settings(folder.unwrap_or(Path::new("")), global)?;
+    let environment = args.environment.as_deref().map(|name| settings.environment(name));
+    let environment = environment.transpose().map_err(anyhow::Error::msg)?;
+    let checker = args.checker.checker(&args.release.source.remote, global)?;
+    let checker = checker.no_hooks(args.no_hooks).skip_tests(args.skip_tests);
+    let mut repository = project::repository(&settings, checker, &args.release, global)?;
+    repository.jobs = args.jobs;
+    repository.exploration = args.explore.then(|| Exploration::new().budget(args.explore_budget));
+    match folder {
+        Some(folder) => check_folder(folder, repository, args, global),
+        None if args.manifests.is_empty() => check_chart(repository, environment, args, global),
+        None => {
+            let texts = args.manifests.iter().map(|path| read_manifest_files(path));
+            let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
+            Ok(repository.check_manifests(&texts.concat(), environment))
+        }
     }
-    let version =
-        args.release.kube_version()?.unwrap_or(KubeVersion::default_for(global.helm_version()));
-    checker = checker.kube_version(version).helm_version(global.helm_version());
-    if let Some(namespace) = global.namespace() {
-        checker = checker.namespace(namespace);
+}
+
+fn check_folder(
+    folder: &Path,
+    mut repository: Repository,
+    args: &Args,
+    global: &GlobalFlags,
+) -> anyhow::Result<Report> {
+    let (remote, limits) = (&args.release.source.remote, &args.release.limits);
+    remote.refuse_credentials()?;
+    let _bar = project::show_progress(&mut repository);
+    let settings = repository.settings();
+    let sources = CommandInputs::new(remote, limits, global).of_repository(settings);
+    let project = project::load(folder, settings, &sources)?;
+    let selection = match &args.environment {
+        Some(name) => project.environment(name, settings),
+        None => project.everything(),
+    };
+    Ok(repository.check(&project, &selection, &sources))
+}
+
+fn check_chart(
+    mut repository: Repository,
+    environment: Option<&Environment>,
+    args: &Args,
+    global: &GlobalFlags,
+) -> anyhow::Result<Report> {
+    refuse_second_chart(&args.chart.words)?;
+    let (source, limits) = (&args.release.source, &args.release.limits);
+    let (name, reference) = args.release.name_and_chart(&args.chart)?;
+    let chart = source.load(reference, &limits.loader(), global)?;
+    let mut spec = ReleaseSpec::new(name, ChartSource::folder(reference));
+    spec.namespace = global.namespace().map(str::to_owned);
+    if let Some(environment) = environment {
+        if spec.name == DEFAULT_NAME {
+            spec.name = chart.name().to_owned();
+        }
+        spec = environment.release(&spec, repository.settings())?;
     }
-    let texts = args
-        .manifests
-        .iter()
-        .map(|path| read_manifest_files(path))
-        .collect::<Result<Vec<_>, _>>()?;
-    Ok(checker.manifests(texts.concat()))
+    let _bar = show_exploration(&mut repository, args.explore_budget);
+    Ok(repository.check_one(&spec, &chart, &CommandInputs::new(&source.remote, limits, global)))
 }
 
 /// `check api web` would check `web` as a release named `api`, and seem to have passed both.
@@ -138,33 +191,15 @@ fn refuse_second_chart(words: &[String]) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The bar is drawn only if standard error is a terminal.
-fn explore(checker: &Checker, release: &ReleaseBuilder, args: &Args) -> Report {
-    let (budget, chart) =
-        (args.explore_budget, args.chart.words.last().map_or(".", String::as_str));
-    let style = ProgressStyle::with_template("exploring {bar:24} {pos} of {len} branches, {msg}");
-    let bar =
-        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let shown = bar.clone();
-    let settings = Exploration::new().budget(budget).progress(move |reach| {
+/// The bar is drawn only if standard error is a terminal, and is cleared when it is dropped.
+fn show_exploration(repository: &mut Repository, budget: u32) -> Option<ClearedOnDrop> {
+    let exploration = repository.exploration.take()?;
+    let bar = ClearedOnDrop::new("exploring {bar:24} {pos} of {len} branches, {msg}");
+    let shown = bar.0.clone();
+    repository.exploration = Some(exploration.progress(move |reach| {
         shown.set_length(reach.branches as u64);
         shown.set_position(reach.reached as u64);
         shown.set_message(format!("{} of {budget} of the budget", reach.spent));
-    });
-    let settings = test_values(Path::new(chart)).into_iter().fold(settings, Exploration::example);
-    let report = checker.explore(release, &settings);
-    bar.finish_and_clear();
-    report
-}
-
-/// The values in a chart folder's `ci/`, which `.helmignore` often keeps out of the chart itself.
-/// Links are not followed, and a file that is not values is left out.
-fn test_values(chart: &Path) -> Vec<Values> {
-    let folder = chart.join("ci");
-    let entries = folder.read_dir().into_iter().filter(|_| !folder.is_symlink()).flatten();
-    let files = entries.flatten().filter(|it| it.file_type().is_ok_and(|it| it.is_file()));
-    let mut paths: Vec<_> = files.map(|it| it.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|it| it == "yaml"));
-    paths.sort();
-    paths.iter().filter_map(|path| Values::from_file(path).ok()).collect()
+    }));
+    Some(bar)
 }

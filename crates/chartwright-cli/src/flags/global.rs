@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use chartwright::HelmVersion;
 
@@ -31,6 +32,9 @@ pub struct GlobalFlags {
 
     #[command(flatten)]
     _kube: KubeFlags,
+
+    #[arg(skip)]
+    helm_of_settings: OnceLock<HelmVersion>,
 }
 
 // Where Helm keeps its files. `Settings::from_env` reads the variables.
@@ -78,7 +82,12 @@ impl GlobalFlags {
     }
 
     pub fn chosen_helm(&self) -> Option<HelmVersion> {
-        self.helm_version?.0
+        self.helm_version.and_then(|it| it.0).or(self.helm_of_settings.get().copied())
+    }
+
+    /// Lets the `helmVersion` of the settings stand in for the flag.
+    pub fn fall_back_to(&self, helm: HelmVersion) {
+        self.helm_of_settings.get_or_init(|| helm);
     }
 
     pub fn namespace(&self) -> Option<&str> {

@@ -3,6 +3,7 @@
 use anyhow::{bail, ensure};
 use chartwright::internal::name_from_template;
 use chartwright::{Chart, KubeVersion, ReleaseBuilder, Values};
+use chartwright_check::Adjustment;
 
 use super::comma_list::CommaList;
 use super::world::WorldFlags;
@@ -90,19 +91,24 @@ impl ReleaseFlags {
         values: Values,
         global: &GlobalFlags,
     ) -> anyhow::Result<ReleaseBuilder> {
-        let (helm, remote) = (global.helm_version(), &self.source.remote);
-        let mut release = chart
-            .release(name)
-            .helm_version(helm)
-            .values(values)
-            .api_versions(self.api_versions())
-            .upgrade(self.is_upgrade)
-            .skip_schema_validation(self.skip_schema_validation);
+        let mut release = chart.release(name).helm_version(global.helm_version()).values(values);
         if let Some(version) = self.kube_version()? {
             release = release.kube_version(version);
         }
-        let release = self.world.apply(release, |it| remote.read(it, global))?;
-        Ok(remote.adjustment(&self.limits, global).apply(release))
+        Ok(self.adjustment(global)?.apply(release))
+    }
+
+    /// Applies every flag but those that give the chart, the values and the versions.
+    pub fn adjustment(&self, global: &GlobalFlags) -> anyhow::Result<Adjustment> {
+        let remote = &self.source.remote;
+        let world = self.world.adjustment(|it| remote.read(it, global))?;
+        let limits = remote.adjustment(&self.limits, global);
+        let apis = Vec::from_iter(self.api_versions().map(str::to_owned));
+        let (is_upgrade, skips_schema) = (self.is_upgrade, self.skip_schema_validation);
+        Ok(Adjustment::new(move |release| {
+            let release = release.api_versions(&apis).upgrade(is_upgrade);
+            limits.apply(world.apply(release.skip_schema_validation(skips_schema)))
+        }))
     }
 
     pub fn kube_version(&self) -> chartwright::Result<Option<KubeVersion>> {
@@ -113,7 +119,7 @@ impl ReleaseFlags {
         CommaList::items(&self.api_versions)
     }
 
-    fn name_and_chart<'w>(
+    pub fn name_and_chart<'w>(
         &self,
         arguments: &'w ChartArguments,
     ) -> anyhow::Result<(String, &'w str)> {

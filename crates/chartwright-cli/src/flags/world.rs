@@ -1,6 +1,10 @@
 //! The flags that give a release its objects for `lookup`, its randomness and its clock.
 
+use std::sync::Arc;
+use std::time::SystemTime;
+
 use chartwright::{KnownObjects, ReleaseBuilder};
+use chartwright_check::Adjustment;
 
 #[derive(clap::Args)]
 pub struct WorldFlags {
@@ -19,25 +23,24 @@ pub struct WorldFlags {
 
 impl WorldFlags {
     /// `read` turns the argument that names a file into its content.
-    pub fn apply(
+    pub fn adjustment(
         &self,
-        mut release: ReleaseBuilder,
         read: impl Fn(&str) -> anyhow::Result<Vec<u8>>,
-    ) -> anyhow::Result<ReleaseBuilder> {
-        if let Some(seed) = self.seed {
-            release = release.seed(seed);
-        }
-        if let Some(now) = self.now {
-            release = release.now(now.try_into()?);
-        }
-        if self.lookup.is_empty() {
-            return Ok(release);
-        }
+    ) -> anyhow::Result<Adjustment> {
+        let (seed, now) = (self.seed, self.now.map(SystemTime::try_from).transpose()?);
         let mut objects = KnownObjects::new();
         for file in &self.lookup {
             objects = objects.yaml(file, read(file)?)?;
         }
-        Ok(release.lookup(move |query| Ok(objects.find(query))))
+        let objects = (!self.lookup.is_empty()).then(|| Arc::new(objects));
+        Ok(Adjustment::new(move |release| {
+            let release = seed.into_iter().fold(release, ReleaseBuilder::seed);
+            let release = now.into_iter().fold(release, ReleaseBuilder::now);
+            match objects.clone() {
+                Some(objects) => release.lookup(move |query| Ok(objects.find(query))),
+                None => release,
+            }
+        }))
     }
 }
 

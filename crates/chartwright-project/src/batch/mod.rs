@@ -1,7 +1,6 @@
 //! Batch files: a list of releases, and its shards.
 
 mod file;
-mod merge_keys;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -9,6 +8,7 @@ use std::{fmt, fs};
 
 use chartwright_yaml::terminal::escape_controls;
 
+pub(crate) use self::file::read;
 use crate::ReleaseSpec;
 
 /// The releases of a batch file.
@@ -77,7 +77,8 @@ impl Fleet {
         text: impl AsRef<[u8]>,
         defaults: &Defaults,
     ) -> Result<Self, FleetError> {
-        let entries = file::read(path.as_ref(), text.as_ref(), defaults)?;
+        let entries = read(path.as_ref(), text.as_ref(), defaults, None);
+        let entries = entries.map_err(|problem| FleetError(problem.to_string()))?;
         Ok(Self { path: path.as_ref().to_owned(), entries, other_shards: Vec::new() })
     }
 

@@ -1,22 +1,26 @@
 //! Work on several threads, with results in order and a bounded number of them waiting.
 
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
+use std::thread;
 
 /// How far each thread may run ahead of a slow item.
 const AHEAD_PER_THREAD: usize = 16;
 
 /// Calls `receive` with `work(0)`, `work(1)` and so on, until it fails or `count` is reached.
 ///
-/// The threads are a pool of their own, so the size of an embedder's global pool plays no part.
-pub(super) fn map<T: Send, E>(
+/// Without a number, there is a thread for each core. The threads are a pool of their own, so
+/// the size of an embedder's global pool plays no part.
+pub(crate) fn map<T: Send, E>(
     count: usize,
-    threads: usize,
+    threads: Option<NonZeroUsize>,
     work: impl Fn(usize) -> T + Sync,
     mut receive: impl FnMut(usize, T) -> Result<(), E>,
 ) -> Result<(), E> {
-    let threads = threads.min(count).max(1);
+    let threads = threads.or_else(|| thread::available_parallelism().ok());
+    let threads = threads.map_or(1, NonZeroUsize::get).min(count).max(1);
     let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(threads).build() else {
         // The system has no threads to spare.
         return (0..count).try_for_each(|index| receive(index, work(index)));

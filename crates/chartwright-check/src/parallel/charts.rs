@@ -1,13 +1,12 @@
-//! The charts of a fleet: each is loaded for its first release and dropped after its last.
+//! The charts of many releases: each is loaded for its first release and dropped after its last.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use chartwright::Chart;
+use chartwright_project::{ChartSource, Failure, Inputs, ReleaseSpec};
 
-use super::{ChartSource, Entry, Failure, Inputs};
-
-pub(super) struct Charts<'f>(HashMap<&'f ChartSource, Mutex<Slot>>);
+pub(crate) struct Charts<'f>(HashMap<&'f ChartSource, Mutex<Slot>>);
 
 #[derive(Default)]
 struct Slot {
@@ -16,16 +15,16 @@ struct Slot {
 }
 
 impl<'f> Charts<'f> {
-    pub(super) fn of(entries: &'f [Entry]) -> Self {
+    pub(crate) fn of(releases: impl Iterator<Item = &'f ReleaseSpec>) -> Self {
         let mut slots = HashMap::<_, Slot>::new();
-        for entry in entries {
-            slots.entry(&*entry.spec().chart).or_default().releases_to_come += 1;
+        for spec in releases {
+            slots.entry(&*spec.chart).or_default().releases_to_come += 1;
         }
         Self(slots.into_iter().map(|(source, slot)| (source, Mutex::new(slot))).collect())
     }
 
-    /// To be called once for each entry.
-    pub(super) fn take(
+    /// To be called once for each release.
+    pub(crate) fn take(
         &self,
         source: &ChartSource,
         inputs: &impl Inputs,

@@ -7,7 +7,7 @@ use chartwright_yaml::Node;
 use chartwright_yaml::fields::{FieldError, Result};
 
 /// Refuses a `<<`, in any map below `root`, that would replace the value of a key of that map.
-pub(super) fn refuse_overriding(root: Node<'_>) -> Result<()> {
+pub(crate) fn refuse_overriding(root: Node<'_>) -> Result<()> {
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
         check_map(node)?;

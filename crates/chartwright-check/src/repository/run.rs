@@ -1,0 +1,107 @@
+//! Checks the selected releases on all cores, and makes one report of theirs.
+
+use std::collections::{HashMap, HashSet};
+use std::convert::Infallible;
+
+use chartwright_project::{Inputs, Project, ReleaseSpec, Selection};
+
+use super::merge::Merged;
+use super::{Repository, failed};
+use crate::code::Severity;
+use crate::diagnostic::Diagnostic;
+use crate::parallel::{self, Charts};
+use crate::report::{CheckedRelease, Reach, Report};
+
+impl Repository {
+    /// Checks the selected releases. One that is broken does not stop the others, and a finding
+    /// that several have comes once, with [their names](Diagnostic::releases).
+    pub fn check(&self, project: &Project, selection: &Selection, inputs: &impl Inputs) -> Report {
+        let all = &project.found.releases;
+        let described = self.describe(project);
+        let selected =
+            Vec::from_iter(selection.releases.iter().copied().filter(|&at| at < all.len()));
+        inputs.prefetch(&Vec::from_iter(selected.iter().map(|&at| &*all[at].chart)));
+        let charts = Charts::of(selected.iter().map(|&at| &all[at]));
+        // For each chart, its first release that is selected.
+        let explored: HashMap<_, _> =
+            selected.iter().rev().map(|&at| (&all[at].chart, at)).collect();
+        let given_values: HashSet<_> =
+            all.iter().filter(|it| !it.is_defaults()).map(|it| &it.chart).collect();
+
+        let work = |number: usize| {
+            let (at, spec) = (selected[number], &all[selected[number]]);
+            let chart = charts.take(&spec.chart, inputs);
+            let mut report = match chart.and_then(|chart| self.prepare(spec, &chart, inputs)) {
+                Ok((checker, release)) => {
+                    self.examine(spec, &checker, &release, explored[&spec.chart] == at)
+                }
+                Err(failure) => failed(spec, &failure, inputs),
+            };
+            if spec.is_defaults() && given_values.contains(&spec.chart) {
+                excuse_refusal(&mut report);
+            }
+            report
+        };
+        let (mut total, mut merged) = (Report::default(), Merged::default());
+        self.show_progress(0, selected.len());
+        let Ok(()) = parallel::map(selected.len(), self.jobs, work, |number, mut report| {
+            let at = selected[number];
+            merged.add(at, &names_of(&all[at]), std::mem::take(&mut report.diagnostics));
+            add_totals(&mut total, report);
+            self.show_progress(number + 1, selected.len());
+            Ok::<(), Infallible>(())
+        });
+
+        let overlay = inputs.overlay();
+        let problems = project
+            .found
+            .problems
+            .iter()
+            .map(|it| (Diagnostic::of_problem(it, &overlay), Vec::new()));
+        for (diagnostic, releases) in problems.chain(merged.findings) {
+            let releases = Some(releases.iter().map(|&at| described[at].id.clone()).collect());
+            total.diagnostics.push(Diagnostic { releases, ..diagnostic });
+        }
+        total.releases = Some(selected.iter().map(|&at| described[at].clone()).collect());
+        total.finished()
+    }
+
+    /// All releases of the project, in its order, as reports name them.
+    pub fn describe(&self, project: &Project) -> Vec<CheckedRelease> {
+        CheckedRelease::all(&project.found.releases, self.namespace.as_deref().unwrap_or("default"))
+    }
+
+    pub(super) fn show_progress(&self, done: usize, all: usize) {
+        self.progress.iter().for_each(|show| show(done, all));
+    }
+}
+
+fn names_of(spec: &ReleaseSpec) -> [&str; 2] {
+    [&spec.name, spec.namespace.as_deref().unwrap_or("default")]
+}
+
+/// A chart may ask for values, if it has other releases that give them.
+fn excuse_refusal(report: &mut Report) {
+    for refusal in report.diagnostics.iter_mut().filter(|it| it.is_refusal) {
+        refusal.severity = Severity::Note;
+        refusal
+            .notes
+            .push("the chart needs values, so only its other releases were checked".into());
+    }
+}
+
+fn add_totals(total: &mut Report, report: Report) {
+    total.objects += &report.objects;
+    if total.files.is_empty() {
+        total.files = report.files;
+    }
+    if let Some(reach) = report.coverage {
+        let sum = total.coverage.get_or_insert(Reach { is_complete: true, ..Reach::default() });
+        sum.branches += reach.branches;
+        sum.reached += reach.reached;
+        sum.renders += reach.renders;
+        sum.spent = sum.spent.saturating_add(reach.spent);
+        sum.is_complete &= reach.is_complete;
+        sum.missed.extend(reach.missed);
+    }
+}
