@@ -36,7 +36,7 @@ pub struct RemoteFlags {
     #[arg(long)]
     allow_remote_schemas: bool,
     #[command(flatten)]
-    access: AccessFlags,
+    pub access: AccessFlags,
 }
 
 impl SourceFlags {

@@ -1,14 +1,16 @@
 //! Where the charts and values of many releases come from: for `check`, `diff` and `batch`.
 
 use std::io;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use chartwright::{Chart, Loader};
+use chartwright_project::sources::{GitRevision, GitSource, OciSource};
 use chartwright_project::{Bounds, ChartSource, Failure, Inputs, Settings, load_with_dependencies};
-use chartwright_repo::ChartQuery;
 
 use crate::chart_source::RemoteFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
+use crate::network::{Fetcher, chart_query};
 
 pub struct CommandInputs<'a> {
     remote: &'a RemoteFlags,
@@ -17,12 +19,20 @@ pub struct CommandInputs<'a> {
     /// Whether the dependencies that a chart's folder lacks are loaded from where they are.
     resolves_dependencies: bool,
     bounds: Option<Bounds>,
+    fetcher: OnceLock<Fetcher>,
 }
 
 impl<'a> CommandInputs<'a> {
     /// Loads charts as `template` does.
     pub fn new(remote: &'a RemoteFlags, limits: &LimitFlags, global: &'a GlobalFlags) -> Self {
-        Self { remote, global, loader: limits.loader(), resolves_dependencies: false, bounds: None }
+        Self {
+            remote,
+            global,
+            loader: limits.loader(),
+            resolves_dependencies: false,
+            bounds: None,
+            fetcher: OnceLock::new(),
+        }
     }
 
     /// Also resolves missing dependencies, and never writes in a chart's folder.
@@ -31,15 +41,23 @@ impl<'a> CommandInputs<'a> {
         let bounds = settings.file.as_ref().map(|_| settings.bounds.clone());
         Self { resolves_dependencies: true, bounds, ..self }
     }
+
+    fn fetcher(&self) -> &Fetcher {
+        self.fetcher.get_or_init(|| self.remote.access.fetcher(self.global))
+    }
 }
 
 impl Inputs for CommandInputs<'_> {
     fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
-        let query = ChartQuery::new(&source.reference)
-            .version(source.version.as_deref().unwrap_or_default())
-            .in_repository(source.repository.as_deref().unwrap_or_default());
+        self.remote.access.access().map_err(to_failure)?;
+        if let Some(archive) = self.fetcher().chart(source) {
+            return self.loader.load_archive(archive.map_err(shared)?.bytes()).map_err(shared);
+        }
+        let query = chart_query(source);
         if self.resolves_dependencies && query.is_local(&source.path) && source.path.is_dir() {
-            return load_with_dependencies(&source.path, &self.loader, self.bounds.as_ref(), self);
+            // A checkout in the cache is bounded by the policy on links.
+            let bounds = self.bounds.as_ref().filter(|it| it.check(&source.path).is_ok());
+            return load_with_dependencies(&source.path, &self.loader, bounds, self);
         }
         self.remote.load(&query, &source.path, &self.loader, self.global).map_err(to_failure)
     }
@@ -47,6 +65,30 @@ impl Inputs for CommandInputs<'_> {
     fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {
         self.remote.read(url, self.global).map_err(to_failure)
     }
+
+    fn prefetch(&self, charts: &[&ChartSource]) {
+        let is_remote = |it: &&ChartSource| it.repository.is_some() || it.reference.contains("://");
+        let (fetcher, remote) =
+            (self.fetcher(), Vec::from_iter(charts.iter().copied().filter(is_remote)));
+        // The client keeps each result for when the chart is loaded.
+        fetcher.client.side_by_side(&remote, |source| drop(fetcher.chart(source)));
+    }
+
+    fn git(&self, source: &GitSource) -> Result<PathBuf, Failure> {
+        self.fetcher().git(&source.url, &source.revision).map_err(shared)
+    }
+
+    fn own_revision(&self, root: &Path, revision: &GitRevision) -> Option<PathBuf> {
+        self.fetcher().own_revision(root, revision).ok()
+    }
+
+    fn artifact(&self, source: &OciSource) -> Result<PathBuf, Failure> {
+        self.fetcher().artifact(source).map_err(shared)
+    }
+}
+
+fn shared(error: impl std::error::Error + Send + Sync + 'static) -> Failure {
+    Arc::new(error)
 }
 
 fn to_failure(error: anyhow::Error) -> Failure {

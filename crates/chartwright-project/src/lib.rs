@@ -35,5 +35,7 @@ pub use inputs::{CachedDependency, Failure, Inputs, LocalFiles, Workspace};
 pub use manifest_files::manifest_files;
 pub use paths::Bounds;
 pub use project::{Project, Selection};
-pub use settings::{Environment, Level, LevelSetting, NamedFile, Patterns, Settings, Target};
+pub use settings::{
+    Cluster, Environment, Label, Level, LevelSetting, NamedFile, Patterns, Settings, Target,
+};
 pub use spec::{ApplyOptions, ChartSource, CrdUpgrade, Installer, ReleaseSpec, ValuesLayer};

@@ -5,9 +5,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::bail;
-use chartwright_repo::{Access, ChartQuery, Client, Credentials, Tls};
+use chartwright_repo::{Access, ChartQuery, Client, Credentials, Settings, Tls};
 
-use super::client;
+use super::{Fetcher, reporting, settings};
 use crate::flags::GlobalFlags;
 
 pub const HEADING: &str = "Repositories and registries";
@@ -46,6 +46,9 @@ pub struct AccessFlags {
     /// Talk to OCI registries over HTTP
     #[arg(long)]
     plain_http: bool,
+    /// Make no request: take what was fetched last from the cache
+    #[arg(long)]
+    offline: bool,
     #[command(flatten)]
     connection: ConnectionFlags,
     /// Refused: signatures are not verified
@@ -119,7 +122,18 @@ impl AccessFlags {
     }
 
     pub fn client(&self, global: &GlobalFlags) -> Client {
-        client(global, self.connection.http_timeout)
+        reporting(self.settings(global), true)
+    }
+
+    /// For the sources of many releases, which get only the credentials stored for their hosts.
+    pub fn fetcher(&self, global: &GlobalFlags) -> Fetcher {
+        Fetcher { client: reporting(self.settings(global), false), access: self.anonymous() }
+    }
+
+    fn settings(&self, global: &GlobalFlags) -> Settings {
+        let mut settings = settings(global, self.connection.http_timeout);
+        settings.offline = self.offline;
+        settings
     }
 }
 

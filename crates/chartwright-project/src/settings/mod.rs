@@ -7,6 +7,7 @@ mod environment;
 mod levels;
 mod patterns;
 mod read;
+mod sources;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,7 @@ pub(crate) use self::environment::{CHART, EnvironmentValues, NAME};
 pub use self::environment::{Environment, NamedFile, Target};
 pub use self::levels::{Level, LevelSetting};
 pub use self::patterns::Patterns;
+pub use self::sources::{Cluster, Label};
 use crate::paths::{Bounds, absolute, is_work_tree, openable, tidy};
 use crate::yaml_file::YamlFile;
 use crate::{Problem, ReleaseSpec};
@@ -44,6 +46,10 @@ pub struct Settings {
     pub levels: Vec<LevelSetting>,
     /// `environments`.
     pub environments: Vec<Environment>,
+    /// `sources`: URLs, each with the folder that stands for it.
+    pub sources: Vec<(String, PathBuf)>,
+    /// `clusters`: those that Argo CD knows.
+    pub clusters: Vec<Cluster>,
     pub(crate) include: Option<Patterns>,
     pub(crate) exclude: Option<Patterns>,
     /// Without the values of their environments.
@@ -100,6 +106,8 @@ impl Settings {
             target: Target::default(),
             levels: Vec::new(),
             environments: Vec::new(),
+            sources: Vec::new(),
+            clusters: Vec::new(),
             include: None,
             exclude: None,
             releases: Vec::new(),

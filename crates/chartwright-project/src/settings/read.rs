@@ -4,7 +4,7 @@ use chartwright_yaml::fields::{Field, Fields, Result};
 use chartwright_yaml::spelling;
 
 use super::environment::TARGET_KEYS;
-use super::{Environment, NamedFile, Patterns, Settings, levels};
+use super::{Cluster, Environment, NamedFile, Patterns, Settings, levels, sources};
 use crate::ReleaseSpec;
 use crate::declaration::Declaration;
 use crate::yaml_file::{YamlFile, parsed, text};
@@ -20,6 +20,8 @@ pub(super) const KEYS: &[&str] = &[
     "environments",
     "releases",
     "batchFiles",
+    "sources",
+    "clusters",
 ];
 
 /// The key that a release has here and not in a batch file.
@@ -42,6 +44,9 @@ impl Settings {
         self.helm_version = fields.optional("helmVersion", parsed)?;
         self.deny_warnings = fields.flag("denyWarnings")?;
         self.target = self.target.with(file, &fields)?;
+        self.sources =
+            fields.optional("sources", |it| sources::folders(file, it))?.unwrap_or_default();
+        self.clusters = fields.list("clusters", Cluster::read)?;
 
         let general = fields.optional("levels", |it| levels::levels(file, it, None))?;
         let by_path = fields.list("overrides", |it| levels::of_override(file, &self.root, it))?;
