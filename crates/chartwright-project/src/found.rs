@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::ReleaseSpec;
+use crate::gitops::Object;
 
 /// What one way of finding releases has found.
 #[derive(Clone, Debug, Default)]
@@ -34,8 +35,10 @@ pub struct ManifestSet {
     pub declared_at: Option<Place>,
     /// Every file that they are made from.
     pub files: Vec<PathBuf>,
-    /// YAML texts, each with the name that findings show.
-    pub texts: Vec<(String, Arc<str>)>,
+    /// The objects, as they are applied.
+    pub objects: Vec<Object>,
+    /// The placeholders in them.
+    pub gaps: Vec<Gap>,
 }
 
 /// A place in a file of the repository.

@@ -37,6 +37,18 @@ pub trait Inputs: Sync {
         true
     }
 
+    /// A folder in which kustomize's answers may be kept from one run to the next.
+    fn cache_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Whether the releases are to be printed rather than checked. Then a variable that nothing
+    /// defines is empty, as Flux leaves it, and gets no placeholder.
+    #[doc(hidden)]
+    fn prints_releases(&self) -> bool {
+        false
+    }
+
     /// Reads a values file that is given as a URL.
     fn download(&self, _url: &str) -> Result<Vec<u8>, Failure> {
         Err(Arc::new(io::Error::other("values can only come from files here, not from a URL")))

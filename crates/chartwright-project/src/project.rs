@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::discovery::{self, LocalChart, environments, listed};
 use crate::paths::{absolute, tidy};
-use crate::{Found, Inputs, Settings};
+use crate::{Found, Inputs, Settings, gitops};
 
 /// The charts and releases that are found from a folder.
 #[derive(Clone, Debug)]
@@ -36,6 +36,7 @@ impl Project {
         let charts = discovery::charts(&files, settings, &overlay);
 
         let mut declared = listed::releases(&folder, settings, &overlay);
+        declared.extend(gitops::find(&folder, &files, settings, inputs));
         environments::add_charts(&charts, settings, &mut declared);
         if absolute(&settings.root).starts_with(absolute(&folder)) {
             declared.problems.extend(environments::unmatched_values(settings, &declared.releases));

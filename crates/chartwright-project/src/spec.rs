@@ -7,6 +7,7 @@ use std::sync::Arc;
 use chartwright::{KubeVersion, Output, Release, ReleaseBuilder, Values};
 use chartwright_yaml::secrets::mask_url;
 
+use crate::gitops::PostRendering;
 use crate::sources::OciSource;
 use crate::{Failure, Gap, Inputs, Place};
 
@@ -35,6 +36,11 @@ pub struct ReleaseSpec {
     pub no_hooks: bool,
     /// As `--skip-tests`.
     pub skip_tests: bool,
+    /// As `--skip-schema-validation`.
+    pub skip_schema_validation: bool,
+    /// What its controller does to the chart's output.
+    #[doc(hidden)]
+    pub post_rendering: Option<Arc<PostRendering>>,
     /// The cluster that it shares with other releases. Without one, it stands alone, as a chart's
     /// test values do.
     pub cluster: Option<Arc<str>>,
@@ -196,6 +202,9 @@ impl ReleaseSpec {
         }
         if let Some(version) = &self.kube_version {
             release = release.kube_version(version.clone());
+        }
+        if self.skip_schema_validation {
+            release = release.skip_schema_validation(true);
         }
         release.api_versions(self.api_versions.iter())
     }

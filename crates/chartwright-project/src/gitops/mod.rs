@@ -2,10 +2,80 @@
 
 mod artifact;
 mod files;
+mod flux;
 pub mod kustomize;
 mod object;
+mod post_rendering;
 mod trees;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::artifact::Artifact;
 pub use self::files::{File, Files};
+use self::kustomize::{Kustomize, is_kustomization};
 pub use self::object::{Field, Object};
+pub use self::post_rendering::PostRendering;
+use crate::paths::absolute;
+use crate::sources::Sources;
+use crate::{Found, Inputs, Settings, discovery};
+
+/// A file without one of these declares nothing for a controller.
+const API_GROUPS: [&str; 3] = [".toolkit.fluxcd.io/", "fluxcd.controlplane.io/", "argoproj.io/"];
+
+/// What the readers of both controllers work with.
+struct Reader<'r, I> {
+    settings: &'r Settings,
+    inputs: &'r I,
+    /// The folder whose releases are wanted.
+    start: &'r Path,
+    /// Every file that the settings let be found, also outside that folder.
+    listed: Vec<PathBuf>,
+    /// Those of them that are YAML and mention a controller's API.
+    declaring: Vec<Arc<File>>,
+    files: Files,
+    sources: Sources,
+    kustomize: Kustomize,
+}
+
+/// The releases that controllers would install from the folder `start`, whose files are `below`.
+///
+/// Where no program may be run, they are read as they are written, without patches or variables.
+pub(crate) fn find(
+    start: &Path,
+    below: &[PathBuf],
+    settings: &Settings,
+    inputs: &impl Inputs,
+) -> Found {
+    let overlay = inputs.overlay();
+    let is_declaring = |path: &&PathBuf| {
+        let is_yaml = path.extension().is_some_and(|it| it == "yaml" || it == "yml");
+        let text =
+            is_yaml.then(|| settings.read_file(path, &overlay).ok()).flatten().unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        API_GROUPS.iter().any(|group| text.contains(group))
+    };
+    let is_whole = absolute(&settings.root).starts_with(absolute(start));
+    if !is_whole && !below.iter().any(|path| is_kustomization(path) || is_declaring(&path)) {
+        return Found::default();
+    }
+    let listed =
+        if is_whole { below.to_vec() } else { discovery::files(&settings.root, settings).0 };
+    let files = Files::new(overlay.clone());
+    let declaring = listed.iter().filter(is_declaring).filter_map(|path| files.read(path).ok());
+    let declaring = Vec::from_iter(declaring);
+    if declaring.is_empty() {
+        return Found::default();
+    }
+    let sources = Sources::new(&settings.repository, &[]);
+    let kustomize = Kustomize::new(inputs.cache_folder().map(|cache| cache.join("kustomize")));
+    let reader = Reader { settings, inputs, start, listed, declaring, files, sources, kustomize };
+    flux::find(&reader)
+}
+
+impl<I> Reader<'_, I> {
+    /// A path as it is spelt from the repository's root.
+    fn in_repository(&self, path: &Path) -> Option<PathBuf> {
+        absolute(path).strip_prefix(absolute(&self.settings.repository)).ok().map(Path::to_owned)
+    }
+}

@@ -1,12 +1,14 @@
 //! A Kubernetes object whose every node knows the line that it came from.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::path::PathBuf;
 
 use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Origin, Tree, TreeData};
 
 use super::files::without_lists;
-use super::trees::with_floats;
+use super::trees::{each_text, with_floats};
 use super::{File, Files};
 use crate::{Gap, Place, Problem, Unknown, ValuesLayer};
 
@@ -67,6 +69,16 @@ impl Object {
     /// `metadata.namespace`, if it has one.
     pub fn namespace(&self) -> Option<&str> {
         self.get("metadata.namespace").text()
+    }
+
+    /// The files that its parts are written in.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut sources = BTreeSet::new();
+        each_text(&self.tree, |_, node| sources.extend([node.origin.source]));
+        let files = sources.into_iter().filter_map(|it| self.files.of(Origin::new(it, 0)));
+        let mut paths = Vec::from_iter(files.map(|file| file.path.clone()));
+        paths.sort();
+        paths
     }
 
     /// Where it starts.

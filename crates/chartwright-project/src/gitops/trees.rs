@@ -45,3 +45,53 @@ pub(crate) fn with_floats(mut tree: Tree) -> Tree {
     });
     tree
 }
+
+/// Calls `visit` for each key and each string in a tree, with the node that has it.
+pub(crate) fn each_text<'t>(tree: &'t Tree, mut visit: impl FnMut(&str, &'t Tree)) {
+    let mut pending = vec![("", tree)];
+    while let Some((key, tree)) = pending.pop() {
+        [key].into_iter().chain(tree.as_str()).for_each(|text| visit(text, tree));
+        let first = pending.len();
+        pending.extend(tree.as_list().into_iter().flatten().map(|item| ("", item)));
+        pending.extend(tree.entries());
+        pending[first..].reverse();
+    }
+}
+
+/// The first node whose key or string holds `part`.
+pub(crate) fn find_text<'t>(tree: &'t Tree, part: &str) -> Option<&'t Tree> {
+    let mut found = None;
+    each_text(tree, |text, node| found = found.or_else(|| text.contains(part).then_some(node)));
+    found
+}
+
+/// Gives a tree the origins of the one that it was made from. What is new or different gets the
+/// origin `changed`, or without one that of what stood in its place.
+pub(crate) fn copy_origins(tree: &mut Tree, before: &Tree, changed: Option<Origin>) {
+    let mut pending = vec![(before.origin, tree, Some(before))];
+    while let Some((parent, node, before)) = pending.pop() {
+        let is_collection = |it: &Tree| it.is_map() || it.as_list().is_some();
+        let kept = before.filter(|it| {
+            changed.is_none() || is_collection(it) && is_collection(node) || *it == node
+        });
+        let origin = kept.map_or(changed.unwrap_or(parent), |it| it.origin);
+        node.origin = origin;
+        match &mut node.data {
+            TreeData::List(items) => {
+                let old = kept.and_then(Tree::as_list).unwrap_or_default();
+                pending
+                    .extend(items.iter_mut().enumerate().map(|(at, it)| (origin, it, old.get(at))));
+            }
+            TreeData::Map(map) => {
+                // A key that had a variable in it is paired with one that is gone.
+                let old = kept.into_iter().flat_map(Tree::entries);
+                let gone = Vec::from_iter(old.filter(|(key, _)| !map.contains_key(*key)));
+                let mut gone = gone.into_iter().map(|it| it.1);
+                pending.extend(map.iter_mut().map(|(key, it)| {
+                    (origin, it, kept.and_then(|old| old.get(key)).or_else(|| gone.next()))
+                }));
+            }
+            _ => {}
+        }
+    }
+}

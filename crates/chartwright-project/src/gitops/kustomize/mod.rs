@@ -18,7 +18,9 @@ use std::path::{Path, PathBuf};
 use chartwright_yaml::{Dialect, Tree};
 
 use self::plan::Plan;
+pub(crate) use self::plan::missing;
 pub use self::program::Kustomize;
+pub(crate) use self::root::{is_kustomization, kustomization_in};
 use super::files::parse;
 use super::{Artifact, Field, Files, Object};
 use crate::{Gap, Problem};
@@ -73,6 +75,17 @@ impl Kustomize {
         let shared = plan.read.iter().filter(|it| !resources.contains(*it)).cloned().collect();
         let objects = trees.into_iter().map(|tree| Object { tree, files: files.clone() });
         Ok(Built { objects: objects.collect(), shared, read: plan.read, gaps })
+    }
+
+    /// Applies the `patches` and `images` of `changes` to objects that are in no file.
+    pub(crate) fn transform(
+        &self,
+        objects: Vec<Tree>,
+        changes: &Tree,
+        files: &Files,
+    ) -> Result<Vec<Tree>, Problem> {
+        let plan = Plan::of_objects(objects, changes, files)?;
+        self.run(&plan, Path::new(""), Field::new(changes, files), files)
     }
 
     fn run(

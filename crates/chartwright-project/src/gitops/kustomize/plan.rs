@@ -46,6 +46,8 @@ pub(super) struct Walker<'w> {
     pub plan: Plan,
     /// The folders that are being read, the outermost first.
     open: Vec<PathBuf>,
+    /// The resources of a kustomization that lists none. kustomize needs at least the empty list.
+    given: Vec<Tree>,
 }
 
 impl Plan {
@@ -60,11 +62,33 @@ impl Plan {
         walker.plan.read.dedup();
         Ok(walker.plan)
     }
+
+    /// Each object gets a file of its own, so that kustomize tells which it was.
+    pub fn of_objects(objects: Vec<Tree>, changes: &Tree, files: &Files) -> Result<Plan, Problem> {
+        let nothing = Artifact::default();
+        let mut walker = Walker::new(&nothing, files);
+        for (number, object) in objects.into_iter().enumerate() {
+            let name = format!("{number}.yaml");
+            walker
+                .plan
+                .staged
+                .insert((&name).into(), object.to_yaml(Dialect::V2).as_bytes().into());
+            walker
+                .plan
+                .resources
+                .push(Resource { path: Some((&name).into()), documents: [object].into() });
+            walker.given.push(name.into());
+        }
+        let mut tree = at(changes.origin, Tree::empty_map());
+        root::extend(&mut tree, changes);
+        walker.walk(Path::new(""), tree, 0)?;
+        Ok(walker.plan)
+    }
 }
 
 impl<'w> Walker<'w> {
     pub fn new(artifact: &'w Artifact, files: &'w Files) -> Self {
-        Self { artifact, files, plan: Plan::default(), open: Vec::new() }
+        Self { artifact, files, plan: Plan::default(), open: Vec::new(), given: Vec::new() }
     }
 
     fn kustomization(&mut self, folder: &Path, by: Field<'_>) -> Result<Option<Tree>, Problem> {
@@ -98,11 +122,10 @@ impl<'w> Walker<'w> {
         self.other_files(folder, &mut tree)?;
         layer.covers = first..self.plan.resources.len();
         self.plan.layers.push(layer);
-        // kustomize refuses a kustomization that has nothing in it.
         if let Some(fields) =
             tree.as_map_mut().filter(|it| it.get("resources").is_none_or(Tree::is_null))
         {
-            fields.insert("resources".into(), Vec::new().into());
+            fields.insert("resources".into(), self.given.clone().into());
         }
         let text = tree.to_yaml(Dialect::V2).into_bytes();
         self.plan.staged.insert(folder.join(root::FILE_NAMES[0]), text.into());

@@ -12,6 +12,11 @@ use crate::gitops::trees::{at, merge};
 pub(super) const FILE_NAMES: [&str; 3] =
     ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
+/// Whether a file has the name of a kustomization.
+pub(crate) fn is_kustomization(path: &Path) -> bool {
+    FILE_NAMES.iter().any(|name| path.ends_with(name))
+}
+
 /// Where the kustomization file of a folder is on disk.
 pub(crate) fn kustomization_in(artifact: &Artifact, folder: &Path) -> Option<PathBuf> {
     FILE_NAMES.iter().find_map(|name| match artifact.entry(&folder.join(name)) {
