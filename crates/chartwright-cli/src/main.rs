@@ -8,6 +8,7 @@ mod flags;
 mod inputs;
 mod network;
 mod post_render;
+mod progress;
 mod project;
 mod table;
 mod terminal;

@@ -1,21 +1,16 @@
 //! What the commands that work on a whole repository share: its settings, its releases, progress.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::sync::Arc;
 
 use anyhow::bail;
 use chartwright_check::Checker;
 use chartwright_check::repository::Repository;
 use chartwright_project::paths::openable;
 use chartwright_project::{Found, Inputs, Project, Settings};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::flags::{GlobalFlags, ReleaseFlags};
-
-/// How often a log that is no terminal gets a line of progress.
-const SECONDS_BETWEEN_LINES: u64 = 10;
+use crate::progress::Progress;
 
 /// The settings in or above `folder`. From now on their Helm is the default.
 pub fn settings(folder: &Path, global: &GlobalFlags) -> anyhow::Result<Settings> {
@@ -60,35 +55,11 @@ pub fn nothing_found<T>(folder: &Path) -> anyhow::Result<T> {
     )
 }
 
-/// A bar that is drawn only if standard error is a terminal.
-pub struct ClearedOnDrop(pub ProgressBar);
-
-impl ClearedOnDrop {
-    pub fn new(template: &str) -> Self {
-        let style = ProgressStyle::with_template(template);
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(ProgressBar::no_length().with_style(style))
-    }
-}
-
-impl Drop for ClearedOnDrop {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}
-
-/// A bar on a terminal, and else a line now and then, which a short run never prints.
-pub fn show_progress(repository: &mut Repository) -> ClearedOnDrop {
-    let bar = ClearedOnDrop::new("{bar:24} {pos} of {len} releases");
-    let (shown, start, lines) = (bar.0.clone(), Instant::now(), AtomicU64::new(0));
-    let is_terminal = io::stderr().is_terminal();
-    repository.on_progress(move |done, all| {
-        shown.set_length(all as u64);
-        shown.set_position(done as u64);
-        let due = start.elapsed().as_secs() / SECONDS_BETWEEN_LINES;
-        if !is_terminal && lines.swap(due, Ordering::Relaxed) < due {
-            writeln!(io::stderr(), "{done} of {all} releases done").ok();
-        }
-    });
-    bar
+/// Shows how many releases are done, until the result is dropped.
+pub fn show_progress(repository: &mut Repository) -> Arc<Progress> {
+    let progress = Arc::new(Progress::new("releases"));
+    let shown = Arc::downgrade(&progress);
+    repository
+        .on_progress(move |done, all| shown.upgrade().iter().for_each(|it| it.show(done, all)));
+    progress
 }

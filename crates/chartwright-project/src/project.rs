@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::discovery::{self, LocalChart, environments, listed};
 use crate::paths::{absolute, tidy};
-use crate::{Found, Inputs, Settings, gitops};
+use crate::{Found, Inputs, Problem, Settings, gitops};
 
 /// The charts and releases that are found from a folder.
 #[derive(Clone, Debug)]
@@ -51,9 +51,10 @@ impl Project {
     }
 
     /// The charts alone, as [`load`](Self::load) finds them.
-    pub fn charts(folder: &Path, settings: &Settings) -> Vec<LocalChart> {
-        let (files, _) = discovery::files(folder, settings);
-        discovery::charts(&files, settings, &Default::default())
+    pub fn charts(folder: &Path, settings: &Settings) -> Result<Vec<LocalChart>, Problem> {
+        let (files, problems) = discovery::files(folder, settings);
+        let charts = discovery::charts(&files, settings, &Default::default());
+        problems.into_iter().next().map_or(Ok(charts), Err)
     }
 
     /// Selects all that was found.

@@ -60,3 +60,4 @@ pub use report::{
     ChartReport, Counts, JobReport, Outcome, Report, SnapshotCounts, SuiteReport, XmlFormat,
 };
 pub use run::run_suites;
+pub use suite::has_suites;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::ensure;
@@ -17,7 +18,8 @@ use crate::flags::{
     read_manifest_files,
 };
 use crate::inputs::CommandInputs;
-use crate::project::{self, ClearedOnDrop};
+use crate::progress::Progress;
+use crate::project;
 
 #[derive(clap::Args)]
 #[command(
@@ -191,15 +193,16 @@ fn refuse_second_chart(words: &[String]) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The bar is drawn only if standard error is a terminal, and is cleared when it is dropped.
-fn show_exploration(repository: &mut Repository, budget: u32) -> Option<ClearedOnDrop> {
+/// Shows the branches that are reached, until the result is dropped.
+fn show_exploration(repository: &mut Repository, budget: u32) -> Option<Arc<Progress>> {
     let exploration = repository.exploration.take()?;
-    let bar = ClearedOnDrop::new("exploring {bar:24} {pos} of {len} branches, {msg}");
-    let shown = bar.0.clone();
+    let progress = Arc::new(Progress::new("branches"));
+    let shown = Arc::downgrade(&progress);
     repository.exploration = Some(exploration.progress(move |reach| {
-        shown.set_length(reach.branches as u64);
-        shown.set_position(reach.reached as u64);
-        shown.set_message(format!("{} of {budget} of the budget", reach.spent));
+        if let Some(shown) = shown.upgrade() {
+            shown.show(reach.reached, reach.branches);
+            shown.remark(&format!("{} of {budget} of the budget", reach.spent));
+        }
     }));
-    Some(bar)
+    Some(progress)
 }

@@ -1,18 +1,24 @@
 //! `render test`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use chartwright::internal::write_file;
+use chartwright_project::paths::openable;
+use chartwright_project::{ChartSource, Inputs, Project, Settings};
 use chartwright_repo::redact;
-use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, run_suites};
+use chartwright_test::{ChartReport, Coverage, Options, Report, XmlFormat, has_suites, run_suites};
 
 use super::report_files;
 use crate::chart_source::SourceFlags;
 use crate::failure::ignore_closed_pipe;
 use crate::flags::{GlobalFlags, LimitFlags};
+use crate::inputs::CommandInputs;
+use crate::progress::Progress;
+use crate::project;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -27,8 +33,9 @@ A suite, in CHART/tests/NAME_test.yaml:
 
 Suites render as Helm 3.20.2, which helm-unittest 1.1.0 embeds, unless --helm-version is given.")]
 pub struct Args {
-    /// The folders of the charts. The suites of an archive or a remote chart are in the working folder
-    #[arg(required = true, value_name = "CHART")]
+    /// Charts, or folders to search for charts that have suites [default: the working folder]. The
+    /// suites of an archive or a remote chart are in the working folder
+    #[arg(value_name = "CHART")]
     charts: Vec<String>,
 
     /// Suite files, from the chart's folder; `**` crosses folders (repeatable)
@@ -122,8 +129,17 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     let options = args.options(global);
     let mut report = Report::default();
-    for reference in &args.charts {
-        let chart = match args.source.load(reference, &options.loader, global) {
+    let charts = args.find_charts(&options, global)?;
+    let progress = Progress::new("charts");
+    for (done, (reference, inputs)) in charts.iter().enumerate() {
+        progress.show(done, charts.len());
+        let loaded = match inputs {
+            Some(inputs) => {
+                inputs.chart(&ChartSource::folder(reference)).map_err(|it| anyhow!("{it}"))
+            }
+            None => args.source.load(reference, &options.loader, global),
+        };
+        let chart = match loaded {
             Ok(chart) => run_suites(&chart, &options),
             Err(error) => ChartReport::unloadable(redact(reference), format!("{error:#}")),
         };
@@ -133,10 +149,12 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
             break;
         }
     }
+    drop(progress);
     let coverage = options.coverage.then(|| report.coverage());
     let table = coverage.as_ref().map_or_else(String::new, |coverage| format!("\n{coverage:#}"));
     ignore_closed_pipe(anstream::stdout().write_all(format!("{report:#}{table}").as_bytes()))?;
-    report_files::check(&args.report_files(), &args.charts, report.inputs())?;
+    let references = Vec::from_iter(charts.into_iter().map(|(reference, _)| reference));
+    report_files::check(&args.report_files(), &references, report.inputs())?;
     if let Some(file) = &args.output_file {
         write_file(file, report.to_xml(args.output_type).as_bytes())?;
     }
@@ -146,7 +164,46 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(!report.passed())))
 }
 
+/// A chart and, if a search found it, what loads it with its missing dependencies.
+type Tested<'a> = (String, Option<Rc<CommandInputs<'a>>>);
+
 impl Args {
+    fn find_charts<'a>(
+        &'a self,
+        options: &Options,
+        global: &'a GlobalFlags,
+    ) -> Result<Vec<Tested<'a>>> {
+        if self.charts.is_empty() {
+            return self.search(Path::new(""), options, global);
+        }
+        let found = self.charts.iter().map(|word| match self.source.is_folder_of_charts(word) {
+            true => self.search(Path::new(word), options, global),
+            false => Ok(vec![(word.clone(), None)]),
+        });
+        Ok(found.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// The charts that `check` finds in `folder`, without those that have no suite.
+    fn search<'a>(
+        &'a self,
+        folder: &Path,
+        options: &Options,
+        global: &'a GlobalFlags,
+    ) -> Result<Vec<Tested<'a>>> {
+        self.source.remote.refuse_credentials()?;
+        let settings = Settings::find(folder)?;
+        let inputs = CommandInputs::new(&self.source.remote, &self.limits, global);
+        let inputs = Rc::new(inputs.of_repository(&settings));
+        let mut charts = Project::charts(folder, &settings)?;
+        if charts.is_empty() {
+            return project::nothing_found(folder);
+        }
+        charts.retain(|chart| has_suites(&chart.source.path, options));
+        let (folder, patterns) = (openable(folder).display(), options.files.join(" or "));
+        ensure!(!charts.is_empty(), "no chart in {folder} has a suite in {patterns}");
+        Ok(charts.iter().map(|it| (it.source.reference.clone(), Some(inputs.clone()))).collect())
+    }
+
     /// The files that may be written, each with the flag that names it.
     fn report_files(&self) -> [(&str, &Option<PathBuf>); 4] {
         [

@@ -11,6 +11,7 @@ mod manual;
 mod pipelines;
 mod project;
 mod recorded_cases;
+mod repository;
 mod rule_pages;
 mod secrets;
 mod suites;

@@ -12,6 +12,7 @@ const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PLACEMENT: &str = include_str!("../../../../docs/placement.md");
 const UPGRADES: &str = include_str!("../../../../docs/upgrades.md");
 const PIPELINES: &str = include_str!("../../../../docs/pipelines.md");
+const PROJECTS: &str = include_str!("../../../../docs/projects.md");
 const REPOSITORIES: &str = include_str!("../../../../docs/repositories.md");
 
 /// Writes each YAML block that starts with a file's name, and runs each command, in the page's order.
@@ -72,6 +73,7 @@ fn commands_print_what_is_shown() {
     follow(EXPLORING);
     follow(PLACEMENT);
     follow(UPGRADES);
+    follow(PROJECTS);
     follow(REPOSITORIES);
     follow(PIPELINES).prints("check --manifests job.yaml --deny-warnings");
 }

@@ -99,10 +99,24 @@ fn the_manual_lists_every_code() {
             page += &format!("| [`{code}`]({link}) | {} |\n", code.summary().replace('|', "\\|"));
         }
     }
+    assert_is_saved(&path, &saved, &page);
+}
+
+#[test]
+fn the_schema_of_the_settings_lists_every_code() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/chartwright.schema.json");
+    let saved = fs::read_to_string(&path).unwrap().replace('\r', "");
+    let start = "\"code\": {\"enum\": [";
+    let (before, rest) = saved.split_once(start).unwrap();
+    let mut names = Vec::from_iter(Code::ALL.iter().map(|code| format!("\n      \"{code}\"")));
+    names.sort();
+    let after = rest.split_once(']').unwrap().1;
+    assert_is_saved(&path, &saved, &format!("{before}{start}{}\n    ]{after}", names.join(",")));
+}
+
+fn assert_is_saved(path: &Path, saved: &str, text: &str) {
     match env::var_os("UPDATE_GOLDEN") {
-        Some(_) => fs::write(path, page).unwrap(),
-        None => {
-            assert!(page == saved, "docs/codes.md is out of date: run this with UPDATE_GOLDEN=1")
-        }
+        Some(_) => fs::write(path, text).unwrap(),
+        None => assert!(text == saved, "{path:?} is out of date: run this with UPDATE_GOLDEN=1"),
     }
 }

@@ -8,6 +8,8 @@ mod levels;
 mod patterns;
 mod read;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,6 @@
 //! Filling a chart's `charts/` folder from what its Chart.yaml or its lock asks for.
 
+mod cached;
 mod install;
 mod list;
 mod lock;
@@ -9,7 +10,7 @@ mod source;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use chartwright::{Chart, Dependency};
+use chartwright::Chart;
 
 pub use self::list::{DependencyList, DependencyState};
 use self::lock::{Lock, Pin};
@@ -18,9 +19,7 @@ use self::source::{Request, Source};
 use crate::client::in_parallel;
 use crate::http::address::redact;
 use crate::repository::Index;
-use crate::{
-    Access, Archive, ChartQuery, Client, Error, ErrorKind, Refresh, Repository, Result, versions,
-};
+use crate::{Access, Archive, ChartQuery, Client, Error, Refresh, Repository, Result, versions};
 
 /// A dependency that is now in `charts/`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,18 +87,7 @@ impl Client {
             return self.update_dependencies(&chart, access, refresh);
         };
         let known = self.repositories()?;
-        let declared: &[Dependency] = parent.dependencies.as_deref().unwrap_or_default();
-        // Helm writes a named repository's URL with the credentials that are in it.
-        let is_current = (parent.is_v1 && lock.is_helm_2_lock_of(declared))
-            || lock.is_lock_of(&source::with_urls(declared, &known, redact)?)
-            || lock.is_lock_of(&source::with_urls(declared, &known, str::to_owned)?);
-        if !is_current {
-            let (lock, list) = parent.file_names();
-            let message = format!(
-                "the lock file ({lock}) is out of sync with the dependencies file ({list}); run `render dependency update`"
-            );
-            return Err(Error::new(ErrorKind::StaleLock, message));
-        }
+        parent.require_current(&lock, &known)?;
         let requests = source::requests(&lock.dependencies, &parent, &known, access)?;
         let fetched = self.fetch_all(&parent, &requests, refresh)?;
         self.install(&parent, &archives(fetched), Some(&lock), None)?;

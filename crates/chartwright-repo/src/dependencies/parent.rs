@@ -6,7 +6,9 @@ use chartwright::internal::{ChartFolder, MetadataInternals};
 use chartwright::{Chart, Dependency, Loader};
 
 use super::lock::Lock;
-use crate::{Error, Result};
+use super::source;
+use crate::http::address::redact;
+use crate::{Error, ErrorKind, Repository, Result};
 
 /// The chart whose dependencies are listed or fetched.
 pub(super) struct ParentChart<'a> {
@@ -60,6 +62,23 @@ impl<'a> ParentChart<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Fails if the dependencies have changed since `lock` was written.
+    pub(super) fn require_current(&self, lock: &Lock, known: &[Repository]) -> Result<()> {
+        let declared: &[Dependency] = self.dependencies.as_deref().unwrap_or_default();
+        // Helm writes a named repository's URL with the credentials that are in it.
+        let is_current = (self.is_v1 && lock.is_helm_2_lock_of(declared))
+            || lock.is_lock_of(&source::with_urls(declared, known, redact)?)
+            || lock.is_lock_of(&source::with_urls(declared, known, str::to_owned)?);
+        if !is_current {
+            let (lock, list) = self.file_names();
+            let message = format!(
+                "the lock file ({lock}) is out of sync with the dependencies file ({list}); run `render dependency update`"
+            );
+            return Err(Error::new(ErrorKind::StaleLock, message));
+        }
+        Ok(())
     }
 
     pub(super) fn charts(&self) -> PathBuf {

@@ -40,6 +40,32 @@ pub(super) fn with_urls(
     Ok(dependencies)
 }
 
+/// The URL of a dependency's repository, with the credentials that a named one has in it.
+pub(super) fn url_of(dependency: &Dependency, known: &[Repository]) -> Result<String> {
+    match alias_in(&dependency.repository) {
+        Some(name) => Ok(Repository::named(name, known)?.url),
+        None => Ok(dependency.repository.clone()),
+    }
+}
+
+/// Fails unless a version can be asked for at `url`.
+pub(super) fn require_remote(url: &str, version: &str) -> Result<()> {
+    require_constraint(version)?;
+    if url.starts_with("oci://") || is_web(url) { Ok(()) } else { Err(unknown_scheme(url)) }
+}
+
+fn require_constraint(version: &str) -> Result<()> {
+    if version.is_empty() {
+        return Err(Error::invalid("it needs a `version`; \"*\" allows any release"));
+    }
+    versions::constraint(version).map(drop)
+}
+
+fn unknown_scheme(url: &str) -> Error {
+    let forms = "https://, http://, oci://, file:// or @NAME";
+    Error::invalid(format!("its repository {:?} must start with {forms}", redact(url)))
+}
+
 fn alias_in(repository: &str) -> Option<&str> {
     repository.strip_prefix('@').or(repository.strip_prefix("alias:"))
 }
@@ -73,10 +99,7 @@ fn source_of(
     known: &[Repository],
     access: Access,
 ) -> Result<Source> {
-    if pin.version.is_empty() {
-        return Err(Error::invalid("it needs a `version`; \"*\" allows any release"));
-    }
-    versions::constraint(&pin.version)?;
+    require_constraint(&pin.version)?;
     let url = pin.repository.as_str();
     if url.is_empty() {
         Ok(Source::Vendored(parent.charts().join(&pin.name)))
@@ -89,8 +112,7 @@ fn source_of(
             named_for(pin, parent, known).unwrap_or_else(|| Repository::at(url, known));
         Ok(Source::Repository(repository.with_access(&access)))
     } else {
-        let forms = "https://, http://, oci://, file:// or @NAME";
-        Err(Error::invalid(format!("its repository {:?} must start with {forms}", redact(url))))
+        Err(unknown_scheme(url))
     }
 }
 

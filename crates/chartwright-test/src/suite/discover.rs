@@ -59,6 +59,22 @@ pub(crate) fn discover(
     Ok(found)
 }
 
+/// Whether the chart in `folder`, or a subchart's folder, has files where `options` look for
+/// suites. If that cannot be told it is true, so that the run says why.
+pub fn has_suites(folder: &Path, options: &Options) -> bool {
+    let Ok(files) = Files::new(&options.loader, folder) else { return true };
+    let matches = |pattern: &String| {
+        !patterns::matching(folder, pattern, files.chart()).is_ok_and(|found| found.is_empty())
+    };
+    let subcharts = folder.join("charts");
+    let is_searched = options.with_subcharts && !subcharts.is_symlink();
+    let subcharts = subcharts.read_dir().into_iter().filter(|_| is_searched).flatten().flatten();
+    let mut subcharts = subcharts.filter(|it| it.file_type().is_ok_and(|it| it.is_dir()));
+    options.files.iter().any(matches)
+        || options.suite_chart.as_ref().is_some_and(|name| folder.join(name).exists())
+        || subcharts.any(|it| has_suites(&it.path(), options))
+}
+
 /// Where `options` say that there are suites. Templated ones may replace the default pattern.
 fn named(options: &Options) -> BTreeSet<String> {
     let suite_chart = options.suite_chart.as_ref().map(|path| path.display().to_string());

@@ -15,6 +15,7 @@ mod templated;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::discover::has_suites;
 pub(crate) use self::discover::{Discovered, discover};
 pub(crate) use self::inputs::{ClusterSource, Inputs};
 pub(crate) use self::keys::SETUP_KEYS;
