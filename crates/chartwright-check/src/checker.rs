@@ -11,7 +11,7 @@ use chartwright_project::ReleaseSpec;
 use crate::analysis::{Analysis, Installed, Options};
 use crate::code::Code;
 use crate::diagnostic::drop_repeats;
-use crate::policy::Policy;
+use crate::policy::{Policy, read_comments};
 use crate::report::{ObjectCounts, Report};
 use crate::surroundings::SchemaLocations;
 use crate::{blame, rules};
@@ -167,12 +167,14 @@ impl Checker {
                 analysis.settings().map(ReleaseBuilder::secret_values).unwrap_or_default();
             diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));
         }
-        Report {
+        let mut report = Report {
             diagnostics,
             objects: ObjectCounts::of(analysis),
             placement: analysis.placement().0.clone(),
             files: analysis.main_files(),
             ..Report::default()
-        }
+        };
+        read_comments(analysis, &mut report);
+        report
     }
 }

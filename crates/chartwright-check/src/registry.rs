@@ -100,11 +100,12 @@ macro_rules! with_rules {
     };
 }
 
-/// The same list, and the codes that only a diff of two releases reports.
+/// The same list, and the codes of the policy and of a diff of two releases.
 macro_rules! with_codes {
     ($generate:ident) => {
         $crate::registry::with_rules! {
             $generate
+            policy: BadComment "bad-comment" Warning;
             diff:
                 ImmutableField "immutable-field" Error,
                 OwnershipClash "ownership-clash" Error,

@@ -17,7 +17,9 @@ pub mod batch;
 mod declaration;
 mod dependencies;
 pub mod discovery;
+mod changes;
 mod found;
+pub mod git;
 pub mod gitops;
 mod inputs;
 mod manifest_files;
@@ -30,6 +32,7 @@ mod spec;
 mod yaml_file;
 
 pub use dependencies::load_with_dependencies;
+pub use changes::Changes;
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
 pub use inputs::{CachedDependency, Failure, Inputs, LocalFiles, Workspace};
 pub use manifest_files::manifest_files;

@@ -20,6 +20,7 @@ use super::upgrade::Upgrade;
 use super::{dropped_values, passwords, refusals};
 use crate::analysis::Options;
 use crate::diagnostic::Location;
+use crate::policy::read_comments;
 use crate::report::{ObjectCounts, Report};
 
 /// The policy is not yet applied.
@@ -70,12 +71,13 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
     let mut diagnostics = refusals::diagnostics(&findings, [old, new], plan.steps(), &causes);
     diagnostics.extend(dropped_values::diagnostics([old, new], &differences, &causes));
     diagnostics.iter_mut().for_each(|it| secrets.mask_diagnostic(it));
-    let report = Report {
+    let mut report = Report {
         diagnostics,
         objects: ObjectCounts::of(&new.analysis),
         files: new.analysis.main_files(),
         ..Report::default()
     };
+    read_comments(&new.analysis, &mut report);
     let has_hooks = new.analysis.objects().all().iter().any(|it| it.hook.is_some());
     let remarks = [
         (upgrade.keeps_values_unasked(), "No value is given, so Helm keeps the old ones."),

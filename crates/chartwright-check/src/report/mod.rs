@@ -1,6 +1,9 @@
 //! The result of a check.
 
 mod counts;
+pub(crate) mod github;
+pub(crate) mod markdown;
+mod places;
 mod reach;
 mod releases;
 mod sarif;
@@ -35,6 +38,17 @@ pub struct Report {
     /// The files that stand for what was checked, where a finding has no file of its own.
     #[serde(skip)]
     pub(crate) files: Vec<String>,
+    /// What the comments in those files allow. The policy takes them.
+    #[serde(skip)]
+    pub(crate) allowances: Vec<Allowance>,
+}
+
+/// A code that a comment allows on one line.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Allowance {
+    pub file: String,
+    pub line: usize,
+    pub code: Code,
 }
 
 impl Report {
@@ -120,6 +134,17 @@ impl Report {
     pub fn to_json(&self) -> String {
         // Nothing in a report can fail to serialise.
         escape_json(&serde_json::to_string_pretty(self).unwrap_or_default())
+    }
+
+    /// The findings as workflow commands of GitHub Actions, and a line that sums them up.
+    pub fn to_github(&self) -> String {
+        github::annotations(self) + &self.summary() + "\n"
+    }
+
+    /// The report for a comment on a pull request. All text of charts and users is in code blocks,
+    /// and a long report is cut to fit in a comment.
+    pub fn to_markdown(&self) -> String {
+        markdown::report(self)
     }
 
     /// The findings in SARIF 2.1.0, which code scanning services read.

@@ -43,7 +43,7 @@ mod wrong_indent;
 mod wrong_value;
 
 use self::findings::Findings;
-pub(crate) use self::values::{at_key, each_entry};
+pub(crate) use self::values::{at_key, descendants, each_entry};
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;

@@ -57,7 +57,7 @@ pub(super) fn holds_anchor(value: &Tree, sources: &Sources) -> bool {
 }
 
 /// Every value in a map, at any depth, with its key. That of a list's item is empty.
-pub(super) fn descendants(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
+pub(crate) fn descendants(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
     fn entries(map: &TreeMap) -> impl Iterator<Item = (&str, &Tree)> {
         map.iter().map(|(key, value)| (key.as_str(), value))
     }

@@ -5,6 +5,7 @@ mod batch;
 mod batch_outputs;
 mod blame;
 mod blocks_upgrades;
+mod comments;
 mod custom_resources;
 mod diff;
 mod explore;

@@ -56,6 +56,20 @@ fn sarif_has_a_rule_and_a_place_for_each_result() {
 }
 
 #[test]
+fn markdown_keeps_text_in_code_blocks_and_fits_in_a_comment() {
+    let page = check(Checker::new(), &FAULTY.replace("a b", "'x```` @all <b>'")).to_markdown();
+    let parts = Vec::from_iter(page.split("\n`````"));
+    assert_eq!(parts[0], "**The check fails:** 1 error, 1 warning\n");
+    assert!(parts[1].contains("@all") && parts[2..] == ["\n\n1 object checked\n"], "{page}");
+
+    let many = (0..900).map(|it| FAULTY.replace("name: a", &format!("name: a{it}")) + "---\n");
+    let page = check(Checker::new(), &String::from_iter(many)).to_markdown();
+    let left_out =
+        format!("for want of room: {} findings.", 1800 - page.matches("\nerror[").count());
+    assert!(page.len() < 65_536 && page.contains(&left_out), "{page}");
+}
+
+#[test]
 fn denied_warnings_are_errors_unless_allowed() {
     let denying = Checker::new().deny_warnings(true);
     assert_eq!(check(denying.clone(), FAULTY).count(Severity::Error), 2);
@@ -82,9 +96,9 @@ fn secrets_appear_in_no_form_of_a_report() {
     ] {
         let report = check(Checker::new(), &manifest);
         assert!(report.has_errors(), "{manifest}");
-        let printed =
-            [report.to_text(false), report.to_json(), report.to_sarif(), format!("{report:?}")]
-                .concat();
+        let forms = [Report::to_json, Report::to_sarif, Report::to_github, Report::to_markdown];
+        let printed = forms.map(|form| form(&report)).concat();
+        let printed = format!("{printed}{}{report:?}", report.to_text(false));
         assert!(!printed.contains("31337"), "{printed}");
     }
 }

@@ -95,6 +95,8 @@ enum Output {
     Text,
     Json,
     Sarif,
+    Github,
+    Markdown,
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
@@ -107,6 +109,8 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         Output::Text => report.to_text(AutoStream::choice(&io::stdout()) != ColorChoice::Never),
         Output::Json => report.to_json() + "\n",
         Output::Sarif => report.to_sarif() + "\n",
+        Output::Github => report.to_github(),
+        Output::Markdown => report.to_markdown(),
     };
     ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
     Ok(ExitCode::from(u8::from(report.has_errors())))

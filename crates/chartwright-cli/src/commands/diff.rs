@@ -109,6 +109,7 @@ enum Output {
     Text,
     Json,
     Sarif,
+    Github,
     Markdown,
 }
 
@@ -134,6 +135,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         Output::Text => diff.to_text(AutoStream::choice(&io::stdout()) != ColorChoice::Never),
         Output::Json => diff.to_json() + "\n",
         Output::Sarif => diff.report().to_sarif() + "\n",
+        Output::Github => diff.to_github(),
         Output::Markdown => diff.to_markdown(),
     };
     ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::change::{Change, ChangedDefault};
 use super::failures::{NEW, OLD, naming_side};
-use crate::report::Report;
+use crate::report::{Report, github};
 
 /// What an upgrade will do. It serialises as `render diff --output json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -69,6 +69,11 @@ impl Diff {
     /// and a long diff is cut to fit in a comment.
     pub fn to_markdown(&self) -> String {
         markdown::diff(self)
+    }
+
+    /// The findings as workflow commands of GitHub Actions, and a line that sums up the diff.
+    pub fn to_github(&self) -> String {
+        github::annotations(&self.report) + &text::summary(self) + "\n"
     }
 
     /// The diff as one JSON object. For SARIF, which has findings only, see [`report`](Self::report).

@@ -1,0 +1,57 @@
+//! Where a finding goes in a form of report that can only point at files that exist.
+
+use std::path::Path;
+
+use super::Report;
+use super::text::reproduction;
+use crate::diagnostic::{Diagnostic, Location};
+
+/// A range on one line of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub file: &'a Path,
+    pub line: usize,
+    pub column: usize,
+    pub end_column: usize,
+}
+
+impl<'a> Place<'a> {
+    pub fn of(location: &'a Location) -> Place<'a> {
+        let &Location { ref file, line, column, end_column, .. } = location;
+        Place { file: Path::new(file), line, column, end_column }
+    }
+
+    /// The location itself, if it is in a file that exists.
+    pub fn exact(location: &'a Location) -> Option<Place<'a>> {
+        Some(Place::of(location)).filter(|it| !location.is_flag && it.file.is_file())
+    }
+
+    pub fn top_of(file: &'a Path) -> Place<'a> {
+        Place { file, line: 1, column: 1, end_column: 1 }
+    }
+
+    /// What stands for a finding that is in no file of its own: its archive, a related place, or a
+    /// file that stands for all that was checked.
+    pub fn stand_in(diagnostic: &'a Diagnostic, report: &'a Report) -> Option<Place<'a>> {
+        let top_of_file_around = |path: &'a String| {
+            Path::new(path).ancestors().find(|it| it.is_file()).map(Place::top_of)
+        };
+        let archive = diagnostic.location.as_ref().and_then(|it| top_of_file_around(&it.file));
+        let related = || diagnostic.related.iter().find_map(|it| Place::exact(&it.location));
+        archive.or_else(related).or_else(|| report.files.iter().find_map(top_of_file_around))
+    }
+}
+
+/// The message and its details, a line for each. `places` are those that the form cannot point at.
+pub(super) fn in_lines(
+    diagnostic: &Diagnostic,
+    own_place: Option<&Location>,
+    places: impl IntoIterator<Item = String>,
+) -> String {
+    let own_place = own_place.map(|it| format!("at {it}"));
+    let object = diagnostic.object.iter().map(|object| format!("in {object}"));
+    let notes = diagnostic.notes.iter().cloned().chain(reproduction(diagnostic));
+    let details = own_place.into_iter().chain(object).chain(places).chain(notes);
+    let details = details.chain(diagnostic.help.clone());
+    details.fold(diagnostic.message.clone(), |text, detail| text + "\n" + &detail)
+}
