@@ -105,7 +105,7 @@ macro_rules! with_codes {
     ($generate:ident) => {
         $crate::registry::with_rules! {
             $generate
-            policy: BadComment "bad-comment" Warning;
+            policy: BadComment "bad-comment" Warning, StaleBaseline "stale-baseline" Note;
             diff:
                 ImmutableField "immutable-field" Error,
                 OwnershipClash "ownership-clash" Error,

@@ -9,7 +9,7 @@ use chartwright::internal::real_path;
 use chartwright_yaml::{Document, Node};
 use ignore::WalkBuilder;
 
-use crate::{Installer, ManifestSet, ReleaseSpec, ValuesLayer};
+use crate::{Installer, ManifestSet, ReleaseSpec, Settings};
 
 /// Files that were added, changed or deleted.
 #[derive(Debug)]
@@ -42,6 +42,15 @@ impl Changes {
         self.touch_real(&real_path(path), |_| true)
     }
 
+    /// Whether the settings have changed or gone, or a file with which they describe a cluster.
+    pub fn touch_settings(&self, settings: &Settings) -> bool {
+        let targets = settings.environments.iter().map(|it| &it.target).chain([&settings.target]);
+        let mut described = targets.filter_map(|it| it.cluster.as_ref());
+        self.paths.iter().any(|it| it.ends_with(Settings::FILE) && !it.exists())
+            || settings.file.as_ref().is_some_and(|it| self.touch(it))
+            || described.any(|it| self.touch(&it.path))
+    }
+
     /// Whether a CRD may have changed, by which any release's custom resources are judged.
     pub fn touch_a_crd(&self) -> bool {
         let is_crd = |line: &str| {
@@ -57,13 +66,10 @@ impl Changes {
 
     /// Whether the release's chart, its dependencies, its values or what declares it changed.
     pub fn affect(&mut self, release: &ReleaseSpec) -> bool {
-        let values = release.values.iter().filter_map(|layer| match &**layer {
-            ValuesLayer::File(path) => Some(path),
-            _ => None,
-        });
         let declaration = release.declared_at.iter().map(|it| &it.file);
         self.has_deleted_manifest && release.installer != Installer::Helm
-            || values.chain(declaration).chain(&release.declared_in).any(|it| self.touch(it))
+            || release.values_files().any(|it| self.touch(it))
+            || declaration.chain(&release.declared_in).any(|it| self.touch(it))
             || self.affect_chart(&release.chart.path)
     }
 

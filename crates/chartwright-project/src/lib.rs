@@ -13,11 +13,12 @@
 //! # Ok::<(), chartwright_project::batch::FleetError>(())
 //! ```
 
+pub mod baseline;
 pub mod batch;
+mod changes;
 mod declaration;
 mod dependencies;
 pub mod discovery;
-mod changes;
 mod found;
 pub mod git;
 pub mod gitops;
@@ -26,13 +27,14 @@ mod manifest_files;
 mod merge_keys;
 pub mod paths;
 mod project;
+mod selection;
 mod settings;
 pub mod sources;
 mod spec;
 mod yaml_file;
 
-pub use dependencies::load_with_dependencies;
 pub use changes::Changes;
+pub use dependencies::load_with_dependencies;
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
 pub use inputs::{CachedDependency, Failure, Inputs, LocalFiles, Workspace};
 pub use manifest_files::manifest_files;

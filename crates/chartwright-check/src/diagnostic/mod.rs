@@ -70,6 +70,9 @@ pub struct Diagnostic {
     /// Whether the chart refused its values, with `required`, `fail` or its schema.
     #[serde(skip)]
     pub(crate) is_refusal: bool,
+    /// Whether it says that the old side of an upgrade does not load or render.
+    #[serde(skip)]
+    pub(crate) is_of_old_side: bool,
     /// What it rests on.
     #[serde(skip)]
     pub(crate) basis: Basis,
@@ -143,6 +146,16 @@ impl Diagnostic {
         }
     }
 
+    /// Gives a temporary folder another name wherever it is mentioned.
+    pub(crate) fn replace_folder(&mut self, folder: &str, name: &str) {
+        self.fix.take_if(|fix| fix.edits.iter().any(|it| it.location.file.starts_with(folder)));
+        let related = self.related.iter_mut().flat_map(|it| [&mut it.location.file, &mut it.note]);
+        let texts = [&mut self.message].into_iter().chain(&mut self.help).chain(&mut self.notes);
+        for text in texts.chain(related).chain(self.location.as_mut().map(|it| &mut it.file)) {
+            *text = text.replace(folder, name);
+        }
+    }
+
     /// Whether both are on one line of one file.
     pub(crate) fn is_on_line_of(&self, other: &Diagnostic) -> bool {
         let places = self.location.as_ref().zip(other.location.as_ref());
@@ -168,6 +181,7 @@ impl Diagnostic {
             consequences: Vec::new(),
             is_failure: false,
             is_refusal: false,
+            is_of_old_side: false,
             basis: Basis::Release,
             label: finding.label.clone(),
         }

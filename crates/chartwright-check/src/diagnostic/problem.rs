@@ -44,12 +44,18 @@ impl Location {
     pub(crate) fn of_place(place: &Place, overlay: &Overlay) -> Location {
         let excerpt = overlay.read(&place.file).ok().and_then(|it| excerpt(&utf8_form(&it), place));
         let marked = excerpt.as_ref().and_then(|it| it.text.get(it.underline.clone()));
+        let end_column = place.column + marked.map_or(0, |it| it.chars().count());
+        Location { end_column, excerpt, ..Location::unquoted(place) }
+    }
+
+    /// The place alone. Its file is not read.
+    pub(crate) fn unquoted(place: &Place) -> Location {
         Location {
             file: place.file.display().to_string(),
             line: place.line,
             column: place.column,
-            end_column: place.column + marked.map_or(0, |it| it.chars().count()),
-            excerpt,
+            end_column: place.column,
+            excerpt: None,
             is_flag: false,
             is_miscounted: false,
         }

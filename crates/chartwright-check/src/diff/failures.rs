@@ -41,7 +41,7 @@ pub(super) fn of_new_side(analysis: &Analysis, upgrade: &Upgrade) -> Result<(), 
     Err(Box::new(report))
 }
 
-fn report(analysis: &Analysis, side: &str) -> Option<Report> {
+pub(super) fn report(analysis: &Analysis, side: &str) -> Option<Report> {
     if analysis.is_complete() {
         return None;
     }
@@ -57,6 +57,7 @@ pub(super) fn naming_side(report: Report, side: &str, verb: &str) -> Report {
     let named = |failure: Diagnostic| Diagnostic {
         message: format!("the {side} side does not {verb}: {}", failure.message),
         is_failure: true,
+        is_of_old_side: side == OLD,
         ..failure
     };
     Report { diagnostics: report.diagnostics.into_iter().map(named).collect(), ..report }.finished()

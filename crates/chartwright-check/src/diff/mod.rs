@@ -44,12 +44,13 @@ mod review;
 mod sides;
 mod successors;
 mod upgrade;
+mod whole_release;
 
 pub use self::change::{
     Action, Cause, CauseKind, Change, ChangedDefault, FieldChange, Line, Restart,
 };
 pub use self::installed::{Installed, InstalledError};
-pub use self::report::Diff;
+pub use self::report::{Diff, ReleaseDiff, ReleaseStatus, RepositoryDiff};
 pub use self::upgrade::{Upgrade, ValueReuse};
 use crate::checker::Checker;
 

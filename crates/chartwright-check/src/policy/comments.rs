@@ -102,7 +102,8 @@ fn read_file(path: &str, text: &[u8], report: &mut Report) {
 
 /// Whether one of the comments is about this finding. None can hide that nothing was checked.
 pub(super) fn allow(comments: &HashSet<Allowance>, diagnostic: &Diagnostic) -> bool {
-    let place = diagnostic.location.as_ref().filter(|_| !comments.is_empty() && !diagnostic.is_failure);
+    let place =
+        diagnostic.location.as_ref().filter(|_| !comments.is_empty() && !diagnostic.is_failure);
     place.is_some_and(|Location { file, line, .. }| {
         comments.contains(&Allowance { file: file.clone(), line: *line, code: diagnostic.code })
     })

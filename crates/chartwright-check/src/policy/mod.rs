@@ -22,15 +22,22 @@ impl Policy {
     pub fn apply(&self, mut report: Report) -> Report {
         let comments = HashSet::from_iter(std::mem::take(&mut report.allowances));
         let main_file = report.files.first().map(String::as_str);
-        let kept = report.diagnostics.into_iter().filter_map(|it| self.reported(it, main_file, &comments));
+        let kept =
+            report.diagnostics.into_iter().filter_map(|it| self.reported(it, main_file, &comments));
         Report { diagnostics: kept.collect(), ..report }.finished()
     }
 
     /// Allowing one code must not hide a finding of another that it stood for.
-    fn reported(&self, mut diagnostic: Diagnostic, main_file: Option<&str>, comments: &HashSet<Allowance>) -> Option<Diagnostic> {
+    fn reported(
+        &self,
+        mut diagnostic: Diagnostic,
+        main_file: Option<&str>,
+        comments: &HashSet<Allowance>,
+    ) -> Option<Diagnostic> {
         let consequences = std::mem::take(&mut diagnostic.consequences);
         let candidates = [diagnostic].into_iter().chain(consequences);
-        candidates.filter(|it| !comments::allow(comments, it))
+        candidates
+            .filter(|it| !comments::allow(comments, it))
             .find_map(|it| Some(Diagnostic { severity: self.severity(&it, main_file)?, ..it }))
     }
 

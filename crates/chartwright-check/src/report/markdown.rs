@@ -4,6 +4,7 @@
 use chartwright_kube::phrases::counted;
 
 use super::Report;
+use super::text::extent;
 use crate::code::Severity;
 use crate::diagnostic::Diagnostic;
 
@@ -21,7 +22,7 @@ pub(super) fn report(report: &Report) -> String {
     if !notes.is_empty() {
         page += &collapsed("Notes", &findings(notes, LONGEST.saturating_sub(page.len())));
     }
-    format!("{page}\n{}\n", report.objects)
+    format!("{page}\n{}\n", extent(report))
 }
 
 /// As many findings as fit in `room` bytes.

@@ -35,6 +35,9 @@ pub struct Report {
     pub(crate) coverage: Option<Reach>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) releases: Option<Vec<CheckedRelease>>,
+    /// How many findings the baseline has left out, if there is one.
+    #[serde(rename = "inBaseline", skip_serializing_if = "Option::is_none")]
+    pub(crate) in_baseline: Option<usize>,
     /// The files that stand for what was checked, where a finding has no file of its own.
     #[serde(skip)]
     pub(crate) files: Vec<String>,
@@ -106,6 +109,11 @@ impl Report {
     /// The releases that were checked, if the check was of a repository.
     pub fn releases(&self) -> Option<&[CheckedRelease]> {
         self.releases.as_deref()
+    }
+
+    /// How many findings are left out because the repository's baseline has them.
+    pub fn in_baseline(&self) -> usize {
+        self.in_baseline.unwrap_or(0)
     }
 
     /// Whether anything found is an error.

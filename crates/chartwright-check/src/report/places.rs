@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Report;
-use super::text::reproduction;
+use super::text::{releases, reproduction};
 use crate::diagnostic::{Diagnostic, Location};
 
 /// A range on one line of a file.
@@ -52,6 +52,6 @@ pub(super) fn in_lines(
     let object = diagnostic.object.iter().map(|object| format!("in {object}"));
     let notes = diagnostic.notes.iter().cloned().chain(reproduction(diagnostic));
     let details = own_place.into_iter().chain(object).chain(places).chain(notes);
-    let details = details.chain(diagnostic.help.clone());
+    let details = details.chain(releases(diagnostic)).chain(diagnostic.help.clone());
     details.fold(diagnostic.message.clone(), |text, detail| text + "\n" + &detail)
 }

@@ -57,6 +57,15 @@ impl CheckedRelease {
         releases
     }
 
+    /// The same without a temporary folder in its paths.
+    pub(crate) fn without_folder(&self, folder: &str) -> CheckedRelease {
+        let mut release = self.clone();
+        for text in release.values.iter_mut().chain([&mut release.id, &mut release.chart]) {
+            *text = text.replace(folder, "");
+        }
+        release
+    }
+
     fn of(spec: &ReleaseSpec, namespace: &str) -> CheckedRelease {
         let (source, reference) = (&spec.chart, &spec.chart.reference);
         let is_local =

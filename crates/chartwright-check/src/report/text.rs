@@ -11,13 +11,17 @@ use crate::diagnostic::{Diagnostic, Location, Related};
 pub(super) fn report(report: &Report, styled: bool) -> String {
     let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
     let coverage = report.coverage.iter().map(|reach| format!("; {reach}"));
-    let releases = report.releases.as_ref().map(|it| counted(it.len(), "release") + ", ");
     findings
-        .chain(releases)
-        .chain([format!("{}\n{}", report.objects, summary(report))])
+        .chain([format!("{}\n{}", extent(report), summary(report))])
         .chain(coverage)
         .chain(["\n".to_owned()])
         .collect()
+}
+
+/// Such as "2 releases, 9 objects checked".
+pub(super) fn extent(report: &Report) -> String {
+    let releases = report.releases.as_ref().map(|it| counted(it.len(), "release") + ", ");
+    format!("{}{}", releases.unwrap_or_default(), report.objects)
 }
 
 pub(super) fn summary(report: &Report) -> String {
@@ -25,7 +29,11 @@ pub(super) fn summary(report: &Report) -> String {
         [Severity::Error, Severity::Warning, Severity::Note].map(|it| (report.count(it), it));
     let found = counts.into_iter().filter(|(count, _)| *count > 0);
     let found: Vec<_> = found.map(|(count, level)| counted(count, &level.to_string())).collect();
-    if found.is_empty() { "nothing found".to_owned() } else { found.join(", ") }
+    let found = if found.is_empty() { "nothing found".to_owned() } else { found.join(", ") };
+    match report.in_baseline() {
+        0 => found,
+        count => format!("{found}; {count} in the baseline"),
+    }
 }
 
 impl Diagnostic {

@@ -14,6 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod baseline;
+mod diff;
 mod merge;
 mod run;
 mod targets;
@@ -24,9 +26,14 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use chartwright::{Chart, HelmVersion, KubeVersion, Limits, ReleaseBuilder, Values};
-pub use chartwright_project::{Environment, Problem, Project, Selection, Settings, Workspace};
+use chartwright_project::baseline::Baseline;
+pub use chartwright_project::git::Base;
+pub use chartwright_project::{
+    Changes, Environment, Problem, Project, Selection, Settings, Workspace,
+};
 use chartwright_project::{Failure, Inputs, ReleaseSpec};
 
+pub use self::diff::Comparison;
 use self::targets::Targets;
 use crate::diagnostic::Diagnostic;
 use crate::{Adjustment, Checker, Exploration, Report};
@@ -55,6 +62,7 @@ pub struct Repository {
     pub exploration: Option<Exploration>,
     progress: Option<Progress>,
     settings: Settings,
+    baseline: Result<Baseline, Problem>,
     targets: Targets,
 }
 
@@ -74,6 +82,7 @@ impl Repository {
             progress: None,
             targets: Targets::new(settings, checker)?,
             settings: settings.clone(),
+            baseline: Baseline::read(settings),
         })
     }
 
@@ -129,10 +138,11 @@ impl Repository {
 
     /// Checks one release by itself, on each of its versions of Kubernetes.
     pub fn check_one(&self, spec: &ReleaseSpec, chart: &Chart, inputs: &impl Inputs) -> Report {
-        match self.prepare(spec, chart, inputs) {
+        let report = match self.prepare(spec, chart, inputs) {
             Ok((checker, release)) => self.examine(spec, &checker, &release, true),
             Err(failure) => failed(spec, &failure, inputs),
-        }
+        };
+        self.one_under_baseline(report, spec)
     }
 
     /// As [`Checker::manifests`], on each version of Kubernetes.

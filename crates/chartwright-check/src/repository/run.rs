@@ -10,12 +10,23 @@ use super::{Repository, failed};
 use crate::code::Severity;
 use crate::diagnostic::Diagnostic;
 use crate::parallel::{self, Charts};
+use crate::policy::heed_comments_on_disk;
 use crate::report::{CheckedRelease, Reach, Report};
 
 impl Repository {
     /// Checks the selected releases. One that is broken does not stop the others, and a finding
     /// that several have comes once, with [their names](Diagnostic::releases).
     pub fn check(&self, project: &Project, selection: &Selection, inputs: &impl Inputs) -> Report {
+        self.under_baseline(self.check_selected(project, selection, inputs), project, selection)
+    }
+
+    /// The same, with the findings that are in the baseline.
+    pub(super) fn check_selected(
+        &self,
+        project: &Project,
+        selection: &Selection,
+        inputs: &impl Inputs,
+    ) -> Report {
         let all = &project.found.releases;
         let described = self.describe(project);
         let selected =
@@ -63,6 +74,7 @@ impl Repository {
             total.diagnostics.push(Diagnostic { releases, ..diagnostic });
         }
         total.releases = Some(selected.iter().map(|&at| described[at].clone()).collect());
+        heed_comments_on_disk(&mut total, &overlay);
         total.finished()
     }
 
@@ -76,7 +88,7 @@ impl Repository {
     }
 }
 
-fn names_of(spec: &ReleaseSpec) -> [&str; 2] {
+pub(super) fn names_of(spec: &ReleaseSpec) -> [&str; 2] {
     [&spec.name, spec.namespace.as_deref().unwrap_or("default")]
 }
 
@@ -90,7 +102,7 @@ fn excuse_refusal(report: &mut Report) {
     }
 }
 
-fn add_totals(total: &mut Report, report: Report) {
+pub(super) fn add_totals(total: &mut Report, report: Report) {
     total.objects += &report.objects;
     if total.files.is_empty() {
         total.files = report.files;

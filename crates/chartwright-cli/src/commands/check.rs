@@ -14,8 +14,8 @@ use chartwright_project::{ChartSource, Environment, ReleaseSpec};
 
 use crate::failure::{as_report, ignore_closed_pipe};
 use crate::flags::{
-    ChartArguments, CheckerFlags, DEFAULT_NAME, GlobalFlags, InstallOnlyFlags, ReleaseFlags,
-    read_manifest_files,
+    ChartArguments, CheckerFlags, DEFAULT_NAME, GateFlags, GlobalFlags, InstallOnlyFlags,
+    ReleaseFlags, read_manifest_files,
 };
 use crate::inputs::CommandInputs;
 use crate::progress::Progress;
@@ -30,6 +30,7 @@ The settings are in chartwright.yaml, in or above the working folder.
 
 Examples:
   render check
+  render check --changed-since origin/main --output github
   render check shop ./chart -f prod.yaml --kube-version 1.32.0
   render check ./chart --cluster minikube
   render check ./chart --explore
@@ -85,6 +86,8 @@ pub struct Args {
     include_crds: bool,
 
     #[command(flatten)]
+    gate: GateFlags,
+    #[command(flatten)]
     release: ReleaseFlags,
     #[command(flatten)]
     install_only: InstallOnlyFlags,
@@ -120,9 +123,14 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     args.install_only.refuse_those_that_need_a_network()?;
     let folder = match &args.chart.words[..] {
         [] if args.manifests.is_empty() => Some(Path::new("")),
+        [word] if args.gate.need_a_folder() && Path::new(word).is_dir() => Some(Path::new(word)),
         [word] if args.release.source.is_folder_of_charts(word) => Some(Path::new(word)),
         _ => None,
     };
+    ensure!(
+        folder.is_some() || !args.gate.need_a_folder(),
+        "--changed-since, --shard and --write-baseline take one folder or none, and no release's name"
+    );
     let settings = project::settings(folder.unwrap_or(Path::new("")), global)?;
     let environment = args.environment.as_deref().map(|name| settings.environment(name));
     let environment = environment.transpose().map_err(anyhow::Error::msg)?;
@@ -130,6 +138,9 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     let checker = checker.no_hooks(args.no_hooks).skip_tests(args.skip_tests);
     let mut repository = project::repository(&settings, checker, &args.release, global)?;
     repository.jobs = args.jobs;
+    if args.gate.no_baseline {
+        repository.ignore_baseline();
+    }
     repository.exploration = args.explore.then(|| Exploration::new().budget(args.explore_budget));
     match folder {
         Some(folder) => check_folder(folder, repository, args, global),
@@ -158,7 +169,8 @@ fn check_folder(
         Some(name) => project.environment(name, settings),
         None => project.everything(),
     };
-    Ok(repository.check(&project, &selection, &sources))
+    let selection = args.gate.narrow(selection, &project, &repository)?;
+    args.gate.check(&repository, &project, &selection, &sources)
 }
 
 fn check_chart(

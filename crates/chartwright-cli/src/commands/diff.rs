@@ -1,6 +1,7 @@
 //! `render diff`.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,12 +10,18 @@ use anyhow::{bail, ensure};
 use chartwright::internal::upgrade::with_chart;
 use chartwright::{Chart, ReleaseBuilder};
 use chartwright_check::Report;
-use chartwright_check::diff::{Diff, Installed, Upgrade, ValueReuse};
+use chartwright_check::diff::{Diff, Installed, RepositoryDiff, Upgrade, ValueReuse};
+use chartwright_check::repository::{Base, Comparison};
+use chartwright_project::Project;
+use chartwright_project::batch::Shard;
+use chartwright_project::paths::openable;
 
 use crate::failure::{as_report, ignore_closed_pipe};
 use crate::flags::{
     CheckerFlags, DEFAULT_NAME, GlobalFlags, OldValuesFlags, ReleaseFlags, read_manifests,
 };
+use crate::inputs::CommandInputs;
+use crate::project;
 
 #[derive(clap::Args)]
 #[command(
@@ -29,6 +36,7 @@ use crate::flags::{
     mut_arg("seed", |flag| flag.hide(true)),
     after_help = "\
 Examples:
+  render diff --base origin/main --output markdown
   render diff shop shop-1.0.0.tgz ./shop -f prod.yaml
   render diff db bitnami/postgresql bitnami/postgresql --old-version 15.5.0 --version 16.0.0
   render diff shop ./shop ./shop --old-values prod.yaml -f prod.yaml --set persistence.size=20Gi
@@ -36,7 +44,8 @@ Examples:
 )]
 pub struct Args {
     /// The release's name [default: that in OLD, or release-name], then two charts. OLD may also be
-    /// a file with the release's Secret or with the output of `helm get manifest`; `-` is standard input
+    /// a file with the release's Secret or with the output of `helm get manifest`; `-` is standard input.
+    /// With --base, a folder or nothing
     #[arg(value_name = "[NAME] OLD NEW", help_heading = None)]
     words: Vec<String>,
 
@@ -51,6 +60,8 @@ pub struct Args {
     #[command(flatten)]
     checker: CheckerFlags,
     #[command(flatten)]
+    repository: RepositoryFlags,
+    #[command(flatten)]
     upgrade: UpgradeFlags,
 
     /// The version of a remote OLD [default: that of --version]
@@ -64,6 +75,24 @@ pub struct Args {
     old_values: OldValuesFlags,
     #[command(flatten)]
     release: ReleaseFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "A whole repository")]
+struct RepositoryFlags {
+    /// Diff every release against the commit at which HEAD left this git revision
+    #[arg(long, value_name = "REF", conflicts_with_all = [
+        "old_version", "old_repo", "OldValuesFlags", "UpgradeFlags", "version", "repo"])]
+    base: Option<String>,
+    /// Diff only the releases of this environment of chartwright.yaml
+    #[arg(short, long, value_name = "NAME", requires = "base")]
+    environment: Option<String>,
+    /// Diff only this part of the releases; 0/N and N/N are the same part
+    #[arg(long, value_name = "I/N", requires = "base")]
+    shard: Option<Shard>,
+    /// How many releases to diff at once [default: one for each core]
+    #[arg(short, long, value_name = "NUMBER", requires = "base")]
+    jobs: Option<NonZeroUsize>,
 }
 
 #[derive(clap::Args)]
@@ -121,6 +150,9 @@ enum Stage {
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
+    if let Some(revision) = &args.repository.base {
+        return run_on_repository(revision, &args, global);
+    }
     let mut stage = Stage::Flags;
     let diff = compare(&args, global, &mut stage).unwrap_or_else(|error| {
         let metadata = args.words.last().map(|chart| format!("{chart}/Chart.yaml"));
@@ -132,22 +164,77 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         }
     });
     let text = match args.output {
-        Output::Text => diff.to_text(AutoStream::choice(&io::stdout()) != ColorChoice::Never),
+        Output::Text => diff.to_text(is_styled()),
         Output::Json => diff.to_json() + "\n",
         Output::Sarif => diff.report().to_sarif() + "\n",
         Output::Github => diff.to_github(),
         Output::Markdown => diff.to_markdown(),
     };
+    finish(&text, diff.report().has_errors() || args.exit_code && !diff.changes().is_empty())
+}
+
+fn run_on_repository(
+    revision: &str,
+    args: &Args,
+    global: &GlobalFlags,
+) -> anyhow::Result<ExitCode> {
+    let diff = compare_repository(revision, args, global)
+        .unwrap_or_else(|error| RepositoryDiff::of_report(as_report(&error)));
+    let text = match args.output {
+        Output::Text => diff.to_text(is_styled()),
+        Output::Json => diff.to_json() + "\n",
+        Output::Sarif => diff.report().to_sarif() + "\n",
+        Output::Github => diff.to_github(),
+        Output::Markdown => diff.to_markdown(),
+    };
+    finish(&text, diff.report().has_errors() || args.exit_code && diff.has_changes())
+}
+
+fn is_styled() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+fn finish(text: &str, has_failed: bool) -> anyhow::Result<ExitCode> {
     ignore_closed_pipe(io::stdout().write_all(text.as_bytes()))?;
-    let has_failed = diff.report().has_errors() || args.exit_code && !diff.changes().is_empty();
     Ok(ExitCode::from(u8::from(has_failed)))
+}
+
+fn compare_repository(
+    revision: &str,
+    args: &Args,
+    global: &GlobalFlags,
+) -> anyhow::Result<RepositoryDiff> {
+    let folder = match &args.words[..] {
+        [] => Path::new(""),
+        [word] if Path::new(word).is_dir() => Path::new(word),
+        _ => bail!("with --base, give one folder that exists, or none for the working folder"),
+    };
+    let (remote, limits) = (&args.release.source.remote, &args.release.limits);
+    remote.refuse_credentials()?;
+    let mut comparison = Comparison::new(Base::find(openable(folder), revision)?);
+    let settings = project::settings(folder, global)?;
+    if let Some(name) = &args.repository.environment {
+        settings.environment(name).map_err(anyhow::Error::msg)?;
+    }
+    comparison.environment.clone_from(&args.repository.environment);
+    comparison.shard = args.repository.shard;
+    let checker = args.checker.checker(remote, global)?;
+    let mut repository = project::repository(&settings, checker, &args.release, global)?;
+    repository.jobs = args.repository.jobs;
+    let _bar = project::show_progress(&mut repository);
+    let inputs = |settings: &_| CommandInputs::new(remote, limits, global).of_repository(settings);
+    // The change may have removed the last release.
+    let project = Project::load(folder, &settings, &inputs(&settings));
+    Ok(repository.diff(&project, &comparison, inputs)?)
 }
 
 fn compare(args: &Args, global: &GlobalFlags, stage: &mut Stage) -> anyhow::Result<Diff> {
     let (name, old, new) = match &args.words[..] {
         [old, new] => (None, old, new),
         [name, old, new] => (Some(name.as_str()), old, new),
-        _ => bail!("give two charts, OLD and NEW, and before them the release's name if you like"),
+        _ => bail!(
+            "give two charts, OLD and NEW, and before them the release's name if you like; or give --base"
+        ),
     };
     let checker = args
         .checker

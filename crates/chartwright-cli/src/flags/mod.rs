@@ -3,6 +3,7 @@
 mod checker;
 mod comma_list;
 mod custom_resources;
+mod gate;
 mod global;
 mod install_only;
 mod limits;
@@ -13,6 +14,7 @@ mod values;
 mod world;
 
 pub use checker::CheckerFlags;
+pub use gate::GateFlags;
 pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;

@@ -10,6 +10,7 @@ mod help;
 mod manual;
 mod pipelines;
 mod project;
+mod pull_requests;
 mod recorded_cases;
 mod repository;
 mod rule_pages;

@@ -84,9 +84,8 @@ impl Fleet {
 
     /// Keeps every `N`th release, so that shards differ in size by at most one.
     #[must_use]
-    pub fn shard(mut self, Shard { index, count }: Shard) -> Self {
-        for (number, entry) in (1..).zip(std::mem::take(&mut self.entries)) {
-            let is_kept = number % count == index % count;
+    pub fn shard(mut self, shard: Shard) -> Self {
+        for (is_kept, entry) in shard.pattern().zip(std::mem::take(&mut self.entries)) {
             if is_kept { &mut self.entries } else { &mut self.other_shards }.push(entry);
         }
         self
@@ -148,6 +147,13 @@ impl Destination {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.spec.fmt(f)
+    }
+}
+
+impl Shard {
+    /// For each item of a list, whether it is in this part.
+    pub fn pattern(self) -> impl Iterator<Item = bool> {
+        (1..).map(move |number: usize| number % self.count == self.index % self.count)
     }
 }
 

@@ -14,6 +14,7 @@ use crate::Problem;
 #[derive(Debug)]
 pub struct Checkout {
     root: PathBuf,
+    pub(super) work_tree: PathBuf,
     _folder: TempDir,
 }
 
@@ -30,7 +31,7 @@ impl Checkout {
         let git_folder = Git::in_folder(work_tree).args(["rev-parse", "--absolute-git-dir"]);
         let marker = [b"gitdir: ", &git_folder.output()?[..]].concat();
         fs::write(root.join(".git"), marker).map_err(unwritable)?;
-        Ok(Checkout { root, _folder: folder })
+        Ok(Checkout { root, work_tree: work_tree.to_owned(), _folder: folder })
     }
 
     /// The real path of the folder that stands for the work tree.

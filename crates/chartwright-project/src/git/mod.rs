@@ -4,6 +4,7 @@
 
 mod checkout;
 mod command;
+mod ignored;
 
 use std::path::{Path, PathBuf};
 

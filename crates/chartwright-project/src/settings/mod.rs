@@ -21,6 +21,8 @@ pub use self::environment::{Environment, NamedFile, Target};
 pub use self::levels::{Level, LevelSetting};
 pub use self::patterns::Patterns;
 pub use self::sources::{Cluster, Label};
+pub(crate) use self::read::known_fields;
+use crate::baseline::Baseline;
 use crate::paths::{Bounds, absolute, is_work_tree, openable, tidy};
 use crate::yaml_file::YamlFile;
 use crate::{Problem, ReleaseSpec};
@@ -40,6 +42,8 @@ pub struct Settings {
     pub bounds: Bounds,
     /// `helmVersion`.
     pub helm_version: Option<HelmVersion>,
+    /// `baseline`: the file of old findings, which need not exist.
+    pub baseline: PathBuf,
     /// `denyWarnings`.
     pub deny_warnings: bool,
     /// The cluster of the releases that are in no environment.
@@ -97,10 +101,16 @@ impl Settings {
         settings.with_text(path, &text)
     }
 
+    /// The defaults, for a repository whose file is not to be read.
+    pub fn without_file(repository: &Path) -> Self {
+        Self::new(repository.to_owned(), repository.to_owned())
+    }
+
     fn new(root: PathBuf, repository: PathBuf) -> Self {
         Self {
             file: None,
             bounds: Bounds::new(&repository, &root),
+            baseline: root.join(Baseline::FILE),
             root,
             repository,
             helm_version: None,

@@ -15,6 +15,7 @@ pub(super) const KEYS: &[&str] = &[
     "exclude",
     "helmVersion",
     "denyWarnings",
+    "baseline",
     "levels",
     "overrides",
     "environments",
@@ -28,7 +29,7 @@ pub(super) const KEYS: &[&str] = &[
 pub(super) const ENVIRONMENT: &str = "environment";
 
 /// The fields of a map that has no other keys than these.
-pub(super) fn known_fields<'d>(map: Field<'d>, keys: &[&str]) -> Result<Fields<'d>> {
+pub(crate) fn known_fields<'d>(map: Field<'d>, keys: &[&str]) -> Result<Fields<'d>> {
     let fields = map.fields()?;
     match fields.unknown(keys).first() {
         Some(unknown) => Err(unknown.unknown_key(keys)),
@@ -43,6 +44,9 @@ impl Settings {
         self.exclude = fields.optional("exclude", |it| Patterns::read(&self.root, it))?;
         self.helm_version = fields.optional("helmVersion", parsed)?;
         self.deny_warnings = fields.flag("denyWarnings")?;
+        if let Some(path) = fields.get("baseline") {
+            self.baseline = file.input(path)?;
+        }
         self.target = self.target.with(file, &fields)?;
         self.sources =
             fields.optional("sources", |it| sources::folders(file, it))?.unwrap_or_default();

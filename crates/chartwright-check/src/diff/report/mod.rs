@@ -1,14 +1,18 @@
 //! The result of a diff, and its forms.
 
+mod fold;
 mod listing;
 mod markdown;
+mod repository;
 mod text;
 
 use chartwright_yaml::terminal::escape_json;
 use serde::Serialize;
 
+pub use self::repository::{ReleaseDiff, ReleaseStatus, RepositoryDiff};
 use super::change::{Change, ChangedDefault};
 use super::failures::{NEW, OLD, naming_side};
+use crate::diagnostic::Diagnostic;
 use crate::report::{Report, github};
 
 /// What an upgrade will do. It serialises as `render diff --output json` prints it.
@@ -62,13 +66,13 @@ impl Diff {
 
     /// The changes, the findings, and a line that sums them up. With `styled`, it has ANSI colours.
     pub fn to_text(&self, styled: bool) -> String {
-        text::diff(self, styled)
+        text::page(listing::rows(self), &self.report, &text::summary(self), styled)
     }
 
     /// The same for a comment on a pull request. All text of charts and users is in code blocks,
     /// and a long diff is cut to fit in a comment.
     pub fn to_markdown(&self) -> String {
-        markdown::diff(self)
+        markdown::page(listing::rows(self), &self.report, &text::summary(self), self.is_compared)
     }
 
     /// The findings as workflow commands of GitHub Actions, and a line that sums up the diff.
@@ -80,5 +84,36 @@ impl Diff {
     pub fn to_json(&self) -> String {
         // Nothing in a diff can fail to serialise.
         escape_json(&serde_json::to_string_pretty(self).unwrap_or_default())
+    }
+}
+
+/// What the diff of a repository needs.
+impl Diff {
+    pub(crate) fn is_compared(&self) -> bool {
+        self.is_compared
+    }
+
+    pub(crate) fn findings_mut(&mut self) -> &mut Vec<Diagnostic> {
+        &mut self.report.diagnostics
+    }
+
+    pub(crate) fn take_report(&mut self) -> Report {
+        std::mem::take(&mut self.report)
+    }
+
+    /// Gives a temporary folder another name wherever it is mentioned.
+    pub(crate) fn replace_folder(&mut self, folder: &str, name: &str) {
+        self.findings_mut().iter_mut().for_each(|it| it.replace_folder(folder, name));
+        self.report.files.retain(|it| !it.starts_with(folder));
+        let causes = self.changes.iter_mut().flat_map(|change| {
+            let of_fields = change.fields.iter_mut().flat_map(|field| {
+                field.lines.iter_mut().map(|it| &mut it.cause).chain([&mut field.cause])
+            });
+            of_fields.chain([&mut change.cause]).flatten()
+        });
+        let defaults = self.defaults.iter_mut().map(|it| &mut it.location);
+        for place in causes.map(|it| &mut it.location).chain(defaults).flatten() {
+            place.file = place.file.replace(folder, name);
+        }
     }
 }

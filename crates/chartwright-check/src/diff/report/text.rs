@@ -4,16 +4,17 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use chartwright_kube::phrases::counted;
 
 use super::Diff;
-use super::listing::{Mark, Row, rows};
+use super::listing::{Mark, Row};
 use crate::diff::change::Action;
+use crate::report::Report;
 
-pub(super) fn diff(diff: &Diff, styled: bool) -> String {
-    let changes = rows(diff).into_iter().map(|row| match styled && !row.text.is_empty() {
+pub(super) fn page(rows: Vec<Row>, report: &Report, summary: &str, styled: bool) -> String {
+    let changes = rows.into_iter().map(|row| match styled && !row.text.is_empty() {
         true => format!("{0}{1}{0:#}\n", style(&row), row.text),
         false => row.text + "\n",
     });
-    let findings = diff.report.diagnostics().iter().map(|it| it.to_text(styled) + "\n\n");
-    changes.chain(findings).chain([summary(diff) + "\n"]).collect()
+    let findings = report.diagnostics().iter().map(|it| it.to_text(styled) + "\n\n");
+    changes.chain(findings).chain([format!("{summary}\n")]).collect()
 }
 
 fn style(row: &Row) -> Style {
@@ -48,8 +49,12 @@ pub(super) fn summary(diff: &Diff) -> String {
         (true, true) => "no changes".to_owned(),
         (true, false) => parts.join(", "),
     };
-    match diff.report.diagnostics().is_empty() {
+    with_findings(changes, &diff.report)
+}
+
+pub(super) fn with_findings(changes: String, report: &Report) -> String {
+    match report.diagnostics().is_empty() {
         true => changes,
-        false => format!("{changes}; {}", diff.report.summary()),
+        false => format!("{changes}; {}", report.summary()),
     }
 }

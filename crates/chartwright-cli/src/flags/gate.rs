@@ -1,0 +1,67 @@
+//! The flags that make `check` the gate of a repository's pull requests.
+
+use chartwright_check::Report;
+use chartwright_check::repository::{Base, Changes, Project, Repository, Selection};
+use chartwright_project::Inputs;
+use chartwright_project::batch::Shard;
+use chartwright_project::paths::openable;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pull requests")]
+pub struct GateFlags {
+    /// Check only the releases that are affected by what has changed since HEAD left this revision
+    #[arg(long, value_name = "REF", conflicts_with = "manifests")]
+    changed_since: Option<String>,
+
+    /// Check only this part of the releases; 0/N and N/N are the same part
+    #[arg(long, value_name = "I/N", conflicts_with = "manifests")]
+    shard: Option<Shard>,
+
+    /// Write today's errors and warnings to the baseline, so that only new ones are reported
+    #[arg(long, conflicts_with = "manifests")]
+    write_baseline: bool,
+
+    /// Also report the findings that are in the baseline
+    #[arg(long, conflicts_with = "write_baseline")]
+    pub no_baseline: bool,
+}
+
+impl GateFlags {
+    /// Whether a folder means all releases in it, even if it is a chart.
+    pub fn need_a_folder(&self) -> bool {
+        self.changed_since.is_some() || self.shard.is_some() || self.write_baseline
+    }
+
+    pub fn narrow(
+        &self,
+        mut selection: Selection,
+        project: &Project,
+        repository: &Repository,
+    ) -> anyhow::Result<Selection> {
+        if let Some(revision) = &self.changed_since {
+            let files = Base::find(openable(&project.folder), revision)?.changed_files()?;
+            selection = selection.affected_by(
+                &mut Changes::of_files(files),
+                project,
+                repository.settings(),
+            );
+        }
+        Ok(self.shard.into_iter().fold(selection, Selection::shard))
+    }
+
+    pub fn check(
+        &self,
+        repository: &Repository,
+        project: &Project,
+        selection: &Selection,
+        inputs: &impl Inputs,
+    ) -> anyhow::Result<Report> {
+        if !self.write_baseline {
+            return Ok(repository.check(project, selection, inputs));
+        }
+        let report = repository.write_baseline(project, selection, inputs)?;
+        let path = repository.settings().baseline.display().to_string();
+        anstream::eprintln!("wrote {}", chartwright_yaml::terminal::escape_line(&path));
+        Ok(report)
+    }
+}
