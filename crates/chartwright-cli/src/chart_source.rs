@@ -40,12 +40,16 @@ pub struct RemoteFlags {
 }
 
 impl SourceFlags {
-    /// Whether a CHART argument is a folder that is no chart, and so one to search for charts.
-    pub fn is_folder_of_charts(&self, reference: &str) -> bool {
+    /// Whether a CHART argument is a folder, and not the name of a remote chart.
+    pub fn is_folder(&self, reference: &str) -> bool {
         let path = Path::new(reference);
-        self.query.query(reference).is_local(path)
-            && path.is_dir()
-            && path.join("Chart.yaml").symlink_metadata().is_err()
+        self.query.query(reference).is_local(path) && path.is_dir()
+    }
+
+    /// Whether it is a folder that is no chart, and so one to search for charts.
+    pub fn is_folder_of_charts(&self, reference: &str) -> bool {
+        self.is_folder(reference)
+            && Path::new(reference).join("Chart.yaml").symlink_metadata().is_err()
     }
 
     /// The chart that a CHART argument names.

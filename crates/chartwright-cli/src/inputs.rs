@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use chartwright::internal::{LoaderInternals, Overlay};
 use chartwright::{Chart, Loader};
 use chartwright_project::sources::{GitRevision, GitSource, OciSource};
 use chartwright_project::{Bounds, ChartSource, Failure, Inputs, Settings, load_with_dependencies};
@@ -12,6 +13,7 @@ use crate::chart_source::RemoteFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{Fetcher, chart_query};
 
+#[derive(Clone)]
 pub struct CommandInputs<'a> {
     remote: &'a RemoteFlags,
     global: &'a GlobalFlags,
@@ -19,7 +21,10 @@ pub struct CommandInputs<'a> {
     /// Whether the dependencies that a chart's folder lacks are loaded from where they are.
     resolves_dependencies: bool,
     bounds: Option<Bounds>,
-    fetcher: OnceLock<Fetcher>,
+    fetcher: Arc<OnceLock<Fetcher>>,
+    overlay: Overlay,
+    /// Stands for every chart.
+    chart: Option<Chart>,
 }
 
 impl<'a> CommandInputs<'a> {
@@ -31,8 +36,20 @@ impl<'a> CommandInputs<'a> {
             loader: limits.loader(),
             resolves_dependencies: false,
             bounds: None,
-            fetcher: OnceLock::new(),
+            fetcher: Arc::default(),
+            overlay: Overlay::default(),
+            chart: None,
         }
+    }
+
+    /// Reads these texts in the place of their files.
+    pub fn with_overlay(self, overlay: &Overlay) -> Self {
+        Self { loader: self.loader.overlay(overlay.clone()), overlay: overlay.clone(), ..self }
+    }
+
+    /// For one release, whose chart need not be loaded again.
+    pub fn with_chart(self, chart: Chart) -> Self {
+        Self { chart: Some(chart), ..self }
     }
 
     /// Also resolves missing dependencies, and never writes in a chart's folder.
@@ -49,6 +66,9 @@ impl<'a> CommandInputs<'a> {
 
 impl Inputs for CommandInputs<'_> {
     fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
+        if let Some(chart) = &self.chart {
+            return Ok(chart.clone());
+        }
         self.remote.access.access().map_err(to_failure)?;
         if let Some(archive) = self.fetcher().chart(source) {
             return self.loader.load_archive(archive.map_err(shared)?.bytes()).map_err(shared);
@@ -60,6 +80,10 @@ impl Inputs for CommandInputs<'_> {
             return load_with_dependencies(&source.path, &self.loader, bounds, self);
         }
         self.remote.load(&query, &source.path, &self.loader, self.global).map_err(to_failure)
+    }
+
+    fn overlay(&self) -> Overlay {
+        self.overlay.clone()
     }
 
     fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {

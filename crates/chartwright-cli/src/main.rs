@@ -4,6 +4,7 @@ mod arguments;
 mod chart_source;
 mod commands;
 mod failure;
+mod fixing;
 mod flags;
 mod inputs;
 mod network;

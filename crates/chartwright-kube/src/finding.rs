@@ -61,10 +61,18 @@ pub enum SourceOfFault {
 pub enum Cure {
     /// Another word.
     Replace(String),
+    /// The name that the same API has now.
+    Rename(String),
     /// The same, in quotes.
     Quote,
     /// The same, without its quotes.
     Unquote,
+    /// The same, in base64.
+    Encode,
+    /// The same key, with a `-` before the map under it.
+    StartItem,
+    /// The same key, after a line `---`.
+    Separate,
 }
 
 /// Another place that explains a finding.

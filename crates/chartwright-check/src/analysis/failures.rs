@@ -11,8 +11,8 @@ const MOST_LEFT_OUT: usize = 16;
 /// Why a template, or the whole release, does not render.
 pub(crate) struct Failure {
     pub error: Error,
-    /// The edits that remove the cause, if they are known.
-    pub edits: Vec<SourceEdit>,
+    /// For output that is not YAML, the edits of each likely cause, the likeliest first.
+    pub repairs: Vec<Vec<SourceEdit>>,
 }
 
 /// What follows when a chart refuses its values with `fail` or `required`.
@@ -34,7 +34,7 @@ pub(super) fn render_what_works(
 ) -> (Option<(ReleaseBuilder, Release)>, Vec<Failure>) {
     let mut settings = match settings.clone().repeatable() {
         Ok(settings) => settings,
-        Err(error) => return (None, vec![Failure { error, edits: Vec::new() }]),
+        Err(error) => return (None, vec![Failure { error, repairs: Vec::new() }]),
     };
     let mut failures = Vec::<Failure>::new();
     let mut has_lost_definitions = false;
@@ -91,10 +91,10 @@ fn explained(error: Error, settings: &ReleaseBuilder) -> Failure {
     let faults =
         |it: &Explanation| it.repaired.as_ref().map_or(0, |text| count_faults(text, &catalog));
     let causes = (error.kind() == ErrorKind::Manifest).then(|| internal::explain_output(settings));
-    match causes.into_iter().flatten().min_by_key(faults) {
-        Some(Explanation { error, edits, .. }) => Failure { error, edits },
-        None => Failure { error, edits: Vec::new() },
-    }
+    let mut causes = causes.unwrap_or_default();
+    causes.sort_by_cached_key(faults);
+    let error = causes.first().map_or(error, |cause| cause.error.clone());
+    Failure { error, repairs: causes.into_iter().map(|cause| cause.edits).collect() }
 }
 
 /// How far a document is from objects that the cluster takes.

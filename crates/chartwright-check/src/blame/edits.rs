@@ -2,126 +2,145 @@
 
 use std::ops::Range;
 
-use chartwright::Origin;
 use chartwright::internal::SourceEdit;
-use chartwright::trace::Site;
+use chartwright::trace::{Author, Site};
 use chartwright_kube::Cure;
+use memchr::memmem;
 
 use crate::analysis::{Rendering, Texts};
+use crate::code::Code;
 use crate::diagnostic::{Edit, Fix};
+use crate::edits::actions::Printer;
+use crate::edits::yaml::{self, unquoted};
+use crate::edits::{Change, in_source, line_at};
 use crate::finding::{Finding, SourceOfFault, Span};
-
-type Change = (Range<usize>, String);
 
 /// For a finding in a file that is no template: a manifest, or a file of `crds/`.
 pub(super) fn in_plain_file(finding: &Finding, texts: &Texts) -> Option<Fix> {
     let span = finding.span?;
-    let text = texts.get(span.input)?.as_str();
-    let changes = match (&finding.cure, finding.at_fault) {
-        (Some(cure), _) => changes(cure, text.as_bytes(), span.start..span.end),
-        (None, SourceOfFault::Misplaced { columns }) => shift(text, span.start, columns)?,
-        (None, _) => return None,
-    };
+    let text = texts.get(span.input)?.as_str().as_bytes();
     let located = |(bytes, new): Change| {
-        Some(Edit::new(texts.locate(Span::new(span.input, bytes.clone()))?, bytes, &new))
+        Some(Edit::new(texts.locate(Span::new(span.input, bytes.clone()))?, bytes, &new, text))
     };
-    Fix::new(changes.into_iter().map(located).collect::<Option<_>>()?, is_safe(finding))
+    let fix = |changes: Vec<Change>| {
+        Fix::new(changes.into_iter().map(located).collect::<Option<_>>()?, is_safe(finding, b""))
+    };
+    match (&finding.cure, finding.at_fault) {
+        (Some(cure), _) => fix(changes(cure, text, span.start..span.end)?),
+        (None, SourceOfFault::Misplaced { columns }) => {
+            Fix::first_of(moves(finding, text, span.start, columns).map(fix))
+        }
+        (None, _) => None,
+    }
+}
+
+/// The ways to move a misplaced key, the likelier first. A note names the keys that go with it.
+pub(super) fn moves(
+    finding: &Finding,
+    text: &[u8],
+    key: usize,
+    columns: isize,
+) -> impl Iterator<Item = Vec<Change>> {
+    let mut ways = yaml::shifts(text, key, columns);
+    if !finding.notes.is_empty() {
+        ways.reverse();
+    }
+    ways.into_iter().flatten()
 }
 
 /// For a finding in a template's output, which is blamed on `site`.
 pub(super) fn at_site(finding: &Finding, site: Site, rendering: &Rendering) -> Option<Fix> {
     let (span, cure) = (finding.span?, finding.cure.as_ref()?);
     let (traced, sources) = (rendering.traced(span)?, rendering.release.sources());
-    let range = traced.range(span);
-    let rest = sources.get(site.source)?.text().get(site.start as usize..)?;
-    let edits = if rest.starts_with(b"{{") {
-        let is_printer =
-            |offset| traced.byte(offset).is_some_and(|it| it.hops().any(|hop| hop.site == site));
-        let prints_all = is_printer(range.start) && is_printer(range.end.checked_sub(1)?);
-        vec![
-            SourceEdit::pipe(sources, site, "quote")
-                .filter(|_| *cure == Cure::Quote && prints_all)?,
-        ]
-    } else {
-        let word = find_word(rest, unquoted(traced.text(range)), cure)?;
-        in_source(site.origin(), changes(cure, rest, word))
+    let (text, start) = (sources.get(site.source)?.text(), site.start as usize);
+    let (rest, printed) = (text.get(start..)?, unquoted(traced.text(traced.range(span))));
+    let is_template = traced.trace.author(site.origin()) == Author::Template;
+    let fix = |changes| {
+        Fix::in_sources(&in_source(site.source, changes), sources, is_safe(finding, text))
     };
-    Fix::in_sources(&edits, sources, is_safe(finding))
+
+    if let Some(printer) = Printer::at(text, start).filter(|_| is_template || rest[0] == b'{') {
+        let is_whole = matches!(text[..start].trim_ascii_end(), [.., b':' | b'-']);
+        match cure {
+            Cure::Unquote => return fix(printer.unquote()?),
+            Cure::Encode if is_whole => return encode(finding, &printer, text, fix),
+            Cure::Quote if is_whole && finding.code == Code::WrongType => {
+                return fix(printer.quote()?);
+            }
+            _ => {}
+        }
+    }
+    if rest.starts_with(b"{{") {
+        let is_wanted = *cure == Cure::Quote && finding.code == Code::WrongType;
+        return Fix::in_sources(
+            &SourceEdit::quote(sources, site).filter(|_| is_wanted)?,
+            sources,
+            true,
+        );
+    }
+    let word = match cure {
+        Cure::StartItem if is_template => return None,
+        Cure::StartItem | Cure::Separate => start..start,
+        _ => find_word(text, start, printed, cure)?,
+    };
+    fix(changes(cure, text, word)?)
 }
 
-fn in_source(origin: Origin, changes: Vec<Change>) -> Vec<SourceEdit> {
-    changes.into_iter().map(|(bytes, new)| SourceEdit::new(origin, bytes, new)).collect()
+/// The value may be meant to come encoded, unless the template encodes others.
+fn encode(
+    finding: &Finding,
+    printer: &Printer<'_>,
+    template: &[u8],
+    fix: impl Fn(Vec<Change>) -> Option<Fix>,
+) -> Option<Fix> {
+    let choices = match finding.code {
+        _ if printer.calls("b64enc") => return None,
+        Code::InvalidBase64 => &["b64enc", "toString | b64enc"][..],
+        _ => &["toString | b64enc"],
+    };
+    let is_usual = memmem::find(template, b"b64enc").is_some();
+    Fix::first_of(choices.iter().map(|it| Some(fix(printer.pipe(it)?)?.safe(is_usual))))
 }
 
-fn is_safe(finding: &Finding) -> bool {
-    !matches!(finding.cure, Some(Cure::Replace(_)))
+/// Another word is a guess, unless it is the new name of an API. A template that asks the
+/// cluster for its APIs may need the old name for others.
+fn is_safe(finding: &Finding, template: &[u8]) -> bool {
+    match &finding.cure {
+        Some(Cure::Rename(_)) => memmem::find(template, b".Capabilities").is_none(),
+        cure => !matches!(cure, Some(Cure::Replace(_))),
+    }
 }
 
 /// `word` may be in quotes.
-fn changes(cure: &Cure, text: &[u8], word: Range<usize>) -> Vec<Change> {
-    let quotes = (word.len() - unquoted(&text[word.clone()]).len()) / 2;
-    let (start, end) = (word.start + quotes, word.end - quotes);
+pub(super) fn changes(cure: &Cure, text: &[u8], word: Range<usize>) -> Option<Vec<Change>> {
     match cure {
-        Cure::Replace(new) => vec![(start..end, new.clone())],
-        Cure::Quote if quotes == 0 => vec![(start..start, "\"".into()), (end..end, "\"".into())],
-        Cure::Unquote if quotes == 1 => {
-            vec![(word.start..start, String::new()), (end..word.end, String::new())]
-        }
-        _ => Vec::new(),
+        Cure::Replace(new) | Cure::Rename(new) => Some(yaml::replace(text, word, new)),
+        Cure::Quote => yaml::quote(text, word),
+        Cure::Unquote => yaml::unquote(text, word),
+        Cure::StartItem => yaml::start_item(text, word.start),
+        Cure::Separate => yaml::separate(text, word.start),
+        Cure::Encode => None,
     }
 }
 
-fn unquoted(word: &[u8]) -> &[u8] {
-    match word {
-        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner,
-        _ => word,
-    }
-}
-
-/// Where a printed word is written, with its quotes: at the start of `source`, or as the value of
-/// the key there. A number that is to be quoted may be spelt otherwise, as `1.10` is for `1.1`.
-fn find_word(source: &[u8], printed: &[u8], cure: &Cure) -> Option<Range<usize>> {
-    let line = source.split(|byte| matches!(byte, b'\n' | b'\r')).next()?;
-    let word_at = |start: usize| {
-        let is_end = |at: &usize| match line[*at..] {
-            [b':'] | [b':', b' ', ..] => true,
-            [byte, ..] => matches!(byte, b' ' | b',' | b']' | b'}'),
-            [] => true,
-        };
-        start..(start..line.len()).find(is_end).unwrap_or(line.len())
+/// Where a printed word is written, with its quotes: at `start`, or as the value of the key there.
+/// What is to be quoted may be spelt otherwise, as `yes` is for `true`.
+fn find_word(text: &[u8], start: usize, printed: &[u8], cure: &Cure) -> Option<Range<usize>> {
+    let line = &text[..line_at(text, start).end];
+    let is_end = |at: &usize| match line[*at..] {
+        [b':'] | [b':', b' ', ..] => true,
+        [byte, ..] => matches!(byte, b' ' | b',' | b']' | b'}' | b'{'),
+        [] => true,
     };
-    let first = word_at(0);
-    let value = line[first.end..]
-        .strip_prefix(b":")
-        .map(|rest| word_at(line.len() - rest.trim_ascii_start().len()));
-    let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<f64>().ok();
-    let is_it = |word: &Range<usize>| {
-        let written = unquoted(&line[word.clone()]);
-        written == printed
-            || *cure == Cure::Quote && number(written).is_some_and(|it| Some(it) == number(printed))
+    let first = start..(start..line.len()).find(is_end).unwrap_or(line.len());
+    // The place of a string may be inside its quotes.
+    let in_quotes = start.saturating_sub(1)..(start + printed.len() + 1).min(line.len());
+    let is_printed =
+        |word: &Range<usize>| !word.is_empty() && unquoted(&line[word.clone()]) == printed;
+    let value = || {
+        let word = yaml::value_at(text, start)?;
+        (word.text.as_bytes() == printed || *cure == Cure::Quote && !word.is_string)
+            .then_some(word.bytes)
     };
-    [first].into_iter().chain(value).find(|word| !word.is_empty() && is_it(word))
-}
-
-/// Moves the key at `start`, with all that is under it.
-fn shift(text: &str, start: usize, columns: isize) -> Option<Vec<Change>> {
-    let line_start = text[..start].trim_end_matches(' ').len();
-    let indent = start - line_start;
-    if line_start > 0 && !text[..line_start].ends_with('\n') {
-        return None;
-    }
-    let (mut changes, mut offset) = (Vec::new(), line_start);
-    for line in text[line_start..].split_inclusive('\n') {
-        let content = line.trim_start_matches(' ');
-        let own = line.len() - content.len();
-        if !content.trim().is_empty() {
-            if offset > line_start && own + usize::from(content.starts_with("- ")) <= indent {
-                break;
-            }
-            let removed = own.checked_sub(own.checked_add_signed(columns.min(0))?)?;
-            changes.push((offset..offset + removed, " ".repeat(columns.max(0).unsigned_abs())));
-        }
-        offset += line.len();
-    }
-    Some(changes)
+    [in_quotes, first].into_iter().find(is_printed).or_else(value)
 }

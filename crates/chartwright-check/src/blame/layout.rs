@@ -14,6 +14,8 @@ use crate::finding::{Finding, SourceOfFault, Span};
 
 /// How many other places with the name of a missing key are looked at.
 const MOST_NAMESAKES: usize = 4;
+/// How many repairs are kept to fall back on, if the likeliest changes other objects.
+const MOST_REPAIRS: usize = 4;
 /// A search costs about as much as reading its manifest so many times, apart from its trials.
 const SEARCH_COST: usize = 8;
 
@@ -51,15 +53,16 @@ impl Explained {
             cures.then_some((after.weight, !is_expected, after.all))
         };
         let suspects = suspects(finding, span, &traced);
-        let (repair, (_, _, left)) = internal::find_repairs(
+        let mut repairs = internal::find_repairs(
             traced.trace,
             traced.file,
             traced.document.clone(),
             &suspects,
-            1,
+            MOST_REPAIRS,
             judge,
         )
-        .pop()?;
+        .into_iter();
+        let (repair, (_, _, left)) = repairs.next()?;
 
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
         self.0.extend(cured.map(|fault| ((span.input, fault), number)));
@@ -69,7 +72,9 @@ impl Explained {
         let cause = right_place.unwrap_or(&repair.cause);
         let site = if shown.origin() == repair.site.origin() { shown } else { repair.site };
         let blame = Blame::at(site).help(format!("{cause}: {}", repair.advice));
-        let blame = Blame { edits: Some(repair.source_edits), ..blame };
+        let others = repairs.map(|(other, _)| other.source_edits);
+        let repairs = Some([repair.source_edits].into_iter().chain(others).collect());
+        let blame = Blame { repairs, ..blame };
         Some(blame.remark(shown, "it shows in what is written here"))
     }
 }

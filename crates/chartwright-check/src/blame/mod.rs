@@ -2,6 +2,7 @@
 
 mod authors;
 mod context;
+mod cures;
 mod edits;
 mod layout;
 mod repeats;
@@ -21,15 +22,15 @@ struct Blame {
     site: Site,
     /// Takes the place of the finding's own.
     help: Option<String>,
-    /// What `help` comes to, if it is about the layout of a template.
-    edits: Option<Vec<SourceEdit>>,
+    /// The ways to do what `help` says, the likeliest first, if it is about layout.
+    repairs: Option<Vec<Vec<SourceEdit>>>,
     /// Other places that had a hand in it.
     remarks: Vec<(Site, String)>,
 }
 
 impl Blame {
     fn at(site: Site) -> Blame {
-        Blame { site, help: None, edits: None, remarks: Vec::new() }
+        Blame { site, help: None, repairs: None, remarks: Vec::new() }
     }
 
     fn help(self, help: impl Into<String>) -> Blame {
@@ -44,8 +45,10 @@ impl Blame {
 
 /// Places findings in the files that an analysis was made from.
 pub(crate) fn in_analysis(analysis: &Analysis, found: &[Finding]) -> Vec<Diagnostic> {
+    let (mut found, catalog) = (found.to_vec(), analysis.catalog());
+    cures::drop_wrong_cures(&mut found, analysis.texts(), &Trials::new(analysis.texts(), &catalog));
     match analysis.rendering() {
-        Some(rendering) => findings(rendering, &analysis.catalog(), found),
+        Some(rendering) => findings(rendering, &catalog, &found),
         None => found.iter().map(|finding| in_plain_file(finding, analysis.texts())).collect(),
     }
 }
@@ -58,7 +61,7 @@ pub(crate) fn findings(
 ) -> Vec<Diagnostic> {
     let related = findings.iter().flat_map(|finding| &finding.related).map(|remark| remark.span);
     rendering.narrow_to(findings.iter().filter_map(|finding| finding.span).chain(related));
-    let trials = Trials::new(rendering, catalog);
+    let trials = Trials::new(&rendering.texts, catalog);
     let mut explained = layout::Explained::default();
     let mut distinct = repeats::Distinct::default();
     for finding in findings {
@@ -90,8 +93,8 @@ fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diag
     let location = rendering.locate_site(blame.site);
     diagnostic.location =
         location.map(|it| if finding.confidential { it.without_value() } else { it });
-    diagnostic.fix = match &blame.edits {
-        Some(edits) => Fix::in_sources(edits, rendering.release.sources(), true),
+    diagnostic.fix = match &blame.repairs {
+        Some(repairs) => Fix::of_repairs(repairs, rendering.release.sources()),
         None => edits::at_site(finding, blame.site, rendering),
     };
     diagnostic.help = blame.help.or(diagnostic.help);

@@ -88,7 +88,7 @@ impl Distinct {
                     diagnostic.notes.push(format!("also in {named} and {} more", all - MOST_NAMED))
                 }
             }
-            diagnostic
+            Diagnostic { other_objects: others, ..diagnostic }
         };
         self.faults.into_iter().map(noted).collect()
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use chartwright_kube::schema::Catalog;
 use chartwright_kube::{Content, runtime, validate};
 
-use crate::analysis::Rendering;
+use crate::analysis::Texts;
 use crate::code::{Code, Severity};
 use crate::finding::{Finding, coded};
 
@@ -14,7 +14,7 @@ use crate::finding::{Finding, coded};
 const BUDGET: usize = 8 << 20;
 
 pub(super) struct Trials<'a> {
-    rendering: &'a Rendering,
+    texts: &'a Texts,
     catalog: &'a Catalog<'a>,
     budget: Cell<usize>,
 }
@@ -45,8 +45,8 @@ pub(super) enum Stage {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(rendering: &'a Rendering, catalog: &'a Catalog<'a>) -> Trials<'a> {
-        Trials { rendering, catalog, budget: Cell::new(BUDGET) }
+    pub fn new(texts: &'a Texts, catalog: &'a Catalog<'a>) -> Trials<'a> {
+        Trials { texts, catalog, budget: Cell::new(BUDGET) }
     }
 
     /// Takes the cost of reading so many bytes from the budget, if it has that much left.
@@ -62,7 +62,7 @@ impl<'a> Trials<'a> {
 
     /// The faults of a finding's manifest, if the finding is one of them: placement's are not.
     pub fn beside(&self, finding: &Finding) -> Option<Faults> {
-        let text = self.rendering.texts.get(finding.span?.input)?.as_str();
+        let text = self.texts.get(finding.span?.input)?.as_str();
         let is_fault = finding.code.severity() != Severity::Note && !finding.code.is_placement();
         is_fault.then(|| self.of_text(text.as_bytes()))?.filter(|it| it.has(finding))
     }
@@ -70,7 +70,7 @@ impl<'a> Trials<'a> {
     /// Whether the finding's field would pass with other text in place of some of the manifest's bytes.
     pub fn cures(&self, finding: &Finding, bytes: Range<usize>, replacement: &[u8]) -> bool {
         let trial = || {
-            let text = self.rendering.texts.get(finding.span?.input)?.as_str().as_bytes();
+            let text = self.texts.get(finding.span?.input)?.as_str().as_bytes();
             self.of_text(&[text.get(..bytes.start)?, replacement, text.get(bytes.end..)?].concat())
         };
         let stays = |fault: &Fault| {

@@ -1,6 +1,6 @@
 //! What a finding rests on, and which of two findings on one line is kept.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Diagnostic;
 use crate::code::{Code, Severity};
@@ -47,11 +47,15 @@ pub(crate) fn drop_repeats(diagnostics: &mut Vec<Diagnostic>) {
     let shown = diagnostics.iter().filter(|it| it.basis == Basis::Release);
     let shown = HashSet::from_iter(shown.filter(|it| it.severity != Severity::Note).map(line));
     let mut taken = shown.clone();
-    diagnostics.retain(|it| {
+    let repeats = diagnostics.extract_if(.., |it| {
         // A lost line break shows on the next line.
         let is_of_break = matches!(it.code, Code::JoinedLines | Code::MissingSeparator);
         let below = line(it).map(|(file, line)| (file, line + 1)).filter(|_| is_of_break);
         let shows_below = below.is_some() && shown.contains(&below);
-        it.basis == Basis::Release || !shows_below && taken.insert(line(it))
+        it.basis != Basis::Release && (shows_below || !taken.insert(line(it)))
     });
+    let repeats = HashMap::from_iter(repeats.map(|it| (line(&it), it)));
+    for kept in diagnostics.iter_mut().filter(|it| it.basis == Basis::Release) {
+        repeats.get(&line(kept)).into_iter().for_each(|repeat| kept.borrow_fix(repeat));
+    }
 }

@@ -15,6 +15,7 @@ use serde::Serialize;
 use self::basis::Basis;
 pub(crate) use self::basis::drop_repeats;
 pub(crate) use self::fingerprint::set_fingerprints;
+pub(crate) use self::fix::BYTE_ORDER_MARK;
 pub use self::fix::{Edit, Fix};
 pub(crate) use self::location::Excerpt;
 pub use self::location::Location;
@@ -64,6 +65,9 @@ pub struct Diagnostic {
     /// is allowed.
     #[serde(skip)]
     pub(crate) consequences: Vec<Diagnostic>,
+    /// The objects beside `object` that have the same fault.
+    #[serde(skip)]
+    pub(crate) other_objects: Vec<String>,
     /// Whether something did not load or render, and so was not checked. No allowance hides that.
     #[serde(skip)]
     pub(crate) is_failure: bool,
@@ -156,6 +160,21 @@ impl Diagnostic {
         }
     }
 
+    /// Takes over the edits of a finding that is left out for having the same cause.
+    pub(crate) fn borrow_fix(&mut self, other: &Diagnostic) {
+        let Some(fix) = other.fix.clone() else { return };
+        if self.fix.is_none() {
+            let helps = Vec::from_iter(other.help.iter().chain(&self.help).map(String::as_str));
+            let joint = if helps.first().is_some_and(|it| it.ends_with('?')) {
+                " If not, "
+            } else {
+                "; or "
+            };
+            self.help = Some(helps.join(joint));
+        }
+        self.fix = Fix::first_of([self.fix.take(), Some(fix)]);
+    }
+
     /// Whether both are on one line of one file.
     pub(crate) fn is_on_line_of(&self, other: &Diagnostic) -> bool {
         let places = self.location.as_ref().zip(other.location.as_ref());
@@ -179,6 +198,7 @@ impl Diagnostic {
             releases: None,
             fingerprint: String::new(),
             consequences: Vec::new(),
+            other_objects: Vec::new(),
             is_failure: false,
             is_refusal: false,
             is_of_old_side: false,

@@ -67,7 +67,7 @@ impl Explorer<'_> {
             Scope::Release | Scope::AllRules => {
                 let broken = self.broken.iter().filter_map(Error::template);
                 broken.for_each(|template| internal::leave_out(&mut settings, template));
-                let failure = |error: &Error| Failure { error: error.clone(), edits: Vec::new() };
+                let failure = |error: &Error| Failure { error: error.clone(), repairs: Vec::new() };
                 (self.release_options.clone(), self.broken.iter().map(failure).collect())
             }
         };

@@ -4,6 +4,7 @@ mod counts;
 pub(crate) mod github;
 pub(crate) mod markdown;
 mod places;
+mod fixes;
 mod reach;
 mod releases;
 mod sarif;

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Report;
 use super::places::{Place, in_lines};
+use super::{Report, fixes};
 use crate::code::Code;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Edit, Fix};
 
 pub(super) fn log(report: &Report) -> Value {
     let codes: BTreeSet<_> = report.diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
@@ -62,13 +62,35 @@ fn result(diagnostic: &Diagnostic, report: &Report) -> Value {
         }
     }
     let text = in_lines(diagnostic, elsewhere, remarks);
-    json!({
+    let mut result = json!({
         "ruleId": diagnostic.code,
         "level": diagnostic.severity,
         "message": {"text": plain(&text)},
         "locations": [{"physicalLocation": physical(place)}],
         "relatedLocations": related,
         "partialFingerprints": {"chartwright/v1": diagnostic.fingerprint},
+    });
+    if let Some(edits) = fixes::on_disk(diagnostic) {
+        result["fixes"] = json!([fix(edits, diagnostic)]);
+    }
+    result
+}
+
+fn fix(fix: &Fix, diagnostic: &Diagnostic) -> Value {
+    let replacement = |Edit { location: at, replacement, .. }: &Edit| {
+        let (line, start, end) = (at.line, at.column, at.end_column);
+        json!({
+            "deletedRegion": {"startLine": line, "startColumn": start, "endLine": line, "endColumn": end},
+            "insertedContent": {"text": replacement},
+        })
+    };
+    json!({
+        "description": {"text": plain(diagnostic.help.as_ref().unwrap_or(&diagnostic.message))},
+        "artifactChanges": [{
+            "artifactLocation": {"uri": uri(Path::new(fix.file()))},
+            "replacements": Value::from_iter(fix.edits.iter().map(replacement)),
+        }],
+        "properties": {"safe": fix.is_safe},
     })
 }
 

@@ -4,16 +4,19 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use chartwright_kube::phrases::counted;
 use chartwright_yaml::terminal::{escape_controls, escape_excerpt, escape_line};
 
-use super::Report;
+use super::{Report, fixes};
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location, Related};
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
-    let findings = report.diagnostics.iter().map(|diagnostic| diagnostic.to_text(styled) + "\n\n");
+    let findings =
+        report.diagnostics.iter().map(|it| it.with_hint(fixes::hint(it), styled) + "\n\n");
     let coverage = report.coverage.iter().map(|reach| format!("; {reach}"));
+    let fixable = fixes::summary(report).map(|fixable| format!("; {fixable}"));
     findings
         .chain([format!("{}\n{}", extent(report), summary(report))])
         .chain(coverage)
+        .chain(fixable)
         .chain(["\n".to_owned()])
         .collect()
 }
@@ -39,6 +42,10 @@ pub(super) fn summary(report: &Report) -> String {
 impl Diagnostic {
     /// The finding as a compiler would print it. With `styled`, the text has ANSI colours.
     pub fn to_text(&self, styled: bool) -> String {
+        self.with_hint(None, styled)
+    }
+
+    fn with_hint(&self, hint: Option<String>, styled: bool) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -59,6 +66,7 @@ impl Diagnostic {
         let plain = |text: &str| escape_controls(text).into_owned();
         group = group.elements(notes.map(|note| Level::NOTE.message(plain(&note))));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(plain(help))));
+        group = group.elements(hint.map(|hint| Level::NOTE.message(hint)));
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }

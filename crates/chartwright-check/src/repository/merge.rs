@@ -44,9 +44,11 @@ impl Merged {
             if diagnostic.severity < kept.severity {
                 *reports = vec![report];
             }
-            if rank(&diagnostic) < rank(kept) {
-                *kept = diagnostic;
+            let mut other = diagnostic;
+            if rank(&other) < rank(kept) {
+                std::mem::swap(kept, &mut other);
             }
+            kept.other_objects.extend(other.object.into_iter().chain(other.other_objects));
         }
     }
 }

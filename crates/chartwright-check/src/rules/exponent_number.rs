@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use chartwright_kube::Field;
 use chartwright_kube::phrases::quoted;
+use chartwright_kube::{Cure, Field};
 
 use super::Findings;
 use crate::analysis::{Analysis, Rendering};
@@ -45,7 +45,7 @@ fn exponent(field: Field<'_>, rendering: &Rendering) -> Option<Finding> {
     let finding = Finding::new(Code::ExponentNumber, field, message).help(
         "put the value in quotes, or print it with `int64`: Helm reads every number as a float",
     );
-    Some(Finding { span: Some(span), ..finding })
+    Some(Finding { span: Some(span), ..finding.cure(Cure::Quote) })
 }
 
 /// The bytes of a number such as `1.5e+07`, whose `e` is at `at`.

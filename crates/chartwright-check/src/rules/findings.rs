@@ -13,6 +13,8 @@ pub(super) struct Findings {
     placed: Vec<Diagnostic>,
     in_output: Vec<Finding>,
     causes: Vec<Finding>,
+    /// What a reading of the templates found where the render has failed.
+    at_failures: Vec<Diagnostic>,
 }
 
 impl Findings {
@@ -43,8 +45,9 @@ impl Findings {
 
     /// Adds what a reading of the templates found, unless the render has failed there already.
     pub fn add_written(&mut self, found: Diagnostic, affects_release: bool, analysis: &Analysis) {
-        if !has_failed_at(&found, analysis) {
-            self.placed.push(found.in_templates(affects_release));
+        match has_failed_at(&found, analysis) {
+            true => self.at_failures.push(found),
+            false => self.placed.push(found.in_templates(affects_release)),
         }
     }
 
@@ -53,6 +56,13 @@ impl Findings {
         // What is on the line of a failure to render is that failure.
         let (mut placed, mut others): (Vec<_>, Vec<_>) =
             self.placed.into_iter().partition(|it| it.is_failure);
+        for failure in &mut placed {
+            for other in self.at_failures.iter().chain(&others) {
+                if other.is_on_line_of(failure) {
+                    failure.borrow_fix(other);
+                }
+            }
+        }
         others.retain(|other| !placed.iter().any(|failure| failure.is_on_line_of(other)));
         placed.append(&mut others);
         (placed, self.in_output)

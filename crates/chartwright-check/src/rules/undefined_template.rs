@@ -1,13 +1,16 @@
 //! An `include` or a `template` of a name that nothing defines.
 
+use chartwright::trace::Site;
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::did_you_mean;
+use memchr::memmem;
 
 use super::Findings;
 use super::documented::text_of;
-use super::sites::{at_site, distinct};
+use super::sites::{at_site, distinct, replace, text};
 use crate::analysis::Analysis;
 use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
@@ -32,6 +35,12 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let finding =
             Finding::general(Code::UndefinedTemplate, format!("nothing defines {}", quoted(name)));
         let finding = finding.label("the render fails when it gets here").help(help);
-        findings.add_written(at_site(&finding, *site, &sources), false, analysis);
+        let fix = meant.as_deref().and_then(|meant| {
+            let at = memmem::find(text(*site, &sources), name.as_bytes())?;
+            let start = site.start + at as u32;
+            replace(Site { start, end: start + name.len() as u32, ..*site }, meant, &sources)
+        });
+        let diagnostic = Diagnostic { fix, ..at_site(&finding, *site, &sources) };
+        findings.add_written(diagnostic, false, analysis);
     }
 }

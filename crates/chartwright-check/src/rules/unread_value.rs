@@ -13,6 +13,7 @@ use super::{Findings, boolean_key, misspelt_value};
 use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix, Related};
+use crate::edits::{applied, in_source, yaml};
 use crate::finding::Finding;
 
 /// A file with more is meant for another chart, and the first ones show that.
@@ -81,8 +82,9 @@ pub(super) fn find(settings: &ReleaseBuilder) -> Vec<Unread> {
         });
         let finding = Finding { help, ..Finding::general(Code::UnreadValue, message) };
         let mut diagnostic = at_key(&finding.label("this has no effect"), value.origin, &sources);
-        diagnostic.fix =
-            meant.as_deref().filter(|_| !has_default).and_then(|it| rename(&value, it, &sources));
+        diagnostic.fix = meant.as_deref().filter(|_| !has_default).and_then(|meant| {
+            rename(&value, meant, &sources).or_else(|| reindent(&value, meant, &sources))
+        });
         Unread { diagnostic, meant, has_default }
     };
     let unread = settings.unread_values().into_iter();
@@ -130,6 +132,20 @@ fn rename(value: &UnreadValue, meant: &str, sources: &Sources) -> Option<Fix> {
         .iter()
         .try_fold(meant, |rest, key| rest.strip_prefix(key.as_str())?.strip_prefix('.'))?;
     replace_key(value.origin, key, new, sources, false).filter(|_| !new.contains('.'))
+}
+
+/// Moves a key to the left or the right, if that gives it the path that was meant.
+fn reindent(value: &UnreadValue, meant: &str, sources: &Sources) -> Option<Fix> {
+    let text = sources.get(value.origin.source)?.text();
+    let has_meant = |text: &[u8]| Values::from_yaml(text).is_ok_and(|it| it.get(meant).is_some());
+    if meant.rsplit('.').next() != value.path.last().map(String::as_str) || has_meant(text) {
+        return None;
+    }
+    let shifts = |columns| yaml::shifts(text, value.origin.offset as usize, columns);
+    let moves = [-2, 2, -4, 4].into_iter().flat_map(shifts).flatten();
+    let moves = moves.filter(|changes| applied(text, changes).is_some_and(|it| has_meant(&it)));
+    let fix = |changes| Fix::in_sources(&in_source(value.origin.source, changes), sources, false);
+    Fix::first_of(moves.take(2).map(fix))
 }
 
 /// A chart's `enabled` is there for the `condition` of a parent.

@@ -45,6 +45,7 @@ fn describe(lost: &LostContext, sources: &Sources) -> Diagnostic {
         b"." => replace(lost.site, "$", sources),
         _ if is_call => None,
         _ => replace(Site { end: lost.site.start, ..lost.site }, "$", sources),
-    };
+    }
+    .map(|fix| fix.safe(true));
     diagnostic
 }

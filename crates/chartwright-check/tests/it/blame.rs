@@ -52,7 +52,7 @@ fn cases(file: &str) -> Vec<Case> {
 
 /// `arguments` are pairs of `-f FILE` and `--set ASSIGNMENT`. The chart is in `folder`.
 pub(crate) fn check(files: &Files, folder: &str, arguments: &[&str]) -> Report {
-    let settings = || {
+    let settings = || -> chartwright::Result<_> {
         let values = arguments.chunks(2).try_fold(Values::new(), |values, pair| match pair {
             ["-f", file] => values.yaml(*file, &files[*file]),
             _ => values.set(pair[1]),

@@ -10,6 +10,7 @@ const ORDER: &[&str] = &[
     "code",
     "finding",
     "diagnostic",
+    "edits",
     "surroundings",
     "analysis",
     "blame",
@@ -23,6 +24,7 @@ const ORDER: &[&str] = &[
     "parallel",
     "repository",
     "batch",
+    "fix",
 ];
 
 /// The code of a file, or of all files in a folder, without comments.

@@ -12,6 +12,7 @@ mod explore;
 mod explore_causes;
 mod explore_inputs;
 mod findings;
+mod fix;
 mod input_files;
 mod install;
 mod layers;

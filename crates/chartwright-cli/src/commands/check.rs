@@ -13,8 +13,9 @@ use chartwright_check::{Exploration, Report};
 use chartwright_project::{ChartSource, Environment, ReleaseSpec};
 
 use crate::failure::{as_report, ignore_closed_pipe};
+use crate::fixing::Fixing;
 use crate::flags::{
-    ChartArguments, CheckerFlags, DEFAULT_NAME, GateFlags, GlobalFlags, InstallOnlyFlags,
+    ChartArguments, CheckerFlags, DEFAULT_NAME, FixFlags, GateFlags, GlobalFlags, InstallOnlyFlags,
     ReleaseFlags, read_manifest_files,
 };
 use crate::inputs::CommandInputs;
@@ -34,6 +35,7 @@ Examples:
   render check shop ./chart -f prod.yaml --kube-version 1.32.0
   render check ./chart --cluster minikube
   render check ./chart --explore
+  render check ./chart --fix
   kustomize build overlay | render check --manifests -"
 )]
 pub struct Args {
@@ -88,6 +90,8 @@ pub struct Args {
     #[command(flatten)]
     gate: GateFlags,
     #[command(flatten)]
+    fix: FixFlags,
+    #[command(flatten)]
     release: ReleaseFlags,
     #[command(flatten)]
     install_only: InstallOnlyFlags,
@@ -103,7 +107,11 @@ enum Output {
 }
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
-    let report = check(&args, global).unwrap_or_else(|error| {
+    let checked = check(&args, global);
+    if args.fix.diff {
+        return Ok(ExitCode::from(u8::from(checked?.has_errors())));
+    }
+    let report = checked.unwrap_or_else(|error| {
         let report = as_report(&error);
         let metadata = args.chart.words.last().map(|chart| format!("{chart}/Chart.yaml"));
         metadata.into_iter().chain(args.manifests.clone()).fold(report, Report::about_file)
@@ -147,8 +155,13 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
         None if args.manifests.is_empty() => check_chart(repository, environment, args, global),
         None => {
             let texts = args.manifests.iter().map(|path| read_manifest_files(path));
-            let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
-            Ok(repository.check_manifests(&texts.concat(), environment))
+            let texts = texts.collect::<anyhow::Result<Vec<_>>>()?.concat();
+            match Fixing::new(&args.fix, &args.release, global) {
+                Some(it) => {
+                    it.finish(&it.manifests(&repository, environment, &args.manifests, texts))
+                }
+                None => Ok(repository.check_manifests(&texts, environment)),
+            }
         }
     }
 }
@@ -161,7 +174,7 @@ fn check_folder(
 ) -> anyhow::Result<Report> {
     let (remote, limits) = (&args.release.source.remote, &args.release.limits);
     remote.refuse_credentials()?;
-    let _bar = project::show_progress(&mut repository);
+    let bar = project::show_progress(&mut repository);
     let settings = repository.settings();
     let sources = CommandInputs::new(remote, limits, global).of_repository(settings);
     let project = project::load(folder, settings, &sources)?;
@@ -170,7 +183,12 @@ fn check_folder(
         None => project.everything(),
     };
     let selection = args.gate.narrow(selection, &project, &repository)?;
-    args.gate.check(&repository, &project, &selection, &sources)
+    let Some(fixing) = Fixing::new(&args.fix, &args.release, global) else {
+        return args.gate.check(&repository, &project, &selection, &sources);
+    };
+    let fixes = fixing.repository(&repository, &project, &selection, &sources);
+    drop(bar);
+    fixing.finish(&fixes)
 }
 
 fn check_chart(
@@ -191,8 +209,14 @@ fn check_chart(
         }
         spec = environment.release(&spec, repository.settings())?;
     }
-    let _bar = show_exploration(&mut repository, args.explore_budget);
-    Ok(repository.check_one(&spec, &chart, &CommandInputs::new(&source.remote, limits, global)))
+    let bar = show_exploration(&mut repository, args.explore_budget);
+    let inputs = CommandInputs::new(&source.remote, limits, global);
+    let Some(fixing) = Fixing::new(&args.fix, &args.release, global) else {
+        return Ok(repository.check_one(&spec, &chart, &inputs));
+    };
+    let fixes = fixing.release(&repository, &spec, chart, inputs)?;
+    drop(bar);
+    fixing.finish(&fixes)
 }
 
 /// `check api web` would check `web` as a release named `api`, and seem to have passed both.

@@ -4,6 +4,7 @@ mod checker;
 mod comma_list;
 mod custom_resources;
 mod gate;
+mod fix;
 mod global;
 mod install_only;
 mod limits;
@@ -15,6 +16,7 @@ mod world;
 
 pub use checker::CheckerFlags;
 pub use gate::GateFlags;
+pub use fix::FixFlags;
 pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;

@@ -1,7 +1,11 @@
 //! The arguments that name a chart and describe a release of it.
 
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::{bail, ensure};
-use chartwright::internal::name_from_template;
+use chartwright::internal::{Overlay, name_from_template};
 use chartwright::{Chart, KubeVersion, ReleaseBuilder, Values};
 use chartwright_check::Adjustment;
 
@@ -58,6 +62,10 @@ pub struct ReleaseFlags {
     pub source: SourceFlags,
     #[command(flatten)]
     pub limits: LimitFlags,
+
+    /// The files of values by their arguments, since a pipe cannot be read again.
+    #[arg(skip)]
+    read: Mutex<HashMap<String, Vec<u8>>>,
 }
 
 impl ReleaseFlags {
@@ -79,8 +87,26 @@ impl ReleaseFlags {
 
     /// The values of other such flags.
     pub fn read_values(&self, flags: &ValuesFlags, global: &GlobalFlags) -> anyhow::Result<Values> {
-        let read = |reference: &str| self.source.remote.read(reference, global);
-        flags.read(global.helm_version(), self.limits.limits(), read)
+        flags.read(global.helm_version(), self.limits.limits(), |reference| {
+            let text = self.source.remote.read(reference, global)?;
+            let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+            read.insert(reference.to_owned(), text.clone());
+            Ok(text)
+        })
+    }
+
+    /// The [`values`](Self::values) that were read before, with other texts for some files.
+    pub fn values_with(&self, overlay: &Overlay, global: &GlobalFlags) -> anyhow::Result<Values> {
+        let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        self.values.read(global.helm_version(), self.limits.limits(), |reference| {
+            let text = overlay.get(Path::new(reference)).map(<[u8]>::to_vec);
+            Ok(text.or_else(|| read.get(reference).cloned()).unwrap_or_default())
+        })
+    }
+
+    /// The files that `-f` names.
+    pub fn values_files(&self) -> impl Iterator<Item = &Path> {
+        self.values.files().map(Path::new).filter(|it| it.is_file() && !it.starts_with("/dev"))
     }
 
     /// Applies every flag but those that give the chart and the values.

@@ -37,6 +37,11 @@ pub struct ValuesFlags {
 }
 
 impl ValuesFlags {
+    /// The arguments of `-f`.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        CommaList::items(&self.files)
+    }
+
     /// `read` turns the argument that names a file into its content.
     pub fn read(
         &self,
@@ -45,7 +50,7 @@ impl ValuesFlags {
         read: impl Fn(&str) -> anyhow::Result<Vec<u8>>,
     ) -> anyhow::Result<Values> {
         let mut values = Values::new().helm_version(helm).limits(limits);
-        for file in CommaList::items(&self.files) {
+        for file in self.files() {
             let name = chartwright_repo::redact(if file == "-" { "<stdin>" } else { file });
             values = values.yaml(name, read(file)?)?;
         }

@@ -39,7 +39,8 @@ fn reporting(settings: Settings, announces_pulls: bool) -> Client {
     })
 }
 
-fn settings(global: &GlobalFlags, timeout: Option<Timeout>) -> Settings {
+/// Helm's settings, with the flags over them.
+pub fn settings(global: &GlobalFlags, timeout: Option<Timeout>) -> Settings {
     let mut settings = Settings::from_env();
     for (setting, flag) in [
         (&mut settings.repository_config, &global.folders.repository_config),

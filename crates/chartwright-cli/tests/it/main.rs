@@ -6,6 +6,7 @@ mod custom_resources;
 mod dependencies;
 mod diff;
 mod files;
+mod fix;
 mod help;
 mod manual;
 mod pipelines;

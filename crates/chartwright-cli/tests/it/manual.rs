@@ -7,6 +7,7 @@ use crate::project::Project;
 
 const README: &str = include_str!("../../../../README.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
+const FIXING: &str = include_str!("../../../../docs/fixing.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
 const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PLACEMENT: &str = include_str!("../../../../docs/placement.md");
@@ -69,6 +70,7 @@ fn assert_prints(project: &Project, example: &str) {
 fn commands_print_what_is_shown() {
     follow(README);
     follow(LIMITS);
+    follow(FIXING);
     follow(TESTING);
     follow(EXPLORING);
     follow(PLACEMENT);

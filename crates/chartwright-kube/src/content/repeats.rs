@@ -7,7 +7,7 @@ use chartwright_yaml as yaml;
 
 use super::{Content, is_list};
 use crate::field::Field;
-use crate::finding::{Finding, Remark};
+use crate::finding::{Cure, Finding, Remark};
 use crate::object::Object;
 use crate::phrases::quoted;
 use crate::reason::Reason;
@@ -82,5 +82,5 @@ pub(crate) fn joined_objects(object: &Object<'_>, repeats: &[Finding]) -> Option
     }
     let first = ["apiVersion", "items", "kind"].into_iter().filter_map(repeat_of);
     let help = "put a line with `---` between two objects";
-    Some(first.min_by_key(|repeat| repeat.span)?.clone().help(help))
+    Some(first.min_by_key(|repeat| repeat.span)?.clone().help(help).cure(Cure::Separate))
 }

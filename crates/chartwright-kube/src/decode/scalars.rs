@@ -54,18 +54,24 @@ pub(super) fn wrong_type(field: Field<'_>, form: Form<'_>) -> Finding {
             Finding::new(Reason::WrongType, field, format!("{name} is a map as Go prints it"))
                 .help("print it with `toYaml` and `nindent`")
         }
-        (Form::Quantity, Value::String(text)) => Finding::new(
-            Reason::InvalidQuantity,
-            field,
-            format!("{} is not a quantity", field.stated("which")),
-        )
-        .help(quantity_advice(text, field.is_confidential())),
+        (Form::Quantity, Value::String(text)) => {
+            let message = format!("{} is not a quantity", field.stated("which"));
+            let finding = Finding::new(Reason::InvalidQuantity, field, message);
+            match meant_quantity(text).filter(|_| !field.is_confidential()) {
+                Some(meant) => finding.suggest(&meant),
+                None => finding.help(
+                    "write a number with an optional suffix: m, k, M, G, T, Ki, Mi, Gi or Ti",
+                ),
+            }
+        }
         (Form::Base64, Value::String(_)) => {
             let help = match field.parent().map(Field::key) {
                 Some("data") => "encode it with `b64enc`, or move it to `stringData`",
                 _ => "encode it with `b64enc`",
             };
-            Finding::new(Reason::InvalidBase64, field, format!("{name} is not base64")).help(help)
+            Finding::new(Reason::InvalidBase64, field, format!("{name} is not base64"))
+                .help(help)
+                .cure(Cure::Encode)
         }
         (Form::Int32 | Form::IntOrString, Value::Int(_)) => Finding::new(
             Reason::WrongType,
@@ -91,14 +97,21 @@ fn description(field: Field<'_>) -> String {
 
 fn with_advice(finding: Finding, field: Field<'_>, form: Form<'_>) -> Finding {
     match (form, field.value()) {
+        // In quotes, `4711` would pass for base64.
         (Form::String | Form::Base64, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => finding
             .at_fault(SourceOfFault::Unquoted)
-            .cure(Cure::Quote)
+            .cure(if matches!(form, Form::Base64) { Cure::Encode } else { Cure::Quote })
             .help("put it in quotes, or print it with `quote`"),
         (Form::Int32 | Form::Int64 | Form::Number, Value::String(text))
             if text.parse::<f64>().is_ok() =>
         {
             finding.help("remove the quotes").cure(Cure::Unquote)
+        }
+        (Form::Int32 | Form::Int64, Value::String(text)) if field.key().ends_with("Seconds") => {
+            match text.parse::<jiff::SignedDuration>().ok().filter(|it| it.subsec_nanos() == 0) {
+                Some(duration) => finding.suggest(&duration.as_secs().to_string()),
+                None => finding,
+            }
         }
         (Form::Bool, Value::String(text)) if text.parse::<bool>().is_ok() => {
             finding.help("remove the quotes").cure(Cure::Unquote)
@@ -110,7 +123,9 @@ fn with_advice(finding: Finding, field: Field<'_>, form: Form<'_>) -> Finding {
             finding.help("if it is meant as text, write `|` after the key or put it in quotes")
         }
         (Form::List(_), Value::Map(_)) if field.is_empty() => finding.help("an empty list is `[]`"),
-        (Form::List(_), Value::Map(_)) => finding.help("start each item with `- `"),
+        (Form::List(_), Value::Map(_)) => {
+            finding.help("start each item with `- `").cure(Cure::StartItem)
+        }
         (Form::Map(_) | Form::Struct, Value::List(_)) if field.is_empty() => {
             finding.help("an empty map is `{}`")
         }
@@ -118,16 +133,12 @@ fn with_advice(finding: Finding, field: Field<'_>, form: Form<'_>) -> Finding {
     }
 }
 
-fn quantity_advice(text: &str, is_confidential: bool) -> String {
+fn meant_quantity(text: &str) -> Option<String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let number = number.trim();
     let corrected = match unit.trim().to_ascii_uppercase().trim_end_matches('B') {
         "K" => format!("{number}k"),
         unit => format!("{number}{}", unit.replace('I', "i")),
     };
-    if !number.is_empty() && !is_confidential && Quantity::parse(&corrected).is_some() {
-        format!("did you mean `{corrected}`?")
-    } else {
-        "write a number with an optional suffix: m, k, M, G, T, Ki, Mi, Gi or Ti".to_owned()
-    }
+    Some(corrected).filter(|it| !number.is_empty() && Quantity::parse(it).is_some())
 }

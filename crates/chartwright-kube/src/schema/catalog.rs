@@ -170,7 +170,9 @@ impl<'a> Catalog<'a> {
         let finding = Finding::new(Reason::UnservedApi, object.root.get("apiVersion"), message);
         match self.replacement(kind) {
             Some(api_version) => {
-                finding.help(format!("use `{api_version}`")).cure(Cure::Replace(api_version.into()))
+                let is_removed = served.and_then(|it| it.last()).is_some_and(|it| it < self.minor);
+                let cure = if is_removed { Cure::Rename } else { Cure::Replace };
+                finding.help(format!("use `{api_version}`")).cure(cure(api_version.into()))
             }
             None if kind == "PodSecurityPolicy" => {
                 finding.help("label the namespace for Pod Security Admission instead")

@@ -5,7 +5,9 @@ use chartwright::trace::{Author, HopKind, Stretch};
 use super::Case;
 use crate::analysis::{actions, line_from};
 use crate::blame::Blame;
+use crate::blame::edits::moves;
 use crate::code::Code;
+use crate::edits::in_source;
 use crate::finding::Span;
 
 impl Case<'_> {
@@ -18,13 +20,18 @@ impl Case<'_> {
             (stretch.origin().source == key.origin().source).then_some(place.column as isize)
         };
         let sibling = self.key_above(columns).and_then(|offset| self.traced.byte(offset));
-        let help = match sibling.and_then(|it| Some(column_of(&it)? - column_of(&key)?)) {
-            Some(columns) if columns != 0 => {
+        let written = sibling.and_then(|it| Some(column_of(&it)? - column_of(&key)?));
+        let (site, written) = (self.traced.site(self.span), written.filter(|&it| it != 0));
+        let help = match written {
+            Some(columns) => {
                 format!("{right_place}: {}", chartwright_kube::decode::spaces(columns))
             }
-            _ => right_place.to_owned(),
+            None => right_place.to_owned(),
         };
-        Some(Blame::at(self.traced.site(self.span)).help(help))
+        let text = self.traced.trace.sources().get(site.source)?.text();
+        let moves = written.map(|columns| moves(self.finding, text, site.start as usize, columns));
+        let repairs = moves.into_iter().flatten().map(|changes| in_source(site.source, changes));
+        Some(Blame { repairs: Some(repairs.collect()), ..Blame::at(site).help(help) })
     }
 
     /// The nearest key before the span that stands so many columns to its right.

@@ -123,7 +123,7 @@ impl Case<'_> {
         Blame { site, ..blame }.remark(flag, super::context::is_set(flag.origin(), self.rendering))
     }
 
-    /// For an action that prints a map or a list in Go's notation. JSON needs no indentation.
+    /// For an action that prints a map or a list in Go's notation.
     fn as_yaml(&self, action: Site) -> Blame {
         let printed = self.finding.body.map_or(self.range.clone(), |body| self.traced.range(body));
         let before = self.traced.text(self.traced.document.start..printed.start);
@@ -132,8 +132,11 @@ impl Case<'_> {
         let follows_key = before.ends_with(b": ");
         let is_whole_value = follows_key || starts_line;
         let is_string_wanted = is_whole_value && self.is_string_wanted(printed.clone());
-        let function = if is_string_wanted { "toJson | quote" } else { "toJson" };
-        let edit = SourceEdit::pipe(self.traced.trace.sources(), action, function);
+        let sources = self.traced.trace.sources();
+        let edits = match is_string_wanted {
+            true => SourceEdit::pipe(sources, action, "toJson | quote").map(|edit| vec![edit]),
+            false => SourceEdit::serialize(sources, action),
+        };
         let help = match (is_whole_value, is_string_wanted) {
             (true, false) => "print it with `toYaml` and `nindent`",
             (true, true) => "print it with `toJson | quote`, or a list with `join \",\" | quote`",
@@ -143,7 +146,10 @@ impl Case<'_> {
         let is_bare = self.traced.byte(printed.start).is_some_and(|it| {
             it.hops().any(|hop| hop.site == action && hop.kind == HopKind::PrintedCollection)
         });
-        Blame { edits: Some(Vec::from_iter(edit.filter(|_| follows_key && is_bare))), ..blame }
+        Blame {
+            repairs: Some(Vec::from_iter(edits.filter(|_| is_whole_value && is_bare))),
+            ..blame
+        }
     }
 
     /// Whether the field that is printed there takes a string, and neither a map nor a list.

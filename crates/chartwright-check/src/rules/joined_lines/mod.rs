@@ -14,6 +14,7 @@ use super::sites::{at_site, distinct, related, replace, text};
 use crate::analysis::{Analysis, Templates};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix};
+use crate::edits::{in_source, insert, line_at};
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
@@ -35,8 +36,27 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let finding = Finding::general(Code::MissingSeparator, message)
             .label("with two items, the second replaces the first")
             .help("start its body with a line `---`");
-        findings.add_written(at_site(&finding, site, &sources), false, analysis);
+        let fix = separate(site, &sources);
+        findings.add_written(
+            Diagnostic { fix, ..at_site(&finding, site, &sources) },
+            false,
+            analysis,
+        );
     }
+}
+
+/// Puts a `---` before the first line of text in a loop, or else after the action that starts it.
+fn separate(action: Site, sources: &Sources) -> Option<Fix> {
+    let text = sources.get(action.source)?.text();
+    let end = line_at(text, action.start as usize).end;
+    let starts = memchr::memchr_iter(b'\n', &text[end..]).map(|at| end + at + 1);
+    let mut lines = starts.map(|start| (start, text[line_at(text, start)].trim_ascii()));
+    let prints = |line: &[u8]| !line.starts_with(b"{{") || memmem::find(line, b"end").is_some();
+    let change = match lines.find(|(_, line)| !line.is_empty() && prints(line)) {
+        Some((start, line)) if !line.starts_with(b"{{") => insert(start, "---\n"),
+        _ => insert(end, "\n---"),
+    };
+    Fix::in_sources(&in_source(action.source, vec![change]), sources, true)
 }
 
 fn describe(joint: &Joint, sources: &Sources) -> Diagnostic {
@@ -57,6 +77,7 @@ fn describe(joint: &Joint, sources: &Sources) -> Diagnostic {
         true => (before, after, "the next item starts here"),
         false => (site, before, "the output before it ends here"),
     };
+    let fix = fix.map(|it| it.safe(true));
     let mut diagnostic = Diagnostic { fix, ..at_site(&finding, site, sources) };
     diagnostic.related.extend(related(other, note, sources));
     diagnostic

@@ -66,7 +66,8 @@ fn describe(site: Site, fault: &Fault, sources: &Sources) -> Diagnostic {
             None => format!("start it at column {}", to + 1),
         };
         let mut diagnostic = new(message, help);
-        diagnostic.fix = number.and_then(|it| replace(it, &to.to_string(), sources));
+        diagnostic.fix =
+            number.and_then(|it| Some(replace(it, &to.to_string(), sources)?.safe(true)));
         diagnostic.related.extend(related(other, note, sources));
         diagnostic
     };
@@ -78,7 +79,10 @@ fn describe(site: Site, fault: &Fault, sources: &Sources) -> Diagnostic {
             let edits = [(at(site.start + 2), "-"), (at(indent.start), "n")];
             let fix = replace_all(&edits[usize::from(is_trimmed)..], sources);
             let is_spaced = is_trimmed || text(site, sources).starts_with(b"{{ ");
-            Diagnostic { fix: fix.filter(|_| is_spaced), ..new(message, help) }
+            Diagnostic {
+                fix: fix.filter(|_| is_spaced).map(|it| it.safe(true)),
+                ..new(message, help)
+            }
         }
         Fault::NoIndent => new(
             "only the first line of this block is indented",

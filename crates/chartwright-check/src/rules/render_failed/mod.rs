@@ -1,5 +1,7 @@
 //! A release that does not render.
 
+mod edits;
+
 use chartwright::ErrorKind;
 
 use super::{Findings, unread_value};
@@ -10,10 +12,11 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(settings) = analysis.settings().filter(|_| !analysis.failures().is_empty()) else {
         return;
     };
-    let mut unread = unread_value::find(settings);
-    for Failure { error, edits } in analysis.failures() {
+    let (mut unread, sources) = (unread_value::find(settings), settings.sources());
+    for Failure { error, repairs } in analysis.failures() {
         let mut failure = Diagnostic::of_error(error);
-        failure.fix = Fix::in_sources(edits, &settings.sources(), true);
+        failure.fix =
+            Fix::of_repairs(repairs, &sources).or_else(|| edits::of(error, settings, &sources));
         // If the render failed for want of a key that the user misspelt, that is the line to edit.
         if matches!(error.kind(), ErrorKind::Template | ErrorKind::Refused | ErrorKind::Schema)
             && let Some(cause) = unread.iter().position(|it| it.explains(error))
