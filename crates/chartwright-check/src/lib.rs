@@ -35,6 +35,8 @@ mod edits;
 mod explore;
 mod finding;
 pub mod fix;
+#[doc(hidden)]
+pub mod internal;
 pub mod lint;
 mod parallel;
 mod policy;

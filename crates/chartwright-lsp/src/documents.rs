@@ -101,10 +101,17 @@ impl Documents {
     }
 
     /// The same for each path in a message.
-    pub fn with_short_paths(&self, message: String) -> String {
-        let folders = self.folders().filter(|folder| folder.parent().is_some());
-        folders.fold(message, |message, folder| {
-            message.replace(&format!(" {}", folder.join("").display()), " ")
-        })
+    pub fn with_short_paths(&self, message: &str) -> String {
+        let mut short = format!(" {message}");
+        for folder in self.folders().filter(|folder| folder.parent().is_some()) {
+            let (start, name) = (folder.join(""), folder.file_name().unwrap_or_default().display());
+            for before in [' ', '(', '`', '\t'] {
+                short = short.replace(&format!("{before}{}", start.display()), &before.to_string());
+            }
+            let alone = format!(" {} ", folder.display());
+            short = format!("{short} ").replace(&alone, &format!(" {name} "));
+            short.pop();
+        }
+        short.split_off(1)
     }
 }

@@ -3,7 +3,8 @@
 use chartwright::internal::real_path;
 use lsp_types::notification::{
     DidChangeConfiguration, DidChangeTextDocument, DidChangeWatchedFiles,
-    DidChangeWorkspaceFolders, DidCloseTextDocument, DidOpenTextDocument, Notification,
+    DidChangeWorkspaceFolders, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument,
+    Notification,
 };
 use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem};
 use serde_json::Value;
@@ -11,7 +12,7 @@ use serde_json::Value;
 use crate::documents::{Document, path_of};
 use crate::server::Server;
 use crate::text::Text;
-use crate::workspace::Options;
+use crate::workspace::{Options, Reach};
 
 /// One that is unknown or malformed is dropped, since there is no way to answer it.
 pub(crate) fn take(server: &mut Server, notification: lsp_server::Notification) -> Option<()> {
@@ -28,7 +29,8 @@ pub(crate) fn take(server: &mut Server, notification: lsp_server::Notification) 
             server.workspace.close(&read::<DidCloseTextDocument>(params)?.text_document.uri);
             server.findings.recheck_all();
         }
-        DidChangeWatchedFiles::METHOD => server.look_at_disk(),
+        // These also bring in what is not watched, such as the cache.
+        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => server.start_over(),
         DidChangeConfiguration::METHOD => {
             let mut settings = read::<DidChangeConfiguration>(params)?.settings;
             server.configure(settings.get_mut("chartwright")?.take());
@@ -37,8 +39,7 @@ pub(crate) fn take(server: &mut Server, notification: lsp_server::Notification) 
             let event = read::<DidChangeWorkspaceFolders>(params)?.event;
             event.removed.iter().for_each(|it| server.workspace.documents.remove_folder(&it.uri));
             event.added.iter().for_each(|it| server.workspace.documents.add_folder(&it.uri));
-            server.workspace.forget_all();
-            server.findings.recheck_all();
+            server.start_over();
         }
         _ => {}
     }
@@ -62,7 +63,14 @@ impl Server {
 
     fn update(&mut self, document: Document) {
         self.findings.recheck(&document.path);
-        self.workspace.update(document);
+        if self.workspace.update(document) == Reach::Project {
+            self.findings.recheck_all();
+        }
+    }
+
+    fn start_over(&mut self) {
+        self.workspace.forget_all();
+        self.findings.recheck_all();
     }
 
     /// Takes the editor's settings. Those with a mistake leave the last ones in force.

@@ -18,6 +18,8 @@ use crate::{notifications, requests};
 
 /// Not every editor tells of changes on disk, so the files in use are looked at this often.
 const DISK_INTERVAL: Duration = Duration::from_secs(1);
+/// With very many files that is done less often, and takes one part in this many of the time.
+const IDLE_FACTOR: u32 = 100;
 
 const INTERNAL_ERROR: &str =
     "chartwright has a bug, and skipped some work. The server's log says where: please report it";
@@ -26,6 +28,8 @@ pub(crate) struct Server {
     pub client: Client,
     pub workspace: Workspace,
     pub findings: Findings,
+    /// Whether the editor has asked for one, and so wants to hear of changes.
+    pub has_previews: bool,
     inbox: Inbox,
     is_shut_down: bool,
     has_reported_bug: bool,
@@ -34,15 +38,23 @@ pub(crate) struct Server {
 impl Server {
     pub fn new(client: Client, inbox: Inbox, workspace: Workspace) -> Server {
         let findings = Findings::default();
-        Server { client, workspace, findings, inbox, is_shut_down: false, has_reported_bug: false }
+        Server {
+            client,
+            workspace,
+            findings,
+            inbox,
+            has_previews: false,
+            is_shut_down: false,
+            has_reported_bug: false,
+        }
     }
 
     pub fn run(mut self) -> io::Result<()> {
-        let mut looked_at_disk = Instant::now();
+        let mut next_look = Instant::now();
         loop {
             let cancellation = self.inbox.until_next_message();
             let has_work = self.findings.has_work() && !self.is_shut_down;
-            let until_disk = DISK_INTERVAL.saturating_sub(looked_at_disk.elapsed());
+            let until_disk = next_look.saturating_duration_since(Instant::now());
             match self.inbox.next(if has_work { Duration::ZERO } else { until_disk }) {
                 Ok(Message::Request(request)) => self.answer(request),
                 Ok(Message::Notification(it)) if it.method == Exit::METHOD => break,
@@ -51,8 +63,9 @@ impl Server {
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) if has_work => self.check_next(&cancellation),
                 Err(RecvTimeoutError::Timeout) => {
+                    let started = Instant::now();
                     self.guarded(Server::look_at_disk);
-                    looked_at_disk = Instant::now();
+                    next_look = started + DISK_INTERVAL.max(started.elapsed() * IDLE_FACTOR);
                 }
             }
         }
@@ -86,10 +99,26 @@ impl Server {
 
     fn check_next(&mut self, cancellation: &Cancellation) {
         self.guarded(|me| me.findings.check_next(&me.workspace, cancellation));
-        self.guarded(|me| me.findings.publish_when_due(&me.workspace, &me.client));
+        self.guarded(Server::publish_when_due);
     }
 
-    pub fn look_at_disk(&mut self) {
+    /// Does all the checks that wait.
+    pub fn finish_checks(&mut self, cancellation: &Cancellation) {
+        while self.findings.has_work() && !cancellation.is_cancelled() {
+            self.check_next(cancellation);
+        }
+    }
+
+    fn publish_when_due(&mut self) {
+        if self.findings.is_due() {
+            self.findings.publish(&self.workspace, &self.client);
+            if self.has_previews {
+                self.client.notify::<requests::PreviewsChanged>(Default::default());
+            }
+        }
+    }
+
+    fn look_at_disk(&mut self) {
         if self.workspace.forget_changed_files() {
             self.findings.recheck_all();
         }

@@ -50,7 +50,6 @@ impl Text {
     }
 
     /// A position past the end of its line, or of the text, stands for that end.
-    #[allow(dead_code)]
     pub fn offset(&self, position: Position) -> usize {
         self.whole_offset(position).saturating_sub(self.start())
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use chartwright::Loader;
-use chartwright::internal::{ChartFolder, real_path};
+use chartwright::internal::{ChartFolder, Overlay, real_path};
 
 use crate::error::{Error, Result};
 
@@ -13,13 +13,24 @@ use crate::error::{Error, Result};
 pub(crate) struct Files {
     loader: Loader,
     chart: ChartFolder,
+    overlay: Overlay,
     read: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Files {
     pub fn new(loader: &Loader, chart_folder: &Path) -> Result<Self> {
         let chart = ChartFolder::new(loader, chart_folder)?;
-        Ok(Self { loader: loader.clone(), chart, read: Mutex::default() })
+        Ok(Self {
+            loader: loader.clone(),
+            chart,
+            overlay: Overlay::default(),
+            read: Mutex::default(),
+        })
+    }
+
+    /// Reads these texts in the place of their files.
+    pub fn with_overlay(self, overlay: Overlay) -> Self {
+        Self { overlay, ..self }
     }
 
     pub fn chart(&self) -> &ChartFolder {
@@ -28,7 +39,10 @@ impl Files {
 
     pub fn read(&self, file: &Path) -> Result<Vec<u8>> {
         self.note_read(file);
-        Ok(self.chart.read(file)?)
+        match self.overlay.get(file) {
+            Some(text) => Ok(self.chart.check_links(file).map(|()| text.to_vec())?),
+            None => Ok(self.chart.read(file)?),
+        }
     }
 
     /// Counts `file` among the inputs of the run.

@@ -61,3 +61,9 @@ pub use report::{
 };
 pub use run::run_suites;
 pub use suite::has_suites;
+
+/// What the language server needs and users do not. None of it is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::run::faults::{FaultKind, SuiteFault, suite_faults};
+}

@@ -19,6 +19,7 @@ const ORDER: &[&str] = &[
     "policy",
     "checker",
     "explore",
+    "internal",
     "diff",
     "lint",
     "parallel",

@@ -5,12 +5,16 @@ use std::path::PathBuf;
 
 use chartwright_check::{Code, Diagnostic, Fix, Location, Severity};
 use chartwright_project::Place;
+use chartwright_test::internal::{FaultKind, SuiteFault};
 use lsp_types::{
     DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString, TextEdit, Url,
 };
 
 use crate::documents::Documents;
 use crate::text::Text;
+use crate::workspace::NOT_FETCHED;
+
+const SOURCE: &str = "chartwright";
 
 pub(crate) struct Finding {
     pub uri: Url,
@@ -54,25 +58,46 @@ impl<'c> Converter<'c> {
         lines.extend(found.help.iter().map(|help| format!("help: {help}")));
 
         let nearest = || related.first().map(|it| it.location.clone());
-        let lsp_types::Location { uri, range } = own.or_else(nearest).or_else(|| self.home())?;
+        let lsp_types::Location { uri, range } =
+            own.or_else(nearest).or_else(|| self.line_of_home(self.home.line))?;
         let is_unused = found.code == Code::UnusedDefault;
         let shown = lsp_types::Diagnostic {
             range,
             severity: Some(match found.severity {
+                _ if found.message.contains(NOT_FETCHED) => DiagnosticSeverity::INFORMATION,
                 Severity::Error => DiagnosticSeverity::ERROR,
                 Severity::Warning => DiagnosticSeverity::WARNING,
                 _ if is_unused => DiagnosticSeverity::HINT,
                 _ => DiagnosticSeverity::INFORMATION,
             }),
             code: Some(NumberOrString::String(found.code.name().to_owned())),
-            source: Some("chartwright".to_owned()),
-            message: self.documents.with_short_paths(lines.join("\n")),
+            source: Some(SOURCE.to_owned()),
+            message: self.documents.with_short_paths(&lines.join("\n")),
             related_information: Some(related).filter(|it| !it.is_empty()),
             tags: is_unused.then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Default::default()
         };
         let fix = found.fix.as_ref().and_then(|fix| self.quick_fix(found, fix));
         Some(Finding { uri, shown, fix })
+    }
+
+    /// A fault in the suite that is the home.
+    pub fn suite_fault(&mut self, fault: &SuiteFault) -> Option<Finding> {
+        let (severity, code) = match fault.kind {
+            FaultKind::Error => (DiagnosticSeverity::ERROR, "invalid-suite"),
+            FaultKind::IgnoredKey => (DiagnosticSeverity::WARNING, "invalid-suite"),
+            FaultKind::FailedAssertion => (DiagnosticSeverity::ERROR, "failed-assertion"),
+        };
+        let lsp_types::Location { uri, range } = self.line_of_home(fault.line)?;
+        let shown = lsp_types::Diagnostic {
+            range,
+            severity: Some(severity),
+            code: Some(NumberOrString::String(code.to_owned())),
+            source: Some(SOURCE.to_owned()),
+            message: self.documents.with_short_paths(&fault.message),
+            ..Default::default()
+        };
+        Some(Finding { uri, shown, fix: None })
     }
 
     /// There is none if an edit is in a file that cannot be opened.
@@ -84,7 +109,7 @@ impl<'c> Converter<'c> {
             edits.entry(uri.clone()).or_default().push(edit);
         }
         let cure = found.help.as_deref().and_then(|it| it.lines().next()).unwrap_or(&found.message);
-        let title = self.documents.with_short_paths(format!("Fix: {cure}"));
+        let title = self.documents.with_short_paths(&format!("Fix: {cure}"));
         Some(QuickFix { title, is_safe: fix.is_safe, edits })
     }
 
@@ -98,10 +123,11 @@ impl<'c> Converter<'c> {
         Some(lsp_types::Location::new(uri.clone(), text.range(bytes)))
     }
 
-    fn home(&mut self) -> Option<lsp_types::Location> {
-        let line = self.home.line;
+    fn line_of_home(&mut self, line: usize) -> Option<lsp_types::Location> {
         let (uri, text) = self.file(self.home.file.clone())?;
-        Some(lsp_types::Location::new(uri.clone(), text.range(text.line(line))))
+        let bytes = text.line(line);
+        let start = bytes.end - text.as_str()[bytes.clone()].trim_start().len();
+        Some(lsp_types::Location::new(uri.clone(), text.range(start..bytes.end)))
     }
 
     fn file(&mut self, path: PathBuf) -> Option<&(Url, Text)> {

@@ -14,21 +14,22 @@ use lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 use self::convert::Converter;
 pub(crate) use self::convert::Finding;
 use crate::client::Client;
-use crate::workspace::{Release, Workspace};
+use crate::workspace::{Checked, Subject, Workspace};
 
 /// The findings of several releases are published together, unless they take longer than this.
 const LONGEST_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(crate) struct Findings {
-    /// The open files whose releases are not yet in the queue.
+    /// The open files whose subjects are not yet in the queue.
     edited: Vec<PathBuf>,
     is_all_stale: bool,
-    /// The releases of the file that was edited last come first.
-    queue: VecDeque<Release>,
-    by_release: BTreeMap<String, Vec<Finding>>,
+    /// With their ids. Those of the file that was edited last come first.
+    queue: VecDeque<(String, Subject)>,
+    by_subject: BTreeMap<String, Vec<Finding>>,
     /// What the editor shows, with the version of the file that it was sent for.
     published: BTreeMap<Url, (Option<i32>, Vec<Diagnostic>)>,
+    has_news: bool,
     unpublished_since: Option<Instant>,
 }
 
@@ -46,50 +47,53 @@ impl Findings {
         self.is_all_stale || !self.edited.is_empty() || !self.queue.is_empty()
     }
 
-    /// Checks one release. If that is cancelled it stays in the queue, and if it panics it does not.
+    /// Checks one subject. If that is cancelled it stays in the queue, and if it panics it does not.
     pub fn check_next(&mut self, workspace: &Workspace, cancellation: &Cancellation) {
         self.unpublished_since.get_or_insert_with(Instant::now);
+        let had_news = std::mem::replace(&mut self.has_news, true);
         self.plan(workspace);
-        let Some(release) = self.queue.pop_front() else { return };
-        let earlier = self.by_release.remove(&release.id);
-        let report = workspace.check(&release, cancellation);
+        let Some((id, subject)) = self.queue.pop_front() else { return };
+        let earlier = self.by_subject.remove(&id);
+        let checked = workspace.check(&subject, cancellation);
         if cancellation.is_cancelled() {
-            self.by_release.extend(earlier.map(|it| (release.id.clone(), it)));
-            self.queue.push_front(release);
-        } else {
-            let mut converter = Converter::new(&workspace.documents, release.home());
-            let found = report.diagnostics().iter().filter_map(|it| converter.finding(it));
-            self.by_release.insert(release.id, found.collect());
+            self.by_subject.extend(earlier.map(|it| (id.clone(), it)));
+            self.has_news = had_news;
+            return self.queue.push_front((id, subject));
         }
-    }
-
-    /// Does all the work that waits.
-    pub fn finish(&mut self, workspace: &Workspace, client: &Client, cancellation: &Cancellation) {
-        while self.has_work() && !cancellation.is_cancelled() {
-            self.check_next(workspace, cancellation);
-            self.publish_when_due(workspace, client);
-        }
+        let mut converter = Converter::new(&workspace.documents, subject.home());
+        let found = match checked {
+            Checked::Report(report) => {
+                report.diagnostics().iter().filter_map(|it| converter.finding(it)).collect()
+            }
+            Checked::Suite(faults) => {
+                faults.iter().filter_map(|it| converter.suite_fault(it)).collect()
+            }
+        };
+        self.by_subject.insert(id, found);
     }
 
     fn plan(&mut self, workspace: &Workspace) {
-        let edited = take(&mut self.edited);
+        let mut edited = take(&mut self.edited);
+        edited.retain(|file| workspace.documents.at(file).is_some());
         if take(&mut self.is_all_stale) {
             self.queue.clear();
             for document in workspace.documents.all() {
-                self.put_first(workspace.releases_of(&document.path));
+                self.put_first(workspace.subjects_of(&document.path));
             }
-            let wanted = HashSet::<_>::from_iter(self.queue.iter().map(|it| &it.id));
-            self.by_release.retain(|id, _| wanted.contains(id));
+            let wanted = HashSet::<_>::from_iter(self.queue.iter().map(|(id, _)| id));
+            self.by_subject.retain(|id, _| wanted.contains(id));
         }
         for file in edited {
-            self.put_first(workspace.releases_of(&file));
+            self.put_first(workspace.subjects_of(&file));
         }
     }
 
-    fn put_first(&mut self, releases: Vec<Release>) {
-        let ids = HashSet::<_>::from_iter(releases.iter().map(|it| &it.id));
-        self.queue.retain(|it| !ids.contains(&it.id));
-        releases.into_iter().rev().for_each(|it| self.queue.push_front(it));
+    fn put_first(&mut self, subjects: Vec<Subject>) {
+        let mut queue = VecDeque::from_iter(subjects.into_iter().map(|it| (it.id(), it)));
+        queue.append(&mut self.queue);
+        let mut seen = HashSet::new();
+        queue.retain(|(id, _)| seen.insert(id.clone()));
+        self.queue = queue;
     }
 
     /// Each finding once, however many releases have it.
@@ -99,16 +103,18 @@ impl Findings {
 
     fn distinct(&self) -> impl Iterator<Item = &Finding> {
         let mut seen = BTreeSet::new();
-        let all = self.by_release.values().flatten();
+        let all = self.by_subject.values().flatten();
         all.filter(move |it| seen.insert((&it.uri, it.shown.range.start, &it.shown.message)))
     }
 
-    /// An open file gets its findings after each edit, and another only when they change.
-    pub fn publish_when_due(&mut self, workspace: &Workspace, client: &Client) {
+    pub fn is_due(&self) -> bool {
         let is_late = self.unpublished_since.is_some_and(|it| it.elapsed() > LONGEST_DELAY);
-        if self.has_work() && !is_late {
-            return;
-        }
+        self.has_news && (is_late || !self.has_work())
+    }
+
+    /// An open file gets its findings after each edit, and another only when they change.
+    pub fn publish(&mut self, workspace: &Workspace, client: &Client) {
+        self.has_news = false;
         self.unpublished_since = None;
         let mut files = BTreeMap::<Url, (Option<i32>, Vec<Diagnostic>)>::new();
         for finding in self.distinct() {

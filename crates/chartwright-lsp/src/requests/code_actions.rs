@@ -20,7 +20,7 @@ pub(super) fn list(
     let mut actions = Vec::new();
     if is_wanted(CodeActionKind::QUICKFIX) {
         // The edits of an older finding would land in the wrong place.
-        server.findings.finish(&server.workspace, &server.client, cancellation);
+        server.finish_checks(cancellation);
         let lines = params.range.start.line..=params.range.end.line;
         let findings = server.findings.in_file(&params.text_document.uri);
         let here = findings.filter(|it| lines.contains(&it.shown.range.start.line));

@@ -1,11 +1,17 @@
 //! Hands each request to the function that answers it.
 
+mod choice;
 mod code_actions;
+mod preview;
 
 use chartwright::Cancellation;
 use lsp_server::{ErrorCode, Response};
-use lsp_types::request::{CodeActionRequest, Request};
+use lsp_types::request::{CodeActionRequest, ExecuteCommand, Request};
 
+pub(crate) use self::choice::COMMAND as CHOOSE_COMMAND;
+use self::choice::Releases;
+use self::preview::PreviewRequest;
+pub(crate) use self::preview::PreviewsChanged;
 use crate::server::Server;
 
 /// A result, or what to tell the user.
@@ -28,6 +34,9 @@ pub(crate) fn answer(
     let call = Call { server, request, cancellation };
     match call.request.method.as_str() {
         CodeActionRequest::METHOD => call.to::<CodeActionRequest>(code_actions::list),
+        ExecuteCommand::METHOD => call.to::<ExecuteCommand>(choice::execute),
+        Releases::METHOD => call.to::<Releases>(choice::list),
+        PreviewRequest::METHOD => call.to::<PreviewRequest>(preview::show),
         method => {
             let (code, message) = (ErrorCode::MethodNotFound, format!("unknown method {method}"));
             Response::new_err(call.request.id, code as i32, message)

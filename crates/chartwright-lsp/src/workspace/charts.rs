@@ -39,14 +39,17 @@ impl Charts {
         chart
     }
 
-    /// Whether the chart is loaded, and has this file or would have it.
-    pub fn reads(&self, source: &ChartSource, file: &Path) -> bool {
-        self.lock().get(source).is_some_and(|it| it.reads(file))
+    /// Whether the chart in this folder is loaded, and has this file.
+    pub fn has_source(&self, chart: &Path, file: &Path) -> bool {
+        self.lock().get(&ChartSource::folder(chart)).is_some_and(|it| it.sources.contains_key(file))
     }
 
     /// A template is replaced in its charts. For any other file they are loaded again.
     pub fn update(&self, file: &Path, text: &[u8]) {
-        self.lock().retain(|_, loaded| !loaded.reads(file) || loaded.replace(file, text).is_some());
+        self.lock().retain(|_, loaded| {
+            // One that failed may have done so for a dependency, whose folder is not known.
+            loaded.chart.is_ok() && (!loaded.reads(file) || loaded.replace(file, text).is_some())
+        });
     }
 
     /// Says whether there were any.
@@ -94,9 +97,7 @@ impl Loaded {
     fn replace(&mut self, file: &Path, text: &[u8]) -> Option<()> {
         let chart = self.chart.as_mut().ok()?;
         for &number in self.sources.get(file)? {
-            if chart.release("").sources().get(number)?.text() != text {
-                *chart = chart.with_template_text(number, text)?;
-            }
+            *chart = chart.with_template_text(number, text)?;
         }
         Some(())
     }

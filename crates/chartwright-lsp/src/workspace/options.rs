@@ -11,6 +11,8 @@ pub(crate) struct Options {
     /// As `-f`. A relative path starts at a folder of the workspace.
     pub values: Vec<PathBuf>,
     pub kube_version: Option<KubeVersion>,
+    /// The one environment whose releases count, for a chart that has any in it.
+    pub environment: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -18,6 +20,7 @@ pub(crate) struct Options {
 struct Written {
     values: Option<Vec<PathBuf>>,
     kube_version: Option<String>,
+    environment: Option<String>,
 }
 
 impl Options {
@@ -29,6 +32,7 @@ impl Options {
         Ok(Options {
             values: written.values.unwrap_or_default(),
             kube_version: kube_version.map(|it| it.parse()).transpose()?,
+            environment: written.environment,
         })
     }
 }

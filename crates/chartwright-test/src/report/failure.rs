@@ -39,6 +39,12 @@ impl Failure {
         Self { index, name, place, mismatches, count }
     }
 
+    /// The first mismatch, for a reader who sees the assertion.
+    pub fn without_place(&self) -> String {
+        let first = self.mismatches.first().map(Mismatch::to_string).unwrap_or_default();
+        format!("`{}` fails\n{}", self.name, first.trim_end())
+    }
+
     pub fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
         let title = format!("- asserts[{}] `{}` fail", self.index, self.name);
         paint_lines(f, depth, BAD, title)?;

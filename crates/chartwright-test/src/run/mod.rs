@@ -1,5 +1,6 @@
 //! Running the suites of a chart.
 
+pub(crate) mod faults;
 mod job;
 mod render;
 mod snapshots;

@@ -41,6 +41,8 @@ pub(crate) struct Suite {
 /// One item of `tests`.
 pub(crate) struct Job {
     pub name: String,
+    /// Where it is in the suite's file.
+    pub offset: usize,
     pub plan: Plan,
 }
 

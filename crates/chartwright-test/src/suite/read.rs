@@ -127,7 +127,8 @@ impl Reader<'_> {
                 Err(reason) => Plan::Skip(reason.clone()),
             };
             let name = job.text("it")?.unwrap_or_default();
-            Ok(Job { name, plan })
+            let first_key = ["it", "asserts"].into_iter().find_map(|key| job.written(key));
+            Ok(Job { name, offset: first_key.map_or(0, Field::offset), plan })
         };
         jobs.iter().map(read).collect()
     }

@@ -19,7 +19,7 @@ impl Source {
         Self { file: file.to_owned(), text: text.into(), line_ends: OnceLock::new() }
     }
 
-    fn line(&self, offset: usize) -> usize {
+    pub fn line(&self, offset: usize) -> usize {
         let find = || self.text.match_indices('\n').map(|(at, _)| at).collect();
         self.line_ends.get_or_init(find).partition_point(|&end| end < offset) + 1
     }

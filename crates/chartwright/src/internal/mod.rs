@@ -122,6 +122,16 @@ pub fn written_at(
     values.written_at(file, text, offset)
 }
 
+/// The place in a template that printed a line of a file, and that of the value in the line which
+/// is nearest to the user.
+pub fn origins_of_line(
+    trace: &Trace,
+    file: &RenderedFile,
+    line: Range<usize>,
+) -> [Option<Origin>; 2] {
+    trace.origins_of_line(file, line)
+}
+
 /// Gives the release another name.
 pub fn rename(settings: &mut ReleaseBuilder, name: &str) {
     name.clone_into(&mut settings.name);

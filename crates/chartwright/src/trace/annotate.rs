@@ -22,7 +22,7 @@ impl Trace {
             let row = |line: &str| {
                 end += line.len();
                 let origins = self.origins_of_line(file, end - line.len()..end);
-                Vec::from_iter(origins.filter_map(|origin| names.of(origin))).join(" < ")
+                Vec::from_iter(origins.into_iter().filter_map(|it| names.of(it?))).join(" < ")
             };
             let lines = manifest.text().split_inclusive('\n');
             let places: Vec<_> = lines.clone().map(row).collect();
@@ -47,11 +47,11 @@ impl Trace {
     }
 
     /// The template line that printed a line, then the value in it that is nearest to the user.
-    fn origins_of_line(
+    pub(crate) fn origins_of_line(
         &self,
         file: &RenderedFile,
         line: Range<usize>,
-    ) -> impl Iterator<Item = Origin> + use<> {
+    ) -> [Option<Origin>; 2] {
         let bytes = &file.bytes()[line.clone()];
         let indent = bytes.len() - bytes.trim_ascii_start().len();
         let start = if indent == bytes.len() { line.start } else { line.start + indent };
@@ -66,6 +66,6 @@ impl Trace {
             actions.chain([first.origin()]).filter(is_template).last()
         });
         let values = stretches().map(|it| it.origin()).filter(|origin| !is_template(origin));
-        template.into_iter().chain(values.min_by_key(|&origin| Reverse(self.author(origin))))
+        [template, values.min_by_key(|&origin| Reverse(self.author(origin)))]
     }
 }

@@ -1,0 +1,120 @@
+//! Loads a release with the editor's texts.
+
+use std::num::NonZero;
+
+use chartwright::internal::Overlay;
+use chartwright::{Cancellation, Chart, ReleaseBuilder, Values};
+use chartwright_check::repository::Repository;
+use chartwright_check::{Adjustment, Checker};
+use chartwright_project::{Failure, Inputs, Settings};
+
+use super::inputs::EditorInputs;
+use super::{OpenProject, Release, Workspace};
+
+impl OpenProject {
+    /// Its settings, for work on this thread that can be stopped.
+    pub fn cancelled_by(&self, cancellation: &Cancellation) -> Repository {
+        let (mut repository, cancellation) = (self.repository.clone(), cancellation.clone());
+        repository.adjustment = Adjustment::new(move |it| it.cancellation(cancellation.clone()));
+        repository.jobs = NonZero::new(1);
+        repository
+    }
+}
+
+impl Workspace {
+    pub(super) fn inputs<'w>(&'w self, settings: &'w Settings) -> EditorInputs<'w> {
+        let overlay = self.documents.overlay();
+        EditorInputs { loaded: Some(&self.charts), ..self.inputs_with(settings, overlay) }
+    }
+
+    /// With other texts than the editor's. Each chart is loaded anew.
+    pub fn inputs_with<'w>(
+        &'w self,
+        settings: &'w Settings,
+        overlay: &Overlay,
+    ) -> EditorInputs<'w> {
+        EditorInputs { config: &self.config, settings, overlay: overlay.clone(), loaded: None }
+    }
+
+    /// A release with the editor's texts, and the checker for it.
+    pub fn prepare_exactly(
+        &self,
+        release: &Release,
+        cancellation: &Cancellation,
+    ) -> Result<(Checker, ReleaseBuilder), Failure> {
+        prepare(release, &self.inputs(release.project.settings()), cancellation)
+    }
+
+    /// The same, but a values file that cannot be read counts as it is saved, or else not at all.
+    pub fn prepare(
+        &self,
+        release: &Release,
+        cancellation: &Cancellation,
+    ) -> Result<(Checker, ReleaseBuilder), Failure> {
+        self.prepare_exactly(release, cancellation).or_else(|_| {
+            let mut inputs = self.inputs(release.project.settings());
+            // The chart is kept, so it must be loaded before any text is taken away.
+            inputs.chart(&release.spec.chart)?;
+            let reads = |file: &_, overlay: &Overlay| {
+                overlay.read(file).is_ok_and(|text| Values::from_yaml(text).is_ok())
+            };
+            for file in release.spec.values_files() {
+                if !reads(file, &inputs.overlay) {
+                    inputs.overlay.remove(file);
+                }
+                if !reads(file, &inputs.overlay) {
+                    inputs.overlay.insert(file, b"".as_slice());
+                }
+            }
+            prepare(release, &inputs, cancellation)
+        })
+    }
+
+    /// With other texts than the editor's, which may declare the release differently.
+    pub fn prepare_with(
+        &self,
+        release: &Release,
+        overlay: &Overlay,
+        cancellation: &Cancellation,
+    ) -> Result<(Checker, ReleaseBuilder), Failure> {
+        let (mut release, open) = (release.clone(), &release.project);
+        let inputs = self.inputs_with(open.settings(), overlay);
+        if let Some(place) = &release.spec.declared_at {
+            let folder = &open.project.folder;
+            let settings = Settings::find_with(folder, None, overlay);
+            let settings = settings.as_ref().unwrap_or(open.settings());
+            let declared =
+                chartwright_project::Project::load(folder, settings, &inputs).found.releases;
+            let is_it = |it: &chartwright_project::ReleaseSpec| {
+                it.declared_at.as_ref().is_some_and(|it| it.file == place.file)
+                    && (it.to_string(), &it.cluster)
+                        == (release.spec.to_string(), &release.spec.cluster)
+            };
+            release.spec = declared.into_iter().find(is_it).unwrap_or(release.spec.clone());
+        }
+        prepare(&release, &inputs, cancellation)
+    }
+
+    /// The charts of the workspace's folders that load.
+    pub fn local_charts(&self) -> Vec<Chart> {
+        let mut charts = Vec::new();
+        for folder in self.documents.folders() {
+            let Some(open) = self.project_of(&folder.join(super::layout::METADATA)) else {
+                continue;
+            };
+            let inputs = self.inputs(open.settings());
+            let inside = open.project.charts.iter().filter(|it| it.source.path.starts_with(folder));
+            charts.extend(inside.filter_map(|it| inputs.chart(&it.source).ok()));
+        }
+        charts
+    }
+}
+
+fn prepare(
+    release: &Release,
+    inputs: &EditorInputs<'_>,
+    cancellation: &Cancellation,
+) -> Result<(Checker, ReleaseBuilder), Failure> {
+    let chart = inputs.chart(&release.spec.chart)?;
+    release.project.cancelled_by(cancellation).prepare(&release.spec, &chart, inputs)
+}

@@ -1,0 +1,9 @@
+//! Drives the server as an editor does.
+
+mod editor;
+mod findings;
+mod fixes;
+mod preview;
+mod projects;
+mod robustness;
+mod suites;
