@@ -66,6 +66,6 @@ fn capabilities() -> ServerCapabilities {
             workspace_folders: Some(folders),
             file_operations: None,
         }),
-        ..Default::default()
+        ..crate::requests::language::capabilities()
     }
 }

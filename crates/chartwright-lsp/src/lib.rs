@@ -14,6 +14,7 @@ mod documents;
 mod findings;
 mod inbox;
 mod initialize;
+mod language;
 mod notifications;
 mod requests;
 mod server;

@@ -30,6 +30,7 @@ pub(crate) struct Server {
     pub findings: Findings,
     /// Whether the editor has asked for one, and so wants to hear of changes.
     pub has_previews: bool,
+    pub unpacked: requests::language::Unpacked,
     inbox: Inbox,
     is_shut_down: bool,
     has_reported_bug: bool,
@@ -37,11 +38,12 @@ pub(crate) struct Server {
 
 impl Server {
     pub fn new(client: Client, inbox: Inbox, workspace: Workspace) -> Server {
-        let findings = Findings::default();
+        let (findings, unpacked) = Default::default();
         Server {
             client,
             workspace,
             findings,
+            unpacked,
             inbox,
             has_previews: false,
             is_shut_down: false,

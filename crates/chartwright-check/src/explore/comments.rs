@@ -31,7 +31,7 @@ struct Line<'t> {
 
 /// Each example with the path that it is for, the likeliest first. Some are prose after all, and
 /// have paths that no template reads.
-pub(super) fn examples(text: &str) -> Vec<(KeyPath, Tree)> {
+pub(crate) fn examples(text: &str) -> Vec<(KeyPath, Tree)> {
     let (mut found, mut open, mut comment) = (Vec::new(), Vec::<Key>::new(), Vec::new());
     // The indentation of the list or the text whose lines are being passed over.
     let mut skipped = None;

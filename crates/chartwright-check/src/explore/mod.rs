@@ -8,7 +8,7 @@
 mod authorship;
 mod budget;
 mod charts;
-mod comments;
+pub(crate) mod comments;
 mod confirm;
 mod error_causes;
 mod examples;

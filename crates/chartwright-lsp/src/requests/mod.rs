@@ -2,14 +2,20 @@
 
 mod choice;
 mod code_actions;
+pub(crate) mod language;
 mod preview;
 
 use chartwright::Cancellation;
 use lsp_server::{ErrorCode, Response};
-use lsp_types::request::{CodeActionRequest, ExecuteCommand, Request};
+use lsp_types::request::{
+    CodeActionRequest, Completion, DocumentSymbolRequest, ExecuteCommand, GotoDefinition,
+    HoverRequest, PrepareRenameRequest, References, Rename, Request, SemanticTokensFullRequest,
+    WorkspaceSymbolRequest,
+};
 
 pub(crate) use self::choice::COMMAND as CHOOSE_COMMAND;
 use self::choice::Releases;
+use self::language::{branches, completion, navigation, rename, symbols};
 use self::preview::PreviewRequest;
 pub(crate) use self::preview::PreviewsChanged;
 use crate::server::Server;
@@ -37,6 +43,15 @@ pub(crate) fn answer(
         ExecuteCommand::METHOD => call.to::<ExecuteCommand>(choice::execute),
         Releases::METHOD => call.to::<Releases>(choice::list),
         PreviewRequest::METHOD => call.to::<PreviewRequest>(preview::show),
+        HoverRequest::METHOD => call.to::<HoverRequest>(language::hover),
+        Completion::METHOD => call.to::<Completion>(completion::list),
+        GotoDefinition::METHOD => call.to::<GotoDefinition>(navigation::definition),
+        References::METHOD => call.to::<References>(navigation::references),
+        PrepareRenameRequest::METHOD => call.to::<PrepareRenameRequest>(rename::prepare),
+        Rename::METHOD => call.to::<Rename>(rename::rename),
+        DocumentSymbolRequest::METHOD => call.to::<DocumentSymbolRequest>(symbols::of_file),
+        WorkspaceSymbolRequest::METHOD => call.to::<WorkspaceSymbolRequest>(symbols::of_workspace),
+        SemanticTokensFullRequest::METHOD => call.to::<SemanticTokensFullRequest>(branches::tokens),
         method => {
             let (code, message) = (ErrorCode::MethodNotFound, format!("unknown method {method}"));
             Response::new_err(call.request.id, code as i32, message)

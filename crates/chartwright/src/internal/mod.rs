@@ -132,6 +132,11 @@ pub fn origins_of_line(
     trace.origins_of_line(file, line)
 }
 
+/// The user's values files and flags, each with its source number.
+pub fn values_sources(sources: &crate::Sources) -> impl Iterator<Item = (u32, &crate::Source)> {
+    (crate::source::FIRST_VALUES_SOURCE..).zip(sources.values.iter().map(AsRef::as_ref))
+}
+
 /// Gives the release another name.
 pub fn rename(settings: &mut ReleaseBuilder, name: &str) {
     name.clone_into(&mut settings.name);

@@ -1,0 +1,169 @@
+//! An action: what it printed for the chosen values, and where that came from.
+
+use std::ops::Range;
+
+use chartwright::RenderedFile;
+use chartwright::internal::ReleaseBuilderInternals;
+use chartwright::trace::{Author, Stretch, Trace};
+use chartwright_yaml::secrets::{MASK, SecretRanges, is_secret_path, mask_yaml};
+
+use crate::language::Snapshot;
+use crate::language::branches::untaken;
+use crate::language::index::paths::dotted;
+use crate::language::index::{Index, KeyMention, Role, Span};
+use crate::language::markdown::{block, code, dedent, paragraphs};
+use crate::language::output::Run;
+use crate::language::syntax::actions::{Action, Nesting, TokenKind};
+
+const MOST_SOURCES: usize = 5;
+
+pub(super) fn describe(
+    snapshot: &Snapshot<'_>,
+    index: &Index,
+    actions: &[Action],
+    action: &Action,
+) -> String {
+    let text = snapshot.text;
+    let is_condition =
+        action.nesting(text) == Nesting::Opens || matches!(action.word(text, 1), "if" | "with");
+    let is_silent =
+        |kind| matches!(kind, TokenKind::Comment | TokenKind::Declare | TokenKind::Assign);
+    let prints = action.nesting(text) == Nesting::Plain
+        && !matches!(action.word(text, 0), "break" | "continue")
+        && !action.tokens.iter().take(2).any(|it| is_silent(it.kind));
+    if !is_condition && !prints {
+        return String::new();
+    }
+    let (run, span) = (Run::new(snapshot, index), Span::new(index.current, action.range.clone()));
+    let Some(record) = run.record(span) else {
+        let is_untaken = || untaken(index, &run, actions).iter().any(|it| it.contains(&span.start));
+        return match () {
+            () if run.has_failed(span) => "This action fails with the chosen values.",
+            () if !run.is_finished => "The render does not get this far.",
+            () if is_untaken() => "The chosen values do not take this branch.",
+            () => "This does not run with the chosen values.",
+        }
+        .to_owned();
+    };
+    if is_condition {
+        let is_loop = action.word(text, 0) == "range";
+        return match (record.runs, record.skips) {
+            (0, _) if is_loop => "With the chosen values there are no items.".to_owned(),
+            (0, _) => "With the chosen values this is false.".to_owned(),
+            (_, 0) if is_loop => "With the chosen values there are items.".to_owned(),
+            (_, 0) => "With the chosen values this is true.".to_owned(),
+            (runs, skips) => {
+                format!("The chosen values enter this block {runs} of {} times.", runs + skips)
+            }
+        };
+    }
+    let trace = run.release.render_files_traced().1;
+    let traced = Traced::new(index, &run, &trace, span);
+    let mut outputs = traced.masked(snapshot, &record.outputs);
+    outputs.dedup();
+    let times = if record.runs > 1 { format!(" ({} times)", record.runs) } else { String::new() };
+    let printed = match &outputs[..] {
+        [only] if only.trim().is_empty() => format!("Prints nothing{times}."),
+        [only] if !only.trim().contains('\n') => format!("Prints {}{times}.", code(only.trim())),
+        _ => {
+            let blocks = Vec::from_iter(outputs.iter().map(|it| block("yaml", &dedent(it))));
+            format!("Prints{times}:\n{}", blocks.join("\n"))
+        }
+    };
+    paragraphs([printed, traced.sources()])
+}
+
+/// What the source map knows of one action.
+struct Traced<'t> {
+    index: &'t Index,
+    action: Span,
+    /// The keys of the values that its output is made of.
+    keys: Vec<&'t KeyMention>,
+    /// The flags that set some of them.
+    flags: Vec<&'t str>,
+    /// The first of its outputs to be a secret by its place in a file, with that masked.
+    in_secret: Option<String>,
+}
+
+impl<'t> Traced<'t> {
+    fn new(index: &'t Index, run: &Run<'_>, trace: &'t Trace, action: Span) -> Traced<'t> {
+        let is_own = |stretch: &Stretch<'_>| {
+            let mut places = stretch.hops().filter_map(|it| run.written(it.site.origin()));
+            places.any(|(file, offset)| file == action.file && action.range().contains(&offset))
+        };
+        let mut traced =
+            Traced { index, action, keys: Vec::new(), flags: Vec::new(), in_secret: None };
+        for file in trace.files() {
+            let mut parts = Vec::<Range<usize>>::new();
+            for stretch in trace.stretches(file, 0..file.bytes().len()).filter(is_own) {
+                traced.add_source(trace, &stretch);
+                match parts.last_mut().filter(|it| it.end == stretch.range().start) {
+                    Some(part) => part.end = stretch.range().end,
+                    None => parts.push(stretch.range()),
+                }
+            }
+            traced.in_secret = traced.in_secret.take().or_else(|| first_secret(file, &parts));
+        }
+        traced
+    }
+
+    fn add_source(&mut self, trace: &'t Trace, stretch: &Stretch<'_>) {
+        let origin = stretch.origin();
+        let source =
+            trace.sources().get(origin.source).filter(|_| trace.author(origin) != Author::Template);
+        let Some(source) = source else { return };
+        let Some(file) = self.index.find_file(source.path()) else {
+            let is_flag = source.kind() == chartwright::SourceKind::Flag;
+            return self.flags.extend(
+                (is_flag && !self.flags.contains(&source.path())).then_some(source.path()),
+            );
+        };
+        // An origin is that of a key, with its quote, or of a byte of its value.
+        let before = self.index.facts.keys_in(Span::new(file, 0..origin.offset as usize + 2));
+        let key = before.rev().find(|it| it.role == Role::Defines);
+        self.keys.extend(
+            key.filter(|it| {
+                !self.keys.iter().take(4 * MOST_SOURCES).any(|own| own.span == it.span)
+            }),
+        );
+    }
+
+    fn masked(&self, snapshot: &Snapshot<'_>, outputs: &[String]) -> Vec<String> {
+        if let Some(masked) = &self.in_secret {
+            return vec![masked.clone()];
+        }
+        let facts = &self.index.facts;
+        let mut keys = self.keys.iter().copied().chain(facts.keys_in(self.action));
+        let reads_secret = keys.any(|it| is_secret_path(facts.paths[it.path].keys()));
+        let is_in_secret =
+            SecretRanges::with_actions(snapshot.text.as_bytes()).overlaps(self.action.range());
+        let secrets = snapshot.release.secret_values();
+        let mask = |output: &String| match output.trim() {
+            "" | "\"\"" | "true" | "false" => output.clone(),
+            // A function may have changed a secret past recognition.
+            text if is_in_secret || reads_secret && !text.contains('\n') => MASK.to_owned(),
+            _ => secrets.mask(&mask_yaml(output)),
+        };
+        outputs.iter().map(mask).collect()
+    }
+
+    fn sources(&self) -> String {
+        let name = |it: &&KeyMention| {
+            format!(
+                "{} in {}",
+                code(&dotted(&self.index.facts.paths[it.path])),
+                code(&self.index.place(it.span))
+            )
+        };
+        let flags = self.flags.iter().map(|it| code(it));
+        let mut names = Vec::from_iter(flags.chain(self.keys.iter().take(MOST_SOURCES).map(name)));
+        names.extend((self.keys.len() > MOST_SOURCES).then(|| "and others".to_owned()));
+        if names.is_empty() { String::new() } else { format!("From {}.", names.join(", ")) }
+    }
+}
+
+fn first_secret(file: &RenderedFile, parts: &[Range<usize>]) -> Option<String> {
+    let secrets = (!parts.is_empty()).then(|| SecretRanges::in_yaml(file.bytes()))?;
+    let part = parts.iter().find(|it| secrets.overlaps((*it).clone()))?;
+    Some(secrets.mask(file.bytes(), part.clone()))
+}

@@ -1,0 +1,231 @@
+//! Sorts the files of a release by what they hold.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use chartwright::internal::{ValuesInternals, plain_files, values_sources};
+use chartwright::{ChartFile, SourceKind};
+use chartwright_yaml::secrets::SecretRanges;
+
+use super::{Index, PathId, Role, Span, definitions};
+use crate::language::Snapshot;
+use crate::language::syntax::mend::Mended;
+
+pub struct File {
+    pub path: String,
+    pub text: Arc<str>,
+    pub kind: FileKind,
+    /// For a values file, the values that it sets.
+    pub sections: Vec<PathId>,
+    secrets: OnceCell<SecretRanges>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileKind {
+    /// A chart's `values.yaml`.
+    Defaults,
+    /// A values file of the release that the user chose.
+    ChosenValues,
+    /// One of another release, or of a chart's `ci/`.
+    OtherValues,
+    Template,
+    Other,
+}
+
+/// A text that is run as a template.
+pub struct TemplateText {
+    pub file: usize,
+    /// Where it starts in that file.
+    pub start: usize,
+    pub mended: Mended,
+    pub kind: TemplateKind,
+    /// The chart whose values it sees, under each of its aliases.
+    pub charts: Vec<usize>,
+}
+
+pub enum TemplateKind {
+    /// A file of `templates/`, with its source number and its name in a render.
+    File { source: u32, name: String, is_run: bool },
+    /// A string at this path of the values, which may be given to `tpl`.
+    Value(PathId),
+    /// Another file that may be.
+    Plain,
+}
+
+impl File {
+    pub(super) fn new(path: &str, text: Arc<str>) -> File {
+        let (sections, secrets) = Default::default();
+        File { path: path.to_owned(), text, kind: FileKind::Other, sections, secrets }
+    }
+
+    pub fn is_in_archive(&self) -> bool {
+        self.path.contains(".tgz/")
+    }
+
+    pub fn secrets(&self) -> &SecretRanges {
+        self.secrets.get_or_init(|| SecretRanges::in_yaml(self.text.as_bytes()))
+    }
+}
+
+impl TemplateText {
+    /// Where some bytes of the mended text are written.
+    pub fn span(&self, mended: std::ops::Range<usize>) -> Span {
+        let written = self.mended.range(mended);
+        Span::new(self.file, self.start + written.start..self.start + written.end)
+    }
+}
+
+/// A text with the same offsets as these bytes.
+pub fn text_of(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|_| '?'));
+    }
+    text
+}
+
+impl Index {
+    pub(super) fn add_templates(&mut self) {
+        for (position, instance) in self.charts.clone().iter().enumerate() {
+            let chart = &instance.chart;
+            for file in chart.templates() {
+                let is_partial =
+                    file.name().rsplit('/').next().is_some_and(|it| it.starts_with('_'));
+                let kind = TemplateKind::File {
+                    source: file.source_number(),
+                    name: format!("{}/{}", instance.path, file.name()),
+                    is_run: !is_partial && !chart.metadata().is_library(),
+                };
+                self.add_template(file, kind, position);
+            }
+        }
+        self.templates.sort_by_cached_key(|it| match &it.kind {
+            TemplateKind::File { name, .. } => Some((name.matches('/').count(), name.clone())),
+            _ => None,
+        });
+    }
+
+    pub(super) fn add_other_files(&mut self, snapshot: &Snapshot<'_>) {
+        for (position, instance) in self.charts.clone().iter().enumerate() {
+            for file in instance.chart.files() {
+                match file.name() {
+                    "values.yaml" => self.add_values(file, FileKind::Defaults, position),
+                    "values.schema.json" => {
+                        let file = self.add(file.path(), file.bytes());
+                        self.read_schema(file, position);
+                    }
+                    "Chart.yaml" | "requirements.yaml" => {
+                        let file = self.add(file.path(), file.bytes());
+                        self.read_dependencies(file, position);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.add_releases(snapshot);
+        for (position, instance) in self.charts.clone().iter().enumerate() {
+            plain_files(&instance.chart).for_each(|file| self.add_plain(file, position));
+        }
+        // A values file that does not parse, or that `.helmignore` names, is in no release.
+        let is_yaml = [".yaml", ".yml"].iter().any(|it| snapshot.path.ends_with(it));
+        let is_in_chart = snapshot.release.chart().files().any(|it| it.path() == snapshot.path);
+        if self.file().kind == FileKind::Other && is_yaml && !is_in_chart {
+            self.read_values(self.current, FileKind::ChosenValues, 0, &[]);
+        }
+    }
+
+    fn add(&mut self, path: &str, bytes: &[u8]) -> usize {
+        self.find_file(path).unwrap_or_else(|| {
+            self.files.push(File::new(path, text_of(bytes).into()));
+            self.files.len() - 1
+        })
+    }
+
+    pub fn find_file(&self, path: &str) -> Option<usize> {
+        self.files.iter().position(|it| it.path == path)
+    }
+
+    fn add_template(&mut self, source: ChartFile<'_>, kind: TemplateKind, chart: usize) {
+        let file = self.add(source.path(), source.bytes());
+        if self.files[file].kind == FileKind::Template {
+            let known = self.templates.iter_mut().filter(|it| it.file == file);
+            return known.for_each(|it| it.charts.push(chart));
+        }
+        self.files[file].kind = FileKind::Template;
+        let text = self.files[file].text.clone();
+        let mended = Mended::new(&text);
+        if matches!(kind, TemplateKind::File { .. }) {
+            for name in definitions(&text).into_iter().map(|it| it.name) {
+                let span = Span::new(file, name.clone());
+                self.facts.names.insert((span, text[name].to_owned(), Role::Defines));
+            }
+            if mended.as_ref().is_none_or(Mended::is_changed) {
+                self.facts.unread_file = Some(file);
+            }
+        }
+        let charts = vec![chart];
+        self.templates.extend(mended.map(|mended| TemplateText {
+            file,
+            start: 0,
+            mended,
+            kind,
+            charts,
+        }));
+    }
+
+    fn add_values(&mut self, source: ChartFile<'_>, kind: FileKind, chart: usize) {
+        let file = self.add(source.path(), source.bytes());
+        self.read_values(file, kind, chart, &[]);
+    }
+
+    fn add_plain(&mut self, file: ChartFile<'_>, chart: usize) {
+        let name = file.name();
+        let is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
+        let is_values = name.starts_with("ci/") || !name.contains('/') && name.contains("values");
+        let is_prose =
+            name.contains(".md") || ["crds/", "tests/"].iter().any(|it| name.starts_with(it));
+        if is_yaml && is_values {
+            if !file.path().contains(".tgz/") {
+                self.add_values(file, FileKind::OtherValues, chart);
+            }
+        } else if !is_prose
+            && str::from_utf8(file.bytes()).is_ok_and(is_for_tpl)
+            && self.find_file(file.path()).is_none_or(|it| self.files[it].sections.is_empty())
+        {
+            self.add_template(file, TemplateKind::Plain, chart);
+        }
+    }
+
+    fn add_releases(&mut self, snapshot: &Snapshot<'_>) {
+        let others = snapshot.others.iter().map(|it| (it, FileKind::OtherValues));
+        for (release, kind) in
+            [(snapshot.release, FileKind::ChosenValues)].into_iter().chain(others)
+        {
+            let (sources, values) = (release.sources(), release.user_values());
+            let (mut origins, mut pending) = (Vec::new(), Vec::from_iter(values.as_map().values()));
+            while let Some(value) = pending.pop() {
+                origins.push(value.origin);
+                pending.extend(value.entries().map(|(_, it)| it));
+            }
+            for (number, source) in values_sources(&sources) {
+                if source.kind() == SourceKind::Values {
+                    let own = origins.iter().filter(|it| it.source == number);
+                    let file = self.add(source.path(), source.text());
+                    self.read_values(
+                        file,
+                        kind,
+                        0,
+                        &Vec::from_iter(own.map(|it| it.offset as usize)),
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Whether a text has actions that are meant for Helm, and not for Prometheus or Grafana.
+pub fn is_for_tpl(text: &str) -> bool {
+    let signs = [".Values", ".Release.", ".Chart.", "include ", "template "];
+    text.find("{{").is_some_and(|at| signs.iter().any(|it| text[at..].contains(it)))
+}

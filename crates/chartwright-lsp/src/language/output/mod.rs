@@ -1,0 +1,8 @@
+//! What the chosen values make of the templates.
+
+pub mod kubernetes;
+mod run;
+mod sketch;
+
+pub use self::run::Run;
+pub use self::sketch::{Place, places};
