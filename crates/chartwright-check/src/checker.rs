@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
+use chartwright_kube::admission::PodSecurity;
 use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
 use chartwright_project::ReleaseSpec;
@@ -50,9 +51,16 @@ impl Checker {
         self
     }
 
-    /// Also places the pods and binds the claims on this cluster.
+    /// Also holds the objects against this cluster's Pod Security labels, limit ranges, quotas and
+    /// admission policies, and places the pods and binds the claims on its nodes.
     pub fn cluster(mut self, cluster: Cluster) -> Checker {
         self.options.cluster = Some(cluster);
+        self
+    }
+
+    /// Sets the Pod Security level of the namespaces that have no `enforce` label.
+    pub fn pod_security(mut self, level: PodSecurity) -> Checker {
+        self.options.pod_security = Some(level);
         self
     }
 

@@ -83,6 +83,11 @@ impl Code {
         self.rule() == Code::InvalidImage.rule()
     }
 
+    /// Whether the finding rests on the cluster's own rules.
+    pub(crate) fn is_admission(self) -> bool {
+        self.rule() == Code::PolicyDenied.rule()
+    }
+
     /// Whether the finding is about pods and claims on a cluster.
     pub(crate) fn is_placement(self) -> bool {
         self.rule() == Code::UnschedulablePod.rule()

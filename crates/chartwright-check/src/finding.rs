@@ -17,6 +17,7 @@ pub(crate) fn coded(finding: chartwright_kube::Finding) -> Finding {
         WrongType InvalidQuantity InvalidBase64 MissingField InvalidName
         InvalidValue ConflictingFields DuplicateValue SelectorMismatch UnknownReference
         RuleFailed InstallFails PodsRefused MissingCrd UncheckedRule NearestVersion
+        PodSecurity LimitRange ResourceQuota PolicyDenied AdmissionWarning UncheckedPolicy
         InvalidImage UnexpandedVariable RootUser WrongUnit InvalidFile JoinedItems
         MissingObject MissingKey UnmatchedSelector BroadSelector
         UnknownPort UnknownHost WrongNamespace MissingRequest UnusedAccount

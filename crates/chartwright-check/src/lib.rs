@@ -47,6 +47,7 @@ mod rules;
 mod surroundings;
 
 pub use adjustment::Adjustment;
+pub use chartwright_kube::admission::{PodSecurity, UnknownPodSecurity};
 pub use chartwright_kube::placement::{Binding, Cluster, ClusterError, Placement};
 pub use checker::Checker;
 pub use code::{Code, Severity, UnknownCode};

@@ -30,6 +30,13 @@ macro_rules! with_rules {
                 PodsRefused "pods-refused" Error,
                 MissingCrd "missing-crd" Note,
                 UncheckedRule "unchecked-rule" Note;
+            admission:
+                PodSecurity "pod-security" Error,
+                LimitRange "limit-range" Error,
+                ResourceQuota "resource-quota" Error,
+                PolicyDenied "policy-denied" Error,
+                AdmissionWarning "admission-warning" Warning,
+                UncheckedPolicy "unchecked-policy" Note;
             nearest_version: NearestVersion "nearest-version" Note;
             no_objects: NoObjects "no-objects" Note;
 

@@ -1,9 +1,10 @@
-//! What Kubernetes makes of a set of objects: whether the API server creates them, and whether
-//! their pods are placed and their claims bound.
+//! What Kubernetes makes of a set of objects: whether the API server creates and admits them, and
+//! whether their pods are placed and their claims bound.
 //!
 //! It knows no chart, file or setting, and names the field at fault. It serves `chartwright-check`,
 //! which is the crate to import: only what that crate exports is promised to stay.
 
+pub mod admission;
 mod cel;
 pub mod containers;
 mod content;

@@ -83,6 +83,15 @@ impl Text {
         threads::map(texts.len(), size, parse)
     }
 
+    /// The same text under another name.
+    pub(crate) fn named(&self, name: &str) -> Text {
+        Text { name: name.into(), ..self.clone() }
+    }
+
+    pub(crate) fn content(&self) -> Result<&Content<'_>, &chartwright_yaml::Error> {
+        self.parsed.borrow_dependent().as_ref()
+    }
+
     /// The `input` of every span into it.
     pub fn number(&self) -> usize {
         self.number

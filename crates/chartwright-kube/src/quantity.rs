@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::iter::Sum;
-use std::ops::{Add, AddAssign};
+use std::ops::{Add, AddAssign, Neg};
 
 const NANOS: i128 = 1_000_000_000;
 const BINARY_SUFFIXES: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
@@ -56,6 +56,51 @@ impl Quantity {
     pub fn is_whole(self) -> bool {
         self.millis() % 1000 == 0
     }
+
+    /// The number of units, if it is exactly a whole number of 64 bits.
+    pub(crate) fn units(self) -> Option<i64> {
+        i64::try_from(self.nanos / NANOS).ok().filter(|_| self.nanos % NANOS == 0)
+    }
+
+    pub(crate) fn approximately(self) -> f64 {
+        self.nanos as f64 / NANOS as f64
+    }
+
+    pub(crate) fn times(self, count: i64) -> Quantity {
+        Quantity { nanos: self.nanos.saturating_mul(count.into()) }
+    }
+
+    /// The same, rounded up to thousandths.
+    pub(crate) fn rounded(self) -> Quantity {
+        Quantity { nanos: self.millis().saturating_mul(1_000_000) }
+    }
+
+    /// How the API server prints it. It keeps the kind of suffix that was `written`.
+    pub(crate) fn canonical(self, written: &str) -> String {
+        let suffix = written.trim().trim_start_matches(|it: char| !it.is_alphabetic());
+        let mut binary = BINARY_SUFFIXES.iter().zip(1..7).rev();
+        let (mut digits, mut step) = (self.nanos, 0);
+        match self.units().filter(|units| suffix.ends_with('i') && units.unsigned_abs() >= 1024) {
+            _ if digits == 0 => "0".to_owned(),
+            Some(units) => binary
+                .find(|(_, step)| units % (1 << (10 * step)) == 0)
+                .map_or(units.to_string(), |(name, step)| {
+                    format!("{}{name}", units >> (10 * step))
+                }),
+            None => {
+                while digits % 1000 == 0 && step + 1 < DECIMAL_SUFFIXES.len() {
+                    (digits, step) = (digits / 1000, step + 1);
+                }
+                match 3 * step as i32 - 9 {
+                    0 => digits.to_string(),
+                    exponent if suffix.ends_with(char::is_numeric) => {
+                        format!("{digits}e{exponent}")
+                    }
+                    _ => format!("{digits}{}", DECIMAL_SUFFIXES[step]),
+                }
+            }
+        }
+    }
 }
 
 fn split_digits(text: &str) -> (&str, &str) {
@@ -88,6 +133,14 @@ impl Add for Quantity {
 
     fn add(self, other: Quantity) -> Quantity {
         Quantity { nanos: self.nanos.saturating_add(other.nanos) }
+    }
+}
+
+impl Neg for Quantity {
+    type Output = Quantity;
+
+    fn neg(self) -> Quantity {
+        Quantity { nanos: self.nanos.saturating_neg() }
     }
 }
 

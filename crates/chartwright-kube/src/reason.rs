@@ -33,6 +33,13 @@ pub enum Reason {
     UncheckedRule,
     NearestVersion,
 
+    PodSecurity,
+    LimitRange,
+    ResourceQuota,
+    PolicyDenied,
+    AdmissionWarning,
+    UncheckedPolicy,
+
     InvalidImage,
     UnexpandedVariable,
     RootUser,

@@ -100,7 +100,7 @@ impl Analysis {
             settings: None,
             rendering: None,
             failures: Vec::new(),
-            texts: Texts::new(texts.concat()),
+            texts: Texts::new([texts.concat(), options.admission_texts()].concat()),
             borrowed,
             objects,
             kube_version,
@@ -232,7 +232,7 @@ impl Analysis {
     /// Where the pods and claims go, if there is a cluster, and what stands in their way.
     pub fn placement(&self) -> &(Option<Placement>, Vec<Finding>) {
         self.placement.get_or_init(|| {
-            let (objects, cluster) = (&self.objects, self.options.cluster.as_ref());
+            let (objects, cluster) = (&self.objects, self.cluster_with_nodes());
             let place =
                 || placement::place(objects.all(), objects.namespace(), cluster, self.validation());
             self.failures.is_empty().then(place).unwrap_or_default()

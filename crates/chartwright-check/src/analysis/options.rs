@@ -3,7 +3,8 @@
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, Manifest, ReleaseBuilder};
 use chartwright_kube::Text;
-use chartwright_kube::placement::Cluster;
+use chartwright_kube::admission::{Admission, PodSecurity};
+use chartwright_kube::placement::{Cluster, description};
 use chartwright_kube::schema::Catalog;
 
 use super::texts::{FIRST_INSTALLED_CRDS, chart_crds};
@@ -19,6 +20,9 @@ pub(crate) struct Options {
     /// For manifests. A release has its own.
     pub helm: HelmVersion,
     pub cluster: Option<Cluster>,
+    /// Whether the cluster's nodes are left out.
+    pub no_placement: bool,
+    pub pod_security: Option<PodSecurity>,
     pub api_versions: Vec<String>,
     /// The files of the CRDs that the cluster has.
     pub crds: Vec<Text>,
@@ -37,9 +41,16 @@ impl Options {
         manifest.hook().is_some_and(|hook| self.no_hooks || self.skip_tests && hook.is_test())
     }
 
+    /// The texts, other than the release's, that admission's findings may point into.
+    pub(super) fn admission_texts(&self) -> Vec<Text> {
+        let sets = self.cluster.iter().map(description).chain(&*self.surroundings.admission);
+        sets.flat_map(|set| set.texts()).cloned().collect()
+    }
+
     /// The kinds that the cluster serves before the release is installed.
     pub fn catalog(&self, (major, minor): (u64, u64)) -> Catalog<'_> {
         let mut catalog = Catalog::new(major, minor, &self.api_versions);
+        self.cluster.iter().for_each(|cluster| catalog.add_crds(description(cluster).all()));
         self.crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
         catalog
     }
@@ -79,6 +90,23 @@ impl Analysis {
     /// The cluster that the caller described.
     pub fn cluster(&self) -> Option<&Cluster> {
         self.options.cluster.as_ref()
+    }
+
+    /// The same, if the pods are placed on it.
+    pub fn cluster_with_nodes(&self) -> Option<&Cluster> {
+        self.cluster().filter(|it| it.has_nodes() && !self.options.no_placement)
+    }
+
+    /// The objects under the cluster's own rules, if there are any.
+    pub fn admission(&self) -> Option<Admission<'_>> {
+        let admission = Admission {
+            release: self.objects(),
+            helm_release: self.rendering().map(|it| it.release.name()),
+            cluster: self.cluster(),
+            neighbours: &self.options.surroundings.admission,
+            pod_security: self.options.pod_security,
+        };
+        admission.has_rules().then_some(admission)
     }
 
     /// Whether the options leave this hook out of the check.

@@ -56,6 +56,8 @@ impl Distinct {
         let detail = match &finding.object {
             // The pods of each workload are a matter of their own.
             Some(object) if finding.code.is_placement() => format!("{object} {}", finding.message),
+            // One value may break several of the cluster's rules.
+            _ if finding.code.is_admission() => finding.message.clone(),
             _ if is_moved => diagnostic.help.iter().flat_map(|it| it.rsplit(": ").next()).collect(),
             _ if is_about_text => String::new(),
             _ => finding.message.clone(),

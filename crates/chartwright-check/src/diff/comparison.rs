@@ -39,6 +39,15 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
     let plan = update::Upgrade::new(old.objects(), new.objects(), catalog(), flags);
 
     let mut findings = plan.findings();
+    if let Some(admission) = new.analysis.admission() {
+        let sends_unchanged = flags.method == update::Method::ServerSideApply || flags.force;
+        let (catalog, faults) = (new.analysis.catalog(), new.analysis.validation());
+        for finding in admission.upgrade(plan.steps(), sends_unchanged, &catalog, faults) {
+            let problem = Problem::Invalid(finding.code);
+            let finding = finding.with_code(problem);
+            findings.push(UpdateFinding { finding, in_old: false, change: None });
+        }
+    }
     if let Some(flag) = upgrade.helm_4_flag().filter(|_| flags.is_helm3) {
         let message = format!("the upgrade will be refused: Helm 3 has no flag {flag}");
         let finding = Finding::general(Problem::UpgradeFails, message)

@@ -6,6 +6,7 @@ use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{Error, ErrorKind, Release, ReleaseBuilder, internal};
 use chartwright_yaml::KeyPath;
 
+use super::admission::GivenParts;
 use super::budget::Budget;
 use super::flags::Flags;
 use super::generator::ValueGenerator;
@@ -40,6 +41,7 @@ pub(super) struct Explorer<'l> {
     /// The errors of templates that a whole render leaves out, so that they hide no others.
     pub broken: Vec<Error>,
     pub objects: SeenObjects,
+    pub given_parts: GivenParts,
     /// The blank values for which the user's release prints a default.
     pub optional: HashSet<KeyPath>,
     /// Whether trials work out how to reach the branches that they miss. They then only validate
@@ -87,6 +89,7 @@ impl Explorer<'_> {
                 trial.problems = Problem::of_validation(analysis);
                 if matches!(scope, Scope::AllRules) {
                     trial.problems.extend(Problem::of_other_rules(analysis));
+                    trial.problems.retain(|it| self.given_parts.admits(it, analysis));
                     work = Budget::cost_of_check(trial.work);
                 } else if !self.is_searching {
                     trial.problems.extend(Problem::of_each_object(analysis));

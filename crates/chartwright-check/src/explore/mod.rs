@@ -5,6 +5,7 @@
 //! `generator`, which `repair` adjusts until the template renders. `releases` joins what worked into
 //! whole releases for all rules. `confirm` keeps the problems that the chart causes.
 
+mod admission;
 mod authorship;
 mod budget;
 mod charts;
@@ -139,7 +140,7 @@ impl<'l> Explorer<'l> {
         let charts = Charts::new(&given).ok()?;
         let examples = Examples::new(&charts, &settings.examples);
         // Where pods would run says nothing of generated values.
-        let options = Options { cluster: None, ..checker.options.clone() };
+        let options = Options { no_placement: true, ..checker.options.clone() };
         let mut explorer = Explorer {
             checker,
             plain,
@@ -150,6 +151,7 @@ impl<'l> Explorer<'l> {
             template_options: options,
             broken: broken.collect(),
             objects: SeenObjects::of_users_release(analysis),
+            given_parts: admission::GivenParts::of(analysis),
             optional: HashSet::new(),
             is_searching: false,
             done: HashSet::new(),

@@ -69,8 +69,11 @@ impl Findings {
     }
 
     fn explain_errors(&mut self) {
-        let is_error =
-            |it: &Finding| it.code.severity() == Severity::Error && !it.code.is_placement();
+        let is_error = |it: &Finding| {
+            it.code.severity() == Severity::Error
+                && !it.code.is_placement()
+                && !it.code.is_admission()
+        };
         let errors = self.in_output.iter().enumerate().filter(|(_, it)| is_error(it));
         // An error about a list as a whole is at its key.
         let lists: BTreeMap<_, _> =

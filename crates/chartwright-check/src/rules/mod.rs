@@ -2,6 +2,7 @@
 //!
 //! A rule looks first at what is at hand, and asks for the source map only when it has a suspicion.
 
+mod admission;
 mod api_server;
 mod blocks_upgrades;
 mod boolean_key;

@@ -19,6 +19,9 @@ pub(crate) struct Surroundings {
     pub schema_locations: Option<Arc<SchemaLocations>>,
     /// The objects of the release's cluster, with the name under which its own are listed there.
     pub neighbours: Option<(Arc<Neighbours>, Arc<str>)>,
+    /// What the releases of the same cluster install that admission reads. The numbers of these
+    /// texts are those of no other text of the check.
+    pub admission: Arc<[ObjectSet]>,
 }
 
 /// The part of the surroundings that one set of objects needs.

@@ -32,7 +32,7 @@ use crate::project;
     mut_arg("name_template", |flag| flag.hide(true).conflicts_with("words")),
     mut_arg("cluster", |flag| flag.help(
         "Settle what depends on storage classes and volumes by `minikube`, `kind`, `cloud`, or a file \
-         from `kubectl get nodes,storageclasses,pv -o yaml`")),
+         from `kubectl get -o yaml`, whose namespaces, quotas and policies also judge the upgrade")),
     mut_arg("seed", |flag| flag.hide(true)),
     after_help = "\
 Examples:

@@ -1,7 +1,7 @@
 //! The flags that describe a cluster, and say which findings count.
 
 use anyhow::{Context, anyhow};
-use chartwright_check::{Checker, Cluster, Code};
+use chartwright_check::{Checker, Cluster, Code, PodSecurity};
 
 use super::GlobalFlags;
 use super::custom_resources::CustomResourceFlags;
@@ -12,10 +12,15 @@ pub struct CheckerFlags {
     #[command(flatten)]
     custom_resources: CustomResourceFlags,
 
-    /// Place pods and bind claims on `minikube`, `kind`, `cloud`, or the cluster in a file
-    /// from `kubectl get nodes,storageclasses,pv -o yaml`
+    /// The cluster to admit and place the objects: `minikube`, `kind`, `cloud`, or a file from
+    /// `kubectl get -o yaml` with its nodes, storage, namespaces, quotas or policies
     #[arg(long, value_name = "FILE|PRESET")]
     cluster: Option<String>,
+
+    /// The Pod Security level of namespaces with no label for it: `privileged`, `baseline` or
+    /// `restricted`, which may have a version, as in `restricted:v1.30`
+    #[arg(long, value_name = "LEVEL")]
+    pod_security: Option<PodSecurity>,
 
     /// Leave out the findings with this code
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
@@ -36,6 +41,9 @@ impl CheckerFlags {
         if let Some(name) = &self.cluster {
             checker = checker.cluster(cluster(name)?);
         }
+        if let Some(level) = self.pod_security {
+            checker = checker.pod_security(level);
+        }
         Ok(checker)
     }
 }
@@ -47,5 +55,6 @@ fn cluster(name: &str) -> anyhow::Result<Cluster> {
     let presets = Cluster::PRESETS.join(", ");
     let bytes = read_file(name)
         .with_context(|| format!("--cluster takes {presets} or a file, and cannot read {name}"))?;
-    Cluster::from_yaml(bytes).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
+    let cluster = Cluster::from_yaml(bytes).map(|it| it.named(name));
+    cluster.map_err(|error| anyhow!("{name}:{}: {}", error.line, error.message))
 }

@@ -42,11 +42,8 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
     if matches!(prefix.as_str(), "" | "r" | "b" | "br" | "rb")
         && text[word.len()..].starts_with(['"', '\''])
     {
-        let (value, length) = string(&text[word.len()..], prefix.contains('r'))?;
-        return Ok((
-            Token::Literal(if prefix.contains('b') { CelValue::Opaque } else { value }),
-            word.len() + length,
-        ));
+        let (value, length) = string(&text[word.len()..], &prefix)?;
+        return Ok((Token::Literal(value), word.len() + length));
     }
     let token = match word {
         "" => {
@@ -75,10 +72,10 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     let whole =
         digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
     let value = match whole {
-        Ok(whole) => i64::try_from(whole)
-            .ok()
-            .filter(|_| digits == written)
-            .map_or(CelValue::Opaque, CelValue::Int),
+        Ok(whole) if digits != written => CelValue::Uint(whole),
+        Ok(whole) => {
+            i64::try_from(whole).map_or(CelValue::Opaque("a number of 64 bits"), CelValue::Int)
+        }
         Err(_) => {
             CelValue::Double(written.parse().map_err(|_| format!("`{written}` is not a number"))?)
         }
@@ -86,31 +83,53 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     Ok((Token::Literal(value), written.len()))
 }
 
-fn string(text: &str, is_raw: bool) -> Result<(CelValue, usize), String> {
+/// `prefix` has an `r` for a raw string, and a `b` for bytes.
+fn string(text: &str, prefix: &str) -> Result<(CelValue, usize), String> {
     let quote =
         ["\"\"\"", "'''"].into_iter().find(|quote| text.starts_with(quote)).unwrap_or(&text[..1]);
-    let (mut decoded, mut is_exact) = (String::new(), true);
-    let mut characters = text.char_indices().skip(quote.len());
-    while let Some((at, character)) = characters.next() {
-        match character {
-            _ if text[at..].starts_with(quote) => {
-                return Ok((
-                    if is_exact { CelValue::text(&decoded) } else { CelValue::Opaque },
-                    at + quote.len(),
-                ));
+    let (is_raw, is_bytes) = (prefix.contains('r'), prefix.contains('b'));
+    let (mut decoded, mut rest) = (Vec::new(), &text[quote.len()..]);
+    while !rest.starts_with(quote) {
+        let next = rest.chars().next().filter(|it| *it != '\n' || quote.len() > 1);
+        let mut character = next.ok_or("a string is not closed")?;
+        rest = &rest[character.len_utf8()..];
+        if character == '\\' && !is_raw {
+            let unknown = "a string has an unknown escape; a backslash is `\\\\`";
+            (character, rest) = escape(rest).ok_or(unknown)?;
+            if is_bytes && let Ok(byte) = u8::try_from(character) {
+                decoded.push(byte);
+                continue;
             }
-            '\n' if quote.len() == 1 => break,
-            '\\' if !is_raw => match characters.next().map(|(_, escaped)| escaped) {
-                Some(itself @ ('\\' | '\'' | '"' | '?' | '`')) => decoded.push(itself),
-                Some('n') => decoded.push('\n'),
-                Some('t') => decoded.push('\t'),
-                Some('a' | 'b' | 'f' | 'r' | 'v' | 'x' | 'X' | 'u' | 'U' | '0'..='3') => {
-                    is_exact = false
-                }
-                _ => return Err("a string has an unknown escape; a backslash is `\\\\`".to_owned()),
-            },
-            _ => decoded.push(character),
         }
+        decoded.extend(character.encode_utf8(&mut [0; 4]).bytes());
     }
-    Err("a string is not closed".to_owned())
+    let value = match is_bytes {
+        true => CelValue::Bytes(decoded.into()),
+        false => CelValue::text(&String::from_utf8_lossy(&decoded)),
+    };
+    Ok((value, text.len() - rest.len() + quote.len()))
+}
+
+/// What the text after a backslash stands for, and what follows that.
+fn escape(text: &str) -> Option<(char, &str)> {
+    let number = |start: usize, end: usize, radix: u32| {
+        let digits = text.get(start..end).filter(|it| !it.starts_with('+'))?;
+        Some((char::from_u32(u32::from_str_radix(digits, radix).ok()?)?, &text[end..]))
+    };
+    let character = match text.chars().next()? {
+        itself @ ('\\' | '\'' | '"' | '?' | '`') => itself,
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        'x' | 'X' => return number(1, 3, 16),
+        'u' => return number(1, 5, 16),
+        'U' => return number(1, 9, 16),
+        '0'..='3' => return number(0, 3, 8),
+        _ => return None,
+    };
+    Some((character, &text[1..]))
 }

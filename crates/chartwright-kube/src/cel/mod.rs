@@ -1,18 +1,23 @@
-//! The core of CEL, the language of validation rules in CRDs and admission policies.
+//! CEL, the language of validation rules in CRDs and of admission policies, with the libraries
+//! that Kubernetes adds.
 //!
-//! All of the syntax is read, and the common functions are evaluated. For anything else the
-//! answer is [`Verdict::Unknown`], never a guess.
+//! Types are not checked before an expression runs. Where only a cluster knows the answer, or
+//! the work is too much, the answer is "unknown", never a guess.
 
+mod comprehensions;
+mod error;
 mod eval;
-mod functions;
 mod lexer;
+mod library;
 mod parser;
 mod value;
 
 use chartwright_template::regex::Budget;
-use eval::{EvalError, Evaluator};
+pub(crate) use error::EvalError;
+pub(crate) use eval::{Evaluator, Patterns};
+pub(crate) use parser::Program;
 use parser::{Expr, ParseError};
-pub(crate) use value::CelValue;
+pub(crate) use value::{CelValue, Source, Sourced};
 
 use crate::phrases::quoted;
 
@@ -100,7 +105,7 @@ pub(crate) fn evaluate_rule(rule: &str, subject: &CelValue, budget: &Budget) -> 
     if unbound_name(&expression, &mut vec!["self"]) == Some("oldSelf") {
         return Verdict::Holds;
     }
-    verdict(Evaluator::new(subject.clone(), budget).eval(&expression))
+    verdict(&expression, [("self", subject.clone())], budget)
 }
 
 /// Evaluates a rule about `oldSelf`. Any other holds: it is judged for the new object alone.
@@ -116,7 +121,7 @@ pub(crate) fn evaluate_transition(
     if unbound_name(&expression, &mut vec!["self"]).is_none() {
         return Verdict::Holds;
     }
-    verdict(Evaluator::new(new, budget).with("oldSelf", old).eval(&expression))
+    verdict(&expression, [("self", new), ("oldSelf", old)], budget)
 }
 
 fn parsed<'s>(rule: &'s str, budget: &Budget) -> Option<Expr<'s>> {
@@ -124,12 +129,21 @@ fn parsed<'s>(rule: &'s str, budget: &Budget) -> Option<Expr<'s>> {
     parser::parse(rule).ok()
 }
 
-fn verdict(result: Result<CelValue, EvalError>) -> Verdict {
-    match result {
-        Ok(CelValue::Bool(true)) => Verdict::Holds,
-        Ok(CelValue::Bool(false)) => Verdict::Fails,
-        Err(EvalError::Error(reason)) => Verdict::Breaks(reason),
-        Ok(_) | Err(EvalError::Unsupported) => Verdict::Unknown,
+fn verdict(
+    rule: &Expr<'_>,
+    names: impl IntoIterator<Item = (&'static str, CelValue)>,
+    budget: &Budget,
+) -> Verdict {
+    let patterns = Patterns::default();
+    let mut evaluator = Evaluator::new(budget, &patterns);
+    evaluator.is_typed = true;
+    names.into_iter().for_each(|(name, value)| evaluator.set(name, value));
+    match evaluator.test("a rule", rule) {
+        Ok((true, _)) => Verdict::Holds,
+        Ok((false, _)) => Verdict::Fails,
+        Err(EvalError::Error(reason, _)) => Verdict::Breaks(reason),
+        // The server has checked the rule's types against the schema, so a mismatch may be ours.
+        Err(EvalError::Mismatch(..) | EvalError::Unknown(_)) => Verdict::Unknown,
     }
 }
 

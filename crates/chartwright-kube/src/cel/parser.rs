@@ -1,6 +1,7 @@
 //! CEL's grammar.
 
 use super::CelValue;
+use super::error::{EvalError, EvalResult};
 use super::lexer::{Token, tokens};
 
 /// Bounds the recursion of everything that walks an expression.
@@ -15,7 +16,8 @@ pub(super) enum Expr<'s> {
     Name(&'s str),
     Select(Box<Expr<'s>>, &'s str),
     /// A function, a method after its receiver, or an operator by its symbol. A list is `[]`,
-    /// a map `{}` with keys and values in turn, an index `[`, and a condition `?`.
+    /// a map `{}` with keys and values in turn, an index `[`, and a condition `?`. An item or an
+    /// entry that is left out if it is empty makes a list `[?]` or a map `{?}` of optionals.
     Call(&'s str, Vec<Expr<'s>>),
 }
 
@@ -23,6 +25,26 @@ pub(super) enum ParseError {
     Malformed(String),
     /// It may be valid.
     Unsupported,
+}
+
+/// An expression that is read once, and evaluated any number of times.
+pub(crate) struct Program<'s>(Parsed<'s>);
+
+impl<'s> Program<'s> {
+    pub fn new(source: &'s str) -> Program<'s> {
+        Program(parse(source))
+    }
+
+    pub(super) fn expression(&self) -> EvalResult<&Expr<'s>> {
+        self.0.as_ref().map_err(|error| {
+            EvalError::Unknown(match error {
+                ParseError::Malformed(reason) => format!("it is not valid CEL: {reason}"),
+                ParseError::Unsupported => {
+                    "it is nested too deeply, or builds a message".to_owned()
+                }
+            })
+        })
+    }
 }
 
 type Parsed<'s> = Result<Expr<'s>, ParseError>;
@@ -115,18 +137,15 @@ impl<'s> Parser<'s> {
         Ok(owner)
     }
 
-    fn member(&mut self, owner: Expr<'s>, step: &str, depth: usize) -> Parsed<'s> {
+    fn member(&mut self, owner: Expr<'s>, step: &'s str, depth: usize) -> Parsed<'s> {
         let Some(Token::Name(name)) = self.tokens.next_if(|token| matches!(token, Token::Name(_)))
         else {
             return Err(self.expected("a name"));
         };
         Ok(if step == ".?" {
-            Expr::Call(
-                "[?",
-                vec![owner, Expr::Literal(CelValue::text(&super::value::unescaped(name)))],
-            )
+            Expr::Call(step, vec![Expr::Select(Box::new(owner), name)])
         } else if self.take(&["("]).is_some() {
-            Expr::Call(name, self.sequence(vec![owner], ")", depth)?)
+            Expr::Call(name, self.arguments(vec![owner], depth)?)
         } else {
             Expr::Select(Box::new(owner), name)
         })
@@ -135,19 +154,17 @@ impl<'s> Parser<'s> {
     fn primary(&mut self, depth: usize) -> Parsed<'s> {
         // A leading dot only says that a name is not qualified.
         self.take(&["."]);
-        match self.take(&["(", "[", "{", "[?", "?"]) {
+        match self.take(&["(", "[", "{", "[?"]) {
             Some("(") => {
                 let inner = self.expression(depth)?;
                 self.demand(")")?;
                 Ok(inner)
             }
-            Some("[") => Ok(Expr::Call("[]", self.sequence(Vec::new(), "]", depth)?)),
-            Some("{") => Ok(Expr::Call("{}", self.sequence(Vec::new(), "}", depth)?)),
-            Some(_) => Err(ParseError::Unsupported),
+            Some(open) => self.collection(open, depth),
             None => match self.tokens.next_if(|token| !matches!(token, Token::Symbol(_))) {
                 Some(Token::Literal(value)) => Ok(Expr::Literal(value)),
                 Some(Token::Name(name)) if self.take(&["("]).is_some() => {
-                    Ok(Expr::Call(name, self.sequence(Vec::new(), ")", depth)?))
+                    Ok(Expr::Call(name, self.arguments(Vec::new(), depth)?))
                 }
                 Some(Token::Name(name)) => Ok(Expr::Name(name)),
                 _ => Err(self.expected("a value")),
@@ -155,24 +172,50 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// Arguments, items or entries, up to their closing bracket.
-    fn sequence(
+    /// Up to the closing bracket.
+    fn arguments(
         &mut self,
         mut parts: Vec<Expr<'s>>,
-        close: &str,
         depth: usize,
     ) -> Result<Vec<Expr<'s>>, ParseError> {
-        while self.take(&[close]).is_none() {
+        while self.take(&[")"]).is_none() {
             parts.push(self.expression(depth)?);
-            if close == "}" {
-                self.demand(":")?;
-                parts.push(self.expression(depth)?);
+            if self.take(&[","]).is_none() {
+                self.demand(")")?;
+                break;
             }
+        }
+        Ok(parts)
+    }
+
+    fn collection(&mut self, open: &str, depth: usize) -> Parsed<'s> {
+        let close = if open == "{" { "}" } else { "]" };
+        // Each with whether it is a value that is not marked as optional.
+        let mut parts = Vec::new();
+        let mut has_optionals = false;
+        while self.take(&[close]).is_none() {
+            let is_optional = open == "[?" && parts.is_empty() || self.take(&["?"]).is_some();
+            has_optionals |= is_optional;
+            if open == "{" {
+                parts.push((self.expression(depth)?, false));
+                self.demand(":")?;
+            }
+            parts.push((self.expression(depth)?, !is_optional));
             if self.take(&[","]).is_none() {
                 self.demand(close)?;
                 break;
             }
         }
-        Ok(parts)
+        let parts = parts.into_iter().map(|(part, is_plain)| match is_plain && has_optionals {
+            true => Expr::Call("optional.of", vec![part]),
+            false => part,
+        });
+        let function = match (open, has_optionals) {
+            ("{", false) => "{}",
+            ("{", true) => "{?}",
+            (_, false) => "[]",
+            (_, true) => "[?]",
+        };
+        Ok(Expr::Call(function, parts.collect()))
     }
 }

@@ -8,7 +8,7 @@ use crate::decode::{base64_bytes, is_time};
 use crate::rules::Format;
 
 /// Whether `text` has the format, unless that is one which the server checks and we do not.
-pub(super) fn admits(format: &str, text: &str) -> Option<bool> {
+pub(crate) fn admits(format: &str, text: &str) -> Option<bool> {
     Some(match format {
         "byte" => base64_bytes(text).is_some(),
         "date" => text.len() == 10 && is_time(&format!("{text}T00:00:00Z")),

@@ -1,12 +1,13 @@
 //! A value of a custom resource as the server validates it: with nulls dropped and defaults in.
 
-use std::rc::Rc;
-
 use chartwright_template::parse_duration;
 
 use crate::cel::CelValue;
 use crate::content::Value;
+use crate::decode::base64_bytes;
 use crate::field::Field;
+
+const UNREAD: CelValue = CelValue::Opaque("a string in a rare spelling of its format");
 
 #[derive(Clone, Copy)]
 pub(super) struct Instance<'a> {
@@ -58,14 +59,14 @@ impl<'a> Instance<'a> {
             Value::Int(value) => CelValue::Int(*value),
             Value::Float(value) => CelValue::Double(*value),
             Value::String(text) => match self.schema.get("format").text() {
-                "duration" => parse_duration(text).map_or(CelValue::Opaque, CelValue::Duration),
-                "byte" | "date" | "date-time" => CelValue::Opaque,
+                "duration" => parse_duration(text).map_or(UNREAD, CelValue::Duration),
+                "byte" => base64_bytes(text).map_or(UNREAD, |it| CelValue::Bytes(it.into())),
+                "date" => format!("{text}T00:00:00Z").parse().map_or(UNREAD, CelValue::Time),
+                "date-time" => text.parse().map_or(UNREAD, CelValue::Time),
                 _ => CelValue::text(text),
             },
-            Value::List(_) => CelValue::List(self.items().map(Instance::to_cel).collect()),
-            Value::Map(_) => CelValue::Map(Rc::new(
-                self.members().map(|(key, it)| (key.into(), it.to_cel())).collect(),
-            )),
+            Value::List(_) => CelValue::list(self.items().map(Instance::to_cel)),
+            Value::Map(_) => CelValue::map(self.members().map(|(key, it)| (key, it.to_cel()))),
         }
     }
 

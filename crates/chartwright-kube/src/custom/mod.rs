@@ -8,6 +8,7 @@ mod validations;
 use std::collections::HashMap;
 
 use chartwright_template::regex::{Budget, Regex};
+pub(crate) use formats::admits as has_format;
 use instance::Instance;
 pub(crate) use transitions::{Transition, transitions};
 

@@ -1,33 +1,31 @@
 //! The description of a cluster: kubectl's output, or a preset.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use chartwright_yaml::{Position, line_ends};
-use self_cell::self_cell;
 
 use super::model::Node;
+use crate::admission::faults_of_description;
 use crate::content::Content;
 use crate::encoding::{NotText, decode};
 use crate::field::Field;
+use crate::finding::Finding;
 use crate::object::Object;
+use crate::object_set::{ObjectSet, Text};
 
 const EXPECTED: &str = "expected what `kubectl get nodes,storageclasses,pv -o yaml` prints";
-/// No finding points into a cluster's description, so it needs no place among the inputs.
-const NO_INPUT: usize = usize::MAX;
-
-self_cell!(
-    struct Description {
-        owner: String,
-        #[covariant]
-        dependent: Content,
-    }
-);
+/// The number of the description among the inputs of a check.
+const INPUT: usize = usize::MAX;
 
 /// The nodes, storage classes and volumes that a release is placed on, with any pods and claims
-/// that are there already. It is cheap to clone.
+/// that are there already, and the policies that admit it. It is cheap to clone.
 #[derive(Clone)]
-pub struct Cluster(Arc<Description>);
+pub struct Cluster {
+    objects: ObjectSet,
+    has_nodes: bool,
+    faults: Arc<OnceLock<Vec<Finding>>>,
+}
 
 /// Why a text does not describe a cluster.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,8 +53,9 @@ impl Cluster {
     }
 
     /// Reads what `kubectl get nodes,storageclasses,pv -o yaml` or `-o json` prints, as a List or as
-    /// several documents. Pods, claims, namespaces, limit ranges, and priority and runtime classes
-    /// count if they are there.
+    /// several documents. Pods, claims, namespaces, CRDs, priority and runtime classes, limit ranges,
+    /// quotas, and admission policies with their bindings and parameters count if they are there.
+    /// Without nodes, nothing is placed.
     pub fn from_yaml(text: impl AsRef<[u8]>) -> Result<Cluster, ClusterError> {
         let text = decode(text.as_ref()).map_err(|NotText { lossy, offset }| ClusterError {
             line: Position::of(lossy.as_bytes(), offset).line,
@@ -69,19 +68,46 @@ impl Cluster {
     }
 
     fn read(text: String) -> Result<Cluster, ClusterError> {
-        let description = Description::try_new(text, |text| Content::read(NO_INPUT, text));
-        let cluster = Cluster(Arc::new(description.map_err(|error| ClusterError {
+        let text = Text::parse(INPUT, "cluster", text);
+        refuse_repeated_keys(text.content().map_err(|error| ClusterError {
             line: error.line(),
             message: format!("not YAML or JSON ({}): {EXPECTED}", error.message()),
-        })?));
-        refuse_repeated_keys(cluster.0.borrow_dependent())?;
-        validate(&cluster.objects())?;
-        Ok(cluster)
+        })?)?;
+        let objects = ObjectSet::new(vec![text], "default");
+        validate(objects.all())?;
+        let has_nodes = objects.all().iter().any(|object| object.kind == "Node");
+        Ok(Cluster { objects, has_nodes, faults: Arc::default() })
+    }
+
+    /// Sets the name of the file, for the findings that point into it. It is `cluster` by default.
+    #[must_use]
+    pub fn named(self, file: &str) -> Cluster {
+        let texts = self.objects.texts().iter().map(|text| text.named(file)).collect();
+        Cluster { objects: ObjectSet::new(texts, "default"), ..self }
+    }
+
+    /// Whether it has nodes to place pods on.
+    pub fn has_nodes(&self) -> bool {
+        self.has_nodes
+    }
+
+    pub(crate) fn set(&self) -> &ObjectSet {
+        &self.objects
     }
 
     pub(crate) fn objects(&self) -> Vec<Object<'_>> {
-        self.0.borrow_dependent().objects()
+        self.objects.all().to_vec()
     }
+
+    /// The mistakes in its rules of admission.
+    pub(crate) fn faults(&self) -> &[Finding] {
+        self.faults.get_or_init(|| faults_of_description(self.objects.all()))
+    }
+}
+
+/// The objects that describe a cluster.
+pub fn description(cluster: &Cluster) -> &ObjectSet {
+    cluster.set()
 }
 
 /// The later of two equal keys would replace the earlier, with all the objects under it.
@@ -113,14 +139,14 @@ fn validate(objects: &[Object<'_>]) -> Result<(), ClusterError> {
             return Err(ClusterError::at(amount, &format!("{amount} is not a quantity")));
         }
     }
+    if objects.is_empty() {
+        let message = format!("there is no object here: {EXPECTED}");
+        return Err(ClusterError { line: 1, message });
+    }
     let mut nodes = objects.iter().filter(|object| object.kind == "Node");
-    let Some(first) = nodes.clone().next() else {
-        return Err(ClusterError {
-            line: 1,
-            message: format!("there is no Node here: {EXPECTED}"),
-        });
-    };
-    if nodes.all(|node| !Node::allocatable_field(node).get("pods").is_present()) {
+    if let Some(first) = nodes.clone().next()
+        && nodes.all(|node| !Node::allocatable_field(node).get("pods").is_present())
+    {
         return Err(ClusterError::at(first.root, "no Node has `status.allocatable.pods`"));
     }
     Ok(())

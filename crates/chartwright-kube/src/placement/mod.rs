@@ -11,7 +11,7 @@ mod summary;
 
 use std::collections::HashSet;
 
-pub use cluster::{Cluster, ClusterError};
+pub use cluster::{Cluster, ClusterError, description};
 use model::Inventory;
 pub(crate) use model::{CLASS_ANNOTATION, Class, class_field};
 use simulation::{Order, Simulation};
@@ -24,7 +24,7 @@ use crate::reason::Reason;
 const DECODING_FAULTS: [Reason; 3] =
     [Reason::UnknownField, Reason::WrongType, Reason::InvalidQuantity];
 
-/// Places `objects` on `cluster`. With no cluster, only says what they need of one.
+/// Places `objects` on `cluster`. With no cluster or no nodes, only says what they need of one.
 ///
 /// `refusals` are what [`validate`](crate::validate) found in the same objects.
 pub fn place(
@@ -36,7 +36,7 @@ pub fn place(
     let existing = cluster.map(Cluster::objects).unwrap_or_default();
     let inventory = Inventory::new(objects, namespace, &existing);
     let mut found = findings::early_hooks(objects, namespace, &existing);
-    let placement = if cluster.is_some() {
+    let placement = if cluster.is_some_and(Cluster::has_nodes) {
         let likely = Simulation::of(&inventory, Order::Install);
         let reversed = Simulation::of(&inventory, Order::Reversed);
         found.extend(findings::pending_pods(&likely, &reversed));

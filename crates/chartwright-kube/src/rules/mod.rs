@@ -41,6 +41,7 @@ pub(crate) use audit::Audit;
 pub(crate) use gates::is_switched_off;
 pub(crate) use metadata::embedded;
 pub use names::Format;
+pub(crate) use resource_names::can_overcommit;
 
 use crate::finding::Finding;
 use crate::object::Object;

@@ -21,7 +21,7 @@ const COUNTED_OBJECTS: [&str; 9] = [
 ];
 
 /// Whether a request for the resource may be below its limit.
-pub(super) fn can_overcommit(name: &str) -> bool {
+pub(crate) fn can_overcommit(name: &str) -> bool {
     !is_extended(name) && !name.starts_with("hugepages-")
 }
 

@@ -76,7 +76,11 @@ impl<'a> Catalog<'a> {
 
     /// The `spec` of the CRD that defines an object's kind.
     pub(crate) fn crd_of(&self, object: &Object<'a>) -> Option<Field<'a>> {
-        self.crds.get(&(object.group(), object.kind)).copied()
+        self.crd(object.group(), object.kind)
+    }
+
+    pub(crate) fn crd(&self, group: &'a str, kind: &'a str) -> Option<Field<'a>> {
+        self.crds.get(&(group, kind)).copied()
     }
 
     /// Whether it knows a CRD of the same kind as `crd` defines.

@@ -12,7 +12,7 @@ use crate::quantity::Quantity;
 
 /// Equality and hashes take only the value into account.
 #[derive(Clone)]
-pub(super) struct Data<'a> {
+pub(crate) struct Data<'a> {
     pub value: Value<'a>,
     /// Where it is written, or would be.
     pub field: Field<'a>,
@@ -20,17 +20,17 @@ pub(super) struct Data<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Written,
     Default,
     /// It stays from before the update.
     Kept,
 }
 
-pub(super) type Entries<'a> = BTreeMap<&'a str, Data<'a>>;
+pub(crate) type Entries<'a> = BTreeMap<&'a str, Data<'a>>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Value<'a> {
+pub(crate) enum Value<'a> {
     Null,
     Bool(bool),
     Int(i64),
@@ -46,7 +46,7 @@ pub(super) enum Value<'a> {
 
 /// A quantity and its spelling, which does not count.
 #[derive(Clone)]
-pub(super) struct Amount<'a>(pub Quantity, pub Cow<'a, str>);
+pub(crate) struct Amount<'a>(pub Quantity, pub Cow<'a, str>);
 
 impl<'a> Value<'a> {
     pub fn text(text: impl Into<Cow<'a, str>>) -> Value<'a> {
@@ -178,7 +178,7 @@ impl<'a> Data<'a> {
 
 /// A place in a tree. Like a [`Field`], it need not hold anything.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'d, 'a> {
+pub(crate) struct Cursor<'d, 'a> {
     pub data: Option<&'d Data<'a>>,
     pub field: Field<'a>,
 }

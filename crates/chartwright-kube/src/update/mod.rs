@@ -9,7 +9,7 @@ mod align;
 mod changes;
 mod claim_sets;
 mod compare;
-mod data;
+pub(crate) mod data;
 mod findings;
 mod frozen;
 mod ignored;
@@ -18,7 +18,7 @@ mod lines;
 mod losses;
 mod plan;
 mod refusals;
-mod server;
+pub(crate) mod server;
 mod surroundings;
 
 pub use changes::{FieldChange, ObjectChange, Restart, Shown, shown};

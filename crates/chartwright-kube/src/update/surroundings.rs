@@ -27,7 +27,8 @@ impl<'a> Surroundings<'a> {
         classes.extend(plan.sent().filter_map(|(_, sent)| class(sent.object)));
         let identified = |it: Object<'a>| (Identity::new(&it, it.namespace), it);
         Surroundings {
-            default_class: (default_class.is_some() || cluster.is_some()).then_some(default_class),
+            default_class: (default_class.is_some() || cluster.is_some_and(Cluster::has_nodes))
+                .then_some(default_class),
             classes: classes.into_iter().map(|class| (class.name, class)).collect(),
             described: described.map(|objects| objects.into_iter().map(identified).collect()),
         }

@@ -118,7 +118,8 @@ impl ClusterSource {
             Self::Preset(name) => Cluster::preset(name).ok_or_else(|| unknown(name.clone())),
             Self::File(file) => {
                 let text = read(file).map_err(|error| unknown(error.to_string()))?;
-                Cluster::from_yaml(text).map_err(|it| Error::at_line(file, it.line, it.message))
+                let cluster = Cluster::from_yaml(text).map(|it| it.named(&file.to_string_lossy()));
+                cluster.map_err(|it| Error::at_line(file, it.line, it.message))
             }
         }
     }

@@ -35,9 +35,10 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let mut spans = link.finding.span.into_iter().chain([link.from.root.span()]);
         !spans.any(|span| foreign.contains(&span.input))
     });
-    // With a cluster, placement says which claims are missing.
+    // With nodes, placement says which claims are missing.
     links.retain(|link| {
-        analysis.cluster().is_none() || !matches!(link.absent, Some(("PersistentVolumeClaim", _)))
+        analysis.cluster_with_nodes().is_none()
+            || !matches!(link.absent, Some(("PersistentVolumeClaim", _)))
     });
     let Some(rendering) = analysis.rendering() else {
         let certain = links.into_iter().filter(|link| link.holds == Holds::Always);

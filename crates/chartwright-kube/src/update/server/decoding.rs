@@ -11,7 +11,7 @@ use crate::schema::{Catalog, Form, MINORS, Resource, Type};
 use crate::update::data::{Amount, Data, Origin, Value};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::update) enum UnknownFields {
+pub(crate) enum UnknownFields {
     /// For showing what a chart changes.
     Kept,
     /// As on the server.
@@ -19,12 +19,12 @@ pub(in crate::update) enum UnknownFields {
 }
 
 /// `Any` for a kind that the cluster is not known to serve.
-pub(in crate::update) fn type_of<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> Type<'a> {
+pub(crate) fn type_of<'a>(object: &Object<'a>, catalog: &Catalog<'a>) -> Type<'a> {
     catalog.define(object).map_or(Type::Any, |definition| definition.root)
 }
 
 /// `object` has the type `root`.
-pub(in crate::update) fn decoded<'a>(
+pub(crate) fn decoded<'a>(
     mut object: Data<'a>,
     root: Type<'a>,
     unknown: UnknownFields,

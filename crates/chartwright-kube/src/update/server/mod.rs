@@ -7,5 +7,5 @@ mod merge;
 mod repeated_keys;
 
 pub(super) use assigned::{assign, carry_over};
-pub(super) use decoding::{UnknownFields, decoded, type_of};
+pub(crate) use decoding::{UnknownFields, decoded, type_of};
 pub(super) use merge::{PatchError, merged};

@@ -1,0 +1,71 @@
+//! Kubernetes' library of quantities.
+
+use std::rc::Rc;
+
+use super::{Answer, compared, parsed};
+use crate::cel::CelValue::{self, Bool, Double, Int, Text};
+use crate::cel::error::EvalError;
+use crate::quantity::Quantity;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Amount {
+    pub quantity: Quantity,
+    /// Whether it counts whole units. `1000m` and `1.5Gi` do not, whatever they come to.
+    counts_units: bool,
+}
+
+impl Amount {
+    fn parse(text: &str) -> Option<Amount> {
+        let quantity = Quantity::parse(text).filter(|_| !text.contains(' '))?;
+        let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let digits = whole.trim_start_matches(['+', '-', '0']).len().max(1) + fraction.len();
+        let counts_units = match "KMGTPE".find(suffix.get(..1).unwrap_or("-")) {
+            Some(step) if suffix.ends_with('i') => fraction.is_empty() && digits + 3 * step <= 11,
+            _ => {
+                let unit = Quantity::parse(&format!("1{suffix}"))?.units().unwrap_or(0);
+                digits <= 18
+                    && unit.checked_ilog10().is_some_and(|it| it as usize >= fraction.len())
+            }
+        };
+        Some(Amount { quantity, counts_units })
+    }
+
+    fn integer(self) -> Option<i64> {
+        self.quantity.units().filter(|_| self.counts_units)
+    }
+
+    fn value(self) -> CelValue {
+        CelValue::Quantity(Rc::new(self))
+    }
+}
+
+pub(super) fn call(function: &str, arguments: &[CelValue]) -> Answer {
+    let (amount, other) = match (function, arguments) {
+        ("quantity", [Text(text)]) => {
+            return parsed(Amount::parse(text).map(Amount::value), "a quantity");
+        }
+        ("isQuantity", [Text(text)]) => return Some(Ok(Bool(Amount::parse(text).is_some()))),
+        (_, [CelValue::Quantity(amount)]) => (**amount, None),
+        (_, [CelValue::Quantity(amount), CelValue::Quantity(other)]) => (**amount, Some(**other)),
+        ("add" | "sub", [CelValue::Quantity(amount), Int(units)]) => {
+            (**amount, Some(Amount { quantity: Quantity::whole(*units), counts_units: true }))
+        }
+        _ => return None,
+    };
+    Some(Ok(match (function, other) {
+        ("sign", None) => Int(amount.quantity.cmp(&Quantity::ZERO) as i64),
+        ("isInteger", None) => Bool(amount.integer().is_some()),
+        ("asInteger", None) => {
+            let error = || EvalError::new("a quantity is not written as a whole number");
+            return Some(amount.integer().map(Int).ok_or_else(error));
+        }
+        ("asApproximateFloat", None) => Double(amount.quantity.approximately()),
+        ("add" | "sub", Some(other)) => {
+            let term = if function == "add" { other.quantity } else { -other.quantity };
+            let counts_units = amount.counts_units && other.counts_units;
+            Amount { quantity: amount.quantity + term, counts_units }.value()
+        }
+        (_, other) => compared(function, amount.quantity.cmp(&other?.quantity))?,
+    }))
+}
