@@ -31,7 +31,7 @@ pub fn report(error: anyhow::Error) -> ExitCode {
 /// The error as a finding, for a command whose result is a report.
 pub fn as_report(error: &anyhow::Error) -> Report {
     if let Some(problem) = error.downcast_ref::<chartwright_project::Problem>() {
-        return Report::from(problem);
+        return Report::of_problem(problem);
     }
     match error.downcast_ref::<chartwright::Error>() {
         Some(error) => Report::from(error),

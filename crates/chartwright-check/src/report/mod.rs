@@ -1,10 +1,10 @@
 //! The result of a check.
 
 mod counts;
+mod fixes;
 pub(crate) mod github;
 pub(crate) mod markdown;
 mod places;
-mod fixes;
 mod reach;
 mod releases;
 mod sarif;
@@ -171,9 +171,9 @@ impl From<&chartwright::Error> for Report {
     }
 }
 
-/// A report of one error: that the settings, or what they name, cannot be read.
-impl From<&Problem> for Report {
-    fn from(problem: &Problem) -> Report {
+impl Report {
+    /// A report of one error: that the settings, or what they name, cannot be read.
+    pub fn of_problem(problem: &Problem) -> Report {
         Report::of(vec![Diagnostic::of_problem(problem, &Overlay::default())])
     }
 }

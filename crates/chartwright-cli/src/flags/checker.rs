@@ -7,7 +7,9 @@ use super::GlobalFlags;
 use super::custom_resources::CustomResourceFlags;
 use crate::chart_source::{RemoteFlags, read_file};
 
+// A struct that flattens another gets no group from clap.
 #[derive(clap::Args)]
+#[group(args = ["crds", "schema_location", "cluster", "pod_security", "allow", "deny_warnings"], multiple = true)]
 pub struct CheckerFlags {
     #[command(flatten)]
     custom_resources: CustomResourceFlags,

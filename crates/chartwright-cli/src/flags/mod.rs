@@ -3,8 +3,8 @@
 mod checker;
 mod comma_list;
 mod custom_resources;
-mod gate;
 mod fix;
+mod gate;
 mod global;
 mod install_only;
 mod limits;
@@ -15,8 +15,8 @@ mod values;
 mod world;
 
 pub use checker::CheckerFlags;
-pub use gate::GateFlags;
 pub use fix::FixFlags;
+pub use gate::GateFlags;
 pub use global::GlobalFlags;
 pub use install_only::InstallOnlyFlags;
 pub use limits::LimitFlags;

@@ -22,7 +22,10 @@ fn damaged(text: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec((0..text.len(), 0..6_usize, pieces), 0..8).prop_map(|edits| {
         let mut text = text.to_owned();
         for (at, length, piece) in edits {
-            text.replace_range(text.floor_char_boundary(at)..text.floor_char_boundary(at + length), piece);
+            text.replace_range(
+                text.floor_char_boundary(at)..text.floor_char_boundary(at + length),
+                piece,
+            );
         }
         text
     })
@@ -31,7 +34,12 @@ fn damaged(text: &'static str) -> impl Strategy<Value = String> {
 fn ask_everything(name: &str, text: &str, cursor: usize) {
     let file = |own: &'static str, sound| (own, if own == name { text } else { sound });
     let metadata = ("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0");
-    let chart = Chart::from_files([metadata, file("values.yaml", VALUES), file("templates/a.yaml", TEMPLATE)]).unwrap();
+    let chart = Chart::from_files([
+        metadata,
+        file("values.yaml", VALUES),
+        file("templates/a.yaml", TEMPLATE),
+    ])
+    .unwrap();
     let (release, checker) = (chart.release("r"), Checker::new());
     let path = chart.file(name).unwrap().path();
     let snapshot = Snapshot { path, text, release: &release, checker: &checker, others: &[] };
@@ -72,7 +80,8 @@ proptest! {
 fn deep_and_endless_templates_come_to_an_end() {
     let nested = "{{ with .Values.a }}".repeat(500) + "{{ .b";
     let recursive = "{{ define \"t\" }}{{ include \"t\" (dict \"a\" . \"b\" .a) }}{{ end }}{{ include \"t\" . }}{{ .b";
-    let cyclic = "{{ $d := dict }}{{ $_ := set $d \"d\" $d }}{{ $_ := merge $d $d . }}{{ toYaml $d.d.d";
+    let cyclic =
+        "{{ $d := dict }}{{ $_ := set $d \"d\" $d }}{{ $_ := merge $d $d . }}{{ toYaml $d.d.d";
     for text in [&nested, recursive, cyclic] {
         ask_everything("templates/a.yaml", text, text.len() - 1);
     }

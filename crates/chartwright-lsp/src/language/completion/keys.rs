@@ -18,9 +18,12 @@ pub(super) fn keys_of(index: &Index, owner: &[PathStep], range: &Range<usize>) -
     let paths = &index.facts.paths;
     // After a block whose `end` is yet to be typed, the dot is not what it will be.
     let is_typed = |it: &KeyMention| {
-        let is_later = |at| it.span.file == index.current && it.span.start > at && it.role == Role::Uses;
+        let is_later =
+            |at| it.span.file == index.current && it.span.start > at && it.role == Role::Uses;
         let is_unfinished = index.facts.unread_file == Some(index.current);
-        index.cursor.is_some_and(|at| it.span.touches(index.current, at) || is_unfinished && is_later(at))
+        index
+            .cursor
+            .is_some_and(|at| it.span.touches(index.current, at) || is_unfinished && is_later(at))
     };
     let mut mentions = HashMap::<&str, Vec<&KeyMention>>::new();
     for mention in index.facts.keys.iter().filter(|it| !is_typed(it)) {

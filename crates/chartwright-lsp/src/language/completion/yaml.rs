@@ -24,8 +24,7 @@ pub(super) fn in_template(
         false if place.key != snapshot.text[range.clone()] => Vec::new(),
         false => {
             let field = kubernetes::field(snapshot, &place, &place.parent);
-            let header =
-                OBJECT_KEYS.into_iter().filter(|_| place.parent.is_empty());
+            let header = OBJECT_KEYS.into_iter().filter(|_| place.parent.is_empty());
             let header = header.map(|it| Completion::new(CompletionKind::Key, it, &range));
             as_keys(snapshot.text, members(field, &range).chain(header), &place.siblings)
         }

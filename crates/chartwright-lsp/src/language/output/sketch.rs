@@ -85,7 +85,8 @@ fn place_in(sketch: &str) -> Option<Place> {
     let (entry, is_in_value) = outline.at(before.len())?;
     let (lineage, parent) = (outline.lineage(entry), outline.parent_path(entry));
     let is_list = outline.beside(lineage[0], "kind").is_some_and(|it| it.ends_with("List"));
-    let depth = if is_list && parent.starts_with(&[PathStep::Key("items".into()), ANY]) { 2 } else { 0 };
+    let depth =
+        if is_list && parent.starts_with(&[PathStep::Key("items".into()), ANY]) { 2 } else { 0 };
     let header = |key| outline.beside(lineage[depth], key).unwrap_or_default().to_owned();
     Some(Place {
         api_version: header("apiVersion"),

@@ -120,7 +120,7 @@ impl<'t> Outline<'t> {
     /// The path of the map or list that an entry is in.
     pub fn parent_path(&self, entry: &Entry) -> KeyPath {
         let mut above = self.lineage(entry);
-above.pop();
+        above.pop();
         let step = |it: &Entry| match it.kind {
             EntryKind::Item => ANY,
             _ => PathStep::Key(self.name(it).to_owned()),
@@ -148,7 +148,11 @@ above.pop();
     /// The value of a key in the same map as an entry.
     pub fn beside(&self, entry: &Entry, key: &str) -> Option<&'t str> {
         let is_beside = |it: &&Entry| (it.parent, it.document) == (entry.parent, entry.document);
-        self.entries.iter().filter(is_beside).find(|it| self.name(it) == key).map(|it| self.value(it))
+        self.entries
+            .iter()
+            .filter(is_beside)
+            .find(|it| self.name(it) == key)
+            .map(|it| self.value(it))
     }
 }
 
@@ -188,5 +192,8 @@ fn a_path_follows_the_indentation() {
     );
     assert_eq!(Vec::from_iter(outline.siblings(entry)), ["d", "f"]);
     assert!(outline.at(text.find("no").unwrap()).is_none());
-    assert_eq!((outline.beside(entry, "f"), outline.beside(outline.lineage(entry)[0], "x")), (Some("2"), None));
+    assert_eq!(
+        (outline.beside(entry, "f"), outline.beside(outline.lineage(entry)[0], "x")),
+        (Some("2"), None)
+    );
 }

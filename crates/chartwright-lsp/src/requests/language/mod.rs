@@ -49,7 +49,7 @@ struct Subject {
     document: Document,
     cursor: usize,
     /// There is none for a library that no chart of the workspace uses.
-chosen: Option<Release>,
+    chosen: Option<Release>,
     checker: Checker,
     release: ReleaseBuilder,
     others: Vec<ReleaseBuilder>,
@@ -69,7 +69,8 @@ impl Subject {
         let (checker, release) = match &chosen {
             Some(release) => workspace.prepare(release, cancellation).ok()?,
             None => {
-                let is_around = |it: &Chart| document.path.starts_with(real_path(Path::new(it.path())));
+                let is_around =
+                    |it: &Chart| document.path.starts_with(real_path(Path::new(it.path())));
                 let library = workspace.local_charts().into_iter().find(is_around)?;
                 (Checker::new(), library.release("release-name").cancellation(cancellation.clone()))
             }

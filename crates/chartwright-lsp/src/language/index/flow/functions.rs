@@ -139,7 +139,7 @@ impl<'i> Walk<'i> {
                 return Some(self.store.list(List::Written(items)));
             }
             // A loop takes the map that `split` makes in the order of its parts.
-("splitList" | "split", [separator, text]) => {
+            ("splitList" | "split", [separator, text]) => {
                 let mut spellings = separator.value.atoms().map(|it| self.store.spelling(it));
                 let separator = spellings.next().filter(|_| spellings.next().is_none());
                 let separator = separator.unwrap_or(ANY_TEXT).to_owned();

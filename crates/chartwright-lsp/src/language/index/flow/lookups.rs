@@ -58,7 +58,8 @@ impl Walk<'_> {
                 contexts.collect()
             }
             Atom::List(_) => self.items(&owner.into(), Use::Keys, span),
-Atom::Unknown => { self.facts.foreign_keys.insert(span);
+            Atom::Unknown => {
+                self.facts.foreign_keys.insert(span);
                 owner.into()
             }
             _ => Value::default(),

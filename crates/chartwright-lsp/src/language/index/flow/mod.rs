@@ -173,7 +173,7 @@ impl<'i> Walk<'i> {
             return output.clone();
         }
         let template = &self.templates[body.template];
-        
+
         self.walked.insert(body);
         self.open.push(body);
         let (number, action, variables) = (self.steps_left, template.span(0..0), vec![dot.clone()]);
@@ -184,8 +184,14 @@ impl<'i> Walk<'i> {
         output
     }
 
-        /// The same for a body that the action at `call` runs.
-    fn called_body(&mut self, body: Body, statements: Statements<'i>, dot: &Value, call: Span) -> Value {
+    /// The same for a body that the action at `call` runs.
+    fn called_body(
+        &mut self,
+        body: Body,
+        statements: Statements<'i>,
+        dot: &Value,
+        call: Span,
+    ) -> Value {
         // A recursion may go deeper into its argument again and again.
         if self.open.contains(&body) {
             self.pass_on(dot, call);
