@@ -14,7 +14,7 @@ fn statuses(project: &Project) -> Vec<String> {
 
 #[test]
 fn releases_change_come_and_go_and_nothing_is_written() {
-    let project = Project::repository(&["a", "b", "same"]);
+    let project = Project::under_git(&["a", "b", "same"]);
     project.write("a/templates/claim.yaml", CLAIM);
     project.write("chartwright.yaml", "releases: [{name: kept, chart: a}, {name: old, chart: a}]");
     project.commit();
@@ -45,7 +45,7 @@ fn releases_change_come_and_go_and_nothing_is_written() {
 
 #[test]
 fn what_many_releases_share_is_shown_once() {
-    let project = Project::repository(&["a", "b", "c"]);
+    let project = Project::under_git(&["a", "b", "c"]);
     project.chart("lib", "type: library");
     project.write("lib/templates/_all.tpl", "{{ define \"team\" }}red{{ end }}");
     for name in ["a", "b", "c"] {
@@ -76,7 +76,7 @@ fn what_many_releases_share_is_shown_once() {
 
 #[test]
 fn a_release_with_the_same_inputs_is_not_upgraded() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     project.write(
         "a/templates/random.yaml",
         &config("r", "immutable: true\ndata: {a: {{ randAlpha 9 }}}"),
@@ -90,7 +90,7 @@ fn a_release_with_the_same_inputs_is_not_upgraded() {
 
 #[test]
 fn a_broken_base_does_not_stop_its_repair() {
-    let project = Project::repository(&["a", "b"]);
+    let project = Project::under_git(&["a", "b"]);
     project.write("a/templates/broken.yaml", "{{ nothing }}");
     project.write("chartwright.yaml", "exclued: []");
     project.commit();
@@ -104,7 +104,7 @@ fn a_broken_base_does_not_stop_its_repair() {
 
 #[test]
 fn ignored_values_and_archives_serve_both_sides() {
-    let project = Project::repository(&["a", "sub"]);
+    let project = Project::under_git(&["a", "sub"]);
     project.chart("a", "dependencies: [{name: sub, version: 1.0.0, repository: '@elsewhere'}]");
     project.prints("package sub -d a/charts");
     project.write("private.yaml", "a: two");
@@ -119,7 +119,7 @@ fn ignored_values_and_archives_serve_both_sides() {
 
 #[test]
 fn a_chart_in_a_submodule_has_an_old_side() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     project.git("-C a init -q");
     let commit_inside = || ["-C a add -A", "-C a commit -q -m change"].map(|it| project.git(it));
     commit_inside();

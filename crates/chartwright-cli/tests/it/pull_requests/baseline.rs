@@ -10,7 +10,7 @@ const FIXTURE: &str = include_str!("../../../../../testdata/baseline-v1.yaml");
 
 /// The repository of the fixture.
 fn with_old_faults() -> Project {
-    let project = Project::repository(&["a", "b"]);
+    let project = Project::under_git(&["a", "b"]);
     project.write("a/templates/old.yaml", &config("old-{{ .Chart.Version }}", "dta: {}"));
     project.write("b/ci/test-values.yaml", "a: two\nunread: hunter22\n");
     project
@@ -105,7 +105,7 @@ fn an_entry_is_stale_only_if_its_releases_were_checked() {
 
 #[test]
 fn what_only_exploring_finds_stays_until_an_exploration_misses_it() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     project.write("a/values.yaml", "a: one\nmore: false");
     project
         .write("a/templates/b.yaml", &config("b", "{{- if .Values.more }}\ndta: {}\n{{- end }}"));
@@ -118,7 +118,7 @@ fn what_only_exploring_finds_stays_until_an_exploration_misses_it() {
 
 #[test]
 fn it_holds_no_value_and_takes_any_name() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     let secret =
         "apiVersion: v1\nkind: Secret\nmetadata: {name: 'no'}\ndata:\n  \"é: '#\": hunter22!";
     project.write("a/templates/secret {1}.yaml", secret);
@@ -133,7 +133,7 @@ fn it_holds_no_value_and_takes_any_name() {
 
 #[test]
 fn a_baseline_that_cannot_be_read_is_an_error_and_is_not_replaced() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     for (text, words) in [
         ("version: 2\nother: []", "has version 2, and this `render` reads version 1"),
         ("findings: {}", "needs `version`"),

@@ -8,7 +8,7 @@ const SINCE: &str = "check --changed-since main";
 
 #[test]
 fn a_change_counts_whether_it_is_committed_staged_or_neither() {
-    let project = Project::repository(&["a", "b", "c", "d", "e", "f", "g", "same"]);
+    let project = Project::under_git(&["a", "b", "c", "d", "e", "f", "g", "same"]);
     project.write("e/templates/moved.yaml", &config("moved", ""));
     project.write("g/templates/gone.yaml", &config("gone", ""));
     project.write(".gitignore", "*.bak");
@@ -32,7 +32,7 @@ fn a_change_counts_whether_it_is_committed_staged_or_neither() {
 
 #[test]
 fn what_the_other_branch_has_done_since_is_no_change() {
-    let project = Project::repository(&["a", "b"]);
+    let project = Project::under_git(&["a", "b"]);
     project.commit();
     project.git("branch topic");
     project.write("a/values.yaml", "a: two");
@@ -48,7 +48,7 @@ fn what_the_other_branch_has_done_since_is_no_change() {
 
 #[test]
 fn a_change_reaches_releases_through_all_that_they_are_made_of() {
-    let project = Project::repository(&["a", "b", "c"]);
+    let project = Project::under_git(&["a", "b", "c"]);
     let uses = |name| {
         format!("dependencies: [{{name: {name}, version: '*', repository: 'file://../{name}'}}]")
     };
@@ -88,7 +88,7 @@ fn a_change_reaches_releases_through_all_that_they_are_made_of() {
 
 #[test]
 fn a_revision_that_cannot_be_used_is_a_clear_error() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     let says = |arguments: &str, words: &str| {
         let (status, output, _) = project.run(arguments);
         assert!(status == 1 && output.contains(words), "{arguments}: {output}");
@@ -114,7 +114,7 @@ fn a_revision_that_cannot_be_used_is_a_clear_error() {
 
 #[test]
 fn shards_divide_what_is_selected() {
-    let project = Project::repository(&["a", "b", "c", "d"]);
+    let project = Project::under_git(&["a", "b", "c", "d"]);
     project.commit();
     for name in ["a", "c", "d"] {
         project.write(&format!("{name}/values.yaml"), "a: two");

@@ -16,7 +16,7 @@ fn config(name: &str, lines: &str) -> String {
 
 impl Project {
     /// A git repository with a chart of one ConfigMap for each name, and no commit.
-    fn repository(charts: &[&str]) -> Project {
+    fn under_git(charts: &[&str]) -> Project {
         let project = Project::new();
         std::fs::remove_dir_all(project.path("app")).unwrap();
         project.git("init -q -b main");
@@ -56,14 +56,14 @@ impl Project {
         self.git("commit -q --allow-empty -m change");
     }
 
-    fn report(&self, arguments: &str) -> Value {
+    fn gate_report(&self, arguments: &str) -> Value {
         let (_, output, errors) = self.run(&format!("{arguments} -o json"));
         serde_json::from_str(&output).expect(&errors)
     }
 
     /// These keys of each item of a list in the report.
     fn list(&self, arguments: &str, list: &str, keys: &[&str]) -> Vec<String> {
-        let report = self.report(arguments);
+        let report = self.gate_report(arguments);
         let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
         let line = |item: &Value| Vec::from_iter(keys.iter().map(|key| text(&item[key]))).join(" ");
         report[list].as_array().unwrap_or_else(|| panic!("{report}")).iter().map(line).collect()
@@ -82,7 +82,7 @@ const NONE: [&str; 0] = [];
 
 #[test]
 fn annotations_are_escaped_and_name_files_from_the_root() {
-    let project = Project::repository(&["a"]);
+    let project = Project::under_git(&["a"]);
     project.write("a/templates/50%,b.yaml", &config("b", "data: {\"x%0A\\n::stop\": y}"));
     let ended =
         project.render("check . -o github").current_dir(project.path("a")).output().unwrap();
