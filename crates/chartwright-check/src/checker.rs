@@ -9,7 +9,7 @@ use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
 use chartwright_project::ReleaseSpec;
 
-use crate::analysis::{Analysis, Installed, Options};
+use crate::analysis::{Analysis, Installed, Memo, Options};
 use crate::code::Code;
 use crate::diagnostic::drop_repeats;
 use crate::policy::{Policy, read_comments};
@@ -136,6 +136,12 @@ impl Checker {
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
         checker
+    }
+
+    /// Shares work with the other checks of the same chart.
+    pub(crate) fn with_memo(mut self, memo: Option<Memo>) -> Checker {
+        self.options.memo = memo;
+        self
     }
 
     /// Checks what `helm template` prints, and gives that too if every template rendered.

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use chartwright::internal::{LoaderInternals, Overlay};
-use chartwright::{Chart, Loader};
+use chartwright::{Chart, Dependency, Loader};
 use chartwright_project::sources::{GitRevision, GitSource, OciSource};
-use chartwright_project::{Bounds, ChartSource, Failure, Inputs, Settings, load_with_dependencies};
+use chartwright_project::{
+    Bounds, CachedDependency, ChartSource, Failure, Inputs, Settings, load_with_dependencies,
+};
 
 use crate::chart_source::RemoteFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
@@ -84,6 +86,15 @@ impl Inputs for CommandInputs<'_> {
 
     fn overlay(&self) -> Overlay {
         self.overlay.clone()
+    }
+
+    fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency, Failure> {
+        let Fetcher { client, access } = self.fetcher();
+        let archive = client.fetch_dependency(chart, wanted, access).map_err(shared)?;
+        Ok(CachedDependency {
+            bytes: archive.bytes().into(),
+            file_name: archive.file_name().into(),
+        })
     }
 
     fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {

@@ -16,11 +16,23 @@ use crate::{custom, decode, rules};
 
 /// The findings for all objects, in their order.
 pub fn objects<'a>(objects: &[Object<'a>], catalog: &Catalog<'a>) -> Vec<Finding> {
+    objects_except(objects, catalog, |_| false)
+}
+
+/// The same, for a caller who knows that the objects at some positions have none.
+pub fn objects_except<'a>(
+    objects: &[Object<'a>],
+    catalog: &Catalog<'a>,
+    is_known_sound: impl Fn(usize) -> bool,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut noted = HashSet::new();
-    let size = objects.iter().map(|object| object.root.span()).map(|it| it.end - it.start).sum();
-    let mut custom = custom::Validator::for_objects(size);
-    let verdicts = threads::map(objects.len(), size, |at| one_object(&objects[at], catalog));
+    let size = |object: &Object<'_>| object.root.span().end - object.root.span().start;
+    let mut custom = custom::Validator::for_objects(objects.iter().map(size).sum());
+    let unknown = objects.iter().enumerate().filter(|(at, _)| !is_known_sound(*at));
+    let objects = Vec::from_iter(unknown.map(|(_, object)| object));
+    let size = objects.iter().copied().map(size).sum();
+    let verdicts = threads::map(objects.len(), size, |at| one_object(objects[at], catalog));
     for (object, (mut faults, crd_schema)) in objects.iter().zip(verdicts) {
         if let Some(schema) = crd_schema {
             faults.extend(custom.faults(object.root, schema, catalog.minor));

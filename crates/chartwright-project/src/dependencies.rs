@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chartwright::internal::semver::{Constraint, Version};
-use chartwright::internal::{ChartFolder, LoaderInternals, real_path};
+use chartwright::internal::{ChartFolder, LoaderInternals, Overlay, real_path};
 use chartwright::{Chart, Dependency, Loader};
+use chartwright_template::threads;
 use chartwright_yaml::{Document, Position};
 
 use crate::paths::{openable, tidy};
@@ -14,6 +15,8 @@ use crate::{Bounds, Failure, Inputs, Place, Problem};
 
 /// Charts that use each other many times over would else multiply without end.
 const MOST_DEPENDENCIES: usize = 500;
+const PARALLEL_DOWNLOADS: usize = 8;
+const LOCAL: &str = "file://";
 
 /// Loads the folder at `path`. A `file://` dependency is read where it is, within `bounds`, and any
 /// other comes from [`Inputs::dependency`].
@@ -44,35 +47,27 @@ impl<I: Inputs> Resolver<'_, I> {
     fn complete(&mut self, loader: &Loader, path: &Path, chart: &Chart) -> Result<Loader, Failure> {
         let folder = ChartFolder::new(loader, path).map_err(failure)?;
         let present: HashSet<_> = chart.subcharts().map(|it| it.name().to_owned()).collect();
-        let (mut complete, mut added) = (loader.clone(), HashSet::new());
+        // One without a repository is kept in `charts/` by hand. Rendering says that it is gone.
+        let listed = chart.metadata().dependencies.iter().enumerate();
+        let missing =
+            listed.filter(|(_, it)| !present.contains(&it.name) && !it.repository.is_empty());
+        let (local, remote): (Vec<_>, Vec<_>) =
+            missing.partition(|(_, it)| it.repository.starts_with(LOCAL));
+        self.count += local.len() + remote.len();
+        if self.count > MOST_DEPENDENCIES {
+            let message =
+                format!("{} is among more than {MOST_DEPENDENCIES} dependencies", path.display());
+            return Err(Arc::new(Problem { place: place(chart, 0), message, help: None }));
+        }
+        let mut complete = loader.clone().overlay(self.fetched(path, chart, &remote)?);
+        let mut added = HashSet::new();
         self.parents.push(real_path(path));
-        for (index, dependency) in chart.metadata().dependencies.iter().enumerate() {
-            // One without a repository is kept in `charts/` by hand. Rendering says that it is gone.
-            if present.contains(&dependency.name) || dependency.repository.is_empty() {
-                continue;
-            }
-            let at_its_line = |reason: String| -> Failure {
-                let message =
-                    format!("the dependency `{}` cannot be loaded: {reason}", dependency.name);
-                Arc::new(Problem { place: place(chart, index), message, help: None })
-            };
-            self.count += 1;
-            if self.count > MOST_DEPENDENCIES {
-                return Err(at_its_line(format!("there are more than {MOST_DEPENDENCIES} in all")));
-            }
-            let (own_loader, source) = match dependency.repository.strip_prefix("file://") {
-                Some(local) => {
-                    let local = openable(&tidy(&path.join(local))).to_owned();
-                    (self.local(&folder, &local, dependency, &at_its_line)?, local)
-                }
-                None => {
-                    let fetched = self.inputs.dependency(path, dependency);
-                    let fetched = fetched.map_err(|error| at_its_line(error.to_string()))?;
-                    // Findings name the place where `dependency build` would put it.
-                    let shown = tidy(&path.join("charts").join(&fetched.file_name));
-                    (loader.clone().label(shown.display().to_string()), fetched.archive)
-                }
-            };
+        for (index, dependency) in local {
+            let source =
+                openable(&tidy(&path.join(&dependency.repository[LOCAL.len()..]))).to_owned();
+            let at_its_line =
+                |reason: String| unloadable(chart, index, &[&dependency.name], &reason);
+            let own_loader = self.local(&folder, &source, dependency, &at_its_line)?;
             // Several aliases share one chart.
             if added.insert(source.clone()) {
                 complete = complete.dependency(own_loader, source);
@@ -80,6 +75,28 @@ impl<I: Inputs> Resolver<'_, I> {
         }
         self.parents.pop();
         Ok(complete)
+    }
+
+    /// The unsaved texts, and each archive at the path that `dependency build` would give it.
+    fn fetched(
+        &self,
+        path: &Path,
+        chart: &Chart,
+        wanted: &[(usize, &Dependency)],
+    ) -> Result<Overlay, Failure> {
+        let (inputs, mut failures) = (self.inputs, Vec::new());
+        let fetch = |at: usize| inputs.dependency(path, wanted[at].1);
+        let archives = threads::map_until(PARALLEL_DOWNLOADS, wanted.len(), fetch, |_| false);
+        let mut overlay = inputs.overlay();
+        for (&(index, dependency), archive) in wanted.iter().zip(archives) {
+            match archive {
+                Ok(it) => overlay.insert(&path.join("charts").join(it.file_name), it.bytes),
+                Err(failure) => failures.push((index, dependency, failure)),
+            }
+        }
+        let Some((index, _, reason)) = failures.first() else { return Ok(overlay) };
+        let names = failures.iter().map(|(_, it, _)| format!("{} {}", it.name, it.version));
+        Err(unloadable(chart, *index, &Vec::from_iter(names), &reason.to_string()))
     }
 
     fn local(
@@ -115,6 +132,16 @@ impl<I: Inputs> Resolver<'_, I> {
         }
         if path.is_dir() { self.complete(&loader, path, &chart) } else { Ok(loader) }
     }
+}
+
+/// `index` and `reason` are those of the first of `names`.
+fn unloadable(chart: &Chart, index: usize, names: &[impl AsRef<str>], reason: &str) -> Failure {
+    let mut quoted = names.iter().map(|name| format!("`{}`", name.as_ref()));
+    let message =
+        format!("the dependency {} cannot be loaded: {reason}", quoted.next().unwrap_or_default());
+    let others = Vec::from_iter(quoted).join(", ");
+    let help = (!others.is_empty()).then(|| format!("these are missing too: {others}"));
+    Arc::new(Problem { place: place(chart, index), message, help })
 }
 
 /// Where the dependency with this index is listed.

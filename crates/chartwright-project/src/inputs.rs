@@ -79,11 +79,11 @@ pub struct LocalFiles;
 
 impl Inputs for LocalFiles {}
 
-/// A dependency's archive, outside the user's tree.
-#[derive(Clone, Debug)]
+/// A dependency's archive, from outside the user's tree.
+#[derive(Clone)]
 pub struct CachedDependency {
-    /// Where it is.
-    pub archive: PathBuf,
+    /// The content of the `.tgz` file.
+    pub bytes: Arc<[u8]>,
     /// The name that it would have in `charts/`.
     pub file_name: String,
 }

@@ -6,6 +6,7 @@ mod conditions;
 mod execution;
 mod failures;
 mod installed;
+mod memo;
 mod options;
 mod provenance;
 mod rendering;
@@ -14,20 +15,23 @@ mod texts;
 mod traced;
 mod upgrade;
 mod usage;
+mod validation;
 mod value_index;
 mod written;
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use chartwright::internal::ValuesInternals;
 use chartwright::{Chart, Release, ReleaseBuilder, internal};
 use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};
-use chartwright_kube::{Field, Finding, Object, ObjectSet, Text, validate};
+use chartwright_kube::{Field, Finding, Object, ObjectSet, Text};
 
 pub(crate) use self::conditions::condition_around;
 pub(crate) use self::failures::{Failure, Refusals};
 pub(crate) use self::installed::Installed;
+pub(crate) use self::memo::Memo;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
@@ -42,6 +46,9 @@ pub(crate) use self::value_index::Shape;
 pub(crate) use self::written::Written;
 use crate::surroundings::Borrowed;
 
+/// A chart's [`family`], and what its templates do.
+type FamilyUsage = (Vec<Chart>, Option<Usage>);
+
 pub(crate) struct Analysis {
     options: Options,
     /// There are none for plain manifests.
@@ -52,8 +59,10 @@ pub(crate) struct Analysis {
     borrowed: Borrowed,
     texts: Texts,
     kube_version: (u64, u64),
-    /// The chart's [`family`], and what its templates do. There is none where they are not walked.
-    usage: Option<OnceCell<(Vec<Chart>, Option<Usage>)>>,
+    /// There is none where the templates are not walked.
+    usage: Option<OnceCell<Arc<FamilyUsage>>>,
+    /// By the number of each text of the objects.
+    text_hashes: OnceCell<foldhash::HashMap<usize, u64>>,
     validation: OnceCell<Vec<Finding>>,
     placement: OnceCell<(Option<Placement>, Vec<Finding>)>,
 }
@@ -68,7 +77,7 @@ impl Analysis {
 
     /// The release as `helm template` renders it.
     pub fn of_output(options: &Options, settings: &ReleaseBuilder) -> Analysis {
-        Analysis::render(options, settings.clone(), texts::chart_crds(settings))
+        Analysis::render(options, settings.clone(), options.chart_crds(settings))
     }
 
     /// Files, each a name and a text.
@@ -105,6 +114,7 @@ impl Analysis {
             objects,
             kube_version,
             usage: None,
+            text_hashes: OnceCell::new(),
             validation: OnceCell::new(),
             placement: OnceCell::new(),
         }
@@ -182,11 +192,6 @@ impl Analysis {
         &self.texts
     }
 
-    /// Every field of every object.
-    pub fn fields(&self) -> impl Iterator<Item = (&Object<'_>, Field<'_>)> {
-        self.objects.all().iter().flat_map(fields_of)
-    }
-
     /// Every field of the objects that templates wrote.
     pub fn rendered_fields(&self) -> impl Iterator<Item = (&Object<'_>, Field<'_>)> {
         let is_rendered = |object: &&Object<'_>| {
@@ -217,16 +222,6 @@ impl Analysis {
     /// What the objects need of other releases and of schema locations.
     pub fn borrowed(&self) -> &Borrowed {
         &self.borrowed
-    }
-
-    /// What the API server says to each object.
-    pub fn validation(&self) -> &[Finding] {
-        self.validation.get_or_init(|| {
-            let texts = self.objects.texts().iter().chain(&self.options.crds);
-            let mut findings = Vec::from_iter(texts.filter_map(Text::syntax_error));
-            findings.extend(validate::objects(self.objects.all(), &self.catalog()));
-            findings
-        })
     }
 
     /// Where the pods and claims go, if there is a cluster, and what stands in their way.

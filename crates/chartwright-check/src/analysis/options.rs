@@ -1,14 +1,14 @@
 //! What the caller says of the cluster, and which hooks count.
 
 use chartwright::internal::ReleaseBuilderInternals;
-use chartwright::{HelmVersion, Manifest, ReleaseBuilder};
+use chartwright::{Chart, HelmVersion, Manifest, ReleaseBuilder};
 use chartwright_kube::Text;
 use chartwright_kube::admission::{Admission, PodSecurity};
 use chartwright_kube::placement::{Cluster, description};
 use chartwright_kube::schema::Catalog;
 
-use super::texts::{FIRST_INSTALLED_CRDS, chart_crds};
-use super::{Analysis, Refusals};
+use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
+use super::{Analysis, Memo, Refusals};
 use crate::surroundings::Surroundings;
 
 #[derive(Clone, Debug, Default)]
@@ -30,11 +30,22 @@ pub(crate) struct Options {
     pub refusals: Refusals,
     pub no_hooks: bool,
     pub skip_tests: bool,
+    /// What other releases of the chart have worked out.
+    pub memo: Option<Memo>,
 }
 
 impl Options {
     pub fn add_crds(&mut self, name: &str, file: &[u8]) {
         self.crds.push(Text::decode(FIRST_INSTALLED_CRDS + self.crds.len(), name, file));
+    }
+
+    pub(super) fn memo_of(&self, chart: &Chart) -> Option<&Memo> {
+        self.memo.as_ref().filter(|memo| memo.is_of(chart))
+    }
+
+    /// As [`chart_crds`](super::chart_crds), parsed once for all releases that have the same files.
+    pub fn chart_crds(&self, settings: &ReleaseBuilder) -> Vec<Text> {
+        shared_chart_crds(settings, self.memo_of(settings.chart()))
     }
 
     pub fn skips(&self, manifest: &Manifest) -> bool {
@@ -58,7 +69,7 @@ impl Options {
     /// The settings with the capabilities of an install, and the parsed files of `crds/`. Helm
     /// creates those before it asks the cluster what it serves.
     pub fn with_served_apis(&self, settings: &ReleaseBuilder) -> (ReleaseBuilder, Vec<Text>) {
-        let (crds, version) = (chart_crds(settings), settings.effective_kube_version());
+        let (crds, version) = (self.chart_crds(settings), settings.effective_kube_version());
         let mut catalog = self.catalog((version.major(), version.minor()));
         crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
         (settings.clone().served_api_versions(self.served_apis(&catalog).into()), crds)

@@ -10,6 +10,7 @@ use chartwright::{ReleaseBuilder, internal};
 use chartwright_kube::Text;
 use chartwright_yaml::secrets::SecretRanges;
 
+use super::Memo;
 use crate::diagnostic::{Excerpt, Location};
 use crate::finding::Span;
 
@@ -106,6 +107,10 @@ pub(super) fn has_crds_folder(settings: &ReleaseBuilder) -> bool {
 
 /// The files of `crds/`, parsed. If the values cannot be merged there are none, and the render says why.
 pub(crate) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
+    shared_chart_crds(settings, None)
+}
+
+pub(super) fn shared_chart_crds(settings: &ReleaseBuilder, memo: Option<&Memo>) -> Vec<Text> {
     if !has_crds_folder(settings) {
         return Vec::new();
     }
@@ -115,5 +120,7 @@ pub(crate) fn chart_crds(settings: &ReleaseBuilder) -> Vec<Text> {
         let path = sources.get(file.source_number()).map_or(file.name(), |source| source.path());
         (path, file.bytes())
     }));
-    Text::decode_all(FIRST_CHART_CRDS, &files)
+    let parse = || Text::decode_all(FIRST_CHART_CRDS, &files);
+    let paths = || Vec::from_iter(files.iter().map(|(path, _)| path));
+    memo.map_or_else(parse, |memo| memo.get(paths(), parse).to_vec())
 }

@@ -27,10 +27,12 @@ impl Analysis {
         let helm =
             self.rendering().map_or_else(HelmVersion::default, |it| it.release.helm_version());
         let chart = Some(settings.chart()).filter(|it| !it.metadata().is_library())?;
-        let (family, usage) = usage.get_or_init(|| {
-            let family = family(chart);
-            let usage = Usage::of(&family, helm);
-            (family, usage)
+        let (family, usage) = &**usage.get_or_init(|| {
+            self.once_per_chart("usage", || {
+                let family = family(chart);
+                let usage = Usage::of(&family, helm);
+                (family, usage)
+            })
         });
         let (usage, defaults) = (usage.as_ref()?, chart.default_values(helm).ok()?);
         Some(Written { settings, helm, chart, family, defaults, usage })

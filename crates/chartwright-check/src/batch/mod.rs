@@ -24,6 +24,7 @@ pub use chartwright_project::batch::{Defaults, Destination, Entry, Fleet, FleetE
 pub use chartwright_project::{ChartSource, Failure, Inputs, LocalFiles, ReleaseSpec, ValuesLayer};
 
 use self::outputs::Outputs;
+use crate::analysis::Memo;
 use crate::parallel::{self, Charts};
 use crate::{Adjustment, Checker, Report};
 
@@ -78,9 +79,10 @@ impl Batch {
         let outputs = Outputs::of(fleet, &self.other_inputs);
         let work = |index: usize| {
             let entry = &entries[index];
-            let chart = charts.take(&entry.spec().chart, inputs);
-            let release = chart.and_then(|chart| self.prepare(entry.spec(), &chart, inputs));
-            self.check_and_write(entry, release, &outputs)
+            let memo = charts.take_with_memo(&entry.spec().chart, inputs);
+            let release =
+                memo.clone().and_then(|it| self.prepare(entry.spec(), it.chart(), inputs));
+            self.check_and_write(entry, release, memo.ok(), &outputs)
         };
         parallel::map(entries.len(), self.jobs, work, |index, outcome| {
             receive(&entries[index], outcome)
@@ -102,10 +104,12 @@ impl Batch {
         &self,
         entry: &Entry,
         release: Result<ReleaseBuilder, Failure>,
+        memo: Option<Memo>,
         outputs: &Outputs,
     ) -> Outcome {
         let checked = self.checker.as_ref().zip(release.as_ref().ok());
-        let checked = checked.map(|(checker, it)| checker.for_spec(entry.spec()).output(it));
+        let checked =
+            checked.map(|(checker, it)| checker.for_spec(entry.spec()).with_memo(memo).output(it));
         let (report, rendered) = checked.unzip();
         let failure = |error| Arc::new(error) as Failure;
         let write = |release| outputs.write(entry, &release).map_err(failure);

@@ -6,12 +6,14 @@ use std::sync::{Mutex, PoisonError};
 use chartwright::Chart;
 use chartwright_project::{ChartSource, Failure, Inputs, ReleaseSpec};
 
+use crate::analysis::Memo;
+
 pub(crate) struct Charts<'f>(HashMap<&'f ChartSource, Mutex<Slot>>);
 
 #[derive(Default)]
 struct Slot {
     releases_to_come: usize,
-    loaded: Option<Result<Chart, Failure>>,
+    loaded: Option<Result<Memo, Failure>>,
 }
 
 impl<'f> Charts<'f> {
@@ -29,8 +31,17 @@ impl<'f> Charts<'f> {
         source: &ChartSource,
         inputs: &impl Inputs,
     ) -> Result<Chart, Failure> {
+        self.take_with_memo(source, inputs).map(|memo| memo.chart().clone())
+    }
+
+    /// The same, with what the checks of its other releases have worked out.
+    pub(crate) fn take_with_memo(
+        &self,
+        source: &ChartSource,
+        inputs: &impl Inputs,
+    ) -> Result<Memo, Failure> {
         let mut slot = self.0[source].lock().unwrap_or_else(PoisonError::into_inner);
-        let chart = slot.loaded.take().unwrap_or_else(|| inputs.chart(source));
+        let chart = slot.loaded.take().unwrap_or_else(|| inputs.chart(source).map(Memo::new));
         slot.releases_to_come -= 1;
         slot.loaded = (slot.releases_to_come > 0).then(|| chart.clone());
         chart

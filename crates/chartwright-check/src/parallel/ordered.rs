@@ -19,8 +19,7 @@ pub(crate) fn map<T: Send, E>(
     work: impl Fn(usize) -> T + Sync,
     mut receive: impl FnMut(usize, T) -> Result<(), E>,
 ) -> Result<(), E> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok());
-    let threads = threads.map_or(1, NonZeroUsize::get).min(count).max(1);
+    let threads = thread_count(threads).min(count).max(1);
     let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(threads).build() else {
         // The system has no threads to spare.
         return (0..count).try_for_each(|index| receive(index, work(index)));
@@ -45,4 +44,8 @@ pub(crate) fn map<T: Send, E>(
         }
         Ok(())
     })
+}
+
+pub(super) fn thread_count(given: Option<NonZeroUsize>) -> usize {
+    given.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }

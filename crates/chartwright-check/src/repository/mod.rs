@@ -18,6 +18,7 @@ mod baseline;
 mod diff;
 mod merge;
 mod run;
+mod shared_values;
 mod targets;
 mod versions;
 

@@ -1,11 +1,11 @@
 //! Checks the selected releases on all cores, and makes one report of theirs.
 
 use std::collections::{HashMap, HashSet};
-use std::convert::Infallible;
 
 use chartwright_project::{Inputs, Project, ReleaseSpec, Selection};
 
 use super::merge::Merged;
+use super::shared_values::drop_those_read_elsewhere;
 use super::{Repository, failed};
 use crate::code::Severity;
 use crate::diagnostic::Diagnostic;
@@ -39,10 +39,13 @@ impl Repository {
         let given_values: HashSet<_> =
             all.iter().filter(|it| !it.is_defaults()).map(|it| &it.chart).collect();
 
-        let work = |number: usize| {
-            let (at, spec) = (selected[number], &all[selected[number]]);
-            let chart = charts.take(&spec.chart, inputs);
-            let mut report = match chart.and_then(|chart| self.prepare(spec, &chart, inputs)) {
+        let work = |at: usize| {
+            let spec = &all[at];
+            let prepared = charts.take_with_memo(&spec.chart, inputs).and_then(|memo| {
+                let (checker, release) = self.prepare(spec, memo.chart(), inputs)?;
+                Ok((checker.with_memo(Some(memo)), release))
+            });
+            let mut report = match prepared {
                 Ok((checker, release)) => {
                     self.examine(spec, &checker, &release, explored[&spec.chart] == at)
                 }
@@ -53,15 +56,15 @@ impl Repository {
             }
             report
         };
-        let (mut total, mut merged) = (Report::default(), Merged::default());
-        self.show_progress(0, selected.len());
-        let Ok(()) = parallel::map(selected.len(), self.jobs, work, |number, mut report| {
-            let at = selected[number];
+        let (mut total, mut merged, mut done) = (Report::default(), Merged::default(), 0);
+        self.show_progress(done, selected.len());
+        parallel::map_by_chart(all, &selected, self.jobs, work, |at, mut report| {
             merged.add(at, &names_of(&all[at]), std::mem::take(&mut report.diagnostics));
             add_totals(&mut total, report);
-            self.show_progress(number + 1, selected.len());
-            Ok::<(), Infallible>(())
+            done += 1;
+            self.show_progress(done, selected.len());
         });
+        drop_those_read_elsewhere(&mut merged.findings, all, &self.values);
 
         let overlay = inputs.overlay();
         let problems = project

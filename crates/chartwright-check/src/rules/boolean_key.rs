@@ -21,8 +21,9 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
             findings.add_placed(in_values(values, &sources));
         }
     }
-    for (object, field) in analysis.fields() {
-        if let Some(finding) = in_manifest(field) {
+    for object in analysis.objects().all() {
+        let find = || object.root.descendants().filter_map(in_manifest).collect();
+        for finding in analysis.once_per_object("boolean-key", object, find) {
             findings.add_cause(finding.about(object));
         }
     }

@@ -14,7 +14,10 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     };
     let faults = objects.all().iter().flat_map(|object| {
         let variables = runtime::unexpanded_variables(object, objects, undefined);
-        runtime::faults(object).into_iter().chain(variables)
+        analysis
+            .once_per_object("runtime", object, || runtime::faults(object))
+            .into_iter()
+            .chain(variables)
     });
     findings.add_for_sound_fields(faults.map(coded));
 }

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use chartwright::internal::{TreeData, TreeInternals};
+use chartwright::trace::Site;
 use chartwright::{Chart, Sources, Tree};
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::{did_you_mean, nearest};
@@ -31,17 +32,40 @@ struct Suspect<'u> {
     fails: bool,
 }
 
+/// A suspect that is at fault, unless a release supplies the key.
+struct Mistake {
+    diagnostic: Diagnostic,
+    missing: PathId,
+    site: Site,
+    matters_if_run: bool,
+}
+
 type Keys<'k> = Vec<&'k str>;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(written) = analysis.written() else {
         return;
     };
-    let Written { chart, usage, defaults, settings, .. } = written;
-    let unnamed = LazyCell::new(|| usage.paths.unnamed(defaults));
+    let Written { chart, usage, settings, .. } = written;
     let merged = LazyCell::new(|| settings.merged_values().map(|it| it.values).unwrap_or_default());
     let has_imports = chart.metadata().dependencies.iter().any(|it| !it.import_values.is_empty());
-    let (sources, mut reported) = (settings.sources(), HashSet::default());
+    let mut reported = HashSet::default();
+    for mistake in analysis.once_per_chart("undeclared-value", || mistakes(written)).iter() {
+        let keys = usage.paths.keys(mistake.missing);
+        if written.value(&keys).is_none()
+            && !(has_imports && merged.get_path(keys.iter().copied()).is_some())
+            && reported.insert((mistake.missing, mistake.site.source))
+        {
+            let matters = mistake.matters_if_run && analysis.has_run(mistake.site);
+            findings.add_written(mistake.diagnostic.clone(), matters, analysis);
+        }
+    }
+}
+
+fn mistakes(written: Written<'_>) -> Vec<Mistake> {
+    let Written { chart, usage, defaults, settings, .. } = written;
+    let unnamed = LazyCell::new(|| usage.paths.unnamed(defaults));
+    let (sources, mut mistakes) = (settings.sources(), Vec::new());
     for suspect in suspects(usage, chart).take(MOST_EXAMINED) {
         let Suspect { read, missing, fails } = suspect;
         let (keys, path) = (usage.paths.keys(missing), usage.paths.keys(read.path));
@@ -64,15 +88,14 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         if is_mistake
             && !serves_other_maps(read, usage)
             && !serves_a_subchart(read, &path, written, &sources)
-            && written.value(&keys).is_none()
-            && !(has_imports && merged.get_path(keys.iter().copied()).is_some())
-            && reported.insert((missing, read.site.source))
         {
-            let matters = !fails && !read.is_in_notes && analysis.has_run(read.site);
             let meant = meant.or_else(|| namesake(&path, defaults).filter(|_| is_bare));
-            findings.add_written(describe(&suspect, meant, written, &sources), matters, analysis);
+            let diagnostic = describe(&suspect, meant, written, &sources);
+            let matters_if_run = !fails && !read.is_in_notes;
+            mistakes.push(Mistake { diagnostic, missing, site: read.site, matters_if_run });
         }
     }
+    mistakes
 }
 
 /// The first read of each key in each file, for each way to read it.

@@ -1,6 +1,5 @@
 //! YAML reads the tag `1.10` as a number, and so it is printed as `1.1`.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 use chartwright::internal::ValuesInternals;
@@ -25,7 +24,10 @@ type Entries = BTreeMap<Origin, (Site, String)>;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(rendering) = analysis.rendering() else { return };
-    let versions = Versions { rendering, altered: OnceCell::new() };
+    let versions = Versions { rendering, altered: altered(rendering) };
+    if versions.altered.is_empty() {
+        return;
+    }
     for (object, field) in analysis.rendered_fields() {
         if let Some(finding) = versions.fault(field) {
             findings.add_cause(finding.about(object));
@@ -36,7 +38,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
 struct Versions<'v> {
     rendering: &'v Rendering,
     /// The numbers among the values that are not printed as they are written, by how they are printed.
-    altered: OnceCell<HashMap<String, Entries>>,
+    altered: HashMap<String, Entries>,
 }
 
 impl Versions<'_> {
@@ -46,7 +48,7 @@ impl Versions<'_> {
         }
         let (text, whole) = (field.source(), field.span());
         let (span, printed, written) = numbers(text).find_map(|(at, printed)| {
-            let suspects = self.altered().get(printed)?;
+            let suspects = self.altered.get(printed)?;
             let start = whole.start + at;
             let span = Span::new(whole.input, start..start + printed.len());
             let traced = self.rendering.traced(span)?;
@@ -64,27 +66,22 @@ impl Versions<'_> {
                 .cure(Cure::Quote),
         )
     }
+}
 
-    fn altered(&self) -> &HashMap<String, Entries> {
-        self.altered.get_or_init(|| {
-            let Rendering { settings, release, .. } = self.rendering;
-            let files = self.rendering.default_values().chain([settings.user_values().as_map()]);
-            let mut altered = HashMap::<_, Entries>::new();
-            for (key, value) in files.flat_map(descendants) {
-                if let Some(number) = value.as_f64()
-                    && let Some((entry, written)) = spelling(key, value.origin, release.sources())
-                    && let printed = number.to_string()
-                    && printed != written
-                {
-                    altered
-                        .entry(printed)
-                        .or_default()
-                        .insert(value.origin, (entry, written.to_owned()));
-                }
-            }
-            altered
-        })
+fn altered(rendering: &Rendering) -> HashMap<String, Entries> {
+    let Rendering { settings, release, .. } = rendering;
+    let files = rendering.default_values().chain([settings.user_values().as_map()]);
+    let mut altered = HashMap::<_, Entries>::new();
+    for (key, value) in files.flat_map(descendants) {
+        if let Some(number) = value.as_f64()
+            && let Some((entry, written)) = spelling(key, value.origin, release.sources())
+            && let printed = number.to_string()
+            && printed != written
+        {
+            altered.entry(printed).or_default().insert(value.origin, (entry, written.to_owned()));
+        }
     }
+    altered
 }
 
 /// Each run of digits and dots, with its offset.

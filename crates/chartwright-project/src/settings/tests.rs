@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::environment::{ENVIRONMENT_KEYS, TARGET_KEYS};
 use super::levels::OVERRIDE_KEYS;
 use super::read::{ENVIRONMENT, KEYS};
+use super::sources::CLUSTER_KEYS;
 use super::{Level, Settings};
 use crate::declaration;
 
@@ -20,6 +21,7 @@ fn the_schema_has_the_keys_that_are_read() {
         ("", [KEYS, TARGET_KEYS].concat()),
         ("/definitions/environment", [ENVIRONMENT_KEYS, TARGET_KEYS].concat()),
         ("/definitions/override", OVERRIDE_KEYS.to_vec()),
+        ("/definitions/registeredCluster", CLUSTER_KEYS.to_vec()),
         ("/definitions/release", [&declaration::KEYS[..], &[ENVIRONMENT]].concat()),
     ] {
         let described = schema.pointer(pointer).unwrap()["properties"].as_object().unwrap();

@@ -35,6 +35,9 @@ impl Client {
         }
         source::require_remote(&url, &version)?;
         let query = ChartQuery::new(&wanted.name).in_repository(url).version(version);
-        self.fetch_chart_cached(&query, access)
+        let mut archive = self.fetch_chart_cached(&query, access)?;
+        // Helm loads no other names from `charts/`, and two dependencies must not get one.
+        archive.rename(&format!("{}-{}.tgz", archive.chart.name, archive.chart.version));
+        Ok(archive)
     }
 }

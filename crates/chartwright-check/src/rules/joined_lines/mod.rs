@@ -21,17 +21,22 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(written) = analysis.written() else {
         return;
     };
-    let Some(templates) = Templates::of(written.family) else {
+    let walked = analysis.once_per_chart("joined-lines", || {
+        let templates = Templates::of(written.family)?;
+        let Walk { joints, loops, .. } = Walk::through(&templates);
+        Some((joints, loops))
+    });
+    let Some((joints, loops)) = &*walked else {
         return;
     };
-    let (walk, sources) = (Walk::through(&templates), written.settings.sources());
-    for joint in distinct(&walk.joints, |it| it.start.1) {
+    let sources = written.settings.sources();
+    for joint in distinct(joints, |it| it.start.1) {
         // A loop may run only once.
         let matters =
             !joint.is_in_loop && analysis.has_run(joint.end.1) && analysis.has_run(joint.start.1);
         findings.add_written(describe(joint, &sources), matters, analysis);
     }
-    for &site in distinct(&walk.loops, |it| *it) {
+    for &site in distinct(loops, |it| *it) {
         let message = "this loop prints objects with no `---` between them";
         let finding = Finding::general(Code::MissingSeparator, message)
             .label("with two items, the second replaces the first")

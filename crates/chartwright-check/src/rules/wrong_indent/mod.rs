@@ -22,7 +22,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(written) = analysis.written() else {
         return;
     };
-    let faults = Templates::of(written.family).map(|it| walk::faults(&it)).unwrap_or_default();
+    let walk = || Templates::of(written.family).map(|it| walk::faults(&it)).unwrap_or_default();
+    let faults = analysis.once_per_chart("wrong-indent", walk);
     let sources = written.settings.sources();
     for (site, fault) in faults.iter().take(MOST_EXAMINED) {
         // Where it does harm, the render or the API server says so.

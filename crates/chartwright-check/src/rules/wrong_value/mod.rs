@@ -10,7 +10,7 @@ use chartwright_kube::spelling::did_you_mean;
 use super::Findings;
 use super::sites::{at_site, replace_path, text};
 use super::values::is_set;
-use crate::analysis::{Analysis, Read, Written};
+use crate::analysis::{Analysis, PathId, Read, Written};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Related};
 use crate::finding::Finding;
@@ -29,24 +29,41 @@ struct Mistake<'w> {
     entrance: Site,
 }
 
+/// A [`Mistake`] as all releases of the chart share it.
+struct Described {
+    diagnostic: Diagnostic,
+    path: PathId,
+    meant: Vec<String>,
+    entrance: Site,
+}
+
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(written) = analysis.written() else {
         return;
     };
+    for found in analysis.once_per_chart("wrong-value", || find(written)).iter() {
+        let meant = Vec::from_iter(found.meant.iter().map(String::as_str));
+        let matters = differ(&written.usage.paths.keys(found.path), &meant, written)
+            && analysis.has_run(found.entrance);
+        findings.add_written(found.diagnostic.clone(), matters, analysis);
+    }
+}
+
+fn find(written: Written<'_>) -> Vec<Described> {
     let (paths, sources) = (&written.usage.paths, written.settings.sources());
-    let mistakes = guards::find(written, &sources).into_iter();
-    for mistake in mistakes.chain(unread::find(written, &sources)) {
-        let Mistake { read, meant, message, evidence, entrance } = mistake;
-        let matters = differ(&paths.keys(read.path), &meant, written) && analysis.has_run(entrance);
-        let meant = meant.join(".");
-        let finding = Finding::general(Code::WrongValue, message).help(did_you_mean(&meant));
+    let describe = |Mistake { read, meant, message, evidence, entrance }| {
+        let dotted = meant.join(".");
+        let finding = Finding::general(Code::WrongValue, message).help(did_you_mean(&dotted));
         let diagnostic = Diagnostic {
             related: Vec::from_iter(evidence),
-            fix: replace_path(read.site, &paths.dotted(read.path), &meant, &sources),
+            fix: replace_path(read.site, &paths.dotted(read.path), &dotted, &sources),
             ..at_site(&finding, read.site, &sources)
         };
-        findings.add_written(diagnostic, matters, analysis);
-    }
+        let meant = meant.into_iter().map(str::to_owned).collect();
+        Described { diagnostic, path: read.path, meant, entrance }
+    };
+    let mistakes = guards::find(written, &sources).into_iter();
+    mistakes.chain(unread::find(written, &sources)).map(describe).collect()
 }
 
 fn differ(one: &[&str], other: &[&str], written: Written<'_>) -> bool {
