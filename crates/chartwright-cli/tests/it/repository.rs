@@ -76,7 +76,8 @@ fn every_chart_is_found_with_its_test_values() {
     assert_eq!(project.release_ids("check .helm"), all[..1]);
     assert_eq!(project.report("check")["releases"][2]["values"][0], "app/ci/red-values.yaml");
     assert!(project.report("check app").get("releases").is_none());
-    assert_eq!(project.findings("check build"), ["error bad-input -:null"]);
+    assert_eq!(project.release_ids("check build"), ["build/ignored"]);
+    assert_eq!(project.findings("check old"), ["error bad-input -:null"]);
 
     project.write("chartwright.yaml", "include: [app, old]\nexclude: '*-values.yaml'");
     assert_eq!(project.release_ids("check"), ["app", "old/excluded"]);
