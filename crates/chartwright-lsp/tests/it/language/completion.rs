@@ -31,26 +31,47 @@ fn keys_follow_the_dot() {
     ] {
         assert_eq!(shop().template(text).labels(), IMAGE, "{text}");
     }
-    assert_eq!(shop().template("{{ range $_, $h := .Values.hosts }}{{ $h.‸").labels(), ["name", "port"]);
+    assert_eq!(
+        shop().template("{{ range $_, $h := .Values.hosts }}{{ $h.‸").labels(),
+        ["name", "port"]
+    );
 }
 
 #[test]
 fn subcharts_have_their_keys_under_each_alias_and_globals_are_shared() {
-    offers(shop().template("{{ .Values.‸"), &["image", "main", "spare", "cache", "global"], &["db"]);
+    offers(
+        shop().template("{{ .Values.‸"),
+        &["image", "main", "spare", "cache", "global"],
+        &["db"],
+    );
     offers(shop().template("{{ .Values.spare.‸"), &["port", "global"], &["image"]);
     offers(shop().template("{{ .Values.cache.‸"), &["size"], &["port"]);
     offers(shop().template("{{ .Subcharts.cache.Values.‸"), &["size"], &["port"]);
     offers(shop().file("charts/db/templates/b.yaml", "{{ .Values.‸"), &["port"], &["image"]);
-    offers(shop().file("charts/db/templates/b.yaml", "{{ .Values.global.‸"), &["domain", "zone"], &[]);
+    offers(
+        shop().file("charts/db/templates/b.yaml", "{{ .Values.global.‸"),
+        &["domain", "zone"],
+        &[],
+    );
 }
 
 #[test]
 fn schemas_and_commented_examples_add_keys() {
     let schema = r##"{"properties": {"image": {"$ref": "#/$defs/i"}}, "$defs": {"i": {"properties": {"policy": {"enum": ["Always"]}}}}}"##;
-    offers(shop().file("values.schema.json", schema).template("{{ .Values.image.‸"), &["tag", "policy"], &[]);
-    assert_eq!(shop().file("values.schema.json", schema).chosen("image:\n  policy: ‸").labels(), ["Always"]);
+    offers(
+        shop().file("values.schema.json", schema).template("{{ .Values.image.‸"),
+        &["tag", "policy"],
+        &[],
+    );
+    assert_eq!(
+        shop().file("values.schema.json", schema).chosen("image:\n  policy: ‸").labels(),
+        ["Always"]
+    );
     let values = "mounts: []\n  # - path: /data\n";
-    assert_eq!(shop().file("values.yaml", values).template("{{ range .Values.mounts }}{{ .‸").labels(), ["path"]);
+    assert_eq!(
+        shop().file("values.yaml", values).template("{{ range .Values.mounts }}{{ .‸").labels(),
+        ["path"]
+    );
 }
 
 #[test]
@@ -68,21 +89,38 @@ fn objects_variables_functions_and_templates_are_offered() {
     offers(shop().template("{{ .a | nin‸"), &["nindent"], &["range"]);
     offers(shop().template("{{- ‸ }}"), &["range", "include"], &[]);
     offers(shop().template("{{ include \"‸"), &["shop.image", "db.port", "cache.size"], &[]);
-    assert_eq!(shop().template("é: {{ include \"shop.i‸x\" . }}").accept("shop.image"), "é: {{ include \"shop.image\" . }}");
+    assert_eq!(
+        shop().template("é: {{ include \"shop.i‸x\" . }}").accept("shop.image"),
+        "é: {{ include \"shop.image\" . }}"
+    );
     assert!(shop().template("{{/* .Values.‸ */}}").labels().is_empty());
 }
 
 #[test]
 fn fields_are_those_of_the_place_in_the_output() {
     let in_container = |rest: &str| shop().template(&format!("{DEPLOYMENT}{rest}"));
-    offers(in_container("          ‸\n          image: a"), &["ports"], &["name", "image", "volumes"]);
+    offers(
+        in_container("          ‸\n          image: a"),
+        &["ports"],
+        &["name", "image", "volumes"],
+    );
     offers(in_container("      vol‸"), &["volumes"], &["ports"]);
-    offers(in_container("{{- if .Values.debug }}\n          ports:\n          - ‸\n{{- end }}"), &["containerPort"], &[]);
+    offers(
+        in_container("{{- if .Values.debug }}\n          ports:\n          - ‸\n{{- end }}"),
+        &["containerPort"],
+        &[],
+    );
     assert_eq!(in_container("          stdin: ‸").labels(), ["true", "false"]);
     assert!(in_container("          ima‸").accept("image").ends_with("          image: "));
     assert!(in_container("          args:\n          - |\n            ‸").labels().is_empty());
     assert_eq!(shop().template("kind: Deployment\napiVersion: ‸").labels(), ["apps/v1"]);
-    offers(shop().template("apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: Service\n  spec:\n    ‸"), &["clusterIP"], &[]);
+    offers(
+        shop().template(
+            "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: Service\n  spec:\n    ‸",
+        ),
+        &["clusterIP"],
+        &[],
+    );
 }
 
 #[test]
@@ -95,8 +133,14 @@ fn a_computed_kind_is_the_one_that_the_values_give() {
 fn a_helper_has_the_fields_of_the_place_where_it_is_included() {
     let helpers = "{{- define \"probe\" -}}\nhttpGet:\n  ‸\n{{- end }}\n\
                    {{- define \"probes\" -}}\nlivenessProbe: {{- include \"probe\" . | nindent 2 }}\n{{- end }}";
-    let caller = format!("{DEPLOYMENT}{{{{- if .Values.debug }}}}{{{{ include \"probes\" . | nindent 10 }}}}{{{{ end }}}}");
-    offers(shop().template(&caller).file("templates/_probes.tpl", helpers), &["path", "httpHeaders"], &["image"]);
+    let caller = format!(
+        "{DEPLOYMENT}{{{{- if .Values.debug }}}}{{{{ include \"probes\" . | nindent 10 }}}}{{{{ end }}}}"
+    );
+    offers(
+        shop().template(&caller).file("templates/_probes.tpl", helpers),
+        &["path", "httpHeaders"],
+        &["image"],
+    );
 }
 
 #[test]
@@ -107,7 +151,10 @@ fn a_custom_resource_has_the_fields_of_its_crd() {
     let cake = "apiVersion: example.com/v1\nkind: Cake\nspec:\n  ";
     for place in ["crds/cake.yaml", "templates/crd.yaml"] {
         assert_eq!(shop().file(place, crd).template(&format!("{cake}‸")).labels(), ["taste"]);
-        assert_eq!(shop().file(place, crd).template(&format!("{cake}taste: ‸")).labels(), ["sweet"]);
+        assert_eq!(
+            shop().file(place, crd).template(&format!("{cake}taste: ‸")).labels(),
+            ["sweet"]
+        );
     }
     assert!(shop().template(&format!("{cake}‸")).labels().is_empty());
 }
@@ -138,7 +185,10 @@ fn a_value_that_is_printed_whole_has_the_fields_of_its_place() {
 fn a_helm_release_has_the_keys_of_its_chart() {
     let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  \
                    chart: {spec: {chart: ./shop, sourceRef: {kind: GitRepository, name: flux-system}}}\n  values:\n    name: a\n";
-    let mut editor = Editor::new(&[("release.yaml", release), ("kustomization.yaml", "resources: [release.yaml]")]);
+    let mut editor = Editor::new(&[
+        ("release.yaml", release),
+        ("kustomization.yaml", "resources: [release.yaml]"),
+    ]);
     editor.open("release.yaml");
     let found = editor.request("textDocument/definition", editor.at("release.yaml", 6, 5)).unwrap();
     assert_eq!(editor.name(found[0]["uri"].as_str().unwrap()), "shop/values.yaml");

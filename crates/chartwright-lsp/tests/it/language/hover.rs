@@ -8,28 +8,47 @@ fn says(shop: Shop, parts: &[&str]) {
 
 #[test]
 fn an_action_shows_what_it_printed_and_the_line_that_set_that() {
-    let template = shop().template("a: {{ .Values.image.t‸ag | quote }}").chosen("image:\n  tag: '2.0'");
+    let template =
+        shop().template("a: {{ .Values.image.t‸ag | quote }}").chosen("image:\n  tag: '2.0'");
     let value = "`image.tag` is `\"2.0\"`, from `dev.yaml:2`.";
     let default = "The default is `\"1.0\"`, in `values.yaml:4`.";
-    says(template, &[value, default, "The version to run.", "Prints `\"2.0\"`.", "From `image.tag` in `dev.yaml:2`."]);
+    says(
+        template,
+        &[
+            value,
+            default,
+            "The version to run.",
+            "Prints `\"2.0\"`.",
+            "From `image.tag` in `dev.yaml:2`.",
+        ],
+    );
 }
 
 #[test]
 fn a_call_shows_its_definition_and_the_values_behind_its_output() {
-    let parts = ["`templates/_helpers.tpl:2`", "Names an image.", "Prints `shop:1.0`.", "`image.name` in `values.yaml:2`"];
+    let parts = [
+        "`templates/_helpers.tpl:2`",
+        "Names an image.",
+        "Prints `shop:1.0`.",
+        "`image.name` in `values.yaml:2`",
+    ];
     says(shop().template("a: {{ include \"shop.i‸mage\" .Values.image }}"), &parts);
     says(shop().template("a: {{ template \"shop.i‸mage\" .Values.image }}"), &parts);
 }
 
 #[test]
 fn an_action_in_a_helper_shows_its_own_output_and_not_what_became_of_it() {
-    let text = "{{ define \"x\" }}{{‸ .Values.image.name }}{{ end }}a: {{ include \"x\" . | sha256sum }}";
+    let text =
+        "{{ define \"x\" }}{{‸ .Values.image.name }}{{ end }}a: {{ include \"x\" . | sha256sum }}";
     says(shop().template(text), &["Prints `shop`."]);
 }
 
 #[test]
 fn an_action_in_a_loop_shows_each_output() {
-    says(shop().template("{{ range .Values.hosts }}# {{‸ .name }}\n{{ end }}"), &["(2 times)", "a.example", "b.example"]);
+    says(
+        shop().template("{{ range .Values.hosts }}# {{‸ .name }}\n{{ end }}"),
+        &["(2 times)", "a.example", "b.example"],
+    );
 }
 
 #[test]
@@ -44,7 +63,10 @@ fn faults_elsewhere_do_not_hide_an_output() {
 fn functions_objects_and_variables_are_described() {
     says(shop().template("a: {{ tr‸unc 2 \"abc\" }}"), &["trunc COUNT TEXT", "Prints `ab`."]);
     says(shop().template("a: {{ $.Release.Name‸space }}"), &["The namespace"]);
-    says(shop().template("{{ $port := 80 }}\na: {{ $po‸rt }}"), &["{{ $port := 80 }}", "Prints `80`."]);
+    says(
+        shop().template("{{ $port := 80 }}\na: {{ $po‸rt }}"),
+        &["{{ $port := 80 }}", "Prints `80`."],
+    );
 }
 
 #[test]
@@ -57,7 +79,8 @@ fn comments_in_the_styles_of_helm_docs_and_bitnami_are_read() {
 
 #[test]
 fn a_field_shows_its_type_also_in_a_branch_that_is_not_taken() {
-    let text = "{{ if .Values.debug }}\napiVersion: v1\nkind: Pod\nspec:\n  contai‸ners: []\n{{ end }}";
+    let text =
+        "{{ if .Values.debug }}\napiVersion: v1\nkind: Pod\nspec:\n  contai‸ners: []\n{{ end }}";
     says(shop().template(text), &["`Pod.spec.containers` is a list, each item a Container."]);
 }
 
@@ -72,10 +95,15 @@ fn no_secret_is_shown() {
         "a: {{ toYaml .Values.au‸th | nindent 2 }}",
         "a: {{ toJson .Val‸ues }}",
         &format!("{secret}  a: {{{{‸ print \"hun\" \"ter\" }}}}"),
-        &format!("{{{{ define \"x\" }}}}{{{{‸ print \"hun\" \"ter\" }}}}{{{{ end }}}}\n{secret}  a: {{{{ include \"x\" . }}}}"),
+        &format!(
+            "{{{{ define \"x\" }}}}{{{{‸ print \"hun\" \"ter\" }}}}{{{{ end }}}}\n{secret}  a: {{{{ include \"x\" . }}}}"
+        ),
     ] {
         let hover = shop().template(text).hover();
-        assert!(hover.contains('…') && !hover.contains("hunte") && !hover.contains("aHVud"), "{text}: {hover}");
+        assert!(
+            hover.contains('…') && !hover.contains("hunte") && !hover.contains("aHVud"),
+            "{text}: {hover}"
+        );
     }
     let listed = shop().template("a: {{ .Values.auth.‸").completions();
     assert!(listed.iter().any(|it| it["label"] == "password" && it["detail"] == "…"), "{listed:?}");
@@ -86,7 +114,13 @@ fn branches_that_are_not_taken_are_marked() {
     let text = "‸{{ if .Values.debug }}\n# é1\n  # 2\n{{ else if true }}# 3{{ else }}# 4{{ if true }}# 5{{ end }}{{ end }}\n\
                 {{ range .Values.hosts }}{{ if eq .name \"a.example\" }}# 6{{ else }}# 7{{ end }}{{ end }}";
     assert_eq!(shop().template(text).marked(), ["# é1", "# 2", "# 4{{ if true }}# 5{{ end }}"]);
-    assert_eq!(shop().template(text).chosen("debug: true").marked(), ["# 3{{ else }}# 4{{ if true }}# 5{{ end }}"]);
-    says(shop().template("{{ if .Values.debug }}# {{‸ 1 }}{{ end }}"), &["do not take this branch"]);
+    assert_eq!(
+        shop().template(text).chosen("debug: true").marked(),
+        ["# 3{{ else }}# 4{{ if true }}# 5{{ end }}"]
+    );
+    says(
+        shop().template("{{ if .Values.debug }}# {{‸ 1 }}{{ end }}"),
+        &["do not take this branch"],
+    );
     says(shop().template("{{‸ if .Values.debug }}{{ end }}"), &["this is false"]);
 }

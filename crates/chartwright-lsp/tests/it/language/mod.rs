@@ -64,7 +64,7 @@ fn shop() -> Shop {
 }
 
 fn inside(name: &str) -> String {
-format!("shop/{name}")
+    format!("shop/{name}")
 }
 
 fn packed() -> Vec<u8> {
@@ -80,7 +80,8 @@ fn offset(text: &str, position: Position) -> usize {
     let lines = text.split_inclusive('\n').take(position.line as usize);
     let start: usize = lines.map(str::len).sum();
     // No text here has a character of two units.
-    start + text[start..].chars().take(position.character as usize).map(char::len_utf8).sum::<usize>()
+    start
+        + text[start..].chars().take(position.character as usize).map(char::len_utf8).sum::<usize>()
 }
 
 fn bytes(text: &str, range: &Value) -> std::ops::Range<usize> {
@@ -119,7 +120,8 @@ impl Shop {
     /// The file with the cursor is not saved yet.
     fn open(&self) -> Editor {
         let (name, text, _) = self.cursor();
-        let values = Vec::from_iter(self.0.keys().filter(|it| *it == "dev.yaml").map(|it| inside(it)));
+        let values =
+            Vec::from_iter(self.0.keys().filter(|it| *it == "dev.yaml").map(|it| inside(it)));
         let mut editor = Editor::start(&[], json!({"values": values}), Config::default());
         fs::remove_file(editor.root.join("shop/templates/map.yaml")).unwrap();
         for (own, text) in &self.0 {
@@ -130,7 +132,12 @@ impl Shop {
         editor
     }
 
-    fn ask_in(&self, editor: &mut Editor, method: &str, mut params: Value) -> Result<Value, String> {
+    fn ask_in(
+        &self,
+        editor: &mut Editor,
+        method: &str,
+        mut params: Value,
+    ) -> Result<Value, String> {
         let (name, _, position) = self.cursor();
         params["textDocument"] = json!({"uri": editor.uri(&inside(name))});
         params["position"] = json!(position);
@@ -168,7 +175,10 @@ impl Shop {
         let numbers: Vec<u32> = serde_json::from_value(tokens["data"].clone()).unwrap();
         let (text, mut start) = (self.cursor().1, Position::default());
         let token = |&[lines, columns, length, _, _]: &[u32; 5]| {
-            start = Position::new(start.line + lines, columns + if lines == 0 { start.character } else { 0 });
+            start = Position::new(
+                start.line + lines,
+                columns + if lines == 0 { start.character } else { 0 },
+            );
             let end = Position::new(start.line, start.character + length);
             text[offset(&text, start)..offset(&text, end)].to_owned()
         };
@@ -182,7 +192,10 @@ impl Shop {
             None => {
                 let path = Url::parse(uri).unwrap().to_file_path().unwrap();
                 assert!(path.metadata().unwrap().permissions().readonly());
-                (format!("a copy of {}", path.file_name().unwrap().display()), fs::read_to_string(path).unwrap())
+                (
+                    format!("a copy of {}", path.file_name().unwrap().display()),
+                    fs::read_to_string(path).unwrap(),
+                )
             }
         }
     }

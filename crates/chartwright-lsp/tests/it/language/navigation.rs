@@ -5,7 +5,10 @@ use super::shop;
 #[test]
 fn a_value_leads_to_its_default_and_its_overrides() {
     let definition = |text: &str| shop().chosen("image: {tag: x}").template(text).definitions();
-    assert_eq!(definition("{{ with .Values.image }}{{ .t‸ag }}"), ["values.yaml:4 tag", "dev.yaml:1 tag"]);
+    assert_eq!(
+        definition("{{ with .Values.image }}{{ .t‸ag }}"),
+        ["values.yaml:4 tag", "dev.yaml:1 tag"]
+    );
     assert_eq!(definition("{{ index .Values \"image\" \"n‸ame\" }}"), ["values.yaml:2 name"]);
     assert_eq!(definition("{{ .Values.auth.und‸eclared }}"), ["values.yaml:9 auth"]);
     assert_eq!(definition("{{ .Values.spare.p‸ort }}"), ["charts/db/values.yaml:1 port"]);
@@ -14,8 +17,14 @@ fn a_value_leads_to_its_default_and_its_overrides() {
 
 #[test]
 fn what_is_in_an_archive_is_shown_in_a_copy() {
-    assert_eq!(shop().template("{{ .Values.cache.s‸ize }}").definitions(), ["a copy of values.yaml:1 size"]);
-    assert_eq!(shop().template("{{ include \"cache.s‸ize\" . }}").definitions(), ["a copy of _cache.tpl:1 cache.size"]);
+    assert_eq!(
+        shop().template("{{ .Values.cache.s‸ize }}").definitions(),
+        ["a copy of values.yaml:1 size"]
+    );
+    assert_eq!(
+        shop().template("{{ include \"cache.s‸ize\" . }}").definitions(),
+        ["a copy of _cache.tpl:1 cache.size"]
+    );
 }
 
 #[test]
@@ -29,15 +38,25 @@ fn a_name_leads_to_the_definition_that_wins() {
 #[test]
 fn references_cross_helpers_subcharts_and_strings_for_tpl() {
     let shop = shop().chosen("note: '{{ .Values.global.domain }}'\nspare:\n  global: {domain: b}");
-    let found = shop.template("{{ $g := .Values.global }}\n{{ dig \"dom‸ain\" 1 $g }}").references();
-    let wanted = ["charts/db/templates/db.yaml:2", "dev.yaml:1", "dev.yaml:3", "templates/a.yaml:2", "values.yaml:13"];
+    let found =
+        shop.template("{{ $g := .Values.global }}\n{{ dig \"dom‸ain\" 1 $g }}").references();
+    let wanted = [
+        "charts/db/templates/db.yaml:2",
+        "dev.yaml:1",
+        "dev.yaml:3",
+        "templates/a.yaml:2",
+        "values.yaml:13",
+    ];
     assert_eq!(found, wanted.map(|it| format!("{it} domain")));
 }
 
 #[test]
 fn a_key_in_a_dotted_string_is_a_reference() {
     let text = "{{ $v := .Values }}{{ range splitList \".\" \"auth.user\" }}{{ $v = index $v . }}{{ end }}\n{{ .Values.auth.us‸er }}";
-    assert_eq!(shop().template(text).references(), ["templates/a.yaml:1 user", "templates/a.yaml:2 user", "values.yaml:10 user"]);
+    assert_eq!(
+        shop().template(text).references(),
+        ["templates/a.yaml:1 user", "templates/a.yaml:2 user", "values.yaml:10 user"]
+    );
 }
 
 fn outline(symbols: &Value) -> String {
@@ -57,7 +76,9 @@ fn a_file_has_its_templates_objects_and_keys_as_symbols() {
 
 #[test]
 fn the_workspace_has_the_templates_and_values_of_all_charts() {
-    let found = |query| outline(&shop().template("‸").ask("workspace/symbol", json!({"query": query})).unwrap());
+    let found = |query| {
+        outline(&shop().template("‸").ask("workspace/symbol", json!({"query": query})).unwrap())
+    };
     assert_eq!(found("imgtag"), "image.tag");
     assert_eq!(found("size"), "size cache.size");
 }

@@ -31,25 +31,47 @@ fn a_value_is_renamed_wherever_it_is_written() {
 #[test]
 fn a_value_of_a_subchart_is_renamed_under_each_alias_and_in_conditions() {
     let renamed = shop().chosen("main: {p‸ort: 1}\nspare: {port: 2}").rename("number").unwrap();
-    let helper = "charts/db/templates/db.yaml: {{ define \"db.port\" }}{{ .Values.number }}{{ end }}";
-    assert_eq!(renamed, [helper, "charts/db/values.yaml: number: 5432", "dev.yaml: main: {number: 1}", "dev.yaml: spare: {number: 2}"]);
+    let helper =
+        "charts/db/templates/db.yaml: {{ define \"db.port\" }}{{ .Values.number }}{{ end }}";
+    assert_eq!(
+        renamed,
+        [
+            helper,
+            "charts/db/values.yaml: number: 5432",
+            "dev.yaml: main: {number: 1}",
+            "dev.yaml: spare: {number: 2}"
+        ]
+    );
     let renamed = shop().chosen("spare: {en‸abled: false}").rename("wanted").unwrap();
-    assert!(renamed[0].starts_with("Chart.yaml:") && renamed[0].contains("condition: spare.wanted"), "{renamed:?}");
+    assert!(
+        renamed[0].starts_with("Chart.yaml:") && renamed[0].contains("condition: spare.wanted"),
+        "{renamed:?}"
+    );
 }
 
 #[test]
 fn a_key_of_the_items_is_renamed_in_all_of_them() {
-    let renamed = shop().template("{{ range .Values.hosts }}# {{ .na‸me }}\n{{ end }}").rename("host").unwrap();
+    let renamed = shop()
+        .template("{{ range .Values.hosts }}# {{ .na‸me }}\n{{ end }}")
+        .rename("host")
+        .unwrap();
     assert_eq!(renamed.iter().filter(|it| it.starts_with("values.yaml: - {host:")).count(), 2);
     assert_eq!(renamed.len(), 3);
 }
 
 #[test]
 fn templates_and_variables_are_renamed() {
-    let renamed = shop().template("# {{ include \"db.p‸ort\" .Subcharts.main }}").rename("db.number").unwrap();
-    assert!(renamed.len() == 3 && renamed.iter().all(|it| it.contains("\"db.number\"")), "{renamed:?}");
+    let renamed = shop()
+        .template("# {{ include \"db.p‸ort\" .Subcharts.main }}")
+        .rename("db.number")
+        .unwrap();
+    assert!(
+        renamed.len() == 3 && renamed.iter().all(|it| it.contains("\"db.number\"")),
+        "{renamed:?}"
+    );
     let text = "{{ $a := 1 }}{{ if 1 }}{{ $a := $a }}{{ end }}{{ $b := 2 }}# {{ $‸a }}";
-    let renamed = "templates/a.yaml: {{ $c := 1 }}{{ if 1 }}{{ $a := $c }}{{ end }}{{ $b := 2 }}# {{ $c }}";
+    let renamed =
+        "templates/a.yaml: {{ $c := 1 }}{{ if 1 }}{{ $a := $c }}{{ end }}{{ $b := 2 }}# {{ $c }}";
     assert_eq!(shop().template(text).rename("c").unwrap(), [renamed]);
     refuses(shop().template(text), "b", "in use already");
 }
@@ -57,7 +79,10 @@ fn templates_and_variables_are_renamed() {
 #[test]
 fn what_would_change_the_output_is_refused_even_in_a_branch_that_is_not_taken() {
     for (hidden, reason) in [
-        ("{{ toYaml .Values.image }}", "`image` is printed or passed on whole, at templates/a.yaml:1"),
+        (
+            "{{ toYaml .Values.image }}",
+            "`image` is printed or passed on whole, at templates/a.yaml:1",
+        ),
         ("{{ toJson $ }}", "`.Values` is printed"),
         ("{{ range $k, $_ := .Values.image }}{{ $k }}{{ end }}", "looped over"),
         ("{{ index .Values.image .Release.Name }}", "a computed key"),
@@ -91,6 +116,8 @@ fn archives_clashes_and_bad_names_are_refused() {
 #[test]
 fn a_render_catches_what_the_index_does_not() {
     // The text is printed, and not given to `tpl`.
-    let shop = shop().chosen("note: '{{ .Values.debug }}'").template("# {{ .Values.note }}{{ .Values.deb‸ug }}");
+    let shop = shop()
+        .chosen("note: '{{ .Values.debug }}'")
+        .template("# {{ .Values.note }}{{ .Values.deb‸ug }}");
     refuses(shop, "verbose", "the output of shop/templates/a.yaml would change");
 }
