@@ -1,10 +1,12 @@
-//! The fixes of the findings at the cursor.
+//! The fixes of the findings at the cursor, and the choice of values.
 
 use chartwright::Cancellation;
 use lsp_types::request::CodeActionRequest;
-use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, WorkspaceEdit};
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, TextDocumentPositionParams, WorkspaceEdit,
+};
 
-use super::Answer;
+use super::{Answer, choice};
 use crate::findings::Finding;
 use crate::server::Server;
 
@@ -25,6 +27,10 @@ pub(super) fn list(
         let findings = server.findings.in_file(&params.text_document.uri);
         let here = findings.filter(|it| lines.contains(&it.shown.range.start.line));
         actions.extend(here.filter_map(quick_fix));
+    }
+    if is_wanted(CodeActionKind::SOURCE) {
+        let cursor = TextDocumentPositionParams::new(params.text_document, params.range.start);
+        actions.extend(choice::actions(&server.workspace, &cursor));
     }
     Ok(Some(actions.into_iter().map(Into::into).collect()))
 }

@@ -13,7 +13,7 @@ use super::{OpenProject, Release, Workspace, layout};
 /// Something that is checked in one go.
 #[derive(Clone)]
 pub(crate) enum Subject {
-    Release(Release),
+    Release(Box<Release>),
     /// The settings and what declares releases, with the plain manifests of one file.
     Declarations(Rc<OpenProject>, PathBuf),
     /// The syntax of a library chart, which has no release of its own.
@@ -55,7 +55,7 @@ impl Workspace {
         let mut subjects = Vec::new();
         if project.has_sound_settings && !layout::is_suite(file) {
             let releases = self.releases_of(file).into_iter().filter(|it| !it.is_excluded());
-            subjects.extend(releases.map(Subject::Release));
+            subjects.extend(releases.map(|it| Subject::Release(it.into())));
         }
         if !project.has_sound_settings || project.declarations.contains(file) {
             subjects.push(Subject::Declarations(project.clone(), file.to_owned()));

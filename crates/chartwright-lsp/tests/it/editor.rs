@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a server that hangs takes this long.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub const METADATA: &str = "apiVersion: v2\nname: shop\nversion: 1.0.0\n";
 pub const MAP: &str = "\
@@ -179,7 +179,8 @@ impl Editor {
     }
 
     fn receive(&mut self) -> Option<lsp_server::Response> {
-        match self.connection.receiver.recv_timeout(PATIENCE).unwrap() {
+        let message = self.connection.receiver.recv_timeout(PATIENCE);
+        match message.unwrap_or_else(|_| panic!("silence, with {:?}", self.shown_findings())) {
             Message::Response(response) => return Some(response),
             Message::Notification(it) if it.method == "textDocument/publishDiagnostics" => {
                 let params: PublishDiagnosticsParams = serde_json::from_value(it.params).unwrap();

@@ -90,7 +90,7 @@ fn a_change_on_disk_is_noticed_without_a_word_from_the_editor() {
     assert_eq!(editor.findings(), NONE);
     editor.write("shop/values.yaml", "name: Not_A_Name\nsize: 1\n");
     editor.await_findings(&["shop/values.yaml:1 invalid-name"]);
-    editor.write("chartwright.yaml", "levels: {invalid-name: allow}\n");
+    editor.write("chartwright.yaml", "levels: {invalid-name: off}\n");
     editor.await_findings(&[]);
     editor.write("shop/templates/more/b.yaml", "{{ end }}");
     editor.await_findings(&["shop/templates/more/b.yaml:1 render-failed"]);
