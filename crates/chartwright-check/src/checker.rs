@@ -133,6 +133,8 @@ impl Checker {
     /// Leaves unchecked what a release leaves out, and takes its `apiVersions` to be served.
     pub(crate) fn for_spec(&self, spec: &ReleaseSpec) -> Checker {
         let mut checker = self.clone().api_versions(spec.api_versions.iter());
+        checker.options.installer = spec.installer;
+        checker.options.apply = spec.apply.clone();
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
         checker

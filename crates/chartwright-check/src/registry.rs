@@ -90,6 +90,9 @@ macro_rules! with_rules {
             missed_lookup: MissedLookup "missed-lookup" Warning;
             blocks_upgrades: BlocksUpgrades "blocks-upgrades" Warning;
             crd_order: CrdOrder "crd-order" Warning;
+            argo_cd:
+                TooLargeToApply "too-large-to-apply" Error,
+                RegeneratedSecret "regenerated-secret" Warning;
 
             placement:
                 UnschedulablePod "unschedulable-pod" Error,

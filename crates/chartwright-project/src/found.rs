@@ -84,6 +84,8 @@ pub enum Unknown {
     Placeholder(String),
     /// There may be further releases and objects.
     Releases,
+    /// The files at hand stand for those of another revision.
+    Revision,
 }
 
 impl Problem {

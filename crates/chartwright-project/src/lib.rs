@@ -13,6 +13,7 @@
 //! # Ok::<(), chartwright_project::batch::FleetError>(())
 //! ```
 
+mod assignment;
 pub mod baseline;
 pub mod batch;
 mod changes;
@@ -33,6 +34,8 @@ pub mod sources;
 mod spec;
 mod yaml_file;
 
+use assignment::AssignmentKind;
+pub use assignment::{Assignment, SuppliedValue};
 pub use changes::Changes;
 pub use dependencies::load_with_dependencies;
 pub use found::{Found, Gap, ManifestSet, Place, Problem, Unknown};
@@ -43,4 +46,6 @@ pub use project::{Project, Selection};
 pub use settings::{
     Cluster, Environment, Label, Level, LevelSetting, NamedFile, Patterns, Settings, Target,
 };
-pub use spec::{ApplyOptions, ChartSource, CrdUpgrade, Installer, ReleaseSpec, ValuesLayer};
+pub use spec::{
+    ApplyOptions, ChartSource, CrdUpgrade, IgnoredFields, Installer, ReleaseSpec, ValuesLayer,
+};

@@ -9,7 +9,7 @@ use chartwright_yaml::secrets::mask_url;
 
 use crate::gitops::PostRendering;
 use crate::sources::OciSource;
-use crate::{Failure, Gap, Inputs, Place};
+use crate::{Assignment, Failure, Gap, Inputs, Place, SuppliedValue};
 
 /// A chart, a name, a namespace and layers of values. It displays as `NAMESPACE/NAME`, or as its
 /// name alone.
@@ -26,6 +26,8 @@ pub struct ReleaseSpec {
     pub chart: Arc<ChartSource>,
     /// Its values, each layer laid over those before it.
     pub values: Vec<Arc<ValuesLayer>>,
+    /// Those of its values that are not written beside their keys.
+    pub supplied: Vec<SuppliedValue>,
     /// As `--kube-version`.
     pub kube_version: Option<KubeVersion>,
     /// As `--api-versions`.
@@ -72,7 +74,7 @@ pub enum Installer {
 }
 
 /// What a controller's object says about upgrades. [`Installer::Helm`] takes flags instead.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ApplyOptions {
     /// Whether objects are applied on the server's side, if that is stated.
@@ -83,12 +85,43 @@ pub struct ApplyOptions {
     pub recreate: bool,
     /// Argo CD deletes the objects that leave the chart, without being asked to.
     pub prune: bool,
+    /// Argo CD deletes the objects when their Application is deleted.
+    pub cascade: bool,
+    /// What a sync leaves as it is in the cluster.
+    pub ignored: Vec<IgnoredFields>,
     /// What an upgrade does with `crds/`.
     pub crds: CrdUpgrade,
     /// Flux's `upgrade.disableHooks`.
     pub no_hooks: bool,
     /// Flux's `upgrade.preserveValues`.
     pub reuse_values: bool,
+}
+
+/// An entry of an Application's `ignoreDifferences`, under `RespectIgnoreDifferences=true`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IgnoredFields {
+    /// The kind of the objects, or `*`.
+    pub kind: String,
+    /// The name of the one object, if it is not for all.
+    pub name: Option<String>,
+    /// The keys that the fields start with, with dots between them. It is empty for any field.
+    pub path: String,
+}
+
+impl ApplyOptions {
+    /// Whether a sync leaves a field of the object `Kind/name` alone.
+    pub fn ignores(&self, object: &str, field: &str) -> bool {
+        let (kind, name) = object.split_once('/').unwrap_or((object, ""));
+        // The cluster has a Secret's `stringData` as `data`.
+        let field =
+            field.strip_prefix("stringData").map_or(field.into(), |rest| format!("data{rest}"));
+        self.ignored.iter().any(|it| {
+            (it.kind == kind || it.kind == "*")
+                && it.name.as_deref().is_none_or(|it| it == name)
+                && (field.starts_with(&it.path) || it.path.starts_with(&field))
+        })
+    }
 }
 
 /// What an upgrade does with the objects of `crds/`.
@@ -157,6 +190,8 @@ pub enum ValuesLayer {
     Inline(Values),
     /// Assignments in the syntax of `--set`.
     Set(String),
+    /// A parameter of an Argo CD Application. Its origins point into the file that has it.
+    Assignment(Assignment),
 }
 
 impl ReleaseSpec {
@@ -177,6 +212,7 @@ impl ReleaseSpec {
                 ValuesLayer::Url(url) => values.yaml(file_name(url), inputs.download(url)?),
                 ValuesLayer::Inline(inline) => Ok(values.merge(inline.clone())),
                 ValuesLayer::Set(assignments) => values.set(assignments),
+                ValuesLayer::Assignment(assignment) => assignment.apply(values),
             };
             extended.map_err(|error| Arc::new(error) as Failure)
         })
@@ -244,6 +280,7 @@ impl fmt::Debug for ValuesLayer {
             Self::Url(url) => write!(f, "Url({:?})", mask_url(url)),
             Self::Inline(_) => f.write_str("Inline(..)"),
             Self::Set(_) => f.write_str("Set(..)"),
+            Self::Assignment(_) => f.write_str("Assignment(..)"),
         }
     }
 }

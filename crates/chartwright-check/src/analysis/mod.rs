@@ -6,6 +6,7 @@ mod conditions;
 mod execution;
 mod failures;
 mod installed;
+mod installer;
 mod memo;
 mod options;
 mod provenance;

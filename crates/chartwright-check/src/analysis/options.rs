@@ -6,6 +6,7 @@ use chartwright_kube::Text;
 use chartwright_kube::admission::{Admission, PodSecurity};
 use chartwright_kube::placement::{Cluster, description};
 use chartwright_kube::schema::Catalog;
+use chartwright_project::{ApplyOptions, Installer};
 
 use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
 use super::{Analysis, Memo, Refusals};
@@ -28,6 +29,8 @@ pub(crate) struct Options {
     pub crds: Vec<Text>,
     pub surroundings: Surroundings,
     pub refusals: Refusals,
+    pub installer: Installer,
+    pub apply: ApplyOptions,
     pub no_hooks: bool,
     pub skip_tests: bool,
     /// What other releases of the chart have worked out.

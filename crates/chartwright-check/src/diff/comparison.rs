@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use chartwright::internal::CommandDifferences;
-use chartwright::internal::upgrade::identity;
 use chartwright_kube::Finding;
 use chartwright_kube::update::{self, Action, ObjectChange, Problem, UpdateFinding};
 use chartwright_yaml::secrets::{is_secret_path, mask_tree};
@@ -25,16 +23,7 @@ use crate::report::{ObjectCounts, Report};
 
 /// The policy is not yet applied.
 pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Side) -> Diff {
-    let flags = update::Options {
-        method: upgrade.method(new.analysis.helm_version()),
-        is_helm3: !new.analysis.helm_version().applies_server_side(),
-        force: upgrade.force,
-        force_conflicts: upgrade.force_conflicts,
-        take_ownership: upgrade.take_ownership,
-        no_hooks: options.no_hooks,
-        release: identity(&upgrade.new).0,
-        cluster: options.cluster.as_ref(),
-    };
+    let flags = upgrade.flags(options, new.analysis.helm_version());
     let catalog = || options.catalog(new.analysis.kube_version());
     let plan = update::Upgrade::new(old.objects(), new.objects(), catalog(), flags);
 
@@ -58,9 +47,21 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
     let refused = HashSet::<_>::from_iter(
         findings.iter().filter(is_refusal).map(|it| it.finding.object.clone()),
     );
-    let search = passwords::Search { old, new, catalog: catalog() };
+    let search = passwords::Search { old, new, catalog: catalog(), has_lookup: !options.is_argo() };
     let lost = search.findings(&plan).into_iter();
     findings.extend(lost.filter(|it| !refused.contains(&it.finding.object)));
+
+    findings.retain(|UpdateFinding { finding, .. }| {
+        let is_of_change = matches!(
+            finding.code,
+            Problem::ImmutableField | Problem::DataDestroyed | Problem::DataStranded
+        );
+        let place = finding.object.as_deref().zip(finding.field.as_deref());
+        !(is_of_change
+            && place.is_some_and(|(object, field)| {
+                options.apply.ignores(object, field) && field != "metadata.name"
+            }))
+    });
 
     let knows_hooks = !matches!(upgrade.old.0, Record::Manifest(_))
         || old.analysis.objects().all().iter().any(|it| it.hook.is_some());

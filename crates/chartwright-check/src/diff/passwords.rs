@@ -35,6 +35,8 @@ pub(super) struct Search<'a> {
     pub old: &'a Side,
     pub new: &'a Side,
     pub catalog: Catalog<'a>,
+    /// Whether a template could keep a value with `lookup`.
+    pub has_lookup: bool,
 }
 
 impl<'a> Search<'a> {
@@ -68,7 +70,13 @@ impl<'a> Search<'a> {
                     .for_each(|(loss, field)| losses.entry(loss).or_default().push(field));
             }
             findings.extend(losses.into_iter().map(|(loss, fields)| {
-                finding(step, loss, fields[0], &listed(fields.iter().map(|it| it.key())))
+                finding(
+                    step,
+                    loss,
+                    fields[0],
+                    &listed(fields.iter().map(|it| it.key())),
+                    self.has_lookup,
+                )
             }));
         }
         let kept = plan.steps().iter().filter(|it| it.action == Action::Update);
@@ -86,7 +94,9 @@ impl<'a> Search<'a> {
         };
         let replaced = step.new.into_iter().flat_map(secret_variables).filter(is_replaced);
         replaced
-            .map(|((_, name), value)| finding(step, Loss::Password, value, &quoted(name)))
+            .map(|((_, name), value)| {
+                finding(step, Loss::Password, value, &quoted(name), self.has_lookup)
+            })
             .collect()
     }
 
@@ -149,8 +159,19 @@ impl<'a> Search<'a> {
     }
 }
 
-fn finding<'a>(step: &Step<'a>, loss: Loss, field: Field<'a>, keys: &str) -> UpdateFinding<'a> {
-    let keep = "give it as a value, or let the template keep what `lookup` finds";
+fn finding<'a>(
+    step: &Step<'a>,
+    loss: Loss,
+    field: Field<'a>,
+    keys: &str,
+    has_lookup: bool,
+) -> UpdateFinding<'a> {
+    let keep = match has_lookup {
+        true => "give it as a value, or let the template keep what `lookup` finds",
+        false => {
+            "give it as a value or in an existing Secret: under Argo CD, `lookup` finds nothing"
+        }
+    };
     let save = "copy it from the cluster first, or upgrade once with the annotation \
         `helm.sh/resource-policy: keep` on the object";
     let (problem, message, help) = match loss {

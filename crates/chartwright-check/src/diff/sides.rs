@@ -50,8 +50,10 @@ pub(super) fn render(options: &Options, upgrade: &Upgrade) -> Result<(Side, Side
     let options = &Options { no_hooks: false, skip_tests: false, ..options.clone() };
     let time = start_of_hour(time_of(&upgrade.new).unwrap_or_else(SystemTime::now));
     let values = upgrade.values().map_err(|error| failures::of_old_error(&error))?;
-    let new = upgrade.new.clone().values(values).upgrade(true);
-    let new = with_draw(new.revision(upgrade.old.next_revision()), 1).now(time + BETWEEN_SIDES);
+    let mut new = with_draw(upgrade.new.clone().values(values), 1).now(time + BETWEEN_SIDES);
+    if !options.is_argo() {
+        new = new.upgrade(true).revision(upgrade.old.next_revision());
+    }
     let new_crds = chart_crds(&new);
 
     let old = match &upgrade.old.0 {
@@ -71,7 +73,7 @@ pub(super) fn render(options: &Options, upgrade: &Upgrade) -> Result<(Side, Side
     };
     failures::of_old_side(&old.analysis)?;
 
-    let new = lookup::seeing(new, &old, options);
+    let new = if options.is_argo() { new } else { lookup::seeing(new, &old, options) };
     let analysis = Analysis::of_upgrade(options, new, new_crds, old.analysis.objects().all());
     failures::of_new_side(&analysis, upgrade)?;
     Ok((old, Side::rendered(analysis, 1)))

@@ -4,9 +4,10 @@ use chartwright::internal::upgrade::{identity, over_installed, stored_values, wi
 use chartwright::internal::{CommandDifferences, ValuesInternals};
 use chartwright::{HelmVersion, ReleaseBuilder, Values};
 use chartwright_kube::phrases::quoted;
-use chartwright_kube::update::Method;
+use chartwright_kube::update::{self, Installer, Method, Pruning};
 
 use super::installed::Installed;
+use crate::analysis::Options;
 
 /// An upgrade of one release. [`Checker::upgrade`](crate::Checker::upgrade) predicts its result.
 #[derive(Clone, Debug)]
@@ -18,6 +19,8 @@ pub struct Upgrade {
     pub(super) force: bool,
     pub(super) force_conflicts: bool,
     pub(super) take_ownership: bool,
+    /// Whether it stands for the removal of the release.
+    pub(super) is_removal: bool,
     server_side: Option<bool>,
 }
 
@@ -49,6 +52,7 @@ impl Upgrade {
             force: false,
             force_conflicts: false,
             take_ownership: false,
+            is_removal: false,
             server_side: None,
         }
     }
@@ -111,7 +115,28 @@ impl Upgrade {
             && self.old.settings().is_some_and(has_values)
     }
 
-    pub(super) fn method(&self, helm: HelmVersion) -> Method {
+    /// How the objects are sent: by these flags, or as a controller's object says.
+    pub(super) fn flags<'a>(
+        &'a self,
+        options: &'a Options,
+        helm: HelmVersion,
+    ) -> update::Options<'a> {
+        let mut flags = options.update(helm);
+        flags.release = identity(&self.new).0;
+        if flags.installer == Installer::Helm {
+            flags.method = self.method(helm);
+            flags.no_hooks = options.no_hooks;
+        }
+        flags.force |= self.force;
+        flags.force_conflicts |= self.force_conflicts;
+        flags.take_ownership |= self.take_ownership;
+        if self.is_removal {
+            flags.pruning = if options.apply.cascade { Pruning::Removal } else { Pruning::Never };
+        }
+        flags
+    }
+
+    fn method(&self, helm: HelmVersion) -> Method {
         let is_chosen = self.server_side.or(self.old.was_applied_server_side()).unwrap_or(true);
         match helm.applies_server_side() && is_chosen {
             true => Method::ServerSideApply,

@@ -42,8 +42,9 @@ impl Checker {
             Ok(chart) => with_chart(release.clone(), chart).values(Values::new()),
             Err(error) => return Diff::of_report(Report::from(&error)),
         };
-        let mut diff =
-            self.upgrade(&Upgrade::new(release.clone(), nothing).reuse(ValueReuse::Reset));
+        let mut removal = Upgrade::new(release.clone(), nothing).reuse(ValueReuse::Reset);
+        removal.is_removal = true;
+        let mut diff = self.upgrade(&removal);
         diff.report.diagnostics.retain(|it| it.is_failure || it.code == Code::DataLoss);
         diff.report.files.clear();
         diff.changes.iter_mut().for_each(|change| change.cause = None);

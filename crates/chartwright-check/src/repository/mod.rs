@@ -19,6 +19,7 @@ mod diff;
 mod merge;
 mod run;
 mod shared_values;
+mod supplied;
 mod targets;
 mod versions;
 
@@ -175,10 +176,12 @@ impl Repository {
         versions::check_each(self.kube_versions(spec), |version| {
             let release =
                 version.cloned().into_iter().fold(release.clone(), ReleaseBuilder::kube_version);
-            match &exploration {
+            let mut report = match &exploration {
                 Some(exploration) => checker.explore(&release, exploration),
                 None => checker.release(&release),
-            }
+            };
+            supplied::follow(spec, &mut report);
+            report
         })
     }
 }

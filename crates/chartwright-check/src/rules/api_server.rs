@@ -1,6 +1,6 @@
 //! What the API server refuses in one object. `chartwright-kube` has its schemas and its rules.
 
-use chartwright::internal::CommandDifferences;
+use chartwright_kube::update::Method;
 use chartwright_kube::{Reason, Text};
 
 use super::Findings;
@@ -9,7 +9,7 @@ use crate::code::Code;
 use crate::finding::{Finding, coded};
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let applies = analysis.helm_version().applies_server_side();
+    let applies = analysis.update_options().method == Method::ServerSideApply;
     let faults = analysis.validation().iter().filter(|it| applies || it.code != Reason::ApplyFails);
     let repeats = analysis.installed_crds().iter().flat_map(Text::repeated_keys);
     repeats.chain(faults.cloned()).for_each(|finding| findings.add(coded(finding)));

@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use chartwright::internal::CommandDifferences;
 use chartwright::internal::upgrade::{identity, with_draw};
-use chartwright_kube::update::{self, Action, Method, Side, Upgrade};
+use chartwright_kube::update::{self, Action, Side, Upgrade};
 use chartwright_kube::{Field, Object, Reason, Text};
 
 use super::Findings;
@@ -36,20 +35,18 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let numbers = side.objects().texts().iter().map(Text::number);
         Vec::from_iter(numbers.filter(|number| is_chart_crd(*number)))
     });
-    let is_helm3 = !analysis.helm_version().applies_server_side();
-    let options = update::Options {
-        method: if is_helm3 { Method::ThreeWayPatch } else { Method::ServerSideApply },
-        is_helm3,
-        release: identity(&rendering.settings).0,
-        cluster: analysis.cluster(),
-        ..update::Options::default()
-    };
+    let options =
+        update::Options { release: identity(&rendering.settings).0, ..analysis.update_options() };
     let old = Side { objects: analysis.objects(), crds_folder: &folders[0] };
     let new = Side { objects: next.objects(), crds_folder: &folders[1] };
     let upgrade = Upgrade::new(old, new, analysis.catalog(), options);
     // What `lookup` finds may keep an object as it is.
     let updates = upgrade.steps().iter().filter(|step| step.action == Action::Update);
-    let updated = updates.filter_map(|step| step.old).filter(|it| !looked_up.contains(it.kind));
+    let is_kept = |it: &Object<'_>| match analysis.argo_options() {
+        Some(apply) => options.of(it).recreate || apply.ignores(&it.id(), ""),
+        None => looked_up.contains(it.kind),
+    };
+    let updated = updates.filter_map(|step| step.old).filter(|it| !is_kept(it));
     let mut updated = HashMap::<_, _>::from_iter(updated.map(|object| (object.id(), object)));
     // An object that the server cannot read is never installed. Helm itself settles a repeated key.
     let unreadable = analysis
@@ -73,7 +70,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let own = Finding { help: finding.help, ..own.at_fault(SourceOfFault::Key).about(object) };
         let is_changing = refusal.change.is_some_and(|(old, new)| old.source() != new.source());
         findings.add(if is_changing {
-            own.label("this differs at each upgrade").help(cure(object))
+            own.label("this differs at each upgrade").help(cure(object, analysis))
         } else {
             own
         });
@@ -86,15 +83,16 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
             );
             findings.add(
                 Finding::at_key(Code::BlocksUpgrades, value, message)
-                    .help(cure(object))
+                    .help(cure(object, analysis))
                     .about(object),
             );
         }
     }
 }
 
-fn cure(object: &Object<'_>) -> &'static str {
+fn cure(object: &Object<'_>, analysis: &Analysis) -> &'static str {
     match object.kind {
+        "Job" | "Pod" if analysis.argo_options().is_some() => "make it a hook",
         "Job" | "Pod" => "make it a hook, or put `.Release.Revision` in its name",
         "ConfigMap" | "Secret" => "put a hash of its data in its name, or leave `immutable` out",
         _ => {
@@ -148,7 +146,10 @@ fn is_from_metadata(rendering: &Rendering, field: Field<'_>, at: usize) -> bool 
 fn next_revision(analysis: &Analysis, rendering: &Rendering) -> (Analysis, HashSet<String>) {
     let kinds = Arc::new(Mutex::new(HashSet::new()));
     let asked = Arc::clone(&kinds);
-    let settings = rendering.settings.clone().upgrade(true).revision(2);
+    let mut settings = rendering.settings.clone();
+    if analysis.argo_options().is_none() {
+        settings = settings.upgrade(true).revision(2);
+    }
     let settings = with_draw(settings, 1).lookup(move |query| {
         if let Ok(mut asked) = asked.lock() {
             asked.insert(query.kind.to_owned());

@@ -10,7 +10,10 @@ use crate::code::Code;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(rendering) = analysis.rendering() else { return };
+    // Argo CD applies CRDs first.
+    let Some(rendering) = analysis.rendering().filter(|_| analysis.argo_options().is_none()) else {
+        return;
+    };
     let objects = analysis.objects().all();
     let crds = objects.iter().filter(|it| it.kind == "CustomResourceDefinition");
     let (templated, in_folder): (Vec<_>, Vec<_>) =

@@ -25,6 +25,9 @@ type Query = (String, String);
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(rendering) = analysis.rendering().filter(|_| analysis.is_complete()) else { return };
+    if analysis.argo_options().is_some() {
+        return;
+    }
     let objects = analysis.objects();
     let secrets = Vec::from_iter(objects.all().iter().filter(|it| it.kind == "Secret"));
     if secrets.is_empty() || !variability(&rendering.release).randomness || !has_lookup(rendering) {

@@ -4,6 +4,7 @@
 
 mod admission;
 mod api_server;
+mod argo_cd;
 mod blocks_upgrades;
 mod boolean_key;
 mod crd_order;

@@ -7,7 +7,7 @@ use super::compare::{Difference, Pair};
 use super::findings::{REPEATED_KEYS, kubectl};
 use super::plan::{Role, with_role};
 use super::refusals::Update;
-use super::{Method, Problem, Restart, UpdateFinding, Upgrade};
+use super::{Action, Installer, Method, Problem, Restart, UpdateFinding, Upgrade};
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::quoted;
@@ -26,17 +26,27 @@ pub(super) fn crds_folder<'a>(upgrade: &Upgrade<'a>) -> Vec<UpdateFinding<'a>> {
         else {
             continue;
         };
+        // With `skipCrds`, something else applies them.
+        if change.step.action != Action::Skip || upgrade.options.is_argo() {
+            continue;
+        }
         let is_new = change.step.old.is_none();
         let matters = |path: &str| !path.starts_with("metadata");
         if !is_new && !change.fields.iter().any(|it| matters(&it.path)) {
             continue;
         }
-        let message = format!(
-            "this {} will not be {}: an upgrade never applies `crds/`",
-            member.object.kind,
-            if is_new { "created" } else { "updated" }
-        );
-        let help = "apply it first: `helm show crds CHART | kubectl apply --server-side --force-conflicts -f -`";
+        let (reason, help) = match upgrade.options.installer {
+            Installer::Flux => (
+                "the HelmRelease's policy for `crds/` does not ask for it",
+                "set `upgrade.crds: CreateReplace`",
+            ),
+            _ => (
+                "an upgrade never applies `crds/`",
+                "apply it first: `helm show crds CHART | kubectl apply --server-side --force-conflicts -f -`",
+            ),
+        };
+        let verb = if is_new { "created" } else { "updated" };
+        let message = format!("this {} will not be {verb}: {reason}", member.object.kind);
         found.push(UpdateFinding::at_name(member, Problem::IgnoredChange, message).help(help));
     }
     found
@@ -51,7 +61,7 @@ pub(super) fn in_update<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>> {
     let asked = Pair { old: update.live.cursor(), new: update.wanted.cursor() }.differences();
     let dropped = asked.iter().filter(|it| it.pair.old.is_written() && !it.pair.new.is_written());
     let dropped = HashSet::<_>::from_iter(dropped.map(|it| it.path.as_str()));
-    let is_patched = update.upgrade.options.method == Method::ThreeWayPatch;
+    let is_patched = update.options.method == Method::ThreeWayPatch;
     for Difference { path, key, pair, is_order } in &missed {
         let field = pair.old.field;
         let name = quoted(path.rsplit_once("].").map_or(path, |(_, rest)| rest));
@@ -62,9 +72,10 @@ pub(super) fn in_update<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>> {
             && item.is_some_and(is_ambiguous)
         {
             let message = format!("{} will not reach the cluster as it is written", field.name());
-            Finding::new(Problem::IgnoredChange, field, message)
-                .note(REPEATED_KEYS)
-                .help("upgrade with `--force`, which replaces the object")
+            Finding::new(Problem::IgnoredChange, field, message).note(REPEATED_KEYS).help(format!(
+                "upgrade with {}, which replaces the object",
+                update.options.force_setting()
+            ))
         } else if dropped.contains(path.as_str()) && pair.new.is_present() && !pair.old.is_written()
         {
             let help = match *key {

@@ -102,6 +102,24 @@ fn deleted<'a>(upgrade: &Upgrade<'a>, old: Member<'a>) -> Option<UpdateFinding<'
         }
         _ => return None,
     };
+    if upgrade.options.is_argo() {
+        let found = UpdateFinding::at_name(old, problem, message);
+        return Some(match again.map(|it| it.role) {
+            Some(Role::Hook) => {
+                found.note("Argo CD runs this hook at every sync").help("make it no hook")
+            }
+            Some(_) => found
+                .note("`Force=true` deletes what it cannot update, and all that is replaced")
+                .help("take that option away"),
+            None => {
+                let keep =
+                    kubectl("annotate", old, &format!(" {}", upgrade.options.annotation_to_keep()));
+                found
+                    .note("the new side does not render it, and Argo CD prunes it")
+                    .help(format!("to keep it, first run {keep}"))
+            }
+        });
+    }
     if let Some(hook) = upgrade.index.new_hooks.get(&old.identity).copied() {
         let finding = Finding::new(
             problem,

@@ -14,6 +14,7 @@ mod findings;
 mod frozen;
 mod ignored;
 mod index;
+mod installer;
 mod lines;
 mod losses;
 mod plan;
@@ -21,11 +22,14 @@ mod refusals;
 pub(crate) mod server;
 mod surroundings;
 
+use std::collections::HashSet;
+
 pub use changes::{FieldChange, ObjectChange, Restart, Shown, shown};
 use data::Data;
 pub use findings::{Problem, UpdateFinding};
 pub use frozen::{frozen_fields, may_refuse_itself};
 use index::Index;
+pub use installer::{Crds, Installer, Pruning};
 pub use lines::Line;
 use plan::{Identity, Member, Plan, Role};
 use refusals::Verdicts;
@@ -71,6 +75,14 @@ pub struct Options<'a> {
     pub take_ownership: bool,
     /// `--no-hooks`.
     pub no_hooks: bool,
+    /// What sends the objects.
+    pub installer: Installer,
+    /// What comes of `crds/`.
+    pub crds: Crds,
+    /// Argo CD's `Force=true`: what cannot be updated is deleted and created again.
+    pub recreate: bool,
+    /// When Argo CD deletes objects.
+    pub pruning: Pruning,
     /// The name of the release.
     pub release: &'a str,
     /// The cluster, as far as it is known.
@@ -132,11 +144,28 @@ pub struct Upgrade<'a> {
 impl<'a> Upgrade<'a> {
     /// `catalog` is the cluster without the release's own CRDs.
     pub fn new(old: Side<'a>, new: Side<'a>, catalog: Catalog<'a>, options: Options<'a>) -> Self {
+        let first = Self::recreating(old, new, &catalog, options, &HashSet::new());
+        let refused = refusals::cured_by_recreating(&first);
+        if refused.is_empty() {
+            first
+        } else {
+            Self::recreating(old, new, &catalog, options, &refused)
+        }
+    }
+
+    /// The upgrade in which the `refused` objects are deleted before they are sent.
+    fn recreating(
+        old: Side<'a>,
+        new: Side<'a>,
+        catalog: &Catalog<'a>,
+        options: Options<'a>,
+        refused: &HashSet<Identity<'a>>,
+    ) -> Self {
         let mut all_kinds = catalog.clone();
         [old, new].iter().for_each(|side| all_kinds.add_crds(side.objects.all()));
         let [old_members, new_members] = [(old, true), (new, false)]
-            .map(|(side, is_old)| plan::members(side, is_old, &all_kinds));
-        let plan = Plan::new(old_members, new_members, &options);
+            .map(|(side, is_old)| plan::members(side, is_old, &all_kinds, options));
+        let plan = Plan::new(old_members, new_members, options, refused);
 
         let mut catalog_before = catalog.clone();
         for member in plan.installed() {
@@ -144,6 +173,12 @@ impl<'a> Upgrade<'a> {
             if member.role != Role::CrdsFolder || !catalog.has_crd(member.object) {
                 catalog_before.add_crds(std::slice::from_ref(member.object));
             }
+        }
+        // The controllers apply CRDs before they look up the other kinds. With `skipCrds`, something
+        // else does.
+        let sent_first = plan.sent().map(|(_, it)| it).filter(|it| it.role == Role::CrdsFolder);
+        for member in sent_first.chain(plan.new.iter().copied().filter(|_| options.is_argo())) {
+            catalog_before.add_crds(std::slice::from_ref(member.object));
         }
         let mut catalog = catalog_before.clone();
         plan.sent().for_each(|(_, sent)| catalog.add_crds(std::slice::from_ref(sent.object)));
@@ -168,6 +203,7 @@ impl<'a> Upgrade<'a> {
     /// as far as it ends the upgrade.
     pub fn findings(&self) -> Vec<UpdateFinding<'a>> {
         let mut found = refusals::all(self, Verdicts::new(self));
+        found.extend(refusals::too_large(self));
         found.extend(ignored::crds_folder(self));
         found.extend(losses::all(self));
         found
@@ -201,7 +237,7 @@ impl<'a> Upgrade<'a> {
 
 /// The objects that are in the cluster after `side` is installed, in the order written.
 pub fn installed<'a>(side: Side<'a>) -> Vec<&'a Object<'a>> {
-    let members = plan::members(side, true, &Catalog::new(1, 0, &[]));
+    let members = plan::members(side, true, &Catalog::new(1, 0, &[]), Options::default());
     let live = plan::install(&members);
     plan::among(&members, &live).map(|member| member.object).collect()
 }

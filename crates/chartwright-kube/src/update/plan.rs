@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Action, Options, Side, Step};
+use super::installer::{argo_phases, runs_in_sync};
+use super::{Action, Crds, Options, Side, Step};
 use crate::object::Object;
 use crate::schema::{Catalog, Resource};
 
@@ -35,6 +36,8 @@ pub(super) struct Member<'a> {
     pub identity: Identity<'a>,
     pub role: Role,
     pub is_old: bool,
+    /// Whether Argo CD's rules on hooks hold for it.
+    is_synced: bool,
 }
 
 impl<'a> Member<'a> {
@@ -43,17 +46,28 @@ impl<'a> Member<'a> {
     }
 
     pub fn runs_at(self, event: &str) -> bool {
+        if self.is_synced {
+            return self.role == Role::Hook && runs_in_sync(self.object, event.starts_with("pre-"));
+        }
         let events = self.object.hook.iter().flat_map(|hook| &hook.events);
         self.role == Role::Hook && events.into_iter().any(|it| it.eq_ignore_ascii_case(event))
     }
 
     /// Whether Helm deletes this hook at that moment. It never deletes a CRD.
     pub fn is_deleted(self, moment: &str) -> bool {
-        let policies =
-            self.object.root.at("metadata.annotations").get("helm.sh/hook-delete-policy");
-        let mut policies = policies.str().unwrap_or(BEFORE_CREATION).split(',');
+        let annotations = self.object.root.at("metadata.annotations");
+        let helms = annotations.get("helm.sh/hook-delete-policy").str();
+        let argos = annotations
+            .get("argocd.argoproj.io/hook-delete-policy")
+            .str()
+            .filter(|_| self.is_synced);
+        let mut helms =
+            helms.unwrap_or(if argos.is_some() { "" } else { BEFORE_CREATION }).split(',');
+        // Argo CD spells them `BeforeHookCreation` and `HookSucceeded`.
+        let mut argos = argos.unwrap_or_default().split(',');
         self.object.kind != "CustomResourceDefinition"
-            && policies.any(|policy| policy.trim().eq_ignore_ascii_case(moment))
+            && (helms.any(|policy| policy.trim().eq_ignore_ascii_case(moment))
+                || argos.any(|policy| policy.trim().eq_ignore_ascii_case(&moment.replace('-', ""))))
     }
 }
 
@@ -87,7 +101,12 @@ pub(super) struct Plan<'a> {
 pub(super) type Live<'a> = HashMap<Identity<'a>, Member<'a>>;
 
 /// `catalog` tells which custom kinds have no namespace.
-pub(super) fn members<'a>(side: Side<'a>, is_old: bool, catalog: &Catalog<'a>) -> Vec<Member<'a>> {
+pub(super) fn members<'a>(
+    side: Side<'a>,
+    is_old: bool,
+    catalog: &Catalog<'a>,
+    options: Options<'_>,
+) -> Vec<Member<'a>> {
     let crds_folder = HashSet::<_>::from_iter(side.crds_folder);
     let mut namespaced = HashMap::new();
     let member = |object: &'a Object<'a>| {
@@ -97,13 +116,17 @@ pub(super) fn members<'a>(side: Side<'a>, is_old: bool, catalog: &Catalog<'a>) -
                 || catalog.crd_of(object).is_none_or(|it| it.get("scope").text() != "Cluster");
             builtin.map_or_else(custom, |it| it.namespaced)
         });
-        let role = match object.hook {
-            _ if crds_folder.contains(&object.root.span().input) => Role::CrdsFolder,
+        let (is_synced, is_in_folder) =
+            (options.is_argo(), crds_folder.contains(&object.root.span().input));
+        let role = match &object.hook {
+            _ if is_in_folder && (!is_synced || options.crds == Crds::Skip) => Role::CrdsFolder,
+            _ if is_synced && argo_phases(object).is_some() => Role::Hook,
+            Some(hook) if is_synced && hook.events == ["crd-install"] => Role::Ordinary,
             Some(_) => Role::Hook,
             None => Role::Ordinary,
         };
         let namespace = is_namespaced.then(|| side.objects.namespace_of(object));
-        Member { object, identity: Identity::new(object, namespace), role, is_old }
+        Member { object, identity: Identity::new(object, namespace), role, is_old, is_synced }
     };
     side.objects.all().iter().map(member).collect()
 }
@@ -172,18 +195,38 @@ impl<'a> Run<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(old: Vec<Member<'a>>, new: Vec<Member<'a>>, options: &Options<'_>) -> Plan<'a> {
+    pub fn new(
+        old: Vec<Member<'a>>,
+        new: Vec<Member<'a>>,
+        options: Options<'_>,
+        refused: &HashSet<Identity<'a>>,
+    ) -> Plan<'a> {
         let before = install(&old);
         let mut run = Run { live: before.clone(), requests: Vec::new(), stage: Stage::PreHooks };
+        for member in with_role(&new, Role::CrdsFolder) {
+            let is_new = !before.contains_key(&member.identity);
+            if options.crds == Crds::CreateReplace || options.crds == Crds::Create && is_new {
+                run.send(member);
+            }
+        }
         let hooks = if options.no_hooks { &[][..] } else { &new };
         run.hooks(hooks, "pre-upgrade");
         run.stage = Stage::Manifest;
-        with_role(&new, Role::Ordinary).for_each(|member| run.send(member));
+        for member in with_role(&new, Role::Ordinary) {
+            let own = options.of(member.object);
+            // Argo CD updates these two in place, since their deletion takes much else along.
+            let is_replaced = own.force
+                && !matches!(member.object.kind, "CustomResourceDefinition" | "Namespace");
+            if own.recreate && is_replaced || refused.contains(&member.identity) {
+                run.delete(member.identity);
+            }
+            run.send(member);
+        }
         let staying =
             HashSet::<_>::from_iter(with_role(&new, Role::Ordinary).map(|it| it.identity));
         for member in with_role(&old, Role::Ordinary).filter(|it| !staying.contains(&it.identity)) {
             let live = run.live.get(&member.identity);
-            if live.is_some_and(|live| live.annotation("helm.sh/resource-policy") != "keep") {
+            if live.is_some_and(|live| !options.keeps(live.object)) {
                 run.delete(member.identity);
             }
         }

@@ -89,18 +89,35 @@ impl Files {
         text: &[u8],
         dialect: Dialect,
     ) -> Result<Vec<Tree>, Problem> {
-        let outer = self.of(origin);
-        let lines = outer.as_ref().and_then(|it| Embedding::of(&it.text, origin.offset, text));
-        let place = |offset: usize| match &lines {
-            Some(lines) => Origin::new(origin.source, lines.outer_offset(offset)),
-            None => origin,
-        };
+        let place = self.locator(origin, text);
         let mut trees = parse(text, 0, dialect)
             .map_err(|error| malformed(&error, self.place(place(error.offset()))))?;
         for tree in &mut trees {
             each_node(tree, |node| node.origin = place(node.origin.offset as usize));
         }
         Ok(trees)
+    }
+
+    /// Gives the origin of each byte of the string at `origin`, as far as its lines are known.
+    pub(super) fn locator<'t>(
+        &self,
+        origin: Origin,
+        text: &'t [u8],
+    ) -> impl Fn(usize) -> Origin + use<'t> {
+        Self::locator_in(self.of(origin).as_ref().map_or(&[], |it| &it.text), origin, text)
+    }
+
+    /// The same for a string in the text `outer`.
+    pub(super) fn locator_in<'t>(
+        outer: &[u8],
+        origin: Origin,
+        text: &'t [u8],
+    ) -> impl Fn(usize) -> Origin + use<'t> {
+        let lines = Embedding::of(outer, origin.offset, text);
+        move |offset| match &lines {
+            Some(lines) => Origin::new(origin.source, lines.outer_offset(offset)),
+            None => origin,
+        }
     }
 
     /// A map as Helm's values, which keep their origins. Its numbers stay as they are.

@@ -1,5 +1,6 @@
 //! The releases of Flux and Argo CD repositories, read as their controllers read them.
 
+mod argo;
 mod artifact;
 mod files;
 mod flux;
@@ -20,8 +21,10 @@ use crate::paths::absolute;
 use crate::sources::Sources;
 use crate::{Found, Inputs, Settings, discovery};
 
-/// A file without one of these declares nothing for a controller.
-const API_GROUPS: [&str; 3] = [".toolkit.fluxcd.io/", "fluxcd.controlplane.io/", "argoproj.io/"];
+/// A file without one of these declares nothing for a controller. The last is in the values of
+/// a chart of Applications.
+const API_GROUPS: [&str; 4] =
+    [".toolkit.fluxcd.io/", "fluxcd.controlplane.io/", "argoproj.io/", "repoURL"];
 
 /// What the readers of both controllers work with.
 struct Reader<'r, I> {
@@ -67,10 +70,12 @@ pub(crate) fn find(
     if declaring.is_empty() {
         return Found::default();
     }
-    let sources = Sources::new(&settings.repository, &[]);
+    let sources = Sources::new(&settings.repository, &settings.sources);
     let kustomize = Kustomize::new(inputs.cache_folder().map(|cache| cache.join("kustomize")));
     let reader = Reader { settings, inputs, start, listed, declaring, files, sources, kustomize };
-    flux::find(&reader)
+    let mut found = flux::find(&reader);
+    found.extend(argo::find(&reader));
+    found
 }
 
 impl<I> Reader<'_, I> {

@@ -133,7 +133,8 @@ impl Sources {
         }
     }
 
-    fn is_own(&self, url: &str) -> bool {
+    /// Whether `url` names the repository itself.
+    pub fn is_own(&self, url: &str) -> bool {
         let wanted = identity(url);
         self.remotes.contains(&wanted)
             || self.adopted.lock().unwrap_or_else(PoisonError::into_inner).contains(&wanted)

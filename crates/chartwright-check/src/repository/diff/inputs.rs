@@ -11,8 +11,9 @@ use crate::analysis::family;
 
 pub(super) fn are_the_same([old, new]: [(&ReleaseSpec, &ReleaseBuilder); 2]) -> bool {
     let settings = |(spec, release): (&ReleaseSpec, &ReleaseBuilder)| {
-        let flags = (spec.no_hooks, spec.skip_tests, spec.include_crds, spec.installer, spec.apply);
-        (flags, spec.api_versions.clone(), release.effective_kube_version().to_string())
+        let flags = (spec.no_hooks, spec.skip_tests, spec.include_crds, spec.installer);
+        let kube_version = release.effective_kube_version().to_string();
+        (flags, spec.apply.clone(), spec.api_versions.clone(), kube_version)
     };
     let [old_charts, new_charts] = [old.1, new.1].map(|it| family(it.chart()));
     identity(old.1) == identity(new.1)

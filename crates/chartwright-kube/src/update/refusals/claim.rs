@@ -83,7 +83,7 @@ fn class<'a>(update: &Update<'_, 'a>) -> Option<UpdateFinding<'a>> {
 
 fn volume_name<'a>(update: &Update<'_, 'a>) -> Option<UpdateFinding<'a>> {
     let name = update.at("spec.volumeName");
-    let options = update.upgrade.options;
+    let options = update.options;
     let [old, new] = [update.old, update.new].map(|it| it.object.root.at("spec.volumeName"));
     // The binder has become the field's manager, so an apply leaves it alone.
     let is_left = options.method == Method::ServerSideApply && !new.is_written() && !old.is_set();
@@ -98,8 +98,9 @@ fn volume_name<'a>(update: &Update<'_, 'a>) -> Option<UpdateFinding<'a>> {
             format!("if the claim is bound to another volume than {}", quoted(name.new.text()));
         return Some(update.depends(name, &condition).help("leave `volumeName` out"));
     }
+    let without_force = format!("upgrade without {}", options.force_setting());
     let help = match new.is_written() {
-        _ if options.force => "upgrade without `--force`",
+        _ if options.force => &without_force,
         true if !old.is_written() => "leave `volumeName` out when it is empty",
         _ => "write the name of the volume that the claim is bound to",
     };

@@ -105,6 +105,10 @@ impl<'a> Update<'_, 'a> {
             "Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet" => {
                 format!("first run {delete}, which stops its pods until the upgrade")
             }
+            "Job" | "Pod" if self.options.is_argo() => {
+                "annotate it with `argocd.argoproj.io/sync-options: Force=true,Replace=true`"
+                    .to_owned()
+            }
             "Job" | "Pod" => format!(
                 "first run {delete}; a hook, or a name with `.Release.Revision` in it, is made anew each time"
             ),
@@ -115,6 +119,9 @@ impl<'a> Update<'_, 'a> {
                 format!("save its objects and first run {delete}, which deletes them all")
             }
             "Service" => format!("first run {delete}, which gives up its addresses"),
+            _ if self.options.is_argo() => {
+                format!("first run {delete}, and the sync creates it anew")
+            }
             _ => format!("first run {delete}, and Helm creates it anew"),
         };
         format!("keep it as it was, or {other}")

@@ -7,7 +7,7 @@ use crate::reason::Reason;
 use crate::schema::Resource;
 use crate::update::findings::{REFUSED, kubectl};
 use crate::update::plan::{Member, Role, Stage, with_role};
-use crate::update::{Problem, UpdateFinding, Upgrade};
+use crate::update::{Installer, Problem, UpdateFinding, Upgrade};
 
 /// The first object of the installed release whose API the cluster has dropped since.
 pub(super) fn unserved_old_objects<'a>(upgrade: &Upgrade<'a>) -> Found<'a> {
@@ -61,7 +61,11 @@ pub(super) fn unserved<'a>(
     let finding = Finding::new(Problem::UpgradeFails, object.root.get("apiVersion"), message);
     Some(UpdateFinding::about(
         sent,
-        if crd.role == Role::CrdsFolder {
+        if crd.role == Role::CrdsFolder && upgrade.options.installer == Installer::Flux {
+            finding
+                .note("its CRD is in `crds/`, which this upgrade does not apply")
+                .help("set `upgrade.crds: CreateReplace`")
+        } else if crd.role == Role::CrdsFolder {
             let check = kubectl("get", crd, " -o yaml");
             finding.note("its CRD is in `crds/`, which an upgrade never applies").help(format!(
             "first apply the CRD with `kubectl apply --server-side`; if that is done, pass what {check} prints with --crds"

@@ -37,23 +37,28 @@ pub(super) fn left_over_fault<'a>(update: &Update<'_, 'a>, fault: Finding) -> Up
             Finding::new(Problem::UpgradeFails, at_fault.field, message),
         ),
     };
-    let is_applied = update.upgrade.options.method == Method::ServerSideApply;
+    let is_applied = update.options.method == Method::ServerSideApply;
+    let (force, client_side) =
+        (update.options.force_setting(), update.options.client_side_setting());
     let is_volume = fault.field.is_some_and(|path| path.contains(".volumes["));
     let (note, help) = match (update.new.object.kind, at_fault.field.key()) {
         _ if at_fault.origin == Origin::Written && !is_applied => {
-            (REPEATED_KEYS, "upgrade with `--force`, which replaces the object".to_owned())
+            (REPEATED_KEYS, format!("upgrade with {force}, which replaces the object"))
         }
         ("Service", "clusterIP") => (
             "a headless Service stays headless",
             format!("first run {}", kubectl("delete", update.new, "")),
         ),
         ("StatefulSet", "rollingUpdate") => {
-            let flag =
-                if is_applied { ", and upgrade once with `--server-side=false`" } else { "" };
+            let flag = if is_applied {
+                format!(", and upgrade once with {client_side}")
+            } else {
+                String::new()
+            };
             (DEFAULTS_STAY, format!("write `rollingUpdate: null` beside the type{flag}"))
         }
         (_, key) if is_applied && (is_volume || key == "rollingUpdate") => {
-            (DEFAULTS_STAY, "upgrade once with `--server-side=false`".to_owned())
+            (DEFAULTS_STAY, format!("upgrade once with {client_side}"))
         }
         _ => (
             DEFAULTS_STAY,
@@ -96,17 +101,21 @@ pub(super) fn emptied_maps<'a>(update: &Update<'_, 'a>) -> Vec<UpdateFinding<'a>
     update.nulls.iter().filter(|it| it.is_map()).map(finding).collect()
 }
 
-pub(super) fn unpatchable<'a>(sent: Member<'a>, error: PatchError<'a>) -> UpdateFinding<'a> {
+pub(super) fn unpatchable<'a>(
+    sent: Member<'a>,
+    error: PatchError<'a>,
+    force: &str,
+) -> UpdateFinding<'a> {
     let (field, reason, help) = match error {
         PatchError::NoKey { list, key } => (
             list,
             format!("an item of {} has no `{key}`, here or in the cluster", list.name()),
-            "leave the whole list out for one upgrade, or upgrade with `--force`",
+            format!("leave the whole list out for one upgrade, or upgrade with {force}"),
         ),
         PatchError::Misordered { item, key } => (
             item.get(key),
             format!("the `{key}` {} is given twice, with other items between", item.get(key)),
-            "give it once, or upgrade with `--force`",
+            format!("give it once, or upgrade with {force}"),
         ),
     };
     let message = format!("{REFUSED}: the object cannot be patched, because {reason}");

@@ -20,9 +20,9 @@ pub(super) use validity::Verdicts;
 use super::compare::Pair;
 use super::data::Data;
 use super::findings::REFUSED;
-use super::plan::{Member, Request, Role, Stage};
+use super::plan::{Identity, Member, Request, Role, Stage};
 use super::server::{self, PatchError, UnknownFields, decoded, type_of};
-use super::{Action, Method, Problem, UpdateFinding, Upgrade, ignored, may_refuse_itself};
+use super::{Action, Method, Options, Problem, UpdateFinding, Upgrade, ignored, may_refuse_itself};
 use crate::field::Field;
 use crate::finding::Finding;
 use crate::phrases::counted;
@@ -33,6 +33,8 @@ type Found<'a> = Vec<UpdateFinding<'a>>;
 /// One object's update.
 pub(super) struct Update<'u, 'a> {
     pub upgrade: &'u Upgrade<'a>,
+    /// Those that hold for this object.
+    pub options: Options<'a>,
     pub old: Member<'a>,
     pub new: Member<'a>,
     pub of: Type<'a>,
@@ -53,7 +55,7 @@ impl<'u, 'a> Update<'u, 'a> {
         new: Member<'a>,
     ) -> Result<Self, Box<PatchError<'a>>> {
         let of = type_of(new.object, &upgrade.catalog);
-        let options = upgrade.options;
+        let options = upgrade.options.of(new.object);
         let (live, written) = (upgrade.live(old), Data::read(new.object.root));
         let wanted = decoded(written.clone(), of, UnknownFields::Dropped);
         let is_replaced = options.force && new.role == Role::Ordinary;
@@ -70,7 +72,7 @@ impl<'u, 'a> Update<'u, 'a> {
         };
         server::carry_over(&live, &mut updated, new.object);
         let nulls = nulls.unwrap_or_else(|| merging::refused_nulls(&written, of));
-        Ok(Update { upgrade, old, new, of, live, wanted, updated, nulls })
+        Ok(Update { upgrade, options, old, new, of, live, wanted, updated, nulls })
     }
 
     /// The object before and after.
@@ -99,6 +101,8 @@ impl<'u, 'a> Update<'u, 'a> {
 
 pub(super) fn all<'a>(upgrade: &Upgrade<'a>, mut verdicts: Verdicts) -> Found<'a> {
     let mut early = kinds::unserved_old_objects(upgrade);
+    // Argo CD keeps no manifest of what it has applied.
+    early.retain(|_| !upgrade.options.is_argo());
     early.extend(force_with_apply(upgrade));
     let mut late = Vec::new();
     let mut holders = collisions::Holders::new(upgrade);
@@ -121,9 +125,11 @@ pub(super) fn all<'a>(upgrade: &Upgrade<'a>, mut verdicts: Verdicts) -> Found<'a
         late.extend(found.into_iter().map(|found| (*request, found)));
     }
     let progress = Progress::new(upgrade, &early, &late);
-    let early = early.into_iter().map(|it| it.note("Helm stops before it changes anything"));
+    let is_helm = !upgrade.options.is_argo();
+    let stops = is_helm.then_some("Helm stops before it changes anything");
+    let early = early.into_iter().map(|it| stops.into_iter().fold(it, UpdateFinding::note));
     let late = late.into_iter().map(|(request, found)| match progress.note(request) {
-        Some(note) if found.finding.code.is_refusal() => found.note(note),
+        Some(note) if is_helm && found.finding.code.is_refusal() => found.note(note),
         _ => found,
     });
     let mut noted = HashSet::new();
@@ -136,13 +142,36 @@ pub(super) fn all<'a>(upgrade: &Upgrade<'a>, mut verdicts: Verdicts) -> Found<'a
     early.chain(late).filter(is_first).collect()
 }
 
+/// The objects whose update is refused, and which `Force=true` then deletes.
+pub(super) fn cured_by_recreating<'a>(upgrade: &Upgrade<'a>) -> HashSet<Identity<'a>> {
+    let forced = upgrade.plan.sent().filter(|(_, it)| upgrade.options.of(it.object).recreate);
+    let refused = forced.filter(|(request, sent)| {
+        let found = request.live.map(|live| judge(upgrade, Some(live), *sent, Vec::new()));
+        found.iter().flatten().any(|it| it.finding.code.is_refusal())
+    });
+    refused.map(|(_, sent)| sent.identity).collect()
+}
+
+/// The objects that Argo CD cannot apply on the client's side.
+pub(super) fn too_large<'a>(upgrade: &Upgrade<'a>) -> Found<'a> {
+    let large =
+        upgrade.plan.sent().filter(|(_, it)| upgrade.options.overflows_last_applied(it.object));
+    let message = format!("{REFUSED}: this object is too large for a client-side apply");
+    let finding = |(_, sent)| {
+        UpdateFinding::at_name(sent, Problem::UpgradeFails, message.clone())
+            .help("add `ServerSideApply=true` to the Application's `syncPolicy.syncOptions`")
+    };
+    large.map(finding).collect()
+}
+
 fn force_with_apply<'a>(upgrade: &Upgrade<'a>) -> Option<UpdateFinding<'a>> {
     let options = upgrade.options;
     let message = format!("{REFUSED}: `--force` does not go with server-side apply");
     let finding = Finding::general(Problem::UpgradeFails, message)
         .help("leave `--force` out, or add `--server-side=false`; immutable fields stay immutable either way");
     let found = UpdateFinding { finding, in_old: false, change: None };
-    (options.force && options.method == Method::ServerSideApply).then_some(found)
+    (options.force && options.method == Method::ServerSideApply && !options.is_argo())
+        .then_some(found)
 }
 
 /// `own` are the faults that `sent` has by itself.
@@ -157,7 +186,7 @@ fn judge<'a>(
     };
     let is_same = old.object.root.source() == sent.object.root.source();
     if is_same
-        && !upgrade.options.force
+        && !upgrade.options.of(sent.object).force
         && upgrade.catalog.crd_of(sent.object).is_none()
         && !may_refuse_itself(sent.object)
     {
@@ -167,7 +196,9 @@ fn judge<'a>(
     }
     let update = match Update::new(upgrade, old, sent) {
         Ok(update) => update,
-        Err(error) => return vec![merging::unpatchable(sent, *error)],
+        Err(error) => {
+            return vec![merging::unpatchable(sent, *error, upgrade.options.force_setting())];
+        }
     };
     let mut found = validity::of_update(&update, own);
     let is_unreadable = |it: &UpdateFinding<'a>| matches!(it.finding.code, Problem::Invalid(reason) if reason.is_undecodable() || reason.is_unknown_kind());

@@ -11,6 +11,9 @@ pub(super) fn clash<'a>(
     sent: Member<'a>,
 ) -> Option<UpdateFinding<'a>> {
     match sent.role {
+        // Argo CD applies over whatever is there, and Flux does the same for `crds/`.
+        _ if upgrade.options.is_argo() => None,
+        Role::CrdsFolder => None,
         Role::Hook => hook(upgrade, request.live, sent),
         _ => ordinary(upgrade, request.live, sent),
     }

@@ -38,10 +38,13 @@ fn take_out(data: &mut Data<'_>, path: &'static str) {
 
 pub(super) fn job<'a>(update: &Update<'_, 'a>) -> Found<'a> {
     let spec = update.at("spec");
-    if update.upgrade.options.force && !spec.old.get("manualSelector").is_true() {
+    if update.options.force && !spec.old.get("manualSelector").is_true() {
         let finding =
             update.immutable(spec.get("selector"), "generated `selector` cannot be replaced");
-        return with_lifetime(update, vec![finding.help("upgrade without `--force`")]);
+        return with_lifetime(
+            update,
+            vec![finding.help(format!("upgrade without {}", update.options.force_setting()))],
+        );
     }
     let mut found = update.changed(&[
         "spec.selector",
@@ -123,10 +126,11 @@ pub(super) fn pod<'a>(update: &Update<'_, 'a>) -> Found<'a> {
         let finding = update.immutable(rest, "`spec` cannot change, apart from its images");
         return vec![finding.help(update.way_out(rest))];
     }
-    let is_replaced = update.upgrade.options.force && !spec.new.get("nodeName").is_present();
+    let is_replaced = update.options.force && !spec.new.get("nodeName").is_present();
     let finding = || {
-        let condition = "if the Pod has a node: `--force` would take its `nodeName` away";
-        update.depends(spec, condition).help("upgrade without `--force`")
+        let force = update.options.force_setting();
+        let condition = format!("if the Pod has a node: {force} would take its `nodeName` away");
+        update.depends(spec, &condition).help(format!("upgrade without {force}"))
     };
     Vec::from_iter(is_replaced.then(finding))
 }

@@ -201,7 +201,7 @@ fn outcome<'a>(
     sent: Member<'a>,
     mut fault: Finding,
 ) -> Option<UpdateFinding<'a>> {
-    let is_applied = upgrade.options.method == Method::ServerSideApply;
+    let is_applied = upgrade.options.of(sent.object).method == Method::ServerSideApply;
     let problem = match fault.code {
         Reason::DuplicateKey => return None,
         Reason::ApplyFails if !is_applied => return None,

@@ -20,7 +20,7 @@ use chartwright_yaml::{Dialect, Tree};
 use self::plan::Plan;
 pub(crate) use self::plan::missing;
 pub use self::program::Kustomize;
-pub(crate) use self::root::{is_kustomization, kustomization_in};
+pub(crate) use self::root::{FILE_NAMES, is_kustomization, kustomization_in};
 use super::files::parse;
 use super::{Artifact, Field, Files, Object};
 use crate::{Gap, Problem};

@@ -9,7 +9,7 @@ use crate::gitops::Artifact;
 use crate::gitops::artifact::Entry;
 use crate::gitops::trees::{at, merge};
 
-pub(super) const FILE_NAMES: [&str; 3] =
+pub(crate) const FILE_NAMES: [&str; 3] =
     ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// Whether a file has the name of a kustomization.
