@@ -137,6 +137,7 @@ impl Checker {
         checker.options.apply = spec.apply.clone();
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
+        checker.options.post_rendering.clone_from(&spec.post_rendering);
         checker
     }
 

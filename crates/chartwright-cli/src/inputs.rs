@@ -22,6 +22,7 @@ pub struct CommandInputs<'a> {
     loader: Loader,
     /// Whether the dependencies that a chart's folder lacks are loaded from where they are.
     resolves_dependencies: bool,
+    prints_releases: bool,
     bounds: Option<Bounds>,
     fetcher: Arc<OnceLock<Fetcher>>,
     overlay: Overlay,
@@ -37,6 +38,7 @@ impl<'a> CommandInputs<'a> {
             global,
             loader: limits.loader(),
             resolves_dependencies: false,
+            prints_releases: false,
             bounds: None,
             fetcher: Arc::default(),
             overlay: Overlay::default(),
@@ -52,6 +54,11 @@ impl<'a> CommandInputs<'a> {
     /// For one release, whose chart need not be loaded again.
     pub fn with_chart(self, chart: Chart) -> Self {
         Self { chart: Some(chart), ..self }
+    }
+
+    /// For a command that prints the releases that it finds.
+    pub fn for_printing(self) -> Self {
+        Self { prints_releases: true, ..self }
     }
 
     /// Also resolves missing dependencies, and never writes in a chart's folder.
@@ -86,6 +93,10 @@ impl Inputs for CommandInputs<'_> {
 
     fn overlay(&self) -> Overlay {
         self.overlay.clone()
+    }
+
+    fn prints_releases(&self) -> bool {
+        self.prints_releases
     }
 
     fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency, Failure> {

@@ -9,7 +9,7 @@ use chartwright_yaml::secrets::mask_url;
 
 use crate::gitops::PostRendering;
 use crate::sources::OciSource;
-use crate::{Assignment, Failure, Gap, Inputs, Place, SuppliedValue};
+use crate::{Assignment, Failure, Gap, Inputs, Place, Problem, SuppliedValue};
 
 /// A chart, a name, a namespace and layers of values. It displays as `NAMESPACE/NAME`, or as its
 /// name alone.
@@ -249,6 +249,15 @@ impl ReleaseSpec {
     pub fn output<'r>(&self, release: &'r Release) -> Output<'r> {
         let output = release.output().include_crds(self.include_crds);
         output.no_hooks(self.no_hooks).skip_tests(self.skip_tests)
+    }
+
+    /// The same after its post-renderers, for which kustomize is run.
+    #[doc(hidden)]
+    pub fn installed_output<'r>(&self, release: &'r Release) -> Result<Output<'r>, Problem> {
+        match &self.post_rendering {
+            Some(steps) => self.output(release).post_render(|text| steps.apply_to_text(text)),
+            None => Ok(self.output(release)),
+        }
     }
 }
 

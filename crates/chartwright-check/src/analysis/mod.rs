@@ -3,6 +3,7 @@
 //! The chart is rendered once and its output parsed once. What is costly is made on first need.
 
 mod conditions;
+mod controller;
 mod execution;
 mod failures;
 mod installed;
@@ -11,6 +12,7 @@ mod memo;
 mod options;
 mod provenance;
 mod rendering;
+mod rewritten;
 mod templates;
 mod texts;
 mod traced;
@@ -28,6 +30,7 @@ use chartwright::{Chart, Release, ReleaseBuilder, internal};
 use chartwright_kube::placement::{self, Placement};
 use chartwright_kube::schema::{Catalog, MINORS};
 use chartwright_kube::{Field, Finding, Object, ObjectSet, Text};
+use chartwright_project::Problem;
 
 pub(crate) use self::conditions::condition_around;
 pub(crate) use self::failures::{Failure, Refusals};
@@ -36,6 +39,7 @@ pub(crate) use self::memo::Memo;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
+pub(crate) use self::rewritten::InFile;
 pub(crate) use self::templates::{Body, Templates, family};
 pub(crate) use self::texts::{Texts, chart_crds, is_chart_crd};
 pub(crate) use self::traced::{Traced, actions, line_from};
@@ -56,6 +60,7 @@ pub(crate) struct Analysis {
     settings: Option<ReleaseBuilder>,
     rendering: Option<Rendering>,
     failures: Vec<Failure>,
+    post_render_failure: Option<Problem>,
     objects: ObjectSet,
     borrowed: Borrowed,
     texts: Texts,
@@ -110,6 +115,7 @@ impl Analysis {
             settings: None,
             rendering: None,
             failures: Vec::new(),
+            post_render_failure: None,
             texts: Texts::new([texts.concat(), options.admission_texts()].concat()),
             borrowed,
             objects,
@@ -141,20 +147,26 @@ impl Analysis {
         crds: Vec<Text>,
         failures: Vec<Failure>,
     ) -> Analysis {
-        let documents = release.manifests().iter().chain(internal::dropped_hooks(&release));
-        let documents =
-            documents.map(|it| (it.source(), if options.skips(it) { "" } else { it.text() }));
+        let dropped = options.documents(internal::dropped_hooks(&release));
+        let documents = options.documents(release.manifests()).chain(dropped);
         let mut texts = Text::parse_all(0, &Vec::from_iter(documents));
-        let dropped = texts.split_off(release.manifests().len());
+        let mut others = texts.split_off(release.manifests().len());
+        let (rewritten, post_render_failure) = match controller::post_render(options, &mut texts) {
+            Ok(rewritten) => (rewritten, None),
+            Err(problem) => (Vec::new(), Some(problem)),
+        };
+        others.extend(rewritten.iter().filter_map(|it| it.rendered.clone()));
         texts.extend(crds);
 
         let objects = ObjectSet::new(texts, release.namespace());
         let version = (release.kube_version().major(), release.kube_version().minor());
-        let analysis = Analysis::for_version(options, objects, dropped, version);
+        let mut analysis = Analysis::for_version(options, objects, others, version);
+        analysis.texts.set_rewritten(rewritten);
         Analysis {
             rendering: Some(Rendering::new(settings.clone(), release, analysis.texts.clone())),
             settings: Some(settings),
             failures,
+            post_render_failure,
             ..analysis
         }
     }

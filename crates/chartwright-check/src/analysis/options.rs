@@ -1,5 +1,7 @@
 //! What the caller says of the cluster, and which hooks count.
 
+use std::sync::Arc;
+
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{Chart, HelmVersion, Manifest, ReleaseBuilder};
 use chartwright_kube::Text;
@@ -7,6 +9,7 @@ use chartwright_kube::admission::{Admission, PodSecurity};
 use chartwright_kube::placement::{Cluster, description};
 use chartwright_kube::schema::Catalog;
 use chartwright_project::{ApplyOptions, Installer};
+use chartwright_project::gitops::PostRendering;
 
 use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
 use super::{Analysis, Memo, Refusals};
@@ -33,6 +36,7 @@ pub(crate) struct Options {
     pub apply: ApplyOptions,
     pub no_hooks: bool,
     pub skip_tests: bool,
+    pub post_rendering: Option<Arc<PostRendering>>,
     /// What other releases of the chart have worked out.
     pub memo: Option<Memo>,
 }
@@ -53,6 +57,11 @@ impl Options {
 
     pub fn skips(&self, manifest: &Manifest) -> bool {
         manifest.hook().is_some_and(|hook| self.no_hooks || self.skip_tests && hook.is_test())
+    }
+
+    /// The name and the text of each manifest. Those that are skipped are empty.
+    pub(super) fn documents<'m>(&self, manifests: &'m [Manifest]) -> impl Iterator<Item = (&'m str, &'m str)> {
+        manifests.iter().map(|it| (it.source(), if self.skips(it) { "" } else { it.text() }))
     }
 
     /// The texts, other than the release's, that admission's findings may point into.
@@ -121,6 +130,11 @@ impl Analysis {
             pod_security: self.options.pod_security,
         };
         admission.has_rules().then_some(admission)
+    }
+
+    /// What a controller does to the chart's output, if anything.
+    pub fn post_rendering(&self) -> Option<&PostRendering> {
+        self.options.post_rendering.as_deref()
     }
 
     /// Whether the options leave this hook out of the check.

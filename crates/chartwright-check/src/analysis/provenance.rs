@@ -34,6 +34,7 @@ impl Provenance {
 impl Rendering {
     /// There is none without a source map.
     pub fn provenance(&self, span: Span) -> Option<Provenance> {
+        let Some(span) = self.texts.as_rendered(span) else { return Some(Provenance::User) };
         let traced = self.traced(span)?;
         let parts = traced.stretches(traced.range(span)).filter(|it| !it.range().is_empty());
         parts

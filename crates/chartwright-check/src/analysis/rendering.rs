@@ -8,7 +8,7 @@ use chartwright::trace::{Site, Trace};
 use chartwright::{Manifest, Release, ReleaseBuilder, RenderedFile, Values, internal};
 
 use super::execution::Execution;
-use super::texts::Texts;
+use super::texts::{FIRST_POST_RENDERED, Texts};
 use super::traced::Traced;
 use super::value_index::ValueIndex;
 use crate::diagnostic::Location;
@@ -45,8 +45,10 @@ impl Rendering {
     }
 
     /// The document that a span's `input` names: the release's manifests come first, and then the
-    /// hooks that Helm drops. The files of `crds/` are none.
+    /// hooks that Helm drops. The files of `crds/` are none. For a post-rendered text, it is the
+    /// one that the text was made from.
     pub fn manifest(&self, input: usize) -> Option<&Manifest> {
+        let input = input.checked_sub(FIRST_POST_RENDERED).unwrap_or(input);
         let manifests = self.release.manifests();
         let dropped = || internal::dropped_hooks(&self.release).get(input - manifests.len());
         manifests.get(input).or_else(dropped)
@@ -92,9 +94,9 @@ impl Rendering {
         self.manifest(span.input).is_some()
     }
 
-    /// The manifest that holds a span.
+    /// The manifest that holds a span. A post-rendered text has no source map.
     pub fn traced(&self, span: Span) -> Option<Traced<'_>> {
-        let manifest = self.manifest(span.input)?;
+        let manifest = self.manifest(span.input).filter(|_| self.texts.rewritten(span).is_none())?;
         let file = &self.release.files()[manifest.file_index()];
         Some(Traced { trace: self.trace()?, file, document: manifest.range() })
     }
@@ -127,6 +129,7 @@ impl Rendering {
 
     /// Where the first byte of a span was written or, with no source map, where it is in the output.
     pub fn locate(&self, span: Span) -> Option<Location> {
+        let Some(span) = self.texts.as_rendered(span) else { return self.texts.locate(span) };
         if let Some(traced) = self.traced(span) {
             return self.locate_site(traced.site(span));
         }

@@ -2,8 +2,10 @@
 //!
 //! Manifests are numbered from 0. CRDs are parsed before those are known, so they start further up.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::ops::Range;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use chartwright::{ReleaseBuilder, internal};
@@ -11,9 +13,12 @@ use chartwright_kube::Text;
 use chartwright_yaml::secrets::SecretRanges;
 
 use super::Memo;
-use crate::diagnostic::{Excerpt, Location};
+use super::rewritten::{InFile, Rewritten};
+use crate::diagnostic::{BYTE_ORDER_MARK, Excerpt, Location};
 use crate::finding::Span;
 
+/// A post-rendered manifest has this number plus its own.
+pub(super) const FIRST_POST_RENDERED: usize = 1 << 28;
 const FIRST_CHART_CRDS: usize = 1 << 29;
 pub(super) const FIRST_INSTALLED_CRDS: usize = 1 << 30;
 
@@ -21,7 +26,13 @@ pub(super) const FIRST_INSTALLED_CRDS: usize = 1 << 30;
 const LONGEST_EXCERPT: usize = 240;
 
 #[derive(Clone)]
-pub(crate) struct Texts(Rc<HashMap<usize, (Text, OnceCell<Positions>)>>);
+pub(crate) struct Texts {
+    all: Rc<HashMap<usize, (Text, OnceCell<Positions>)>>,
+    /// Those of them that kustomize has written.
+    rewritten: Rc<HashMap<usize, Rewritten>>,
+    /// The manifests and patches that those were made from.
+    sources: Rc<RefCell<HashMap<PathBuf, (String, Positions)>>>,
+}
 
 /// Sorted offsets, so that a file of one long line is not scanned again for each finding.
 struct Positions {
@@ -34,22 +45,58 @@ struct Positions {
 
 impl Texts {
     pub(super) fn new(texts: Vec<Text>) -> Texts {
-        Texts(Rc::new(texts.into_iter().map(|it| (it.number(), (it, OnceCell::new()))).collect()))
+        let all = texts.into_iter().map(|it| (it.number(), (it, OnceCell::new())));
+        Texts { all: Rc::new(all.collect()), rewritten: Rc::default(), sources: Rc::default() }
+    }
+
+    pub(super) fn set_rewritten(&mut self, texts: Vec<Rewritten>) {
+        self.rewritten = Rc::new(texts.into_iter().map(|it| (it.text.number(), it)).collect());
     }
 
     pub fn get(&self, input: usize) -> Option<&Text> {
-        self.0.get(&input).map(|(text, _)| text)
+        self.all.get(&input).map(|(text, _)| text)
     }
 
-    /// The place of a span in its text itself.
+    /// The text that holds a span, if kustomize has written it.
+    pub fn rewritten(&self, span: Span) -> Option<&Rewritten> {
+        self.rewritten.get(&span.input)
+    }
+
+    /// The same span, or where it stood before it was post-rendered. There is none for what a
+    /// patch wrote.
+    pub fn as_rendered(&self, span: Span) -> Option<Span> {
+        self.rewritten(span).map_or(Some(span), |it| it.as_rendered(span))
+    }
+
+    /// The place of a span in its text itself or, if kustomize wrote that, in the user's file.
     pub fn locate(&self, span: Span) -> Option<Location> {
-        let (file, positions) = self.0.get(&span.input)?;
-        let text = file.as_str();
-        let positions = positions.get_or_init(|| Positions::of(text.as_bytes()));
+        if let Some(rewritten) = self.rewritten(span) {
+            return Some(self.locate_in_file(&rewritten.as_written(span)?));
+        }
+        let (file, positions) = self.all.get(&span.input)?;
+        let positions = positions.get_or_init(|| Positions::of(file.as_str().as_bytes()));
+        Some(positions.locate(file.name(), file.as_str(), span.start..span.end))
+    }
+
+    pub fn locate_in_file(&self, InFile { file, bytes }: &InFile) -> Location {
+        let content = file.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&file.text);
+        let mut sources = self.sources.borrow_mut();
+        let (text, positions) = sources.entry(file.path.clone()).or_insert_with(|| {
+            let text = String::from_utf8_lossy(content).into_owned();
+            let positions = Positions::of(text.as_bytes());
+            (text, positions)
+        });
+        let offset = |at: usize| at.saturating_sub(file.text.len() - content.len());
+        positions.locate(&file.path.to_string_lossy(), text, offset(bytes.start)..offset(bytes.end))
+    }
+}
+
+impl Positions {
+    fn locate(&self, name: &str, text: &str, span: Range<usize>) -> Location {
         let start = text.floor_char_boundary(span.start);
-        let line = positions.line_ends.partition_point(|&end| end < start);
-        let line_start = line.checked_sub(1).map_or(0, |above| positions.line_ends[above] + 1);
-        let line_text = &text[line_start..*positions.line_ends.get(line).unwrap_or(&text.len())];
+        let line = self.line_ends.partition_point(|&end| end < start);
+        let line_start = line.checked_sub(1).map_or(0, |above| self.line_ends[above] + 1);
+        let line_text = &text[line_start..*self.line_ends.get(line).unwrap_or(&text.len())];
         let line_text = line_text.strip_suffix('\r').unwrap_or(line_text);
 
         let count = |offsets: &[usize], length: usize| {
@@ -57,28 +104,26 @@ impl Texts {
                 - offsets.partition_point(|&at| at < line_start)
         };
         let in_line = |offset: usize| line_text.floor_char_boundary(offset - line_start);
-        let column = |offset: usize| offset - count(&positions.continuations, offset) + 1;
+        let column = |offset: usize| offset - count(&self.continuations, offset) + 1;
         let underline = in_line(start)..in_line(span.end.max(start));
-        let is_miscounted = count(&positions.lone_carriage_returns, line_text.len()) > 0;
+        let is_miscounted = count(&self.lone_carriage_returns, line_text.len()) > 0;
         let excerpt = || {
             let line = line_start..line_start + line_text.len();
             let marked = line_start + underline.start..line_start + underline.end;
-            let (text, underline) = positions.secrets.excerpt(text.as_bytes(), line, marked);
+            let (text, underline) = self.secrets.excerpt(text.as_bytes(), line, marked);
             Excerpt { text, underline }
         };
-        Some(Location {
-            file: file.name().to_owned(),
+        Location {
+            file: name.to_owned(),
             line: line + 1,
             column: column(underline.start),
             end_column: column(underline.end),
             is_flag: false,
             is_miscounted,
             excerpt: (line_text.len() <= LONGEST_EXCERPT && !is_miscounted).then(excerpt),
-        })
+        }
     }
-}
 
-impl Positions {
     fn of(text: &[u8]) -> Positions {
         let offsets = |is_wanted: &dyn Fn(usize) -> bool| {
             (0..text.len()).filter(|&at| is_wanted(at)).collect()

@@ -112,7 +112,10 @@ impl Batch {
             checked.map(|(checker, it)| checker.for_spec(entry.spec()).with_memo(memo).output(it));
         let (report, rendered) = checked.unzip();
         let failure = |error| Arc::new(error) as Failure;
-        let write = |release| outputs.write(entry, &release).map_err(failure);
+        let write = |release| {
+            let output = entry.spec().installed_output(&release);
+            outputs.write(entry, output.map_err(|it| Arc::new(it) as Failure)?).map_err(failure)
+        };
         let result = match rendered.flatten() {
             _ if report.as_ref().is_some_and(Report::has_errors) => Ok(Vec::new()),
             Some(rendered) => write(rendered),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use chartwright::Release;
+use chartwright::Output;
 use chartwright::internal::{FolderOwner, ProtectedPaths};
 use chartwright_project::ValuesLayer;
 use chartwright_project::batch::{Destination, Entry, Fleet};
@@ -41,8 +41,7 @@ impl Outputs {
     }
 
     /// Writes a release, or returns its manifests if it has no output.
-    pub(super) fn write(&self, entry: &Entry, release: &Release) -> chartwright::Result<Vec<u8>> {
-        let output = entry.spec().output(release);
+    pub(super) fn write(&self, entry: &Entry, output: Output<'_>) -> chartwright::Result<Vec<u8>> {
         match entry.destination() {
             Destination::File(path) => self.0.write_file(&output, path)?,
             Destination::Folder(path) => {

@@ -7,7 +7,7 @@ use chartwright::trace::{Author, Site};
 use chartwright_kube::Cure;
 use memchr::memmem;
 
-use crate::analysis::{Rendering, Texts};
+use crate::analysis::{InFile, Rendering, Texts};
 use crate::code::Code;
 use crate::diagnostic::{Edit, Fix};
 use crate::edits::actions::Printer;
@@ -18,16 +18,28 @@ use crate::finding::{Finding, SourceOfFault, Span};
 /// For a finding in a file that is no template: a manifest, or a file of `crds/`.
 pub(super) fn in_plain_file(finding: &Finding, texts: &Texts) -> Option<Fix> {
     let span = finding.span?;
-    let text = texts.get(span.input)?.as_str().as_bytes();
+    let source = match texts.rewritten(span) {
+        Some(rewritten) => Some(rewritten.as_written(span)?),
+        None => None,
+    };
+    let (text, word) = match &source {
+        Some(InFile { file, bytes }) => (&*file.text, bytes.clone()),
+        None => (texts.get(span.input)?.as_str().as_bytes(), span.start..span.end),
+    };
     let located = |(bytes, new): Change| {
-        Some(Edit::new(texts.locate(Span::new(span.input, bytes.clone()))?, bytes, &new, text))
+        let location = match &source {
+            Some(it) => texts.locate_in_file(&InFile { file: it.file.clone(), bytes: bytes.clone() }),
+            None => texts.locate(Span::new(span.input, bytes.clone()))?,
+        };
+        Some(Edit::new(location, bytes, &new, text))
     };
     let fix = |changes: Vec<Change>| {
         Fix::new(changes.into_iter().map(located).collect::<Option<_>>()?, is_safe(finding, b""))
     };
     match (&finding.cure, finding.at_fault) {
-        (Some(cure), _) => fix(changes(cure, text, span.start..span.end)?),
-        (None, SourceOfFault::Misplaced { columns }) => {
+        (Some(cure), _) => fix(changes(cure, text, word)?),
+        // kustomize indents in its own way.
+        (None, SourceOfFault::Misplaced { columns }) if source.is_none() => {
             Fix::first_of(moves(finding, text, span.start, columns).map(fix))
         }
         (None, _) => None,

@@ -5,6 +5,7 @@ mod context;
 mod cures;
 mod edits;
 mod layout;
+mod patches;
 mod repeats;
 mod trial;
 
@@ -65,6 +66,12 @@ pub(crate) fn findings(
     let mut explained = layout::Explained::default();
     let mut distinct = repeats::Distinct::default();
     for finding in findings {
+        if let Some(diagnostic) = patches::of_patch(finding, rendering, &trials) {
+            distinct.add(finding, diagnostic);
+            continue;
+        }
+        let rendered = patches::as_rendered(finding, &rendering.texts);
+        let finding = rendered.as_ref().unwrap_or(finding);
         let unblamed = || Diagnostic::placed(finding, |span| rendering.locate(span));
         if let Some(cause) = explained.cause_of(finding) {
             distinct.add_consequence(cause, unblamed());

@@ -12,6 +12,7 @@ use chartwright_kube::{Field, Text};
 use serde_json::Value;
 
 use super::sides::Side;
+use crate::analysis::Analysis;
 
 /// What stands in the place of generated text.
 pub(super) const GENERATED: &str = "(generated)";
@@ -29,6 +30,7 @@ struct Rerun {
     release: Release,
     /// The manifests, parsed on first need.
     texts: Vec<OnceCell<Text>>,
+    post_rendered: OnceCell<Vec<Text>>,
 }
 
 impl Reruns {
@@ -74,22 +76,30 @@ impl Side {
 impl Rerun {
     fn of(settings: ReleaseBuilder) -> Option<Rerun> {
         let release = settings.skip_schema_validation(true).render().ok()?;
-        Some(Rerun { texts: vec![OnceCell::new(); release.manifests().len()], release })
+        Some(Rerun { texts: vec![OnceCell::new(); release.manifests().len()], post_rendered: OnceCell::new(), release })
     }
 
     /// Objects are paired by their positions, since a name may be generated too.
     fn differing(&self, field: Field<'_>, side: &Side) -> Option<Field<'_>> {
         let root = field.root().span();
         let own = side.analysis.texts().get(root.input).filter(|_| field.is_written())?;
-        let manifest = self.release.manifests().get(root.input)?;
-        if manifest.source() != own.name() || manifest.text() == own.as_str() {
-            return None;
-        }
-        let parse = || Text::parse(root.input, own.name(), manifest.text().to_owned());
+        let text = self.text_like(own, &side.analysis).filter(|it| it.as_str() != own.as_str())?;
         let position = own.objects().iter().position(|it| it.root.span() == root)?;
-        let object = self.texts[root.input].get_or_init(parse).objects().get(position)?.root;
+        let object = text.objects().get(position)?.root;
         let other = same_place(field, object)?;
         (other.source() != field.source()).then_some(other)
+    }
+
+    /// What this render has in the place of one of the analysis' texts.
+    fn text_like(&self, own: &Text, analysis: &Analysis) -> Option<&Text> {
+        if analysis.post_rendering().is_some() {
+            let texts = self.post_rendered.get_or_init(|| analysis.post_rendered(&self.release));
+            return texts.iter().find(|it| it.number() == own.number() && it.name() == own.name());
+        }
+        let manifest = self.release.manifests().get(own.number())?;
+        let is_other = manifest.source() == own.name() && manifest.text() != own.as_str();
+        let parse = || Text::parse(own.number(), own.name(), manifest.text().to_owned());
+        is_other.then(|| self.texts[own.number()].get_or_init(parse))
     }
 }
 

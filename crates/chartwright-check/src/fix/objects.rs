@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chartwright::ReleaseBuilder;
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright_kube::{Field, Object, ObjectSet};
+use chartwright_project::ManifestSet;
 
 use crate::Checker;
 use crate::analysis::{Analysis, Options};
@@ -32,6 +33,10 @@ impl Objects {
     pub fn of_release(checker: &Checker, release: ReleaseBuilder) -> Objects {
         let options = Options { no_hooks: false, skip_tests: false, ..checker.options.clone() };
         Objects::of(&Analysis::of_install(&options, &release.quick_secrets()))
+    }
+
+    pub fn of_set(set: &ManifestSet) -> Objects {
+        Objects::of(&Analysis::of_set(&Options::default(), set))
     }
 
     /// Of files, each a name and a text.

@@ -7,8 +7,6 @@ use std::time::SystemTime;
 
 use chartwright::internal::real_path;
 use chartwright_project::{Inputs, Project, ReleaseSpec, Selection, Settings};
-use chartwright_yaml::Dialect;
-use chartwright_yaml::internal::TreeInternals;
 use foldhash::HashMap;
 
 use super::objects::Objects;
@@ -227,12 +225,8 @@ impl<I: Inputs> Subject for Releases<'_, I> {
         self.with_project(files, &repository, &inputs, |Project { found, .. }| {
             let specs = Vec::from_iter(releases.iter().filter_map(|&at| found.releases.get(at)));
             let sets = manifests.iter().filter_map(|&at| found.manifests.get(at));
-            let texts = Vec::from_iter(sets.flat_map(|set| {
-                set.objects.iter().map(|it| (&set.name, it.tree.to_yaml(Dialect::V2)))
-            }));
-            let texts = texts.iter().map(|(name, text)| (name.as_str(), text.as_str()));
             let mut all = objects_of(&specs, &repository, &inputs);
-            all.push(Objects::of_manifests(&Vec::from_iter(texts)));
+            all.extend(sets.map(Objects::of_set));
             all
         })
     }

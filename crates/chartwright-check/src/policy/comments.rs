@@ -20,7 +20,7 @@ use memchr::{memchr, memmem, memrchr};
 use crate::analysis::{Analysis, family};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Excerpt, Location};
-use crate::finding::Finding;
+use crate::finding::{Finding, Span};
 use crate::report::{Allowance, Report};
 use crate::rules::descendants;
 
@@ -30,8 +30,15 @@ const FORM: &str = "write `chartwright: allow CODE`, with commas between several
 /// Adds the comments of all that was analysed to its report, and a finding for each faulty one.
 pub(crate) fn read_comments(analysis: &Analysis, report: &mut Report) {
     let Some(settings) = analysis.settings() else {
+        let (texts, mut seen) = (analysis.texts(), HashSet::default());
         for text in analysis.objects().texts() {
-            read_file(text.name(), text.as_str().as_bytes(), report);
+            let Some(rewritten) = texts.rewritten(Span::new(text.number(), 0..0)) else {
+                read_file(text.name(), text.as_str().as_bytes(), report);
+                continue;
+            };
+            for file in rewritten.sources().filter(|it| seen.insert(it.number)) {
+                read_file(&file.path.to_string_lossy(), &file.text, report);
+            }
         }
         return;
     };

@@ -16,6 +16,7 @@
 
 mod baseline;
 mod diff;
+mod manifests;
 mod merge;
 mod run;
 mod shared_values;
@@ -171,6 +172,8 @@ impl Repository {
         release: &ReleaseBuilder,
         may_explore: bool,
     ) -> Report {
+        // Each trial would have to run kustomize.
+        let may_explore = may_explore && spec.post_rendering.is_none();
         let exploration = self.exploration.clone().filter(|_| may_explore);
         let exploration = exploration.map(|it| it.examples_of(&spec.chart.path));
         versions::check_each(self.kube_versions(spec), |version| {

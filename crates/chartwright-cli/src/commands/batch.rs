@@ -8,12 +8,14 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use chartwright_check::Adjustment;
 use chartwright_check::batch::{Batch, Defaults, Entry, Fleet, Outcome, Shard};
+use chartwright_project::{Found, Gap};
 use chartwright_yaml::terminal::escape_line;
 
 use crate::chart_source::{RemoteFlags, files_read};
 use crate::failure::{self, ignore_closed_pipe};
 use crate::flags::{CheckerFlags, GlobalFlags, LimitFlags};
 use crate::inputs::CommandInputs;
+use crate::project;
 use crate::terminal::{safe_message, write_result};
 
 #[derive(clap::Args)]
@@ -24,7 +26,8 @@ The file, whose paths are relative to its own folder:
     - {name: shop, namespace: prod, values: [shop.yaml, {replicas: 3}], output: out/shop}
     - {name: db, chart: oci://example.com/charts/db, version: ^2, set: size=small, output: out/db.yaml}")]
 pub struct Args {
-    /// The list of releases; `-` is standard input
+    /// The list of releases, or a folder to find releases in; `-` is standard input
+    #[arg(value_name = "FILE|DIR")]
     file: String,
     /// Render only this part of the list; 0/N and N/N are the same part
     #[arg(long, value_name = "I/N")]
@@ -51,11 +54,20 @@ pub struct Args {
 
 pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     args.remote.refuse_credentials()?;
-    let text = args.remote.read(&args.file, global)?;
     let mut defaults = Defaults::default();
     defaults.namespace = global.namespace().map(str::to_owned);
     defaults.output_folder = args.output_dir.clone();
-    let mut fleet = Fleet::from_yaml(Path::new(&args.file), &text, &defaults)?;
+    let (path, mut problems) = (Path::new(&args.file), 0);
+    let mut sources = CommandInputs::new(&args.remote, &args.limits, global).for_printing();
+    let mut fleet = if path.is_dir() {
+        let settings = project::settings(path, global)?;
+        sources = sources.of_repository(&settings);
+        let project = project::load(path, &settings, &sources)?;
+        problems = print_unread(&project.found);
+        Fleet::of_project(&project, &settings, &defaults)?
+    } else {
+        Fleet::from_yaml(path, args.remote.read(&args.file, global)?, &defaults)?
+    };
     if let Some(shard) = args.shard {
         fleet = fleet.shard(shard);
     }
@@ -71,7 +83,6 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     batch.other_inputs = files_read();
 
     let mut failed = 0;
-    let sources = CommandInputs::new(&args.remote, &args.limits, global);
     let printed = batch.run(&fleet, &sources, |entry, outcome| {
         failed += usize::from(outcome.is_failure());
         print_problems(&args.file, entry, &outcome);
@@ -79,13 +90,35 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     });
     let count = fleet.entries().len();
     ensure!(failed == 0, "{failed} of {count} releases failed");
+    ensure!(problems == 0, "some releases could not be read");
     printed?;
     ignore_closed_pipe(writeln!(io::stderr(), "{count} release(s) rendered"))?;
     Ok(ExitCode::SUCCESS)
 }
 
+/// Prints what could not be read, and counts the errors among it.
+fn print_unread(found: &Found) -> usize {
+    let mut stderr = anstream::stderr();
+    for problem in &found.problems {
+        writeln!(stderr, "{}\n", safe_message(&format!("error: {problem}"))).ok();
+    }
+    print_gaps(&found.gaps, "");
+    found.problems.len()
+}
+
+fn print_gaps(gaps: &[Gap], subject: &str) {
+    for Gap { place, message, .. } in gaps {
+        let place = place.as_ref().map(|it| format!("{it}: ")).unwrap_or_default();
+        writeln!(anstream::stderr(), "{}", safe_message(&format!("note: {subject}{place}{message}"))).ok();
+    }
+}
+
 fn print_problems(file: &str, entry: &Entry, outcome: &Outcome) {
-    let release = format!("release {entry} ({file}:{})", entry.line());
+    let release = match &entry.spec().declared_at {
+        Some(place) => format!("release {entry} ({place})"),
+        None => format!("release {entry} ({file})"),
+    };
+    print_gaps(&entry.spec().gaps, &format!("release {entry}: "));
     let mut stderr = anstream::stderr();
     if let Some(report) = outcome.report.as_ref().filter(|report| !report.diagnostics().is_empty())
     {

@@ -1,7 +1,7 @@
 //! Reads a batch file: `releases`, and the `defaults` that they start from.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use chartwright::internal::real_path;
 use chartwright_yaml::Kind;
@@ -10,7 +10,7 @@ use chartwright_yaml::fields::{Field, Result};
 use super::{Defaults, Destination, Entry};
 use crate::declaration::Declaration;
 use crate::yaml_file::{YamlFile, text};
-use crate::{Bounds, Problem, ReleaseSpec};
+use crate::{Bounds, Problem};
 
 const SECTIONS: [&str; 2] = ["defaults", "releases"];
 const OUTPUT: &str = "output";
@@ -63,7 +63,7 @@ impl Reader<'_> {
         let spec = defaults.release(file, release, OUTPUT)?;
         let destination = match release.fields()?.written(OUTPUT) {
             Some(output) => named_destination(file, &text(output)?),
-            None => self.default_destination(&spec).map_err(|message| release.error(message))?,
+            None => Destination::by_default(self.given, "", &spec).map_err(|message| release.error(message))?,
         };
         let line = file.place(release).line;
         if let Some(path) = destination.path()
@@ -73,17 +73,6 @@ impl Reader<'_> {
             return Err(release.error(message));
         }
         Ok(Entry { spec, line, destination })
-    }
-
-    fn default_destination(&self, spec: &ReleaseSpec) -> Result<Destination, String> {
-        let Some(folder) = &self.given.output_folder else {
-            return Ok(Destination::Caller);
-        };
-        let below = Path::new(spec.namespace.as_deref().unwrap_or("default")).join(&spec.name);
-        if !below.components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(format!("{} is not below the output folder", below.display()));
-        }
-        Ok(Destination::Folder(folder.join(below)))
     }
 }
 

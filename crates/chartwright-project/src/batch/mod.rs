@@ -1,8 +1,9 @@
 //! Batch files: a list of releases, and its shards.
 
 mod file;
+mod folder;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 use std::{fmt, fs};
 
@@ -135,6 +136,17 @@ impl Entry {
 }
 
 impl Destination {
+    /// For a release that names none. `group` is the folder of its cluster or environment.
+    fn by_default(defaults: &Defaults, group: &str, spec: &ReleaseSpec) -> Result<Self, String> {
+        let Some(folder) = &defaults.output_folder else { return Ok(Self::Caller) };
+        let namespace = spec.namespace.as_deref().unwrap_or("default");
+        let below = PathBuf::from_iter([group, namespace, &spec.name]);
+        if !below.components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(format!("{} is not below the output folder", below.display()));
+        }
+        Ok(Self::Folder(folder.join(below)))
+    }
+
     /// The folder or the file.
     pub fn path(&self) -> Option<&Path> {
         match self {

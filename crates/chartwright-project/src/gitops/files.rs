@@ -98,8 +98,13 @@ impl Files {
         Ok(trees)
     }
 
+    /// The texts that stand in for files on disk.
+    pub fn overlay(&self) -> &Overlay {
+        &self.overlay
+    }
+
     /// Gives the origin of each byte of the string at `origin`, as far as its lines are known.
-    pub(super) fn locator<'t>(
+    pub fn locator<'t>(
         &self,
         origin: Origin,
         text: &'t [u8],

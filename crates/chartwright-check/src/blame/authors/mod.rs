@@ -65,6 +65,7 @@ pub(super) fn blame(
 
 /// The place of a span that explains a finding: that of the value in it, if it has one.
 pub(super) fn locate(finding: &Finding, span: Span, rendering: &Rendering) -> Option<Location> {
+    let span = rendering.texts.as_rendered(span).unwrap_or(span);
     match rendering.traced(span) {
         // The other end of a link is shown in its own template too.
         Some(traced) if matches!(finding.at_fault, SourceOfFault::Link { .. }) => {

@@ -146,6 +146,7 @@ impl<'a> Causes<'a> {
     }
 
     fn pieces(&self, side: usize, span: Span) -> Vec<Piece<'a>> {
+        let span = self.rendering(side).and_then(|it| it.texts.as_rendered(span)).unwrap_or(span);
         let Some(traced) = self.rendering(side).and_then(|it| it.traced(span)) else {
             return Vec::new();
         };

@@ -1,0 +1,54 @@
+//! Checks the objects that a controller applies beside the releases.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+
+use chartwright::KubeVersion;
+use chartwright_kube::phrases::listed;
+use chartwright_project::{ManifestSet, Project, Selection};
+
+use super::merge::Merged;
+use super::run::add_totals;
+use super::{Repository, versions};
+use crate::analysis::Analysis;
+use crate::diagnostic::Diagnostic;
+use crate::parallel;
+use crate::report::Report;
+
+impl Repository {
+    /// The findings of the selected sets, each once. Their counts are added to `total`.
+    pub(super) fn check_sets(&self, project: &Project, selection: &Selection, total: &mut Report) -> Vec<Diagnostic> {
+        let all = &project.found.manifests;
+        let sets = Vec::from_iter(selection.manifests.iter().filter_map(|&at| all.get(at)));
+        if sets.is_empty() {
+            return Vec::new();
+        }
+        let mut merged = Merged::default();
+        let check = |at: usize| self.check_set(sets[at]);
+        let Ok(()) = parallel::map(sets.len(), self.jobs, check, |at, mut report| {
+            merged.add(at, &[], std::mem::take(&mut report.diagnostics));
+            add_totals(total, report);
+            Ok::<(), Infallible>(())
+        });
+        let has_several_clusters = all.iter().any(|it| it.cluster != all[0].cluster);
+        let with_clusters = |(mut diagnostic, numbers): (Diagnostic, Vec<usize>)| {
+            let clusters = BTreeSet::from_iter(numbers.iter().filter_map(|&at| sets[at].cluster.as_deref()));
+            if has_several_clusters && !clusters.is_empty() {
+                diagnostic.notes.push(format!("applied in {}", listed(clusters)));
+            }
+            diagnostic
+        };
+        merged.findings.into_iter().map(with_clusters).collect()
+    }
+
+    fn check_set(&self, set: &ManifestSet) -> Report {
+        let environment = set.cluster.as_deref().and_then(|it| self.settings.environment_named(it));
+        let checker = self.checker(environment).clone();
+        let checker = self.namespace.iter().fold(checker, |checker, it| checker.namespace(it));
+        versions::check_each(self.versions_of(environment), |version| {
+            let version = version.cloned().unwrap_or(KubeVersion::default_for(self.helm_version));
+            let checker = checker.clone().kube_version(version);
+            checker.policy.apply(checker.examine(&Analysis::of_set(&checker.options, set)))
+        })
+    }
+}
