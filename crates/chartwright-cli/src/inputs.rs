@@ -13,7 +13,7 @@ use chartwright_project::{
 
 use crate::chart_source::RemoteFlags;
 use crate::flags::{GlobalFlags, LimitFlags};
-use crate::network::{Fetcher, chart_query};
+use crate::network::{self, Fetcher, chart_query};
 
 #[derive(Clone)]
 pub struct CommandInputs<'a> {
@@ -93,6 +93,10 @@ impl Inputs for CommandInputs<'_> {
 
     fn overlay(&self) -> Overlay {
         self.overlay.clone()
+    }
+
+    fn cache_folder(&self) -> Option<PathBuf> {
+        Some(network::settings(self.global, None).content_cache)
     }
 
     fn prints_releases(&self) -> bool {

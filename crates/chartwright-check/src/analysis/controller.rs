@@ -40,7 +40,10 @@ impl Analysis {
 }
 
 /// Replaces each of a release's `manifests` that its post-renderers change, and gives those.
-pub(super) fn post_render(options: &Options, manifests: &mut [Text]) -> Result<Vec<Rewritten>, Problem> {
+pub(super) fn post_render(
+    options: &Options,
+    manifests: &mut [Text],
+) -> Result<Vec<Rewritten>, Problem> {
     let Some(post_rendering) = &options.post_rendering else { return Ok(Vec::new()) };
     let changes = post_rendering.apply(&Vec::from_iter(manifests.iter().map(Text::as_str)))?;
     let changed = manifests.iter_mut().zip(changes).filter_map(|(text, objects)| {

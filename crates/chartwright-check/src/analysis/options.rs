@@ -8,8 +8,8 @@ use chartwright_kube::Text;
 use chartwright_kube::admission::{Admission, PodSecurity};
 use chartwright_kube::placement::{Cluster, description};
 use chartwright_kube::schema::Catalog;
-use chartwright_project::{ApplyOptions, Installer};
 use chartwright_project::gitops::PostRendering;
+use chartwright_project::{ApplyOptions, Installer};
 
 use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
 use super::{Analysis, Memo, Refusals};
@@ -60,7 +60,10 @@ impl Options {
     }
 
     /// The name and the text of each manifest. Those that are skipped are empty.
-    pub(super) fn documents<'m>(&self, manifests: &'m [Manifest]) -> impl Iterator<Item = (&'m str, &'m str)> {
+    pub(super) fn documents<'m>(
+        &self,
+        manifests: &'m [Manifest],
+    ) -> impl Iterator<Item = (&'m str, &'m str)> {
         manifests.iter().map(|it| (it.source(), if self.skips(it) { "" } else { it.text() }))
     }
 

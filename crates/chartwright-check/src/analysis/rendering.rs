@@ -96,7 +96,8 @@ impl Rendering {
 
     /// The manifest that holds a span. A post-rendered text has no source map.
     pub fn traced(&self, span: Span) -> Option<Traced<'_>> {
-        let manifest = self.manifest(span.input).filter(|_| self.texts.rewritten(span).is_none())?;
+        let manifest =
+            self.manifest(span.input).filter(|_| self.texts.rewritten(span).is_none())?;
         let file = &self.release.files()[manifest.file_index()];
         Some(Traced { trace: self.trace()?, file, document: manifest.range() })
     }

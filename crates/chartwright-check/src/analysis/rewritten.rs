@@ -49,7 +49,9 @@ impl Rewritten {
         // An item and its first key start at one offset.
         let is_same = |other: &Field<'_>| {
             let starts_there = other.key_span().start == origin.offset as usize;
-            starts_there && other.is_item() == field.is_item() && other.parent().is_some() == field.parent().is_some()
+            starts_there
+                && other.is_item() == field.is_item()
+                && other.parent().is_some() == field.parent().is_some()
         };
         let same = objects.iter().flat_map(|it| it.root.descendants()).find(is_same);
         let same = same.or_else(|| Some(objects.first()?.root))?;
@@ -58,7 +60,9 @@ impl Rewritten {
             _ if span == value => same.span(),
             _ if span.end <= key.end && !field.is_item() => same.key_span(),
             _ if span.start < value.start => Span { end: same.span().end, ..same.key_span() },
-            _ if same.source() == field.source() => same.part(span.start - value.start..span.end - value.start),
+            _ if same.source() == field.source() => {
+                same.part(span.start - value.start..span.end - value.start)
+            }
             _ => {
                 let part = self.text.as_str().get(span.start..span.end)?;
                 same.source().find(part).map_or(same.span(), |at| same.part(at..at + part.len()))
@@ -120,7 +124,8 @@ impl Rewritten {
 fn find_word(line: &str, printed: &str) -> Option<Range<usize>> {
     let bare = Some(printed.trim_matches(QUOTES)).filter(|it| !it.is_empty())?;
     let (start, end) = line.find(bare).map(|start| (start, start + bare.len()))?;
-    let is_quoted = QUOTES.iter().any(|&it| line[..start].ends_with(it) && line[end..].starts_with(it));
+    let is_quoted =
+        QUOTES.iter().any(|&it| line[..start].ends_with(it) && line[end..].starts_with(it));
     Some(if is_quoted { start - 1..end + 1 } else { start..end })
 }
 

@@ -28,7 +28,9 @@ pub(super) fn in_plain_file(finding: &Finding, texts: &Texts) -> Option<Fix> {
     };
     let located = |(bytes, new): Change| {
         let location = match &source {
-            Some(it) => texts.locate_in_file(&InFile { file: it.file.clone(), bytes: bytes.clone() }),
+            Some(it) => {
+                texts.locate_in_file(&InFile { file: it.file.clone(), bytes: bytes.clone() })
+            }
             None => texts.locate(Span::new(span.input, bytes.clone()))?,
         };
         Some(Edit::new(location, bytes, &new, text))

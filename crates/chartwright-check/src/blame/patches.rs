@@ -7,7 +7,11 @@ use crate::diagnostic::{Diagnostic, Related};
 use crate::finding::{Finding, SourceOfFault, Span};
 
 /// Blames a patch for a fault in its own text, or for one that the chart's output did not have.
-pub(super) fn of_patch(finding: &Finding, rendering: &Rendering, trials: &Trials<'_>) -> Option<Diagnostic> {
+pub(super) fn of_patch(
+    finding: &Finding,
+    rendering: &Rendering,
+    trials: &Trials<'_>,
+) -> Option<Diagnostic> {
     let (texts, span) = (&rendering.texts, finding.span?);
     let rewritten = texts.rewritten(span)?;
     if rewritten.as_rendered(span).is_none() {

@@ -121,7 +121,8 @@ impl Fault {
     }
 
     pub fn is_same_but_for_indexes(&self, other: &Fault) -> bool {
-        let keys = |it: &Fault| Some(it.field.as_ref()?.replace(|it: char| it.is_ascii_digit(), ""));
+        let keys =
+            |it: &Fault| Some(it.field.as_ref()?.replace(|it: char| it.is_ascii_digit(), ""));
         self.code == other.code && keys(self) == keys(other)
     }
 }

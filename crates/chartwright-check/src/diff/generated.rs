@@ -76,7 +76,11 @@ impl Side {
 impl Rerun {
     fn of(settings: ReleaseBuilder) -> Option<Rerun> {
         let release = settings.skip_schema_validation(true).render().ok()?;
-        Some(Rerun { texts: vec![OnceCell::new(); release.manifests().len()], post_rendered: OnceCell::new(), release })
+        Some(Rerun {
+            texts: vec![OnceCell::new(); release.manifests().len()],
+            post_rendered: OnceCell::new(),
+            release,
+        })
     }
 
     /// Objects are paired by their positions, since a name may be generated too.

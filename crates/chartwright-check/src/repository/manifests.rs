@@ -17,7 +17,12 @@ use crate::report::Report;
 
 impl Repository {
     /// The findings of the selected sets, each once. Their counts are added to `total`.
-    pub(super) fn check_sets(&self, project: &Project, selection: &Selection, total: &mut Report) -> Vec<Diagnostic> {
+    pub(super) fn check_sets(
+        &self,
+        project: &Project,
+        selection: &Selection,
+        total: &mut Report,
+    ) -> Vec<Diagnostic> {
         let all = &project.found.manifests;
         let sets = Vec::from_iter(selection.manifests.iter().filter_map(|&at| all.get(at)));
         if sets.is_empty() {
@@ -32,7 +37,8 @@ impl Repository {
         });
         let has_several_clusters = all.iter().any(|it| it.cluster != all[0].cluster);
         let with_clusters = |(mut diagnostic, numbers): (Diagnostic, Vec<usize>)| {
-            let clusters = BTreeSet::from_iter(numbers.iter().filter_map(|&at| sets[at].cluster.as_deref()));
+            let clusters =
+                BTreeSet::from_iter(numbers.iter().filter_map(|&at| sets[at].cluster.as_deref()));
             if has_several_clusters && !clusters.is_empty() {
                 diagnostic.notes.push(format!("applied in {}", listed(clusters)));
             }

@@ -69,7 +69,9 @@ impl Repository {
         let overlay = inputs.overlay();
         let problems = project.found.problems.iter().map(|it| Diagnostic::of_problem(it, &overlay));
         let of_no_release = problems.chain(self.check_sets(project, selection, &mut total));
-        for (diagnostic, releases) in of_no_release.map(|it| (it, Vec::new())).chain(merged.findings) {
+        for (diagnostic, releases) in
+            of_no_release.map(|it| (it, Vec::new())).chain(merged.findings)
+        {
             let releases = Some(releases.iter().map(|&at| described[at].id.clone()).collect());
             total.diagnostics.push(Diagnostic { releases, ..diagnostic });
         }

@@ -109,7 +109,12 @@ fn print_unread(found: &Found) -> usize {
 fn print_gaps(gaps: &[Gap], subject: &str) {
     for Gap { place, message, .. } in gaps {
         let place = place.as_ref().map(|it| format!("{it}: ")).unwrap_or_default();
-        writeln!(anstream::stderr(), "{}", safe_message(&format!("note: {subject}{place}{message}"))).ok();
+        writeln!(
+            anstream::stderr(),
+            "{}",
+            safe_message(&format!("note: {subject}{place}{message}"))
+        )
+        .ok();
     }
 }
 

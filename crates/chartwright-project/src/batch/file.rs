@@ -63,7 +63,8 @@ impl Reader<'_> {
         let spec = defaults.release(file, release, OUTPUT)?;
         let destination = match release.fields()?.written(OUTPUT) {
             Some(output) => named_destination(file, &text(output)?),
-            None => Destination::by_default(self.given, "", &spec).map_err(|message| release.error(message))?,
+            None => Destination::by_default(self.given, "", &spec)
+                .map_err(|message| release.error(message))?,
         };
         let line = file.place(release).line;
         if let Some(path) = destination.path()

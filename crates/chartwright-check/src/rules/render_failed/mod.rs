@@ -10,7 +10,9 @@ use crate::diagnostic::{Diagnostic, Fix};
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let refused = analysis.post_render_failure().zip(analysis.post_rendering());
-    findings.add_placed(refused.map(|(problem, it)| Diagnostic::of_problem(problem, it.files().overlay())));
+    findings.add_placed(
+        refused.map(|(problem, it)| Diagnostic::of_problem(problem, it.files().overlay())),
+    );
     let Some(settings) = analysis.settings().filter(|_| !analysis.failures().is_empty()) else {
         return;
     };
