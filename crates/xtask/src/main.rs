@@ -8,6 +8,7 @@ mod explore;
 mod fuzz;
 mod install;
 mod measure;
+mod repository;
 mod schemas;
 mod suites;
 
@@ -32,6 +33,8 @@ enum Task {
     Fuzz(fuzz::Args),
     /// Install the last commit from git and from its archives, and try it out
     Install,
+    /// Time `render check` on a repository, beside Helm and beside one ten times as large
+    Repository(repository::Args),
     /// Regenerate the embedded Kubernetes schemas
     Schemas,
     /// Time a chart's test suites, in runs of `helm template`
@@ -51,6 +54,7 @@ fn main() -> Result<()> {
         Task::Explore(args) => explore::run(&args),
         Task::Fuzz(args) => fuzz::run(&args, &repository()),
         Task::Install => install::run(&repository()),
+        Task::Repository(args) => repository::run(&args),
         Task::Schemas => schemas::generate(&repository()),
         Task::Suites(args) => suites::run(&args),
     }

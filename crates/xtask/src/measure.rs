@@ -1,7 +1,7 @@
 //! The two programs of a benchmark, and the cost of running one as a whole process.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -51,18 +51,37 @@ pub struct Cost {
 impl Cost {
     /// Runs a command that must succeed, with its output thrown away.
     pub fn of(command: &mut Command) -> Result<Self> {
+        let (cost, status) = Self::with_status(command)?;
+        ensure!(status.success(), "{command:?} failed");
+        Ok(cost)
+    }
+
+    /// The same for a command that may find faults, and say so with the status 1.
+    pub fn with_faults(command: &mut Command) -> Result<Self> {
+        let (cost, status) = Self::with_status(command)?;
+        ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} failed");
+        Ok(cost)
+    }
+
+    fn with_status(command: &mut Command) -> Result<(Self, ExitStatus)> {
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let start = Instant::now();
         let ended = command.spawn().with_context(|| format!("cannot run {command:?}"))?.wait4()?;
-        let wall = start.elapsed();
-        ensure!(ended.status.success(), "{command:?} failed");
-        Ok(Self { wall, peak_bytes: ended.rusage.maxrss })
+        Ok((Self { wall: start.elapsed(), peak_bytes: ended.rusage.maxrss }, ended.status))
     }
 
     /// The median cost of each command over `runs` runs. They take turns, so that both meet the same noise.
     pub fn of_pair(commands: [&mut Command; 2], runs: usize) -> Result<[Self; 2]> {
-        let [first, second] = commands;
-        let rounds = (0..runs.max(1)).map(|_| Ok((Self::of(first)?, Self::of(second)?)));
+        Self::of_pair_by(Self::of, commands, runs)
+    }
+
+    /// The same with another way to run them.
+    pub fn of_pair_by(
+        run: fn(&mut Command) -> Result<Self>,
+        [first, second]: [&mut Command; 2],
+        runs: usize,
+    ) -> Result<[Self; 2]> {
+        let rounds = (0..runs.max(1)).map(|_| Ok((run(first)?, run(second)?)));
         let (firsts, seconds): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
         Ok([Self::median(firsts), Self::median(seconds)])
     }

@@ -205,12 +205,17 @@ impl Analysis {
         &self.texts
     }
 
-    /// Every field of the objects that templates wrote.
-    pub fn rendered_fields(&self) -> impl Iterator<Item = (&Object<'_>, Field<'_>)> {
+    /// The objects that templates wrote.
+    pub fn rendered_objects(&self) -> impl Iterator<Item = &Object<'_>> {
         let is_rendered = |object: &&Object<'_>| {
             self.rendering().is_some_and(|it| it.is_rendered(object.root.span()))
         };
-        self.objects.all().iter().filter(is_rendered).flat_map(fields_of)
+        self.objects.all().iter().filter(is_rendered)
+    }
+
+    /// Every field of those objects.
+    pub fn rendered_fields(&self) -> impl Iterator<Item = (&Object<'_>, Field<'_>)> {
+        self.rendered_objects().flat_map(fields_of)
     }
 
     /// The hooks that the options leave out.

@@ -15,9 +15,7 @@ const MOST_SUSPECTS: usize = 16;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(rendering) = analysis.rendering() else { return };
-    let objects = analysis.objects().all().iter();
-    let rendered = objects.filter(|object| rendering.is_rendered(object.root.span()));
-    for object in rendered.filter(|object| object.root.source().contains("e+")) {
+    for object in analysis.rendered_objects().filter(|it| it.root.source().contains("e+")) {
         for field in object.root.descendants().filter(|field| field.text().contains('+')) {
             if let Some(finding) = exponent(field, rendering) {
                 findings.add_cause(finding.about(object));

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use chartwright::Tree;
 use chartwright::internal::ValuesInternals;
 use chartwright::trace::HopKind;
-use chartwright_kube::Field;
 use chartwright_kube::runtime::Decoded;
+use chartwright_kube::{Field, Object};
 
 use super::Findings;
 use super::values::descendants;
@@ -21,13 +21,16 @@ const MOST_SUSPECTS: usize = 16;
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(rendering) = analysis.rendering() else { return };
     let search = Search { rendering, lists: OnceCell::new() };
-    for (object, field) in analysis.rendered_fields() {
-        if object.kind != "CustomResourceDefinition"
-            && let Some(finding) = search.finding(field)
-        {
+    for object in analysis.rendered_objects().filter(|it| may_have_notation(it)) {
+        for finding in object.root.descendants().filter_map(|field| search.finding(field)) {
             findings.add_cause(finding.about(object));
         }
     }
+}
+
+fn may_have_notation(object: &Object<'_>) -> bool {
+    let has_base64 = object.kind == "Secret" || object.root.get("binaryData").is_present();
+    object.kind != "CustomResourceDefinition" && (has_base64 || object.root.source().contains('['))
 }
 
 struct Search<'r> {

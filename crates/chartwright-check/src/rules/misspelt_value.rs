@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::documented::{is_documented, text_of};
 use super::values::{descendants, each_entry};
-use crate::analysis::{Rendering, Usage, Written, family};
+use crate::analysis::{Analysis, Rendering, Usage, Written, family};
 
 /// Each is compared with its map's defaults.
 const MOST_EXAMINED: usize = 1000;
@@ -22,7 +22,7 @@ pub(super) struct Misspelt {
     pub meant: String,
 }
 
-pub(super) fn find(written: Written<'_>, rendering: &Rendering) -> Vec<Misspelt> {
+pub(super) fn find(analysis: &Analysis, written: Written<'_>, rendering: &Rendering) -> Vec<Misspelt> {
     let given = written.settings.user_values().as_map();
     let mut undeclared = Vec::new();
     each_entry(given, |path, value| {
@@ -34,8 +34,10 @@ pub(super) fn find(written: Written<'_>, rendering: &Rendering) -> Vec<Misspelt>
     if undeclared.is_empty() {
         return Vec::new();
     }
-    let merged = written.settings.clone().values(Values::new()).merged_values();
-    let defaults = merged.map(|it| it.values).unwrap_or_default();
+    let defaults = analysis.once_per_chart("merged defaults", || {
+        let merged = written.settings.clone().values(Values::new()).merged_values();
+        merged.map(|it| it.values).unwrap_or_default()
+    });
     let mut usages = HashMap::<&str, Option<Usage>>::default();
     let judge = |(path, origin): (Vec<&str>, Origin)| {
         let (key, above) = path.split_last()?;

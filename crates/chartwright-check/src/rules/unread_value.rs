@@ -10,7 +10,7 @@ use chartwright_kube::spelling::{did_you_mean, nearest};
 
 use super::values::{at_key, each_entry, holds_anchor, replace_key, shares_stem};
 use super::{Findings, boolean_key, misspelt_value};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Written};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix, Related};
 use crate::edits::{applied, in_source, yaml};
@@ -28,11 +28,22 @@ pub(super) struct Unread {
 }
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let unread = analysis.settings().into_iter().flat_map(find).map(|it| it.diagnostic);
+    let suspect = analysis.settings().filter(|_| !analysis.written().is_some_and(reads_all));
+    let unread = suspect.into_iter().flat_map(find).map(|it| it.diagnostic);
     let unread = Vec::from_iter(unread);
     let mut misspelt = handed_on(analysis);
     misspelt.retain(|it| !unread.iter().any(|other| other.location == it.location));
     findings.add_placed(unread.into_iter().chain(misspelt));
+}
+
+/// Whether the templates plainly read every value of the user's, which saves the full search.
+fn reads_all(written: Written<'_>) -> bool {
+    let mut is_read = true;
+    each_entry(written.settings.user_values().as_map(), |path, value| {
+        let has_entries = value.as_map().is_some_and(|it| !it.is_empty());
+        is_read &= has_entries || written.usage.paths.is_surely_read(path);
+    });
+    is_read
 }
 
 /// The misspelt keys that only `toYaml` or the like reads.
@@ -55,7 +66,7 @@ fn handed_on(analysis: &Analysis) -> Vec<Diagnostic> {
         let fix = replace_key(value.origin, key, &value.meant, sources, false);
         Some(Diagnostic { fix, ..at_key(&finding, value.origin, sources) })
     };
-    misspelt_value::find(written, rendering)
+    misspelt_value::find(analysis, written, rendering)
         .into_iter()
         .filter_map(describe)
         .take(MOST_REPORTED)

@@ -1,12 +1,12 @@
 //! A default that no template reads.
 
 use chartwright::Tree;
-use chartwright::internal::{TreeInternals, TreeMap, unread_among};
+use chartwright::internal::{TreeInternals, TreeMap, ValuesInternals, unread_among};
 use chartwright_kube::phrases::quoted;
 
 use super::Findings;
 use super::documented::is_shared;
-use super::values::{at_key, holds_anchor};
+use super::values::{at_key, descendants, each_entry, holds_anchor};
 use crate::analysis::{Analysis, PathId, Written};
 use crate::code::Code;
 use crate::finding::Finding;
@@ -35,8 +35,15 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         }
     }
     // Strings that go to `tpl`, conditions and subcharts may read them.
-    let mut unread = unread_among(settings, &suspects);
-    unread.sort_by_key(|it| it.origin);
+    let mut paths = Vec::new();
+    each_entry(&suspects, |path, _| paths.push(path.to_vec()));
+    let given = descendants(settings.user_values().as_map()).filter_map(|(_, it)| it.as_str());
+    let templates = Vec::from_iter(given.filter(|text| text.contains("{{")));
+    let unread = analysis.once_per_chart(("unused-default", paths, templates), || {
+        let mut unread = unread_among(settings, &suspects);
+        unread.sort_by_key(|it| it.origin);
+        unread
+    });
     let describe = |value: &chartwright::trace::UnreadValue| {
         let message = format!(
             "no template reads {}, so setting it has no effect",

@@ -236,12 +236,19 @@ impl<'a> Field<'a> {
 
     /// This field and all that are under it, in the order written.
     pub fn descendants(self) -> impl Iterator<Item = Field<'a>> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let field = pending.pop()?;
-            pending.extend(field.items().chain(field.entries().map(|(_, entry)| entry)).rev());
+        let children = |field: Field<'_>| match field.value() {
+            Value::List(children) | Value::Map(children) => children.clone(),
+            _ => 0..0,
+        };
+        let mut open = vec![children(self)];
+        std::iter::once(self).chain(std::iter::from_fn(move || {
+            while open.last()?.is_empty() {
+                open.pop();
+            }
+            let field = self.moved_to(open.last_mut()?.next()?);
+            open.push(children(field));
             Some(field)
-        })
+        }))
     }
 
     /// The items of a list of strings, where null is `""`.

@@ -38,8 +38,14 @@ pub(super) fn addresses<'t, 'a>(
     field: Field<'_>,
     text: &'t str,
 ) -> Vec<Address<'t, 'a>> {
+    let is_one_word = text.chars().all(is_in_host);
+    // A word that is not alone needs `.svc`, a scheme or a port.
+    let may_have_host = |line: &&str| {
+        let before_port_or_path = |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit() || it == '/');
+        is_one_word || line.split(':').skip(1).any(before_port_or_path) || line.contains(".svc")
+    };
     let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
-    let words = lines.flat_map(|line| line.split(|it| !is_in_host(it)));
+    let words = lines.filter(may_have_host).flat_map(|line| line.split(|it| !is_in_host(it)));
     let found = words.filter(|it| !it.is_empty()).filter_map(|word| {
         let start = offset_in(text, word);
         let (before, after) = (&text[..start], &text[start + word.len()..]);

@@ -1,7 +1,8 @@
 //! What operators and the release's own programs may make or change once it is installed.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use super::addresses::{is_in_host, offset_in};
 use super::table::{CLAIM, fields_at, pod_template};
@@ -117,7 +118,7 @@ impl<'a> RunTime<'a> {
     fn is_allowed(&self, verb: &str, resource: &str) -> bool {
         let rights = self.rights.get_or_init(|| {
             let roles = self.objects.iter().filter(|it| it.kind.ends_with("Role"));
-            let mut rights = HashSet::new();
+            let mut rights = HashSet::default();
             for rule in roles.flat_map(|role| role.root.get("rules").items()) {
                 let is_granted =
                     |verb: &&str| rule.get("verbs").strings().any(|it| it == *verb || it == "*");

@@ -1,7 +1,5 @@
 //! What a cluster lists when Helm asks for its APIs.
 
-use std::collections::BTreeSet;
-
 use super::Catalog;
 
 /// The kinds of subresources, each under a kind that has it. Discovery lists them in the API
@@ -27,7 +25,7 @@ const SUBRESOURCE_KINDS: [(&str, &[&str]); 6] = [
 impl Catalog<'_> {
     /// Each `group/version` and `group/version/Kind` that the cluster serves, in sorted order.
     pub fn served_apis(&self) -> Vec<String> {
-        let mut names = BTreeSet::from_iter(self.custom_apis());
+        let mut names = self.custom_apis();
         let mut add = |api_version: &str, kind: &str| names.extend(both(api_version, kind));
         for resource in self.served_resources() {
             add(resource.api_version(), resource.kind());
@@ -40,7 +38,9 @@ impl Catalog<'_> {
             .filter(|(_, kind)| kind.starts_with(char::is_uppercase))
             .for_each(|(api_version, kind)| add(api_version, kind));
         names.extend(self.extra_api_versions.iter().cloned());
-        Vec::from_iter(names)
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     /// Those that its CRDs add, with repeats.
@@ -63,5 +63,5 @@ impl Catalog<'_> {
 }
 
 fn both(api_version: &str, kind: &str) -> [String; 2] {
-    [api_version.to_owned(), format!("{api_version}/{kind}")]
+    [api_version.to_owned(), [api_version, "/", kind].concat()]
 }

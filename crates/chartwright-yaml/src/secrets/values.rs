@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use memchr::memmem;
 
 use super::ranges::SecretRanges;
 use super::scope::{MapKind, Scope, can_be_secret};
@@ -33,19 +34,17 @@ pub struct SecretValues {
 /// A text whose words are no secrets, except where it writes a secret itself.
 #[derive(Clone)]
 struct PublicText {
-    text: String,
-    lower: String,
-    /// `lower` without its secrets. Few texts are ever asked for it.
+    text: Vec<u8>,
+    /// In lower case, and the same without its secrets. Few texts are ever asked for either.
+    lower: OnceLock<Vec<u8>>,
     masked: OnceLock<String>,
 }
 
 impl PublicText {
     fn contains(&self, word: &str) -> bool {
-        let mask = || {
-            let bytes = self.text.as_bytes();
-            SecretRanges::in_template(bytes).mask(self.lower.as_bytes(), 0..bytes.len())
-        };
-        self.lower.contains(word) && self.masked.get_or_init(mask).contains(word)
+        let lower = self.lower.get_or_init(|| self.text.to_ascii_lowercase());
+        let mask = || SecretRanges::in_template(&self.text).mask(lower, 0..lower.len());
+        memmem::find(lower, word.as_bytes()).is_some() && self.masked.get_or_init(mask).contains(word)
     }
 }
 
@@ -53,17 +52,18 @@ impl SecretValues {
     /// Adds every secret of a tree of values, or of an object.
     pub fn add_tree(&mut self, tree: &Tree) {
         visit(&mut tree.clone(), Scope::Public, "", 0, &mut |scalar, is_secret| {
-            let text = text_of(scalar);
             if is_secret {
-                self.add(&text);
+                self.add(&text_of(scalar));
                 // Templates print a number of a values file in either form.
                 if let Some(number) = scalar.as_f64().filter(|number| number.abs() >= 100.0) {
                     self.add(&number.to_string());
                     self.add(format!("{number:e}").split('e').next().unwrap_or_default());
                 }
-            } else if text.contains([':', '=', '-', '_', '.']) {
+            } else if let Some(text) = scalar.as_str()
+                && text.contains([':', '=', '-', '_', '.'])
+            {
                 let secrets = SecretRanges::in_yaml(text.as_bytes());
-                secrets.texts(&text).for_each(|secret| self.add(secret));
+                secrets.texts(text).for_each(|secret| self.add(secret));
             }
         });
     }
@@ -85,9 +85,9 @@ impl SecretValues {
 
     /// Never masks what this template, or other text, shows anyway. Where the password is `postgres`, that word in a chart's
     /// own message tells nothing, and a mask in its place would.
-    pub fn allow(&mut self, public: &str) {
-        let (text, lower) = (public.to_owned(), public.to_ascii_lowercase());
-        self.public.push(PublicText { text, lower, masked: OnceLock::new() });
+    pub fn allow(&mut self, public: impl Into<Vec<u8>>) {
+        let (lower, masked) = Default::default();
+        self.public.push(PublicText { text: public.into(), lower, masked });
     }
 
     /// Whether a text is a part of a secret, as what is left by `trunc` or `split` is.

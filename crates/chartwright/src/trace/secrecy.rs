@@ -38,7 +38,7 @@ impl ReleaseBuilder {
         while let Some(chart) = charts.pop() {
             chart
                 .templates()
-                .for_each(|file| secrets.allow(&String::from_utf8_lossy(file.bytes())));
+                .for_each(|file| secrets.allow(file.bytes()));
             charts.extend(chart.subcharts());
         }
         secrets
@@ -63,7 +63,7 @@ pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder, looked_up: &
     };
     let sources = settings.sources();
     for frame in cause.frames().iter().filter(|it| matches!(it.place, Place::Source(_))) {
-        secrets.allow(&String::from_utf8_lossy(text_of(frame, &sources)));
+        secrets.allow(text_of(frame, &sources));
     }
     if cause.kind() == engine::ErrorKind::Execution {
         // An argument may be made from a secret, by `trunc`, `sha256sum` or any other function.

@@ -44,6 +44,9 @@ impl<'w, 'c> Walk<'w, 'c> {
             (b"kindIs" | b"typeIs" | b"kindOf" | b"typeOf", Some(Value::Path(id))) => {
                 self.usage.paths[id].is_kind_tested = true;
             }
+            (b"toYaml" | b"toJson", Some(Value::Path(id))) => {
+                self.usage.paths[id].is_serialized = true;
+            }
             (b"quote" | b"squote", Some(Value::Path(id))) => result.quoted = Some(id),
             (b"and" | b"not", _) => arguments.iter().for_each(|it| self.note_tested(frame, it)),
             _ => {}

@@ -25,6 +25,8 @@ pub(crate) struct Path {
     pub is_kind_tested: bool,
     /// Whether it is printed, looped over or handed to a function, with all that is in it.
     pub is_used_whole: bool,
+    /// Whether it is given to `toYaml` or `toJson`.
+    pub is_serialized: bool,
     /// Whether a template sets it, or merges something into it.
     pub is_changed: bool,
     /// Whether a chain of fields ends at it.
@@ -92,6 +94,7 @@ impl Paths {
             is_tested_in_notes: false,
             is_kind_tested: false,
             is_used_whole: false,
+            is_serialized: false,
             is_changed: false,
             is_named: false,
         });
@@ -156,6 +159,12 @@ impl Paths {
     /// Whether a path is used whole, or a map around it other than `.Values`.
     pub fn is_passed_on(&self, id: PathId) -> bool {
         self.upwards(id).any(|id| id != PathId::ROOT && self[id].is_used_whole)
+    }
+
+    /// Whether a template names these keys, or serializes a map that they lead into.
+    pub fn is_surely_read(&self, keys: &[&str]) -> bool {
+        let (id, is_whole) = self.follow(keys);
+        is_whole && self[id].is_named || self.upwards(id).any(|id| self[id].is_serialized)
     }
 
     /// The outermost defaults that no template names, and that lie in no map that is passed on.
