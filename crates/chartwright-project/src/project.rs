@@ -39,6 +39,7 @@ impl Project {
         declared.extend(gitops::find(&folder, &files, settings, inputs));
         environments::add_charts(&charts, settings, &mut declared);
         if absolute(&settings.root).starts_with(absolute(&folder)) {
+            declared.problems.extend(environments::unmatched_charts(settings, &charts));
             declared.problems.extend(environments::unmatched_values(settings, &declared.releases));
         }
 

@@ -8,9 +8,17 @@ use super::{Report, fixes};
 use crate::code::Severity;
 use crate::diagnostic::{Diagnostic, Location, Related};
 
+/// More notes than this would push a repository's errors out of sight.
+const MOST_FULL_NOTES: usize = 10;
+
 pub(super) fn report(report: &Report, styled: bool) -> String {
-    let findings =
-        report.diagnostics.iter().map(|it| it.with_hint(fixes::hint(it), styled) + "\n\n");
+    let has_many_notes = report.releases.is_some() && report.count(Severity::Note) > MOST_FULL_NOTES;
+    let findings = report.diagnostics.iter().map(|it| match it.severity {
+        Severity::Note if has_many_notes => in_one_line(it, styled) + "\n",
+        _ => it.with_hint(fixes::hint(it), styled) + "\n\n",
+    });
+    let hint = "each note is in full in `--output json`, and when you check its chart alone\n\n";
+    let findings = findings.chain(has_many_notes.then(|| hint.to_owned()));
     let coverage = report.coverage.iter().map(|reach| format!("; {reach}"));
     let fixable = fixes::summary(report).map(|fixable| format!("; {fixable}"));
     findings
@@ -19,6 +27,20 @@ pub(super) fn report(report: &Report, styled: bool) -> String {
         .chain(fixable)
         .chain(["\n".to_owned()])
         .collect()
+}
+
+fn in_one_line(note: &Diagnostic, styled: bool) -> String {
+    let place = match &note.location {
+        Some(it) if !it.is_flag => Some(format!("{}:{}:{}", it.file, it.line, it.column)),
+        _ => releases(note),
+    };
+    let text = place.into_iter().chain([note.message.clone()]).collect::<Vec<_>>().join(": ");
+    let title = Level::NOTE.primary_title(escape_line(&text)).id(note.code.name());
+    renderer(styled).render(&[Group::with_title(title)])
+}
+
+fn renderer(styled: bool) -> Renderer {
+    if styled { Renderer::styled() } else { Renderer::plain() }
 }
 
 /// Such as "2 releases, 9 objects checked".
@@ -67,8 +89,7 @@ impl Diagnostic {
         group = group.elements(notes.map(|note| Level::NOTE.message(plain(&note))));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(plain(help))));
         group = group.elements(hint.map(|hint| Level::NOTE.message(hint)));
-        let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group])
+        renderer(styled).render(&[group])
     }
 }
 

@@ -211,6 +211,48 @@ fn an_environment_gives_its_values_to_its_releases() {
 
     project.write("chartwright.yaml", &settings.replace("values-prod", "prod-values"));
     assert_eq!(project.findings("check"), ["error bad-input chartwright.yaml:4"]);
+    project.write("chartwright.yaml", "environments:\n  a: {charts: []}\n  b: {charts: ap}");
+    assert_eq!(project.findings("check"), ["error bad-input chartwright.yaml:3"]);
+}
+
+#[test]
+fn settings_under_another_name_are_refused() {
+    let project = Project::repository();
+    project.write("chartwright.yml", "denyWarnings: true");
+    assert_eq!(project.findings("check"), ["error bad-input chartwright.yml:1"]);
+}
+
+#[test]
+fn many_notes_take_a_line_each() {
+    let project = Project::repository();
+    for number in 0..11 {
+        project.add_chart(&format!("w{number}"), "", WIDGET);
+    }
+    project.says("check", "\nnote[missing-crd]: w1/templates/all.yaml:2:7: ");
+    project.says("check w1", "--> w1/templates/all.yaml:2:7");
+}
+
+/// The releases of a chart share work, and none may get another's verdict.
+#[test]
+fn each_release_has_the_findings_that_it_has_alone() {
+    let project = Project::repository();
+    let text = "data:\n  a: {{ .Values.a }}\n  b: {{ tpl .Values.b . | quote }}\n";
+    project.add_chart("db", "", &format!("{MAP}{text}"));
+    project.write("db/values.yaml", "a: x\nb: x\nspare: 1");
+    let values = ["a: 1", "b: '{{ .Values.spare }}'", "a: x\nc: 1", "a: 1\nb: z", "spare: 2"];
+    for (number, text) in values.iter().enumerate() {
+        project.write(&format!("db/ci/{number}-values.yaml"), text);
+    }
+    let report = project.report("check -j 1");
+    for number in 0..values.len() {
+        let id = Value::from(format!("db with ci/{number}-values.yaml"));
+        let all = report["diagnostics"].as_array().unwrap().iter();
+        let own = all.filter(|it| it["releases"].as_array().unwrap().contains(&id));
+        let alone = project.report(&format!("check db -f db/ci/{number}-values.yaml"));
+        let alone = alone["diagnostics"].as_array().unwrap().iter();
+        let code = |it: &Value| it["code"].to_string();
+        assert_eq!(Vec::from_iter(own.map(code)), Vec::from_iter(alone.map(code)), "{id}");
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use chartwright::Metadata;
 use chartwright::internal::Overlay;
 
 use crate::paths::openable;
+use crate::settings::Patterns;
 use crate::{ChartSource, Found, Problem, ReleaseSpec, Settings, ValuesLayer};
 
 /// What Helm calls a release that is only rendered. So the findings are those of `check CHART`.
@@ -56,6 +57,10 @@ fn chart_tested_by(file: &Path) -> Option<&Path> {
 }
 
 impl LocalChart {
+    pub(crate) fn is_matched_by(&self, patterns: &Patterns) -> bool {
+        patterns.matches(&self.source.path.join("Chart.yaml"))
+    }
+
     /// Adds a release with the chart's defaults, and one with each file of test values.
     pub(crate) fn add_releases(&self, settings: &Settings, found: &mut Found) {
         let chart = self.source.clone();

@@ -59,13 +59,21 @@ pub(crate) fn add_charts(charts: &[LocalChart], settings: &Settings, found: &mut
         let plain =
             ReleaseSpec { name: name.clone(), chart: chart.source.clone(), ..Default::default() };
         let holds_it = |environment: &&Environment| match &environment.charts {
-            Some(patterns) => patterns.matches(&chart.source.path.join("Chart.yaml")),
+            Some((patterns, _)) => chart.is_matched_by(patterns),
             None => !in_use.contains(&environment.name),
         };
         for environment in settings.environments.iter().filter(holds_it) {
             found.add(environment.release(&plain, settings));
         }
     }
+}
+
+/// A misspelt pattern would leave an environment without releases, in silence.
+pub(crate) fn unmatched_charts(settings: &Settings, charts: &[LocalChart]) -> Vec<Problem> {
+    let all = settings.environments.iter().filter_map(|it| it.charts.as_ref());
+    all.filter(|(it, _)| !it.is_empty() && !charts.iter().any(|chart| chart.is_matched_by(it)))
+        .map(|(_, place)| Problem::at(place.clone(), "these patterns match no chart that is found"))
+        .collect()
 }
 
 /// A misspelt path with a placeholder would leave every release without its values, in silence.

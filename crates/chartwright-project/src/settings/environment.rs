@@ -54,7 +54,7 @@ pub struct Environment {
     pub target: Target,
     /// The namespace of the releases that name none.
     pub namespace: Option<String>,
-    pub(crate) charts: Option<Patterns>,
+    pub(crate) charts: Option<(Patterns, Place)>,
     pub(crate) values: Vec<EnvironmentValues>,
 }
 
@@ -102,7 +102,7 @@ impl Environment {
             name: field.name.into(),
             target: general.with(file, &fields)?,
             namespace: fields.optional("namespace", text)?,
-            charts: fields.optional("charts", |it| Patterns::read(root, it))?,
+            charts: fields.optional("charts", |it| Ok((Patterns::read(root, it)?, file.place(it))))?,
             values: values.unwrap_or_default(),
         })
     }

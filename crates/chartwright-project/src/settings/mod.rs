@@ -25,7 +25,10 @@ pub use self::sources::{Cluster, Label};
 use crate::baseline::Baseline;
 use crate::paths::{Bounds, absolute, is_work_tree, openable, tidy};
 use crate::yaml_file::YamlFile;
-use crate::{Problem, ReleaseSpec};
+use crate::{Place, Problem, ReleaseSpec};
+
+/// To pass over one of these would check the repository without its settings, in silence.
+const OTHER_SPELLINGS: [&str; 3] = ["chartwright.yml", ".chartwright.yaml", ".chartwright.yml"];
 
 /// The settings of a repository. Their paths are as the user would open them from the working
 /// folder, which is the empty path.
@@ -86,6 +89,13 @@ impl Settings {
             let file = above.join(Self::FILE);
             if root.is_none() && (file.symlink_metadata().is_ok() || overlay.get(&file).is_some()) {
                 root = Some(spelt_like(&up, above));
+            }
+            if root.is_none()
+                && let Some(name) = OTHER_SPELLINGS.iter().find(|it| above.join(it).is_file())
+            {
+                let place = Place { file: spelt_like(&up, above).join(name), line: 1, column: 1 };
+                let message = format!("this file is not read: name it `{}`", Self::FILE);
+                return Err(Problem::at(place, message));
             }
             if given.as_ref().map_or_else(|| is_work_tree(above), |given| given == above) {
                 top = Some(spelt_like(&up, above));

@@ -44,6 +44,10 @@ impl Patterns {
         })
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.matcher.is_empty()
+    }
+
     /// Whether a pattern with `!` may take back a path below one that is matched.
     pub(crate) fn has_exceptions(&self) -> bool {
         self.matcher.num_whitelists() > 0
