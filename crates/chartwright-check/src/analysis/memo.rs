@@ -77,7 +77,11 @@ impl Verdict<'_> {
 impl Analysis {
     /// What `make` gives, which must depend on nothing but the chart, the Helm and `key`. The key
     /// also tells it from other facts.
-    pub fn once_per_chart<T: Any + Send + Sync>(&self, key: impl Hash, make: impl Fn() -> T) -> Arc<T> {
+    pub fn once_per_chart<T: Any + Send + Sync>(
+        &self,
+        key: impl Hash,
+        make: impl Fn() -> T,
+    ) -> Arc<T> {
         match self.memo() {
             Some(memo) => memo.get((key, self.rendering().map(|_| self.helm_version())), make),
             None => Arc::new(make()),

@@ -12,7 +12,8 @@ use crate::diagnostic::{Diagnostic, Location, Related};
 const MOST_FULL_NOTES: usize = 10;
 
 pub(super) fn report(report: &Report, styled: bool) -> String {
-    let has_many_notes = report.releases.is_some() && report.count(Severity::Note) > MOST_FULL_NOTES;
+    let has_many_notes =
+        report.releases.is_some() && report.count(Severity::Note) > MOST_FULL_NOTES;
     let findings = report.diagnostics.iter().map(|it| match it.severity {
         Severity::Note if has_many_notes => in_one_line(it, styled) + "\n",
         _ => it.with_hint(fixes::hint(it), styled) + "\n\n",

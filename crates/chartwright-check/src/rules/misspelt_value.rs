@@ -22,7 +22,11 @@ pub(super) struct Misspelt {
     pub meant: String,
 }
 
-pub(super) fn find(analysis: &Analysis, written: Written<'_>, rendering: &Rendering) -> Vec<Misspelt> {
+pub(super) fn find(
+    analysis: &Analysis,
+    written: Written<'_>,
+    rendering: &Rendering,
+) -> Vec<Misspelt> {
     let given = written.settings.user_values().as_map();
     let mut undeclared = Vec::new();
     each_entry(given, |path, value| {

@@ -41,7 +41,8 @@ pub(super) fn addresses<'t, 'a>(
     let is_one_word = text.chars().all(is_in_host);
     // A word that is not alone needs `.svc`, a scheme or a port.
     let may_have_host = |line: &&str| {
-        let before_port_or_path = |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit() || it == '/');
+        let before_port_or_path =
+            |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit() || it == '/');
         is_one_word || line.split(':').skip(1).any(before_port_or_path) || line.contains(".svc")
     };
     let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));

@@ -102,7 +102,8 @@ impl Environment {
             name: field.name.into(),
             target: general.with(file, &fields)?,
             namespace: fields.optional("namespace", text)?,
-            charts: fields.optional("charts", |it| Ok((Patterns::read(root, it)?, file.place(it))))?,
+            charts: fields
+                .optional("charts", |it| Ok((Patterns::read(root, it)?, file.place(it))))?,
             values: values.unwrap_or_default(),
         })
     }

@@ -6,11 +6,25 @@ use std::sync::OnceLock;
 use foldhash::HashSet;
 
 /// These count at the end of a longer word too, as in `PGPASSWORD`.
-const SECRET_ENDINGS: [&str; 14] = ["password", "passwd", "passphrase", "secret", "token", "credential", "apikey", "accesskey", "privatekey", "secretkey", "licensekey", "dockerconfigjson", "dockercfg", "connectionstring"];
+const SECRET_ENDINGS: [&str; 14] = [
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "credential",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "secretkey",
+    "licensekey",
+    "dockerconfigjson",
+    "dockercfg",
+    "connectionstring",
+];
 
-static SECRET_WORDS: Words = Words::new(
-    "pass pwd pw cred dsn salt cookie bearer authorization kubeconfig",
-);
+static SECRET_WORDS: Words =
+    Words::new("pass pwd pw cred dsn salt cookie bearer authorization kubeconfig");
 
 /// `key` alone is mostly the key of a map or a label. After one of these it is a secret.
 static KINDS_OF_KEY: Words = Words::new(

@@ -44,7 +44,8 @@ impl PublicText {
     fn contains(&self, word: &str) -> bool {
         let lower = self.lower.get_or_init(|| self.text.to_ascii_lowercase());
         let mask = || SecretRanges::in_template(&self.text).mask(lower, 0..lower.len());
-        memmem::find(lower, word.as_bytes()).is_some() && self.masked.get_or_init(mask).contains(word)
+        memmem::find(lower, word.as_bytes()).is_some()
+            && self.masked.get_or_init(mask).contains(word)
     }
 }
 

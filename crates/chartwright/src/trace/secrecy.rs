@@ -36,9 +36,7 @@ impl ReleaseBuilder {
         self.add_secret_values(&mut secrets);
         let mut charts = vec![self.chart.clone()];
         while let Some(chart) = charts.pop() {
-            chart
-                .templates()
-                .for_each(|file| secrets.allow(file.bytes()));
+            chart.templates().for_each(|file| secrets.allow(file.bytes()));
             charts.extend(chart.subcharts());
         }
         secrets
