@@ -9,7 +9,7 @@ use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
 use chartwright_project::ReleaseSpec;
 
-use crate::analysis::{Analysis, Installed, Memo, Options};
+use crate::analysis::{Analysis, Installed, Memo, Options, Refusals};
 use crate::code::Code;
 use crate::diagnostic::drop_repeats;
 use crate::policy::{Policy, read_comments};
@@ -83,7 +83,7 @@ impl Checker {
     /// Adds the CRDs that a release installs, from its `crds/` and its templates, to those of the
     /// cluster. It fails only if the release has none because it does not render.
     pub fn crds_of(self, settings: &ReleaseBuilder) -> chartwright::Result<Checker> {
-        let Installed { crds, failure, .. } = Installed::crds_of(settings);
+        let Installed { crds, failure, .. } = Installed::new(settings, false);
         match failure {
             Some(error) if crds.is_empty() => Err(error),
             _ => Ok(crds.into_iter().fold(self, |checker, (name, text)| checker.crds(name, text))),
@@ -138,6 +138,10 @@ impl Checker {
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
         checker.options.post_rendering.clone_from(&spec.post_rendering);
+        checker.options.gaps.clone_from(&spec.gaps);
+        if checker.options.lacks_values() {
+            checker.options.refusals = Refusals::LeaveOut;
+        }
         checker
     }
 
@@ -178,6 +182,7 @@ impl Checker {
     pub(crate) fn examine(&self, analysis: &Analysis) -> Report {
         let (mut diagnostics, findings) = rules::run(analysis);
         diagnostics.extend(blame::in_analysis(analysis, &findings));
+        analysis.excuse_gaps(&mut diagnostics);
         if !diagnostics.is_empty() {
             drop_repeats(&mut diagnostics);
             let secrets =

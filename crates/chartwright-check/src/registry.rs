@@ -38,6 +38,7 @@ macro_rules! with_rules {
                 AdmissionWarning "admission-warning" Warning,
                 UncheckedPolicy "unchecked-policy" Note;
             nearest_version: NearestVersion "nearest-version" Note;
+            unchecked_input: UncheckedInput "unchecked-input" Note;
             no_objects: NoObjects "no-objects" Note;
 
             boolean_key: BooleanKey "boolean-key" Warning;

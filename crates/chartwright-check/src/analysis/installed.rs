@@ -1,5 +1,7 @@
 //! What a release brings to its cluster, found with as little work as can be, and with no check.
 
+use std::cell::LazyCell;
+
 use chartwright::internal::{self, ReleaseBuilderInternals};
 use chartwright::{Chart, Error, Release, ReleaseBuilder};
 use memchr::memmem;
@@ -7,7 +9,7 @@ use memchr::memmem;
 use super::failures::{Refusals, render_what_works};
 use super::texts::has_crds_folder;
 
-const CRD: &str = "CustomResourceDefinition";
+pub(crate) const CRD: &str = "CustomResourceDefinition";
 
 /// The texts of a release that others may need.
 #[derive(Default)]
@@ -21,12 +23,8 @@ pub(crate) struct Installed {
 }
 
 impl Installed {
-    /// The templates run only if they may write a CRD.
-    pub fn crds_of(settings: &ReleaseBuilder) -> Installed {
-        Installed::new(settings, may_write_crds(settings.chart()))
-    }
-
-    fn new(settings: &ReleaseBuilder, renders: bool) -> Installed {
+    /// Unless it is `with_objects`, the templates run only if they may write a CRD.
+    pub fn new(settings: &ReleaseBuilder, with_objects: bool) -> Installed {
         let mut installed = Installed::default();
         if has_crds_folder(settings) {
             let sources = settings.sources();
@@ -36,7 +34,7 @@ impl Installed {
                 installed.crds.push((path.to_owned(), text.into_owned()));
             }
         }
-        if renders {
+        if with_objects || may_write_crds(settings.chart()) {
             let settings = settings.clone().quick_secrets().skip_schema_validation(true);
             let (rendered, failures) = render_what_works(&settings, Refusals::LeaveOut);
             installed.release = rendered.map(|(_, release)| release);
@@ -51,13 +49,19 @@ impl Installed {
     }
 }
 
-/// Whether a template, or a file that one could print, names the kind.
+/// Whether a template, or a file that one could print, has an object of the kind.
 fn may_write_crds(chart: &Chart) -> bool {
     let is_printable = |name: &str| !name.ends_with(".md") && !name.starts_with("charts/");
-    let reads_files = || chart.templates().any(|it| memmem::find(it.bytes(), b".Files").is_some());
-    let mut files = chart.files().filter(|it| is_printable(it.name()));
-    files.any(|file| {
-        memmem::find(file.bytes(), CRD.as_bytes()).is_some()
-            && (!file.name().starts_with("crds/") || reads_files())
-    }) || chart.subcharts().any(|it| may_write_crds(&it))
+    let reads_files =
+        LazyCell::new(|| chart.templates().any(|it| memmem::find(it.bytes(), b".Files").is_some()));
+    let files = chart.files().filter(|it| is_printable(it.name()));
+    files.filter(|it| !it.name().starts_with("crds/") || *reads_files).any(|it| has_crd(it.bytes()))
+        || chart.subcharts().any(|it| may_write_crds(&it))
+}
+
+fn has_crd(text: &[u8]) -> bool {
+    memmem::find_iter(text, CRD).any(|at| {
+        let mut before = text[..at].rsplit(|byte| b" \t\"':".contains(byte));
+        before.find(|it| !it.is_empty()).is_some_and(|it| it.ends_with(b"kind"))
+    })
 }

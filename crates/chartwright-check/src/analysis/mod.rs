@@ -6,6 +6,7 @@ mod conditions;
 mod controller;
 mod execution;
 mod failures;
+mod gaps;
 mod installed;
 mod installer;
 mod memo;
@@ -34,7 +35,7 @@ use chartwright_project::Problem;
 
 pub(crate) use self::conditions::condition_around;
 pub(crate) use self::failures::{Failure, Refusals};
-pub(crate) use self::installed::Installed;
+pub(crate) use self::installed::{CRD, Installed};
 pub(crate) use self::memo::Memo;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};

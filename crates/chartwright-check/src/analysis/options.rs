@@ -9,7 +9,7 @@ use chartwright_kube::admission::{Admission, PodSecurity};
 use chartwright_kube::placement::{Cluster, description};
 use chartwright_kube::schema::Catalog;
 use chartwright_project::gitops::PostRendering;
-use chartwright_project::{ApplyOptions, Installer};
+use chartwright_project::{ApplyOptions, Gap, Installer};
 
 use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
 use super::{Analysis, Memo, Refusals};
@@ -31,6 +31,8 @@ pub(crate) struct Options {
     /// The files of the CRDs that the cluster has.
     pub crds: Vec<Text>,
     pub surroundings: Surroundings,
+    /// What only the cluster knows.
+    pub gaps: Vec<Gap>,
     pub refusals: Refusals,
     pub installer: Installer,
     pub apply: ApplyOptions,

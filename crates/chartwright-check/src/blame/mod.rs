@@ -46,7 +46,8 @@ impl Blame {
 
 /// Places findings in the files that an analysis was made from.
 pub(crate) fn in_analysis(analysis: &Analysis, found: &[Finding]) -> Vec<Diagnostic> {
-    let (mut found, catalog) = (found.to_vec(), analysis.catalog());
+    let certain = found.iter().filter(|it| !analysis.may_follow_from_gap(it));
+    let (mut found, catalog) = (Vec::from_iter(certain.cloned()), analysis.catalog());
     cures::drop_wrong_cures(&mut found, analysis.texts(), &Trials::new(analysis.texts(), &catalog));
     match analysis.rendering() {
         Some(rendering) => findings(rendering, &catalog, &found),

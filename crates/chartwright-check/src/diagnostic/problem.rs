@@ -1,7 +1,7 @@
 //! Findings about what declares a release, and about inputs that cannot be loaded.
 
 use chartwright::internal::Overlay;
-use chartwright_project::{Failure, Place, Problem};
+use chartwright_project::{Failure, Gap, Place, Problem};
 use chartwright_yaml::secrets::{SecretRanges, mask_text};
 use chartwright_yaml::{LineIndex, utf8_form};
 
@@ -19,6 +19,13 @@ impl Diagnostic {
             help: problem.help.clone(),
             is_failure: true,
             ..Diagnostic::unplaced(&Finding::general(Code::BadInput, mask_text(&problem.message)))
+        }
+    }
+
+    pub(crate) fn of_gap(gap: &Gap) -> Diagnostic {
+        Diagnostic {
+            location: gap.place.as_ref().map(|it| Location::of_place(it, &Overlay::default())),
+            ..Diagnostic::unplaced(&Finding::general(Code::UncheckedInput, mask_text(&gap.message)))
         }
     }
 

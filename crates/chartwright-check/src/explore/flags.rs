@@ -214,7 +214,7 @@ fn spell(path: &KeyPath, tree: &Tree) -> (Setter, String) {
     (setter, format!("{}={text}", KeyPath::from_iter(path.iter().map(step))))
 }
 
-fn value_in<'v>(values: &'v Values, path: &KeyPath) -> Option<&'v Tree> {
+pub(super) fn value_in<'v>(values: &'v Values, path: &KeyPath) -> Option<&'v Tree> {
     let (first, rest) = path.split_first()?;
     value_at(values.as_map().get(first.key()?)?, rest)
 }

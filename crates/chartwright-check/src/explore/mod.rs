@@ -31,6 +31,7 @@ mod settings;
 mod shapes;
 mod shrink;
 mod solver;
+mod stand_ins;
 mod target_field;
 mod terms;
 mod tracer;

@@ -25,6 +25,15 @@ impl<'f> Charts<'f> {
         Self(slots.into_iter().map(|(source, slot)| (source, Mutex::new(slot))).collect())
     }
 
+    /// These need not be loaded again.
+    pub(crate) fn with_loaded(mut self, loaded: HashMap<&ChartSource, Chart>) -> Self {
+        for (source, slot) in &mut self.0 {
+            let slot = slot.get_mut().unwrap_or_else(PoisonError::into_inner);
+            slot.loaded = loaded.get(source).cloned().map(Memo::new).map(Ok);
+        }
+        self
+    }
+
     /// To be called once for each release.
     pub(crate) fn take(
         &self,

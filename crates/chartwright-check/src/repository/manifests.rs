@@ -7,6 +7,7 @@ use chartwright::KubeVersion;
 use chartwright_kube::phrases::listed;
 use chartwright_project::{ManifestSet, Project, Selection};
 
+use super::contribution::Member;
 use super::merge::Merged;
 use super::run::add_totals;
 use super::{Repository, versions};
@@ -49,7 +50,8 @@ impl Repository {
 
     fn check_set(&self, set: &ManifestSet) -> Report {
         let environment = set.cluster.as_deref().and_then(|it| self.settings.environment_named(it));
-        let checker = self.checker(environment).clone();
+        let mut checker = self.surrounded(self.checker(environment).clone(), Member::Set(set));
+        checker.options.gaps.clone_from(&set.gaps);
         let checker = self.namespace.iter().fold(checker, |checker, it| checker.namespace(it));
         versions::check_each(self.versions_of(environment), |version| {
             let version = version.cloned().unwrap_or(KubeVersion::default_for(self.helm_version));

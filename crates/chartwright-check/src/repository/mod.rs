@@ -15,12 +15,15 @@
 //! ```
 
 mod baseline;
+mod contribution;
 mod diff;
+mod known_crds;
 mod manifests;
 mod merge;
 mod run;
 mod shared_values;
 mod supplied;
+mod survey;
 mod targets;
 mod versions;
 
@@ -36,7 +39,9 @@ pub use chartwright_project::{
 };
 use chartwright_project::{Failure, Inputs, ReleaseSpec};
 
+use self::contribution::Member;
 pub use self::diff::Comparison;
+pub(crate) use self::survey::Survey;
 use self::targets::Targets;
 use crate::diagnostic::Diagnostic;
 use crate::{Adjustment, Checker, Exploration, Report};
@@ -67,6 +72,7 @@ pub struct Repository {
     settings: Settings,
     baseline: Result<Baseline, Problem>,
     targets: Targets,
+    pub(crate) survey: Option<Arc<Survey>>,
 }
 
 impl Repository {
@@ -83,6 +89,7 @@ impl Repository {
             jobs: None,
             exploration: None,
             progress: None,
+            survey: None,
             targets: Targets::new(settings, checker)?,
             settings: settings.clone(),
             baseline: Baseline::read(settings),
@@ -123,7 +130,10 @@ impl Repository {
         let release = release.api_versions(&target.api_versions);
         let version = self.kube_versions(spec).last().cloned();
         let release = version.into_iter().fold(release, ReleaseBuilder::kube_version);
-        Ok((self.checker(environment).for_spec(spec), release))
+        let checker =
+            self.surrounded(self.checker(environment).for_spec(spec), Member::Release(spec));
+        let release = checker.with_stand_ins(release);
+        Ok((checker, release))
     }
 
     /// The versions that a release is checked on. Without any, it is Helm's default.

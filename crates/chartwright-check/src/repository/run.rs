@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use chartwright_project::{Inputs, Project, ReleaseSpec, Selection};
+use chartwright_project::{Gap, Inputs, Project, ReleaseSpec, Selection};
 
 use super::merge::Merged;
 use super::shared_values::drop_those_read_elsewhere;
+use super::survey::Loaded;
 use super::{Repository, failed};
-use crate::code::Severity;
+use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::parallel::{self, Charts};
 use crate::policy::heed_comments_on_disk;
@@ -27,12 +28,23 @@ impl Repository {
         selection: &Selection,
         inputs: &impl Inputs,
     ) -> Report {
+        let (repository, loaded) = self.surveyed(project, selection, inputs);
+        repository.check_surveyed(project, selection, loaded, inputs)
+    }
+
+    fn check_surveyed(
+        &self,
+        project: &Project,
+        selection: &Selection,
+        loaded: Loaded<'_>,
+        inputs: &impl Inputs,
+    ) -> Report {
         let all = &project.found.releases;
         let described = self.describe(project);
         let selected =
             Vec::from_iter(selection.releases.iter().copied().filter(|&at| at < all.len()));
         inputs.prefetch(&Vec::from_iter(selected.iter().map(|&at| &*all[at].chart)));
-        let charts = Charts::of(selected.iter().map(|&at| &all[at]));
+        let charts = Charts::of(selected.iter().map(|&at| &all[at])).with_loaded(loaded);
         // For each chart, its first release that is selected.
         let explored: HashMap<_, _> =
             selected.iter().rev().map(|&at| (&all[at].chart, at)).collect();
@@ -68,16 +80,24 @@ impl Repository {
 
         let overlay = inputs.overlay();
         let problems = project.found.problems.iter().map(|it| Diagnostic::of_problem(it, &overlay));
-        let of_no_release = problems.chain(self.check_sets(project, selection, &mut total));
-        for (diagnostic, releases) in
-            of_no_release.map(|it| (it, Vec::new())).chain(merged.findings)
-        {
+        let mut of_no_release = Vec::from_iter(problems);
+        of_no_release.extend(self.check_sets(project, selection, &mut total));
+        of_no_release.extend(self.notes_of(&project.found.gaps));
+        drop_repeated_gaps(&mut of_no_release, merged.findings.iter().map(|it| &it.0));
+        let of_no_release = of_no_release.into_iter().map(|it| (it, Vec::new()));
+        for (diagnostic, releases) in of_no_release.chain(merged.findings) {
             let releases = Some(releases.iter().map(|&at| described[at].id.clone()).collect());
             total.diagnostics.push(Diagnostic { releases, ..diagnostic });
         }
         total.releases = Some(selected.iter().map(|&at| described[at].clone()).collect());
         heed_comments_on_disk(&mut total, &overlay);
         total.finished()
+    }
+
+    /// The notes on what is unknown of the repository as a whole, at the levels of the settings.
+    pub(super) fn notes_of(&self, gaps: &[Gap]) -> Vec<Diagnostic> {
+        let notes = Report::of(gaps.iter().map(Diagnostic::of_gap).collect());
+        self.checker(None).policy.apply(notes).diagnostics
     }
 
     /// All releases of the project, in its order, as reports name them.
@@ -92,6 +112,19 @@ impl Repository {
 
 pub(super) fn names_of(spec: &ReleaseSpec) -> [&str; 2] {
     [&spec.name, spec.namespace.as_deref().unwrap_or("default")]
+}
+
+/// A variable is used in the manifests and in the release that one of them declares.
+fn drop_repeated_gaps<'d>(
+    diagnostics: &mut Vec<Diagnostic>,
+    of_releases: impl Iterator<Item = &'d Diagnostic>,
+) {
+    let key = |it: &Diagnostic| {
+        let line = it.location.as_ref().map(|it| (it.file.as_str(), it.line));
+        (it.code == Code::UncheckedInput).then(|| format!("{line:?} {}", it.message))
+    };
+    let mut seen: HashSet<_> = of_releases.filter_map(key).collect();
+    diagnostics.retain(|it| key(it).is_none_or(|key| seen.insert(key)));
 }
 
 /// A chart may ask for values, if it has other releases that give them.

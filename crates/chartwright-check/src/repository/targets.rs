@@ -7,6 +7,7 @@ use chartwright::internal::Overlay;
 use chartwright_kube::placement::Cluster;
 use chartwright_project::{Environment, NamedFile, Place, Problem, Settings, Target};
 
+use super::known_crds;
 use crate::Checker;
 use crate::policy::Levels;
 
@@ -38,7 +39,7 @@ fn checker(given: &Checker, target: &Target, settings: &Settings) -> Result<Chec
     if let Some(file) = target.cluster.as_ref().filter(|_| given.options.cluster.is_none()) {
         checker = checker.cluster(cluster(file, settings)?);
     }
-    Ok(checker)
+    known_crds::add(checker, target, settings)
 }
 
 fn cluster(file: &NamedFile, settings: &Settings) -> Result<Cluster, Problem> {

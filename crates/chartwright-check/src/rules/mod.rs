@@ -29,6 +29,7 @@ mod render_failed;
 mod runtime;
 mod sites;
 mod swallowed_value;
+mod unchecked_input;
 mod undeclared_value;
 mod undefined_template;
 mod unexpanded_template;

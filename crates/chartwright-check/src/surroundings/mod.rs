@@ -42,7 +42,7 @@ impl Surroundings {
         if let Some((neighbours, owner)) = &self.neighbours {
             borrowed.neighbours = neighbours.needed_by(owner, objects);
         }
-        if self.crds.is_empty() && self.schema_locations.is_none() {
+        if self.crds.is_empty() && self.schema_locations.as_ref().is_none_or(|it| it.is_empty()) {
             return borrowed;
         }
         let catalog = catalog();

@@ -6,6 +6,7 @@ use std::{fmt, fs, io};
 
 use chartwright_kube::schema::crd_of_json_schema;
 use chartwright_kube::{Object, Text};
+use chartwright_project::Bounds;
 use chartwright_yaml::secrets::mask_url;
 
 /// What is added to a location that names no file.
@@ -34,13 +35,16 @@ type Answer = Result<Option<Text>, String>;
 /// let checker = Checker::new().schema_locations(SchemaLocations::new([template])?);
 /// # Ok::<(), chartwright_check::BadSchemaLocation>(())
 /// ```
+#[derive(Default)]
 pub struct SchemaLocations {
-    templates: Vec<Vec<Part>>,
-    download: Option<Box<Download>>,
+    /// One that a repository's settings name has the bounds of that repository.
+    templates: Vec<(Vec<Part>, Option<Bounds>)>,
+    download: Option<Arc<Download>>,
     /// By API version and kind.
     answers: Mutex<HashMap<[String; 2], Arc<OnceLock<Answer>>>>,
 }
 
+#[derive(Clone)]
 enum Part {
     Text(String),
     /// A position in [`VARIABLES`].
@@ -57,18 +61,30 @@ impl SchemaLocations {
         templates: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<SchemaLocations, BadSchemaLocation> {
         let templates = templates.into_iter().filter(|it| it.as_ref() != "default");
-        let templates = templates.map(|it| parse(it.as_ref())).collect::<Result<_, _>>()?;
-        Ok(SchemaLocations { templates, download: None, answers: Mutex::default() })
+        let templates = templates.map(|it| Ok((parse(it.as_ref())?, None)));
+        Ok(SchemaLocations { templates: templates.collect::<Result<_, _>>()?, ..Self::default() })
+    }
+
+    /// The same with one more location.
+    pub(crate) fn and(&self, template: &str, bounds: &Bounds) -> Result<Self, BadSchemaLocation> {
+        let more =
+            Self::new([template])?.templates.into_iter().map(|it| (it.0, Some(bounds.clone())));
+        let templates = self.templates.iter().cloned().chain(more).collect();
+        Ok(SchemaLocations { templates, download: self.download.clone(), ..Self::default() })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.templates.is_empty()
     }
 
     /// Says how a URL is read. An error of the kind [`NotFound`](io::ErrorKind::NotFound) means
-    /// that the location lacks the kind, and any other is reported.
+    /// that the location lacks the kind, and any other is reported. Without this, URLs are skipped.
     #[must_use]
     pub fn download(
         self,
         download: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> SchemaLocations {
-        SchemaLocations { download: Some(Box::new(download)), ..self }
+        SchemaLocations { download: Some(Arc::new(download)), ..self }
     }
 
     /// The CRD that stands for the schema of an object's kind.
@@ -88,12 +104,12 @@ impl SchemaLocations {
         }
         let suffix = format!("-{}-{version}", group.split('.').next().unwrap_or_default());
         let values = [group, &kind, version, &suffix, "-strict", "master"];
-        for template in &self.templates {
+        for (template, bounds) in &self.templates {
             let location = String::from_iter(template.iter().map(|part| match part {
                 Part::Text(text) => text,
                 Part::Variable(at) => values[*at],
             }));
-            let crd = match self.read(&location) {
+            let crd = match self.read(&location, bounds.as_ref()) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 Err(error) => Err(error.to_string()),
                 Ok(json) => crd_of_json_schema(object, &json),
@@ -104,12 +120,13 @@ impl SchemaLocations {
         Ok(None)
     }
 
-    fn read(&self, location: &str) -> io::Result<Vec<u8>> {
-        match &self.download {
-            _ if !location.contains("://") => fs::read(location),
-            Some(download) => download(location),
-            None => Err(io::Error::other("schemas can only come from files here")),
+    fn read(&self, location: &str, bounds: Option<&Bounds>) -> io::Result<Vec<u8>> {
+        if location.contains("://") {
+            let absent = || Err(io::ErrorKind::NotFound.into());
+            return self.download.as_ref().map_or_else(absent, |download| download(location));
         }
+        bounds.iter().try_for_each(|it| it.check(location.as_ref())).map_err(io::Error::other)?;
+        fs::read(location)
     }
 }
 

@@ -33,9 +33,7 @@ impl CustomResourceFlags {
         for reference in &self.crds {
             checker = with_crds(checker, reference, remote, global)?;
         }
-        if self.schema_location.is_empty() {
-            return Ok(checker);
-        }
+        // The settings may add locations, which are fetched in the same way.
         let (client, access) = remote.anonymous_client(global);
         let download = move |url: &str| {
             client.fetch_cached_file(url, &access).map_err(|error| match error.kind() {

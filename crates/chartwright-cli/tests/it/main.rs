@@ -9,6 +9,7 @@ mod files;
 mod fix;
 mod help;
 mod manual;
+mod neighbours;
 mod pipelines;
 mod project;
 mod pull_requests;

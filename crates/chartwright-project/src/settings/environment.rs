@@ -13,7 +13,8 @@ use crate::yaml_file::{YamlFile, parsed, text};
 use crate::{Place, ValuesLayer, declaration};
 
 /// The keys of a [`Target`].
-pub(super) const TARGET_KEYS: &[&str] = &["kubeVersion", "apiVersions", "cluster"];
+pub(super) const TARGET_KEYS: &[&str] =
+    &["kubeVersion", "apiVersions", "cluster", "crds", "schemaLocations"];
 pub(super) const ENVIRONMENT_KEYS: &[&str] = &["charts", "namespace", "values"];
 
 /// In the path of an environment's values, the chart's folder and the release's name.
@@ -30,6 +31,10 @@ pub struct Target {
     pub api_versions: Vec<String>,
     /// `cluster`, as `--cluster`.
     pub cluster: Option<NamedFile>,
+    /// `crds`: files, folders and charts, as `--crds`.
+    pub crds: Vec<NamedFile>,
+    /// `schemaLocations`, as `--schema-location`. The path of a URL means nothing.
+    pub schema_locations: Vec<NamedFile>,
 }
 
 /// A file that the settings name. It is inside the repository.
@@ -84,6 +89,13 @@ impl Target {
         }
         if let Some(cluster) = fields.get("cluster") {
             target.cluster = Some(NamedFile::read(file, cluster)?);
+        }
+        for (key, files) in
+            [("crds", &mut target.crds), ("schemaLocations", &mut target.schema_locations)]
+        {
+            if let Some(field) = fields.get(key) {
+                *files = field.one_or_list(|it| NamedFile::read(file, it))?;
+            }
         }
         Ok(target)
     }

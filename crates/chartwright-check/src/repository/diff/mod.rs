@@ -11,7 +11,9 @@ use chartwright::internal::real_path;
 use chartwright_project::batch::Shard;
 use chartwright_project::git::Base;
 use chartwright_project::paths::openable;
-use chartwright_project::{Changes, Inputs, Installer, Problem, Project, ReleaseSpec, Settings};
+use chartwright_project::{
+    Changes, Inputs, Installer, Problem, Project, ReleaseSpec, Selection, Settings, Unknown,
+};
 
 use self::pairs::Pair;
 use super::merge::Merged;
@@ -99,6 +101,11 @@ impl Repository {
         for at in pairs.iter().filter_map(|it| it.old()) {
             checkout.lend_ignored_files(&old.releases()[at], &changes);
         }
+
+        let mut selection = Selection::default();
+        selection.releases = pairs.iter().filter_map(|it| it.current()).collect();
+        let (surveyed, _) = self.surveyed(project, &selection, &new.inputs);
+        let new = Revision { repository: &surveyed, ..new };
 
         let temporary = format!("{}{MAIN_SEPARATOR}", checkout.root().display());
         let in_base = format!("{}:", base.short_name());
@@ -224,6 +231,7 @@ fn diff_of(old: Option<Prepared<'_>>, new: Option<Prepared<'_>>) -> Option<(Rele
 /// Lowers the level of what is not certain to harm, and says whether it is worth a word.
 fn soften(finding: &mut Diagnostic, spec: &ReleaseSpec, status: ReleaseStatus) -> bool {
     let is_installed = spec.declared_at.is_some() || spec.environment.is_some();
+    let lacks_values = spec.gaps.iter().any(|it| it.unknown == Unknown::Values);
     let level = match status == ReleaseStatus::Removed {
         true if !is_installed => return false,
         // Nothing else is sure to uninstall a release that is no longer declared.
@@ -231,7 +239,7 @@ fn soften(finding: &mut Diagnostic, spec: &ReleaseSpec, status: ReleaseStatus) -
             Severity::Warning
         }
         // A chart may ask for values, and a check says whether that is a fault.
-        _ if finding.is_refusal && spec.is_defaults() => Severity::Note,
+        _ if finding.is_refusal && (spec.is_defaults() || lacks_values) => Severity::Note,
         _ if finding.is_of_old_side => Severity::Warning,
         _ => Severity::Error,
     };
