@@ -14,7 +14,7 @@ const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Client {
     /// As [`fetch_file`](Self::fetch_file), but the answer is kept for a day, also if it is that
-    /// there is no such file. An older answer serves when the server cannot be reached.
+    /// there is no such file. An older answer serves offline, and when the server cannot be reached.
     pub fn fetch_cached_file(&self, url: &str, access: &Access) -> Result<Vec<u8>> {
         let path = self.settings.content_cache.join("files").join(Digest::of(url.as_bytes()).hex());
         let bytes = match files::read_optional(&path)? {
@@ -23,7 +23,12 @@ impl Client {
                 Ok(bytes) => keep(&path, bytes),
                 // An empty file stands for one that the server lacks.
                 Err(error) if error.kind() == ErrorKind::NotFound => keep(&path, Vec::new()),
-                Err(error) if matches!(error.kind(), ErrorKind::Network | ErrorKind::Timeout) => {
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::Network | ErrorKind::Timeout | ErrorKind::Offline
+                    ) =>
+                {
                     kept.ok_or(error)?
                 }
                 Err(error) => return Err(error),
