@@ -82,8 +82,21 @@ impl Source {
 
     /// The line and column of the `length` bytes at `offset`.
     pub fn locate(&self, offset: usize, length: usize) -> Location {
-        let secrets = self.secrets.get_or_init(|| self.find_secrets());
-        Location::hiding(secrets, &self.path, &self.text, offset, length)
+        Location::hiding(self.secrets(), &self.path, &self.text, offset, length)
+    }
+
+    /// Whether the value with its origin at `offset` starts as a secret. An origin may be a key's.
+    pub(crate) fn has_secret_at(&self, offset: usize) -> bool {
+        let rest = self.text.get(offset..).unwrap_or_default();
+        let mut key = rest.iter().take_while(|byte| !b"\n,}]".contains(byte));
+        let after_key = key.position(|&byte| byte == b':').map_or(0, |at| at + 1);
+        let is_lead = |byte: &&u8| byte.is_ascii_whitespace() || b"|>+-".contains(byte);
+        let value = after_key + rest[after_key..].iter().take_while(is_lead).count();
+        self.secrets().overlaps(offset..offset + value + 1)
+    }
+
+    fn secrets(&self) -> &SecretRanges {
+        self.secrets.get_or_init(|| self.find_secrets())
     }
 
     fn find_secrets(&self) -> SecretRanges {

@@ -25,6 +25,7 @@ mod syntax;
 mod tests;
 mod values;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,7 +35,7 @@ use chartwright_check::Checker;
 pub use self::branches::untaken_branches;
 pub use self::completion::{CompletionKind, complete};
 pub use self::hover::hover;
-pub use self::navigation::{definition, references};
+pub use self::navigation::{Reference, definition, references};
 pub use self::rename::{changed_output, renamable, rename};
 pub use self::symbols::{Symbol, SymbolKind, chart_symbols, file_symbols};
 
@@ -45,10 +46,14 @@ pub struct Snapshot<'s> {
     pub path: &'s str,
     /// It counts in the place of what the release has for that file.
     pub text: &'s str,
+    pub cursor: usize,
     pub release: &'s ReleaseBuilder,
     pub checker: &'s Checker,
     /// The other releases of the same chart, whose values files mention its values too.
     pub others: &'s [ReleaseBuilder],
+    /// The files that declare these releases, such as a HelmRelease, each with the offsets of the
+    /// values that they take from it.
+    pub declarations: &'s BTreeMap<String, Vec<usize>>,
 }
 
 /// Bytes of a file.

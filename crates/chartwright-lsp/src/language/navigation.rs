@@ -1,5 +1,6 @@
 //! Definitions and references.
 
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use chartwright_yaml::PathStep;
@@ -10,9 +11,9 @@ use super::syntax::variables::Variables;
 use super::{Location, Snapshot};
 
 /// For a value, its default and then the keys that override that in the chosen release.
-pub fn definition(snapshot: &Snapshot<'_>, cursor: usize) -> Vec<Location> {
+pub fn definition(snapshot: &Snapshot<'_>) -> Vec<Location> {
     let Some(index) = Index::new(snapshot) else { return Vec::new() };
-    let spans = match index.symbol_at(cursor) {
+    let spans: Vec<Span> = match index.symbol_at(snapshot.cursor) {
         Some((_, Symbol::Template(names))) => names
             .iter()
             .flat_map(|it| index.template_names(it, Role::Defines).into_iter().next())
@@ -27,13 +28,14 @@ pub fn definition(snapshot: &Snapshot<'_>, cursor: usize) -> Vec<Location> {
             });
             nearest.find(|it| !it.is_empty()).unwrap_or_default()
         }
-        None => variable(snapshot.text, cursor)
+        None => variable(snapshot.text, snapshot.cursor)
             .into_iter()
             .take(1)
             .map(|it| Span::new(index.current, it))
             .collect(),
     };
-    locate(&index, spans)
+    let mut seen = HashSet::new();
+    spans.into_iter().filter(|it| seen.insert(*it)).map(|it| index.locate(it)).collect()
 }
 
 fn declarations(index: &Index, path: &[PathStep], own: Span) -> Vec<Span> {
@@ -54,32 +56,38 @@ fn declarations(index: &Index, path: &[PathStep], own: Span) -> Vec<Span> {
     spans
 }
 
-/// In the order of the files.
-pub fn references(snapshot: &Snapshot<'_>, cursor: usize, with_definitions: bool) -> Vec<Location> {
+pub struct Reference {
+    pub location: Location,
+    /// Whether it is a key of a values file or a schema, a `define`, or a variable's declaration.
+    pub is_declaration: bool,
+}
+
+pub fn references(snapshot: &Snapshot<'_>) -> Vec<Reference> {
     let Some(index) = Index::new(snapshot) else { return Vec::new() };
-    let is_wanted = |role| with_definitions || !matches!(role, Role::Defines | Role::Describes);
-    let mut spans: Vec<Span> = match index.symbol_at(cursor) {
+    let mentions: BTreeMap<Span, Role> = match index.symbol_at(snapshot.cursor) {
         Some((_, Symbol::Template(names))) => {
-            let written =
-                index.facts.names.iter().filter(|it| names.contains(&it.1) && is_wanted(it.2));
+            let written = index.facts.names.iter().filter(|it| names.contains(&it.1));
             let is_specific = |pattern: &str| {
                 pattern.len() > 3 && names.iter().any(|it| fits_pattern(it, pattern))
             };
             let computed = index.facts.computed_names.iter().filter(|it| is_specific(&it.1));
-            written.map(|it| it.0).chain(computed.map(|it| it.0)).collect()
+            let computed = computed.map(|it| (it.0, Role::UsesIndirectly));
+            written.map(|it| (it.0, it.2)).chain(computed).collect()
         }
         Some((_, Symbol::Value(paths))) => {
-            let mentions = paths.iter().flat_map(|it| index.mentions(it));
-            mentions.filter(|it| is_wanted(it.role)).map(|it| it.span).collect()
+            paths.iter().flat_map(|it| index.mentions(it)).map(|it| (it.span, it.role)).collect()
         }
         None => {
-            let mentions =
-                variable(snapshot.text, cursor).into_iter().skip(usize::from(!with_definitions));
-            mentions.map(|it| Span::new(index.current, it)).collect()
+            let mentions = variable(snapshot.text, snapshot.cursor).into_iter();
+            let roles = [Role::Defines].into_iter().chain(std::iter::repeat(Role::Uses));
+            mentions.map(|it| Span::new(index.current, it)).zip(roles).collect()
         }
     };
-    spans.sort_by_key(|it| (&index.files[it.file].path, it.start));
-    locate(&index, spans)
+    let reference = |(span, role)| Reference {
+        location: index.locate(span),
+        is_declaration: matches!(role, Role::Defines | Role::Describes),
+    };
+    mentions.into_iter().map(reference).collect()
 }
 
 /// The declaration of the variable at a cursor, and then its uses. None has its `$`.
@@ -88,10 +96,4 @@ pub(super) fn variable(text: &str, cursor: usize) -> Vec<Range<usize>> {
     let found = variables.at(cursor).or_else(|| variables.at(cursor.checked_sub(1)?));
     let Some((_, declaration)) = found else { return Vec::new() };
     variables.mentions_of(&declaration).map(|it| it.start + 1..it.end).collect()
-}
-
-fn locate(index: &Index, mut spans: Vec<Span>) -> Vec<Location> {
-    let mut seen = std::collections::HashSet::new();
-    spans.retain(|it| seen.insert(*it));
-    spans.into_iter().map(|it| index.locate(it)).collect()
 }

@@ -13,6 +13,7 @@ use super::*;
 const VALUES: &str = "# é\na:\n  b: '{{ .Values.c }}'\n  \"list\":\n  - k: &x {y: 1}\nc: *x\n";
 const TEMPLATE: &str = "{{- define \"t\" }}\nname: {{ .k | quote }}\n{{- end }}\napiVersion: v1\nkind: Pod\nspec:\n  containers:\n\
     {{- range $i, $v := .Values.a.list }}\n  - {{- include \"t\" $v | nindent 4 }}\n{{- else }}{{/* é */}}\n{{- end }}\n  x: {{ tpl (index .Values \"a\" \"b\") $ }}\n";
+const RELEASE: &str = "spec:\n  values:\n    a: {b: é}\n---\ndata:\n  values.yaml: | # é\n    a:\n      b: 1\n";
 const PIECES: &str = "{{|}}|{{-| -}}|{|}|\"|'|`|\\|\\\"|(|)|.|$|$v|:=|=|,|/*|*/|\n|\r\n|\r| |\t|- |: |#|---\n|é|😀|\u{feff}|\0|\u{1}|&x |*x|>|\
     {{ end }}|{{ else }}|{{ if |{{ with |{{ range |{{ define \"t\" }}|{{ block \"|{{ template |include \"t\" |.Values|.a|dict |set |merge |list |printf \"%";
 
@@ -41,12 +42,13 @@ fn ask_everything(name: &str, text: &str, cursor: usize) {
     ])
     .unwrap();
     let (release, checker) = (chart.release("r"), Checker::new());
-    let path = chart.file(name).unwrap().path();
-    let snapshot = Snapshot { path, text, release: &release, checker: &checker, others: &[] };
+    let path = chart.file(name).map_or(name, |it| it.path());
+    let declarations = &BTreeMap::from([("release.yaml".to_owned(), Vec::new())]);
+    let snapshot = Snapshot { path, text, cursor, release: &release, checker: &checker, others: &[], declarations };
 
-    let mut ranges = Vec::<Range<usize>>::from_iter(hover(&snapshot, cursor).map(|it| it.0));
-    ranges.extend(complete(&snapshot, cursor).into_iter().map(|it| it.range));
-    ranges.extend(renamable(&snapshot, cursor));
+    let mut ranges = Vec::<Range<usize>>::from_iter(hover(&snapshot).map(|it| it.0));
+    ranges.extend(complete(&snapshot).into_iter().map(|it| it.range));
+    ranges.extend(renamable(&snapshot));
     ranges.extend(untaken_branches(&snapshot));
     let mut symbols = file_symbols(text);
     while let Some(Symbol { selection, range, children, .. }) = symbols.pop() {
@@ -56,8 +58,9 @@ fn ask_everything(name: &str, text: &str, cursor: usize) {
     }
     assert!(ranges.into_iter().all(|it| text.get(it).is_some()));
 
-    let mut places = [definition(&snapshot, cursor), references(&snapshot, cursor, true)].concat();
-    places.extend(rename(&snapshot, cursor, "new").unwrap_or_default());
+    let mut places = definition(&snapshot);
+    places.extend(references(&snapshot).into_iter().map(|it| it.location));
+    places.extend(rename(&snapshot, "new").unwrap_or_default());
     places.extend(chart_symbols(&chart, "").into_iter().map(|it| it.2));
     assert!(places.into_iter().all(|it| it.text.get(it.range).is_some()));
 }
@@ -73,6 +76,11 @@ proptest! {
     #[test]
     fn any_values_file(text in damaged(VALUES), cursor in 0..VALUES.len()) {
         ask_everything("values.yaml", &text, text.floor_char_boundary(cursor));
+    }
+
+    #[test]
+    fn any_declaration(text in damaged(RELEASE), cursor in 0..RELEASE.len()) {
+        ask_everything("release.yaml", &text, text.floor_char_boundary(cursor));
     }
 }
 

@@ -42,6 +42,15 @@ impl EditorInputs<'_> {
         load_with_dependencies(&source.path, &loader, bounds, self)
     }
 
+    /// A chart in a folder comes without the dependencies that cannot be had.
+    pub(super) fn chart_even_if_incomplete(&self, source: &ChartSource) -> Result<Chart, Failure> {
+        self.chart(source).or_else(|failure| {
+            let is_folder = source.repository.is_none() && source.path.is_absolute();
+            let load = || self.config.loader.clone().overlay(self.overlay()).load(&source.path);
+            is_folder.then(load).and_then(Result::ok).ok_or(failure)
+        })
+    }
+
     fn cached<T>(&self, get: impl FnOnce(&dyn Inputs) -> Result<T, Failure>) -> Result<T, Failure> {
         let found = self.config.cache.as_deref().and_then(|cache| get(cache).ok());
         found.ok_or_else(|| Arc::new(io::Error::other(NOT_FETCHED)) as Failure)

@@ -1,12 +1,13 @@
 //! Loads a release with the editor's texts.
 
 use std::num::NonZero;
+use std::path::Path;
 
 use chartwright::internal::Overlay;
 use chartwright::{Cancellation, Chart, ReleaseBuilder, Values};
 use chartwright_check::repository::Repository;
 use chartwright_check::{Adjustment, Checker};
-use chartwright_project::{Failure, Inputs, Settings};
+use chartwright_project::{ChartSource, Failure, Inputs, Settings};
 
 use super::inputs::EditorInputs;
 use super::{OpenProject, Release, Workspace};
@@ -45,7 +46,8 @@ impl Workspace {
         prepare(release, &self.inputs(release.project.settings()), cancellation)
     }
 
-    /// The same, but a values file that cannot be read counts as it is saved, or else not at all.
+    /// The same, but a values file that cannot be read counts as it is saved, or else not at all,
+    /// and the chart may lack dependencies.
     pub fn prepare(
         &self,
         release: &Release,
@@ -54,7 +56,7 @@ impl Workspace {
         self.prepare_exactly(release, cancellation).or_else(|_| {
             let mut inputs = self.inputs(release.project.settings());
             // The chart is kept, so it must be loaded before any text is taken away.
-            inputs.chart(&release.spec.chart)?;
+            let chart = inputs.chart_even_if_incomplete(&release.spec.chart)?;
             let reads = |file: &_, overlay: &Overlay| {
                 overlay.read(file).is_ok_and(|text| Values::from_yaml(text).is_ok())
             };
@@ -66,8 +68,14 @@ impl Workspace {
                     inputs.overlay.insert(file, b"".as_slice());
                 }
             }
-            prepare(release, &inputs, cancellation)
+            release.project.cancelled_by(cancellation).prepare(&release.spec, &chart, &inputs)
         })
+    }
+
+    /// The chart around a file that no release reads, as in a library that nothing uses.
+    pub fn chart_around(&self, file: &Path) -> Option<Chart> {
+        let (open, folder) = (self.project_of(file)?, super::layout::top_chart(file)?);
+        self.inputs(open.settings()).chart_even_if_incomplete(&ChartSource::folder(folder)).ok()
     }
 
     /// With other texts than the editor's, which may declare the release differently.

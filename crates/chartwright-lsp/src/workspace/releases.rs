@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use chartwright::internal::real_path;
+use chartwright::internal::{ValuesInternals, real_path};
 use chartwright_project::{ChartSource, Place, Project, ReleaseSpec, Selection, ValuesLayer};
 
 use super::{OpenProject, Workspace, layout};
@@ -51,6 +51,28 @@ impl Release {
         (project, selection)
     }
 
+    /// The same for all releases of one chart.
+    pub fn chart_key(&self) -> PathBuf {
+        let source = &self.spec.chart;
+        if source.path.is_absolute() { real_path(&source.path) } else { source.reference.clone().into() }
+    }
+
+    /// Whether a file has a part in declaring it.
+    pub fn is_declared_in(&self, file: &Path) -> bool {
+        let own = self.spec.declared_at.iter().map(|it| &it.file);
+        let mut all = own.chain(&self.spec.declared_in).chain(&self.project.settings().file);
+        all.any(|it| it.file_name() == file.file_name() && real_path(it) == file)
+    }
+
+    /// The values that are written inside such files: the path of each one's file, and its offset.
+    pub fn inline_values(&self) -> impl Iterator<Item = (&str, usize)> {
+        let values = self.spec.values.iter().flat_map(|layer| match &**layer {
+            ValuesLayer::Inline(values) => values.in_files(),
+            _ => Vec::new(),
+        });
+        values.map(|(value, file)| (file.path(), value.origin.offset as usize))
+    }
+
     /// Whether `include` or `exclude` keep its chart out of the project.
     pub fn is_excluded(&self) -> bool {
         self.index.is_none() && !self.project.settings().includes(&self.home().file)
@@ -92,20 +114,20 @@ impl Workspace {
             // A file declares nothing while it does not parse.
             releases = self.last_declared.get(&document.path).cloned().unwrap_or_default();
         }
-        let line_of = |it: &Release| {
-            let place = it.spec.declared_at.as_ref();
-            place.filter(|it| real_path(&it.file) == document.path).map(|it| it.line)
-        };
         let text = document.text.as_str();
-        let line_at = |offset: usize| text[..offset].matches('\n').count() + 1;
         let offset = text.floor_char_boundary(offset);
-        let start = line_at(text[..offset].rfind("\n---").map_or(0, |at| at + 1));
-        // In one document, the last that is declared above the cursor, or else the first below it.
-        let distance = |it: &Release| {
-            let (line, cursor) = (line_of(it).filter(|&line| line >= start)?, line_at(offset));
-            Some((line > cursor, line.abs_diff(cursor)))
+        let start = text[..offset].rfind("\n---").unwrap_or(0);
+        let cursor_line = document.text.position(offset).line;
+        let is_this = |file: &Path| file == document.path;
+        // In one document, the last that is written above the cursor, or else the first below it.
+        let distance = |release: &Release| {
+            let declared = release.spec.declared_at.iter().filter(|it| is_this(&real_path(&it.file)));
+            let values = release.inline_values().filter(|(file, _)| is_this(file.as_ref()));
+            let places = declared.map(|it| document.text.line(it.line).start).chain(values.map(|it| it.1));
+            let lines = places.filter(|&at| at >= start).map(|at| document.text.position(at).line);
+            lines.map(|line| (line > cursor_line, line.abs_diff(cursor_line))).min()
         };
-        releases.into_iter().min_by_key(|it| distance(it).unwrap_or((true, usize::MAX)))
+        releases.into_iter().min_by_key(|it| distance(it).unwrap_or((true, u32::MAX)))
     }
 
     /// All releases of the same chart, chosen or not, and one for each other values file in it.
@@ -131,12 +153,12 @@ impl Workspace {
     }
 
     pub fn choose(&mut self, chart_of: &Release, choice: Choice) {
-        self.choices.insert(chart_key(&chart_of.spec.chart), choice);
+        self.choices.insert(chart_of.chart_key(), choice);
     }
 
     /// The id of the one release that is chosen for the same chart.
     pub fn choice_of(&self, release: &Release) -> Option<String> {
-        let (project, chart) = (&release.project, chart_key(&release.spec.chart));
+        let (project, chart) = (&release.project, release.chart_key());
         if let Some(Choice::Release(id)) = self.choices.get(&chart) {
             return Some(id.clone());
         }
@@ -207,13 +229,5 @@ impl Workspace {
         let id = format!("{name} of {}", project.project.folder.display());
         let name = self.documents.with_short_paths(name);
         Release { id, name, spec, project: project.clone(), index }
-    }
-}
-
-fn chart_key(source: &ChartSource) -> PathBuf {
-    if source.path.is_absolute() {
-        real_path(&source.path)
-    } else {
-        source.reference.clone().into()
     }
 }

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use chartwright_lsp::Config;
 use lsp_server::{Connection, Message, Notification, Request, RequestId, ResponseError};
-use lsp_types::{Diagnostic, NumberOrString, PublishDiagnosticsParams, TextEdit, Url};
+use lsp_types::{Diagnostic, NumberOrString, Position, PublishDiagnosticsParams, TextEdit, Url};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -30,6 +30,17 @@ pub const SHOP: [(&str, &str); 3] = [
     ("shop/values.yaml", "name: shop\nsize: 1\n"),
     ("shop/templates/map.yaml", MAP),
 ];
+
+pub fn position(text: &str, offset: usize) -> Position {
+    let before = text[..offset].rsplit('\n').next().unwrap();
+    Position::new(text[..offset].matches('\n').count() as u32, before.encode_utf16().count() as u32)
+}
+
+pub fn offset(text: &str, at: Position) -> usize {
+    let start: usize = text.split_inclusive('\n').take(at.line as usize).map(str::len).sum();
+    let units = Vec::from_iter(text[start..].encode_utf16().take(at.character as usize));
+    start + String::from_utf16(&units).unwrap().len()
+}
 
 pub struct Editor {
     pub root: PathBuf,
@@ -108,12 +119,7 @@ impl Editor {
     pub fn edit(&mut self, name: &str, old: &str, new: &str) {
         let text = self.text(name);
         let start = text.find(old).unwrap_or_else(|| panic!("no {old:?} in {text}"));
-        let position = |offset: usize| {
-            let before = text[..offset].rsplit('\n').next().unwrap();
-            let line = text[..offset].matches('\n').count();
-            json!({"line": line, "character": before.encode_utf16().count()})
-        };
-        let range = json!({"start": position(start), "end": position(start + old.len())});
+        let range = json!({"start": position(&text, start), "end": position(&text, start + old.len())});
         self.texts.insert(name.to_owned(), text.replacen(old, new, 1));
         self.counter += 1;
         let document = json!({"uri": self.uri(name), "version": self.counter});
@@ -137,17 +143,11 @@ impl Editor {
         for (uri, edits) in edit["changes"].as_object().unwrap() {
             let name = self.name(uri);
             let old = self.text(&name);
-            let offset = |at: lsp_types::Position| {
-                let start: usize =
-                    old.split_inclusive('\n').take(at.line as usize).map(str::len).sum();
-                let units = Vec::from_iter(old[start..].encode_utf16().take(at.character as usize));
-                start + String::from_utf16(&units).unwrap().len()
-            };
             let mut edits: Vec<TextEdit> = serde_json::from_value(edits.clone()).unwrap();
             edits.sort_by_key(|it| it.range.start);
             let mut new = old.clone();
             for edit in edits.iter().rev() {
-                new.replace_range(offset(edit.range.start)..offset(edit.range.end), &edit.new_text);
+                new.replace_range(offset(&old, edit.range.start)..offset(&old, edit.range.end), &edit.new_text);
             }
             self.edit(&name, &old, &new);
         }

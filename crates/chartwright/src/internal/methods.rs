@@ -11,7 +11,7 @@ use crate::chart::Overlay;
 use crate::trace::{Coverage, Site, Stretch, Trace};
 use crate::{
     Chart, Error, KubeVersion, Loader, Metadata, Origin, Package, ReleaseBuilder, RenderedFile,
-    Result, Tree, Values,
+    Result, Source, Tree, Values,
 };
 
 /// The methods of [`ReleaseBuilder`] that only the other crates call.
@@ -154,6 +154,9 @@ pub trait ValuesInternals {
 
     /// All the values.
     fn as_map(&self) -> &TreeMap;
+
+    /// Each value at any depth that a file gives, with that file.
+    fn in_files(&self) -> Vec<(&Tree, &Source)>;
 }
 
 impl ValuesInternals for Values {
@@ -171,6 +174,10 @@ impl ValuesInternals for Values {
 
     fn as_map(&self) -> &TreeMap {
         Values::as_map(self)
+    }
+
+    fn in_files(&self) -> Vec<(&Tree, &Source)> {
+        Values::in_files(self)
     }
 }
 

@@ -47,6 +47,11 @@ impl ReleaseBuilder {
             Ok(merged) => merged.values,
             Err(_) => Tree::from(TreeData::Map(Box::new(self.values.as_map().clone()))),
         });
+        // Under whatever key: a HelmRelease may take its values from the data of a Secret.
+        for (value, file) in self.values.in_files() {
+            let is_secret = |_: &&str| file.has_secret_at(value.origin.offset as usize);
+            value.as_str().filter(is_secret).into_iter().for_each(|text| secrets.add(text));
+        }
     }
 }
 

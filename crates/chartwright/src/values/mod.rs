@@ -216,6 +216,20 @@ impl Values {
         &self.map
     }
 
+    /// Each value at any depth that a file gives, with that file.
+    pub(crate) fn in_files(&self) -> Vec<(&Tree, &Source)> {
+        let (mut found, mut pending) = (Vec::new(), Vec::from_iter(self.map.values()));
+        while let Some(value) = pending.pop() {
+            pending.extend(value.entries().map(|(_, it)| it));
+            pending.extend(value.as_list().unwrap_or_default());
+            let position = value.origin.source.checked_sub(FIRST_VALUES_SOURCE);
+            let source = position.and_then(|it| self.sources.get(it as usize));
+            let file = source.filter(|it| it.kind() == SourceKind::Values);
+            found.extend(file.map(|file| (value, &**file)));
+        }
+        found
+    }
+
     pub(crate) fn sources(&self) -> &[Arc<Source>] {
         &self.sources
     }

@@ -57,11 +57,11 @@ impl Completion {
 }
 
 /// The likeliest first. They are not narrowed to what is typed so far: editors do that.
-pub fn complete(snapshot: &Snapshot<'_>, cursor: usize) -> Vec<Completion> {
-    let cursor = snapshot.text.floor_char_boundary(cursor);
+pub fn complete(snapshot: &Snapshot<'_>) -> Vec<Completion> {
+    let cursor = snapshot.text.floor_char_boundary(snapshot.cursor);
     let text = [&snapshot.text[..cursor], LETTER, &snapshot.text[cursor..]].concat();
-    let snapshot = Snapshot { text: &text, ..*snapshot };
-    let Some(index) = Index::with_cursor(&snapshot, Some(cursor)) else { return Vec::new() };
+    let snapshot = Snapshot { text: &text, cursor, ..*snapshot };
+    let Some(index) = Index::while_typing(&snapshot) else { return Vec::new() };
     let actions = actions(&text);
     let mut found = match (action_at(&actions, cursor), index.file().kind) {
         (Some(action), _) => names::complete(&index, &actions, action, cursor),

@@ -6,12 +6,14 @@ use chartwright_yaml::{Document, PathStep};
 
 use super::keys::keys_of;
 use super::{Completion, CompletionKind};
-use crate::language::index::{INLINE_VALUES, Index, OBJECT_KEYS};
+use crate::language::index::{Index, declarations};
 use crate::language::output::Place;
 use crate::language::output::kubernetes::{self, Field};
 use crate::language::syntax::outline::Outline;
 use crate::language::syntax::word_at;
 use crate::language::{Snapshot, values};
+
+const OBJECT_KEYS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 pub(super) fn in_template(
     snapshot: &Snapshot<'_>,
@@ -51,7 +53,10 @@ fn value_choices(snapshot: &Snapshot<'_>, place: &Place) -> Vec<String> {
 }
 
 pub(super) fn in_values(snapshot: &Snapshot<'_>, index: &Index, cursor: usize) -> Vec<Completion> {
-    let (outline, range) = (Outline::new(snapshot.text), word_at(snapshot.text, cursor));
+    let is_declaration = index.file().is_declaration;
+    let opened = is_declaration.then(|| declarations::open_blocks(snapshot.text, &[], Some(cursor)));
+    let text = opened.as_deref().unwrap_or(snapshot.text);
+    let (outline, range) = (Outline::new(text), word_at(text, cursor));
     let Some((entry, is_in_value)) = outline.at(cursor) else { return Vec::new() };
     let mut steps = outline.parent_path(entry);
     if is_in_value {
@@ -59,15 +64,7 @@ pub(super) fn in_values(snapshot: &Snapshot<'_>, index: &Index, cursor: usize) -
     } else if entry.range != range {
         return Vec::new();
     }
-    let is_object =
-        OBJECT_KEYS.iter().all(|it| outline.beside(outline.lineage(entry)[0], it).is_some());
-    let below = |keys: &[&str]| {
-        steps
-            .get(keys.len()..)
-            .filter(|_| steps.iter().zip(keys).all(|(step, key)| step.key() == Some(key)))
-    };
-    let steps =
-        if is_object { INLINE_VALUES.into_iter().find_map(below) } else { Some(&steps[..]) };
+    let steps = if is_declaration { declarations::within_values(&steps) } else { Some(&steps[..]) };
     let (Some(steps), Some(section)) = (steps, index.file().sections.first()) else {
         return Vec::new();
     };

@@ -3,6 +3,8 @@
 //! Each is one text that is searched when it is needed. A table of strings would be a table of
 //! pointers, which every run of the program would have to relocate.
 
+use std::sync::LazyLock;
+
 use super::markdown::{block, paragraphs};
 
 const FUNCTIONS: &str = include_str!("functions.txt");
@@ -51,10 +53,10 @@ pub fn object(name: &str) -> Option<Doc> {
 
 /// The fields of one of Helm's objects. Those of the empty name are the top context's.
 pub fn fields_of(owner: &str) -> impl Iterator<Item = Doc> {
-    // The fields of the top context come first, and are asked for most.
-    let lines =
-        if owner.is_empty() { OBJECTS.split("\n\n").next().unwrap_or(OBJECTS) } else { OBJECTS };
-    read(lines).filter(move |it| it.name.rsplit_once('.').map_or("", |(outer, _)| outer) == owner)
+    static BY_OWNER: LazyLock<Vec<(&str, Doc)>> = LazyLock::new(|| {
+        read(OBJECTS).map(|it| (it.name.rsplit_once('.').map_or("", |(outer, _)| outer), it)).collect()
+    });
+    BY_OWNER.iter().filter(move |it| it.0 == owner).map(|it| it.1)
 }
 
 pub fn field(owner: &str, key: &str) -> Option<Doc> {

@@ -5,24 +5,33 @@ use std::ops::Range;
 use chartwright::RenderedFile;
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::trace::{Author, Stretch, Trace};
-use chartwright_yaml::secrets::{MASK, SecretRanges, is_secret_path, mask_yaml};
+use chartwright_yaml::secrets::{MASK, SecretRanges, SecretValues, is_secret_path, mask_yaml};
 
 use crate::language::Snapshot;
 use crate::language::branches::untaken;
 use crate::language::index::paths::dotted;
 use crate::language::index::{Index, KeyMention, Role, Span};
 use crate::language::markdown::{block, code, dedent, paragraphs};
-use crate::language::output::Run;
+use crate::language::output::{Record, Run};
 use crate::language::syntax::actions::{Action, Nesting, TokenKind};
 
 const MOST_SOURCES: usize = 5;
 
+#[derive(Default)]
+pub(super) struct Effect {
+    /// Markdown.
+    pub text: String,
+    /// Whether the action prints where a secret stands, which makes secrets of the values in it.
+    pub is_secret: bool,
+}
+
 pub(super) fn describe(
     snapshot: &Snapshot<'_>,
     index: &Index,
+    secrets: &SecretValues,
     actions: &[Action],
     action: &Action,
-) -> String {
+) -> Effect {
     let text = snapshot.text;
     let is_condition =
         action.nesting(text) == Nesting::Opens || matches!(action.word(text, 1), "if" | "with");
@@ -32,45 +41,59 @@ pub(super) fn describe(
         && !matches!(action.word(text, 0), "break" | "continue")
         && !action.tokens.iter().take(2).any(|it| is_silent(it.kind));
     if !is_condition && !prints {
-        return String::new();
+        return Effect::default();
     }
     let (run, span) = (Run::new(snapshot, index), Span::new(index.current, action.range.clone()));
-    let Some(record) = run.record(span) else {
-        let is_untaken = || untaken(index, &run, actions).iter().any(|it| it.contains(&span.start));
-        return match () {
-            () if run.has_failed(span) => "This action fails with the chosen values.",
-            () if !run.is_finished => "The render does not get this far.",
-            () if is_untaken() => "The chosen values do not take this branch.",
-            () => "This does not run with the chosen values.",
+    let is_secret = prints && stands_for_secret(text, action);
+    let is_untaken = || untaken(index, &run, actions).iter().any(|it| it.contains(&span.start));
+    let text = match run.record(span) {
+        Some(record) if is_condition => decision(record, action.word(text, 0) == "range"),
+        Some(record) => {
+            let trace = run.release.render_files_traced().1;
+            let traced = Traced::new(index, &run, &trace, span);
+            let outputs = traced.masked(&record.outputs, secrets, is_secret);
+            let text = paragraphs([printed(outputs, record.runs), traced.sources()]);
+            return Effect { text, is_secret: is_secret || traced.in_secret.is_some() };
         }
-        .to_owned();
+        None if run.has_failed(span) => "This action fails with the chosen values.".to_owned(),
+        None if !run.is_finished => "The render does not get this far.".to_owned(),
+        None if is_untaken() => "The chosen values do not take this branch.".to_owned(),
+        None => "This does not run with the chosen values.".to_owned(),
     };
-    if is_condition {
-        let is_loop = action.word(text, 0) == "range";
-        return match (record.runs, record.skips) {
-            (0, _) if is_loop => "With the chosen values there are no items.".to_owned(),
-            (0, _) => "With the chosen values this is false.".to_owned(),
-            (_, 0) if is_loop => "With the chosen values there are items.".to_owned(),
-            (_, 0) => "With the chosen values this is true.".to_owned(),
-            (runs, skips) => {
-                format!("The chosen values enter this block {runs} of {} times.", runs + skips)
-            }
-        };
+    Effect { text, is_secret }
+}
+
+/// As in `password: {{ .Values.a }}`. The other actions print nothing here: text in the place of an
+/// `end` would seem to go on from the secret before it.
+fn stands_for_secret(text: &str, action: &Action) -> bool {
+    let mut filled = text.as_bytes().to_vec();
+    filled[action.range.clone()].fill(b'x');
+    SecretRanges::in_template(&filled).overlaps(action.range.clone())
+}
+
+fn decision(record: &Record, is_loop: bool) -> String {
+    match (record.runs, record.skips) {
+        (0, _) if is_loop => "With the chosen values there are no items.".to_owned(),
+        (0, _) => "With the chosen values this is false.".to_owned(),
+        (_, 0) if is_loop => "With the chosen values there are items.".to_owned(),
+        (_, 0) => "With the chosen values this is true.".to_owned(),
+        (runs, skips) => {
+            format!("The chosen values enter this block {runs} of {} times.", runs + skips)
+        }
     }
-    let trace = run.release.render_files_traced().1;
-    let traced = Traced::new(index, &run, &trace, span);
-    let mut outputs = traced.masked(snapshot, &record.outputs);
+}
+
+fn printed(mut outputs: Vec<String>, runs: usize) -> String {
     outputs.dedup();
-    let times = if record.runs > 1 { format!(" ({} times)", record.runs) } else { String::new() };
-    let printed = match &outputs[..] {
+    let times = if runs > 1 { format!(" ({runs} times)") } else { String::new() };
+    match &outputs[..] {
         [only] if only.trim().is_empty() => format!("Prints nothing{times}."),
         [only] if !only.trim().contains('\n') => format!("Prints {}{times}.", code(only.trim())),
         _ => {
             let blocks = Vec::from_iter(outputs.iter().map(|it| block("yaml", &dedent(it))));
             format!("Prints{times}:\n{}", blocks.join("\n"))
         }
-    };
-    paragraphs([printed, traced.sources()])
+    }
 }
 
 /// What the source map knows of one action.
@@ -128,20 +151,21 @@ impl<'t> Traced<'t> {
         );
     }
 
-    fn masked(&self, snapshot: &Snapshot<'_>, outputs: &[String]) -> Vec<String> {
+    fn masked(&self, outputs: &[String], secrets: &SecretValues, is_secret: bool) -> Vec<String> {
         if let Some(masked) = &self.in_secret {
             return vec![masked.clone()];
         }
         let facts = &self.index.facts;
         let mut keys = self.keys.iter().copied().chain(facts.keys_in(self.action));
-        let reads_secret = keys.any(|it| is_secret_path(facts.paths[it.path].keys()));
-        let is_in_secret =
-            SecretRanges::with_actions(snapshot.text.as_bytes()).overlaps(self.action.range());
-        let secrets = snapshot.release.secret_values();
+        let reads_secret = keys.any(|it| {
+            let written = facts.written_values.get(&it.span).cloned();
+            let is_written_so = |value: Range<usize>| self.index.files[it.span.file].secrets().overlaps(value.start..value.start + 1);
+            is_secret_path(facts.paths[it.path].keys()) || written.is_some_and(is_written_so)
+        });
         let mask = |output: &String| match output.trim() {
             "" | "\"\"" | "true" | "false" => output.clone(),
             // A function may have changed a secret past recognition.
-            text if is_in_secret || reads_secret && !text.contains('\n') => MASK.to_owned(),
+            text if is_secret || reads_secret && !text.contains('\n') => MASK.to_owned(),
             _ => secrets.mask(&mask_yaml(output)),
         };
         outputs.iter().map(mask).collect()

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use chartwright_yaml::PathStep;
 
+use self::action::Effect;
 use super::index::{FileKind, Index, Role, Symbol, definitions};
 use super::markdown::{block, code, dedent, paragraphs};
 use super::output::kubernetes;
@@ -16,34 +17,31 @@ use super::syntax::variables::Variables;
 use super::{Snapshot, docs};
 
 /// The bytes that it is about, and Markdown.
-pub fn hover(snapshot: &Snapshot<'_>, cursor: usize) -> Option<(Range<usize>, String)> {
-    let index = Index::new(snapshot)?;
-    let actions = actions(snapshot.text);
+pub fn hover(snapshot: &Snapshot<'_>) -> Option<(Range<usize>, String)> {
+    let (index, cursor) = (Index::new(snapshot)?, snapshot.cursor);
+    let (actions, secrets) = (actions(snapshot.text), snapshot.release.secret_values());
     let action = actions.iter().find(|it| it.range.contains(&cursor));
-    let name = name(snapshot, &index, cursor);
-    let name = name.or_else(|| word(&index, &actions, action?, cursor));
-    if index.file().kind != FileKind::Template {
-        return name;
-    }
-    let Some(action) = action else { return field(snapshot, &index, cursor) };
-    let effect = action::describe(snapshot, &index, &actions, action);
-    let (range, name) = name.unwrap_or((action.range.clone(), String::new()));
-    let sections = Vec::from_iter([name, effect].into_iter().filter(|it| !it.is_empty()));
+    let is_template = index.file().kind == FileKind::Template;
+    let effect = match action {
+        Some(action) if is_template => action::describe(snapshot, &index, &secrets, &actions, action),
+        None if is_template => return field(snapshot, &index, cursor),
+        _ => Effect::default(),
+    };
+    let (range, name) = match index.symbol_at(cursor) {
+        Some((span, Symbol::Value(paths))) => {
+            (span.range(), value::describe(snapshot, &index, &secrets, &paths, effect.is_secret))
+        }
+        Some((span, Symbol::Template(names))) => {
+            (span.range(), paragraphs(names.iter().map(|it| template(&index, it))))
+        }
+        None => word(&index, &actions, action?, cursor).unwrap_or((action?.range.clone(), String::new())),
+    };
+    let sections = Vec::from_iter([name, effect.text].into_iter().filter(|it| !it.is_empty()));
     (!sections.is_empty()).then(|| (range, sections.join("\n\n---\n\n")))
 }
 
-/// A value or a named template.
-fn name(snapshot: &Snapshot<'_>, index: &Index, cursor: usize) -> Option<(Range<usize>, String)> {
-    let (span, symbol) = index.symbol_at(cursor)?;
-    let text = match symbol {
-        Symbol::Value(paths) => value::describe(snapshot, index, &paths),
-        Symbol::Template(names) => paragraphs(names.iter().map(|it| template(index, it))),
-    };
-    Some((span.range(), text))
-}
-
 /// Where a named template is defined, and its comment.
-pub(super) fn template(index: &Index, name: &str) -> String {
+fn template(index: &Index, name: &str) -> String {
     let Some(span) = index.template_names(name, Role::Defines).into_iter().next() else {
         return format!("No template is named {}.", code(name));
     };

@@ -1,7 +1,7 @@
 //! A value: what it is in the chosen release, who set it, and its comment.
 
 use chartwright::{MergedValues, SourceKind};
-use chartwright_yaml::secrets::mask_tree;
+use chartwright_yaml::secrets::{MASK, SecretValues, mask_tree};
 use chartwright_yaml::{KeyPath, Origin, PathStep};
 
 use crate::language::index::paths::dotted;
@@ -13,14 +13,20 @@ use crate::language::{Snapshot, values};
 /// A helper may be given any number of values, and a list may have any number of items.
 const MOST_SHOWN: usize = 4;
 
-pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, paths: &[KeyPath]) -> String {
+/// With `is_secret`, it is one whatever its key says.
+pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, secrets: &SecretValues, paths: &[KeyPath], is_secret: bool) -> String {
+    let mask = |yaml: String| match &*yaml {
+        "\"\"" | "''" | "null" | "{}" | "[]" | "true" | "false" => yaml,
+        _ if is_secret => MASK.to_owned(),
+        _ => secrets.mask(&yaml),
+    };
     let mut merged = snapshot.release.merged_values().ok();
     // A key's neighbours can make it a secret, so all are masked at once.
     merged.iter_mut().for_each(|it| it.values = mask_tree(&it.values));
     let mut paths = Vec::from_iter(paths);
     paths.sort_by_cached_key(|it| index.declarations(it).is_empty());
     let mut parts =
-        Vec::from_iter(paths.iter().take(MOST_SHOWN).map(|it| one(index, merged.as_ref(), it)));
+        Vec::from_iter(paths.iter().take(MOST_SHOWN).map(|it| one(index, merged.as_ref(), it, mask)));
     if paths.len() > MOST_SHOWN {
         parts.push(format!("It also reads {} other values.", paths.len() - MOST_SHOWN));
     }
@@ -33,7 +39,7 @@ pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, paths: &[KeyPath]
     paragraphs(parts)
 }
 
-fn one(index: &Index, merged: Option<&MergedValues>, path: &[PathStep]) -> String {
+fn one(index: &Index, merged: Option<&MergedValues>, path: &[PathStep], mask: impl Fn(String) -> String) -> String {
     let found = merged.map(|it| values::values_at(&it.values, path)).unwrap_or_default();
     let default = index
         .declarations(path)
@@ -43,7 +49,7 @@ fn one(index: &Index, merged: Option<&MergedValues>, path: &[PathStep]) -> Strin
     let mut shows_default = false;
     for (own_path, value) in found.iter().take(MOST_SHOWN) {
         let (name, yaml) =
-            (code(&KeyPath::from(&own_path[..]).to_string()), values::to_yaml(value));
+            (code(&KeyPath::from(&own_path[..]).to_string()), mask(values::to_yaml(value)));
         let place = merged.and_then(|it| place(index, it, value.origin));
         shows_default |= place == default.map(|it| index.place(it));
         let source = place.map(|it| format!(", from {}", code(&it))).unwrap_or_default();
@@ -61,7 +67,7 @@ fn one(index: &Index, merged: Option<&MergedValues>, path: &[PathStep]) -> Strin
         _ => {}
     }
     if let Some(default) = default.filter(|_| !shows_default) {
-        let (value, place) = (values::summary(index, default), index.place(default));
+        let (value, place) = (mask(values::summary(index, default)), index.place(default));
         parts.push(format!("The default is {}, in {}.", code(&value), code(&place)));
     }
     let description = values::description(index, &Vec::from_iter(index.mentions(path)));

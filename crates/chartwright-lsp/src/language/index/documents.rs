@@ -2,6 +2,7 @@
 
 use chartwright_yaml::{Document, Kind, Node, ReadOptions, Style};
 
+use super::declarations::{open_blocks, values_maps};
 use super::files::is_for_tpl;
 use super::{FileKind, Index, KeyMention, PathId, Role, Span, TemplateKind, TemplateText, Use};
 use crate::language::syntax::line_at;
@@ -13,15 +14,6 @@ const MOST_FAULTS: usize = 16;
 /// Aliases and references can make a small file stand for a huge tree.
 pub(super) const MOST_NODES: usize = 1 << 19;
 pub(super) const DEEPEST: usize = 64;
-
-/// A document with these is a Kubernetes object.
-pub const OBJECT_KEYS: [&str; 3] = ["apiVersion", "kind", "metadata"];
-/// Where a HelmRelease and an Application keep their values.
-pub const INLINE_VALUES: [&[&str]; 3] = [
-    &["spec", "values"],
-    &["spec", "source", "helm", "valuesObject"],
-    &["spec", "template", "spec", "source", "helm", "valuesObject"],
-];
 
 struct Reader<'i> {
     index: &'i mut Index,
@@ -39,29 +31,42 @@ pub(super) fn content_span(file: usize, text: &str, node: Node<'_>) -> (Span, bo
 }
 
 impl Index {
-    /// `offsets` are those of the values that the release takes from the file. They tell
-    /// its HelmRelease from others.
-    pub(super) fn read_values(
-        &mut self,
-        file: usize,
-        kind: FileKind,
-        chart: usize,
-        offsets: &[usize],
-    ) {
+    pub(super) fn read_values(&mut self, file: usize, kind: FileKind, chart: usize) {
         let section = self.facts.paths.sections[chart];
         let known = &mut self.files[file];
-        if known.sections.contains(&section) && offsets.is_empty() {
-            return;
-        }
         known.kind = known.kind.min(kind);
-        known.sections.extend((!known.sections.contains(&section)).then_some(section));
-        let mut text = known.text.to_string();
+        if !known.sections.contains(&section) {
+            known.sections.push(section);
+            let text = known.text.to_string();
+            self.read_documents(file, text, |reader, root| reader.node(root, section, chart, 0));
+        }
+    }
+
+    /// Reads the maps in a file that declares releases which hold values at `offsets`, or the cursor.
+    pub(super) fn read_declaration(&mut self, file: usize, kind: FileKind, offsets: &[usize], cursor: usize) {
+        let cursor = (file == self.current).then_some(cursor);
+        let known = &mut self.files[file];
+        known.kind = known.kind.min(kind);
+        if known.sections.is_empty() {
+            (known.sections, known.is_declaration) = (vec![PathId::ROOT], true);
+            let text = open_blocks(&known.text, offsets, cursor);
+            self.read_documents(file, text, |reader, root| {
+                for map in values_maps(root, offsets, cursor) {
+                    // A generator's file holds nothing else.
+                    reader.index.files[file].is_declaration &= map.offset() != root.offset();
+                    reader.node(map, PathId::ROOT, 0, 0);
+                }
+            });
+        }
+    }
+
+    /// Leaves out the lines that do not parse.
+    fn read_documents(&mut self, file: usize, mut text: String, read: impl Fn(&mut Reader<'_>, Node<'_>)) {
         for _ in 0..MOST_FAULTS {
             let error = match Document::parse_all(&text, ReadOptions::new()) {
                 Ok(documents) => {
                     let mut reader = Reader { index: self, file, nodes_left: MOST_NODES };
-                    let roots = documents.iter().filter_map(|it| values_root(it.root(), offsets));
-                    return roots.for_each(|root| reader.node(root, section, chart, 0));
+                    return documents.iter().for_each(|it| read(&mut reader, it.root()));
                 }
                 Err(error) => error,
             };
@@ -124,18 +129,6 @@ impl Index {
             }
         }
     }
-}
-
-fn values_root<'d>(root: Node<'d>, offsets: &[usize]) -> Option<Node<'d>> {
-    let has = |key| root.get(key).is_some();
-    if !OBJECT_KEYS.into_iter().all(has) {
-        // A suite of tests is no values file.
-        return (!(has("suite") && has("tests"))).then_some(root);
-    }
-    let mut places = INLINE_VALUES
-        .iter()
-        .filter_map(|keys| keys.iter().try_fold(root, |node, key| node.get(key)));
-    places.find(|it| offsets.iter().any(|offset| it.span().contains(offset)))
 }
 
 impl Reader<'_> {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use chartwright::internal::{ValuesInternals, plain_files, values_sources};
+use chartwright::internal::{plain_files, values_sources};
 use chartwright::{ChartFile, SourceKind};
 use chartwright_yaml::secrets::SecretRanges;
 
@@ -17,6 +17,8 @@ pub struct File {
     pub kind: FileKind,
     /// For a values file, the values that it sets.
     pub sections: Vec<PathId>,
+    /// Whether it has those in a part of it, as a HelmRelease has.
+    pub is_declaration: bool,
     secrets: OnceCell<SecretRanges>,
 }
 
@@ -54,8 +56,8 @@ pub enum TemplateKind {
 
 impl File {
     pub(super) fn new(path: &str, text: Arc<str>) -> File {
-        let (sections, secrets) = Default::default();
-        File { path: path.to_owned(), text, kind: FileKind::Other, sections, secrets }
+        let (sections, is_declaration, secrets) = Default::default();
+        File { path: path.to_owned(), text, kind: FileKind::Other, sections, is_declaration, secrets }
     }
 
     pub fn is_in_archive(&self) -> bool {
@@ -97,6 +99,7 @@ impl Index {
                     name: format!("{}/{}", instance.path, file.name()),
                     is_run: !is_partial && !chart.metadata().is_library(),
                 };
+                let file = self.add(file.path(), file.bytes());
                 self.add_template(file, kind, position);
             }
         }
@@ -127,11 +130,20 @@ impl Index {
         for (position, instance) in self.charts.clone().iter().enumerate() {
             plain_files(&instance.chart).for_each(|file| self.add_plain(file, position));
         }
-        // A values file that does not parse, or that `.helmignore` names, is in no release.
-        let is_yaml = [".yaml", ".yml"].iter().any(|it| snapshot.path.ends_with(it));
+        if self.file().kind == FileKind::Other {
+            self.add_unused(snapshot);
+        }
+    }
+
+    /// Guesses what the current file is, though no release reads it: `.helmignore` may name it.
+    fn add_unused(&mut self, snapshot: &Snapshot<'_>) {
+        let name = self.short_path(snapshot.path);
+        let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"));
         let is_in_chart = snapshot.release.chart().files().any(|it| it.path() == snapshot.path);
-        if self.file().kind == FileKind::Other && is_yaml && !is_in_chart {
-            self.read_values(self.current, FileKind::ChosenValues, 0, &[]);
+        if name.starts_with("templates/") {
+            self.add_template(self.current, TemplateKind::Plain, 0);
+        } else if !is_in_chart && stem.is_some_and(|it| !it.ends_with("_test") && !it.contains("templates/")) {
+            self.read_values(self.current, FileKind::ChosenValues, 0);
         }
     }
 
@@ -146,8 +158,7 @@ impl Index {
         self.files.iter().position(|it| it.path == path)
     }
 
-    fn add_template(&mut self, source: ChartFile<'_>, kind: TemplateKind, chart: usize) {
-        let file = self.add(source.path(), source.bytes());
+    fn add_template(&mut self, file: usize, kind: TemplateKind, chart: usize) {
         if self.files[file].kind == FileKind::Template {
             let known = self.templates.iter_mut().filter(|it| it.file == file);
             return known.for_each(|it| it.charts.push(chart));
@@ -176,7 +187,7 @@ impl Index {
 
     fn add_values(&mut self, source: ChartFile<'_>, kind: FileKind, chart: usize) {
         let file = self.add(source.path(), source.bytes());
-        self.read_values(file, kind, chart, &[]);
+        self.read_values(file, kind, chart);
     }
 
     fn add_plain(&mut self, file: ChartFile<'_>, chart: usize) {
@@ -193,6 +204,7 @@ impl Index {
             && str::from_utf8(file.bytes()).is_ok_and(is_for_tpl)
             && self.find_file(file.path()).is_none_or(|it| self.files[it].sections.is_empty())
         {
+            let file = self.add(file.path(), file.bytes());
             self.add_template(file, TemplateKind::Plain, chart);
         }
     }
@@ -202,24 +214,18 @@ impl Index {
         for (release, kind) in
             [(snapshot.release, FileKind::ChosenValues)].into_iter().chain(others)
         {
-            let (sources, values) = (release.sources(), release.user_values());
-            let (mut origins, mut pending) = (Vec::new(), Vec::from_iter(values.as_map().values()));
-            while let Some(value) = pending.pop() {
-                origins.push(value.origin);
-                pending.extend(value.entries().map(|(_, it)| it));
-            }
-            for (number, source) in values_sources(&sources) {
-                if source.kind() == SourceKind::Values {
-                    let own = origins.iter().filter(|it| it.source == number);
-                    let file = self.add(source.path(), source.text());
-                    self.read_values(
-                        file,
-                        kind,
-                        0,
-                        &Vec::from_iter(own.map(|it| it.offset as usize)),
-                    );
+            let sources = release.sources();
+            for (_, source) in values_sources(&sources).filter(|it| it.1.kind() == SourceKind::Values) {
+                let file = self.add(source.path(), source.text());
+                match snapshot.declarations.get(source.path()) {
+                    Some(offsets) => self.read_declaration(file, kind, offsets, snapshot.cursor),
+                    None => self.read_values(file, kind, 0),
                 }
             }
+        }
+        // It may have no values yet.
+        if snapshot.declarations.contains_key(snapshot.path) {
+            self.read_declaration(self.current, FileKind::ChosenValues, &[], snapshot.cursor);
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! It is made anew for each request, so it is never out of date.
 
+pub mod declarations;
 mod definitions;
 mod documents;
 mod facts;
@@ -17,7 +18,6 @@ use chartwright_template::trace::statements::Statements;
 use chartwright_yaml::{KeyPath, PathStep};
 
 pub use self::definitions::definitions;
-pub use self::documents::{INLINE_VALUES, OBJECT_KEYS};
 pub use self::facts::{Facts, KeyMention, Owner, Role, Span, Use};
 pub use self::files::{File, FileKind, TemplateKind, TemplateText, is_for_tpl, text_of};
 pub use self::flow::fits_pattern;
@@ -57,8 +57,12 @@ impl Index {
         Index::with_cursor(snapshot, None)
     }
 
-    /// Also finds the [`owners`](Facts::owners) of the field at a cursor.
-    pub fn with_cursor(snapshot: &Snapshot<'_>, cursor: Option<usize>) -> Option<Index> {
+    /// Also finds the [`owners`](Facts::owners) of the field at the cursor.
+    pub fn while_typing(snapshot: &Snapshot<'_>) -> Option<Index> {
+        Index::with_cursor(snapshot, Some(snapshot.cursor))
+    }
+
+    fn with_cursor(snapshot: &Snapshot<'_>, cursor: Option<usize>) -> Option<Index> {
         let mut index = Index::without_files(snapshot, cursor)?;
         index.add_templates();
         index.add_other_files(snapshot);

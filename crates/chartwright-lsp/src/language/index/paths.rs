@@ -1,8 +1,7 @@
 //! The paths in the values of a chart and its subcharts, each under one number.
 
-use std::collections::HashMap;
-
 use chartwright_yaml::{KeyPath, PathStep};
+use foldhash::HashMap;
 
 use crate::language::syntax::outline::ANY;
 
@@ -25,7 +24,7 @@ impl Paths {
     pub fn new<'s>(sections: impl Iterator<Item = &'s [String]>) -> Paths {
         let mut paths = Paths {
             paths: vec![KeyPath::default()],
-            children: HashMap::new(),
+            children: HashMap::default(),
             sections: Vec::new(),
         };
         for section in sections {

@@ -4,5 +4,5 @@ pub mod kubernetes;
 mod run;
 mod sketch;
 
-pub use self::run::Run;
+pub use self::run::{Record, Run};
 pub use self::sketch::{Place, places};

@@ -23,21 +23,20 @@ use super::{Location, Snapshot};
 type Refusal = String;
 
 /// The name at a cursor, if some other name could take its place.
-pub fn renamable(snapshot: &Snapshot<'_>, cursor: usize) -> Result<Range<usize>, Refusal> {
-    Ok(plan(snapshot, cursor, None)?.0)
+pub fn renamable(snapshot: &Snapshot<'_>) -> Result<Range<usize>, Refusal> {
+    Ok(plan(snapshot, None)?.0)
 }
 
 /// The places at which to write `new`.
-pub fn rename(snapshot: &Snapshot<'_>, cursor: usize, new: &str) -> Result<Vec<Location>, Refusal> {
-    Ok(plan(snapshot, cursor, Some(new))?.1)
+pub fn rename(snapshot: &Snapshot<'_>, new: &str) -> Result<Vec<Location>, Refusal> {
+    Ok(plan(snapshot, Some(new))?.1)
 }
 
 fn plan(
     snapshot: &Snapshot<'_>,
-    cursor: usize,
     new: Option<&str>,
 ) -> Result<(Range<usize>, Vec<Location>), Refusal> {
-    let index = Index::new(snapshot).ok_or("the chart cannot be read")?;
+    let (index, cursor) = (Index::new(snapshot).ok_or("the chart cannot be read")?, snapshot.cursor);
     let Some((own, symbol)) = index.symbol_at(cursor) else {
         let mentions = variable(snapshot.text, cursor);
         let own = mentions.iter().find(|it| touches(&(it.start - 1..it.end), cursor));
@@ -54,21 +53,15 @@ fn plan(
             "{path} cannot be read to its end, and may use the name: mend it first"
         ));
     }
+    if snapshot.release.chart().check_dependencies().is_err() {
+        return Err("the chart lacks a dependency, which may use the name".to_owned());
+    }
     let old = &snapshot.text[own.range()];
     let new = new.filter(|it| *it != old);
     let spans = match symbol {
         Symbol::Value(paths) => value::mentions(&index, paths, old, new)?,
         Symbol::Template(_) => template_mentions(&index, old, new)?,
     };
-    for span in &spans {
-        let (file, place) = (&index.files[span.file], index.place(*span));
-        if file.is_in_archive() {
-            return Err(format!("`{old}` is also in an archive, which cannot be edited: {place}"));
-        }
-        if file.text.get(span.range()) != Some(old) {
-            return Err(format!("`{old}` is spelt in another way at {place}"));
-        }
-    }
     check_strings(&index, old)?;
     Ok((own.range(), spans.into_iter().map(|it| index.locate(it)).collect()))
 }
@@ -101,7 +94,22 @@ fn template_mentions(
             return Err(format!("`{new}` is in use already, at {}", index.place(*span)));
         }
     }
-    Ok(names.iter().filter(|it| it.1 == old).map(|it| it.0).collect())
+    let spans = names.iter().filter(|it| it.1 == old).map(|it| it.0).collect();
+    check_editable(index, &spans, old)?;
+    Ok(spans)
+}
+
+fn check_editable(index: &Index, spans: &BTreeSet<Span>, old: &str) -> Result<(), Refusal> {
+    for span in spans {
+        let (file, place) = (&index.files[span.file], || index.place(*span));
+        if file.is_in_archive() {
+            return Err(format!("`{old}` is also in an archive, which cannot be edited: {}", place()));
+        }
+        if file.text.get(span.range()) != Some(old) {
+            return Err(format!("`{old}` is spelt in another way at {}", place()));
+        }
+    }
+    Ok(())
 }
 
 fn indirect(index: &Index, old: &str, span: Span) -> Refusal {

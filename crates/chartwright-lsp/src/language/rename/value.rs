@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chartwright_yaml::{Document, KeyPath, PathStep};
 
-use super::{Refusal, indirect};
+use super::{Refusal, check_editable, indirect};
 use crate::language::index::paths::{dotted, is_same_key, is_within, overlap};
 use crate::language::index::{Index, KeyMention, Role, Span, Use};
 use crate::language::syntax::is_field_name;
@@ -28,11 +28,13 @@ pub(super) fn mentions(
         check_name(index, path, old)?;
         check_uses(index, path)?;
     }
-    for mention in index.facts.keys.iter().filter(|it| spans.contains(&it.span)) {
+    let mentions = || index.facts.keys.iter().filter(|it| spans.contains(&it.span));
+    if let Some(mention) = mentions().find(|it| it.role == Role::UsesIndirectly) {
+        return Err(indirect(index, old, mention.span));
+    }
+    check_editable(index, &spans, old)?;
+    for mention in mentions() {
         let place = || index.place(mention.span);
-        if mention.role == Role::UsesIndirectly {
-            return Err(indirect(index, old, mention.span));
-        }
         if !is_renamed(mention) {
             let other = dotted(&all[mention.path]);
             return Err(format!(

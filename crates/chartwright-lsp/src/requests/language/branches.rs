@@ -31,7 +31,7 @@ pub fn tokens(
     let Some(subject) = Subject::new(&server.workspace, &start, cancellation) else {
         return Ok(None);
     };
-    let text = &subject.document.text;
+    let text = &subject.text;
     let (mut data, mut last) = (Vec::new(), Position::default());
     for branch in language::untaken_branches(&subject.snapshot()) {
         let mut offset = branch.start;

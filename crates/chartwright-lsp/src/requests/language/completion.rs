@@ -19,7 +19,7 @@ pub fn list(
     else {
         return Ok(None);
     };
-    let found = language::complete(&subject.snapshot(), subject.cursor);
+    let found = language::complete(&subject.snapshot());
     let items = found.into_iter().enumerate().map(|(position, it)| CompletionItem {
         kind: Some(kind(it.kind)),
         detail: Some(it.detail).filter(|it| !it.is_empty()),
@@ -29,7 +29,7 @@ pub fn list(
             .map(Documentation::MarkupContent),
         sort_text: Some(format!("{position:05}")),
         filter_text: Some(it.filter).filter(|filter| *filter != it.label),
-        text_edit: Some(TextEdit::new(subject.document.text.range(it.range), it.text).into()),
+        text_edit: Some(TextEdit::new(subject.text.range(it.range), it.text).into()),
         label: it.label,
         ..Default::default()
     });

@@ -1,5 +1,7 @@
 //! Definitions and references.
 
+use std::collections::HashSet;
+
 use chartwright::Cancellation;
 use lsp_types::request::{GotoDefinition, References};
 use lsp_types::{GotoDefinitionParams, ReferenceParams};
@@ -17,7 +19,7 @@ pub fn definition(
 ) -> Answer<GotoDefinition> {
     let subject =
         Subject::new(&server.workspace, &params.text_document_position_params, cancellation);
-    let found = subject.map(|it| language::definition(&it.snapshot(), it.cursor));
+    let found = subject.map(|it| language::definition(&it.snapshot()));
     Ok(found.map(|it| Locations::new(server).convert_all(&it).into()))
 }
 
@@ -26,10 +28,19 @@ pub fn references(
     params: ReferenceParams,
     cancellation: &Cancellation,
 ) -> Answer<References> {
-    let subject = Subject::new(&server.workspace, &params.text_document_position, cancellation);
-    let subject = subject.map(|it| it.with_others(&server.workspace, cancellation));
-    let found = subject.map(|it| {
-        language::references(&it.snapshot(), it.cursor, params.context.include_declaration)
-    });
-    Ok(found.map(|it| Locations::new(server).convert_all(&it)))
+    let workspace = &server.workspace;
+    let Some(subject) = Subject::new(workspace, &params.text_document_position, cancellation) else {
+        return Ok(None);
+    };
+    let mut declarations = HashSet::new();
+    let mut found = subject.in_all_charts(workspace, cancellation, |snapshot| {
+        let found = language::references(snapshot);
+        let declared = found.iter().filter(|it| it.is_declaration).map(|it| &it.location);
+        declarations.extend(declared.map(|it| (it.path.clone(), it.range.start)));
+        Ok(found.into_iter().map(|it| it.location).collect())
+    })?;
+    if !params.context.include_declaration {
+        found.retain(|it| !declarations.contains(&(it.path.clone(), it.range.start)));
+    }
+    Ok(Some(Locations::new(server).convert_all(&found)))
 }

@@ -12,29 +12,22 @@ use lsp_types::{
 
 use super::Subject;
 use super::locations::Locations;
-use crate::language::{self, Location};
+use crate::language::{self, Location, Snapshot};
 use crate::requests::Answer;
 use crate::server::Server;
 use crate::workspace::Workspace;
 
-fn subject(
-    workspace: &Workspace,
-    place: &TextDocumentPositionParams,
-    cancellation: &Cancellation,
-) -> Result<Subject, String> {
-    let subject = Subject::new(workspace, place, cancellation)
-        .ok_or("this file is in no chart that can be read")?;
-    Ok(subject.with_others(workspace, cancellation))
-}
+const NO_CHART: &str = "this file is in no chart that can be read";
 
 pub fn prepare(
     server: &mut Server,
     params: TextDocumentPositionParams,
     cancellation: &Cancellation,
 ) -> Answer<PrepareRenameRequest> {
-    let subject = subject(&server.workspace, &params, cancellation)?;
-    let name = language::renamable(&subject.snapshot(), subject.cursor)?;
-    Ok(Some(PrepareRenameResponse::Range(subject.document.text.range(name))))
+    let subject = Subject::new(&server.workspace, &params, cancellation).ok_or(NO_CHART)?;
+    let subject = subject.with_others(&server.workspace, cancellation);
+    let name = language::renamable(&subject.snapshot())?;
+    Ok(Some(PrepareRenameResponse::Range(subject.text.range(name))))
 }
 
 pub fn rename(
@@ -42,15 +35,29 @@ pub fn rename(
     params: RenameParams,
     cancellation: &Cancellation,
 ) -> Answer<Rename> {
-    let subject = subject(&server.workspace, &params.text_document_position, cancellation)?;
-    let new = params.new_name;
-    let places = language::rename(&subject.snapshot(), subject.cursor, &new)?;
-    prove(&server.workspace, &places, &new, cancellation)?;
+    let (workspace, new) = (&server.workspace, params.new_name);
+    let subject = Subject::new(workspace, &params.text_document_position, cancellation);
+    let rename = |snapshot: &Snapshot<'_>| language::rename(snapshot, &new);
+    let places = subject.ok_or(NO_CHART)?.in_all_charts(workspace, cancellation, rename)?;
+    check_own(workspace, &params.text_document_position, &places)?;
+    prove(workspace, &places, &new, cancellation)?;
     let mut changes = HashMap::<_, Vec<_>>::new();
     for place in Locations::new(server).convert_all(&places) {
         changes.entry(place.uri).or_default().push(TextEdit::new(place.range, new.clone()));
     }
     Ok(Some(WorkspaceEdit::new(changes)))
+}
+
+/// A chart that was fetched from git lies in the cache, where no edit belongs.
+fn check_own(workspace: &Workspace, cursor: &TextDocumentPositionParams, places: &[Location]) -> Result<(), String> {
+    let document = workspace.documents.get(&cursor.text_document.uri);
+    let project = document.and_then(|it| workspace.project_of(&it.path)).ok_or(NO_CHART)?;
+    let folders = Vec::from_iter(workspace.documents.folders().chain([&*project.project.folder]));
+    let mut files = places.iter().map(|it| real_path(Path::new(&it.path)));
+    match files.find(|file| !folders.iter().any(|it| file.starts_with(it))) {
+        Some(file) => Err(format!("the name is also in {}, outside the workspace", file.display())),
+        None => Ok(()),
+    }
 }
 
 /// Renders each release that reads an edited file, also those of other charts. The places of one
@@ -81,7 +88,7 @@ fn prove(
         }
     }
     for release in releases.values() {
-        let Ok((_, before)) = workspace.prepare(release, cancellation) else { continue };
+        let Ok((_, before)) = workspace.prepare_exactly(release, cancellation) else { continue };
         let change = match workspace.prepare_with(release, &overlay, cancellation) {
             Ok((_, after)) => language::changed_output(&before, &after),
             Err(failure) => Some(failure.to_string()),

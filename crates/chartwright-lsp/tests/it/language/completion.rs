@@ -1,5 +1,4 @@
 use super::{Shop, shop};
-use crate::editor::Editor;
 
 const IMAGE: [&str; 2] = ["name", "tag"];
 const DEPLOYMENT: &str = "apiVersion: apps/v1\nkind: Deployment\nspec:\n  template:\n    spec:\n      containers:\n        - name: a\n";
@@ -179,30 +178,4 @@ fn a_value_that_is_printed_whole_has_the_fields_of_its_place() {
     );
     offers(shop().template(&text).chosen("probe:\n  httpGet:\n    ‸"), &["path"], &["httpGet"]);
     offers(shop().template(&text).chosen("tolerations:\n  - ‸"), &["effect"], &[]);
-}
-
-#[test]
-fn a_helm_release_has_the_keys_of_its_chart() {
-    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  \
-                   chart: {spec: {chart: ./shop, sourceRef: {kind: GitRepository, name: flux-system}}}\n  values:\n    name: a\n";
-    let mut editor = Editor::new(&[
-        ("release.yaml", release),
-        ("kustomization.yaml", "resources: [release.yaml]"),
-    ]);
-    editor.open("release.yaml");
-    let found = editor.request("textDocument/definition", editor.at("release.yaml", 6, 5)).unwrap();
-    assert_eq!(editor.name(found[0]["uri"].as_str().unwrap()), "shop/values.yaml");
-    editor.edit("release.yaml", "    name: a\n", "    name: a\n    si\n");
-    let found = editor.request("textDocument/completion", editor.at("release.yaml", 7, 6)).unwrap();
-    assert_eq!(found[0]["label"], "size");
-}
-
-#[test]
-fn a_library_that_no_chart_uses_is_served_too() {
-    let metadata = "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library";
-    let helper = "{{ define \"a\" }}{{ end }}\n{{ include \"";
-    let mut editor = Editor::new(&[("lib/Chart.yaml", metadata), ("lib/templates/_a.tpl", helper)]);
-    editor.open("lib/templates/_a.tpl");
-    let found = editor.request("textDocument/completion", editor.at("lib/templates/_a.tpl", 1, 12));
-    assert_eq!(found.unwrap()[0]["label"], "a");
 }

@@ -110,6 +110,29 @@ fn no_secret_is_shown() {
 }
 
 #[test]
+fn a_value_is_a_secret_where_it_is_printed_as_one() {
+    let template = |text| shop().chosen("image: {name: hunter2}").template(text).hover();
+    for text in [
+        "password: {{ .Values.image.na‸me }}",
+        "{{ if false }}\nkind: Secret\napiVersion: v1\nstringData:\n  a: {{ .Values.image.na‸me }}\n{{ end }}",
+        "{{ define \"x\" }}{{ .Values.image.na‸me }}{{ end }}password: {{ include \"x\" . }}",
+    ] {
+        let hover = template(text);
+        assert!(hover.starts_with("`image.name` is `…`") && !hover.contains("hunter"), "{hover}");
+    }
+    let after = "a:\n{{- if true }}\n  password: x\n{{- end }}\n  b: {{ .Values.image.na‸me }}";
+    assert!(template(after).contains("Prints `hunter2`."));
+}
+
+#[test]
+fn positions_count_utf16_units() {
+    let text = "# 😀 {{ if false }}😀{{ end }} {{ .Values.image.t‸ag }}";
+    assert_eq!(shop().template(text).marked(), ["😀"]);
+    assert_eq!(shop().template(text).references()[0], "templates/a.yaml:1 tag");
+    assert_eq!(shop().template(text).accept("name"), "# 😀 {{ if false }}😀{{ end }} {{ .Values.image.name }}");
+}
+
+#[test]
 fn branches_that_are_not_taken_are_marked() {
     let text = "‸{{ if .Values.debug }}\n# é1\n  # 2\n{{ else if true }}# 3{{ else }}# 4{{ if true }}# 5{{ end }}{{ end }}\n\
                 {{ range .Values.hosts }}{{ if eq .name \"a.example\" }}# 6{{ else }}# 7{{ end }}{{ end }}";

@@ -3,6 +3,7 @@
 mod completion;
 mod hover;
 mod navigation;
+mod projects;
 mod rename;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use chartwright_lsp::Config;
 use lsp_types::{Position, Range, Url};
 use serde_json::{Value, json};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, offset, position};
 
 const CURSOR: char = '‸';
 
@@ -76,12 +77,8 @@ fn packed() -> Vec<u8> {
     chart.unwrap().package().to_bytes().unwrap()
 }
 
-fn offset(text: &str, position: Position) -> usize {
-    let lines = text.split_inclusive('\n').take(position.line as usize);
-    let start: usize = lines.map(str::len).sum();
-    // No text here has a character of two units.
-    start
-        + text[start..].chars().take(position.character as usize).map(char::len_utf8).sum::<usize>()
+fn cursor_in(text: &str) -> Position {
+    position(text, text.find(CURSOR).unwrap())
 }
 
 fn bytes(text: &str, range: &Value) -> std::ops::Range<usize> {
@@ -111,10 +108,7 @@ impl Shop {
     /// The file with the cursor, its text, and the cursor's position.
     fn cursor(&self) -> (&str, String, Position) {
         let (name, text) = self.0.iter().find(|it| it.1.contains(CURSOR)).unwrap();
-        let before = text.split(CURSOR).next().unwrap();
-        let column = before.rsplit('\n').next().unwrap().chars().count();
-        let position = Position::new(before.matches('\n').count() as u32, column as u32);
-        (name, text.replace(CURSOR, ""), position)
+        (name, text.replace(CURSOR, ""), cursor_in(text))
     }
 
     /// The file with the cursor is not saved yet.

@@ -1,6 +1,6 @@
 //! Asking a value for a key or for its items, and giving it away.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::expressions::Argument;
 use super::value::{Atom, List, Map, Value};
@@ -164,7 +164,7 @@ impl Walk<'_> {
     }
 
     fn give_away(&mut self, value: &Value, span: Span, with_contexts: bool) {
-        let (mut pending, mut seen) = (Vec::from_iter(value.atoms()), HashSet::new());
+        let (mut pending, mut seen) = (Vec::from_iter(value.atoms()), HashSet::default());
         while let Some(atom) = pending.pop().filter(|_| self.spend(1)) {
             match atom {
                 Atom::Path(path) => _ = self.facts.uses.insert((path, Use::Whole, span)),

@@ -10,10 +10,9 @@ mod lookups;
 mod texts;
 mod value;
 
-use std::collections::{HashMap, HashSet};
-
 use chartwright_template::trace::Keyword;
 use chartwright_template::trace::statements::{Block, StatementKind, Statements};
+use foldhash::{HashMap, HashSet};
 
 use self::texts::ANY_TEXT;
 pub use self::texts::fits_pattern;

@@ -1,7 +1,9 @@
 //! What an expression may be.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use crate::language::index::{PathId, Span};
 

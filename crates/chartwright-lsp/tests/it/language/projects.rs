@@ -1,0 +1,212 @@
+//! The same in a repository: its settings, its GitOps objects, and charts that share files.
+
+use serde_json::{Value, json};
+
+use super::{CURSOR, cursor_in, items};
+use crate::editor::Editor;
+
+const TEMPLATE: &str = "shop/templates/map.yaml";
+const RELEASE: &str = "\
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: a}
+spec:
+  chart: {spec: {chart: ./shop, sourceRef: {kind: GitRepository, name: flux-system}}}
+";
+const RESOURCES: (&str, &str) = ("apps/kustomization.yaml", "resources: [release.yaml]");
+
+/// The chart of [`Editor::new`] with other files around it, one of which has the cursor.
+struct Repository {
+    editor: Editor,
+    cursor: Value,
+}
+
+fn repository(files: &[(&str, &str)]) -> Repository {
+    let saved = Vec::from_iter(files.iter().map(|(name, text)| (*name, text.replace(CURSOR, ""))));
+    let mut editor = Editor::new(&Vec::from_iter(saved.iter().map(|(name, text)| (*name, &**text))));
+    let (name, text) = files.iter().find(|it| it.1.contains(CURSOR)).unwrap();
+    editor.open(name);
+    let position = cursor_in(text);
+    Repository { cursor: editor.at(name, position.line, position.character), editor }
+}
+
+impl Repository {
+    fn ask(&mut self, method: &str, mut params: Value) -> Result<Value, String> {
+        params.as_object_mut().unwrap().extend(self.cursor.as_object().unwrap().clone());
+        self.editor.request(method, params).map_err(|it| it.message)
+    }
+
+    fn hover(&mut self) -> String {
+        let hover = self.ask("textDocument/hover", json!({})).unwrap();
+        hover["contents"]["value"].as_str().unwrap_or_default().to_owned()
+    }
+
+    fn labels(&mut self) -> Vec<Value> {
+        let found = items(self.ask("textDocument/completion", json!({})).unwrap());
+        found.iter().map(|it| it["label"].clone()).collect()
+    }
+
+    fn place(&self, uri: &str, range: &Value) -> String {
+        format!("{}:{}", self.editor.name(uri), range["start"]["line"].as_u64().unwrap() + 1)
+    }
+
+    fn uses(&mut self) -> Vec<String> {
+        let found = self.ask("textDocument/references", json!({"context": {"includeDeclaration": false}}));
+        items(found.unwrap()).iter().map(|it| self.place(it["uri"].as_str().unwrap(), &it["range"])).collect()
+    }
+
+    /// The file and the line of each edit.
+    fn rename(&mut self) -> Result<Vec<String>, String> {
+        let edit = self.ask("textDocument/rename", json!({"newName": "other"}))?;
+        let files = edit["changes"].as_object().unwrap().iter();
+        let edits = files.flat_map(|(uri, all)| items(all.clone()).into_iter().map(move |it| (uri, it)));
+        let mut places = Vec::from_iter(edits.map(|(uri, it)| self.place(uri, &it["range"])));
+        places.sort();
+        Ok(places)
+    }
+
+    fn choose(&mut self, label: &str) {
+        let offers = items(self.ask("chartwright/releases", json!({})).unwrap());
+        let offer = offers.iter().find(|it| it["label"] == label);
+        let mut argument = self.cursor.clone();
+        argument["release"] = offer.unwrap_or_else(|| panic!("{offers:?}"))["id"].clone();
+        let params = json!({"command": "chartwright.choose", "arguments": [argument]});
+        self.editor.request("workspace/executeCommand", params).unwrap();
+    }
+}
+
+#[test]
+fn hover_follows_the_chosen_environment() {
+    let settings = "environments:\n  prod:\n    values: {size: 3}\n";
+    let mut it = repository(&[("chartwright.yaml", settings), (TEMPLATE, "# {{ .Values.si‸ze }}")]);
+    assert!(it.hover().contains("Prints `1`."));
+    it.choose("shop in prod");
+    let hover = it.hover();
+    assert!(hover.contains("Prints `3`.\n\nFrom `size` in `chartwright.yaml:3`."), "{hover}");
+}
+
+#[test]
+fn the_settings_have_values_only_where_they_say_so() {
+    let settings = |rest: &str| {
+        let text = format!("releases:\n  - name: a\n    chart: shop\n{rest}");
+        repository(&[("chartwright.yaml", &text)])
+    };
+    assert_eq!(settings("    values:\n      name: b\n      ‸").labels(), ["size", "global"]);
+    assert_eq!(settings("    values:\n      - name: b\n        ‸").labels(), ["size", "global"]);
+    assert!(settings("    values: {name: b}\n    ‸").labels().is_empty());
+    let mut it = settings("    values: {na‸me: b}\n");
+    assert!(it.hover().starts_with("`name` is `b`"));
+    assert_eq!(it.rename().unwrap(), ["chartwright.yaml:4", "shop/templates/map.yaml:4", "shop/values.yaml:1"]);
+}
+
+#[test]
+fn a_helm_release_has_the_keys_of_its_chart_while_it_does_not_parse() {
+    let text = format!("{RELEASE}  values:\n    na‸me: a\n");
+    let mut it = repository(&[("apps/release.yaml", &text), RESOURCES]);
+    assert_eq!(it.uses(), ["shop/templates/map.yaml:4"]);
+    it.editor.edit("apps/release.yaml", "    name: a\n", "    si\n    name: a\n");
+    assert_eq!(it.labels(), ["size", "global"]);
+    let labels = |rest| repository(&[("apps/release.yaml", &format!("{RELEASE}{rest}")), RESOURCES]).labels();
+    assert_eq!(labels("  values:\n    ‸"), ["name", "size", "global"]);
+    assert!(labels("  ‸").is_empty());
+}
+
+#[test]
+fn values_are_followed_into_config_maps_generators_and_patches() {
+    let release = format!(
+        "{RELEASE}  valuesFrom: [{{kind: ConfigMap, name: a, valuesKey: prod}}, {{kind: ConfigMap, name: b}}]\n---\n\
+         apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  notes: |\n    size: : no\n  prod: |\n    si‸ze: 2\n    name: a\n"
+    );
+    let kustomization = "\
+resources: [release.yaml]
+generatorOptions: {disableNameSuffixHash: true}
+configMapGenerator: [{name: b, files: [values.yaml]}]
+patches:
+- patch: |
+    apiVersion: helm.toolkit.fluxcd.io/v2
+    kind: HelmRelease
+    metadata: {name: a}
+    spec:
+      values:
+        size: 4
+";
+    let files = [("apps/release.yaml", &*release), (RESOURCES.0, kustomization), ("apps/values.yaml", "size: 3\nextra: 1\n")];
+    let mut it = repository(&files);
+    let hover = it.hover();
+    assert!(hover.starts_with("`size` is `4`, from `kustomization.yaml:11`."), "{hover}");
+    let edits = ["apps/kustomization.yaml:11", "apps/release.yaml:15", "apps/values.yaml:1", "shop/templates/map.yaml:6", "shop/values.yaml:2"];
+    assert_eq!(it.rename().unwrap(), edits);
+}
+
+#[test]
+fn a_value_from_a_secret_is_not_shown_whatever_its_key() {
+    let sources = [
+        ("", "stringData:\n  values.yaml: |\n    size: hunter2\n"),
+        ("", "data: {values.yaml: c2l6ZTogaHVudGVyMg==}\n"),
+        (", valuesKey: a, targetPath: size", "stringData: {a: hunter2}\n"),
+    ];
+    for (more, data) in sources {
+        let release = format!(
+            "{RELEASE}  valuesFrom: [{{kind: Secret, name: a{more}}}]\n---\napiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\n{data}"
+        );
+        for action in ["{{ .Values.si‸ze }}", "{{ toYaml .Val‸ues }}", "{{‸ .Values.size | trunc 5 }}"] {
+            let mut it = repository(&[("apps/release.yaml", &release), RESOURCES, (TEMPLATE, &format!("a: {action}"))]);
+            it.choose("default/a");
+            let hover = it.hover();
+            assert!(hover.contains('…') && !hover.contains("hunte"), "{data}: {hover}");
+        }
+    }
+}
+
+#[test]
+fn a_name_in_a_shared_file_is_followed_into_each_chart_that_reads_it() {
+    let metadata = |name| {
+        format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\ndependencies: [{{name: lib, version: 1.0.0, repository: 'file://../lib'}}]")
+    };
+    let mut it = repository(&[
+        ("lib/Chart.yaml", "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library"),
+        ("lib/templates/_a.tpl", "{{ define \"lib.a\" }}{{ end }}"),
+        ("shop/Chart.yaml", &metadata("shop")),
+        (TEMPLATE, "{{ include \"lib.‸a\" . }}"),
+        ("blog/Chart.yaml", &metadata("blog")),
+        ("blog/templates/a.yaml", "{{ if false }}{{ include \"lib.a\" . }}{{ end }}"),
+    ]);
+    assert_eq!(it.uses(), ["blog/templates/a.yaml:1", "shop/templates/map.yaml:1"]);
+    assert_eq!(it.rename().unwrap(), ["blog/templates/a.yaml:1", "lib/templates/_a.tpl:1", "shop/templates/map.yaml:1"]);
+
+    for (settings, file) in [("values: common.yaml", "common.yaml:1"), ("values: {size: 2}", "chartwright.yaml:1")] {
+        let mut it = repository(&[
+            ("chartwright.yaml", &format!("environments: {{prod: {{{settings}}}}}")),
+            ("common.yaml", "size: 2"),
+            (TEMPLATE, "# {{ .Values.si‸ze }}"),
+            ("blog/Chart.yaml", "apiVersion: v2\nname: blog\nversion: 1.0.0"),
+            ("blog/templates/a.yaml", "{{ if false }}{{ .Values.size }}{{ end }}"),
+        ]);
+        assert_eq!(it.rename().unwrap(), ["blog/templates/a.yaml:1", file, "shop/templates/map.yaml:1", "shop/values.yaml:2"]);
+    }
+}
+
+#[test]
+fn a_chart_whose_dependencies_are_not_fetched_has_its_own_names() {
+    let metadata = "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: db, version: 1.0.0, repository: 'oci://example.com/charts'}]";
+    let mut it = repository(&[("shop/Chart.yaml", metadata), (TEMPLATE, "# {{ include \"db.name\" . }} {{ .Values.si‸ze }}")]);
+    assert!(it.hover().contains("Prints `1`."));
+    assert!(it.labels().contains(&json!("name")));
+    assert!(it.rename().unwrap_err().contains("lacks a dependency"));
+}
+
+#[test]
+fn a_library_that_no_chart_uses_is_served_too() {
+    let metadata = "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library";
+    let helper = "{{ define \"a\" }}{{ end }}\n{{ include \"‸";
+    assert_eq!(repository(&[("lib/Chart.yaml", metadata), ("lib/templates/_a.tpl", helper)]).labels(), ["a"]);
+}
+
+#[test]
+fn what_helmignore_names_is_taken_for_what_its_place_says() {
+    let labels = |name, text| repository(&[("shop/.helmignore", "tests/\nci/"), (name, text)]).labels();
+    assert_eq!(labels("shop/ci/a.yaml", "‸"), ["name", "size", "global"]);
+    assert_eq!(labels("shop/templates/tests/a.yaml", "{{ .Values.‸"), ["name", "size", "global"]);
+    assert!(labels("shop/templates/tests/a.yaml", "‸").is_empty());
+    assert!(labels("shop/tests/a_test.yaml", "‸").is_empty());
+}
