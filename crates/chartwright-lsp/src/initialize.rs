@@ -29,7 +29,7 @@ pub(crate) fn start(connection: Connection, config: Config) -> io::Result<Server
     folders.chain(root).for_each(|uri| workspace.documents.add_folder(&uri));
 
     let connection = Arc::new(connection);
-    let client = Client { connection: connection.clone(), capabilities: params.capabilities };
+    let client = Client::new(connection.clone(), params.capabilities);
     let version = Some(env!("CARGO_PKG_VERSION").to_owned());
     let server_info = Some(ServerInfo { name: "chartwright".to_owned(), version });
     client

@@ -114,6 +114,7 @@ impl Server {
     fn publish_when_due(&mut self) {
         if self.findings.is_due() {
             self.findings.publish(&self.workspace, &self.client);
+            self.client.refresh_marks();
             if self.has_previews {
                 self.client.notify::<requests::PreviewsChanged>(Default::default());
             }

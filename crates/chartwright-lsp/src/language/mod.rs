@@ -35,7 +35,7 @@ use chartwright_check::Checker;
 pub use self::branches::untaken_branches;
 pub use self::completion::{CompletionKind, complete};
 pub use self::hover::hover;
-pub use self::navigation::{Reference, definition, references};
+pub use self::navigation::{definition, references};
 pub use self::rename::{changed_output, renamable, rename};
 pub use self::symbols::{Symbol, SymbolKind, chart_symbols, file_symbols};
 

@@ -46,6 +46,8 @@ pub struct Editor {
     pub root: PathBuf,
     /// The notifications that are not findings.
     pub heard: Vec<Notification>,
+    /// The methods of the server's requests.
+    pub asked: Vec<String>,
     shown: BTreeMap<String, Vec<Diagnostic>>,
     texts: BTreeMap<String, String>,
     counter: i32,
@@ -66,6 +68,7 @@ impl Editor {
         let mut editor = Editor {
             root: folder.path().canonicalize().unwrap(),
             heard: Vec::new(),
+            asked: Vec::new(),
             shown: BTreeMap::new(),
             texts: BTreeMap::new(),
             counter: 0,
@@ -75,7 +78,8 @@ impl Editor {
         };
         SHOP.iter().chain(files).for_each(|(name, text)| editor.write(name, text));
         let root = editor.uri("");
-        let params = json!({"rootUri": root, "capabilities": {}, "initializationOptions": options});
+        let capabilities = json!({"workspace": {"semanticTokens": {"refreshSupport": true}}});
+        let params = json!({"rootUri": root, "capabilities": capabilities, "initializationOptions": options});
         editor.request("initialize", params).unwrap();
         editor.notify("initialized", json!({}));
         editor
@@ -187,7 +191,7 @@ impl Editor {
                 self.shown.insert(self.name(params.uri.as_str()), params.diagnostics);
             }
             Message::Notification(other) => self.heard.push(other),
-            Message::Request(_) => {}
+            Message::Request(it) => self.asked.push(it.method),
         }
         None
     }

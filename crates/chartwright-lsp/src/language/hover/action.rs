@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use chartwright::RenderedFile;
-use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::trace::{Author, Stretch, Trace};
 use chartwright_yaml::secrets::{MASK, SecretRanges, SecretValues, is_secret_path, mask_yaml};
 

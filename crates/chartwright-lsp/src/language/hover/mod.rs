@@ -5,6 +5,7 @@ mod value;
 
 use std::ops::Range;
 
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright_yaml::PathStep;
 
 use self::action::Effect;

@@ -76,11 +76,15 @@ impl Repository {
 }
 
 #[test]
-fn hover_follows_the_chosen_environment() {
+fn hover_and_marks_follow_the_chosen_environment() {
     let settings = "environments:\n  prod:\n    values: {size: 3}\n";
     let mut it = repository(&[("chartwright.yaml", settings), (TEMPLATE, "# {{ .Values.si‸ze }}")]);
     assert!(it.hover().contains("Prints `1`."));
+    it.editor.findings();
+    it.editor.asked.clear();
     it.choose("shop in prod");
+    it.editor.findings();
+    assert_eq!(it.editor.asked, ["workspace/semanticTokens/refresh"]);
     let hover = it.hover();
     assert!(hover.contains("Prints `3`.\n\nFrom `size` in `chartwright.yaml:3`."), "{hover}");
 }
