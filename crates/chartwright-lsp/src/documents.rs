@@ -61,6 +61,11 @@ impl Documents {
         &self.overlay
     }
 
+    /// The same files, which are loaded with other texts.
+    pub fn with_overlay(&self, overlay: Overlay) -> Documents {
+        Documents { open: self.open.clone(), overlay, folders: self.folders.clone() }
+    }
+
     /// The real paths of the workspace's folders.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         self.folders.keys().map(PathBuf::as_path)

@@ -36,7 +36,7 @@ pub use self::branches::untaken_branches;
 pub use self::completion::{CompletionKind, complete};
 pub use self::hover::hover;
 pub use self::navigation::{definition, references};
-pub use self::rename::{changed_output, renamable, rename};
+pub use self::rename::{changed_output, may_set_key, renamable, rename};
 pub use self::symbols::{Symbol, SymbolKind, chart_symbols, file_symbols};
 
 /// A file in the editor, and the release that it is seen in.
@@ -52,8 +52,10 @@ pub struct Snapshot<'s> {
     /// The other releases of the same chart, whose values files mention its values too.
     pub others: &'s [ReleaseBuilder],
     /// The files that declare these releases, such as a HelmRelease, each with the offsets of the
-    /// values that they take from it.
+    /// values that they take from it. They are in order, and the cursor counts as one.
     pub declarations: &'s BTreeMap<String, Vec<usize>>,
+    /// Whether the release may get values that are not read here.
+    pub has_unknown_values: bool,
 }
 
 /// Bytes of a file.

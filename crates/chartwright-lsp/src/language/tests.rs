@@ -13,7 +13,7 @@ use super::*;
 const VALUES: &str = "# é\na:\n  b: '{{ .Values.c }}'\n  \"list\":\n  - k: &x {y: 1}\nc: *x\n";
 const TEMPLATE: &str = "{{- define \"t\" }}\nname: {{ .k | quote }}\n{{- end }}\napiVersion: v1\nkind: Pod\nspec:\n  containers:\n\
     {{- range $i, $v := .Values.a.list }}\n  - {{- include \"t\" $v | nindent 4 }}\n{{- else }}{{/* é */}}\n{{- end }}\n  x: {{ tpl (index .Values \"a\" \"b\") $ }}\n";
-const RELEASE: &str = "spec:\n  values:\n    a: {b: é}\n---\ndata:\n  values.yaml: | # é\n    a:\n      b: 1\n";
+const RELEASE: &str = "spec:\n  values:\n    a: {b: é}\n---\nhelm:\n  values: | # é\n    a:\n      b: 1\n";
 const PIECES: &str = "{{|}}|{{-| -}}|{|}|\"|'|`|\\|\\\"|(|)|.|$|$v|:=|=|,|/*|*/|\n|\r\n|\r| |\t|- |: |#|---\n|é|😀|\u{feff}|\0|\u{1}|&x |*x|>|\
     {{ end }}|{{ else }}|{{ if |{{ with |{{ range |{{ define \"t\" }}|{{ block \"|{{ template |include \"t\" |.Values|.a|dict |set |merge |list |printf \"%";
 
@@ -43,8 +43,8 @@ fn ask_everything(name: &str, text: &str, cursor: usize) {
     .unwrap();
     let (release, checker) = (chart.release("r"), Checker::new());
     let path = chart.file(name).map_or(name, |it| it.path());
-    let declarations = &BTreeMap::from([("release.yaml".to_owned(), Vec::new())]);
-    let snapshot = Snapshot { path, text, cursor, release: &release, checker: &checker, others: &[], declarations };
+    let declarations = &BTreeMap::from([("release.yaml".to_owned(), vec![cursor])]);
+    let snapshot = Snapshot { path, text, cursor, release: &release, checker: &checker, others: &[], declarations, has_unknown_values: false };
 
     let mut ranges = Vec::<Range<usize>>::from_iter(hover(&snapshot).map(|it| it.0));
     ranges.extend(complete(&snapshot).into_iter().map(|it| it.range));
@@ -60,7 +60,7 @@ fn ask_everything(name: &str, text: &str, cursor: usize) {
 
     let mut places = definition(&snapshot);
     places.extend(references(&snapshot).into_iter().map(|it| it.location));
-    places.extend(rename(&snapshot, "new").unwrap_or_default());
+    places.extend(rename(&snapshot, "new").into_iter().flat_map(|it| it.places));
     places.extend(chart_symbols(&chart, "").into_iter().map(|it| it.2));
     assert!(places.into_iter().all(|it| it.text.get(it.range).is_some()));
 }

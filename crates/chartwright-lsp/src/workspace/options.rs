@@ -6,7 +6,7 @@ use chartwright::KubeVersion;
 use serde::Deserialize;
 use serde_json::Value;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Options {
     /// As `-f`. A relative path starts at a folder of the workspace.
     pub values: Vec<PathBuf>,

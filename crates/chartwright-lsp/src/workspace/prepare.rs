@@ -78,29 +78,14 @@ impl Workspace {
         self.inputs(open.settings()).chart_even_if_incomplete(&ChartSource::folder(folder)).ok()
     }
 
-    /// With other texts than the editor's, which may declare the release differently.
-    pub fn prepare_with(
-        &self,
-        release: &Release,
-        overlay: &Overlay,
-        cancellation: &Cancellation,
-    ) -> Result<(Checker, ReleaseBuilder), Failure> {
-        let (mut release, open) = (release.clone(), &release.project);
-        let inputs = self.inputs_with(open.settings(), overlay);
-        if let Some(place) = &release.spec.declared_at {
-            let folder = &open.project.folder;
-            let settings = Settings::find_with(folder, None, overlay);
-            let settings = settings.as_ref().unwrap_or(open.settings());
-            let declared =
-                chartwright_project::Project::load(folder, settings, &inputs).found.releases;
-            let is_it = |it: &chartwright_project::ReleaseSpec| {
-                it.declared_at.as_ref().is_some_and(|it| it.file == place.file)
-                    && (it.to_string(), &it.cluster)
-                        == (release.spec.to_string(), &release.spec.cluster)
-            };
-            release.spec = declared.into_iter().find(is_it).unwrap_or(release.spec.clone());
+    /// The workspace as it would be with other texts than the editor's.
+    pub fn with_overlay(&self, overlay: Overlay) -> Workspace {
+        Workspace {
+            documents: self.documents.with_overlay(overlay),
+            options: self.options.clone(),
+            choices: self.choices.clone(),
+            ..Workspace::new(self.config.clone())
         }
-        prepare(&release, &inputs, cancellation)
     }
 
     /// The charts of the workspace's folders that load.

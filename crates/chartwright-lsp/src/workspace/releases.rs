@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chartwright::internal::{ValuesInternals, real_path};
-use chartwright_project::{ChartSource, Place, Project, ReleaseSpec, Selection, ValuesLayer};
+use chartwright_project::{ChartSource, Place, Project, ReleaseSpec, Selection, Unknown, ValuesLayer};
 
 use super::{OpenProject, Workspace, layout};
 use crate::documents::Document;
@@ -57,11 +57,13 @@ impl Release {
         if source.path.is_absolute() { real_path(&source.path) } else { source.reference.clone().into() }
     }
 
-    /// Whether a file has a part in declaring it.
+    /// Whether a file has a part in declaring it, and is no values file of its chart.
     pub fn is_declared_in(&self, file: &Path) -> bool {
+        let chart = &self.spec.chart.path;
+        let others = self.spec.declared_in.iter().filter(|it| chart.is_relative() || !it.starts_with(chart));
         let own = self.spec.declared_at.iter().map(|it| &it.file);
-        let mut all = own.chain(&self.spec.declared_in).chain(&self.project.settings().file);
-        all.any(|it| it.file_name() == file.file_name() && real_path(it) == file)
+        let mut all = own.chain(&self.project.settings().file).chain(others);
+        all.any(|it| it == file || it.file_name() == file.file_name() && real_path(it) == file)
     }
 
     /// The values that are written inside such files: the path of each one's file, and its offset.
@@ -70,7 +72,13 @@ impl Release {
             ValuesLayer::Inline(values) => values.in_files(),
             _ => Vec::new(),
         });
-        values.map(|(value, file)| (file.path(), value.origin.offset as usize))
+        let places = values.map(|(value, file)| (file.path(), value.origin.offset as usize));
+        places.filter(|(file, _)| self.is_declared_in(file.as_ref()))
+    }
+
+    /// Whether it may get values that are not read here, as from a patch of kustomize.
+    pub fn has_unknown_values(&self) -> bool {
+        self.spec.gaps.iter().any(|it| it.unknown == Unknown::Values)
     }
 
     /// Whether `include` or `exclude` keep its chart out of the project.

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
+use chartwright::internal::ValuesInternals;
 use chartwright::{Chart, KnownObjects, Values, render_text};
+use chartwright_yaml::{Document, TreeOptions};
 
 const MARKER: &str = "73914628";
 const SECRET: &str = "apiVersion: v1\nkind: Secret\nmetadata: {name: a, namespace: default}\nstringData: {a: x73914628}";
@@ -62,6 +64,18 @@ fn what_lookup_found_stays_out_of_a_refusal() {
             .render()
             .unwrap_err(),
     );
+}
+
+#[test]
+fn any_value_is_a_secret_if_it_comes_from_one() {
+    let (document, options) = (Document::parse(SECRET).unwrap(), TreeOptions::new().source(0));
+    let data = document.root().get("stringData").unwrap().to_tree(options).unwrap();
+    let values = Values::new().tree("secret.yaml", SECRET.as_bytes(), data).unwrap();
+    assert_hidden(render_text("{{ fail (print \"bad \" (upper .Values.a)) }}", values).unwrap_err());
+
+    let values = Values::from_yaml("{user: alice, password: x73914628}").unwrap();
+    let error = render_text("{{ fail (print \"bad \" .Values.user) }}", values).unwrap_err();
+    assert_eq!(error.message(), "bad alice");
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn value_choices(snapshot: &Snapshot<'_>, place: &Place) -> Vec<String> {
 
 pub(super) fn in_values(snapshot: &Snapshot<'_>, index: &Index, cursor: usize) -> Vec<Completion> {
     let is_declaration = index.file().is_declaration;
-    let opened = is_declaration.then(|| declarations::open_blocks(snapshot.text, &[], Some(cursor)));
+    let opened = is_declaration.then(|| declarations::open_blocks(snapshot.text));
     let text = opened.as_deref().unwrap_or(snapshot.text);
     let (outline, range) = (Outline::new(text), word_at(text, cursor));
     let Some((entry, is_in_value)) = outline.at(cursor) else { return Vec::new() };

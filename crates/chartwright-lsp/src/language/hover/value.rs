@@ -30,6 +30,9 @@ pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, secrets: &SecretV
     if paths.len() > MOST_SHOWN {
         parts.push(format!("It also reads {} other values.", paths.len() - MOST_SHOWN));
     }
+    if snapshot.has_unknown_values {
+        parts.push("A patch, a ConfigMap or a Secret may set it too: those are not read here.".to_owned());
+    }
     if let [path] = paths[..]
         && index.file().kind != FileKind::Template
         && let Some(field) = kubernetes::field_of_value(snapshot, index, path)

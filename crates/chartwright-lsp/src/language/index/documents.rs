@@ -42,20 +42,15 @@ impl Index {
         }
     }
 
-    /// Reads the maps in a file that declares releases which hold values at `offsets`, or the cursor.
-    pub(super) fn read_declaration(&mut self, file: usize, kind: FileKind, offsets: &[usize], cursor: usize) {
-        let cursor = (file == self.current).then_some(cursor);
+    /// Reads the maps of values that have one of `offsets` in them.
+    pub(super) fn read_declaration(&mut self, file: usize, kind: FileKind, offsets: &[usize]) {
         let known = &mut self.files[file];
         known.kind = known.kind.min(kind);
         if known.sections.is_empty() {
             (known.sections, known.is_declaration) = (vec![PathId::ROOT], true);
-            let text = open_blocks(&known.text, offsets, cursor);
+            let text = open_blocks(&known.text);
             self.read_documents(file, text, |reader, root| {
-                for map in values_maps(root, offsets, cursor) {
-                    // A generator's file holds nothing else.
-                    reader.index.files[file].is_declaration &= map.offset() != root.offset();
-                    reader.node(map, PathId::ROOT, 0, 0);
-                }
+                values_maps(root, offsets).into_iter().for_each(|it| reader.node(it, PathId::ROOT, 0, 0));
             });
         }
     }

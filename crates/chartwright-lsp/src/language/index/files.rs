@@ -218,14 +218,14 @@ impl Index {
             for (_, source) in values_sources(&sources).filter(|it| it.1.kind() == SourceKind::Values) {
                 let file = self.add(source.path(), source.text());
                 match snapshot.declarations.get(source.path()) {
-                    Some(offsets) => self.read_declaration(file, kind, offsets, snapshot.cursor),
+                    Some(offsets) => self.read_declaration(file, kind, offsets),
                     None => self.read_values(file, kind, 0),
                 }
             }
         }
         // It may have no values yet.
-        if snapshot.declarations.contains_key(snapshot.path) {
-            self.read_declaration(self.current, FileKind::ChosenValues, &[], snapshot.cursor);
+        if let Some(offsets) = snapshot.declarations.get(snapshot.path) {
+            self.read_declaration(self.current, FileKind::ChosenValues, offsets);
         }
     }
 }

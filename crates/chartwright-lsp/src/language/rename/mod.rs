@@ -3,6 +3,7 @@
 //! The index shows that for every branch, or the rename is refused with the reason. The caller then
 //! holds the edits against real renders, with [`changed_output`].
 
+mod unread;
 mod value;
 
 use std::collections::BTreeSet;
@@ -12,6 +13,7 @@ use std::time::SystemTime;
 use chartwright::ReleaseBuilder;
 use chartwright::internal::ReleaseBuilderInternals;
 
+pub use self::unread::may_set_key;
 use super::index::{Index, Role, Span, Symbol, TemplateKind, fits_pattern};
 use super::navigation::variable;
 use super::syntax::actions::{TokenKind, actions};
@@ -22,30 +24,32 @@ use super::{Location, Snapshot};
 /// What to tell the user.
 type Refusal = String;
 
-/// The name at a cursor, if some other name could take its place.
+pub struct Renaming {
+    /// The name at the cursor.
+    pub name: Range<usize>,
+    pub is_value: bool,
+    /// Where to write the new name.
+    pub places: Vec<Location>,
+}
+
+/// The name at the cursor, if some other name could take its place.
 pub fn renamable(snapshot: &Snapshot<'_>) -> Result<Range<usize>, Refusal> {
-    Ok(plan(snapshot, None)?.0)
+    Ok(plan(snapshot, None)?.name)
 }
 
-/// The places at which to write `new`.
-pub fn rename(snapshot: &Snapshot<'_>, new: &str) -> Result<Vec<Location>, Refusal> {
-    Ok(plan(snapshot, Some(new))?.1)
+pub fn rename(snapshot: &Snapshot<'_>, new: &str) -> Result<Renaming, Refusal> {
+    plan(snapshot, Some(new))
 }
 
-fn plan(
-    snapshot: &Snapshot<'_>,
-    new: Option<&str>,
-) -> Result<(Range<usize>, Vec<Location>), Refusal> {
+fn plan(snapshot: &Snapshot<'_>, new: Option<&str>) -> Result<Renaming, Refusal> {
     let (index, cursor) = (Index::new(snapshot).ok_or("the chart cannot be read")?, snapshot.cursor);
     let Some((own, symbol)) = index.symbol_at(cursor) else {
         let mentions = variable(snapshot.text, cursor);
         let own = mentions.iter().find(|it| touches(&(it.start - 1..it.end), cursor));
         let own = own.ok_or("only a value, a named template or a variable can be renamed")?.clone();
         new.map_or(Ok(()), |new| check_variable(snapshot.text, &mentions, new))?;
-        return Ok((
-            own,
-            mentions.into_iter().map(|it| index.locate(Span::new(index.current, it))).collect(),
-        ));
+        let places = mentions.into_iter().map(|it| index.locate(Span::new(index.current, it)));
+        return Ok(Renaming { name: own, is_value: false, places: places.collect() });
     };
     if let Some(file) = index.facts.unread_file {
         let path = index.short_path(&index.files[file].path);
@@ -58,12 +62,14 @@ fn plan(
     }
     let old = &snapshot.text[own.range()];
     let new = new.filter(|it| *it != old);
+    let is_value = matches!(symbol, Symbol::Value(_));
     let spans = match symbol {
         Symbol::Value(paths) => value::mentions(&index, paths, old, new)?,
         Symbol::Template(_) => template_mentions(&index, old, new)?,
     };
     check_strings(&index, old)?;
-    Ok((own.range(), spans.into_iter().map(|it| index.locate(it)).collect()))
+    let places = spans.into_iter().map(|it| index.locate(it)).collect();
+    Ok(Renaming { name: own.range(), is_value, places })
 }
 
 fn template_mentions(

@@ -1,10 +1,11 @@
 //! A rename, which is given to the editor only after renders have shown that it changes no output.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use chartwright::Cancellation;
 use chartwright::internal::real_path;
+use chartwright_project::discovery;
 use lsp_types::request::{PrepareRenameRequest, Rename};
 use lsp_types::{
     PrepareRenameResponse, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
@@ -12,10 +13,11 @@ use lsp_types::{
 
 use super::Subject;
 use super::locations::Locations;
-use crate::language::{self, Location, Snapshot};
+use crate::language::{self, Location};
 use crate::requests::Answer;
 use crate::server::Server;
-use crate::workspace::Workspace;
+use crate::text::Text;
+use crate::workspace::{Release, Workspace};
 
 const NO_CHART: &str = "this file is in no chart that can be read";
 
@@ -37,10 +39,18 @@ pub fn rename(
 ) -> Answer<Rename> {
     let (workspace, new) = (&server.workspace, params.new_name);
     let subject = Subject::new(workspace, &params.text_document_position, cancellation);
-    let rename = |snapshot: &Snapshot<'_>| language::rename(snapshot, &new);
-    let places = subject.ok_or(NO_CHART)?.in_all_charts(workspace, cancellation, rename)?;
+    let mut old_key = None;
+    let places = subject.ok_or(NO_CHART)?.in_all_charts(workspace, cancellation, |snapshot| {
+        let renaming = language::rename(snapshot, &new)?;
+        old_key = renaming.is_value.then(|| snapshot.text[renaming.name].to_owned());
+        Ok(renaming.places)
+    })?;
     check_own(workspace, &params.text_document_position, &places)?;
-    prove(workspace, &places, &new, cancellation)?;
+    let edited = edited(workspace, &places, &new)?;
+    if let Some(old) = old_key.filter(|it| *it != new) {
+        check_unread_files(&edited, &places, &old)?;
+    }
+    prove(workspace, &edited, &places, cancellation)?;
     let mut changes = HashMap::<_, Vec<_>>::new();
     for place in Locations::new(server).convert_all(&places) {
         changes.entry(place.uri).or_default().push(TextEdit::new(place.range, new.clone()));
@@ -60,38 +70,70 @@ fn check_own(workspace: &Workspace, cursor: &TextDocumentPositionParams, places:
     }
 }
 
-/// Renders each release that reads an edited file, also those of other charts. The places of one
-/// file are together and in order.
-fn prove(
-    workspace: &Workspace,
-    places: &[Location],
-    new: &str,
-    cancellation: &Cancellation,
-) -> Result<(), String> {
-    let (mut overlay, mut releases) = (workspace.documents.overlay().clone(), BTreeMap::new());
+/// The workspace after the edits. The places of one file are together and in order.
+fn edited(workspace: &Workspace, places: &[Location], new: &str) -> Result<Workspace, String> {
+    let mut overlay = workspace.documents.overlay().clone();
     for places in places.chunk_by(|one, other| one.path == other.path) {
         let (path, mut text) = (Path::new(&places[0].path), places[0].text.to_string());
         let current = workspace.documents.file(path).map(|(_, text)| text);
         if current.is_none_or(|it| it.as_str() != text) {
-            return Err(format!(
-                "{} is not in UTF-8, or has just changed",
-                workspace.documents.shown(path)
-            ));
+            let path = workspace.documents.shown(path);
+            return Err(format!("{path} is not in UTF-8, or has just changed"));
         }
         places.iter().rev().for_each(|it| text.replace_range(it.range.clone(), new));
         overlay.insert(path, text.into_bytes());
-        for release in workspace.releases_of(&real_path(path)) {
+    }
+    Ok(workspace.with_overlay(overlay))
+}
+
+/// All releases of each chart that reads one of the files, by their ids.
+fn releases(workspace: &Workspace, places: &[Location]) -> BTreeMap<String, Release> {
+    let mut releases = BTreeMap::new();
+    for file in BTreeSet::from_iter(places.iter().map(|it| &it.path)) {
+        for release in workspace.releases_of(&real_path(Path::new(file))) {
             if !releases.contains_key(&release.id) {
                 let all = workspace.all_releases_of_chart(&release).into_iter().chain([release]);
                 releases.extend(all.map(|it| (it.id.clone(), it)));
             }
         }
     }
-    for release in releases.values() {
-        let Ok((_, before)) = workspace.prepare_exactly(release, cancellation) else { continue };
-        let change = match workspace.prepare_with(release, &overlay, cancellation) {
-            Ok((_, after)) => language::changed_output(&before, &after),
-            Err(failure) => Some(failure.to_string()),
+    releases
+}
+
+/// No render shows what a release gets by way of kustomize, so the old key must be nowhere there.
+fn check_unread_files(edited: &Workspace, places: &[Location], old: &str) -> Result<(), String> {
+    let releases = releases(edited, places);
+    let Some(release) = releases.values().find(|it| it.has_unknown_values()) else { return Ok(()) };
+    let (project, settings) = (&release.project.project, release.project.settings());
+    for file in discovery::files(&project.folder, settings).0 {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
+        if !is_yaml || project.charts.iter().any(|it| file.starts_with(&it.source.path)) {
+            continue;
+        }
+        let text = Text::of_file(&settings.read_file(&file, edited.documents.overlay()).unwrap_or_default());
+        if let Some(offset) = language::may_set_key(&name, text.as_str(), old) {
+            let (file, line) = (edited.documents.shown(&file), text.position(offset).line + 1);
+            return Err(format!("{file}:{line} may set `{old}` for {}, and is not read here", release.name));
+        }
+    }
+    Ok(())
+}
+
+/// Renders each release before and after.
+fn prove(
+    workspace: &Workspace,
+    edited: &Workspace,
+    places: &[Location],
+    cancellation: &Cancellation,
+) -> Result<(), String> {
+    let after = releases(edited, places);
+    for (id, release) in &releases(workspace, places) {
+        let Ok((_, old)) = workspace.prepare_exactly(release, cancellation) else { continue };
+        let change = match after.get(id).map(|it| edited.prepare_exactly(it, cancellation)) {
+            Some(Ok((_, new))) => language::changed_output(&old, &new),
+            Some(Err(failure)) => Some(failure.to_string()),
+            None => Some("the release would be gone".to_owned()),
         };
         if let Some(change) = change {
             return Err(format!("for {}, {change}", release.name));

@@ -52,7 +52,7 @@ impl Subject {
         };
         let (path, mut declarations) = (path_in(&release, file), BTreeMap::new());
         if let Some(chosen) = &chosen {
-            declarations.extend(chosen.is_declared_in(file).then(|| (path.clone(), Vec::new())));
+            declarations.extend(chosen.is_declared_in(file).then(|| (path.clone(), vec![cursor])));
             add_inline_values(&mut declarations, [chosen]);
         }
         Some(Subject { text, cursor, path, chosen, checker, release, others: Vec::new(), declarations })
@@ -70,8 +70,9 @@ impl Subject {
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
-        let Subject { text, cursor, path, checker, release, others, declarations, .. } = self;
-        Snapshot { path, text: text.as_str(), cursor: *cursor, release, checker, others, declarations }
+        let Subject { text, cursor, path, checker, release, others, declarations, chosen } = self;
+        let has_unknown_values = chosen.as_ref().is_some_and(Release::has_unknown_values);
+        Snapshot { path, text: text.as_str(), cursor: *cursor, release, checker, others, declarations, has_unknown_values }
     }
 
     /// The places of a name, as `find` gives them for one chart, in the order of the files. Where

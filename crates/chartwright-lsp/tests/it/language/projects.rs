@@ -116,50 +116,38 @@ fn a_helm_release_has_the_keys_of_its_chart_while_it_does_not_parse() {
 }
 
 #[test]
-fn values_are_followed_into_config_maps_generators_and_patches() {
-    let release = format!(
-        "{RELEASE}  valuesFrom: [{{kind: ConfigMap, name: a, valuesKey: prod}}, {{kind: ConfigMap, name: b}}]\n---\n\
-         apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  notes: |\n    size: : no\n  prod: |\n    si‸ze: 2\n    name: a\n"
-    );
-    let kustomization = "\
-resources: [release.yaml]
-generatorOptions: {disableNameSuffixHash: true}
-configMapGenerator: [{name: b, files: [values.yaml]}]
-patches:
-- patch: |
-    apiVersion: helm.toolkit.fluxcd.io/v2
-    kind: HelmRelease
-    metadata: {name: a}
-    spec:
-      values:
-        size: 4
-";
-    let files = [("apps/release.yaml", &*release), (RESOURCES.0, kustomization), ("apps/values.yaml", "size: 3\nextra: 1\n")];
-    let mut it = repository(&files);
-    let hover = it.hover();
-    assert!(hover.starts_with("`size` is `4`, from `kustomization.yaml:11`."), "{hover}");
-    let edits = ["apps/kustomization.yaml:11", "apps/release.yaml:15", "apps/values.yaml:1", "shop/templates/map.yaml:6", "shop/values.yaml:2"];
-    assert_eq!(it.rename().unwrap(), edits);
+fn an_application_has_values_in_a_map_or_in_a_string() {
+    let application = |helm: &str| {
+        let text = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a}}\nspec:\n  destination: {{namespace: a, server: 'https://kubernetes.default.svc'}}\n  \
+             sources:\n  - repoURL: https://example.com/own.git\n    path: shop\n    helm:\n      {helm}\n"
+        );
+        repository(&[("apps/a.yaml", &text), ("chartwright.yaml", "sources: {'https://example.com/own.git': .}")])
+    };
+    for key in ["valuesObject:", "values: |"] {
+        assert_eq!(application(&format!("{key}\n        name: b\n        ‸")).labels(), ["size", "global"]);
+        let mut it = application(&format!("{key}\n        si‸ze: 2"));
+        assert!(it.hover().starts_with("`size` is `2`, from `a.yaml:11`."));
+        assert_eq!(it.rename().unwrap(), ["apps/a.yaml:11", "shop/templates/map.yaml:6", "shop/values.yaml:2"]);
+    }
 }
 
 #[test]
-fn a_value_from_a_secret_is_not_shown_whatever_its_key() {
-    let sources = [
-        ("", "stringData:\n  values.yaml: |\n    size: hunter2\n"),
-        ("", "data: {values.yaml: c2l6ZTogaHVudGVyMg==}\n"),
-        (", valuesKey: a, targetPath: size", "stringData: {a: hunter2}\n"),
-    ];
-    for (more, data) in sources {
-        let release = format!(
-            "{RELEASE}  valuesFrom: [{{kind: Secret, name: a{more}}}]\n---\napiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\n{data}"
-        );
-        for action in ["{{ .Values.si‸ze }}", "{{ toYaml .Val‸ues }}", "{{‸ .Values.size | trunc 5 }}"] {
-            let mut it = repository(&[("apps/release.yaml", &release), RESOURCES, (TEMPLATE, &format!("a: {action}"))]);
-            it.choose("default/a");
-            let hover = it.hover();
-            assert!(hover.contains('…') && !hover.contains("hunte"), "{data}: {hover}");
-        }
+fn a_value_that_kustomize_may_set_is_not_renamed() {
+    let release = format!("{RELEASE}  values:\n    si‸ze: 2\n");
+    let beside = |name, text| repository(&[("apps/release.yaml", &release), RESOURCES, (name, text)]);
+    for (name, text) in [
+        ("prod/a.yaml", "kind: HelmRelease\nspec: {values: {size: 3}}"),
+        ("prod/a.yaml", "kind: ConfigMap\ndata: {values.yaml: 'size: 3'}"),
+        ("prod/shop-values.yaml", "\nsize: 3"),
+        ("prod/kustomization.yaml", "patches:\n- patch: '[{op: add, path: /spec/values/size, value: 3}]'"),
+    ] {
+        let refusal = beside(name, text).rename().unwrap_err();
+        assert!(refusal.starts_with(&format!("{name}:2 may set `size` for default/a")), "{refusal}");
     }
+    let mut it = beside("prod/a.yaml", "kind: Cake\nsize: 3\n---\nkind: ConfigMap\ndata: {max-size: size}");
+    assert!(it.hover().contains("A patch, a ConfigMap or a Secret may set it too"));
+    assert_eq!(it.rename().unwrap(), ["apps/release.yaml:7", "shop/templates/map.yaml:6", "shop/values.yaml:2"]);
 }
 
 #[test]
