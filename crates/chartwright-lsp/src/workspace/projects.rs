@@ -93,6 +93,8 @@ impl OpenProject {
                 self.by_chart.entry(real(&spec.chart.path)).or_default().push(index);
             }
             let declaring = spec.declared_at.iter().map(|it| &it.file).chain(&spec.declared_in);
+            let settings = self.repository.settings().file.iter();
+            let declaring = declaring.chain(settings.filter(|_| spec.environment.is_some()));
             let mut files = BTreeSet::from_iter(declaring.map(|it| real(it)));
             self.declarations.extend(files.iter().cloned());
             files.extend(spec.values_files().map(&mut real));

@@ -98,6 +98,11 @@ fn the_settings_have_values_only_where_they_say_so() {
     assert_eq!(settings("    values:\n      name: b\n      ‸").labels(), ["size", "global"]);
     assert_eq!(settings("    values:\n      - name: b\n        ‸").labels(), ["size", "global"]);
     assert!(settings("    values: {name: b}\n    ‸").labels().is_empty());
+    let environment = "environments:\n  prod:\n    values:\n      name: b\n      si‸: 1";
+    let mut it = repository(&[("chartwright.yaml", environment)]);
+    it.editor.findings();
+    it.editor.edit("chartwright.yaml", "si: 1", "si");
+    assert_eq!(it.labels(), ["size", "global"]);
     let mut it = settings("    values: {na‸me: b}\n");
     assert!(it.hover().starts_with("`name` is `b`"));
     assert_eq!(it.rename().unwrap(), ["chartwright.yaml:4", "shop/templates/map.yaml:4", "shop/values.yaml:1"]);
