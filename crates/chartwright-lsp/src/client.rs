@@ -30,7 +30,8 @@ impl Client {
     /// Makes the editor ask again for the marks on branches, which it does by itself only for the
     /// file that is edited.
     pub fn refresh_marks(&mut self) {
-        let tokens = self.capabilities.workspace.as_ref().and_then(|it| it.semantic_tokens.as_ref());
+        let tokens =
+            self.capabilities.workspace.as_ref().and_then(|it| it.semantic_tokens.as_ref());
         if tokens.is_some_and(|it| it.refresh_support == Some(true)) {
             self.last_request = self.last_request.wrapping_add(1);
             let method = SemanticTokensRefresh::METHOD.to_owned();

@@ -13,7 +13,8 @@ use super::*;
 const VALUES: &str = "# é\na:\n  b: '{{ .Values.c }}'\n  \"list\":\n  - k: &x {y: 1}\nc: *x\n";
 const TEMPLATE: &str = "{{- define \"t\" }}\nname: {{ .k | quote }}\n{{- end }}\napiVersion: v1\nkind: Pod\nspec:\n  containers:\n\
     {{- range $i, $v := .Values.a.list }}\n  - {{- include \"t\" $v | nindent 4 }}\n{{- else }}{{/* é */}}\n{{- end }}\n  x: {{ tpl (index .Values \"a\" \"b\") $ }}\n";
-const RELEASE: &str = "spec:\n  values:\n    a: {b: é}\n---\nhelm:\n  values: | # é\n    a:\n      b: 1\n";
+const RELEASE: &str =
+    "spec:\n  values:\n    a: {b: é}\n---\nhelm:\n  values: | # é\n    a:\n      b: 1\n";
 const PIECES: &str = "{{|}}|{{-| -}}|{|}|\"|'|`|\\|\\\"|(|)|.|$|$v|:=|=|,|/*|*/|\n|\r\n|\r| |\t|- |: |#|---\n|é|😀|\u{feff}|\0|\u{1}|&x |*x|>|\
     {{ end }}|{{ else }}|{{ if |{{ with |{{ range |{{ define \"t\" }}|{{ block \"|{{ template |include \"t\" |.Values|.a|dict |set |merge |list |printf \"%";
 
@@ -44,7 +45,16 @@ fn ask_everything(name: &str, text: &str, cursor: usize) {
     let (release, checker) = (chart.release("r"), Checker::new());
     let path = chart.file(name).map_or(name, |it| it.path());
     let declarations = &BTreeMap::from([("release.yaml".to_owned(), vec![cursor])]);
-    let snapshot = Snapshot { path, text, cursor, release: &release, checker: &checker, others: &[], declarations, has_unknown_values: false };
+    let snapshot = Snapshot {
+        path,
+        text,
+        cursor,
+        release: &release,
+        checker: &checker,
+        others: &[],
+        declarations,
+        has_unknown_values: false,
+    };
 
     let mut ranges = Vec::<Range<usize>>::from_iter(hover(&snapshot).map(|it| it.0));
     ranges.extend(complete(&snapshot).into_iter().map(|it| it.range));

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chartwright::internal::{ValuesInternals, real_path};
-use chartwright_project::{ChartSource, Place, Project, ReleaseSpec, Selection, Unknown, ValuesLayer};
+use chartwright_project::{
+    ChartSource, Place, Project, ReleaseSpec, Selection, Unknown, ValuesLayer,
+};
 
 use super::{OpenProject, Workspace, layout};
 use crate::documents::Document;
@@ -54,13 +56,18 @@ impl Release {
     /// The same for all releases of one chart.
     pub fn chart_key(&self) -> PathBuf {
         let source = &self.spec.chart;
-        if source.path.is_absolute() { real_path(&source.path) } else { source.reference.clone().into() }
+        if source.path.is_absolute() {
+            real_path(&source.path)
+        } else {
+            source.reference.clone().into()
+        }
     }
 
     /// Whether a file has a part in declaring it, and is no values file of its chart.
     pub fn is_declared_in(&self, file: &Path) -> bool {
         let chart = &self.spec.chart.path;
-        let others = self.spec.declared_in.iter().filter(|it| chart.is_relative() || !it.starts_with(chart));
+        let others =
+            self.spec.declared_in.iter().filter(|it| chart.is_relative() || !it.starts_with(chart));
         let own = self.spec.declared_at.iter().map(|it| &it.file);
         let mut all = own.chain(&self.project.settings().file).chain(others);
         all.any(|it| it == file || it.file_name() == file.file_name() && real_path(it) == file)
@@ -129,9 +136,11 @@ impl Workspace {
         let is_this = |file: &Path| file == document.path;
         // In one document, the last that is written above the cursor, or else the first below it.
         let distance = |release: &Release| {
-            let declared = release.spec.declared_at.iter().filter(|it| is_this(&real_path(&it.file)));
+            let declared =
+                release.spec.declared_at.iter().filter(|it| is_this(&real_path(&it.file)));
             let values = release.inline_values().filter(|(file, _)| is_this(file.as_ref()));
-            let places = declared.map(|it| document.text.line(it.line).start).chain(values.map(|it| it.1));
+            let places =
+                declared.map(|it| document.text.line(it.line).start).chain(values.map(|it| it.1));
             let lines = places.filter(|&at| at >= start).map(|at| document.text.position(at).line);
             lines.map(|line| (line > cursor_line, line.abs_diff(cursor_line))).min()
         };

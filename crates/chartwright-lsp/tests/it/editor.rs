@@ -123,7 +123,8 @@ impl Editor {
     pub fn edit(&mut self, name: &str, old: &str, new: &str) {
         let text = self.text(name);
         let start = text.find(old).unwrap_or_else(|| panic!("no {old:?} in {text}"));
-        let range = json!({"start": position(&text, start), "end": position(&text, start + old.len())});
+        let range =
+            json!({"start": position(&text, start), "end": position(&text, start + old.len())});
         self.texts.insert(name.to_owned(), text.replacen(old, new, 1));
         self.counter += 1;
         let document = json!({"uri": self.uri(name), "version": self.counter});
@@ -151,7 +152,10 @@ impl Editor {
             edits.sort_by_key(|it| it.range.start);
             let mut new = old.clone();
             for edit in edits.iter().rev() {
-                new.replace_range(offset(&old, edit.range.start)..offset(&old, edit.range.end), &edit.new_text);
+                new.replace_range(
+                    offset(&old, edit.range.start)..offset(&old, edit.range.end),
+                    &edit.new_text,
+                );
             }
             self.edit(&name, &old, &new);
         }

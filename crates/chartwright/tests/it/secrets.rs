@@ -71,7 +71,9 @@ fn any_value_is_a_secret_if_it_comes_from_one() {
     let (document, options) = (Document::parse(SECRET).unwrap(), TreeOptions::new().source(0));
     let data = document.root().get("stringData").unwrap().to_tree(options).unwrap();
     let values = Values::new().tree("secret.yaml", SECRET.as_bytes(), data).unwrap();
-    assert_hidden(render_text("{{ fail (print \"bad \" (upper .Values.a)) }}", values).unwrap_err());
+    assert_hidden(
+        render_text("{{ fail (print \"bad \" (upper .Values.a)) }}", values).unwrap_err(),
+    );
 
     let values = Values::from_yaml("{user: alice, password: x73914628}").unwrap();
     let error = render_text("{{ fail (print \"bad \" .Values.user) }}", values).unwrap_err();

@@ -54,7 +54,9 @@ pub fn object(name: &str) -> Option<Doc> {
 /// The fields of one of Helm's objects. Those of the empty name are the top context's.
 pub fn fields_of(owner: &str) -> impl Iterator<Item = Doc> {
     static BY_OWNER: LazyLock<Vec<(&str, Doc)>> = LazyLock::new(|| {
-        read(OBJECTS).map(|it| (it.name.rsplit_once('.').map_or("", |(outer, _)| outer), it)).collect()
+        read(OBJECTS)
+            .map(|it| (it.name.rsplit_once('.').map_or("", |(outer, _)| outer), it))
+            .collect()
     });
     BY_OWNER.iter().filter(move |it| it.0 == owner).map(|it| it.1)
 }

@@ -158,7 +158,9 @@ impl<'t> Traced<'t> {
         let mut keys = self.keys.iter().copied().chain(facts.keys_in(self.action));
         let reads_secret = keys.any(|it| {
             let written = facts.written_values.get(&it.span).cloned();
-            let is_written_so = |value: Range<usize>| self.index.files[it.span.file].secrets().overlaps(value.start..value.start + 1);
+            let is_written_so = |value: Range<usize>| {
+                self.index.files[it.span.file].secrets().overlaps(value.start..value.start + 1)
+            };
             is_secret_path(facts.paths[it.path].keys()) || written.is_some_and(is_written_so)
         });
         let mask = |output: &String| match output.trim() {

@@ -24,7 +24,9 @@ pub fn hover(snapshot: &Snapshot<'_>) -> Option<(Range<usize>, String)> {
     let action = actions.iter().find(|it| it.range.contains(&cursor));
     let is_template = index.file().kind == FileKind::Template;
     let effect = match action {
-        Some(action) if is_template => action::describe(snapshot, &index, &secrets, &actions, action),
+        Some(action) if is_template => {
+            action::describe(snapshot, &index, &secrets, &actions, action)
+        }
         None if is_template => return field(snapshot, &index, cursor),
         _ => Effect::default(),
     };
@@ -35,7 +37,8 @@ pub fn hover(snapshot: &Snapshot<'_>) -> Option<(Range<usize>, String)> {
         Some((span, Symbol::Template(names))) => {
             (span.range(), paragraphs(names.iter().map(|it| template(&index, it))))
         }
-        None => word(&index, &actions, action?, cursor).unwrap_or((action?.range.clone(), String::new())),
+        None => word(&index, &actions, action?, cursor)
+            .unwrap_or((action?.range.clone(), String::new())),
     };
     let sections = Vec::from_iter([name, effect.text].into_iter().filter(|it| !it.is_empty()));
     (!sections.is_empty()).then(|| (range, sections.join("\n\n---\n\n")))

@@ -14,7 +14,13 @@ use crate::language::{Snapshot, values};
 const MOST_SHOWN: usize = 4;
 
 /// With `is_secret`, it is one whatever its key says.
-pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, secrets: &SecretValues, paths: &[KeyPath], is_secret: bool) -> String {
+pub(super) fn describe(
+    snapshot: &Snapshot<'_>,
+    index: &Index,
+    secrets: &SecretValues,
+    paths: &[KeyPath],
+    is_secret: bool,
+) -> String {
     let mask = |yaml: String| match &*yaml {
         "\"\"" | "''" | "null" | "{}" | "[]" | "true" | "false" => yaml,
         _ if is_secret => MASK.to_owned(),
@@ -25,13 +31,16 @@ pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, secrets: &SecretV
     merged.iter_mut().for_each(|it| it.values = mask_tree(&it.values));
     let mut paths = Vec::from_iter(paths);
     paths.sort_by_cached_key(|it| index.declarations(it).is_empty());
-    let mut parts =
-        Vec::from_iter(paths.iter().take(MOST_SHOWN).map(|it| one(index, merged.as_ref(), it, mask)));
+    let mut parts = Vec::from_iter(
+        paths.iter().take(MOST_SHOWN).map(|it| one(index, merged.as_ref(), it, mask)),
+    );
     if paths.len() > MOST_SHOWN {
         parts.push(format!("It also reads {} other values.", paths.len() - MOST_SHOWN));
     }
     if snapshot.has_unknown_values {
-        parts.push("A patch, a ConfigMap or a Secret may set it too: those are not read here.".to_owned());
+        parts.push(
+            "A patch, a ConfigMap or a Secret may set it too: those are not read here.".to_owned(),
+        );
     }
     if let [path] = paths[..]
         && index.file().kind != FileKind::Template
@@ -42,7 +51,12 @@ pub(super) fn describe(snapshot: &Snapshot<'_>, index: &Index, secrets: &SecretV
     paragraphs(parts)
 }
 
-fn one(index: &Index, merged: Option<&MergedValues>, path: &[PathStep], mask: impl Fn(String) -> String) -> String {
+fn one(
+    index: &Index,
+    merged: Option<&MergedValues>,
+    path: &[PathStep],
+    mask: impl Fn(String) -> String,
+) -> String {
     let found = merged.map(|it| values::values_at(&it.values, path)).unwrap_or_default();
     let default = index
         .declarations(path)

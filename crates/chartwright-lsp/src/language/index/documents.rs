@@ -50,13 +50,20 @@ impl Index {
             (known.sections, known.is_declaration) = (vec![PathId::ROOT], true);
             let text = open_blocks(&known.text);
             self.read_documents(file, text, |reader, root| {
-                values_maps(root, offsets).into_iter().for_each(|it| reader.node(it, PathId::ROOT, 0, 0));
+                values_maps(root, offsets)
+                    .into_iter()
+                    .for_each(|it| reader.node(it, PathId::ROOT, 0, 0));
             });
         }
     }
 
     /// Leaves out the lines that do not parse.
-    fn read_documents(&mut self, file: usize, mut text: String, read: impl Fn(&mut Reader<'_>, Node<'_>)) {
+    fn read_documents(
+        &mut self,
+        file: usize,
+        mut text: String,
+        read: impl Fn(&mut Reader<'_>, Node<'_>),
+    ) {
         for _ in 0..MOST_FAULTS {
             let error = match Document::parse_all(&text, ReadOptions::new()) {
                 Ok(documents) => {

@@ -57,7 +57,14 @@ pub enum TemplateKind {
 impl File {
     pub(super) fn new(path: &str, text: Arc<str>) -> File {
         let (sections, is_declaration, secrets) = Default::default();
-        File { path: path.to_owned(), text, kind: FileKind::Other, sections, is_declaration, secrets }
+        File {
+            path: path.to_owned(),
+            text,
+            kind: FileKind::Other,
+            sections,
+            is_declaration,
+            secrets,
+        }
     }
 
     pub fn is_in_archive(&self) -> bool {
@@ -142,7 +149,9 @@ impl Index {
         let is_in_chart = snapshot.release.chart().files().any(|it| it.path() == snapshot.path);
         if name.starts_with("templates/") {
             self.add_template(self.current, TemplateKind::Plain, 0);
-        } else if !is_in_chart && stem.is_some_and(|it| !it.ends_with("_test") && !it.contains("templates/")) {
+        } else if !is_in_chart
+            && stem.is_some_and(|it| !it.ends_with("_test") && !it.contains("templates/"))
+        {
             self.read_values(self.current, FileKind::ChosenValues, 0);
         }
     }
@@ -215,7 +224,9 @@ impl Index {
             [(snapshot.release, FileKind::ChosenValues)].into_iter().chain(others)
         {
             let sources = release.sources();
-            for (_, source) in values_sources(&sources).filter(|it| it.1.kind() == SourceKind::Values) {
+            for (_, source) in
+                values_sources(&sources).filter(|it| it.1.kind() == SourceKind::Values)
+            {
                 let file = self.add(source.path(), source.text());
                 match snapshot.declarations.get(source.path()) {
                     Some(offsets) => self.read_declaration(file, kind, offsets),

@@ -42,7 +42,8 @@ pub fn rename(snapshot: &Snapshot<'_>, new: &str) -> Result<Renaming, Refusal> {
 }
 
 fn plan(snapshot: &Snapshot<'_>, new: Option<&str>) -> Result<Renaming, Refusal> {
-    let (index, cursor) = (Index::new(snapshot).ok_or("the chart cannot be read")?, snapshot.cursor);
+    let (index, cursor) =
+        (Index::new(snapshot).ok_or("the chart cannot be read")?, snapshot.cursor);
     let Some((own, symbol)) = index.symbol_at(cursor) else {
         let mentions = variable(snapshot.text, cursor);
         let own = mentions.iter().find(|it| touches(&(it.start - 1..it.end), cursor));
@@ -109,7 +110,10 @@ fn check_editable(index: &Index, spans: &BTreeSet<Span>, old: &str) -> Result<()
     for span in spans {
         let (file, place) = (&index.files[span.file], || index.place(*span));
         if file.is_in_archive() {
-            return Err(format!("`{old}` is also in an archive, which cannot be edited: {}", place()));
+            return Err(format!(
+                "`{old}` is also in an archive, which cannot be edited: {}",
+                place()
+            ));
         }
         if file.text.get(span.range()) != Some(old) {
             return Err(format!("`{old}` is spelt in another way at {}", place()));

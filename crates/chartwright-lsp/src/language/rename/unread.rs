@@ -14,7 +14,9 @@ pub fn may_set_key(file_name: &str, text: &str, key: &str) -> Option<usize> {
         let kind = document.lines().find_map(|it| it.strip_prefix("kind:"));
         let may_have_values = match kind.map(|it| &it.trim()[word_at(it.trim(), 1)]) {
             // One that names its chart is no patch, and has been read.
-            Some("HelmRelease") => !document.contains("sourceRef") && !document.contains("chartRef"),
+            Some("HelmRelease") => {
+                !document.contains("sourceRef") && !document.contains("chartRef")
+            }
             Some(kind) => KINDS.contains(&kind),
             None => file_name.contains("values") || file_name.starts_with("kustomization."),
         };

@@ -29,7 +29,8 @@ pub fn references(
     cancellation: &Cancellation,
 ) -> Answer<References> {
     let workspace = &server.workspace;
-    let Some(subject) = Subject::new(workspace, &params.text_document_position, cancellation) else {
+    let Some(subject) = Subject::new(workspace, &params.text_document_position, cancellation)
+    else {
         return Ok(None);
     };
     let mut declarations = HashSet::new();

@@ -59,7 +59,11 @@ pub fn rename(
 }
 
 /// A chart that was fetched from git lies in the cache, where no edit belongs.
-fn check_own(workspace: &Workspace, cursor: &TextDocumentPositionParams, places: &[Location]) -> Result<(), String> {
+fn check_own(
+    workspace: &Workspace,
+    cursor: &TextDocumentPositionParams,
+    places: &[Location],
+) -> Result<(), String> {
     let document = workspace.documents.get(&cursor.text_document.uri);
     let project = document.and_then(|it| workspace.project_of(&it.path)).ok_or(NO_CHART)?;
     let folders = Vec::from_iter(workspace.documents.folders().chain([&*project.project.folder]));
@@ -111,10 +115,15 @@ fn check_unread_files(edited: &Workspace, places: &[Location], old: &str) -> Res
         if !is_yaml || project.charts.iter().any(|it| file.starts_with(&it.source.path)) {
             continue;
         }
-        let text = Text::of_file(&settings.read_file(&file, edited.documents.overlay()).unwrap_or_default());
+        let text = Text::of_file(
+            &settings.read_file(&file, edited.documents.overlay()).unwrap_or_default(),
+        );
         if let Some(offset) = language::may_set_key(&name, text.as_str(), old) {
             let (file, line) = (edited.documents.shown(&file), text.position(offset).line + 1);
-            return Err(format!("{file}:{line} may set `{old}` for {}, and is not read here", release.name));
+            return Err(format!(
+                "{file}:{line} may set `{old}` for {}, and is not read here",
+                release.name
+            ));
         }
     }
     Ok(())

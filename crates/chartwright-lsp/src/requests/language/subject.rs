@@ -34,7 +34,12 @@ impl Subject {
         let document = workspace.documents.get(&place.text_document.uri)?;
         let cursor = document.text.offset(place.position);
         let chosen = workspace.release_at(document, cursor);
-        Subject::of(workspace, chosen, (&document.path, document.text.clone(), cursor), cancellation)
+        Subject::of(
+            workspace,
+            chosen,
+            (&document.path, document.text.clone(), cursor),
+            cancellation,
+        )
     }
 
     fn of(
@@ -55,7 +60,16 @@ impl Subject {
             declarations.extend(chosen.is_declared_in(file).then(|| (path.clone(), vec![cursor])));
             add_inline_values(&mut declarations, [chosen]);
         }
-        Some(Subject { text, cursor, path, chosen, checker, release, others: Vec::new(), declarations })
+        Some(Subject {
+            text,
+            cursor,
+            path,
+            chosen,
+            checker,
+            release,
+            others: Vec::new(),
+            declarations,
+        })
     }
 
     /// Adds the chart's other releases, which only some requests need.
@@ -72,7 +86,16 @@ impl Subject {
     pub fn snapshot(&self) -> Snapshot<'_> {
         let Subject { text, cursor, path, checker, release, others, declarations, chosen } = self;
         let has_unknown_values = chosen.as_ref().is_some_and(Release::has_unknown_values);
-        Snapshot { path, text: text.as_str(), cursor: *cursor, release, checker, others, declarations, has_unknown_values }
+        Snapshot {
+            path,
+            text: text.as_str(),
+            cursor: *cursor,
+            release,
+            checker,
+            others,
+            declarations,
+            has_unknown_values,
+        }
     }
 
     /// The places of a name, as `find` gives them for one chart, in the order of the files. Where

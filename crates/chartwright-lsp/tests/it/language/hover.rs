@@ -129,7 +129,10 @@ fn positions_count_utf16_units() {
     let text = "# 😀 {{ if false }}😀{{ end }} {{ .Values.image.t‸ag }}";
     assert_eq!(shop().template(text).marked(), ["😀"]);
     assert_eq!(shop().template(text).references()[0], "templates/a.yaml:1 tag");
-    assert_eq!(shop().template(text).accept("name"), "# 😀 {{ if false }}😀{{ end }} {{ .Values.image.name }}");
+    assert_eq!(
+        shop().template(text).accept("name"),
+        "# 😀 {{ if false }}😀{{ end }} {{ .Values.image.name }}"
+    );
 }
 
 #[test]

@@ -23,7 +23,8 @@ struct Repository {
 
 fn repository(files: &[(&str, &str)]) -> Repository {
     let saved = Vec::from_iter(files.iter().map(|(name, text)| (*name, text.replace(CURSOR, ""))));
-    let mut editor = Editor::new(&Vec::from_iter(saved.iter().map(|(name, text)| (*name, &**text))));
+    let mut editor =
+        Editor::new(&Vec::from_iter(saved.iter().map(|(name, text)| (*name, &**text))));
     let (name, text) = files.iter().find(|it| it.1.contains(CURSOR)).unwrap();
     editor.open(name);
     let position = cursor_in(text);
@@ -51,15 +52,20 @@ impl Repository {
     }
 
     fn uses(&mut self) -> Vec<String> {
-        let found = self.ask("textDocument/references", json!({"context": {"includeDeclaration": false}}));
-        items(found.unwrap()).iter().map(|it| self.place(it["uri"].as_str().unwrap(), &it["range"])).collect()
+        let found =
+            self.ask("textDocument/references", json!({"context": {"includeDeclaration": false}}));
+        items(found.unwrap())
+            .iter()
+            .map(|it| self.place(it["uri"].as_str().unwrap(), &it["range"]))
+            .collect()
     }
 
     /// The file and the line of each edit.
     fn rename(&mut self) -> Result<Vec<String>, String> {
         let edit = self.ask("textDocument/rename", json!({"newName": "other"}))?;
         let files = edit["changes"].as_object().unwrap().iter();
-        let edits = files.flat_map(|(uri, all)| items(all.clone()).into_iter().map(move |it| (uri, it)));
+        let edits =
+            files.flat_map(|(uri, all)| items(all.clone()).into_iter().map(move |it| (uri, it)));
         let mut places = Vec::from_iter(edits.map(|(uri, it)| self.place(uri, &it["range"])));
         places.sort();
         Ok(places)
@@ -105,7 +111,10 @@ fn the_settings_have_values_only_where_they_say_so() {
     assert_eq!(it.labels(), ["size", "global"]);
     let mut it = settings("    values: {na‸me: b}\n");
     assert!(it.hover().starts_with("`name` is `b`"));
-    assert_eq!(it.rename().unwrap(), ["chartwright.yaml:4", "shop/templates/map.yaml:4", "shop/values.yaml:1"]);
+    assert_eq!(
+        it.rename().unwrap(),
+        ["chartwright.yaml:4", "shop/templates/map.yaml:4", "shop/values.yaml:1"]
+    );
 }
 
 #[test]
@@ -115,7 +124,9 @@ fn a_helm_release_has_the_keys_of_its_chart_while_it_does_not_parse() {
     assert_eq!(it.uses(), ["shop/templates/map.yaml:4"]);
     it.editor.edit("apps/release.yaml", "    name: a\n", "    si\n    name: a\n");
     assert_eq!(it.labels(), ["size", "global"]);
-    let labels = |rest| repository(&[("apps/release.yaml", &format!("{RELEASE}{rest}")), RESOURCES]).labels();
+    let labels = |rest| {
+        repository(&[("apps/release.yaml", &format!("{RELEASE}{rest}")), RESOURCES]).labels()
+    };
     assert_eq!(labels("  values:\n    ‸"), ["name", "size", "global"]);
     assert!(labels("  ‸").is_empty());
 }
@@ -127,38 +138,60 @@ fn an_application_has_values_in_a_map_or_in_a_string() {
             "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a}}\nspec:\n  destination: {{namespace: a, server: 'https://kubernetes.default.svc'}}\n  \
              sources:\n  - repoURL: https://example.com/own.git\n    path: shop\n    helm:\n      {helm}\n"
         );
-        repository(&[("apps/a.yaml", &text), ("chartwright.yaml", "sources: {'https://example.com/own.git': .}")])
+        repository(&[
+            ("apps/a.yaml", &text),
+            ("chartwright.yaml", "sources: {'https://example.com/own.git': .}"),
+        ])
     };
     for key in ["valuesObject:", "values: |"] {
-        assert_eq!(application(&format!("{key}\n        name: b\n        ‸")).labels(), ["size", "global"]);
+        assert_eq!(
+            application(&format!("{key}\n        name: b\n        ‸")).labels(),
+            ["size", "global"]
+        );
         let mut it = application(&format!("{key}\n        si‸ze: 2"));
         assert!(it.hover().starts_with("`size` is `2`, from `a.yaml:11`."));
-        assert_eq!(it.rename().unwrap(), ["apps/a.yaml:11", "shop/templates/map.yaml:6", "shop/values.yaml:2"]);
+        assert_eq!(
+            it.rename().unwrap(),
+            ["apps/a.yaml:11", "shop/templates/map.yaml:6", "shop/values.yaml:2"]
+        );
     }
 }
 
 #[test]
 fn a_value_that_kustomize_may_set_is_not_renamed() {
     let release = format!("{RELEASE}  values:\n    si‸ze: 2\n");
-    let beside = |name, text| repository(&[("apps/release.yaml", &release), RESOURCES, (name, text)]);
+    let beside =
+        |name, text| repository(&[("apps/release.yaml", &release), RESOURCES, (name, text)]);
     for (name, text) in [
         ("prod/a.yaml", "kind: HelmRelease\nspec: {values: {size: 3}}"),
         ("prod/a.yaml", "kind: ConfigMap\ndata: {values.yaml: 'size: 3'}"),
         ("prod/shop-values.yaml", "\nsize: 3"),
-        ("prod/kustomization.yaml", "patches:\n- patch: '[{op: add, path: /spec/values/size, value: 3}]'"),
+        (
+            "prod/kustomization.yaml",
+            "patches:\n- patch: '[{op: add, path: /spec/values/size, value: 3}]'",
+        ),
     ] {
         let refusal = beside(name, text).rename().unwrap_err();
-        assert!(refusal.starts_with(&format!("{name}:2 may set `size` for default/a")), "{refusal}");
+        assert!(
+            refusal.starts_with(&format!("{name}:2 may set `size` for default/a")),
+            "{refusal}"
+        );
     }
-    let mut it = beside("prod/a.yaml", "kind: Cake\nsize: 3\n---\nkind: ConfigMap\ndata: {max-size: size}");
+    let mut it =
+        beside("prod/a.yaml", "kind: Cake\nsize: 3\n---\nkind: ConfigMap\ndata: {max-size: size}");
     assert!(it.hover().contains("A patch, a ConfigMap or a Secret may set it too"));
-    assert_eq!(it.rename().unwrap(), ["apps/release.yaml:7", "shop/templates/map.yaml:6", "shop/values.yaml:2"]);
+    assert_eq!(
+        it.rename().unwrap(),
+        ["apps/release.yaml:7", "shop/templates/map.yaml:6", "shop/values.yaml:2"]
+    );
 }
 
 #[test]
 fn a_name_in_a_shared_file_is_followed_into_each_chart_that_reads_it() {
     let metadata = |name| {
-        format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\ndependencies: [{{name: lib, version: 1.0.0, repository: 'file://../lib'}}]")
+        format!(
+            "apiVersion: v2\nname: {name}\nversion: 1.0.0\ndependencies: [{{name: lib, version: 1.0.0, repository: 'file://../lib'}}]"
+        )
     };
     let mut it = repository(&[
         ("lib/Chart.yaml", "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library"),
@@ -169,9 +202,14 @@ fn a_name_in_a_shared_file_is_followed_into_each_chart_that_reads_it() {
         ("blog/templates/a.yaml", "{{ if false }}{{ include \"lib.a\" . }}{{ end }}"),
     ]);
     assert_eq!(it.uses(), ["blog/templates/a.yaml:1", "shop/templates/map.yaml:1"]);
-    assert_eq!(it.rename().unwrap(), ["blog/templates/a.yaml:1", "lib/templates/_a.tpl:1", "shop/templates/map.yaml:1"]);
+    assert_eq!(
+        it.rename().unwrap(),
+        ["blog/templates/a.yaml:1", "lib/templates/_a.tpl:1", "shop/templates/map.yaml:1"]
+    );
 
-    for (settings, file) in [("values: common.yaml", "common.yaml:1"), ("values: {size: 2}", "chartwright.yaml:1")] {
+    for (settings, file) in
+        [("values: common.yaml", "common.yaml:1"), ("values: {size: 2}", "chartwright.yaml:1")]
+    {
         let mut it = repository(&[
             ("chartwright.yaml", &format!("environments: {{prod: {{{settings}}}}}")),
             ("common.yaml", "size: 2"),
@@ -179,14 +217,20 @@ fn a_name_in_a_shared_file_is_followed_into_each_chart_that_reads_it() {
             ("blog/Chart.yaml", "apiVersion: v2\nname: blog\nversion: 1.0.0"),
             ("blog/templates/a.yaml", "{{ if false }}{{ .Values.size }}{{ end }}"),
         ]);
-        assert_eq!(it.rename().unwrap(), ["blog/templates/a.yaml:1", file, "shop/templates/map.yaml:1", "shop/values.yaml:2"]);
+        assert_eq!(
+            it.rename().unwrap(),
+            ["blog/templates/a.yaml:1", file, "shop/templates/map.yaml:1", "shop/values.yaml:2"]
+        );
     }
 }
 
 #[test]
 fn a_chart_whose_dependencies_are_not_fetched_has_its_own_names() {
     let metadata = "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: db, version: 1.0.0, repository: 'oci://example.com/charts'}]";
-    let mut it = repository(&[("shop/Chart.yaml", metadata), (TEMPLATE, "# {{ include \"db.name\" . }} {{ .Values.si‸ze }}")]);
+    let mut it = repository(&[
+        ("shop/Chart.yaml", metadata),
+        (TEMPLATE, "# {{ include \"db.name\" . }} {{ .Values.si‸ze }}"),
+    ]);
     assert!(it.hover().contains("Prints `1`."));
     assert!(it.labels().contains(&json!("name")));
     assert!(it.rename().unwrap_err().contains("lacks a dependency"));
@@ -196,12 +240,16 @@ fn a_chart_whose_dependencies_are_not_fetched_has_its_own_names() {
 fn a_library_that_no_chart_uses_is_served_too() {
     let metadata = "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library";
     let helper = "{{ define \"a\" }}{{ end }}\n{{ include \"‸";
-    assert_eq!(repository(&[("lib/Chart.yaml", metadata), ("lib/templates/_a.tpl", helper)]).labels(), ["a"]);
+    assert_eq!(
+        repository(&[("lib/Chart.yaml", metadata), ("lib/templates/_a.tpl", helper)]).labels(),
+        ["a"]
+    );
 }
 
 #[test]
 fn what_helmignore_names_is_taken_for_what_its_place_says() {
-    let labels = |name, text| repository(&[("shop/.helmignore", "tests/\nci/"), (name, text)]).labels();
+    let labels =
+        |name, text| repository(&[("shop/.helmignore", "tests/\nci/"), (name, text)]).labels();
     assert_eq!(labels("shop/ci/a.yaml", "‸"), ["name", "size", "global"]);
     assert_eq!(labels("shop/templates/tests/a.yaml", "{{ .Values.‸"), ["name", "size", "global"]);
     assert!(labels("shop/templates/tests/a.yaml", "‸").is_empty());
