@@ -54,6 +54,7 @@ class Server:
         address = urlsplit(os.environ["KUBE_SERVER"])
         context = ssl.create_default_context(cafile=os.environ["KUBE_CA"])
         self.connection = http.client.HTTPSConnection(address.netloc, context=context)
+        self.warnings: list[str] = []  # Those of the last answer.
         self.resources: dict[str, dict[str, Json]] = {}
         self.minor = int(self.request("GET", "/version")[1]["gitVersion"].split(".")[1])
         self.own_groups = {group["name"] for group in self.request("GET", "/apis")[1]["groups"]}
@@ -66,6 +67,7 @@ class Server:
         self.connection.request(method, path, body and body.encode(), headers)
         response = self.connection.getresponse()
         text = response.read().decode()
+        self.warnings = response.headers.get_all("Warning", [])
         return response.status, json.loads(text) if text.startswith("{") else {"message": text}
 
     def collection(self, api_version: str, kind: str) -> str | None:
