@@ -114,7 +114,7 @@ def compare_cases(server: Server, render: str, cases: list[Json]) -> list[str]:
         elif errors and case["valid"]:
             faults.append(f"FALSE  {case['id']}: {errors[0]}")
         elif not errors and not case["valid"]:
-            faults.append(f"MISSED {case['id']}: {case['server']} {sorted(codes)}")
+            faults.append(f"{'NOTED ' if 'unchecked-policy' in codes else 'MISSED'} {case['id']}: {case['server']}")
         elif case["valid"] and case["warns"] != ("admission-warning" in codes):
             faults.append(f"WARNS  {case['id']}: the server {'warns' if case['warns'] else 'does not warn'}")
     return faults

@@ -104,7 +104,7 @@ impl Analysis {
         other_texts: Vec<Text>,
         kube_version: (u64, u64),
     ) -> Analysis {
-        let borrowed = options.surroundings.lend(&objects, || {
+        let borrowed = options.surroundings.lend(&objects, options.cluster.as_ref(), || {
             let mut catalog = options.catalog(kube_version);
             catalog.add_crds(objects.all());
             catalog
@@ -117,7 +117,7 @@ impl Analysis {
             rendering: None,
             failures: Vec::new(),
             post_render_failure: None,
-            texts: Texts::new([texts.concat(), options.admission_texts()].concat()),
+            texts: Texts::new([texts.concat(), options.admission_texts(&borrowed)].concat()),
             borrowed,
             objects,
             kube_version,

@@ -13,7 +13,7 @@ use chartwright_project::{ApplyOptions, Gap, Installer};
 
 use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
 use super::{Analysis, Memo, Refusals};
-use crate::surroundings::Surroundings;
+use crate::surroundings::{Borrowed, Surroundings};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -70,8 +70,8 @@ impl Options {
     }
 
     /// The texts, other than the release's, that admission's findings may point into.
-    pub(super) fn admission_texts(&self) -> Vec<Text> {
-        let sets = self.cluster.iter().map(description).chain(&*self.surroundings.admission);
+    pub(super) fn admission_texts(&self, borrowed: &Borrowed) -> Vec<Text> {
+        let sets = self.cluster.iter().map(description).chain(&borrowed.admission);
         sets.flat_map(|set| set.texts()).cloned().collect()
     }
 
@@ -131,7 +131,7 @@ impl Analysis {
             release: self.objects(),
             helm_release: self.rendering().map(|it| it.release.name()),
             cluster: self.cluster(),
-            neighbours: &self.options.surroundings.admission,
+            neighbours: self.borrowed.admission.as_ref(),
             pod_security: self.options.pod_security,
         };
         admission.has_rules().then_some(admission)

@@ -6,8 +6,10 @@ mod schema_locations;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use chartwright_kube::admission::borrowed_objects;
+use chartwright_kube::placement::Cluster;
 use chartwright_kube::references::Neighbours;
-use chartwright_kube::schema::{Catalog, CrdLibrary};
+use chartwright_kube::schema::{Catalog, CrdLibrary, MINORS};
 use chartwright_kube::{Finding, Object, ObjectSet, Reason, Text};
 
 pub use self::schema_locations::{BadSchemaLocation, SchemaLocations};
@@ -19,9 +21,6 @@ pub(crate) struct Surroundings {
     pub schema_locations: Option<Arc<SchemaLocations>>,
     /// The objects of the release's cluster, with the name under which its own are listed there.
     pub neighbours: Option<(Arc<Neighbours>, Arc<str>)>,
-    /// What the releases of the same cluster install that admission reads. The numbers of these
-    /// texts are those of no other text of the check.
-    pub admission: Arc<[ObjectSet]>,
 }
 
 /// The part of the surroundings that one set of objects needs.
@@ -33,14 +32,22 @@ pub(crate) struct Borrowed {
     /// Why a schema that exists could not be used, at the first object that needed it.
     pub failures: Vec<(Finding, String)>,
     pub neighbours: Vec<Text>,
+    /// What other releases install that admission reads.
+    pub admission: Option<ObjectSet>,
+    parameter_crds: Vec<Text>,
 }
 
 impl Surroundings {
     /// `catalog` gives the kinds that are defined without them.
-    pub fn lend<'a>(&self, objects: &'a ObjectSet, catalog: impl Fn() -> Catalog<'a>) -> Borrowed {
+    pub fn lend<'a>(&self, objects: &'a ObjectSet, cluster: Option<&Cluster>, catalog: impl Fn() -> Catalog<'a>) -> Borrowed {
         let mut borrowed = Borrowed::default();
         if let Some((neighbours, owner)) = &self.neighbours {
             borrowed.neighbours = neighbours.needed_by(owner, objects);
+            let admission = borrowed_objects(neighbours, owner, objects, cluster);
+            // A policy sees its parameters with the defaults of their CRD.
+            let crd = |it| self.crds.for_objects(std::slice::from_ref(it), *MINORS.end());
+            borrowed.parameter_crds.extend(admission.all().iter().filter_map(crd));
+            borrowed.admission = Some(admission);
         }
         if self.crds.is_empty() && self.schema_locations.as_ref().is_none_or(|it| it.is_empty()) {
             return borrowed;
@@ -75,7 +82,7 @@ impl Surroundings {
 impl Borrowed {
     /// Teaches `catalog` the borrowed kinds. Those that it knows stay as they are.
     pub fn define_in<'a>(&'a self, catalog: &mut Catalog<'a>) {
-        for text in &self.crds {
+        for text in self.crds.iter().chain(&self.parameter_crds) {
             let mut crds = text.objects();
             crds.retain(|it| !catalog.has_crd(it));
             catalog.add_crds(&crds);

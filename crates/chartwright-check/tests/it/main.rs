@@ -1,5 +1,6 @@
 //! The checks, through the public API.
 
+mod admission;
 mod analysis;
 mod batch;
 mod batch_outputs;

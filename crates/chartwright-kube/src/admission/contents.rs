@@ -10,6 +10,7 @@ use crate::object_set::ObjectSet;
 use crate::phrases::quoted;
 use crate::reason::Reason;
 use crate::schema::{Catalog, MINORS, Resource};
+use crate::spelling::nearest;
 use crate::validate;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,14 @@ pub(super) struct Stored<'a> {
     pub described: Option<&'a Object<'a>>,
 }
 
+impl<'a> Stored<'a> {
+    /// An object that is applied keeps the labels that others have given it in the cluster.
+    pub fn label(&self, key: &str) -> Option<Field<'a>> {
+        let mut versions = std::iter::once(self.object).chain(self.described);
+        versions.find_map(|it| it.root.at("metadata.labels").entry(key))
+    }
+}
+
 /// By name.
 type Named<'a> = BTreeMap<&'a str, Stored<'a>>;
 
@@ -36,16 +45,17 @@ pub(super) struct Contents<'c, 'a> {
     pub catalog: &'c Catalog<'a>,
     /// By group, kind and namespace, which is empty for a kind that has none.
     objects: HashMap<(&'a str, &'a str, &'a str), Named<'a>>,
+    described_kinds: HashSet<&'a str>,
     /// The release's autoscalers, by the namespace, kind and name of their target.
     autoscalers: HashMap<(&'a str, &'a str, &'a str), &'a Object<'a>>,
 }
 
 impl<'c, 'a> Contents<'c, 'a> {
     pub fn new(admission: &'c Admission<'a>, catalog: &'c Catalog<'a>) -> Self {
-        let (objects, autoscalers) = Default::default();
-        let mut contents = Contents { admission, catalog, objects, autoscalers };
+        let (objects, described_kinds, autoscalers) = Default::default();
+        let mut contents = Contents { admission, catalog, objects, described_kinds, autoscalers };
         admission.cluster.iter().for_each(|it| contents.add(it.set(), Owner::Cluster));
-        admission.neighbours.iter().for_each(|set| contents.add(set, Owner::Neighbour));
+        admission.neighbours.iter().for_each(|it| contents.add(it, Owner::Neighbour));
         contents.add(admission.release, Owner::Release);
         contents
     }
@@ -65,6 +75,9 @@ impl<'c, 'a> Contents<'c, 'a> {
                 _ => named.get(object.name).and_then(|it| it.described),
             };
             named.insert(object.name, Stored { object, owner, described });
+            if owner == Owner::Cluster {
+                self.described_kinds.insert(kind);
+            }
             if kind == "HorizontalPodAutoscaler" && owner == Owner::Release {
                 let target = |key| object.root.at("spec.scaleTargetRef").get(key).text();
                 self.autoscalers.insert((namespace, target("kind"), target("name")), object);
@@ -99,8 +112,13 @@ impl<'c, 'a> Contents<'c, 'a> {
         self.objects.get(&(group, kind, namespace))?.get(name).copied()
     }
 
-    pub fn namespace(&self, name: &str) -> Option<&'a Object<'a>> {
-        self.get("", "Namespace", "", name).map(|it| it.object)
+    pub fn namespace(&self, name: &str) -> Option<Stored<'a>> {
+        self.get("", "Namespace", "", name)
+    }
+
+    /// Whether the cluster's description has any object of this kind.
+    pub fn describes_kind(&self, kind: &str) -> bool {
+        self.described_kinds.contains(kind)
     }
 
     pub fn autoscaler(&self, namespace: &'a str, target: &Object<'a>) -> Option<&'a Object<'a>> {
@@ -155,14 +173,25 @@ impl<'c, 'a> Contents<'c, 'a> {
     }
 }
 
-/// The mistakes in those rules of a description that were written by hand: one that has a `uid`
-/// comes from a server, which has accepted it.
+/// Whether an object of the description was printed by kubectl, and not written by hand.
+pub(super) fn is_from_server(object: &Object<'_>) -> bool {
+    object.root.at("metadata.uid").is_set()
+}
+
+/// A rule with a misspelt kind or group would be ignored, and everything would pass.
+fn looks_like_rule(object: &Object<'_>) -> bool {
+    let kinds = ["LimitRange", "ResourceQuota", policy::POLICY, policy::BINDING];
+    let is_builtin_group = !object.group().contains('.') || object.group().ends_with(".k8s.io");
+    is_rule(object)
+        || is_builtin_group && (kinds.contains(&object.kind) || nearest(object.kind, kinds).is_some())
+}
+
+/// The mistakes in those rules of a description that no server has accepted yet.
 pub(crate) fn faults_of_description(objects: &[Object<'_>]) -> Vec<Finding> {
-    let is_by_hand = |it: &&Object<'_>| is_rule(it) && !it.root.at("metadata.uid").is_set();
+    let is_by_hand = |it: &&Object<'_>| looks_like_rule(it) && !is_from_server(it);
     let written = Vec::from_iter(objects.iter().filter(is_by_hand).cloned());
     let mut faults = validate::objects(&written, &Catalog::new(1, (*MINORS.end()).into(), &[]));
     faults.retain(|it| it.code.is_refusal() && it.code != Reason::UnservedApi);
-    faults.extend(written.iter().flat_map(super::pod_security::label_faults));
     let warning = |fault: Finding| {
         let note = "the API server would refuse this rule, so it may not check what was meant";
         fault.with_code(Reason::AdmissionWarning).note(note)

@@ -8,6 +8,7 @@
 mod amounts;
 mod contents;
 mod limit_range;
+mod neighbours;
 mod pod_security;
 mod policy;
 mod quota;
@@ -17,6 +18,7 @@ use std::collections::HashSet;
 
 use contents::Contents;
 pub(crate) use contents::faults_of_description;
+pub use neighbours::borrowed_objects;
 pub use pod_security::{PodSecurity, UnknownPodSecurity};
 use requests::Request;
 
@@ -36,8 +38,8 @@ pub struct Admission<'a> {
     pub helm_release: Option<&'a str>,
     /// The cluster, as far as it is described.
     pub cluster: Option<&'a Cluster>,
-    /// What other releases install in the same cluster.
-    pub neighbours: &'a [ObjectSet],
+    /// What other releases install in the same cluster: see [`borrowed_objects`].
+    pub neighbours: Option<&'a ObjectSet>,
     /// The level of the namespaces that have no label for it.
     pub pod_security: Option<PodSecurity>,
 }
@@ -45,7 +47,7 @@ pub struct Admission<'a> {
 impl<'a> Admission<'a> {
     /// Whether there is anything to judge by. Most releases need no more work than this.
     pub fn has_rules(&self) -> bool {
-        let sets = self.neighbours.iter().chain(self.cluster.map(Cluster::set));
+        let sets = self.neighbours.into_iter().chain(self.cluster.map(Cluster::set));
         self.pod_security.is_some()
             || sets.chain([self.release]).flat_map(ObjectSet::all).any(is_rule)
     }
@@ -86,7 +88,7 @@ impl<'a> Admission<'a> {
 }
 
 /// Whether admission judges other objects by this one.
-pub fn is_rule(object: &Object<'_>) -> bool {
+fn is_rule(object: &Object<'_>) -> bool {
     match object.kind {
         "Namespace" => pod_security::is_labelled(object.root),
         "LimitRange" | "ResourceQuota" => object.group().is_empty(),

@@ -39,7 +39,7 @@ impl EvalError {
     }
 
     pub(super) fn too_costly() -> EvalError {
-        EvalError::Unknown("it takes too much work".to_owned())
+        EvalError::Unknown("it is over the cost limit, as it may be on the server".to_owned())
     }
 
     /// Names the field at fault, unless one is named.

@@ -14,6 +14,9 @@ use crate::phrases::quoted;
 
 /// What the expressions of one evaluator may cost, in nodes of expressions and values visited.
 const COST_LIMIT: usize = 1_000_000;
+/// The same for one expression of a policy. The server stops one at 1,000,000 of its own units,
+/// of which a node takes up to five, so it would not have stopped an expression that ends here.
+const POLICY_EXPRESSION_LIMIT: usize = 200_000;
 /// Variables that read each other nest deeper than any one expression.
 const DEEPEST: usize = 200;
 const TYPES: [&str; 11] = [
@@ -45,7 +48,9 @@ pub(crate) struct Evaluator<'s> {
     /// Whether a schema types the values: names are escaped then, and a list may be a set.
     pub(super) is_typed: bool,
     depth: usize,
-    left: usize,
+    spent: usize,
+    /// Where the current expression has to stop.
+    most: usize,
     /// That of all evaluators together.
     pub(super) budget: &'s Budget,
     pub(super) patterns: &'s Patterns,
@@ -59,7 +64,8 @@ impl<'s> Evaluator<'s> {
             variables: HashMap::new(),
             is_typed: false,
             depth: 0,
-            left: COST_LIMIT,
+            spent: 0,
+            most: COST_LIMIT,
             budget,
             patterns,
         }
@@ -75,19 +81,24 @@ impl<'s> Evaluator<'s> {
         self.variables.insert(name, (program, None));
     }
 
+    /// The value of a policy's expression.
     pub fn run(&mut self, program: &Program<'s>) -> EvalResult {
+        self.most = COST_LIMIT.min(self.spent.saturating_add(POLICY_EXPRESSION_LIMIT));
         self.eval(program.expression()?)
     }
 
-    /// The answer, and the field that decided it.
+    /// The answer of a policy's expression, and the field that decided it.
     pub fn holds(&mut self, program: &Program<'s>) -> EvalResult<(bool, Source)> {
-        self.test("a condition", program.expression()?)
+        answer("a condition", self.run(program)?)
     }
 
     pub(super) fn charge(&mut self, cost: usize) -> EvalResult<()> {
-        let left = self.left.checked_sub(cost);
-        self.left = left.unwrap_or(0);
-        left.and_then(|_| self.budget.spend(cost)).ok_or_else(EvalError::too_costly)
+        if cost > self.most - self.spent {
+            self.spent = self.most;
+            return Err(EvalError::too_costly());
+        }
+        self.spent += cost;
+        self.budget.spend(cost).ok_or_else(EvalError::too_costly)
     }
 
     pub(super) fn eval(&mut self, expression: &Expr<'s>) -> EvalResult {
@@ -107,14 +118,7 @@ impl<'s> Evaluator<'s> {
     }
 
     pub(super) fn test(&mut self, user: &str, test: &Expr<'s>) -> EvalResult<(bool, Source)> {
-        match self.eval(test)? {
-            Sourced { value: CelValue::Bool(answer), source } => Ok((answer, source)),
-            Sourced { value: CelValue::Opaque(what), .. } => Err(EvalError::reads(what)),
-            Sourced { value, source } => {
-                let message = format!("{user} takes a bool, and gets {}", value.type_name());
-                Err(EvalError::Mismatch(message, source))
-            }
-        }
+        answer(user, self.eval(test)?)
     }
 
     fn bound(&self, name: &str) -> Option<&Sourced> {
@@ -146,7 +150,7 @@ impl<'s> Evaluator<'s> {
             None => return Err(EvalError::Unknown(format!("{} is not defined", quoted(name)))),
         };
         let locals = std::mem::take(&mut self.locals);
-        let result = self.run(program);
+        let result = program.expression().and_then(|it| self.eval(it));
         self.locals = locals;
         self.variables.insert(name, (program, Some(result.clone())));
         result
@@ -199,7 +203,7 @@ impl<'s> Evaluator<'s> {
                     if is_absent { first.source.or(&source) } else { source.or(&first.source) };
                 Ok(value.with(source))
             }
-            other => Err(EvalError::mismatch(function, [other]).at(&first.source)),
+            _ => Ok(first),
         }
     }
 
@@ -237,6 +241,18 @@ impl<'s> Evaluator<'s> {
                     Err(error) => Err(error.at(&source)),
                 }
             }
+        }
+    }
+}
+
+/// `user` is what needs a bool, for the message.
+fn answer(user: &str, result: Sourced) -> EvalResult<(bool, Source)> {
+    match result.value {
+        CelValue::Bool(answer) => Ok((answer, result.source)),
+        CelValue::Opaque(what) => Err(EvalError::reads(what)),
+        other => {
+            let message = format!("{user} takes a bool, and gets {}", other.type_name());
+            Err(EvalError::Mismatch(message, result.source))
         }
     }
 }

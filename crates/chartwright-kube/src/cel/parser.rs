@@ -111,8 +111,16 @@ impl<'s> Parser<'s> {
         while let Some((level, operator)) =
             levels.clone().find_map(|it| Some((it, self.take(BINARY_OPERATORS[it])?)))
         {
-            depth = deeper(depth)?;
-            left = Expr::Call(operator, vec![left, self.binary(level + 1, depth)?]);
+            match &mut left {
+                // A chain of these is one call, so that it may be of any length.
+                Expr::Call(known @ ("||" | "&&"), sides) if *known == operator => {
+                    sides.push(self.binary(level + 1, depth + 1)?);
+                }
+                _ => {
+                    depth = deeper(depth)?;
+                    left = Expr::Call(operator, vec![left, self.binary(level + 1, depth)?]);
+                }
+            }
         }
         Ok(left)
     }

@@ -1,8 +1,9 @@
-//! The objects that other releases install in the same cluster, for links that leave a release.
+//! The objects that other releases install in the same cluster, for links that leave a release
+//! and for admission.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::index::{Index, Selection, is_service};
 use super::table::{Selects, is_cluster_wide, pod_template};
@@ -31,12 +32,16 @@ pub struct Neighbour {
     text: Box<str>,
     namespace: Box<str>,
     keys: Vec<Key>,
+    /// Once admission has asked for it: most releases need the same few.
+    parsed: OnceLock<Text>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     /// A kind, a namespace and a name.
     Object(String, String, String),
+    /// A kind and a namespace, which is empty if the object may have none.
+    Kind(String, String),
     /// A namespace and a name, from which an operator may build those of other objects.
     Operated(String, String),
     /// A label of a Service or of pods, in a namespace or, if that is empty, in any.
@@ -51,7 +56,11 @@ impl Neighbour {
             keys.extend(keys_of(object, object.namespace.unwrap_or(namespace)));
         }
         let (name, text) = (text.name().into(), text.as_str().into());
-        Neighbour { owner, name, text, namespace: namespace.into(), keys }
+        Neighbour { owner, name, text, namespace: namespace.into(), keys, parsed: OnceLock::new() }
+    }
+
+    fn parse(&self) -> Text {
+        Text::shared(&self.name, self.text.to_string()).in_namespace(&self.namespace)
     }
 }
 
@@ -74,10 +83,7 @@ impl Neighbours {
         for (namespace, name) in hosts::absent_services(&index) {
             keys.extend(keys_for_name("Service", &namespace, &name));
         }
-        let of_others = |key: &Key| {
-            let positions = self.by_key.get(key).into_iter().flatten().copied();
-            positions.filter(|&at| *self.texts[at].owner != *owner)
-        };
+        let of_others = |key: &Key| self.of_others(owner, key);
         let mut needed = BTreeSet::from_iter(keys.iter().flat_map(|it| of_others(it).next()));
         let unmatched = index.selections.iter().filter(|it| it.matched.is_empty());
         for selection in unmatched.take(MOST_EXPLAINED) {
@@ -87,10 +93,28 @@ impl Neighbours {
                 needed.extend(keys.iter().flat_map(&of_others).take(MOST_MATCHES));
             }
         }
-        let parsed = |Neighbour { name, text, namespace, .. }: &Neighbour| {
-            Text::shared(name, text.to_string()).in_namespace(namespace)
-        };
-        needed.into_iter().map(|at| parsed(&self.texts[at])).collect()
+        needed.into_iter().map(|at| self.texts[at].parse()).collect()
+    }
+
+    /// The positions of the texts of other owners that have this object.
+    pub(crate) fn named(&self, owner: &str, kind: &str, namespace: &str, name: &str) -> Vec<usize> {
+        self.of_others(owner, &Key::object(kind, namespace, name)).collect()
+    }
+
+    /// The same for all objects of a kind. `namespace` is empty for a kind that has none.
+    pub(crate) fn of_kind(&self, owner: &str, kind: &str, namespace: &str) -> Vec<usize> {
+        self.of_others(owner, &Key::Kind(kind.into(), namespace.into())).collect()
+    }
+
+    /// The text at a position.
+    pub(crate) fn parsed(&self, position: usize) -> &Text {
+        let neighbour = &self.texts[position];
+        neighbour.parsed.get_or_init(|| neighbour.parse())
+    }
+
+    fn of_others<'s>(&'s self, owner: &'s str, key: &Key) -> impl Iterator<Item = usize> + use<'s> {
+        let positions = self.by_key.get(key).into_iter().flatten().copied();
+        positions.filter(move |&at| *self.texts[at].owner != *owner)
     }
 
     /// The values of the selector's term that the fewest texts meet.
@@ -124,8 +148,12 @@ fn declares_releases(object: &Object<'_>) -> bool {
 }
 
 fn keys_of(object: &Object<'_>, namespace: &str) -> Vec<Key> {
-    let mut keys = vec![Key::object(object.kind, namespace, object.name)];
-    if Resource::find(object.api_version, object.kind).is_none() {
+    let builtin = Resource::find(object.api_version, object.kind);
+    let namespace = if builtin.is_some_and(|it| !it.namespaced) { "" } else { namespace };
+    let of_kind = |namespace: &str| Key::Kind(object.kind.into(), namespace.into());
+    let mut keys = vec![Key::object(object.kind, namespace, object.name), of_kind(namespace)];
+    if builtin.is_none() {
+        keys.extend(object.namespace.is_none().then(|| of_kind("")));
         let secrets = ORDERED_SECRETS.iter().filter_map(|path| object.root.at(path).non_empty());
         keys.extend(secrets.map(|name| Key::object("Secret", namespace, name)));
         keys.push(Key::Operated(namespace.into(), object.name.into()));

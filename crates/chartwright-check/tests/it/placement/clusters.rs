@@ -41,12 +41,11 @@ fn however_the_file_is_saved() {
 #[test]
 fn other_files_are_refused_with_what_was_expected() {
     for (text, line, fault) in [
-        ("", 1, "there is no Node"),
+        ("", 1, "there is no object"),
         ("replicas: 3\n", 1, "no `apiVersion`"),
         ("NAME   STATUS\nonly   Ready\n", 1, "no `apiVersion`"),
         ("apiVersion: v1\nkind: Config\n", 2, "kubeconfig"),
         ("kind: List\nitems: a: b\n", 2, "not YAML"),
-        (&data_claim(""), 1, "there is no Node"),
         (&NODE.replace("'4'", "four"), 7, "`four` is not a quantity"),
         (&NODE.replace("allocatable", "free"), 1, "status.allocatable"),
     ] {

@@ -13,7 +13,6 @@ use super::contents::Contents;
 use super::requests::Request;
 use crate::field::Field;
 use crate::finding::Finding;
-use crate::object::Object;
 use crate::phrases::quoted;
 use crate::reason::Reason;
 use crate::update::data::{Cursor, Data};
@@ -24,6 +23,8 @@ const ENFORCE: [&str; 2] =
     ["pod-security.kubernetes.io/enforce", "pod-security.kubernetes.io/enforce-version"];
 const WARN: [&str; 2] =
     ["pod-security.kubernetes.io/warn", "pod-security.kubernetes.io/warn-version"];
+/// Older servers ignore the labels.
+const FIRST_ENABLED: u32 = 23;
 /// From this version a pod in a user namespace may be allowed more. No such server was asked.
 const FIRST_RELAXED: u32 = 35;
 
@@ -44,13 +45,14 @@ pub(super) fn is_labelled(namespace: Field<'_>) -> bool {
 
 pub(super) fn faults<'a>(request: &Request<'a>, contents: &Contents<'_, 'a>) -> Vec<Finding> {
     if !request.is_pod() {
-        return label_faults(request.origin);
+        return Vec::new();
     }
-    let labels = contents.namespace(request.namespace).map(|it| it.root.at("metadata.labels"));
+    let reads_labels = contents.catalog.minor >= FIRST_ENABLED;
+    let namespace = contents.namespace(request.namespace).filter(|_| reads_labels);
     let (mut findings, mut refused) = (Vec::new(), HashSet::new());
     for mode @ [key, version] in [ENFORCE, WARN] {
-        let label = labels.map(|it| it.get(key)).filter(|it| it.is_present());
-        let version = labels.and_then(|it| it.get(version).str()).unwrap_or("latest");
+        let label = namespace.and_then(|it| it.label(key));
+        let version = namespace.and_then(|it| it.label(version)).map_or("latest", Field::text);
         let level = match label {
             Some(label) => PodSecurity::named(label.text()).and_then(|it| it.at(version)).ok(),
             None => contents.admission.pod_security.filter(|_| mode == ENFORCE),
@@ -74,25 +76,6 @@ pub(super) fn faults<'a>(request: &Request<'a>, contents: &Contents<'_, 'a>) -> 
         }
     }
     findings
-}
-
-/// The server refuses a Namespace whose labels it cannot read.
-pub(super) fn label_faults(object: &Object<'_>) -> Vec<Finding> {
-    if (object.api_version, object.kind) != ("v1", "Namespace") {
-        return Vec::new();
-    }
-    let fault = |(key, label): (&str, Field<'_>)| {
-        let finding = |message| Finding::new(Reason::PodSecurity, label, message);
-        let read = match key.strip_prefix(PREFIX)? {
-            "enforce" | "warn" | "audit" => PodSecurity::named(label.text()),
-            "enforce-version" | "warn-version" | "audit-version" => {
-                PodSecurity::BASELINE.at(label.text())
-            }
-            _ => return None,
-        };
-        Some(finding(read.err()?.to_string()).about(object))
-    };
-    object.root.at("metadata.labels").entries().filter_map(fault).collect()
 }
 
 fn review(pod: &Data<'_>, level: PodSecurity, server: u32) -> Vec<Finding> {

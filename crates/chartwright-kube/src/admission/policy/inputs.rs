@@ -8,7 +8,7 @@ use crate::cel::{CelValue, Sourced};
 use crate::field::Field;
 use crate::phrases::quoted;
 use crate::selector::{LabelSelector, label};
-use crate::update::data::Data;
+use crate::update::data::{Data, Value};
 
 /// What all policies see of one request, in one version of its kind.
 pub(super) struct Inputs<'a> {
@@ -42,16 +42,24 @@ impl<'a> Inputs<'a> {
         };
         let object = seen(&request.data, true);
         let old_object = request.old.as_ref().map_or(CelValue::Null.into(), |it| seen(it, false));
-        let namespace = match contents.namespace(request.namespace) {
+        let namespace = match target.namespace {
             _ if request.namespace.is_empty() => CelValue::Null.into(),
-            Some(namespace) => {
-                let (data, of) = as_stored(namespace, "", contents);
-                view::other(&data, of)
-            }
+            Some(namespace) => described_namespace(namespace, contents),
             None => undescribed_namespace(request.namespace).into(),
         };
         Inputs { view, object, old_object, request: attributes(target, version), namespace }
     }
+}
+
+/// With the labels and annotations that others have given it in the cluster.
+fn described_namespace<'a>(namespace: Stored<'a>, contents: &Contents<'_, 'a>) -> Sourced {
+    let (mut data, of) = as_stored(namespace.object, "", contents);
+    for path in ["metadata.labels", "metadata.annotations"] {
+        for (key, entry) in namespace.described.iter().flat_map(|it| it.root.at(path).entries()) {
+            data.map_at(path).into_iter().for_each(|it| it.default(key, Value::text(entry.text())));
+        }
+    }
+    view::other(&data, of)
 }
 
 fn undescribed_namespace(name: &str) -> CelValue {
@@ -86,8 +94,9 @@ fn attributes(target: &Target<'_, '_>, version: &str) -> CelValue {
 pub(super) enum NoParameters {
     /// It names none, and `params` is null.
     Unnamed,
-    /// Those that it names, in words, are not there.
-    NotFound(String),
+    /// Those that it names, in words, are not there. They may have been left out of the description
+    /// if that has no object of their kind.
+    NotFound { what: String, is_kind_known: bool },
     /// It can never find any for this request.
     Misconfigured(&'static str),
 }
@@ -137,8 +146,9 @@ pub(super) fn parameters<'a>(
         return Ok(found);
     }
     let which = name.map_or("that it selects".to_owned(), quoted);
-    Err(NoParameters::NotFound(match namespaces[0] {
+    let what = match namespaces[0] {
         "" => format!("{kind} {which}"),
         namespace => format!("{kind} {which} in the namespace {}", quoted(namespace)),
-    }))
+    };
+    Err(NoParameters::NotFound { what, is_kind_known: contents.describes_kind(kind) })
 }

@@ -1,10 +1,10 @@
 //! Whether a policy or a binding applies to a request, and in which version it sees the object.
 
-use crate::admission::contents::Contents;
-use crate::admission::requests::{Request, cpu_metric};
+use crate::admission::contents::{Contents, Stored};
+use crate::admission::requests::{CPU_TARGET, Request, cpu_metric};
 use crate::field::Field;
 use crate::schema::{Resource, Type};
-use crate::selector::{LabelSelector, label};
+use crate::selector::LabelSelector;
 use crate::update::data::{Data, Value};
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
@@ -16,8 +16,8 @@ pub(super) struct Target<'r, 'a> {
     pub operation: &'static str,
     /// The other versions in which its kind is served.
     equivalents: Vec<&'a str>,
-    /// The labels of its namespace, if that is described.
-    namespace_labels: Option<Field<'a>>,
+    /// Its namespace, if that is described.
+    pub namespace: Option<Stored<'a>>,
 }
 
 pub(super) struct Match<'a> {
@@ -43,9 +43,7 @@ impl<'r, 'a> Target<'r, 'a> {
             resource: request.resource(contents).into_owned(),
             operation: if request.old.is_some() { "UPDATE" } else { "CREATE" },
             equivalents: versions.filter(|it| *it != request.version()).collect(),
-            namespace_labels: contents
-                .namespace(request.namespace)
-                .map(|it| it.root.at("metadata.labels")),
+            namespace: contents.namespace(request.namespace),
         }
     }
 
@@ -80,10 +78,10 @@ impl<'r, 'a> Target<'r, 'a> {
         let all = namespaces.requirements.len();
         namespaces
             .requirements
-            .retain(|it| self.namespace_labels.is_some() || it.key == NAME_LABEL);
+            .retain(|it| self.namespace.is_some() || it.key == NAME_LABEL);
         let is_selected = namespaces.matches(|key| match key {
             NAME_LABEL => Some(request.namespace),
-            _ => label(self.namespace_labels?, key),
+            _ => self.namespace?.label(key).map(Field::text),
         });
         is_selected.then_some(Match { version, is_certain: namespaces.requirements.len() == all })
     }
@@ -129,7 +127,6 @@ impl<'r, 'a> Target<'r, 'a> {
 
 /// Version 1 has a target for CPU in place of metrics.
 fn convert_autoscaler(spec: &mut Data<'_>, version: &str) {
-    const TARGET: &str = "targetCPUUtilizationPercentage";
     if version == "v1" {
         let metrics =
             spec.at("metrics").items().filter(|it| it.at("resource.name").text() == "cpu");
@@ -139,9 +136,8 @@ fn convert_autoscaler(spec: &mut Data<'_>, version: &str) {
             .cloned();
         spec.remove("metrics");
         spec.remove("behavior");
-        target.into_iter().for_each(|target| spec.insert(TARGET, target));
-    } else {
-        let target = spec.remove(TARGET).unwrap_or_else(|| spec.with(Value::Int(80)));
+        target.into_iter().for_each(|target| spec.insert(CPU_TARGET, target));
+    } else if let Some(target) = spec.remove(CPU_TARGET) {
         let metric = target.with(cpu_metric(&target, target.cursor().int().unwrap_or_default()));
         spec.insert("metrics", target.with(Value::List(vec![metric])));
     }

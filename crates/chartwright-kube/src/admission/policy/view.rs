@@ -17,6 +17,11 @@ fn always_printed(name: &str) -> &'static [&'static str] {
         "StatefulSetOrdinals" => &["start"],
         "RoleRef" => &["apiGroup"],
         "GRPCAction" => &["service"],
+        "HostPathVolumeSource" => &["type"],
+        "Role" | "ClusterRole" => &["rules"],
+        "ProjectedVolumeSource" => &["sources"],
+        "EndpointSlice" => &["endpoints", "ports"],
+        "Endpoint" => &["conditions"],
         "HTTPHeader" | "Sysctl" | "PriorityClass" => &["value"],
         _ => &[],
     }
@@ -117,7 +122,7 @@ fn number<'a>(
 }
 
 /// The members that the server prints although the object does not have them.
-fn unwritten<'a>(data: &Data<'a>, of: Type<'a>) -> impl Iterator<Item = (&'static str, CelValue)> {
+fn unwritten<'a>(data: &Data<'a>, of: Type<'a>) -> impl Iterator<Item = (&'a str, CelValue)> {
     let (name, has_metadata) = match of {
         Type::Builtin(shape) => {
             (shape.name(), shape.member("kind").is_some() && shape.member("metadata").is_some())
@@ -126,13 +131,21 @@ fn unwritten<'a>(data: &Data<'a>, of: Type<'a>) -> impl Iterator<Item = (&'stati
     };
     let sections = ["metadata", "spec", "status"].into_iter().filter(move |_| has_metadata);
     let keys = always_printed(name).iter().copied().chain(sections).filter(|key| !data.has(key));
-    keys.filter_map(move |key| {
+    let empty = keys.filter_map(move |key| {
         let value = match of.member(key)?.form() {
             _ if key == "status" => CelValue::Opaque("the object's status"),
             Form::Struct => CelValue::map::<Sourced>([]),
+            Form::List(_) if data.field.get(key).is_list() => CelValue::List([].into()),
+            Form::List(_) => CelValue::Null,
             Form::Int32 | Form::Int64 => CelValue::Int(0),
             _ => CelValue::text(""),
         };
         Some((key, value))
-    })
+    });
+    let is_nullable = move |key| match of.member(key) {
+        Some(Type::Custom(schema)) => schema.get("nullable").is_true(),
+        _ => false,
+    };
+    let nulls = data.field.entries().filter(move |(key, _)| !data.has(key) && is_nullable(key));
+    empty.chain(nulls.map(|(key, _)| (key, CelValue::Null)))
 }

@@ -6,7 +6,7 @@ use super::evaluation::{Failure, Outcome};
 use super::inputs::NoParameters;
 use super::view::View;
 use super::{BINDING, Bound, POLICY};
-use crate::admission::contents::{Owner, Stored};
+use crate::admission::contents::{Owner, Stored, is_from_server};
 use crate::admission::requests::Request;
 use crate::field::Field;
 use crate::finding::{Finding, SourceOfFault};
@@ -117,10 +117,12 @@ impl<'a> Case<'_, 'a> {
         let reference = binding.object.root.at("spec.paramRef");
         let refuses = !self.bound.ignores_errors();
         let (reason, help) = match why {
-            NoParameters::NotFound(what) => {
+            NoParameters::NotFound { what, is_kind_known } => {
                 let denies = refuses && reference.get("parameterNotFoundAction").text() != "Allow";
                 let help = "if the cluster has the parameters, add them to the cluster file";
-                if !denies || binding.owner != Owner::Cluster {
+                let is_certain = binding.owner == Owner::Cluster
+                    && (is_kind_known || !is_from_server(binding.object));
+                if !denies || !is_certain {
                     return Some(
                         self.unchecked(reference, &format!("there is no {what}")).help(help),
                     );

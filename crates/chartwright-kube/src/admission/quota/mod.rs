@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use usage::{is_in_scope, usage};
 
 use super::amounts::{self, Amount};
-use super::contents::{Contents, Stored};
+use super::contents::{Contents, Stored, is_from_server};
 use super::requests::Request;
 use crate::field::Field;
 use crate::finding::{Finding, Span};
@@ -168,9 +168,13 @@ impl<'r, 'a> Account<'r, 'a> {
             let fault = format!("{what} takes {}", share.each.total);
             return Some(self.finding(share, share.each.field, "refuses", &fault));
         }
-        // What is used includes the old side of an upgrade. It may include the release otherwise too.
-        let others =
-            earlier.map_or(Quantity::ZERO, |earlier| (used + -earlier).max(Quantity::ZERO));
+        // What is used includes the old side of an upgrade. What a server counts may include the
+        // release otherwise too.
+        let others = match earlier {
+            Some(earlier) => (used + -earlier).max(Quantity::ZERO),
+            None if self.quota.described.is_some_and(is_from_server) => Quantity::ZERO,
+            None => used,
+        };
         if let Some(share) =
             greatest(&Share::lasts).filter(|_| has_grown && lasting + used.max(others) > hard)
         {

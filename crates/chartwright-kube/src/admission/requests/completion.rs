@@ -9,6 +9,11 @@ use crate::schema::Type;
 use crate::update::data::{Data, Value};
 use crate::update::server::{UnknownFields, decoded, type_of};
 
+/// What version 1 of an autoscaler has in place of metrics.
+pub(in crate::admission) const CPU_TARGET: &str = "targetCPUUtilizationPercentage";
+/// The target of an autoscaler that states none, in percent.
+const USUAL_CPU: i64 = 80;
+
 pub(super) fn completed<'a>(mut request: Request<'a>, contents: &Contents<'_, 'a>) -> Request<'a> {
     if request.is_pod() {
         pod::default_requests(&mut request.data);
@@ -32,9 +37,16 @@ pub(super) fn completed<'a>(mut request: Request<'a>, contents: &Contents<'_, 'a
                 Value::text("1"),
             );
         }
-        ("autoscaling", "HorizontalPodAutoscaler") if request.api_version != "autoscaling/v1" => {
-            data.at_mut("spec").map_or((), autoscaler)
+        ("", "ReplicationController") if !data.at("metadata.labels").is_present() => {
+            inherit_labels(data)
         }
+        ("apps", "StatefulSet") => {
+            data.items_mut("spec.volumeClaimTemplates").iter_mut().for_each(claim_template)
+        }
+        ("autoscaling", "HorizontalPodAutoscaler") if request.api_version == "autoscaling/v1" => {
+            data.at_mut("spec").map_or((), |it| it.default(CPU_TARGET, Value::Int(USUAL_CPU)))
+        }
+        ("autoscaling", "HorizontalPodAutoscaler") => data.at_mut("spec").map_or((), autoscaler),
         ("networking.k8s.io", "Ingress") => ingress(data, contents),
         _ => {}
     }
@@ -92,6 +104,12 @@ fn claim<'a>(data: &mut Data<'a>, contents: &Contents<'_, 'a>) {
     if let Some(class) = newest.filter(|_| !class_field(data.field).is_present()) {
         set(data, "spec", "storageClassName", Value::text(class.object.name));
     }
+}
+
+fn claim_template(template: &mut Data<'_>) {
+    template.default("apiVersion", Value::text("v1"));
+    template.default("kind", Value::text("PersistentVolumeClaim"));
+    set(template, "status", "phase", Value::text("Pending"));
 }
 
 fn ingress<'a>(data: &mut Data<'a>, contents: &Contents<'_, 'a>) {
@@ -162,7 +180,7 @@ fn inherit_labels(data: &mut Data<'_>) {
 
 fn autoscaler(spec: &mut Data<'_>) {
     if !spec.has("metrics") {
-        push(spec, "metrics", cpu_metric(spec, 80));
+        push(spec, "metrics", cpu_metric(spec, USUAL_CPU));
     }
     let Some(behavior) = spec.at_mut("behavior") else { return };
     let policies: [(_, &[_]); 2] =

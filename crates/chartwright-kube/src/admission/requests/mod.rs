@@ -6,7 +6,7 @@ mod pod;
 
 use std::borrow::Cow;
 
-pub(super) use completion::{as_stored, cpu_metric};
+pub(super) use completion::{CPU_TARGET, as_stored, cpu_metric};
 
 use super::contents::Contents;
 use crate::field::Field;

@@ -45,6 +45,7 @@ pub(super) fn call(function: &str, arguments: &[CelValue]) -> Answer {
         ("string", Bytes(bytes)) => {
             return parsed(str::from_utf8(bytes).ok().map(CelValue::text), "in UTF-8");
         }
+        ("string", Time(_)) => return Some(Err(EvalError::reads("the offset of a timestamp"))),
         ("string", _) => CelValue::text(&spelling(value)?),
         _ => return None,
     }))
@@ -63,7 +64,6 @@ pub(super) fn spelling(value: &CelValue) -> Option<String> {
             String::from_utf8(text).ok()?
         }
         Duration(nanos) => format!("{}s", *nanos as f64 / 1e9),
-        Time(time) => time.to_string(),
         CelValue::Ip(address) => address.to_string(),
         CelValue::Cidr(range) => range.to_string(),
         _ => return None,

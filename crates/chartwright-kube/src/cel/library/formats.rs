@@ -18,7 +18,7 @@ pub(super) fn call(function: &str, arguments: &[CelValue]) -> Answer {
         (_, []) => named(function.strip_prefix("format.")?)?,
         ("validate", [CelValue::Format(name), Text(text)]) => match admits(name, text)? {
             true => Optional(None),
-            false => Opaque("the server's words for a wrong format").optional(),
+            false => CelValue::list([Opaque("the server's words for a wrong format")]).optional(),
         },
         _ => return None,
     }))
@@ -34,7 +34,15 @@ fn admits(name: &str, text: &str) -> Option<bool> {
         "uri" => {
             return Some(matches!(url::call("isURL", &[CelValue::text(text)])?, Ok(Bool(true))));
         }
+        "byte" if text.is_empty() => return Some(false),
         _ => return has_format(name, text),
     };
-    Some(if name.ends_with("Prefix") { format.admits_prefix(text) } else { format.admits(text) })
+    // The server puts one letter in the place of a final dash and of the character before it.
+    let start = text.strip_suffix('-').filter(|it| name.ends_with("Prefix") && !it.is_empty());
+    Some(match start {
+        Some(start) => {
+            format.admits(&format!("{}a", &start[..start.floor_char_boundary(start.len() - 1)]))
+        }
+        None => format.admits(text),
+    })
 }

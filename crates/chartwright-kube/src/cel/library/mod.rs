@@ -35,7 +35,9 @@ const COMPLETE: &str = "! - + * / % < <= > >= in size int uint double string byt
     timestamp contains startsWith endsWith matches find findAll charAt indexOf lastIndexOf \
     lowerAscii upperAscii replace split substring trim join format isSorted sum min max first last \
     sets.contains sets.equivalent sets.intersects hasValue value quantity isQuantity url isURL ip \
-    isIP cidr isCIDR containsIP containsCIDR semver isSemver validate strings.quote";
+    isIP cidr isCIDR containsIP containsCIDR semver isSemver validate strings.quote isLessThan \
+    isGreaterThan compareTo add sub isInteger asInteger asApproximateFloat getScheme getHost \
+    getHostname getPort getEscapedPath getQuery family masked prefixLength major minor patch";
 
 pub(super) fn call(
     evaluator: &mut Evaluator<'_>,

@@ -96,6 +96,9 @@ pub(super) fn call(function: &str, arguments: &[CelValue], may_be_sets: bool) ->
         ("!", [Bool(value)]) => Bool(!value),
         ("-", [Int(value)]) => return Some(value.checked_neg().map(Int).ok_or_else(overflow)),
         ("-", [Double(value)]) => Double(-value),
+        ("==", [left, right]) if refuses_comparison(left, right) => {
+            return Some(Err(EvalError::mismatch(function, arguments)));
+        }
         ("==" | "!=", [left, right]) => {
             let equal = left.equals(right, may_be_sets).ok_or_else(uncertain_equality);
             return Some(equal.map(|equal| Bool(equal == (function == "=="))));
@@ -119,6 +122,14 @@ pub(super) fn call(function: &str, arguments: &[CelValue], may_be_sets: bool) ->
         ("optional.ofNonZeroValue", [value]) => value.clone().optional(),
         _ => return None,
     }))
+}
+
+/// The types that Kubernetes adds take only their own kind, and null, on the right of `==`.
+fn refuses_comparison(left: &CelValue, right: &CelValue) -> bool {
+    use CelValue::{Cidr, Ip, Quantity, Semver, Url};
+    matches!(left, Quantity(_) | Ip(_) | Cidr(_) | Url(_) | Semver(_))
+        && !matches!(right, Null)
+        && left.type_name() != right.type_name()
 }
 
 fn is_zero(value: &CelValue) -> bool {

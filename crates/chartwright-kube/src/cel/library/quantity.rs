@@ -10,9 +10,12 @@ use crate::quantity::Quantity;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Amount {
     pub quantity: Quantity,
-    /// Whether it counts whole units. `1000m` and `1.5Gi` do not, whatever they come to.
-    counts_units: bool,
+    /// The server holds it as a whole number times this power of ten. Below zero it is no integer,
+    /// whatever it comes to, as with `1000m` and `1.5Gi`.
+    exponent: i32,
 }
+
+const FINEST: i32 = -9;
 
 impl Amount {
     fn parse(text: &str) -> Option<Amount> {
@@ -20,19 +23,26 @@ impl Amount {
         let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let digits = whole.trim_start_matches(['+', '-', '0']).len().max(1) + fraction.len();
-        let counts_units = match "KMGTPE".find(suffix.get(..1).unwrap_or("-")) {
-            Some(step) if suffix.ends_with('i') => fraction.is_empty() && digits + 3 * step <= 11,
+        let exponent = match "KMGTPE".find(suffix.get(..1).unwrap_or("-")) {
+            Some(step) if suffix.ends_with('i') => {
+                (fraction.is_empty() && digits + 3 * step <= 11).then_some(0)
+            }
             _ => {
-                let unit = Quantity::parse(&format!("1{suffix}"))?.units().unwrap_or(0);
-                digits <= 18
-                    && unit.checked_ilog10().is_some_and(|it| it as usize >= fraction.len())
+                let unit = Quantity::parse(&format!("1{suffix}"))?.approximately();
+                (digits <= 18).then(|| unit.log10().round() as i32 - fraction.len() as i32)
             }
         };
-        Some(Amount { quantity, counts_units })
+        Some(Amount { quantity, exponent: exponent.unwrap_or(FINEST).max(FINEST) })
     }
 
     fn integer(self) -> Option<i64> {
-        self.quantity.units().filter(|_| self.counts_units)
+        self.quantity.units().filter(|_| self.exponent >= 0)
+    }
+
+    /// The product rounds as on the server, where `700m` is a little more than 0.7.
+    fn approximately(self) -> f64 {
+        let power = 1.0 / 10_f64.powi(-self.exponent.min(0));
+        (self.quantity.approximately() / power).round() * power
     }
 
     fn value(self) -> CelValue {
@@ -49,7 +59,7 @@ pub(super) fn call(function: &str, arguments: &[CelValue]) -> Answer {
         (_, [CelValue::Quantity(amount)]) => (**amount, None),
         (_, [CelValue::Quantity(amount), CelValue::Quantity(other)]) => (**amount, Some(**other)),
         ("add" | "sub", [CelValue::Quantity(amount), Int(units)]) => {
-            (**amount, Some(Amount { quantity: Quantity::whole(*units), counts_units: true }))
+            (**amount, Some(Amount { quantity: Quantity::whole(*units), exponent: 0 }))
         }
         _ => return None,
     };
@@ -60,11 +70,11 @@ pub(super) fn call(function: &str, arguments: &[CelValue]) -> Answer {
             let error = || EvalError::new("a quantity is not written as a whole number");
             return Some(amount.integer().map(Int).ok_or_else(error));
         }
-        ("asApproximateFloat", None) => Double(amount.quantity.approximately()),
+        ("asApproximateFloat", None) => Double(amount.approximately()),
         ("add" | "sub", Some(other)) => {
             let term = if function == "add" { other.quantity } else { -other.quantity };
-            let counts_units = amount.counts_units && other.counts_units;
-            Amount { quantity: amount.quantity + term, counts_units }.value()
+            let exponent = amount.exponent.min(other.exponent);
+            Amount { quantity: amount.quantity + term, exponent }.value()
         }
         (_, other) => compared(function, amount.quantity.cmp(&other?.quantity))?,
     }))

@@ -19,6 +19,12 @@ pub(super) fn call(
     let [Text(text), Text(pattern), others @ ..] = arguments else {
         return None;
     };
+    // The server's price of a search grows with both lengths.
+    if matches!(function, "matches" | "find" | "findAll")
+        && let Err(error) = evaluator.charge(text.len().saturating_mul(pattern.len()) / 200)
+    {
+        return Some(Err(error));
+    }
     Some(match (function, others) {
         ("matches", []) => evaluator.is_match(pattern, text).map(Bool),
         ("find", []) => evaluator

@@ -20,7 +20,9 @@ pub(super) fn call(
     let length = || text.chars().count() as i64;
     Some(match (function, others) {
         ("size", []) => Ok(Int(length())),
-        ("contains", [Text(part)]) => Ok(Bool(text.contains(&**part))),
+        ("contains", [Text(part)]) => evaluator
+            .charge(text.len().saturating_mul(part.len()) / 500)
+            .map(|()| Bool(text.contains(&**part))),
         ("startsWith", [Text(part)]) => Ok(Bool(text.starts_with(&**part))),
         ("endsWith", [Text(part)]) => Ok(Bool(text.ends_with(&**part))),
         ("lowerAscii", []) => Ok(CelValue::text(&text.to_ascii_lowercase())),

@@ -1,6 +1,7 @@
 //! Kubernetes' library of URLs: absolute ones, and absolute paths.
 
 use std::collections::BTreeMap;
+use std::net::Ipv6Addr;
 use std::rc::Rc;
 
 use super::{Answer, parsed};
@@ -21,6 +22,11 @@ pub(crate) struct Url {
 impl Url {
     /// Reads the target of a request, in which `#` is a character like any other.
     fn parse_target(text: &str) -> Option<Url> {
+        Url::parse_parts(text, true)
+    }
+
+    /// In a target, `//` starts a host only after a scheme.
+    fn parse_parts(text: &str, is_target: bool) -> Option<Url> {
         if text.bytes().any(|it| it.is_ascii_control()) {
             return None;
         }
@@ -35,7 +41,8 @@ impl Url {
         if !path.starts_with('/') && text != "*" {
             return (!scheme.is_empty()).then_some(url);
         }
-        if let Some(rest) = path.strip_prefix("//").filter(|_| !scheme.is_empty()) {
+        let has_host = !scheme.is_empty() || !is_target && !path.starts_with("///");
+        if let Some(rest) = path.strip_prefix("//").filter(|_| has_host) {
             let authority;
             (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
             let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
@@ -44,7 +51,7 @@ impl Url {
                 && unescaped(user).is_some()
                 && host.split(|it: char| !it.is_ascii()).all(|it| is_made_of(it, b"[]<>\""))
                 && url.host_and_port().1.bytes().all(|it| it.is_ascii_digit())
-                && (!host.starts_with('[') || host.contains(']'));
+                && (!host.starts_with('[') || url.host_and_port().0.parse::<Ipv6Addr>().is_ok());
             is_valid.then_some(())?;
         }
         unescaped(path).map(|_| Url { path: path.into(), ..url })
@@ -53,7 +60,7 @@ impl Url {
     fn parse(text: &str) -> Option<Url> {
         Url::parse_target(text)?;
         let (target, fragment) = text.split_once('#').unwrap_or((text, ""));
-        Some(Url { fragment: fragment.into(), ..Url::parse_target(target)? })
+        Some(Url { fragment: fragment.into(), ..Url::parse_parts(target, false)? })
     }
 
     fn host_and_port(&self) -> (&str, &str) {

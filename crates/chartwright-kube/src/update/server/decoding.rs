@@ -181,7 +181,8 @@ fn is_empty_collection(owner: &str, key: &str, expected: Type<'_>, value: &Value
         (Type::Builtin(_), Value::List(items)) => items.is_empty(),
         (Type::Builtin(_), Value::Map(entries)) if entries.is_empty() => match key {
             _ if matches!(expected.form(), Form::Map(_)) => true,
-            "metadata" | "spec" | "status" => true,
+            "metadata" | "spec" => true,
+            "status" => owner != "CustomResourceSubresources",
             "resources" => owner != "PodSpec",
             "podSelector" => owner == "NetworkPolicySpec",
             _ => false,
