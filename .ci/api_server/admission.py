@@ -63,9 +63,11 @@ def requests(document: Json) -> Iterator[Json]:
     template = spec.get("jobTemplate", {}).get("spec", spec).get("template")
     for number in range(spec.get("replicas", 1) if template and "spec" in template else 0):
         made = [("PersistentVolumeClaim", it, it["metadata"]["name"] + "-") for it in spec.get("volumeClaimTemplates", [])]
+        claims = [{"name": it["metadata"]["name"], "persistentVolumeClaim": {"claimName": "data"}} for _, it, _ in made]
         for kind, it, prefix in [*made, ("Pod", template, "")]:
+            mounted = {"volumes": (it["spec"].get("volumes") or []) + claims} if kind == "Pod" and claims else {}
             own = {"name": f"{prefix}{metadata['name']}-{number}", "namespace": metadata["namespace"]}
-            yield {"apiVersion": "v1", "kind": kind, "metadata": it.get("metadata", {}) | own, "spec": it["spec"]}
+            yield {"apiVersion": "v1", "kind": kind, "metadata": it.get("metadata", {}) | own, "spec": it["spec"] | mounted}
 
 
 def judge(server: Server, cases: list[Json], first: int) -> None:

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::Value as Json;
 
-const TARGETS: [&str; 7] = ["template", "yaml", "set", "printf", "constraint", "path", "archive"];
+const TARGETS: [&str; 8] = ["template", "yaml", "set", "printf", "constraint", "path", "archive", "cel"];
 
 /// Seeds for the languages that no case has a whole file or argument of.
 const SHORT_SEEDS: &[(&str, &str)] = &[
@@ -58,6 +58,8 @@ fn seeds(repository: &Path) -> Result<Vec<(&'static str, Vec<u8>)>> {
             add_case(&case?, &mut seeds)?;
         }
     }
+    let expressions = fs::read_to_string(repository.join("testdata/admission/expressions.tsv"))?;
+    seeds.extend(expressions.lines().filter_map(|it| Some(("cel", it.split_once('\t')?.1.into()))));
     Ok(seeds)
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::requests::Request;
 use super::{Admission, is_rule, policy};
+use crate::field::Field;
 use crate::finding::Finding;
 use crate::object::Object;
 use crate::object_set::ObjectSet;
@@ -179,19 +180,24 @@ pub(super) fn is_from_server(object: &Object<'_>) -> bool {
 }
 
 /// A rule with a misspelt kind or group would be ignored, and everything would pass.
-fn looks_like_rule(object: &Object<'_>) -> bool {
+fn is_misspelt_rule(object: &Object<'_>) -> bool {
     let kinds = ["LimitRange", "ResourceQuota", policy::POLICY, policy::BINDING];
     let is_builtin_group = !object.group().contains('.') || object.group().ends_with(".k8s.io");
-    is_rule(object)
-        || is_builtin_group && (kinds.contains(&object.kind) || nearest(object.kind, kinds).is_some())
+    let is_close = || kinds.contains(&object.kind) || nearest(object.kind, kinds).is_some();
+    !is_rule(object) && is_builtin_group && is_close()
 }
 
 /// The mistakes in those rules of a description that no server has accepted yet.
 pub(crate) fn faults_of_description(objects: &[Object<'_>]) -> Vec<Finding> {
-    let is_by_hand = |it: &&Object<'_>| looks_like_rule(it) && !is_from_server(it);
-    let written = Vec::from_iter(objects.iter().filter(is_by_hand).cloned());
-    let mut faults = validate::objects(&written, &Catalog::new(1, (*MINORS.end()).into(), &[]));
-    faults.retain(|it| it.code.is_refusal() && it.code != Reason::UnservedApi);
+    let by_hand = |is_wanted: fn(&Object<'_>) -> bool| {
+        Vec::from_iter(objects.iter().filter(|it| !is_from_server(it) && is_wanted(it)).cloned())
+    };
+    let (written, catalog) = (by_hand(is_rule), Catalog::new(1, (*MINORS.end()).into(), &[]));
+    let mut faults = validate::objects(&written, &catalog);
+    // The cluster may be old enough to serve a beta version.
+    faults.retain(|it| it.code != Reason::UnservedApi);
+    faults.extend(validate::objects(&by_hand(is_misspelt_rule), &catalog));
+    faults.retain(|it| it.code.is_refusal());
     let warning = |fault: Finding| {
         let note = "the API server would refuse this rule, so it may not check what was meant";
         fault.with_code(Reason::AdmissionWarning).note(note)

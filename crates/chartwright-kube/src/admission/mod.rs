@@ -49,6 +49,7 @@ impl<'a> Admission<'a> {
     pub fn has_rules(&self) -> bool {
         let sets = self.neighbours.into_iter().chain(self.cluster.map(Cluster::set));
         self.pod_security.is_some()
+            || self.cluster.is_some_and(|it| !it.faults().is_empty())
             || sets.chain([self.release]).flat_map(ObjectSet::all).any(is_rule)
     }
 

@@ -163,9 +163,9 @@ impl<'s> Evaluator<'s> {
 
 fn elements(function: &str, range: &Sourced) -> EvalResult<Vec<Element>> {
     let element = |key: CelValue, value: &Sourced| {
+        // See `Sourced::under`.
+        let is_secret = range.source.is_secret && value.source.field.is_none();
         let value = library::inside(value, &range.source);
-        // The keys of a map of secrets are no secrets, unless an expression made the map.
-        let is_secret = range.source.is_secret && range.source.field == value.source.field;
         Element { key: key.with(Source { is_secret, ..value.source.clone() }), value }
     };
     match &range.value {
@@ -187,7 +187,7 @@ fn collected(function: &str, results: Vec<(Element, Sourced)>) -> EvalResult<Cel
         }
         "transformMap" => {
             let keyed = results.into_iter();
-            entries.extend(keyed.filter_map(|(it, value)| Some((Key::new(&it.key.value)?, value))));
+            entries.extend(keyed.filter_map(|(it, value)| Some((Key::new(&it.key.value)?, value.under(&it.key)))));
         }
         "transformMapEntry" => {
             for (_, result) in results {

@@ -75,6 +75,17 @@ impl Source {
     }
 }
 
+impl Sourced {
+    /// The value as an entry under this key. In a map that holds a secret, the keys of the entries
+    /// that come from no field count as secrets.
+    pub(super) fn under(self, key: &Sourced) -> Sourced {
+        match key.source.is_secret {
+            true => self.value.with(Source { is_secret: true, ..Source::default() }),
+            false => self,
+        }
+    }
+}
+
 impl From<CelValue> for Sourced {
     fn from(value: CelValue) -> Sourced {
         value.with(Source::default())

@@ -49,6 +49,8 @@ fn a_default_and_a_dropped_value_are_explained() {
     let check = |expression| in_cluster(&policy("pods", expression)).release(&release(&[], ""));
     let report = check("object.spec.containers[0].imagePullPolicy == 'Always'");
     assert_says(&report, "defaults to `IfNotPresent`");
+    let report = check("has(object.spec.securityContext.runAsUser)");
+    assert_says(&report, "`securityContext.runAsUser` is not set");
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, \
                spec: {hostPID: false, containers: [{name: a, image: a}]}}";
     let report = in_cluster(&policy("pods", "!object.spec.hostPID")).manifests([("m.yaml", pod)]);
@@ -74,6 +76,8 @@ fn no_message_holds_a_secret() {
         ("false", "'%s'.format([object])"),
         ("false", "object.data.transformMapEntry(k, v, {v: k}).map(k, k)[0]"),
         ("false", "[object.?data.?key.orValue('')].filter(v, true)[0].split('?')[0]"),
+        ("false", "{object.data.key: object.type}.transformMap(k, v, object.type).map(k, k)[0]"),
+        ("false", "url('/?' + object.data.key).getQuery().map(k, k)[0]"),
         ("{'a': true}[object.data.key]", "'a'"),
         ("object.data.key in {'a': 1}", "'a'"),
         ("object.metadata[object.data.key] == 1", "'a'"),

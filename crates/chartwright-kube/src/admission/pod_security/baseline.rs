@@ -5,6 +5,7 @@ use crate::phrases::quoted;
 use crate::update::data::Cursor;
 
 const REMOVE: &str = "remove it, or use a namespace of the level `privileged`";
+const SWITCH_OFF: &str = "set it to `false`, or use a namespace of the level `privileged`";
 const PROFILES: &str = "use `RuntimeDefault` or `Localhost`";
 const CAPABILITIES: &str = "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD \
     NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT";
@@ -35,7 +36,7 @@ impl<'a> Review<'_, 'a> {
         let spec = self.pod.at("spec");
         for key in ["hostNetwork", "hostPID", "hostIPC"] {
             if spec.get(key).is_true() {
-                self.forbid_value(spec.get(key), REMOVE);
+                self.forbid_value(spec.get(key), SWITCH_OFF);
             }
         }
         for path in spec.get("volumes").items().map(|it| it.get("hostPath")) {
@@ -61,7 +62,7 @@ impl<'a> Review<'_, 'a> {
     fn security_context(&mut self, context: Cursor<'_, 'a>) {
         for switch in ["privileged", "windowsOptions.hostProcess"].map(|path| context.at(path)) {
             if switch.is_true() {
-                self.forbid_value(switch, REMOVE);
+                self.forbid_value(switch, SWITCH_OFF);
             }
         }
         for added in context.at("capabilities.add").items() {

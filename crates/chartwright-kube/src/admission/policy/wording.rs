@@ -155,10 +155,18 @@ fn at_field(finding: Finding, field: Field<'_>, is_absent: bool, default: Option
         _ if is_absent && field.is_present() => finding
             .at_fault(SourceOfFault::Value)
             .note(format!("the API server drops an empty or false {name} before a policy sees it")),
-        _ if is_absent => finding.label(format!("{name} is not set")),
+        _ if is_absent => finding.label(format!("{} is not set", quoted(&absent_keys(field)))),
         Some(default) => finding.label(format!("{name} defaults to {}", quoted(default))),
         None => finding,
     }
+}
+
+/// The path to a field from the nearest one that is there.
+fn absent_keys(field: Field<'_>) -> String {
+    let absent = std::iter::once(field).chain(field.ancestors()).take_while(|it| !it.is_present());
+    let mut keys = Vec::from_iter(absent.map(Field::key));
+    keys.reverse();
+    keys.join(".")
 }
 
 fn one_line(text: &str) -> String {

@@ -71,9 +71,9 @@ pub(super) fn build(function: &str, arguments: &[Sourced]) -> Answer {
         let mut entries = BTreeMap::new();
         for [key, value] in arguments.as_chunks().0 {
             let known = Key::new(&key.value).filter(|_| !matches!(key.value, Uint(_) | Double(_)));
-            let key = known.ok_or_else(|| EvalError::reads("a map with keys of a rare type"))?;
+            let known = known.ok_or_else(|| EvalError::reads("a map with keys of a rare type"))?;
             let value = if is_optional { present(value)? } else { Some(value.clone()) };
-            entries.extend(value.map(|value| (key, value)));
+            entries.extend(value.map(|value| (known, value.under(key))));
         }
         Ok(Map(Rc::new(entries)))
     };
