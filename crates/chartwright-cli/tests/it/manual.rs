@@ -11,6 +11,7 @@ const FIXING: &str = include_str!("../../../../docs/fixing.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
 const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PLACEMENT: &str = include_str!("../../../../docs/placement.md");
+const ADMISSION: &str = include_str!("../../../../docs/admission.md");
 const UPGRADES: &str = include_str!("../../../../docs/upgrades.md");
 const PIPELINES: &str = include_str!("../../../../docs/pipelines.md");
 const PROJECTS: &str = include_str!("../../../../docs/projects.md");
@@ -74,6 +75,7 @@ fn commands_print_what_is_shown() {
     follow(TESTING);
     follow(EXPLORING);
     follow(PLACEMENT);
+    follow(ADMISSION);
     follow(UPGRADES);
     follow(PROJECTS);
     follow(REPOSITORIES);

@@ -1,3 +1,4 @@
 //! The tests of this crate's public API, in one binary.
 
+mod admission;
 mod updates;
