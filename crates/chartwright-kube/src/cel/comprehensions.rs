@@ -130,7 +130,8 @@ impl<'s> Evaluator<'s> {
                 None => element.value.clone(),
             };
             self.charge(result.value.weight())?;
-            source.is_secret |= result.source.is_secret;
+            let keeps_key = each.function == "transformMap" && element.key.source.is_secret;
+            source.is_secret |= result.source.is_secret || keeps_key;
             results.push((element, result));
         }
         let is_secret = source.is_secret || each.function == "sortBy" && each.range.is_secret;

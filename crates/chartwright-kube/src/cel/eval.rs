@@ -237,6 +237,11 @@ impl<'s> Evaluator<'s> {
             _ => {
                 let source = values.iter().fold(Source::default(), |all, it| all.or(&it.source));
                 match library::call(self, function, &values) {
+                    // An entry does not take after its map, as an item does after its list.
+                    Ok(CelValue::Map(query)) if function == "getQuery" => {
+                        let entries = query.iter().map(|(key, it)| (key.clone(), library::inside(it, &source)));
+                        Ok(CelValue::Map(Rc::new(entries.collect())).with(source))
+                    }
                     Ok(value) => Ok(value.with(source)),
                     Err(error) => Err(error.at(&source)),
                 }

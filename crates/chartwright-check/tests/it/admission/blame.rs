@@ -78,6 +78,7 @@ fn no_message_holds_a_secret() {
         ("false", "[object.?data.?key.orValue('')].filter(v, true)[0].split('?')[0]"),
         ("false", "{object.data.key: object.type}.transformMap(k, v, object.type).map(k, k)[0]"),
         ("false", "url('/?' + object.data.key).getQuery().map(k, k)[0]"),
+        ("false", "url('/?a=' + object.data.key).getQuery().a[0]"),
         ("{'a': true}[object.data.key]", "'a'"),
         ("object.data.key in {'a': 1}", "'a'"),
         ("object.metadata[object.data.key] == 1", "'a'"),
