@@ -34,7 +34,8 @@ pub fn read_type<R>(
 ) -> Option<R> {
     let header = Text::parse(0, "", format!("apiVersion: {api_version}\nkind: {kind}"));
     let objects = ObjectSet::new(vec![header], "default");
-    let borrowed = checker.options.surroundings.lend(&objects, None, || catalog(checker, settings, crds));
+    let borrowed =
+        checker.options.surroundings.lend(&objects, None, || catalog(checker, settings, crds));
     let mut catalog = catalog(checker, settings, crds);
     borrowed.define_in(&mut catalog);
     Some(read(catalog.define(objects.all().first()?).ok()?.root))

@@ -7,7 +7,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::Value as Json;
 
-const TARGETS: [&str; 8] = ["template", "yaml", "set", "printf", "constraint", "path", "archive", "cel"];
+const TARGETS: [&str; 8] =
+    ["template", "yaml", "set", "printf", "constraint", "path", "archive", "cel"];
 
 /// Seeds for the languages that no case has a whole file or argument of.
 const SHORT_SEEDS: &[(&str, &str)] = &[

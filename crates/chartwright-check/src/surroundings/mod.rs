@@ -39,7 +39,12 @@ pub(crate) struct Borrowed {
 
 impl Surroundings {
     /// `catalog` gives the kinds that are defined without them.
-    pub fn lend<'a>(&self, objects: &'a ObjectSet, cluster: Option<&Cluster>, catalog: impl Fn() -> Catalog<'a>) -> Borrowed {
+    pub fn lend<'a>(
+        &self,
+        objects: &'a ObjectSet,
+        cluster: Option<&Cluster>,
+        catalog: impl Fn() -> Catalog<'a>,
+    ) -> Borrowed {
         let mut borrowed = Borrowed::default();
         if let Some((neighbours, owner)) = &self.neighbours {
             borrowed.neighbours = neighbours.needed_by(owner, objects);

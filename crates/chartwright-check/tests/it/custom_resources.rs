@@ -62,7 +62,8 @@ fn a_rule_beyond_the_evaluator_is_noted_and_never_guessed() {
     let nested = format!("{}true{}", "(".repeat(10_000), ")".repeat(10_000));
     let chained = format!("0{} == 1", " + 0".repeat(10_000));
     let costly = format!("{}true{}", "[1, 2, 3, 4, 5, 6, 7, 8].all(x, ".repeat(20), ")".repeat(20));
-    for rule in ["isNew(self.name)", "self.size > 5 || isNew(self.name)", &nested, &chained, &costly]
+    for rule in
+        ["isNew(self.name)", "self.size > 5 || isNew(self.name)", &nested, &chained, &costly]
     {
         assert_eq!(codes_with_rule(rule), [Code::UncheckedRule]);
     }

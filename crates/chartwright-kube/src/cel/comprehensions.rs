@@ -188,7 +188,11 @@ fn collected(function: &str, results: Vec<(Element, Sourced)>) -> EvalResult<Cel
         }
         "transformMap" => {
             let keyed = results.into_iter();
-            entries.extend(keyed.filter_map(|(it, value)| Some((Key::new(&it.key.value)?, value.under(&it.key)))));
+            entries.extend(
+                keyed.filter_map(|(it, value)| {
+                    Some((Key::new(&it.key.value)?, value.under(&it.key)))
+                }),
+            );
         }
         "transformMapEntry" => {
             for (_, result) in results {

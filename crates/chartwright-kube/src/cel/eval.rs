@@ -239,7 +239,9 @@ impl<'s> Evaluator<'s> {
                 match library::call(self, function, &values) {
                     // An entry does not take after its map, as an item does after its list.
                     Ok(CelValue::Map(query)) if function == "getQuery" => {
-                        let entries = query.iter().map(|(key, it)| (key.clone(), library::inside(it, &source)));
+                        let entries = query
+                            .iter()
+                            .map(|(key, it)| (key.clone(), it.clone().under(&values[0])));
                         Ok(CelValue::Map(Rc::new(entries.collect())).with(source))
                     }
                     Ok(value) => Ok(value.with(source)),

@@ -5,8 +5,10 @@ use chartwright_kube::references::{Neighbour, Neighbours};
 use chartwright_kube::schema::Catalog;
 use chartwright_kube::{ObjectSet, Reason, Text};
 
-const POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: a, image: a}]}}";
-const QUOTA: &str = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: none}, spec: {hard: {pods: 0}}}";
+const POD: &str =
+    "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: a, image: a}]}}";
+const QUOTA: &str =
+    "{apiVersion: v1, kind: ResourceQuota, metadata: {name: none}, spec: {hard: {pods: 0}}}";
 
 /// What the pod meets in `shop`, beside texts that another release installs, each in a namespace.
 fn reasons(texts: &[(&str, &str)]) -> Vec<Reason> {
@@ -18,7 +20,8 @@ fn reasons(texts: &[(&str, &str)]) -> Vec<Reason> {
     let release = &ObjectSet::new(vec![Text::parse(0, "pod.yaml", POD.into())], "shop");
     let borrowed = borrowed_objects(&neighbours, "shop", release, None);
     let neighbours = Some(&borrowed);
-    let admission = Admission { release, helm_release: None, cluster: None, neighbours, pod_security: None };
+    let admission =
+        Admission { release, helm_release: None, cluster: None, neighbours, pod_security: None };
     admission.install(&Catalog::new(1, 34, &[]), &[]).iter().map(|it| it.code).collect()
 }
 

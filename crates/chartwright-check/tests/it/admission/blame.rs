@@ -25,8 +25,16 @@ fn a_policy_blames_the_value_that_decided_it() {
         ("!ALL.exists(c, has(c.image) && c.image.endsWith('x'))", "image: nginx", "prod.yaml:1"),
         ("ALL.all(c, ['a/', 'b/'].exists(p, c.image.startsWith(p)))", "image: c/d", "prod.yaml:1"),
         ("ALL.map(c, c.image).all(i, i in ['a', 'b'])", "image: nginx", "prod.yaml:1"),
-        ("ALL.all(c, quantity('100m').isGreaterThan(quantity(c.resources.requests.cpu)))", "", "values.yaml:5"),
-        ("ALL.all(c, !c.?securityContext.?privileged.orValue(false))", "securityContext:\n  privileged: true", "prod.yaml:2"),
+        (
+            "ALL.all(c, quantity('100m').isGreaterThan(quantity(c.resources.requests.cpu)))",
+            "",
+            "values.yaml:5",
+        ),
+        (
+            "ALL.all(c, !c.?securityContext.?privileged.orValue(false))",
+            "securityContext:\n  privileged: true",
+            "prod.yaml:2",
+        ),
         ("ALL.all(c, has(c.readinessProbe))", "", "web.yaml:12"),
     ] {
         let checker = in_cluster(&policy("deployments", &expression.replace("ALL", CONTAINERS)));
@@ -36,7 +44,8 @@ fn a_policy_blames_the_value_that_decided_it() {
 
 #[test]
 fn a_policy_on_pods_blames_their_template_once() {
-    let expression = "(object.kind == 'Pod' ? object : object.spec.template).spec.containers[0].image == 'a'";
+    let expression =
+        "(object.kind == 'Pod' ? object : object.spec.template).spec.containers[0].image == 'a'";
     for resources in ["pods", "pods, deployments, replicasets"] {
         let report = in_cluster(&policy(resources, expression)).release(&release(&[], "image: b"));
         assert_blames(&report, Code::PolicyDenied, "prod.yaml:1");
@@ -59,9 +68,11 @@ fn a_default_and_a_dropped_value_are_explained() {
 
 #[test]
 fn a_message_is_computed_from_the_parameters() {
-    let rule = policy_with_parameter("deployments", "object.spec.replicas <= int(params.data.most)");
+    let rule =
+        policy_with_parameter("deployments", "object.spec.replicas <= int(params.data.most)");
     let message = "\n      messageExpression: \"'at most ' + params.data.most\"\n---";
-    let limits = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: limits}, data: {most: '1'}}";
+    let limits =
+        "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: limits}, data: {most: '1'}}";
     let report = in_cluster(&(rule.replace("\n---", message) + limits)).release(&release(&[], ""));
     assert_blames(&report, Code::PolicyDenied, "values.yaml:1");
     assert_says(&report, "refuses this object: at most 1");
@@ -69,7 +80,8 @@ fn a_message_is_computed_from_the_parameters() {
 
 #[test]
 fn no_message_holds_a_secret() {
-    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {key: hunter22}}";
+    let secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {key: hunter22}}";
     for (expression, message) in [
         ("false", "object.data.key"),
         ("false", "object.data.map(k, object.data[k]).join().lowerAscii()"),

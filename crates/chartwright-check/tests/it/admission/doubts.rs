@@ -18,7 +18,8 @@ fn codes_in(cluster: &str, values: &str) -> Vec<Code> {
 
 #[test]
 fn who_asks_matters_only_if_the_object_does_not_decide() {
-    let rule = policy("deployments", "object.spec.replicas > 1 || 'ops' in request.userInfo.groups");
+    let rule =
+        policy("deployments", "object.spec.replicas > 1 || 'ops' in request.userInfo.groups");
     assert_eq!(codes_in(&rule, "replicas: 2"), []);
     assert_eq!(codes_in(&rule, "replicas: 1"), [Code::UncheckedPolicy]);
 }

@@ -37,7 +37,8 @@ fn a_costly_expression_does_not_hide_the_next() {
 
 #[test]
 fn half_an_expression_is_never_a_pass() {
-    let whole = r#"!([b'\x41', r"é"].exists(x, {'k': -1.5e3}[?'k'].hasValue() ? 0x1u > 0u : x.?a == x))"#;
+    let whole =
+        r#"!([b'\x41', r"é"].exists(x, {'k': -1.5e3}[?'k'].hasValue() ? 0x1u > 0u : x.?a == x))"#;
     for (end, _) in whole.char_indices().skip(1) {
         let checker = in_cluster(&policy("configmaps", &whole[..end]));
         let report = checker.manifests([("m.yaml", CONFIG)]);

@@ -83,11 +83,15 @@ fn policy_with_parameter(resource: &str, expression: &str) -> String {
 }
 
 fn namespace(labels: &str) -> String {
-    format!("---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: default, labels: {{{labels}}}}}}}\n")
+    format!(
+        "---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: default, labels: {{{labels}}}}}}}\n"
+    )
 }
 
 fn quota(hard: &str) -> String {
-    format!("---\napiVersion: v1\nkind: ResourceQuota\nmetadata: {{name: budget}}\nspec: {{hard: {{{hard}}}}}\n")
+    format!(
+        "---\napiVersion: v1\nkind: ResourceQuota\nmetadata: {{name: budget}}\nspec: {{hard: {{{hard}}}}}\n"
+    )
 }
 
 fn in_cluster(description: &str) -> Checker {

@@ -44,7 +44,8 @@ fn a_server_without_pod_security_ignores_the_label() {
 
 #[test]
 fn policies_see_the_label_that_helm_adds() {
-    let rule = policy("deployments", "object.metadata.labels['app.kubernetes.io/managed-by'] == 'Helm'");
+    let rule =
+        policy("deployments", "object.metadata.labels['app.kubernetes.io/managed-by'] == 'Helm'");
     assert_eq!(codes(&in_cluster(&rule).release(&release(&[], ""))), []);
 }
 
@@ -64,7 +65,10 @@ fn a_hook_before_the_install_is_outside_the_releases_quota() {
 
 #[test]
 fn an_upgrade_shows_policies_the_old_object() {
-    let rule = policy("deployments", "oldObject == null || object.spec.replicas >= oldObject.spec.replicas");
+    let rule = policy(
+        "deployments",
+        "oldObject == null || object.spec.replicas >= oldObject.spec.replicas",
+    );
     let upgraded = |values| {
         let upgrade = Upgrade::new(release(&[], ""), release(&[], values));
         codes(in_cluster(&rule).upgrade(&upgrade).report())

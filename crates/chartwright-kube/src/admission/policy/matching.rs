@@ -76,9 +76,7 @@ impl<'r, 'a> Target<'r, 'a> {
             return is_selected.then_some(Match { version, is_certain: true });
         }
         let all = namespaces.requirements.len();
-        namespaces
-            .requirements
-            .retain(|it| self.namespace.is_some() || it.key == NAME_LABEL);
+        namespaces.requirements.retain(|it| self.namespace.is_some() || it.key == NAME_LABEL);
         let is_selected = namespaces.matches(|key| match key {
             NAME_LABEL => Some(request.namespace),
             _ => self.namespace?.label(key).map(Field::text),
