@@ -50,6 +50,10 @@ impl Analysis {
         &self.options.gaps
     }
 
+    pub fn lacks_values(&self) -> bool {
+        self.options.lacks_values()
+    }
+
     /// Whether the fault may be gone in the cluster, which has the missing pieces.
     pub fn may_follow_from_gap(&self, finding: &Finding) -> bool {
         if self.gaps().is_empty() || OF_ANY_VALUE.contains(&finding.code) {
@@ -61,7 +65,7 @@ impl Analysis {
         let is_judged = |it: &&str| !it.contains('\n') || OF_INNER_VALUES.contains(&finding.code);
         self.options.has_placeholder(&finding.message)
             || text.filter(is_judged).is_some_and(|it| self.options.has_placeholder(it))
-            || self.options.lacks_values() && self.other_values_may_cure(finding)
+            || self.lacks_values() && self.other_values_may_cure(finding)
     }
 
     /// A value can fill a field, or replace a default. The release's own values win over it.
@@ -99,7 +103,7 @@ impl Analysis {
         };
         for failure in diagnostics.iter_mut().filter(|it| it.is_failure) {
             let is_own = failure.location.as_ref().is_some_and(|it| is_users(&it.file));
-            if is_at_flag(failure) || failure.is_refusal && !is_own && self.options.lacks_values() {
+            if is_at_flag(failure) || failure.is_refusal && !is_own && self.lacks_values() {
                 failure.severity = Severity::Note;
                 failure.notes.push("the values that are not known here may satisfy it".to_owned());
             }

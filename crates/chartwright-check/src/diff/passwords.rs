@@ -41,6 +41,10 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn findings(&self, plan: &update::Upgrade<'a>) -> Vec<UpdateFinding<'a>> {
+        // Values that are not known are likely to hold the passwords.
+        if self.new.analysis.lacks_values() {
+            return Vec::new();
+        }
         let is_old_stored = self.old.analysis.rendering().is_none();
         if !(is_old_stored || self.old.has_randomness() || self.new.has_randomness()) {
             return Vec::new();

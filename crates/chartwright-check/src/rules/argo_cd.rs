@@ -18,7 +18,10 @@ const HARMLESS_STARTS: [&str; 4] = ["-----BEGIN", "LS0tLS1CRUdJ", "$2a$", "JDJhJ
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(apply) = analysis.argo_options() else { return };
     too_large(analysis, apply, findings);
-    regenerated_secrets(analysis, apply, findings);
+    // Values that are not known are likely to hold the password.
+    if !analysis.lacks_values() {
+        regenerated_secrets(analysis, apply, findings);
+    }
 }
 
 fn too_large(analysis: &Analysis, apply: &ApplyOptions, findings: &mut Findings) {
