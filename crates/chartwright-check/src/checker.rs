@@ -137,6 +137,7 @@ impl Checker {
         checker.options.apply = spec.apply.clone();
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
+        checker.options.has_version_metadata = spec.has_version_metadata;
         checker.options.post_rendering.clone_from(&spec.post_rendering);
         checker.options.gaps.clone_from(&spec.gaps);
         if checker.options.lacks_values() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use chartwright::{KubeVersion, Output, Release, ReleaseBuilder, Values};
 use chartwright_yaml::secrets::mask_url;
 
-use crate::gitops::PostRendering;
+use crate::gitops::{self, PostRendering};
 use crate::sources::OciSource;
 use crate::{Assignment, Failure, Gap, Inputs, Place, Problem, SuppliedValue};
 
@@ -43,6 +43,9 @@ pub struct ReleaseSpec {
     /// What its controller does to the chart's output.
     #[doc(hidden)]
     pub post_rendering: Option<Arc<PostRendering>>,
+    /// Whether its controller appends `+` and a digest or the like to the chart's version.
+    #[doc(hidden)]
+    pub has_version_metadata: bool,
     /// The cluster that it shares with other releases. Without one, it stands alone, as a chart's
     /// test values do.
     pub cluster: Option<Arc<str>>,
@@ -251,9 +254,12 @@ impl ReleaseSpec {
         output.no_hooks(self.no_hooks).skip_tests(self.skip_tests)
     }
 
-    /// The same after its post-renderers, for which kustomize is run.
+    /// The same as its controller installs them. For post-renderers, kustomize is run.
     #[doc(hidden)]
-    pub fn installed_output<'r>(&self, release: &'r Release) -> Result<Output<'r>, Problem> {
+    pub fn installed_output<'r>(&self, release: &'r mut Release) -> Result<Output<'r>, Problem> {
+        if self.installer == Installer::Flux && self.include_crds {
+            chartwright::internal::retain_in_crds(release, gitops::is_definition);
+        }
         match &self.post_rendering {
             Some(steps) => self.output(release).post_render(|text| steps.apply_to_text(text)),
             None => Ok(self.output(release)),

@@ -156,7 +156,7 @@ impl Analysis {
             Ok(rewritten) => (rewritten, None),
             Err(problem) => (Vec::new(), Some(problem)),
         };
-        others.extend(rewritten.iter().filter_map(|it| it.rendered.clone()));
+        others.extend(rewritten.iter().filter_map(|it| Some(it.rendered.as_ref()?.0.clone())));
         texts.extend(crds);
 
         let objects = ObjectSet::new(texts, release.namespace());

@@ -38,6 +38,7 @@ pub(crate) struct Options {
     pub apply: ApplyOptions,
     pub no_hooks: bool,
     pub skip_tests: bool,
+    pub has_version_metadata: bool,
     pub post_rendering: Option<Arc<PostRendering>>,
     /// What other releases of the chart have worked out.
     pub memo: Option<Memo>,
@@ -140,6 +141,11 @@ impl Analysis {
     /// What a controller does to the chart's output, if anything.
     pub fn post_rendering(&self) -> Option<&PostRendering> {
         self.options.post_rendering.as_deref()
+    }
+
+    /// Whether a controller appends `+` and a digest or the like to the chart's version.
+    pub fn has_version_metadata(&self) -> bool {
+        self.options.has_version_metadata
     }
 
     /// Whether the options leave this hook out of the check.

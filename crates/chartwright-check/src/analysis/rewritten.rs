@@ -17,14 +17,17 @@ pub(crate) struct Rewritten {
     pub text: Text,
     objects: Vec<Tree>,
     files: Files,
-    /// What a template wrote, if these objects are post-rendered.
-    pub rendered: Option<Text>,
+    /// What a template wrote, and what changed it, if these objects are post-rendered.
+    pub rendered: Option<(Text, Arc<PostRendering>)>,
 }
 
 /// Bytes of a manifest or a patch.
+#[derive(Clone)]
 pub(crate) struct InFile {
     pub file: Arc<File>,
     pub bytes: Range<usize>,
+    /// Whether they are the text that was asked for, and not only its line.
+    pub is_exact: bool,
 }
 
 impl Rewritten {
@@ -42,7 +45,7 @@ impl Rewritten {
     /// Where a span stood in the template's output, unless a patch wrote it.
     pub fn as_rendered(&self, span: Span) -> Option<Span> {
         let (field, tree) = self.way_to(span).pop()?;
-        let (objects, origin) = (self.rendered.as_ref()?.objects(), tree.origin);
+        let (objects, origin) = (self.rendered.as_ref()?.0.objects(), tree.origin);
         if origin.source < PostRendering::FIRST_DOCUMENT {
             return None;
         }
@@ -90,16 +93,25 @@ impl Rewritten {
         let has_key = is_value && written.trim_start_matches(QUOTES).starts_with(field.key());
         let from = written.find(": ").filter(|_| has_key).map_or(0, |at| at + 2);
         let printed = emitted.get(span.start..span.end)?.lines().next().unwrap_or_default();
-        let word = find_word(&written[from..], printed).unwrap_or(0..written.len() - from);
-        let start = line.start + from;
-        Some(InFile { file, bytes: start + word.start..start + word.end })
+        let found = find_word(&written[from..], printed);
+        let (word, start) = (found.clone().unwrap_or(0..written.len() - from), line.start + from);
+        Some(InFile { file, bytes: start + word.start..start + word.end, is_exact: found.is_some() })
+    }
+
+    /// Where a post-renderer removes the field at this path, or one above it.
+    pub fn removal_of(&self, path: &str) -> Option<InFile> {
+        let (_, post_rendering) = self.rendered.as_ref()?;
+        self.line_at(path.rsplit('.').find_map(|key| post_rendering.removal_of(key))?)
     }
 
     /// What a patch wrote closest to a span: in it, or else in the smallest part around it.
     pub fn nearest_patch(&self, span: Span) -> Option<InFile> {
-        let origin = self.way_to(span).iter().rev().find_map(|(_, tree)| first_patched(tree))?;
+        self.line_at(self.way_to(span).iter().rev().find_map(|(_, tree)| first_patched(tree))?)
+    }
+
+    fn line_at(&self, origin: Origin) -> Option<InFile> {
         let file = self.files.of(origin)?;
-        Some(InFile { bytes: rest_of_line(&file.text, origin.offset as usize), file })
+        Some(InFile { bytes: rest_of_line(&file.text, origin.offset as usize), file, is_exact: false })
     }
 
     /// The object, and each smaller part of it that holds the span.
@@ -140,8 +152,10 @@ fn first_patched(tree: &Tree) -> Option<Origin> {
     None
 }
 
+/// Without its comment.
 fn rest_of_line(text: &[u8], offset: usize) -> Range<usize> {
     let start = offset.min(text.len());
     let line = text[start..].split(|&byte| byte == b'\n').next().unwrap_or_default();
-    start..start + line.trim_ascii_end().len()
+    let code = &line[..memchr::memmem::find(line, b" # ").unwrap_or(line.len())];
+    start..start + code.trim_ascii_end().len()
 }

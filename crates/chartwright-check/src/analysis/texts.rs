@@ -78,7 +78,7 @@ impl Texts {
         Some(positions.locate(file.name(), file.as_str(), span.start..span.end))
     }
 
-    pub fn locate_in_file(&self, InFile { file, bytes }: &InFile) -> Location {
+    pub fn locate_in_file(&self, InFile { file, bytes, .. }: &InFile) -> Location {
         let content = file.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&file.text);
         let mut sources = self.sources.borrow_mut();
         let (text, positions) = sources.entry(file.path.clone()).or_insert_with(|| {

@@ -112,8 +112,8 @@ impl Batch {
             checked.map(|(checker, it)| checker.for_spec(entry.spec()).with_memo(memo).output(it));
         let (report, rendered) = checked.unzip();
         let failure = |error| Arc::new(error) as Failure;
-        let write = |release| {
-            let output = entry.spec().installed_output(&release);
+        let write = |mut release| {
+            let output = entry.spec().installed_output(&mut release);
             outputs.write(entry, output.map_err(|it| Arc::new(it) as Failure)?).map_err(failure)
         };
         let result = match rendered.flatten() {

@@ -19,17 +19,17 @@ use crate::finding::{Finding, SourceOfFault, Span};
 pub(super) fn in_plain_file(finding: &Finding, texts: &Texts) -> Option<Fix> {
     let span = finding.span?;
     let source = match texts.rewritten(span) {
-        Some(rewritten) => Some(rewritten.as_written(span)?),
+        Some(rewritten) => Some(rewritten.as_written(span).filter(|it| it.is_exact)?),
         None => None,
     };
     let (text, word) = match &source {
-        Some(InFile { file, bytes }) => (&*file.text, bytes.clone()),
+        Some(InFile { file, bytes, .. }) => (&*file.text, bytes.clone()),
         None => (texts.get(span.input)?.as_str().as_bytes(), span.start..span.end),
     };
     let located = |(bytes, new): Change| {
         let location = match &source {
             Some(it) => {
-                texts.locate_in_file(&InFile { file: it.file.clone(), bytes: bytes.clone() })
+                texts.locate_in_file(&InFile { bytes: bytes.clone(), ..it.clone() })
             }
             None => texts.locate(Span::new(span.input, bytes.clone()))?,
         };

@@ -92,7 +92,10 @@ pub(crate) fn findings(
 /// Places a finding in a file that is no template: a manifest, or a file of `crds/`.
 pub(crate) fn in_plain_file(finding: &Finding, texts: &Texts) -> Diagnostic {
     let placed = Diagnostic::placed(finding, |span| texts.locate(span));
-    Diagnostic { fix: edits::in_plain_file(finding, texts), ..placed }
+    match patches::help_for_variable(finding, texts) {
+        Some(help) => Diagnostic { help: Some(help), ..placed },
+        None => Diagnostic { fix: edits::in_plain_file(finding, texts), ..placed },
+    }
 }
 
 fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diagnostic {

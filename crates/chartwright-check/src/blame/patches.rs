@@ -1,5 +1,7 @@
 //! Findings in post-rendered objects: those that a patch brought, and those that the chart had.
 
+use chartwright_kube::Cure;
+
 use super::in_plain_file;
 use super::trial::{Fault, Trials};
 use crate::analysis::{Rendering, Texts};
@@ -19,13 +21,15 @@ pub(super) fn of_patch(
         return Some(Diagnostic { fix: in_plain_file(finding, texts).fix, ..placed });
     }
     trials.beside(finding)?;
-    let before = trials.of_text(rewritten.rendered.as_ref()?.as_str().as_bytes())?;
+    let before = trials.of_text(rewritten.rendered.as_ref()?.0.as_str().as_bytes())?;
     // A patch may have moved the items of a list.
     if before.all.iter().any(|it| it.is_same_but_for_indexes(&Fault::of(finding))) {
         return None;
     }
     let mut related = finding.related.iter().filter(|it| it.span.input == span.input);
-    let patch = related.find_map(|it| rewritten.as_written(it.span));
+    let removal = finding.field.as_ref().filter(|_| finding.at_fault == SourceOfFault::Missing);
+    let patch = removal.and_then(|path| rewritten.removal_of(path));
+    let patch = patch.or_else(|| related.find_map(|it| rewritten.as_written(it.span)));
     let location = texts.locate_in_file(&patch.or_else(|| rewritten.nearest_patch(span))?);
     let printed = rendering.locate(span).map(|location| Related {
         location: location.without_excerpt(),
@@ -35,6 +39,16 @@ pub(super) fn of_patch(
         location: Some(if finding.confidential { location.without_value() } else { location }),
         related: Vec::from_iter(printed),
         ..Diagnostic::unplaced(finding)
+    })
+}
+
+/// What to do about a variable that Flux has made a number or a boolean of, where text is needed.
+pub(super) fn help_for_variable(finding: &Finding, texts: &Texts) -> Option<String> {
+    let span = finding.span.filter(|_| finding.cure == Some(Cure::Quote))?;
+    let written = texts.rewritten(span)?.as_written(span)?;
+    let text = String::from_utf8_lossy(&written.file.text[written.bytes]);
+    text.contains("${").then(|| {
+        "Flux drops the quotes around a variable before it replaces it: put them into its value, as in `PORT: '\"80\"'`".into()
     })
 }
 

@@ -39,6 +39,7 @@ mod unquoted_version;
 mod unread_value;
 mod unused_default;
 mod values;
+mod version_metadata;
 mod version_suffix;
 mod wrong_argument;
 mod wrong_context;

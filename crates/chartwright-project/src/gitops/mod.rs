@@ -17,6 +17,7 @@ pub use self::files::{File, Files};
 use self::kustomize::{Kustomize, is_kustomization};
 pub use self::object::{Field, Object};
 pub use self::post_rendering::PostRendering;
+pub(crate) use self::post_rendering::is_definition;
 use crate::paths::absolute;
 use crate::sources::Sources;
 use crate::{Found, Inputs, Settings, discovery};
@@ -25,6 +26,13 @@ use crate::{Found, Inputs, Settings, discovery};
 /// a chart of Applications.
 const API_GROUPS: [&str; 4] =
     [".toolkit.fluxcd.io/", "fluxcd.controlplane.io/", "argoproj.io/", "repoURL"];
+
+/// Whether this is a kind of Flux or Argo CD that declares releases or their sources.
+pub fn is_declaration(group: &str, kind: &str) -> bool {
+    group.ends_with(".toolkit.fluxcd.io")
+        || group == "source.extensions.fluxcd.io"
+        || group == "argoproj.io" && matches!(kind, "Application" | "ApplicationSet" | "AppProject")
+}
 
 /// What the readers of both controllers work with.
 struct Reader<'r, I> {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fmt;
 
 use chartwright_yaml::internal::TreeInternals;
-use chartwright_yaml::{Dialect, Tree};
+use chartwright_yaml::{Dialect, Origin, Tree};
 
 use super::files::{parse, without_lists};
-use super::kustomize::Kustomize;
-use super::trees::{at, merge, nested};
+use super::kustomize::{Kustomize, inline_patch};
+use super::trees::{at, each_text, merge, nested};
 use super::{Field, Files, Object};
 use crate::Problem;
 
@@ -17,6 +17,8 @@ use crate::Problem;
 pub struct PostRendering {
     /// Each is a kustomization with `patches` and `images`.
     steps: Vec<Tree>,
+    /// The last key of each path that a patch removes, with its place.
+    removals: Vec<(String, Origin)>,
     common_metadata: Option<Tree>,
     files: Files,
 }
@@ -26,23 +28,22 @@ impl PostRendering {
     pub const FIRST_DOCUMENT: u32 = 1 << 30;
 
     pub(super) fn of(release: &Object) -> Option<Self> {
-        let step = |renderer: Field<'_>| {
-            let parts = ["patches", "images"].into_iter().filter_map(|key| {
-                let list = renderer.get("kustomize").get(key);
-                Some((key, list.tree().filter(|_| list.items().next().is_some())?.clone()))
-            });
-            Some(at(renderer.origin(), Tree::from_iter(parts)))
-                .filter(|it| it.entries().next().is_some())
-        };
-        let steps = Vec::from_iter(release.get("spec.postRenderers").items().filter_map(step));
+        let renderers = release.get("spec.postRenderers").items();
+        let steps = Vec::from_iter(renderers.filter_map(|it| step(it.get("kustomize"))));
+        let removals = steps.iter().flat_map(|it| removals(it, &release.files)).collect();
         let common_metadata = release.get("spec.commonMetadata").tree().cloned();
         let has_any = !steps.is_empty() || common_metadata.is_some();
-        has_any.then(|| Self { steps, common_metadata, files: release.files.clone() })
+        has_any.then(|| Self { steps, removals, common_metadata, files: release.files.clone() })
     }
 
     /// What the origins of the patches point into.
     pub fn files(&self) -> &Files {
         &self.files
+    }
+
+    /// Where a patch removes a key of this name, if one does.
+    pub fn removal_of(&self, key: &str) -> Option<Origin> {
+        self.removals.iter().find(|it| it.0 == key).map(|it| it.1)
     }
 
     /// For each document that is changed, the objects that take its place.
@@ -102,6 +103,47 @@ impl PostRendering {
         }
         Ok(result.into_bytes())
     }
+}
+
+/// A post-renderer as a kustomization, unless it does nothing.
+fn step(kustomize: Field<'_>) -> Option<Tree> {
+    let items = |key| kustomize.get(key).items().filter_map(|it| it.tree().cloned());
+    // Before `v2`, a patch could be written as YAML, and not as a string of it.
+    let merges = items("patchesStrategicMerge").map(|it| nested(["patch"].into_iter(), it));
+    let patches = merges.chain(items("patchesJson6902")).chain(items("patches"));
+    let lists = [("patches", Vec::from_iter(patches)), ("images", items("images").collect())];
+    let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+    let step = Tree::from_iter(lists.map(|(key, list)| (key, at(kustomize.origin(), list))));
+    Some(at(kustomize.origin(), step)).filter(|it| it.entries().next().is_some())
+}
+
+fn removals(step: &Tree, files: &Files) -> Vec<(String, Origin)> {
+    let mut found = Vec::new();
+    for item in Field::new(step, files).get("patches").items() {
+        let documents = item.get("patch").tree().and_then(|it| inline_patch(it, files).ok());
+        for patch in documents.iter().flatten() {
+            let operations = Field::new(patch, files).items();
+            for path in operations.filter(|it| it.get("op").text() == Some("remove")).map(|it| it.get("path")) {
+                let key = path.text().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
+                found.push((key.replace("~1", "/"), path.origin()));
+            }
+            each_text(patch, |key, value| {
+                found.extend(value.is_null().then(|| (key.to_owned(), value.origin)));
+            });
+        }
+    }
+    found
+}
+
+/// Whether Flux installs this document of a file in `crds/`. It drops the other kinds.
+pub(crate) fn is_definition(document: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(document);
+    // Definitions are large, and nearly all are spelt so.
+    text.lines().any(|line| line.trim_end() == "kind: CustomResourceDefinition")
+        || parse(document, 0, Dialect::V2).map_or(true, |trees| {
+            let objects = without_lists(trees);
+            objects.iter().all(|it| it.get("kind").and_then(Tree::as_str) == Some("CustomResourceDefinition"))
+        })
 }
 
 /// Lays `labels` and `annotations` over an object's own. Its pods' template gets none.

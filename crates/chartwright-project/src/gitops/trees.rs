@@ -36,6 +36,10 @@ pub(crate) fn at(origin: Origin, value: impl Into<Tree>) -> Tree {
     Tree { origin, ..value.into() }
 }
 
+pub(crate) fn is_collection(tree: &Tree) -> bool {
+    tree.is_map() || tree.as_list().is_some()
+}
+
 /// Every number as a float, as Helm has the values that it reads from YAML or JSON.
 pub(crate) fn with_floats(mut tree: Tree) -> Tree {
     each_node(&mut tree, |node| {
@@ -70,7 +74,6 @@ pub(crate) fn find_text<'t>(tree: &'t Tree, part: &str) -> Option<&'t Tree> {
 pub(crate) fn copy_origins(tree: &mut Tree, before: &Tree, changed: Option<Origin>) {
     let mut pending = vec![(before.origin, tree, Some(before))];
     while let Some((parent, node, before)) = pending.pop() {
-        let is_collection = |it: &Tree| it.is_map() || it.as_list().is_some();
         let kept = before.filter(|it| {
             changed.is_none() || is_collection(it) && is_collection(node) || *it == node
         });

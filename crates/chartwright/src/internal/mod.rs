@@ -34,6 +34,11 @@ pub fn crd_files(settings: &ReleaseBuilder) -> Result<Vec<RenderedFile>> {
     settings.crd_files()
 }
 
+/// Leaves only the documents for which `keep` is true in the release's files of `crds/`.
+pub fn retain_in_crds(release: &mut Release, keep: impl Fn(&[u8]) -> bool) {
+    release.retain_in_crds(keep);
+}
+
 /// The chart and the subcharts that the values leave enabled.
 pub fn enabled_charts(settings: &ReleaseBuilder) -> Result<Vec<ChartInstance>> {
     settings.enabled_charts()

@@ -101,6 +101,20 @@ impl Release {
         &self.crds
     }
 
+    pub(crate) fn retain_in_crds(&mut self, keep: impl Fn(&[u8]) -> bool) {
+        self.crds.retain_mut(|file| {
+            let ranges = split::documents(file.bytes(), self.helm);
+            let documents = ranges.iter().map(|range| &file.bytes()[range.clone()]);
+            let kept = Vec::from_iter(documents.filter(|it| keep(it)));
+            if kept.len() == ranges.len() {
+                return true;
+            }
+            let text = kept.join(&b"\n---\n"[..]);
+            *file = RenderedFile::new(file.name(), file.source_number(), text.into());
+            !file.bytes().is_empty()
+        });
+    }
+
     /// The chart's own `NOTES.txt`.
     pub fn notes(&self) -> Option<&RenderedFile> {
         let is_own = |name: &str| {

@@ -24,6 +24,8 @@ pub(super) struct Chart {
     /// The files that say which chart it is.
     pub files: Vec<PathBuf>,
     pub gaps: Vec<Gap>,
+    /// Whether Flux appends `+` and a digest, a commit or a number to its version.
+    pub has_version_metadata: bool,
 }
 
 pub(super) fn read<I: Inputs>(
@@ -46,7 +48,8 @@ pub(super) fn read<I: Inputs>(
         "HelmChart" => of_spec(resolver, named()?, named()?.get("spec"))?,
         "OCIRepository" => {
             let source = ChartSource::artifact(resolver.oci_source(named()?)?);
-            Chart { source: resolver.reader.sources.chart(source), ..Chart::default() }
+            let source = resolver.reader.sources.chart(source);
+            Chart { source, has_version_metadata: true, ..Chart::default() }
         }
         "ExternalArtifact" => {
             let source = resolver.source(release, reference, Path::new(""))?;
@@ -80,6 +83,7 @@ fn of_spec<I: Inputs>(
         let chart = Chart {
             source: in_artifact(&source.artifact, &path, spec.get("chart"))?,
             files: source.files,
+            has_version_metadata: spec.get("reconcileStrategy").text() == Some("Revision"),
             ..Chart::default()
         };
         return Ok(with_values_files(chart, spec, &reader.files, |field| {
@@ -164,7 +168,7 @@ fn copied(artifact: &Artifact, by: Field<'_>, files: &Files) -> Result<Chart, Pr
         source,
         defaults: Some(defaults(&read, files)?),
         files: layers.to_vec(),
-        gaps: Vec::new(),
+        ..Chart::default()
     })
 }
 
@@ -192,6 +196,7 @@ fn with_values_files(
         }
     }
     chart.files.extend(found.iter().map(|file| file.path.clone()));
+    chart.has_version_metadata |= !found.is_empty();
     chart.defaults = (!found.is_empty()).then(|| defaults(&found, files)).transpose()?;
     Ok(chart)
 }

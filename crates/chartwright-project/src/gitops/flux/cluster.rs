@@ -17,7 +17,7 @@ use super::index::{Declared, Elsewhere, Index, Key};
 use super::placeholders::Placeholders;
 use super::sources::{Resolver, path_in_source};
 use super::variables::Variables;
-use super::{BOOTSTRAP_NAME, KUSTOMIZE, OPERATOR, Unread, cycles, folder, release};
+use super::{BOOTSTRAP_NAME, HELM, KUSTOMIZE, OPERATOR, Unread, cycles, folder, release, spelling};
 use crate::gitops::kustomize::Built;
 use crate::gitops::post_rendering::add_common_metadata;
 use crate::gitops::{Object, Reader};
@@ -269,6 +269,10 @@ impl<I: Inputs> Cluster<'_, I> {
         }
         for kind in ["Kustomization", "HelmRelease"] {
             found.problems.extend(cycles::of_dependencies(&self.index, kind));
+        }
+        let applied = || self.found.manifests.iter().flat_map(|set| &set.objects);
+        if !applied().any(|it| it.kind() == "CustomResourceDefinition" && it.name().ends_with(HELM)) {
+            found.problems.extend(applied().flat_map(spelling::misspelt_keys));
         }
         self.found.extend(found);
         self.found

@@ -13,6 +13,7 @@ mod index;
 mod placeholders;
 mod release;
 mod sources;
+mod spelling;
 mod values;
 mod variables;
 

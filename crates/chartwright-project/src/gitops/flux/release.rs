@@ -48,6 +48,7 @@ pub(super) fn read<I: Inputs>(
         skip_tests: !spec.get("test.enable").is_true(),
         skip_schema_validation: install.get("disableSchemaValidation").is_true(),
         post_rendering: PostRendering::of(object).map(Arc::new),
+        has_version_metadata: chart.has_version_metadata,
         apply: apply_options(spec.get("upgrade")),
         cluster: Some(object.target_cluster()),
         installer: Installer::Flux,

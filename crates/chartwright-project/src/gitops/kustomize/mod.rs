@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use chartwright_yaml::{Dialect, Tree};
 
+pub(super) use self::patch::inline_patch;
 use self::plan::Plan;
 pub(crate) use self::plan::missing;
 pub use self::program::Kustomize;

@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Origin, Tree};
 use regex_automata::meta::Regex;
 
 use super::plan::{Walker, fields_named};
 use super::plugins::is_inline;
 use crate::Problem;
-use crate::gitops::trees::{at, nested};
+use crate::gitops::Files;
+use crate::gitops::trees::{at, is_collection, merge, nested};
 
 /// The transformations of one kustomization.
 pub(super) struct Layer {
@@ -87,17 +89,13 @@ impl Walker<'_> {
                 (inline, fields_named(item, "path").map(|path| path.clone()).collect())
             }
         };
-        let mut documents = Vec::new();
-        if let Some((origin, text)) =
-            inline.as_ref().and_then(|it| Some((it.origin, it.as_bytes()?)))
-        {
-            // kustomize trims the text, and only a JSON patch may repeat a key.
-            let read = |dialect| self.files.embedded(origin, text, dialect);
-            documents.extend(read(Dialect::V3).or_else(|_| read(Dialect::V2))?);
-        }
+        let mut documents = inline.map_or(Ok(Vec::new()), |it| inline_patch(&it, self.files))?;
         for path in paths.iter().filter(|path| !path.is_null() && path.as_str() != Some("")) {
             let Some(file) = self.named_file(folder, path)? else { return Ok(false) };
             documents.extend(file.parse(Dialect::V3).or_else(|_| file.parse(Dialect::V2))?);
+        }
+        if let Some(patch) = item.get_mut("patch").filter(|it| self.plan.is_post_renderer && is_collection(it)) {
+            *patch = at(patch.origin, patch.to_yaml(Dialect::V2));
         }
         let target = item.get("target").filter(|it| it.is_map()).map(Target::of);
         // An object that a patch names may be in what was left out. A target may match nothing.
@@ -107,10 +105,7 @@ impl Walker<'_> {
         {
             let target = Tree::from_iter([("kind", kind.clone()), ("name", name.clone())]);
             if item.is_map() {
-                crate::gitops::trees::merge(
-                    item,
-                    at(item.origin, Tree::from_iter([("target", target)])),
-                );
+                merge(item, at(item.origin, Tree::from_iter([("target", target)])));
             }
         }
         for document in documents {
@@ -124,6 +119,16 @@ impl Walker<'_> {
         }
         Ok(true)
     }
+}
+
+/// The documents of a patch that stands in a kustomization.
+pub(in crate::gitops) fn inline_patch(patch: &Tree, files: &Files) -> Result<Vec<Tree>, Problem> {
+    let Some(text) = patch.as_bytes() else {
+        return Ok(Vec::from_iter(is_collection(patch).then(|| patch.clone())));
+    };
+    // Only a JSON patch may repeat a key.
+    let read = |dialect| files.embedded(patch.origin, text, dialect);
+    read(Dialect::V3).or_else(|_| read(Dialect::V2))
 }
 
 impl Patch {
@@ -141,7 +146,12 @@ impl Patch {
         let keys = path.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~"));
         let keys = Vec::from_iter(keys);
         let content = match operation.get("value").filter(|_| text(operation, &["op"]) != "test") {
-            Some(value) => nested(keys.iter().map(String::as_str), at(origin, value.clone())),
+            Some(value) => {
+                // Where the key was there already, only the value is the patch's own.
+                let is_new_key = text(operation, &["op"]) == "add" && !path.ends_with("/-");
+                let value = if is_new_key { at(origin, value.clone()) } else { value.clone() };
+                nested(keys.iter().map(String::as_str), value)
+            }
             None => at(origin, Tree::empty_map()),
         };
         Self { content, subject: path.to_owned(), is_operation: true, target: target.clone() }

@@ -30,6 +30,8 @@ pub(super) struct Plan {
     /// In the order in which they are applied.
     pub layers: Vec<Layer>,
     pub has_plugins: bool,
+    /// Its patches may be trees, where kustomize takes only strings.
+    pub is_post_renderer: bool,
     pub gaps: Vec<Gap>,
 }
 
@@ -67,16 +69,12 @@ impl Plan {
     pub fn of_objects(objects: Vec<Tree>, changes: &Tree, files: &Files) -> Result<Plan, Problem> {
         let nothing = Artifact::default();
         let mut walker = Walker::new(&nothing, files);
+        walker.plan.is_post_renderer = true;
         for (number, object) in objects.into_iter().enumerate() {
             let name = format!("{number}.yaml");
-            walker
-                .plan
-                .staged
-                .insert((&name).into(), object.to_yaml(Dialect::V2).as_bytes().into());
-            walker
-                .plan
-                .resources
-                .push(Resource { path: Some((&name).into()), documents: [object].into() });
+            let (path, plan) = (PathBuf::from(&name), &mut walker.plan);
+            plan.staged.insert(path.clone(), object.to_yaml(Dialect::V2).as_bytes().into());
+            plan.resources.push(Resource { path: Some(path), documents: [object].into() });
             walker.given.push(name.into());
         }
         let mut tree = at(changes.origin, Tree::empty_map());
