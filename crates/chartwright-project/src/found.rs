@@ -1,5 +1,6 @@
 //! What a repository declares: releases, plain manifests, and what could not be read.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -53,7 +54,7 @@ pub struct Place {
 }
 
 /// A fault in what declares releases. It is an error.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
     /// Where it is.
     pub place: Option<Place>,
@@ -64,7 +65,7 @@ pub struct Problem {
 }
 
 /// Something that only a cluster knows, such as an encrypted Secret. It is a note.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Gap {
     /// Where it is asked for.
     pub place: Option<Place>,
@@ -75,7 +76,7 @@ pub struct Gap {
 }
 
 /// The part of a release or a cluster that a [`Gap`] leaves open.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Unknown {
     /// Any value may be set.
@@ -118,6 +119,13 @@ impl Found {
             Ok(release) => self.releases.push(release),
             Err(problem) => self.problems.push(problem),
         }
+    }
+
+    /// Keeps one of the problems and gaps that are the same, as those of a shared file are.
+    pub(crate) fn drop_repeats(&mut self) {
+        let (mut problems, mut gaps) = (HashSet::new(), HashSet::new());
+        self.problems.retain(|it| problems.insert(it.clone()));
+        self.gaps.retain(|it| gaps.insert(it.clone()));
     }
 
     /// Adds what another way has found.

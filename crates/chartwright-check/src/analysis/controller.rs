@@ -49,7 +49,8 @@ pub(super) fn post_render(
     let changed = manifests.iter_mut().zip(changes).filter_map(|(text, objects)| {
         let number = FIRST_POST_RENDERED + text.number();
         let mut after = Rewritten::new(number, text.name(), objects?, post_rendering.files());
-        after.rendered = Some((std::mem::replace(text, after.text.clone()), post_rendering.clone()));
+        after.rendered =
+            Some((std::mem::replace(text, after.text.clone()), post_rendering.clone()));
         Some(after)
     });
     Ok(changed.collect())

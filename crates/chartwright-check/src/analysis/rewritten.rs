@@ -95,7 +95,11 @@ impl Rewritten {
         let printed = emitted.get(span.start..span.end)?.lines().next().unwrap_or_default();
         let found = find_word(&written[from..], printed);
         let (word, start) = (found.clone().unwrap_or(0..written.len() - from), line.start + from);
-        Some(InFile { file, bytes: start + word.start..start + word.end, is_exact: found.is_some() })
+        Some(InFile {
+            file,
+            bytes: start + word.start..start + word.end,
+            is_exact: found.is_some(),
+        })
     }
 
     /// Where a post-renderer removes the field at this path, or one above it.
@@ -111,7 +115,11 @@ impl Rewritten {
 
     fn line_at(&self, origin: Origin) -> Option<InFile> {
         let file = self.files.of(origin)?;
-        Some(InFile { bytes: rest_of_line(&file.text, origin.offset as usize), file, is_exact: false })
+        Some(InFile {
+            bytes: rest_of_line(&file.text, origin.offset as usize),
+            file,
+            is_exact: false,
+        })
     }
 
     /// The object, and each smaller part of it that holds the span.

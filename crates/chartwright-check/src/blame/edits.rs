@@ -28,9 +28,7 @@ pub(super) fn in_plain_file(finding: &Finding, texts: &Texts) -> Option<Fix> {
     };
     let located = |(bytes, new): Change| {
         let location = match &source {
-            Some(it) => {
-                texts.locate_in_file(&InFile { bytes: bytes.clone(), ..it.clone() })
-            }
+            Some(it) => texts.locate_in_file(&InFile { bytes: bytes.clone(), ..it.clone() }),
             None => texts.locate(Span::new(span.input, bytes.clone()))?,
         };
         Some(Edit::new(location, bytes, &new, text))

@@ -15,9 +15,11 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let applies = analysis.update_options().method == Method::ServerSideApply;
     let faults = analysis.validation().iter().filter(|it| applies || it.code != Reason::ApplyFails);
     // The readers of Flux and Argo CD have looked at these.
-    let declarations = analysis.objects().all().iter().filter(|it| is_declaration(it.group(), it.kind));
+    let declarations =
+        analysis.objects().all().iter().filter(|it| is_declaration(it.group(), it.kind));
     let texts = HashSet::<_>::from_iter(declarations.map(|it| it.root.span().input));
-    let is_read = |span: Span| analysis.texts().rewritten(span).is_some() && texts.contains(&span.input);
+    let is_read =
+        |span: Span| analysis.texts().rewritten(span).is_some() && texts.contains(&span.input);
     let faults = faults.filter(|it| it.code != Reason::MissingCrd || !it.span.is_some_and(is_read));
     let repeats = analysis.installed_crds().iter().flat_map(Text::repeated_keys);
     repeats.chain(faults.cloned()).for_each(|finding| findings.add(coded(finding)));

@@ -14,7 +14,9 @@ const METADATA: &str = "0123456789ab";
 
 /// A finding is a warning, since a feature gate of the controller leaves the digest out.
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written().filter(|_| analysis.has_version_metadata()) else { return };
+    let Some(written) = analysis.written().filter(|_| analysis.has_version_metadata()) else {
+        return;
+    };
     if !written.family.iter().any(prints_version_unchanged) {
         return;
     }
@@ -24,7 +26,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(rendering) = other.rendering() else { return };
     let is_new = |it: &&chartwright_kube::Finding| {
         let mut known = analysis.validation().iter();
-        it.message.contains(METADATA) && !known.any(|known| (&known.object, &known.field) == (&it.object, &it.field))
+        it.message.contains(METADATA)
+            && !known.any(|known| (&known.object, &known.field) == (&it.object, &it.field))
     };
     // Subcharts keep their versions.
     let is_own = |it: &&chartwright_kube::Finding| {
@@ -33,13 +36,20 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     };
     let Some(first) = other.validation().iter().filter(is_new).find(is_own) else { return };
     let finding = coded(first.clone())
-        .note(format!("Flux appends a digest, a commit or a number to this chart's version, as in `{version}`"))
-        .help("print the version with `| replace \"+\" \"_\"`, or set the field in a post-renderer");
+        .note(format!(
+            "Flux appends a digest, a commit or a number to this chart's version, as in `{version}`"
+        ))
+        .help(
+            "print the version with `| replace \"+\" \"_\"`, or set the field in a post-renderer",
+        );
     let line = |span| match rendering.traced(span) {
         Some(traced) => rendering.locate_site(traced.site_on_line(span)),
         None => rendering.locate(span),
     };
-    findings.add_placed([Diagnostic { severity: Severity::Warning, ..Diagnostic::placed(&finding, line) }]);
+    findings.add_placed([Diagnostic {
+        severity: Severity::Warning,
+        ..Diagnostic::placed(&finding, line)
+    }]);
 }
 
 fn prints_version_unchanged(chart: &Chart) -> bool {

@@ -83,6 +83,7 @@ pub(crate) fn find(
     let reader = Reader { settings, inputs, start, listed, declaring, files, sources, kustomize };
     let mut found = flux::find(&reader);
     found.extend(argo::find(&reader));
+    found.drop_repeats();
     found
 }
 

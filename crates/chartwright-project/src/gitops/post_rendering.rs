@@ -123,7 +123,10 @@ fn removals(step: &Tree, files: &Files) -> Vec<(String, Origin)> {
         let documents = item.get("patch").tree().and_then(|it| inline_patch(it, files).ok());
         for patch in documents.iter().flatten() {
             let operations = Field::new(patch, files).items();
-            for path in operations.filter(|it| it.get("op").text() == Some("remove")).map(|it| it.get("path")) {
+            for path in operations
+                .filter(|it| it.get("op").text() == Some("remove"))
+                .map(|it| it.get("path"))
+            {
                 let key = path.text().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
                 found.push((key.replace("~1", "/"), path.origin()));
             }
@@ -142,7 +145,9 @@ pub(crate) fn is_definition(document: &[u8]) -> bool {
     text.lines().any(|line| line.trim_end() == "kind: CustomResourceDefinition")
         || parse(document, 0, Dialect::V2).map_or(true, |trees| {
             let objects = without_lists(trees);
-            objects.iter().all(|it| it.get("kind").and_then(Tree::as_str) == Some("CustomResourceDefinition"))
+            objects
+                .iter()
+                .all(|it| it.get("kind").and_then(Tree::as_str) == Some("CustomResourceDefinition"))
         })
 }
 

@@ -271,7 +271,8 @@ impl<I: Inputs> Cluster<'_, I> {
             found.problems.extend(cycles::of_dependencies(&self.index, kind));
         }
         let applied = || self.found.manifests.iter().flat_map(|set| &set.objects);
-        if !applied().any(|it| it.kind() == "CustomResourceDefinition" && it.name().ends_with(HELM)) {
+        if !applied().any(|it| it.kind() == "CustomResourceDefinition" && it.name().ends_with(HELM))
+        {
             found.problems.extend(applied().flat_map(spelling::misspelt_keys));
         }
         self.found.extend(found);

@@ -12,11 +12,36 @@ use crate::gitops::Object;
 type Keys = (&'static str, &'static [&'static str]);
 
 const OF_RELEASE: [Keys; 2] = [
-    ("spec", &["commonMetadata", "dependsOn", "install", "postRenderers", "releaseName", "targetNamespace", "upgrade", "values", "valuesFrom"]),
+    (
+        "spec",
+        &[
+            "commonMetadata",
+            "dependsOn",
+            "install",
+            "postRenderers",
+            "releaseName",
+            "targetNamespace",
+            "upgrade",
+            "values",
+            "valuesFrom",
+        ],
+    ),
     ("spec.chart.spec", &["valuesFile", "valuesFiles", "version"]),
 ];
 const OF_KUSTOMIZATION: [Keys; 2] = [
-    ("spec", &["commonMetadata", "components", "dependsOn", "images", "patches", "path", "postBuild", "targetNamespace"]),
+    (
+        "spec",
+        &[
+            "commonMetadata",
+            "components",
+            "dependsOn",
+            "images",
+            "patches",
+            "path",
+            "postBuild",
+            "targetNamespace",
+        ],
+    ),
     ("spec.postBuild", &["substitute", "substituteFrom"]),
 ];
 

@@ -10,7 +10,8 @@ use crate::gitops::{Field, Files};
 
 const LONGEST_MESSAGE: usize = 300;
 /// After these, kustomize repeats itself, or quotes a whole object or patch, which may hold secrets.
-const QUOTATIONS: [&str; 6] = [": no matches for Id ", " in object ", "[patch: ", "map[", "\n", "{"];
+const QUOTATIONS: [&str; 6] =
+    [": no matches for Id ", " in object ", "[patch: ", "map[", "\n", "{"];
 
 pub(super) fn explain(error: Error, plan: &Plan, asked_at: Field<'_>, files: &Files) -> Problem {
     let said = match error {

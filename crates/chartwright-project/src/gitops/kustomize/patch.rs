@@ -94,7 +94,9 @@ impl Walker<'_> {
             let Some(file) = self.named_file(folder, path)? else { return Ok(false) };
             documents.extend(file.parse(Dialect::V3).or_else(|_| file.parse(Dialect::V2))?);
         }
-        if let Some(patch) = item.get_mut("patch").filter(|it| self.plan.is_post_renderer && is_collection(it)) {
+        if let Some(patch) =
+            item.get_mut("patch").filter(|it| self.plan.is_post_renderer && is_collection(it))
+        {
             *patch = at(patch.origin, patch.to_yaml(Dialect::V2));
         }
         let target = item.get("target").filter(|it| it.is_map()).map(Target::of);
