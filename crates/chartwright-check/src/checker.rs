@@ -181,7 +181,8 @@ impl Checker {
 
     /// Runs every rule, and traces its findings to the sources. The policy is not yet applied.
     pub(crate) fn examine(&self, analysis: &Analysis) -> Report {
-        let (mut diagnostics, findings) = rules::run(analysis);
+        let run = if self.options.errors_only { rules::run_for_errors } else { rules::run };
+        let (mut diagnostics, findings) = run(analysis);
         diagnostics.extend(blame::in_analysis(analysis, &findings));
         analysis.excuse_gaps(&mut diagnostics);
         if !diagnostics.is_empty() {

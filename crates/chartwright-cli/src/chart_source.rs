@@ -88,12 +88,8 @@ impl RemoteFlags {
         global: &GlobalFlags,
     ) -> anyhow::Result<Chart> {
         let access = self.access.access()?;
-        if let Some(name) = query.reference().strip_prefix("builtin:") {
-            let archive = chartwright_charts::archive(name).with_context(|| {
-                let names = chartwright_charts::NAMES.join(" and ");
-                format!("no chart {name:?} is built in, only {names}")
-            })?;
-            return Ok(loader.clone().label(query.reference()).load_archive(archive)?);
+        if let Some(chart) = load_builtin(query.reference(), loader) {
+            return chart;
         }
         if !query.is_local(path)
             && let Some(archive) =
@@ -172,6 +168,16 @@ impl RemoteFlags {
             }
         })
     }
+}
+
+/// The chart, if the reference starts with `builtin:`.
+pub fn load_builtin(reference: &str, loader: &Loader) -> Option<anyhow::Result<Chart>> {
+    let name = reference.strip_prefix("builtin:")?;
+    let archive = chartwright_charts::archive(name).with_context(|| {
+        let names = chartwright_charts::NAMES.join(" and ");
+        format!("no chart {name:?} is built in, only {names}")
+    });
+    Some(archive.and_then(|it| Ok(loader.clone().label(reference).load_archive(it)?)))
 }
 
 /// Reads a file, and adds it to [`files_read`].

@@ -1,4 +1,4 @@
-//! Where the charts and values of many releases come from: for `check`, `diff` and `batch`.
+//! Where the charts and values of many releases come from: for `check`, `diff`, `batch` and `lsp`.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,8 +10,9 @@ use chartwright_project::sources::{GitRevision, GitSource, OciSource};
 use chartwright_project::{
     Bounds, CachedDependency, ChartSource, Failure, Inputs, Settings, load_with_dependencies,
 };
+use chartwright_repo::{Access, Client};
 
-use crate::chart_source::RemoteFlags;
+use crate::chart_source::{RemoteFlags, load_builtin};
 use crate::flags::{GlobalFlags, LimitFlags};
 use crate::network::{self, Fetcher, chart_query};
 
@@ -104,12 +105,7 @@ impl Inputs for CommandInputs<'_> {
     }
 
     fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency, Failure> {
-        let Fetcher { client, access } = self.fetcher();
-        let archive = client.fetch_dependency(chart, wanted, access).map_err(shared)?;
-        Ok(CachedDependency {
-            bytes: archive.bytes().into(),
-            file_name: archive.file_name().into(),
-        })
+        self.fetcher().dependency(chart, wanted).map_err(shared)
     }
 
     fn download(&self, url: &str) -> Result<Vec<u8>, Failure> {
@@ -130,6 +126,54 @@ impl Inputs for CommandInputs<'_> {
 
     fn own_revision(&self, root: &Path, revision: &GitRevision) -> Option<PathBuf> {
         self.fetcher().own_revision(root, revision).ok()
+    }
+
+    fn artifact(&self, source: &OciSource) -> Result<PathBuf, Failure> {
+        self.fetcher().artifact(source).map_err(shared)
+    }
+}
+
+/// What earlier commands have fetched, for the language server. It makes no request.
+pub struct CacheInputs {
+    settings: chartwright_repo::Settings,
+    loader: Loader,
+}
+
+impl CacheInputs {
+    pub fn new(global: &GlobalFlags, loader: Loader) -> Self {
+        let mut settings = network::settings(global, None);
+        settings.offline = true;
+        Self { settings, loader }
+    }
+
+    /// A new one each time, since a client remembers what the cache lacked.
+    fn fetcher(&self) -> Fetcher {
+        Fetcher { client: Client::new(self.settings.clone()), access: Access::default() }
+    }
+}
+
+impl Inputs for CacheInputs {
+    fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
+        if let Some(chart) = load_builtin(&source.reference, &self.loader) {
+            return chart.map_err(to_failure);
+        }
+        let (fetcher, query) = (self.fetcher(), chart_query(source));
+        let archive = fetcher.chart(source).or_else(|| {
+            fetcher.client.fetch_unless_local(&query, &source.path, &fetcher.access).transpose()
+        });
+        match archive {
+            Some(archive) => self.loader.load_archive(archive.map_err(shared)?.bytes()),
+            None => self.loader.load(&source.path),
+        }
+        .map_err(shared)
+    }
+
+    fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency, Failure> {
+        self.fetcher().dependency(chart, wanted).map_err(shared)
+    }
+
+    fn git(&self, source: &GitSource) -> Result<PathBuf, Failure> {
+        self.fetcher().git(&source.url, &source.revision).map_err(shared)
     }
 
     fn artifact(&self, source: &OciSource) -> Result<PathBuf, Failure> {

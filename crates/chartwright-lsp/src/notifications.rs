@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::documents::{Document, path_of};
 use crate::server::Server;
 use crate::text::Text;
-use crate::workspace::{Options, Reach};
+use crate::workspace::{Options, Pass, Reach};
 
 /// One that is unknown or malformed is dropped, since there is no way to answer it.
 pub(crate) fn take(server: &mut Server, notification: lsp_server::Notification) -> Option<()> {
@@ -50,19 +50,19 @@ impl Server {
     fn open(&mut self, item: TextDocumentItem) -> Option<()> {
         let path = real_path(&path_of(&item.uri)?);
         let text = Text::new(&item.text);
-        self.update(Document { uri: item.uri, path, version: item.version, text });
+        self.update(Document { uri: item.uri, path, version: item.version, text }, Pass::Full);
         Some(())
     }
 
     fn change(&mut self, params: DidChangeTextDocumentParams) -> Option<()> {
         let old = self.workspace.documents.get(&params.text_document.uri)?.clone();
         let text = params.content_changes.iter().fold(old.text, |text, it| text.changed(it));
-        self.update(Document { version: params.text_document.version, text, ..old });
+        self.update(Document { version: params.text_document.version, text, ..old }, Pass::Errors);
         Some(())
     }
 
-    fn update(&mut self, document: Document) {
-        self.findings.recheck(&document.path);
+    fn update(&mut self, document: Document, from: Pass) {
+        self.findings.recheck(&document.path, from);
         if self.workspace.update(document) == Reach::Project {
             self.findings.recheck_all();
         }

@@ -68,6 +68,7 @@ impl Server {
                     let started = Instant::now();
                     self.guarded(Server::look_at_disk);
                     next_look = started + DISK_INTERVAL.max(started.elapsed() * IDLE_FACTOR);
+                    self.guarded(|me| me.renew_surveys(&cancellation));
                 }
             }
         }
@@ -112,8 +113,12 @@ impl Server {
     }
 
     fn publish_when_due(&mut self) {
-        if self.findings.is_due() {
-            self.findings.publish(&self.workspace, &self.client);
+        if !self.findings.is_due() {
+            return;
+        }
+        self.findings.publish(&self.workspace, &self.client);
+        // Once for each change, and only now, so that what the editor then asks delays no error.
+        if self.findings.take_change() {
             self.client.refresh_marks();
             if self.has_previews {
                 self.client.notify::<requests::PreviewsChanged>(Default::default());
@@ -123,6 +128,12 @@ impl Server {
 
     fn look_at_disk(&mut self) {
         if self.workspace.forget_changed_files() {
+            self.findings.recheck_all();
+        }
+    }
+
+    fn renew_surveys(&mut self, cancellation: &Cancellation) {
+        if self.workspace.renew_old_surveys(cancellation) {
             self.findings.recheck_all();
         }
     }

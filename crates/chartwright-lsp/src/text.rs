@@ -6,7 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use lsp_types::{Position, TextDocumentContentChangeEvent};
+use lsp_types::{Position, TextDocumentContentChangeEvent, TextEdit};
+use memchr::memchr2_iter;
 
 const BOM: &str = "\u{feff}";
 
@@ -16,15 +17,17 @@ pub(crate) struct Text {
     whole: Arc<str>,
     /// Offsets into `whole`.
     line_starts: Arc<[usize]>,
+    /// The same for the lines that messages count, which a CR alone does not end.
+    numbered_starts: Arc<[usize]>,
 }
 
 impl Text {
     pub fn new(whole: &str) -> Text {
-        let ends_line =
-            |&(at, end): &(usize, &str)| end == "\n" || !whole[at..].starts_with("\r\n");
-        let ends = whole.match_indices(['\n', '\r']).filter(ends_line);
-        let line_starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
-        Text { whole: whole.into(), line_starts }
+        let bytes = whole.as_bytes();
+        let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let line_starts: Arc<[_]> = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
+        let numbered = line_starts.iter().copied().filter(|&at| at == 0 || bytes[at - 1] == b'\n');
+        Text { whole: whole.into(), numbered_starts: numbered.collect(), line_starts }
     }
 
     /// The content of a file, as an editor would show it: without its byte order mark.
@@ -47,6 +50,18 @@ impl Text {
         let start = self.whole_offset(range.start);
         let end = self.whole_offset(range.end).max(start);
         Text::new(&[&self.whole[..start], &change.text, &self.whole[end..]].concat())
+    }
+
+    /// Replaces the lines from the first to the last that differ.
+    pub fn edit_to(&self, new: &str) -> TextEdit {
+        fn common<'t>(a: impl Iterator<Item = &'t str>, b: impl Iterator<Item = &'t str>) -> usize {
+            a.zip(b).take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum()
+        }
+        let old = self.as_str();
+        let start = common(old.split_inclusive('\n'), new.split_inclusive('\n'));
+        let [old_rest, new_rest] = [old, new].map(|it| it[start..].split_inclusive('\n').rev());
+        let end = common(old_rest, new_rest);
+        TextEdit::new(self.range(start..old.len() - end), new[start..new.len() - end].to_owned())
     }
 
     /// A position past the end of its line, or of the text, stands for that end.
@@ -80,9 +95,8 @@ impl Text {
     /// The bytes of a line as messages count them: from 1, and ended by LF alone.
     pub fn line(&self, number: usize) -> Range<usize> {
         let text = self.as_str();
-        let starts = self.line_starts.iter().skip(1).map(|start| start - self.start());
-        let mut starts = [0].into_iter().chain(starts.filter(|&at| text[..at].ends_with('\n')));
-        let start = starts.nth(number.saturating_sub(1)).unwrap_or(text.len());
+        let start = self.numbered_starts.get(number.saturating_sub(1));
+        let start = start.map_or(text.len(), |at| at.saturating_sub(self.start()));
         start..start + text[start..].lines().next().map_or(0, str::len)
     }
 

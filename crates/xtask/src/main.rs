@@ -4,6 +4,7 @@ mod batch;
 mod charts;
 mod check_cost;
 mod compare;
+mod editor;
 mod explore;
 mod fuzz;
 mod install;
@@ -27,6 +28,8 @@ enum Task {
     CheckCost(check_cost::Args),
     /// Compare `render template` with `helm template`, in output, time and memory
     Compare(compare::Args),
+    /// Time the language server beside Helm, and watch its memory over many edits
+    Editor(editor::Args),
     /// Measure the branches that `render check --explore` reaches, and the time that it takes
     Explore(explore::Args),
     /// Run the fuzz targets; needs cargo-fuzz
@@ -51,6 +54,7 @@ fn main() -> Result<()> {
         Task::Batch(args) => batch::run(&args),
         Task::CheckCost(args) => check_cost::run(&args),
         Task::Compare(args) => compare::run(&args),
+        Task::Editor(args) => editor::run(&args),
         Task::Explore(args) => explore::run(&args),
         Task::Fuzz(args) => fuzz::run(&args, &repository()),
         Task::Install => install::run(&repository()),

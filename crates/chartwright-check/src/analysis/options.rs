@@ -40,6 +40,8 @@ pub(crate) struct Options {
     pub skip_tests: bool,
     pub has_version_metadata: bool,
     pub post_rendering: Option<Arc<PostRendering>>,
+    /// Whether only the rules run that can find an error.
+    pub errors_only: bool,
     /// What other releases of the chart have worked out.
     pub memo: Option<Memo>,
 }

@@ -68,6 +68,9 @@ pub struct Repository {
     pub jobs: Option<NonZeroUsize>,
     /// Explores each chart once, from its first release.
     pub exploration: Option<Exploration>,
+    /// Gives releases only the rules that can find an error. All else in the report is incomplete.
+    #[doc(hidden)]
+    pub errors_only: bool,
     progress: Option<Progress>,
     settings: Settings,
     baseline: Result<Baseline, Problem>,
@@ -88,6 +91,7 @@ impl Repository {
             limits: Limits::default(),
             jobs: None,
             exploration: None,
+            errors_only: false,
             progress: None,
             survey: None,
             targets: Targets::new(settings, checker)?,
@@ -184,6 +188,8 @@ impl Repository {
     ) -> Report {
         // Each trial would have to run kustomize.
         let may_explore = may_explore && spec.post_rendering.is_none();
+        let mut checker = checker.clone();
+        checker.options.errors_only = self.errors_only;
         let exploration = self.exploration.clone().filter(|_| may_explore);
         let exploration = exploration.map(|it| it.examples_of(&spec.chart.path));
         versions::check_each(self.kube_versions(spec), |version| {

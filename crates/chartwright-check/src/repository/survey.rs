@@ -54,6 +54,12 @@ impl Repository {
         self.survey = Some(Arc::new(self.take_survey(project, &project.everything(), inputs).0));
     }
 
+    /// Takes what `other` has read, which may be of an earlier state of the files.
+    #[doc(hidden)]
+    pub fn share_survey(&mut self, other: &Repository) {
+        self.survey = other.survey.clone();
+    }
+
     /// The same repository with a survey that serves `selection`, and charts that this has loaded.
     pub(super) fn surveyed<'p>(
         &self,

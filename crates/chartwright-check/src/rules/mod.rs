@@ -49,19 +49,21 @@ mod wrong_value;
 use self::findings::Findings;
 pub(crate) use self::values::{at_key, descendants, each_entry};
 use crate::analysis::Analysis;
+use crate::code::Severity;
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 use crate::registry::with_rules;
 
 macro_rules! functions {
     ($($rule:ident: $($variant:ident $name:literal $severity:ident),+;)*) => {
-        &[$($rule::check),*]
+        &[$(($rule::check, &[$(Severity::$severity),+])),*]
     };
 }
 
 type Rule = fn(&Analysis, &mut Findings);
 
-const RULES: &[Rule] = with_rules!(functions);
+/// Each with the default levels of its codes.
+const RULES: &[(Rule, &[Severity])] = with_rules!(functions);
 
 /// Those that judge each object by itself, and so hold for a part of a release too.
 const RULES_OF_ONE_OBJECT: &[Rule] = &[
@@ -75,7 +77,13 @@ const RULES_OF_ONE_OBJECT: &[Rule] = &[
 
 /// What all rules find: at lines of the sources, and at spans of the output.
 pub(crate) fn run(analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
-    run_each(RULES, analysis)
+    run_each(RULES.iter().map(|(rule, _)| rule), analysis)
+}
+
+/// The same, of the rules that can find an error.
+pub(crate) fn run_for_errors(analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
+    let rules = RULES.iter().filter(|(_, levels)| levels.contains(&Severity::Error));
+    run_each(rules.map(|(rule, _)| rule), analysis)
 }
 
 /// What is wrong with objects whatever else their release has.
@@ -83,9 +91,9 @@ pub(crate) fn run_on_each_object(analysis: &Analysis) -> Vec<Finding> {
     run_each(RULES_OF_ONE_OBJECT, analysis).1
 }
 
-fn run_each(rules: &[Rule], analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
+fn run_each<'r>(rules: impl IntoIterator<Item = &'r Rule>, analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
     let mut findings = Findings::default();
-    rules.iter().for_each(|check| check(analysis, &mut findings));
+    rules.into_iter().for_each(|check| check(analysis, &mut findings));
     findings.finish()
 }
 

@@ -1,10 +1,12 @@
 //! `render lsp`.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use chartwright_lsp::Config;
 
 use crate::flags::{GlobalFlags, LimitFlags};
+use crate::inputs::CacheInputs;
 
 #[derive(clap::Args)]
 #[command(
@@ -25,6 +27,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     config.loader = args.limits.loader();
     config.limits = args.limits.limits();
     config.helm_version = global.chosen_helm();
+    config.cache = Some(Arc::new(CacheInputs::new(global, config.loader.clone())));
     chartwright_lsp::serve_stdio(config)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use chartwright_project::ChartSource;
+use chartwright::Dependency;
+use chartwright_project::{CachedDependency, ChartSource};
 use chartwright_project::sources::{GitRevision, OciSource};
 use chartwright_repo::{Access, Archive, ArtifactQuery, ChartQuery, Client, Result, Revision};
 
@@ -22,6 +23,11 @@ impl Fetcher {
         }
         let is_remote = source.repository.is_some() || source.reference.contains("://");
         is_remote.then(|| self.client.fetch_chart_cached(&chart_query(source), &self.access))
+    }
+
+    pub fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency> {
+        let archive = self.client.fetch_dependency(chart, wanted, &self.access)?;
+        Ok(CachedDependency { bytes: archive.bytes().into(), file_name: archive.file_name().into() })
     }
 
     pub fn artifact(&self, source: &OciSource) -> Result<PathBuf> {

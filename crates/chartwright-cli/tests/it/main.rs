@@ -8,6 +8,7 @@ mod diff;
 mod files;
 mod fix;
 mod help;
+mod lsp;
 mod manual;
 mod neighbours;
 mod pipelines;

@@ -3,29 +3,26 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use chartwright_check::{Code, Diagnostic, Fix, Location, Severity};
+use chartwright_check::{Code, Diagnostic, Location, Severity};
 use chartwright_project::Place;
 use chartwright_test::internal::{FaultKind, SuiteFault};
 use lsp_types::{
-    DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString, TextEdit, Url,
+    DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString, Url,
 };
 
 use crate::documents::Documents;
 use crate::text::Text;
-use crate::workspace::NOT_FETCHED;
+use crate::workspace::{Checked, NOT_FETCHED};
 
 const SOURCE: &str = "chartwright";
 
 pub(crate) struct Finding {
     pub uri: Url,
     pub shown: lsp_types::Diagnostic,
-    pub fix: Option<QuickFix>,
-}
-
-pub(crate) struct QuickFix {
-    pub title: String,
-    pub is_safe: bool,
-    pub edits: HashMap<Url, Vec<TextEdit>>,
+    /// Whether its code is an error by default, and so is found by the first pass.
+    pub is_of_first_pass: bool,
+    /// As `check` gave it, if it has edits to try.
+    pub fixable: Option<Box<Diagnostic>>,
 }
 
 pub(super) struct Converter<'c> {
@@ -40,7 +37,19 @@ impl<'c> Converter<'c> {
         Converter { documents, home, files: HashMap::new() }
     }
 
-    pub fn finding(&mut self, found: &Diagnostic) -> Option<Finding> {
+    pub fn all(mut self, checked: &Checked) -> Vec<Finding> {
+        match checked {
+            Checked::Report(report) => {
+                report.diagnostics().iter().filter_map(|it| self.finding(it)).collect()
+            }
+            Checked::Suite(faults) => faults.iter().filter_map(|it| self.suite_fault(it)).collect(),
+        }
+    }
+
+    fn finding(&mut self, found: &Diagnostic) -> Option<Finding> {
+        if self.is_note_on_closed_declaration(found) {
+            return None;
+        }
         let own = found.location.as_ref().and_then(|it| self.place(it));
         let mut lines = vec![found.message.clone()];
         // As in an archive.
@@ -77,12 +86,21 @@ impl<'c> Converter<'c> {
             tags: is_unused.then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Default::default()
         };
-        let fix = found.fix.as_ref().and_then(|fix| self.quick_fix(found, fix));
-        Some(Finding { uri, shown, fix })
+        let is_of_first_pass = found.code.severity() == Severity::Error;
+        let fixable = found.fix.is_some().then(|| found.clone().into());
+        Some(Finding { uri, shown, is_of_first_pass, fixable })
+    }
+
+    /// Every report has those of the whole project, which would bury the findings.
+    fn is_note_on_closed_declaration(&self, found: &Diagnostic) -> bool {
+        let is_open = |it: &Location| self.documents.at(it.file.as_ref()).is_some();
+        found.severity == Severity::Note
+            && found.releases.as_ref().is_some_and(Vec::is_empty)
+            && !found.location.as_ref().is_some_and(is_open)
     }
 
     /// A fault in the suite that is the home.
-    pub fn suite_fault(&mut self, fault: &SuiteFault) -> Option<Finding> {
+    fn suite_fault(&mut self, fault: &SuiteFault) -> Option<Finding> {
         let (severity, code) = match fault.kind {
             FaultKind::Error => (DiagnosticSeverity::ERROR, "invalid-suite"),
             FaultKind::IgnoredKey => (DiagnosticSeverity::WARNING, "invalid-suite"),
@@ -97,20 +115,7 @@ impl<'c> Converter<'c> {
             message: self.documents.with_short_paths(&fault.message),
             ..Default::default()
         };
-        Some(Finding { uri, shown, fix: None })
-    }
-
-    /// There is none if an edit is in a file that cannot be opened.
-    fn quick_fix(&mut self, found: &Diagnostic, fix: &Fix) -> Option<QuickFix> {
-        let mut edits = HashMap::<_, Vec<_>>::new();
-        for edit in &fix.edits {
-            let (uri, text) = self.file(edit.location.file.as_str().into())?;
-            let edit = TextEdit::new(text.range(edit.bytes.clone()), edit.replacement.clone());
-            edits.entry(uri.clone()).or_default().push(edit);
-        }
-        let cure = found.help.as_deref().and_then(|it| it.lines().next()).unwrap_or(&found.message);
-        let title = self.documents.with_short_paths(&format!("Fix: {cure}"));
-        Some(QuickFix { title, is_safe: fix.is_safe, edits })
+        Some(Finding { uri, shown, is_of_first_pass: false, fixable: None })
     }
 
     fn place(&mut self, location: &Location) -> Option<lsp_types::Location> {

@@ -30,7 +30,7 @@ impl Request for PreviewRequest {
     const METHOD: &str = "chartwright/preview";
 }
 
-/// Sent after each check, once a preview has been asked for.
+/// Sent after each change, once a preview has been asked for.
 pub(crate) enum PreviewsChanged {}
 
 impl Notification for PreviewsChanged {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chartwright::internal::{LoaderInternals, Overlay};
-use chartwright::{Chart, Dependency};
+use chartwright::{Cancellation, Chart, Dependency};
 use chartwright_project::sources::{GitSource, OciSource};
 use chartwright_project::{
     CachedDependency, ChartSource, Failure, Inputs, LocalFiles, Settings, load_with_dependencies,
@@ -25,9 +25,15 @@ pub(crate) struct EditorInputs<'w> {
     pub(super) overlay: Overlay,
     /// They must have been loaded with the same texts.
     pub(super) loaded: Option<&'w Charts>,
+    pub(super) cancellation: Cancellation,
 }
 
 impl EditorInputs<'_> {
+    /// For work that may load many charts.
+    pub(super) fn cancelled_by(self, cancellation: &Cancellation) -> Self {
+        Self { cancellation: cancellation.clone(), ..self }
+    }
+
     fn load(&self, source: &ChartSource) -> Result<Chart, Failure> {
         let is_remote = source.repository.is_some() || source.reference.contains("://");
         if is_remote {
@@ -39,6 +45,8 @@ impl EditorInputs<'_> {
         let loader = self.config.loader.clone().overlay(self.overlay());
         // Without settings, the policy on links alone bounds a `file://` dependency.
         let bounds = self.settings.file.as_ref().map(|_| &self.settings.bounds);
+        // The same goes for a checkout in the cache.
+        let bounds = bounds.filter(|it| it.check(&source.path).is_ok());
         load_with_dependencies(&source.path, &loader, bounds, self)
     }
 
@@ -60,6 +68,7 @@ impl EditorInputs<'_> {
 impl Inputs for EditorInputs<'_> {
     fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
         match self.loaded {
+            _ if self.cancellation.is_cancelled() => Err(Arc::new(io::Error::other("cancelled"))),
             Some(charts) => charts.get(source, || self.load(source)),
             None => self.load(source),
         }

@@ -11,6 +11,7 @@ mod projects;
 mod releases;
 mod stamps;
 mod subjects;
+mod surveys;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -26,7 +27,8 @@ pub(crate) use self::layout::is_template;
 pub(crate) use self::options::Options;
 use self::projects::OpenProject;
 pub(crate) use self::releases::{Choice, Release};
-pub(crate) use self::subjects::{Checked, Subject};
+pub(crate) use self::subjects::{Checked, Pass, Subject};
+use self::surveys::Survey;
 use crate::Config;
 use crate::documents::{Document, Documents};
 
@@ -39,6 +41,8 @@ pub(crate) struct Workspace {
     choices: HashMap<PathBuf, Choice>,
     /// By their folders.
     projects: RefCell<HashMap<PathBuf, Rc<OpenProject>>>,
+    /// By the same.
+    surveys: RefCell<HashMap<PathBuf, Rc<Survey>>>,
     charts: Charts,
     /// The releases that each open file declared when it last parsed.
     last_declared: HashMap<PathBuf, Vec<Release>>,

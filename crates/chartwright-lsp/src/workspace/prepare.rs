@@ -15,11 +15,17 @@ use super::{OpenProject, Release, Workspace};
 impl OpenProject {
     /// Its settings, for work on this thread that can be stopped.
     pub fn cancelled_by(&self, cancellation: &Cancellation) -> Repository {
-        let (mut repository, cancellation) = (self.repository.clone(), cancellation.clone());
-        repository.adjustment = Adjustment::new(move |it| it.cancellation(cancellation.clone()));
-        repository.jobs = NonZero::new(1);
+        let mut repository = self.repository.clone();
+        self.survey.lend_to(&mut repository);
+        stop_with(&mut repository, cancellation);
         repository
     }
+}
+
+pub(super) fn stop_with(repository: &mut Repository, cancellation: &Cancellation) {
+    let cancellation = cancellation.clone();
+    repository.adjustment = Adjustment::new(move |it| it.cancellation(cancellation.clone()));
+    repository.jobs = NonZero::new(1);
 }
 
 impl Workspace {
@@ -34,7 +40,8 @@ impl Workspace {
         settings: &'w Settings,
         overlay: &Overlay,
     ) -> EditorInputs<'w> {
-        EditorInputs { config: &self.config, settings, overlay: overlay.clone(), loaded: None }
+        let (overlay, cancellation) = (overlay.clone(), Cancellation::new());
+        EditorInputs { config: &self.config, settings, overlay, loaded: None, cancellation }
     }
 
     /// A release with the editor's texts, and the checker for it.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::SystemTime;
 
 use chartwright::Metadata;
@@ -14,6 +15,7 @@ use chartwright_project::{Problem, Project, Settings};
 use super::Workspace;
 use super::layout::METADATA;
 use super::stamps::Stamps;
+use super::surveys::Survey;
 
 pub(crate) struct OpenProject {
     pub project: Project,
@@ -33,6 +35,7 @@ pub(crate) struct OpenProject {
     /// The charts that use each folder as a dependency, from outside their own.
     users: OnceCell<HashMap<PathBuf, Vec<PathBuf>>>,
     pub(super) stamps: Stamps,
+    pub(super) survey: Rc<Survey>,
 }
 
 impl Workspace {
@@ -67,6 +70,7 @@ impl Workspace {
             declarations: BTreeSet::new(),
             users: OnceCell::new(),
             stamps: Stamps::default(),
+            survey: self.kept_survey(folder),
         };
         open.index();
         open.stamp(started);
@@ -106,7 +110,8 @@ impl OpenProject {
                 self.manifests_by_file.entry(file).or_default().push(index);
             }
         }
-        let places = found.problems.iter().filter_map(|it| it.place.as_ref());
+        let problems = found.problems.iter().map(|it| &it.place);
+        let places = problems.chain(found.gaps.iter().map(|it| &it.place)).flatten();
         self.declarations.extend(places.map(|it| real(&it.file)));
     }
 

@@ -1,11 +1,13 @@
 //! What is checked for an open file, and how.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chartwright::{Cancellation, ErrorKind};
-use chartwright_check::Report;
-use chartwright_project::{ChartSource, Inputs, Place, Selection};
+use chartwright_check::fix::{Fixer, Fixes};
+use chartwright_check::{Diagnostic, Report};
+use chartwright_project::{ChartSource, Inputs, Place, Project, Selection};
 use chartwright_test::internal::{SuiteFault, suite_faults};
 
 use super::{OpenProject, Release, Workspace, layout};
@@ -19,6 +21,13 @@ pub(crate) enum Subject {
     /// The syntax of a library chart, which has no release of its own.
     Library(Rc<OpenProject>, PathBuf),
     Suite(Rc<OpenProject>, PathBuf),
+}
+
+/// After an edit, errors are shown first, since the other rules take longer than all the rest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Pass {
+    Errors,
+    Full,
 }
 
 pub(crate) enum Checked {
@@ -35,6 +44,26 @@ impl Subject {
                 path.display().to_string()
             }
         }
+    }
+
+    fn project(&self) -> &OpenProject {
+        match self {
+            Self::Release(release) => &release.project,
+            Self::Declarations(open, _) | Self::Library(open, _) | Self::Suite(open, _) => open,
+        }
+    }
+
+    /// What `check` is to take for it.
+    fn selection(&self) -> (Cow<'_, Project>, Selection) {
+        let mut selection = Selection::default();
+        match self {
+            Self::Release(release) => return release.selection(),
+            Self::Declarations(open, file) if open.has_sound_settings => {
+                selection.manifests.extend(open.manifests_by_file.get(file).into_iter().flatten());
+            }
+            _ => {}
+        }
+        (Cow::Borrowed(&self.project().project), selection)
     }
 
     /// The place that stands for all of it.
@@ -72,20 +101,13 @@ impl Workspace {
         subjects
     }
 
-    pub fn check(&self, subject: &Subject, cancellation: &Cancellation) -> Checked {
+    pub fn check(&self, subject: &Subject, pass: Pass, cancellation: &Cancellation) -> Checked {
         let report = match subject {
-            Subject::Release(release) => {
-                let (open, (project, selection)) = (&release.project, release.selection());
-                let inputs = self.inputs(open.settings());
-                open.cancelled_by(cancellation).check(&project, &selection, &inputs)
-            }
-            Subject::Declarations(open, file) => {
-                let mut selection = Selection::default();
-                let manifests =
-                    open.manifests_by_file.get(file).filter(|_| open.has_sound_settings);
-                selection.manifests.extend(manifests.into_iter().flatten());
-                let inputs = self.inputs(open.settings());
-                open.cancelled_by(cancellation).check(&open.project, &selection, &inputs)
+            Subject::Release(_) | Subject::Declarations(..) => {
+                let (open, (project, selection)) = (subject.project(), subject.selection());
+                let mut repository = self.surveyed(open, cancellation);
+                repository.errors_only = pass == Pass::Errors;
+                repository.check(&project, &selection, &self.inputs(open.settings()))
             }
             Subject::Library(open, folder) => self.check_syntax(open, folder),
             Subject::Suite(open, file) => {
@@ -95,6 +117,18 @@ impl Workspace {
             }
         };
         Checked::Report(report.into())
+    }
+
+    /// The edits for one finding, if they are proved as those of `check --fix` are.
+    pub fn fix(&self, subject: &Subject, finding: &Diagnostic, cancellation: &Cancellation) -> Fixes {
+        let (open, (project, selection)) = (subject.project(), subject.selection());
+        let (repository, files) = (self.surveyed(open, cancellation), self.documents.overlay().clone());
+        let fixer = Fixer::new().only(finding).unsafe_fixes(true).files(files.into());
+        let places = self.documents.folders().chain([&*project.folder]);
+        places.fold(fixer, Fixer::within).repository(&project, &selection, |files| {
+            let inputs = self.inputs_with(open.settings(), files.overlay());
+            Ok((repository.clone(), inputs.cancelled_by(cancellation)))
+        })
     }
 
     fn check_syntax(&self, open: &OpenProject, folder: &Path) -> Report {

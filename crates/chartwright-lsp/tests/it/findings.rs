@@ -44,6 +44,27 @@ fn helpers_values_and_new_files_count_unsaved() {
 }
 
 #[test]
+fn an_ignore_file_counts_unsaved() {
+    let map = MAP.replace(".Values.size", ".Files.Get \"run.sh\"");
+    let mut editor = Editor::new(&[(TEMPLATE, &map), ("shop/run.sh", "true")]);
+    editor.edit("shop/.helmignore", "", "*.sh\n");
+    assert_eq!(editor.findings(), ["shop/templates/map.yaml:6 missing-file"]);
+    editor.edit("shop/.helmignore", "*.sh", "*.bak");
+    assert_eq!(editor.findings(), NONE);
+}
+
+#[test]
+fn an_error_is_shown_before_the_other_rules_have_run_and_takes_no_warning_away() {
+    let mut editor = Editor::new(&[]);
+    editor.edit(TEMPLATE, ".Values.size", ".Values.sise");
+    let warning = editor.findings().remove(0);
+    editor.edit(TEMPLATE, "metadata:", "metadata:\n  nmae: a");
+    editor.await_findings(&["shop/templates/map.yaml:4 unknown-field", &warning]);
+    let moved = warning.replace(":6", ":7");
+    editor.await_findings(&["shop/templates/map.yaml:4 unknown-field", &moved]);
+}
+
+#[test]
 fn a_template_that_does_not_parse_hides_no_other_finding() {
     let mut editor = Editor::new(&[("shop/templates/b.yaml", "")]);
     editor.edit(TEMPLATE, "\ndata:", "\ndta:");

@@ -3,6 +3,7 @@
 mod editor;
 mod findings;
 mod fixes;
+mod gitops;
 mod language;
 mod preview;
 mod projects;

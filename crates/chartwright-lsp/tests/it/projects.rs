@@ -147,3 +147,29 @@ fn a_dependency_that_was_never_fetched_is_only_a_note() {
     assert_eq!(editor.findings(), NONE);
     assert!(editor.diagnostics("shop/Chart.yaml")[0].message.contains("run `render check` once"));
 }
+
+#[test]
+fn the_crds_of_another_chart_count_and_follow_the_disk() {
+    let crd = "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: carts.shop.example}
+spec:
+  group: shop.example
+  scope: Namespaced
+  names: {kind: Cart, plural: carts}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, properties: {size: {type: string}}}}
+";
+    let cart = "apiVersion: shop.example/v1\nkind: Cart\nmetadata: {name: a}\nsize: 1\n";
+    let files = [("crds/Chart.yaml", METADATA), ("crds/crds/cart.yaml", crd), (TEMPLATE, cart)];
+    let mut editor = Editor::new(&files);
+    editor.open(TEMPLATE);
+    assert_eq!(editor.findings(), ["shop/templates/map.yaml:4 wrong-type"]);
+    editor.write("crds/crds/cart.yaml", &crd.replace("type: string", "type: integer"));
+    editor.notify("textDocument/didSave", json!({}));
+    editor.await_findings(&[]);
+}

@@ -154,6 +154,11 @@ impl File {
         self.documents.get_or_init(read).clone()
     }
 
+    /// Whether it has the marks of Helm's templates or another tool's, and so need not parse.
+    pub(super) fn is_template(&self) -> bool {
+        self.text.windows(2).any(|it| matches!(it, b"{{" | b"{%" | b"%{"))
+    }
+
     /// Its documents that are not empty.
     pub fn parse(&self, dialect: Dialect) -> Result<Vec<Tree>, Problem> {
         parse(&self.text, self.number, dialect)

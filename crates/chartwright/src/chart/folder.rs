@@ -74,7 +74,7 @@ pub(super) fn read(
             add(path, Vec::from_iter(parts).join("/"), allowance)?;
         }
     }
-    walk(root, prefix, links, allowance, &mut add)?;
+    walk(root, prefix, links, overlay, allowance, &mut add)?;
     files.reverse();
     Ok(files)
 }
@@ -84,11 +84,11 @@ pub(super) fn read(
 /// It stops at the first fault, which loading reports.
 pub(crate) fn list_files(root: &Path, mut visit: impl FnMut(&Path, &str)) {
     let Ok(links) = LinkRules::new(LinkPolicy::Anywhere, root) else { return };
-    let _ =
-        walk(root, "", &links, &mut Allowance::new(&Limits::default()), &mut |path, name, _| {
-            visit(path, &name);
-            Ok(())
-        });
+    let (overlay, mut allowance) = (Overlay::default(), Allowance::new(&Limits::default()));
+    let _ = walk(root, "", &links, &overlay, &mut allowance, &mut |path, name, _| {
+        visit(path, &name);
+        Ok(())
+    });
 }
 
 /// Visits the files last first.
@@ -96,6 +96,7 @@ fn walk(
     root: &Path,
     prefix: &str,
     links: &LinkRules,
+    overlay: &Overlay,
     allowance: &mut Allowance,
     visitor: Visitor<'_>,
 ) -> Result<()> {
@@ -109,7 +110,11 @@ fn walk(
         resolved: Default::default(),
     };
     let root = fs::canonicalize(root).map_err(|cause| walk.unreadable("", &cause))?;
-    walk.read_rules(&root.join(IGNORE_FILE))?;
+    let rules = root.join(IGNORE_FILE);
+    match overlay.of_real_path(&rules) {
+        Some(text) => walk.rules = IgnoreRules::parse(&walk.shown(IGNORE_FILE), text)?,
+        None => walk.read_rules(&rules)?,
+    }
     walk.visit_folder(&root, "", 0)
 }
 

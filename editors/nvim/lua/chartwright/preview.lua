@@ -33,6 +33,7 @@ end
 function M.open()
   local buffer = vim.api.nvim_create_buf(false, true)
   previews[buffer] = { source = vim.api.nvim_get_current_buf(), cursor = server.cursor() }
+  vim.api.nvim_buf_set_name(buffer, ('preview://%d/%s'):format(buffer, vim.fn.expand('%:t')))
   vim.bo[buffer].bufhidden = 'wipe'
   vim.bo[buffer].syntax = 'yaml'
   vim.api.nvim_create_autocmd('BufWipeout', {

@@ -130,10 +130,7 @@ impl<I: Inputs> Argo<'_, I> {
             Problem::general(format!("cannot read {}: {error}", path.display()))
         })?;
         let objects = match Object::all_in(&file, files) {
-            // It is another tool's template.
-            Err(_) if file.text.windows(2).any(|it| matches!(it, b"{{" | b"{%" | b"%{")) => {
-                Vec::new()
-            }
+            Err(_) if file.is_template() => Vec::new(),
             objects => objects?,
         };
         Ok(Entry { path: path.to_owned(), declared: Declared::among(&objects, &Arc::default()) })

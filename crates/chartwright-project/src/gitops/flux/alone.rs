@@ -9,9 +9,9 @@ use super::placeholders::Placeholders;
 use super::sources::Resolver;
 use super::variables::Variables;
 use super::{HELM, release};
-use crate::gitops::{Object, Reader};
+use crate::gitops::{File, Object, Reader};
 use crate::paths::absolute;
-use crate::{Found, Inputs, Unknown};
+use crate::{Found, Gap, Inputs, Problem, Unknown};
 
 /// A source is looked for in the release's own folder first.
 pub(super) fn read<I: Inputs>(
@@ -55,6 +55,13 @@ pub(super) fn read<I: Inputs>(
         }
     }
     // A patch may cure any of them.
-    found.problems.clear();
+    found.gaps.extend(found.problems.drain(..).map(|Problem { place, message, .. }| {
+        Gap { place, message: format!("this release is not checked: {message}"), unknown: Unknown::Releases }
+    }));
+    let is_own = |file: &&Arc<File>| {
+        String::from_utf8_lossy(&file.text).contains(HELM) && absolute(&file.path).starts_with(&start)
+    };
+    let written = reader.declaring.iter().filter(is_own).filter(|file| !file.is_template());
+    found.problems.extend(written.filter_map(|file| file.documents().err()));
     found
 }

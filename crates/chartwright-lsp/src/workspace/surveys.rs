@@ -1,0 +1,65 @@
+//! What the charts of a project install for each other. Reading that loads them all, so it is kept
+//! when the project is loaded again, and is brought up to date when there is nothing else to do.
+
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+use std::rc::Rc;
+
+use chartwright::Cancellation;
+use chartwright_check::repository::Repository;
+
+use super::prepare::stop_with;
+use super::{OpenProject, Workspace};
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The repository that took it.
+    taken_by: RefCell<Option<Repository>>,
+    is_old: Cell<bool>,
+}
+
+impl Survey {
+    pub fn lend_to(&self, repository: &mut Repository) {
+        self.taken_by.borrow().iter().for_each(|it| repository.share_survey(it));
+    }
+}
+
+impl Workspace {
+    /// For a project that is being loaded.
+    pub(super) fn kept_survey(&self, folder: &Path) -> Rc<Survey> {
+        let survey = self.surveys.borrow_mut().entry(folder.to_owned()).or_default().clone();
+        survey.is_old.set(true);
+        survey
+    }
+
+    /// The settings to check with. The first check of a project waits for its survey.
+    pub(super) fn surveyed(&self, open: &OpenProject, cancellation: &Cancellation) -> Repository {
+        if open.survey.taken_by.borrow().is_none() {
+            self.survey(open, cancellation);
+        }
+        open.cancelled_by(cancellation)
+    }
+
+    /// Says whether there were any.
+    pub fn renew_old_surveys(&self, cancellation: &Cancellation) -> bool {
+        let mut old = Vec::from_iter(self.projects.borrow().values().cloned());
+        old.retain(|it| it.survey.is_old.get() && it.survey.taken_by.borrow().is_some());
+        old.iter().filter(|open| self.survey(open, cancellation)).count() > 0
+    }
+
+    /// Says whether it came to the end.
+    fn survey(&self, open: &OpenProject, cancellation: &Cancellation) -> bool {
+        let mut repository = open.repository.clone();
+        stop_with(&mut repository, cancellation);
+        let inputs = self.inputs_with(open.settings(), self.documents.overlay());
+        // First, so that a survey that panics is not tried again and again.
+        open.survey.is_old.set(false);
+        repository.survey(&open.project, &inputs.cancelled_by(cancellation));
+        let is_cut_short = cancellation.is_cancelled();
+        open.survey.is_old.set(is_cut_short);
+        if !is_cut_short {
+            open.survey.taken_by.replace(Some(repository));
+        }
+        !is_cut_short
+    }
+}
