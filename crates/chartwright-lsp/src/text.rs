@@ -24,7 +24,8 @@ pub(crate) struct Text {
 impl Text {
     pub fn new(whole: &str) -> Text {
         let bytes = whole.as_bytes();
-        let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let ends =
+            memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         let line_starts: Arc<[_]> = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
         let numbered = line_starts.iter().copied().filter(|&at| at == 0 || bytes[at - 1] == b'\n');
         Text { whole: whole.into(), numbered_starts: numbered.collect(), line_starts }

@@ -141,7 +141,8 @@ impl Editor {
         let (code, mut came) = (Some(NumberOrString::String("unknown-field".into())), None);
         loop {
             let Message::Notification(message) = self.receive()? else { continue };
-            let found = message.extract::<PublishDiagnosticsParams>("textDocument/publishDiagnostics");
+            let found =
+                message.extract::<PublishDiagnosticsParams>("textDocument/publishDiagnostics");
             let Ok(found) = found else { continue };
             if found.diagnostics.iter().any(|it| it.code == code && it.message.contains(field)) {
                 came.get_or_insert_with(Instant::now);

@@ -91,7 +91,10 @@ pub(crate) fn run_on_each_object(analysis: &Analysis) -> Vec<Finding> {
     run_each(RULES_OF_ONE_OBJECT, analysis).1
 }
 
-fn run_each<'r>(rules: impl IntoIterator<Item = &'r Rule>, analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
+fn run_each<'r>(
+    rules: impl IntoIterator<Item = &'r Rule>,
+    analysis: &Analysis,
+) -> (Vec<Diagnostic>, Vec<Finding>) {
     let mut findings = Findings::default();
     rules.into_iter().for_each(|check| check(analysis, &mut findings));
     findings.finish()

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use chartwright::Dependency;
-use chartwright_project::{CachedDependency, ChartSource};
 use chartwright_project::sources::{GitRevision, OciSource};
+use chartwright_project::{CachedDependency, ChartSource};
 use chartwright_repo::{Access, Archive, ArtifactQuery, ChartQuery, Client, Result, Revision};
 
 /// One client for a whole run, so that each chart and each index is fetched once.
@@ -27,7 +27,10 @@ impl Fetcher {
 
     pub fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency> {
         let archive = self.client.fetch_dependency(chart, wanted, &self.access)?;
-        Ok(CachedDependency { bytes: archive.bytes().into(), file_name: archive.file_name().into() })
+        Ok(CachedDependency {
+            bytes: archive.bytes().into(),
+            file_name: archive.file_name().into(),
+        })
     }
 
     pub fn artifact(&self, source: &OciSource) -> Result<PathBuf> {

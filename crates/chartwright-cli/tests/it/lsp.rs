@@ -66,7 +66,8 @@ fn repository() -> (String, Receiver<String>) {
     let site = Project::with_chart(&[("templates/map.yaml", MAP), ("values.yaml", "name: a")]);
     site.prints("package app");
     site.prints("repo index .");
-    let (listener, (sender, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let (listener, (sender, requests)) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
     let host = listener.local_addr().unwrap().to_string();
     thread::spawn(move || {
         for mut socket in listener.incoming().flatten() {
@@ -76,7 +77,11 @@ fn repository() -> (String, Receiver<String>) {
             sender.send(head).unwrap();
             let body = fs::read(site.path(name)).unwrap();
             let size = body.len();
-            write!(socket, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {size}\r\n\r\n").unwrap();
+            write!(
+                socket,
+                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {size}\r\n\r\n"
+            )
+            .unwrap();
             socket.write_all(&body).unwrap();
         }
     });
@@ -115,7 +120,8 @@ impl Server {
 
 #[test]
 fn it_fetches_and_runs_nothing_and_uses_what_was_fetched_before() {
-    let ((host, requests), project, cache) = (repository(), Project::new(), TempDir::new().unwrap());
+    let ((host, requests), project, cache) =
+        (repository(), Project::new(), TempDir::new().unwrap());
     let root = cache.path().join("root");
     std::os::unix::fs::symlink(project.path(""), &root).unwrap();
     let files = [
@@ -150,7 +156,10 @@ fn it_fetches_and_runs_nothing_and_uses_what_was_fetched_before() {
     assert!(!findings.contains("\"severity\":1"), "{findings}");
     assert_eq!(requests.try_recv().ok(), None);
 
-    project.write("one.yaml", &format!("releases: [{{name: a, chart: app, version: 1.0.0, repo: 'http://{host}'}}]"));
+    project.write(
+        "one.yaml",
+        &format!("releases: [{{name: a, chart: app, version: 1.0.0, repo: 'http://{host}'}}]"),
+    );
     assert!(render("batch one.yaml").output().unwrap().status.success());
     assert_eq!(requests.try_iter().count(), 2);
     server.notify("textDocument/didSave", json!({}));

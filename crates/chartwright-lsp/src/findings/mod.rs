@@ -103,7 +103,9 @@ impl Findings {
     pub fn publish(&mut self, workspace: &Workspace, client: &Client) {
         self.due = None;
         let is_done = !self.has_work();
-        let mut files = BTreeMap::from_iter(self.published.keys().map(|uri| (uri.clone(), Published::default())));
+        let mut files = BTreeMap::from_iter(
+            self.published.keys().map(|uri| (uri.clone(), Published::default())),
+        );
         for (_, finding) in self.distinct() {
             files.entry(finding.uri.clone()).or_default().diagnostics.push(finding.shown.clone());
         }
@@ -113,7 +115,8 @@ impl Findings {
             files.entry(document.uri.clone()).or_default().version = version;
         }
         let nothing = Published::default();
-        let is_new = |(uri, now): &(&Url, &Published)| self.published.get(uri).unwrap_or(&nothing) != *now;
+        let is_new =
+            |(uri, now): &(&Url, &Published)| self.published.get(uri).unwrap_or(&nothing) != *now;
         let mut news = Vec::from_iter(files.iter().filter(is_new));
         // Open files come last, so that their version tells that all findings have been sent.
         news.sort_by_key(|(_, now)| now.version);

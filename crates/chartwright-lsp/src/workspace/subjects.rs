@@ -120,9 +120,15 @@ impl Workspace {
     }
 
     /// The edits for one finding, if they are proved as those of `check --fix` are.
-    pub fn fix(&self, subject: &Subject, finding: &Diagnostic, cancellation: &Cancellation) -> Fixes {
+    pub fn fix(
+        &self,
+        subject: &Subject,
+        finding: &Diagnostic,
+        cancellation: &Cancellation,
+    ) -> Fixes {
         let (open, (project, selection)) = (subject.project(), subject.selection());
-        let (repository, files) = (self.surveyed(open, cancellation), self.documents.overlay().clone());
+        let (repository, files) =
+            (self.surveyed(open, cancellation), self.documents.overlay().clone());
         let fixer = Fixer::new().only(finding).unsafe_fixes(true).files(files.into());
         let places = self.documents.folders().chain([&*project.folder]);
         places.fold(fixer, Fixer::within).repository(&project, &selection, |files| {

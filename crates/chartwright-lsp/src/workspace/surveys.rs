@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use chartwright::Cancellation;
 use chartwright_check::repository::Repository;
+use chartwright_project::Found;
 
 use super::prepare::stop_with;
 use super::{OpenProject, Workspace};
@@ -52,14 +53,18 @@ impl Workspace {
         let mut repository = open.repository.clone();
         stop_with(&mut repository, cancellation);
         let inputs = self.inputs_with(open.settings(), self.documents.overlay());
-        // First, so that a survey that panics is not tried again and again.
+        let inputs = inputs.cancelled_by(cancellation);
+        // If the survey panics, an empty one stays, so that it is not tried again for each check.
+        let mut nothing = open.project.clone();
+        nothing.found = Found::default();
+        repository.survey(&nothing, &inputs);
+        let earlier = open.survey.taken_by.replace(Some(repository.clone()));
         open.survey.is_old.set(false);
-        repository.survey(&open.project, &inputs.cancelled_by(cancellation));
+
+        repository.survey(&open.project, &inputs);
         let is_cut_short = cancellation.is_cancelled();
+        open.survey.taken_by.replace(if is_cut_short { earlier } else { Some(repository) });
         open.survey.is_old.set(is_cut_short);
-        if !is_cut_short {
-            open.survey.taken_by.replace(Some(repository));
-        }
         !is_cut_short
     }
 }

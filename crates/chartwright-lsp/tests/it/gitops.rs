@@ -33,7 +33,8 @@ spec:
         name: store
         size: 2
 ";
-const SETTINGS: (&str, &str) = ("chartwright.yaml", "sources: {'https://git.invalid/fleet.git': .}\n");
+const SETTINGS: (&str, &str) =
+    ("chartwright.yaml", "sources: {'https://git.invalid/fleet.git': .}\n");
 
 #[test]
 fn the_values_of_a_declared_release_are_checked_and_fixed_unsaved() {

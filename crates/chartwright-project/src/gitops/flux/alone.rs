@@ -55,11 +55,14 @@ pub(super) fn read<I: Inputs>(
         }
     }
     // A patch may cure any of them.
-    found.gaps.extend(found.problems.drain(..).map(|Problem { place, message, .. }| {
-        Gap { place, message: format!("this release is not checked: {message}"), unknown: Unknown::Releases }
+    found.gaps.extend(found.problems.drain(..).map(|Problem { place, message, .. }| Gap {
+        place,
+        message: format!("this release is not checked: {message}"),
+        unknown: Unknown::Releases,
     }));
     let is_own = |file: &&Arc<File>| {
-        String::from_utf8_lossy(&file.text).contains(HELM) && absolute(&file.path).starts_with(&start)
+        String::from_utf8_lossy(&file.text).contains(HELM)
+            && absolute(&file.path).starts_with(&start)
     };
     let written = reader.declaring.iter().filter(is_own).filter(|file| !file.is_template());
     found.problems.extend(written.filter_map(|file| file.documents().err()));
