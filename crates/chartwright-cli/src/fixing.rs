@@ -9,7 +9,7 @@ use chartwright_check::{Diagnostic, Report};
 use chartwright_project::{Environment, Project, ReleaseSpec, Selection, Settings};
 use chartwright_yaml::terminal::escape_line;
 
-use crate::failure::ignore_closed_pipe;
+use crate::failure::{as_report, ignore_closed_pipe};
 use crate::flags::{FixFlags, GlobalFlags, ReleaseFlags};
 use crate::inputs::CommandInputs;
 use crate::network;
@@ -29,7 +29,7 @@ impl<'a> Fixing<'a> {
         release: &'a ReleaseFlags,
         global: &'a GlobalFlags,
     ) -> Option<Self> {
-        (flags.fix || flags.diff).then(|| {
+        flags.is_asked_for().then(|| {
             let (settings, fixer) = (network::settings(global, None), Fixer::new());
             let fixer = fixer.except(settings.repository_cache).except(settings.content_cache);
             let fixer = release.values_files().fold(fixer, Fixer::within);
@@ -58,16 +58,17 @@ impl<'a> Fixing<'a> {
         &self,
         repository: &Repository,
         spec: &ReleaseSpec,
-        chart: Chart,
+        chart: anyhow::Result<Chart>,
         inputs: CommandInputs<'_>,
     ) -> anyhow::Result<Fixes> {
         let (mut fixer, mut inputs) = (self.fixer.clone(), inputs);
         fixer = spec.values_files().fold(fixer, Fixer::within);
         let settings = if self.release.source.is_folder(&spec.chart.reference) {
+            chart.err().filter(|error| !is_fixable(error)).map_or(Ok(()), Err)?;
             fixer = fixer.within(&spec.chart.path);
             &Settings::find(&spec.chart.path)?
         } else {
-            inputs = inputs.with_chart(chart);
+            inputs = inputs.with_chart(chart?);
             repository.settings()
         };
         let mut others = Repository::new(settings, repository.checker(None).clone())?;
@@ -96,7 +97,8 @@ impl<'a> Fixing<'a> {
         files: &Files,
     ) -> Result<(Repository, CommandInputs<'i>), LoadError> {
         let mut repository = repository.clone();
-        repository.values = self.release.values_with(files.overlay(), self.global)?;
+        let values = self.release.values_with(files.overlay(), self.global);
+        repository.values = values.map_err(|it| it.reallocate_into_boxed_dyn_error_without_backtrace())?;
         Ok((repository, inputs.clone().with_overlay(files.overlay())))
     }
 
@@ -116,6 +118,18 @@ impl<'a> Fixing<'a> {
         ignore_closed_pipe(io::stderr().write_all(said.as_bytes()))?;
         Ok(report.clone())
     }
+}
+
+/// The report of a check that could not start, with any edits that would let it.
+pub fn report_of_failure(error: &anyhow::Error) -> Report {
+    match error.downcast_ref::<chartwright::Error>() {
+        Some(error) => Files::default().report(error),
+        None => as_report(error),
+    }
+}
+
+pub fn is_fixable(error: &anyhow::Error) -> bool {
+    report_of_failure(error).diagnostics().iter().any(|it| it.fix.is_some())
 }
 
 fn line(verb: &str, finding: &Diagnostic) -> String {

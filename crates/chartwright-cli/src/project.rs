@@ -19,7 +19,7 @@ pub fn settings(folder: &Path, global: &GlobalFlags) -> anyhow::Result<Settings>
     Ok(settings)
 }
 
-/// The settings, with the flags over them.
+/// The settings, with the flags over them, but for those that give values.
 pub fn repository(
     settings: &Settings,
     checker: Checker,
@@ -30,7 +30,6 @@ pub fn repository(
     repository.helm_version = global.helm_version();
     repository.kube_version = flags.kube_version()?;
     repository.namespace = global.namespace().map(str::to_owned);
-    repository.values = flags.values(global)?;
     repository.adjustment = flags.adjustment(global)?;
     repository.limits = flags.limits.limits();
     Ok(repository)

@@ -1,7 +1,5 @@
 //! Takes back the cures that would only trade one fault for others.
 
-use std::ops::Range;
-
 use chartwright_kube::Cure;
 use memchr::memmem;
 
@@ -10,6 +8,7 @@ use super::trial::{Stage, Trials};
 use crate::analysis::Texts;
 use crate::code::Code;
 use crate::edits::applied;
+use crate::edits::yaml::document_at;
 use crate::finding::Finding;
 
 /// Another version of an API often has other fields, and a map may be no item of the list.
@@ -39,9 +38,4 @@ fn cures(finding: &Finding, texts: &Texts, trials: &Trials<'_>) -> Option<bool> 
     let last_stage = if *cure == Cure::StartItem { Stage::Decoding } else { Stage::Rules };
     let is_sound = !after.adds_to(&before, last_stage) || after.adds_only_values_to(&before);
     Some(is_sound && !after.has(finding) && !changes_meaning)
-}
-
-fn document_at(text: &[u8], offset: usize) -> Range<usize> {
-    let start = memmem::rfind(&text[..offset], b"\n---").map_or(0, |at| at + 1);
-    start..memmem::find(&text[offset..], b"\n---").map_or(text.len(), |at| offset + at + 1)
 }

@@ -12,7 +12,7 @@ use crate::code::Code;
 use crate::diagnostic::{Edit, Fix};
 use crate::edits::actions::Printer;
 use crate::edits::yaml::{self, unquoted};
-use crate::edits::{Change, in_source, line_at};
+use crate::edits::{Change, in_source, line_at, syntax};
 use crate::finding::{Finding, SourceOfFault, Span};
 
 /// For a finding in a file that is no template: a manifest, or a file of `crds/`.
@@ -42,6 +42,7 @@ pub(super) fn in_plain_file(finding: &Finding, texts: &Texts) -> Option<Fix> {
         (None, SourceOfFault::Misplaced { columns }) if source.is_none() => {
             Fix::first_of(moves(finding, text, span.start, columns).map(fix))
         }
+        (None, _) if finding.code == Code::InvalidYaml => syntax::fix(text, span.start, fix),
         (None, _) => None,
     }
 }

@@ -112,7 +112,7 @@ fn may_explain(repair: &Repair, finding: &Finding, offset: usize, traced: &Trace
         }
         (SourceOfFault::Value, Mistake::Dash) if finding.code == Code::WrongType => true,
         (SourceOfFault::Unquoted, Mistake::Indentation | Mistake::IndentCall | Mistake::Dash) => {
-            repair.shift < 0
+            repair.shift < 0 && repair.rendered.contains(&offset)
         }
         (SourceOfFault::Value, Mistake::Indentation | Mistake::IndentCall | Mistake::Dash) => {
             let spans_lines =

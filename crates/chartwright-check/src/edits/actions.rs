@@ -82,10 +82,23 @@ impl<'t> Printer<'t> {
 
 /// Puts the operand in `bytes` through a function, or else what is piped into the call there.
 pub(crate) fn convert(text: &[u8], bytes: Range<usize>, function: &str) -> Vec<Change> {
-    match text[..bytes.start].trim_ascii_end().ends_with(b"|") {
+    let mut changes = match text[..bytes.start].trim_ascii_end().ends_with(b"|") {
         true => vec![insert(bytes.start, format!("{function} | "))],
         false => vec![insert(bytes.start, format!("({function} ")), insert(bytes.end, ")")],
-    }
+    };
+    changes.extend(indent_under_key(text, bytes.start).filter(|_| function == "toYaml"));
+    changes
+}
+
+/// Makes a block of what is printed in a line such as `key: {{ tpl .Values.a . }}`.
+fn indent_under_key(text: &[u8], offset: usize) -> Option<Change> {
+    let line = line_at(text, offset);
+    let before = &text[line.start..offset];
+    let value = line.start + memmem::find(before, b": {{")? + ": ".len();
+    let is_bare = |it: &Printer<'_>| it.written().starts_with(b"tpl ") && !it.calls("|");
+    let key = before.iter().position(|byte| !matches!(byte, b' ' | b'-'))?;
+    let end = Printer::at(text, value).filter(is_bare)?.pipeline.end;
+    Some(insert(end, format!(" | nindent {}", key + 2)))
 }
 
 /// Ends the action on the line of `offset` that has one brace for its two.

@@ -1,12 +1,17 @@
 //! Edits to the text of a YAML file or a template, worked out from that text alone.
 
 pub(crate) mod actions;
+pub(crate) mod syntax;
 pub(crate) mod yaml;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use chartwright::Origin;
 use chartwright::internal::SourceEdit;
+use chartwright_yaml::utf8_form;
+
+use crate::diagnostic::BYTE_ORDER_MARK;
 
 /// Some bytes of a text, and what takes their place.
 pub(crate) type Change = (Range<usize>, String);
@@ -23,6 +28,11 @@ pub(crate) fn remove(bytes: Range<usize>) -> Change {
 pub(crate) fn in_source(source: u32, changes: Vec<Change>) -> Vec<SourceEdit> {
     let edit = |(bytes, new)| SourceEdit::new(Origin::new(source, 0), bytes, new);
     changes.into_iter().map(edit).collect()
+}
+
+/// A file's text as edits count it: in UTF-8, and after any byte order mark.
+pub(crate) fn decode(file: &[u8]) -> Cow<'_, [u8]> {
+    utf8_form(file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file))
 }
 
 /// The text after changes that are in order.

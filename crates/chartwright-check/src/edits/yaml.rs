@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use chartwright_yaml::{Document, Kind, Node, Style};
+use memchr::memmem;
 
 use super::{Change, insert, line_at, remove};
 use crate::diagnostic::BYTE_ORDER_MARK;
@@ -34,7 +35,8 @@ pub(crate) fn value_at(text: &[u8], offset: usize) -> Option<Word> {
     (is_word && !node.is_null() && node.tag().is_none()).then_some(Word { bytes, text, is_string })
 }
 
-fn scalar_at(mut node: Node<'_>, offset: usize) -> Option<Node<'_>> {
+/// The last scalar that starts at or before an offset, unless a key has come since.
+pub(super) fn scalar_at(mut node: Node<'_>, offset: usize) -> Option<Node<'_>> {
     loop {
         node = match node.kind() {
             Kind::Map => {
@@ -77,28 +79,45 @@ pub(crate) fn separate(text: &[u8], start: usize) -> Option<Vec<Change>> {
     (line_at(text, start).start == start).then(|| vec![insert(start, "---\n")])
 }
 
+/// The document around an offset, with the `---` that starts it.
+pub(crate) fn document_at(text: &[u8], offset: usize) -> Range<usize> {
+    let start = memmem::rfind(&text[..offset], b"\n---").map_or(0, |at| at + 1);
+    start..memmem::find(&text[offset..], b"\n---").map_or(text.len(), |at| offset + at + 1)
+}
+
 /// A line that is not blank.
 #[derive(Clone, Copy)]
-struct Line<'t> {
-    start: usize,
-    indent: usize,
-    content: &'t [u8],
+pub(super) struct Line<'t> {
+    /// After any byte order mark.
+    pub start: usize,
+    pub indent: usize,
+    pub content: &'t [u8],
 }
 
 impl Line<'_> {
     /// A list may be level with its key.
-    fn is_under(self, column: usize) -> bool {
-        self.indent + usize::from(self.content.starts_with(b"- ")) > column
+    pub fn is_under(self, other: Line<'_>) -> bool {
+        let depth = |line: Line<'_>| (line.indent, line.content.starts_with(b"- "));
+        depth(self) > depth(other)
     }
 
-    fn is_comment(self) -> bool {
+    pub fn is_comment(self) -> bool {
         self.content.starts_with(b"#")
+    }
+
+    /// To the right, or to the left if `columns` is negative and there is room.
+    pub fn moved(self, columns: isize) -> Option<Change> {
+        let (removed, added) = (columns.min(0).unsigned_abs(), columns.max(0).unsigned_abs());
+        (removed <= self.indent).then(|| (self.start..self.start + removed, " ".repeat(added)))
     }
 }
 
 /// The line of an offset, and those after it.
-fn lines_from(text: &[u8], offset: usize) -> impl Iterator<Item = Line<'_>> {
-    let first = line_at(text, offset).start;
+pub(super) fn lines_from(text: &[u8], offset: usize) -> impl Iterator<Item = Line<'_>> {
+    let first = match line_at(text, offset).start {
+        0 if text.starts_with(BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len(),
+        start => start,
+    };
     let lines = text[first..].split_inclusive(|&byte| byte == b'\n').scan(first, |end, line| {
         *end += line.len();
         let indent = line.iter().take_while(|&&byte| byte == b' ').count();
@@ -112,7 +131,7 @@ pub(crate) fn start_item(text: &[u8], start: usize) -> Option<Vec<Change>> {
     let mut lines = lines_from(text, start).filter(|line| !line.is_comment());
     let (key, first) = (lines.next()?, lines.next()?);
     let dash = first.start + first.indent.checked_sub(2)?;
-    (dash - first.start >= start.checked_sub(key.start)? && !first.content.starts_with(b"- "))
+    (dash - first.start >= start.saturating_sub(key.start) && !first.content.starts_with(b"- "))
         .then(|| vec![(dash..dash + 1, "-".to_owned())])
 }
 
@@ -126,14 +145,12 @@ pub(crate) fn shifts(text: &[u8], start: usize, columns: isize) -> [Option<Vec<C
     let rest = lines.filter(|line| !line.is_comment() || line.indent >= key.indent);
     let rest = Vec::from_iter(rest.take_while(|line| line.indent >= key.indent));
     let rest = &rest[..rest.iter().position(|it| it.content == b"---").unwrap_or(rest.len())];
-    let sibling = rest.iter().position(|line| !line.is_under(key.indent) && !line.is_comment());
+    let sibling = rest.iter().position(|line| !line.is_under(key) && !line.is_comment());
     let moved = |lines: &[Line<'_>]| {
         // A comment at the end is about what follows.
         let is_own = |line: &Line<'_>| !line.is_comment() || line.indent > key.indent;
         let lines = &lines[..lines.iter().rposition(is_own).map_or(0, |last| last + 1)];
-        let (removed, added) = (columns.min(0).unsigned_abs(), columns.max(0).unsigned_abs());
-        let change = |line: &Line<'_>| (line.start..line.start + removed, " ".repeat(added));
-        (removed <= key.indent).then(|| [&key].into_iter().chain(lines).map(change).collect())
+        [&key].into_iter().chain(lines).map(|line| line.moved(columns)).collect()
     };
     match sibling {
         None => [moved(rest), None],

@@ -1,10 +1,14 @@
 //! The files as a trial sees them.
 
+use std::error::Error;
 use std::io;
 use std::path::Path;
 
 use chartwright::Loader;
 use chartwright::internal::{LoaderInternals, Overlay};
+
+use crate::edits::syntax;
+use crate::{Diagnostic, Report};
 
 /// The file system, with other texts in the place of some files. A clone is cheap.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +28,14 @@ impl Files {
     /// The same loader, but reading these files.
     pub fn loader(&self, loader: Loader) -> Loader {
         loader.overlay(self.0.clone())
+    }
+
+    /// The report that a chart or its values do not load, with the edits for a file that is not YAML.
+    pub fn report(&self, error: &(dyn Error + 'static)) -> Report {
+        match error.downcast_ref() {
+            Some(error) => Report::of(vec![syntax::with_fix(Diagnostic::of_error(error), &self.0)]),
+            None => Report::bad_input(error.to_string()),
+        }
     }
 
     #[doc(hidden)]

@@ -5,8 +5,9 @@ use std::{fmt, fs};
 
 use chartwright::internal::write_all;
 
-use super::{patch, text};
+use super::patch;
 use crate::diagnostic::Diagnostic;
+use crate::edits::decode;
 use crate::report::Report;
 
 /// The new texts of some files. Nothing is written until [`write`](Self::write) is called.
@@ -99,12 +100,12 @@ impl FixedFile {
 
     /// The text before the edits, without a byte order mark.
     pub fn old_text(&self) -> String {
-        String::from_utf8_lossy(&text::decode(&self.old)).into_owned()
+        String::from_utf8_lossy(&decode(&self.old)).into_owned()
     }
 
     /// The text after them.
     pub fn new_text(&self) -> String {
-        String::from_utf8_lossy(&text::decode(&self.new)).into_owned()
+        String::from_utf8_lossy(&decode(&self.new)).into_owned()
     }
 }
 

@@ -32,7 +32,8 @@ impl Objects {
     /// With its hooks, even if they are not checked.
     pub fn of_release(checker: &Checker, release: ReleaseBuilder) -> Objects {
         let options = Options { no_hooks: false, skip_tests: false, ..checker.options.clone() };
-        Objects::of(&Analysis::of_install(&options, &release.quick_secrets()))
+        let analysis = Analysis::of_install(&options, &release.quick_secrets());
+        analysis.rendering().map(|_| Objects::of(&analysis)).unwrap_or_default()
     }
 
     pub fn of_set(set: &ManifestSet) -> Objects {
@@ -61,6 +62,10 @@ impl Objects {
             *count += 1;
         }
         Objects { set: Some(analysis.objects().clone()), positions }
+    }
+
+    pub fn is_unrendered(&self) -> bool {
+        self.set.is_none()
     }
 
     pub fn identities(&self) -> impl ExactSizeIterator<Item = &Identity> {

@@ -100,22 +100,34 @@ impl<'c> Comparison<'c> {
         self.before.len() == self.after.len() && self.steps.iter().all(has_gone)
     }
 
-    /// A finding that a failure had hidden may show, as long as their number does not grow.
     pub fn causes_no_finding(&self) -> Result<(), Refusal> {
-        let count = |it: &Checked| it.findings.iter().filter(|it| !is_note(it)).count();
         for (before, after) in self.releases() {
-            let may_uncover =
-                before.findings.iter().any(hides_objects) && count(after) <= count(before);
+            let new = missing_from(&before.findings, &after.findings);
+            let may_uncover = self.may_uncover(before, after, &new);
             let is_caused = |new: &&Diagnostic| match is_note(new) {
                 true => new.is_latent() && self.has_edited(new),
                 false => !may_uncover || self.has_edited(new) || self.may_have_misplaced(new),
             };
-            let new = missing_from(&before.findings, &after.findings);
             if let Some(new) = new.into_iter().find(is_caused) {
                 return Err(Refusal::Causes(new.message.clone(), after.name.clone()));
             }
         }
         Ok(())
+    }
+
+    /// Whether a fault may have hidden the `new` findings of a release. There must be no more of
+    /// them than have gone, but for warnings that have no place in an edited file.
+    fn may_uncover(&self, before: &Checked, after: &Checked, new: &[&Diagnostic]) -> bool {
+        let mut gone = missing_from(&after.findings, &before.findings);
+        gone.retain(|it| !is_note(it) || it.is_failure);
+        // The rules on links see no labels or ports that stand in the wrong map.
+        let hides_links = |it: &&Diagnostic| matches!(it.code, Code::UnknownField | Code::DuplicateKey);
+        let counts = |new: &&&Diagnostic| {
+            let is_edited = |place: &Location| self.edits().any(|it| it.location.file == place.file);
+            !is_note(new) && (new.code.severity() == Severity::Error || places(new).any(is_edited))
+        };
+        (before.findings.iter().any(hides_objects) || gone.iter().any(hides_links))
+            && new.iter().filter(counts).count() <= gone.len()
     }
 
     /// Whether one of a finding's places is on an edited line.
@@ -126,7 +138,7 @@ impl<'c> Comparison<'c> {
                 location.file == place.file && lines.contains(&place.line)
             })
         };
-        finding.location.iter().chain(finding.related.iter().map(|it| &it.location)).any(is_edited)
+        places(finding).any(is_edited)
     }
 
     /// A wrong repair of YAML shows as an error at any line of the object.
@@ -174,7 +186,8 @@ impl<'c> Comparison<'c> {
 
     /// The objects of a release that have had the findings that are gone.
     fn own_objects(&self, before: &'c Checked, after: &Checked, objects: &Objects) -> Own<'c> {
-        let mut own = Own::default();
+        // A chart whose defaults are refused has no objects, and only a note.
+        let mut own = Own { was_incomplete: objects.is_unrendered(), ..Own::default() };
         let gone = missing_from(&after.findings, &before.findings);
         for finding in gone.into_iter().filter(|it| !is_note(it) && !it.is_latent()) {
             let file = finding.location.as_ref().map(|it| it.file.as_str());
@@ -214,6 +227,10 @@ impl Own<'_> {
     fn may_add(&self, object: &Identity) -> bool {
         self.is_any || self.was_incomplete || self.files.contains(&object.file)
     }
+}
+
+fn places(finding: &Diagnostic) -> impl Iterator<Item = &Location> {
+    finding.location.iter().chain(finding.related.iter().map(|it| &it.location))
 }
 
 fn is_note(finding: &Diagnostic) -> bool {

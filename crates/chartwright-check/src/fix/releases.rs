@@ -10,7 +10,7 @@ use chartwright_project::{Inputs, Project, ReleaseSpec, Selection, Settings};
 use foldhash::HashMap;
 
 use super::objects::Objects;
-use super::subject::{Checked, SEED, Subject, failed};
+use super::subject::{Checked, SEED, Subject};
 use super::{Files, LoadError};
 use crate::parallel::Charts;
 use crate::repository::Repository;
@@ -40,22 +40,22 @@ pub(super) struct Described<'a, I> {
 }
 
 impl<I: Inputs> Described<'_, I> {
-    fn check(&self, opened: Result<(Repository, I), LoadError>) -> Report {
+    fn check(&self, opened: Result<(Repository, I), LoadError>, files: &Files) -> Report {
         let check = |(repository, inputs): (Repository, I)| match inputs.chart(&self.spec.chart) {
             Ok(chart) => repository.check_one(self.spec, &chart, &inputs),
-            Err(error) => failed(&*error),
+            Err(error) => files.report(&*error),
         };
-        opened.map_or_else(|error| failed(&*error), check)
+        opened.map_or_else(|error| files.report(&*error), check)
     }
 }
 
 impl<I: Inputs> Subject for Described<'_, I> {
     fn report(&self, files: &Files) -> Report {
-        self.check((self.open)(files))
+        self.check((self.open)(files), files)
     }
 
     fn findings(&self, files: &Files, _: &[PathBuf]) -> Vec<Checked> {
-        Checked::only(self.check(open_seeded(self.open, files, SEED, self.now)))
+        Checked::only(self.check(open_seeded(self.open, files, SEED, self.now), files))
     }
 
     fn objects(&self, files: &Files, _: &[PathBuf], seed: u64) -> Vec<Objects> {
@@ -183,7 +183,7 @@ impl<I: Inputs> Subject for Releases<'_, I> {
                 repository.check(project, self.selection, &inputs)
             })
         };
-        (self.open)(files).map_or_else(|error| failed(&*error), check)
+        (self.open)(files).map_or_else(|error| files.report(&*error), check)
     }
 
     /// After the releases comes one entry for the manifests and the declarations.

@@ -10,6 +10,7 @@ use super::objects::Objects;
 use super::proof::{Comparison, Key, Refusal, Step, missing_from};
 use super::subject::{Checked, SEED, Subject};
 use super::{Files, FixedFile, Fixer, Fixes, text};
+use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::report::Report;
 
@@ -103,7 +104,10 @@ impl Search<'_> {
     }
 
     fn observe(&self, files: Files, edited: Vec<PathBuf>) -> State {
-        State { checked: self.subject.findings(&files, &edited), files, edited, objects: None }
+        let mut checked = self.subject.findings(&files, &edited);
+        // An edit may well cure a finding that is in the baseline too.
+        checked.iter_mut().for_each(|it| it.findings.retain(|it| it.code != Code::StaleBaseline));
+        State { checked, files, edited, objects: None }
     }
 
     /// Fixes the findings whose first edits are in the file that reports call `name`.

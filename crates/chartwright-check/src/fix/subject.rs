@@ -1,6 +1,5 @@
 //! What is being fixed: something that can be checked and rendered again from other texts.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -40,14 +39,6 @@ impl Checked {
     }
 }
 
-/// The report of what could not be loaded.
-pub(super) fn failed(error: &(dyn Error + 'static)) -> Report {
-    match error.downcast_ref::<chartwright::Error>() {
-        Some(error) => Report::from(error),
-        None => Report::bad_input(error.to_string()),
-    }
-}
-
 /// The first is fixed, and the second only must not suffer.
 impl Subject for (&dyn Subject, &dyn Subject) {
     fn report(&self, files: &Files) -> Report {
@@ -70,8 +61,8 @@ pub(super) struct OneRelease<'a> {
 }
 
 impl OneRelease<'_> {
-    fn check(&self, release: Result<ReleaseBuilder, LoadError>) -> Report {
-        release.map_or_else(|error| failed(&*error), |release| self.checker.release(&release))
+    fn check(&self, release: Result<ReleaseBuilder, LoadError>, files: &Files) -> Report {
+        release.map_or_else(|error| files.report(&*error), |release| self.checker.release(&release))
     }
 
     fn seeded(&self, files: &Files, seed: u64) -> Result<ReleaseBuilder, LoadError> {
@@ -81,11 +72,11 @@ impl OneRelease<'_> {
 
 impl Subject for OneRelease<'_> {
     fn report(&self, files: &Files) -> Report {
-        self.check((self.load)(files))
+        self.check((self.load)(files), files)
     }
 
     fn findings(&self, files: &Files, _: &[PathBuf]) -> Vec<Checked> {
-        Checked::only(self.check(self.seeded(files, SEED)))
+        Checked::only(self.check(self.seeded(files, SEED), files))
     }
 
     fn objects(&self, files: &Files, _: &[PathBuf], seed: u64) -> Vec<Objects> {

@@ -1,15 +1,7 @@
 //! Edits to the bytes of a file, whatever its encoding.
 
-use std::borrow::Cow;
-
-use chartwright_yaml::utf8_form;
-
 use crate::diagnostic::{BYTE_ORDER_MARK, Edit};
-
-/// A file's text as edits count it: in UTF-8, and after any byte order mark.
-pub(super) fn decode(file: &[u8]) -> Cow<'_, [u8]> {
-    utf8_form(file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file))
-}
+use crate::edits::decode;
 
 /// The file after the edits, unless they overlap or were meant for another text.
 pub(super) fn edit(file: &[u8], edits: &[&Edit]) -> Option<Vec<u8>> {

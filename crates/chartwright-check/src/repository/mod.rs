@@ -43,6 +43,7 @@ use self::contribution::Member;
 pub use self::diff::Comparison;
 pub(crate) use self::survey::Survey;
 use self::targets::Targets;
+use crate::edits::syntax;
 use crate::diagnostic::Diagnostic;
 use crate::{Adjustment, Checker, Exploration, Report};
 
@@ -208,7 +209,7 @@ impl Repository {
 /// The report of a release whose chart or values cannot be loaded.
 fn failed(spec: &ReleaseSpec, failure: &Failure, inputs: &impl Inputs) -> Report {
     let diagnostic = Diagnostic::of_failure(failure, spec.declared_at.as_ref(), &inputs.overlay());
-    Report::of(vec![diagnostic])
+    Report::of(vec![syntax::with_fix(diagnostic, &inputs.overlay())])
         .about_file(spec.chart.path.join("Chart.yaml").display().to_string())
 }
 

@@ -8,6 +8,7 @@ use super::sites::{at_site, distinct, related, replace, text};
 use crate::analysis::{Analysis, LostContext};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
+use crate::edits::actions::dots;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
@@ -43,9 +44,17 @@ fn describe(lost: &LostContext, sources: &Sources) -> Diagnostic {
     diagnostic.fix = match text(lost.site, sources) {
         _ if lost.block.is_none() || !lost.has_root => None,
         b"." => replace(lost.site, "$", sources),
-        _ if is_call => None,
+        _ if is_call => only_dot(lost.site, sources).and_then(|dot| replace(dot, "$", sources)),
         _ => replace(Site { end: lost.site.start, ..lost.site }, "$", sources),
     }
     .map(|fix| fix.safe(true));
     diagnostic
+}
+
+/// The `.` in an argument such as `(dict "context" .)`.
+fn only_dot(argument: Site, sources: &Sources) -> Option<Site> {
+    let text = sources.get(argument.source)?.text();
+    let mut dots = dots(text, argument.start as usize..text.len().min(argument.end as usize));
+    let start = dots.next().filter(|_| dots.next().is_none())? as u32;
+    Some(Site { start, end: start + 1, ..argument })
 }

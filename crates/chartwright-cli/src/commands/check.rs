@@ -12,8 +12,8 @@ use chartwright_check::repository::Repository;
 use chartwright_check::{Exploration, Report};
 use chartwright_project::{ChartSource, Environment, ReleaseSpec};
 
-use crate::failure::{as_report, ignore_closed_pipe};
-use crate::fixing::Fixing;
+use crate::failure::ignore_closed_pipe;
+use crate::fixing::{Fixing, is_fixable, report_of_failure};
 use crate::flags::{
     ChartArguments, CheckerFlags, DEFAULT_NAME, FixFlags, GateFlags, GlobalFlags, InstallOnlyFlags,
     ReleaseFlags, read_manifest_files,
@@ -112,7 +112,7 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::from(u8::from(checked?.has_errors())));
     }
     let report = checked.unwrap_or_else(|error| {
-        let report = as_report(&error);
+        let report = report_of_failure(&error);
         let metadata = args.chart.words.last().map(|chart| format!("{chart}/Chart.yaml"));
         metadata.into_iter().chain(args.manifests.clone()).fold(report, Report::about_file)
     });
@@ -145,6 +145,12 @@ fn check(args: &Args, global: &GlobalFlags) -> anyhow::Result<Report> {
     let checker = args.checker.checker(&args.release.source.remote, global)?;
     let checker = checker.no_hooks(args.no_hooks).skip_tests(args.skip_tests);
     let mut repository = project::repository(&settings, checker, &args.release, global)?;
+    match args.release.values(global) {
+        Ok(values) => repository.values = values,
+        // Each trial reads them again.
+        Err(error) if args.fix.is_asked_for() && is_fixable(&error) => {}
+        Err(error) => return Err(error),
+    }
     repository.jobs = args.jobs;
     if args.gate.no_baseline {
         repository.ignore_baseline();
@@ -200,11 +206,11 @@ fn check_chart(
     refuse_second_chart(&args.chart.words)?;
     let (source, limits) = (&args.release.source, &args.release.limits);
     let (name, reference) = args.release.name_and_chart(&args.chart)?;
-    let chart = source.load(reference, &limits.loader(), global)?;
+    let chart = source.load(reference, &limits.loader(), global);
     let mut spec = ReleaseSpec::new(name, ChartSource::folder(reference));
     spec.namespace = global.namespace().map(str::to_owned);
     if let Some(environment) = environment {
-        if spec.name == DEFAULT_NAME {
+        if let Ok(chart) = &chart && spec.name == DEFAULT_NAME {
             spec.name = chart.name().to_owned();
         }
         spec = environment.release(&spec, repository.settings())?;
@@ -212,7 +218,7 @@ fn check_chart(
     let bar = show_exploration(&mut repository, args.explore_budget);
     let inputs = CommandInputs::new(&source.remote, limits, global);
     let Some(fixing) = Fixing::new(&args.fix, &args.release, global) else {
-        return Ok(repository.check_one(&spec, &chart, &inputs));
+        return Ok(repository.check_one(&spec, &chart?, &inputs));
     };
     let fixes = fixing.release(&repository, &spec, chart, inputs)?;
     drop(bar);

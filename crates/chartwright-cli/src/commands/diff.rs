@@ -220,6 +220,7 @@ fn compare_repository(
     comparison.shard = args.repository.shard;
     let checker = args.checker.checker(remote, global)?;
     let mut repository = project::repository(&settings, checker, &args.release, global)?;
+    repository.values = args.release.values(global)?;
     repository.jobs = args.repository.jobs;
     let _bar = project::show_progress(&mut repository);
     let inputs = |settings: &_| CommandInputs::new(remote, limits, global).of_repository(settings);

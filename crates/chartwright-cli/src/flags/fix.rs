@@ -15,3 +15,9 @@ pub struct FixFlags {
     #[arg(long, requires = "fixing")]
     pub unsafe_fixes: bool,
 }
+
+impl FixFlags {
+    pub fn is_asked_for(&self) -> bool {
+        self.fix || self.diff
+    }
+}

@@ -87,21 +87,24 @@ impl ReleaseFlags {
 
     /// The values of other such flags.
     pub fn read_values(&self, flags: &ValuesFlags, global: &GlobalFlags) -> anyhow::Result<Values> {
-        flags.read(global.helm_version(), self.limits.limits(), |reference| {
-            let text = self.source.remote.read(reference, global)?;
-            let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-            read.insert(reference.to_owned(), text.clone());
-            Ok(text)
+        flags.read(global.helm_version(), self.limits.limits(), |it| self.read_and_keep(it, global))
+    }
+
+    /// The [`values`](Self::values), with other texts for some files. Nothing is read twice, since
+    /// it may be a pipe.
+    pub fn values_with(&self, overlay: &Overlay, global: &GlobalFlags) -> anyhow::Result<Values> {
+        self.values.read(global.helm_version(), self.limits.limits(), |reference| {
+            let kept = || self.read.lock().ok()?.get(reference).cloned();
+            let text = overlay.get(Path::new(reference)).map(<[u8]>::to_vec).or_else(kept);
+            text.map_or_else(|| self.read_and_keep(reference, global), Ok)
         })
     }
 
-    /// The [`values`](Self::values) that were read before, with other texts for some files.
-    pub fn values_with(&self, overlay: &Overlay, global: &GlobalFlags) -> anyhow::Result<Values> {
-        let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        self.values.read(global.helm_version(), self.limits.limits(), |reference| {
-            let text = overlay.get(Path::new(reference)).map(<[u8]>::to_vec);
-            Ok(text.or_else(|| read.get(reference).cloned()).unwrap_or_default())
-        })
+    fn read_and_keep(&self, reference: &str, global: &GlobalFlags) -> anyhow::Result<Vec<u8>> {
+        let text = self.source.remote.read(reference, global)?;
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        read.insert(reference.to_owned(), text.clone());
+        Ok(text)
     }
 
     /// The files that `-f` names.

@@ -14,7 +14,9 @@ fn check(arguments: &str, input: &str) -> (i32, Value) {
     stdin.rewind().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_render"));
     command.args(["check", "--output", "json"]).args(arguments.split(' '));
-    let ended = command.stdin(stdin).output().unwrap();
+    // The settings of this repository deny warnings.
+    let folder = tempfile::tempdir().unwrap();
+    let ended = command.current_dir(&folder).stdin(stdin).output().unwrap();
     (ended.status.code().unwrap(), serde_json::from_slice(&ended.stdout).unwrap())
 }
 

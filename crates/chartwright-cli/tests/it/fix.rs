@@ -65,6 +65,42 @@ fn a_repository_is_fixed_with_the_values_in_its_settings() {
 }
 
 #[test]
+fn files_that_are_not_yaml_are_fixed() {
+    let (broken, sound) = ("c: d\n  e: f\n", "c: d\ne: f\n");
+    for (file, arguments) in [
+        ("app/values.yaml", "app"),
+        ("app/values.yaml", ""),
+        ("first.yaml", "app -f first.yaml -f dev.yaml"),
+    ] {
+        let project = project();
+        project.write(file, broken);
+        let (_, report, _) = project.run(format!("check {arguments}").trim_end());
+        assert!(report.contains("fixable with `--fix`"), "{report}");
+        let (status, report, _) = project.run(format!("check --fix {arguments}").trim_end());
+        assert_eq!((status, project.read(file).as_str()), (0, sound), "{report}");
+    }
+
+    let (project, first) = (project(), MAP.replace(": a", ": b"));
+    project.write("maps.yaml", &format!("{first}---\n{MAP}  a: b\n   c: d\n"));
+    assert_eq!(project.run("check --manifests maps.yaml --fix").0, 0);
+    assert_eq!(project.read("maps.yaml"), format!("{first}---\n{MAP}  a: b\n  c: d\n"));
+}
+
+#[test]
+fn the_values_of_a_helm_release_are_fixed() {
+    let project = project();
+    project.write(TEMPLATE, &format!("{MAP}  {{{{- toYaml .Values | nindent 2 }}}}\n"));
+    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n\
+        metadata: {name: app, namespace: flux-system}\nspec:\n  interval: 1m\n  chart:\n    spec:\n      \
+        chart: ./app\n      sourceRef: {kind: GitRepository, name: flux-system}\n  \
+        values:\n    b: 2 # Two.\n";
+    project.write("clusters/prod/app.yaml", release);
+    let (status, report, _) = project.run("check --fix");
+    assert_eq!(status, 0, "{report}");
+    assert_eq!(project.read("clusters/prod/app.yaml"), release.replace(" 2 ", " \"2\" "));
+}
+
+#[test]
 fn guesses_need_a_flag_that_makes_edits() {
     let (status, _, said) = project().run("check app --unsafe-fixes");
     assert!(status == 1 && said.contains("--fix"), "{said}");

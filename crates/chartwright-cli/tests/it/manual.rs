@@ -7,7 +7,7 @@ use crate::project::Project;
 
 const README: &str = include_str!("../../../../README.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
-const FIXING: &str = include_str!("../../../../docs/fixing.md");
+const FIXING: &str = include_str!("../../../../docs/fixes.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
 const EXPLORING: &str = include_str!("../../../../docs/exploring.md");
 const PLACEMENT: &str = include_str!("../../../../docs/placement.md");

@@ -174,7 +174,11 @@ impl<'a> Catalog<'a> {
         let finding = Finding::new(Reason::UnservedApi, object.root.get("apiVersion"), message);
         match self.replacement(kind) {
             Some(api_version) => {
-                let is_removed = served.and_then(|it| it.last()).is_some_and(|it| it < self.minor);
+                let is_removed = match resource {
+                    Some(it) => it.served.last().is_some_and(|last| last < self.minor),
+                    // Those that were removed before the oldest known Kubernetes.
+                    None => ["beta1", "beta2"].iter().any(|it| object.api_version.ends_with(it)),
+                };
                 let cure = if is_removed { Cure::Rename } else { Cure::Replace };
                 finding.help(format!("use `{api_version}`")).cure(cure(api_version.into()))
             }

@@ -25,6 +25,7 @@ pub use crate::schema::SchemaViolation;
 pub use crate::stale_files::FolderOwner;
 pub use crate::subprocess::pipe_through;
 pub use crate::trace::diagnose::Explanation;
+pub use crate::trace::layout::style_faults;
 pub use crate::trace::repair::{Mistake, Repair, SourceEdit};
 use crate::trace::{Trace, UnreadValue};
 use crate::{Chart, ChartFile, Manifest, Origin, Release, ReleaseBuilder, RenderedFile, Result};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use super::{Hop, Site, Stretch, Trace};
@@ -223,7 +224,7 @@ pub(super) fn last_line(text: &[u8]) -> &[u8] {
 
 /// How often a text departs from the usual style: a key with nothing under it, a step of other
 /// than two spaces, or a step in under a line that has its value already.
-pub(super) fn style_faults(text: &[u8]) -> usize {
+pub fn style_faults(text: &[u8]) -> usize {
     let mut count = 0;
     let mut lines = lines(text, 0..text.len()).peekable();
     while let Some(line) = lines.next() {
@@ -240,6 +241,10 @@ pub(super) fn style_faults(text: &[u8]) -> usize {
                     || (next.indent() == column && text[next.content] == b'-')
             }
             ([.., b':'], None) => false,
+            // A line that is level with the text of an item continues that text.
+            ([b'-', b' ', item @ ..], Some(next)) if !item.contains_str(": ") => {
+                next.indent() <= line.indent()
+            }
             (_, next) => next.is_none_or(|next| next.indent() <= column),
         };
         count += usize::from(!is_usual);

@@ -24,7 +24,7 @@ mod annotate;
 mod coverage;
 mod definitions;
 pub(crate) mod diagnose;
-mod layout;
+pub(crate) mod layout;
 mod record;
 pub(crate) mod repair;
 mod secrecy;

@@ -37,6 +37,9 @@ pub(super) fn of(error: &Error, settings: &ReleaseBuilder, sources: &Sources) ->
         (_, Some(meant), _) => respell(error, meant, &place),
         (ErrorKind::Syntax, ..) => place.fix(actions::close(place.text, place.bytes.start)?, true),
         (ErrorKind::Template, _, Some(function)) => convert(function, &place, former()),
+        (ErrorKind::Template, ..) if error.message().contains("expected bool") => {
+            [Some(place), former()].iter().flatten().find_map(Place::unquote_boolean)
+        }
         (ErrorKind::Template, ..) if place.lacks_top_context(error) => {
             place.fix(vec![insert(place.bytes.start, "$")], true)
         }
@@ -77,6 +80,12 @@ impl<'s> Place<'s> {
     fn is_in_action(&self) -> bool {
         let before = &self.text[..self.bytes.start];
         memmem::rfind(before, b"{{") > memmem::rfind(before, b"}}")
+    }
+
+    fn unquote_boolean(&self) -> Option<Fix> {
+        let word = yaml::value_at(self.text, self.bytes.start).filter(|_| !self.is_in_action())?;
+        word.text.parse::<bool>().ok()?;
+        self.fix(yaml::unquote(self.text, word.bytes)?, true)
     }
 
     /// Whether this is `.Values.a` or the like, and the error is that there is no `.Values`.

@@ -12,7 +12,8 @@ use super::Findings;
 use super::sites::{at_site, related, replace, replace_all, text};
 use crate::analysis::{Analysis, DefaultKind, PathId, Templates, Usage};
 use crate::code::Code;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
+use crate::edits::{in_source, yaml};
 use crate::finding::Finding;
 
 /// Each costs a pass over all reads.
@@ -67,8 +68,10 @@ fn describe(site: Site, fault: &Fault, sources: &Sources) -> Diagnostic {
             None => format!("start it at column {}", to + 1),
         };
         let mut diagnostic = new(message, help);
-        diagnostic.fix =
-            number.and_then(|it| Some(replace(it, &to.to_string(), sources)?.safe(true)));
+        diagnostic.fix = match number {
+            Some(number) => replace(number, &to.to_string(), sources).map(|it| it.safe(true)),
+            None => move_line(site, to as isize - from as isize, sources),
+        };
         diagnostic.related.extend(related(other, note, sources));
         diagnostic
     };
@@ -102,6 +105,13 @@ fn describe(site: Site, fault: &Fault, sources: &Sources) -> Diagnostic {
             "indent it like the other lines of that text".to_owned(),
         ),
     }
+}
+
+/// The spaces before an action say nothing of where its `indent` puts a block.
+fn move_line(line: Site, columns: isize, sources: &Sources) -> Option<Fix> {
+    let source = sources.get(line.source).filter(|_| !text(line, sources).starts_with(b"{{"))?;
+    let ways = yaml::shifts(source.text(), line.start as usize, columns);
+    Fix::in_sources(&in_source(line.source, ways.into_iter().flatten().next()?), sources, true)
 }
 
 /// Where an action has the argument of its `indent`.

@@ -79,6 +79,11 @@ fn layout() {
 }
 
 #[test]
+fn values_that_are_not_yaml() {
+    assert_fixed("fixes/syntax.txt");
+}
+
+#[test]
 fn quotes_and_conversions() {
     assert_fixed("fixes/values.txt");
 }

@@ -76,3 +76,16 @@ fn a_library_is_fixed_for_all_its_users_or_for_none() {
     let fixes = fix_all(&folder);
     assert!(fixes.files().is_empty(), "{}", fixes.to_diff());
 }
+
+#[test]
+fn defaults_that_break_the_schema_are_fixed() {
+    let folder = Folder::new([
+        ("chartwright.yaml", ""),
+        ("shop/Chart.yaml", CHART),
+        ("shop/values.yaml", "port: '80'"),
+        ("shop/values.schema.json", r#"{"properties": {"port": {"type": "integer"}}}"#),
+        ("shop/ci/empty-values.yaml", ""),
+        ("shop/templates/map.yaml", &format!("{MAP}  a: {{{{ quote .Values.port }}}}")),
+    ]);
+    assert_eq!(fix_all(&folder).files()[0].new_text(), "port: 80");
+}

@@ -122,14 +122,15 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
         Mistake::Ragged => indent_block(origin, text, repair.column?),
         Mistake::Unquoted => quote(repair, layout),
         Mistake::Indentation | Mistake::Punctuation | Mistake::Dash => {
-            let edits =
-                repair.edits.iter().map(|(range, new)| in_source(layout, range.clone(), new));
-            let edits = edits.collect::<Option<Vec<_>>>();
+            let own = |(range, new): &(Range<usize>, Vec<u8>)| {
+                in_source(layout, range.clone(), new).filter(|it| it.source == origin.source)
+            };
+            let edits = repair.edits.iter().map(own).collect::<Option<Vec<_>>>();
             let mut edits = edits.or_else(|| Some(vec![at_end_of_line(repair, layout)?]))?;
             // A loop or a definition prints one line many times.
             edits.sort();
             edits.dedup();
-            edits.iter().all(|edit| edit.source == origin.source).then_some(edits)
+            Some(edits)
         }
         Mistake::Blank | Mistake::EmptyCollection => None,
     }
