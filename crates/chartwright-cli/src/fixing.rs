@@ -58,17 +58,16 @@ impl<'a> Fixing<'a> {
         &self,
         repository: &Repository,
         spec: &ReleaseSpec,
-        chart: anyhow::Result<Chart>,
+        chart: Chart,
         inputs: CommandInputs<'_>,
     ) -> anyhow::Result<Fixes> {
         let (mut fixer, mut inputs) = (self.fixer.clone(), inputs);
         fixer = spec.values_files().fold(fixer, Fixer::within);
         let settings = if self.release.source.is_folder(&spec.chart.reference) {
-            chart.err().filter(|error| !is_fixable(error)).map_or(Ok(()), Err)?;
             fixer = fixer.within(&spec.chart.path);
             &Settings::find(&spec.chart.path)?
         } else {
-            inputs = inputs.with_chart(chart?);
+            inputs = inputs.with_chart(chart);
             repository.settings()
         };
         let mut others = Repository::new(settings, repository.checker(None).clone())?;
@@ -120,7 +119,7 @@ impl<'a> Fixing<'a> {
     }
 }
 
-/// The report of a check that could not start, with any edits that would let it.
+/// The report of a check that could not start, with the edits for values that are not YAML.
 pub fn report_of_failure(error: &anyhow::Error) -> Report {
     match error.downcast_ref::<chartwright::Error>() {
         Some(error) => Files::default().report(error),

@@ -18,9 +18,11 @@ const MOST_BYTES_READ: usize = 8 << 20;
 /// How many repairs are kept to fall back on.
 const MOST_REPAIRS: usize = 4;
 
-/// Gives its edits to the finding that a file, such as one of values, cannot be read.
+/// Gives its edits to the finding that a file of values cannot be read.
 pub(crate) fn with_fix(failure: Diagnostic, overlay: &Overlay) -> Diagnostic {
-    let place = failure.location.as_ref().filter(|_| failure.code == Code::BadInput);
+    // No trial can start from a chart that does not load.
+    let is_values = |it: &&Location| failure.code == Code::BadInput && !it.file.ends_with("Chart.yaml");
+    let place = failure.location.as_ref().filter(is_values);
     Diagnostic { fix: place.and_then(|it| in_file(it, overlay)), ..failure }
 }
 

@@ -13,9 +13,9 @@ use crate::analysis::{Analysis, Options};
 /// There are none if the release does not render.
 #[derive(Default)]
 pub(super) struct Objects {
-    set: Option<ObjectSet>,
-    /// The position of each in the set.
-    positions: BTreeMap<Identity, usize>,
+    sets: Vec<ObjectSet>,
+    /// The number of each one's set, and its position there.
+    positions: BTreeMap<Identity, (usize, usize)>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,39 +33,36 @@ impl Objects {
     pub fn of_release(checker: &Checker, release: ReleaseBuilder) -> Objects {
         let options = Options { no_hooks: false, skip_tests: false, ..checker.options.clone() };
         let analysis = Analysis::of_install(&options, &release.quick_secrets());
-        analysis.rendering().map(|_| Objects::of(&analysis)).unwrap_or_default()
+        Objects::of(Some(analysis).filter(|it| it.rendering().is_some()))
     }
 
-    pub fn of_set(set: &ManifestSet) -> Objects {
-        Objects::of(&Analysis::of_set(&Options::default(), set))
+    pub fn of_sets<'s>(sets: impl Iterator<Item = &'s ManifestSet>) -> Objects {
+        let options = Options::default();
+        Objects::of(sets.map(|set| Analysis::of_set(&options, set)))
     }
 
     /// Of files, each a name and a text.
     pub fn of_manifests(files: &[(&str, &str)]) -> Objects {
-        Objects::of(&Analysis::of_manifests(&Options::default(), files))
+        Objects::of([Analysis::of_manifests(&Options::default(), files)])
     }
 
-    fn of(analysis: &Analysis) -> Objects {
-        let file_of = |object: &Object<'_>| {
-            let input = object.root.span().input;
-            let template = analysis.rendering().and_then(|rendering| {
-                let file = &rendering.release.files()[rendering.manifest(input)?.file_index()];
-                Some(rendering.release.sources().get(file.source_number())?.path())
-            });
-            template.or_else(|| Some(analysis.texts().get(input)?.name())).map(str::to_owned)
-        };
-        let (mut positions, mut counts) = (BTreeMap::new(), BTreeMap::<_, usize>::new());
-        for (position, object) in analysis.objects().all().iter().enumerate() {
-            let (file, id) = (file_of(object).unwrap_or_default(), object.id());
-            let count = counts.entry((file.clone(), id.clone())).or_default();
-            positions.insert(Identity { file, id, namesakes: *count }, position);
-            *count += 1;
+    fn of(analyses: impl IntoIterator<Item = Analysis>) -> Objects {
+        let (mut objects, mut counts) = (Objects::default(), BTreeMap::<_, usize>::new());
+        for (number, analysis) in analyses.into_iter().enumerate() {
+            for (position, object) in analysis.objects().all().iter().enumerate() {
+                let (file, id) = (file_of(object, &analysis).unwrap_or_default(), object.id());
+                let count = counts.entry((file.clone(), id.clone())).or_default();
+                let identity = Identity { file, id, namesakes: *count };
+                objects.positions.insert(identity, (number, position));
+                *count += 1;
+            }
+            objects.sets.push(analysis.objects().clone());
         }
-        Objects { set: Some(analysis.objects().clone()), positions }
+        objects
     }
 
     pub fn is_unrendered(&self) -> bool {
-        self.set.is_none()
+        self.sets.is_empty()
     }
 
     pub fn identities(&self) -> impl ExactSizeIterator<Item = &Identity> {
@@ -73,8 +70,27 @@ impl Objects {
     }
 
     pub fn get(&self, identity: &Identity) -> Option<Field<'_>> {
-        Some(self.set.as_ref()?.all().get(*self.positions.get(identity)?)?.root)
+        let &(number, position) = self.positions.get(identity)?;
+        Some(self.sets.get(number)?.all().get(position)?.root)
     }
+}
+
+impl Identity {
+    /// Whether it is of a kind in which a controller finds the values of releases.
+    pub fn may_hold_values(&self) -> bool {
+        const KINDS: [&str; 6] =
+            ["HelmRelease", "Kustomization", "Application", "ApplicationSet", "ConfigMap", "Secret"];
+        self.id.split_once('/').is_some_and(|(kind, _)| KINDS.contains(&kind))
+    }
+}
+
+fn file_of(object: &Object<'_>, analysis: &Analysis) -> Option<String> {
+    let input = object.root.span().input;
+    let template = analysis.rendering().and_then(|rendering| {
+        let file = &rendering.release.files()[rendering.manifest(input)?.file_index()];
+        Some(rendering.release.sources().get(file.source_number())?.path())
+    });
+    template.or_else(|| Some(analysis.texts().get(input)?.name())).map(str::to_owned)
 }
 
 /// Whether two fields mean the same to the cluster, but for checksums, which follow other objects.

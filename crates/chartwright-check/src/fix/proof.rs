@@ -157,7 +157,8 @@ impl<'c> Comparison<'c> {
         let reseeded = LazyCell::new(reseeded);
         let pairs = self.releases().zip(before.iter().zip(after));
         for (index, ((old, new), (before, after))) in pairs.enumerate() {
-            let own = self.own_objects(old, new, before);
+            let holds_values = old.declares_releases && self.cures_a_release();
+            let own = Own { holds_values, ..self.own_objects(old, new, before) };
             let has_changed = |it: &&Identity| match (before.get(it), after.get(it)) {
                 (Some(before), Some(after)) => {
                     let other = || reseeded.get(index).and_then(|objects| objects.get(it));
@@ -184,10 +185,16 @@ impl<'c> Comparison<'c> {
         Ok(())
     }
 
+    fn cures_a_release(&self) -> bool {
+        let mut releases = self.releases().filter(|(before, _)| !before.declares_releases);
+        releases.any(|(before, after)| !missing_from(&after.findings, &before.findings).is_empty())
+    }
+
     /// The objects of a release that have had the findings that are gone.
     fn own_objects(&self, before: &'c Checked, after: &Checked, objects: &Objects) -> Own<'c> {
         // A chart whose defaults are refused has no objects, and only a note.
-        let mut own = Own { was_incomplete: objects.is_unrendered(), ..Own::default() };
+        let was_incomplete = objects.is_unrendered() && !before.declares_releases;
+        let mut own = Own { was_incomplete, ..Own::default() };
         let gone = missing_from(&after.findings, &before.findings);
         for finding in gone.into_iter().filter(|it| !is_note(it) && !it.is_latent()) {
             let file = finding.location.as_ref().map(|it| it.file.as_str());
@@ -212,6 +219,8 @@ impl<'c> Comparison<'c> {
 struct Own<'c> {
     is_any: bool,
     was_incomplete: bool,
+    /// Whether the edited values of a release may be written in one of the objects.
+    holds_values: bool,
     ids: HashSet<&'c str>,
     /// The templates with a finding that names no object.
     whole_files: HashSet<&'c str>,
@@ -221,11 +230,13 @@ struct Own<'c> {
 
 impl Own<'_> {
     fn includes(&self, object: &Identity) -> bool {
-        self.ids.contains(object.id.as_str()) || self.whole_files.contains(object.file.as_str())
+        self.ids.contains(object.id.as_str())
+ || self.whole_files.contains(object.file.as_str())
+ || self.holds_values && object.may_hold_values()
     }
 
     fn may_add(&self, object: &Identity) -> bool {
-        self.is_any || self.was_incomplete || self.files.contains(&object.file)
+        self.is_any || self.was_incomplete || self.files.contains(&object.file) || self.includes(object)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use chartwright::internal::real_path;
@@ -13,7 +14,7 @@ use super::objects::Objects;
 use super::subject::{Checked, SEED, Subject};
 use super::{Files, LoadError};
 use crate::parallel::Charts;
-use crate::repository::Repository;
+use crate::repository::{Repository, Survey};
 use crate::{Adjustment, Report};
 
 pub(super) type Open<'a, I> = &'a dyn Fn(&Files) -> Result<(Repository, I), LoadError>;
@@ -87,6 +88,8 @@ pub(super) struct Releases<'a, I> {
     open: Open<'a, I>,
     now: SystemTime,
     readers: OnceCell<Readers>,
+    /// One for all trials, since it loads every chart.
+    survey: OnceCell<Option<Arc<Survey>>>,
 }
 
 /// Who reads each file, by its real path.
@@ -136,7 +139,18 @@ impl<'a, I: Inputs> Releases<'a, I> {
         selection: &'a Selection,
         open: Open<'a, I>,
     ) -> Self {
-        Releases { project, selection, open, now: SystemTime::now(), readers: OnceCell::new() }
+        let (readers, survey) = Default::default();
+        Releases { project, selection, open, now: SystemTime::now(), readers, survey }
+    }
+
+    fn open_for_trial(&self, files: &Files, seed: u64) -> Option<(Repository, I)> {
+        let (mut repository, inputs) = open_seeded(self.open, files, seed, self.now).ok()?;
+        let survey = self.survey.get_or_init(|| {
+            repository.survey((self.project)(), &inputs);
+            repository.survey.clone()
+        });
+        repository.survey.clone_from(survey);
+        Some((repository, inputs))
     }
 
     fn readers(&self, inputs: &I) -> &Readers {
@@ -188,7 +202,7 @@ impl<I: Inputs> Subject for Releases<'_, I> {
 
     /// After the releases comes one entry for the manifests and the declarations.
     fn findings(&self, files: &Files, edited: &[PathBuf]) -> Vec<Checked> {
-        let Ok((repository, inputs)) = open_seeded(self.open, files, SEED, self.now) else {
+        let Some((repository, inputs)) = self.open_for_trial(files, SEED) else {
             return Vec::new();
         };
         let affected = self.affected(edited, &inputs);
@@ -199,12 +213,13 @@ impl<I: Inputs> Subject for Releases<'_, I> {
         let mut all = Vec::from_iter(described.map(|(release, at)| Checked {
             name: Some(release.id.clone()),
             is_selected: self.selection.releases.contains(at),
+            declares_releases: false,
             findings: Vec::new(),
         }));
         let positions =
             HashMap::from_iter(all.iter().zip(0..).map(|(it, at)| (it.name.clone(), at)));
         let is_selected = affected.manifests.iter().any(|at| self.selection.manifests.contains(at));
-        let mut rest = Checked { name: None, is_selected, findings: Vec::new() };
+        let mut rest = Checked { name: None, is_selected, declares_releases: true, findings: Vec::new() };
         for mut finding in report.diagnostics {
             let names = finding.releases.take().unwrap_or_default();
             let own = Vec::<usize>::from_iter(
@@ -218,7 +233,7 @@ impl<I: Inputs> Subject for Releases<'_, I> {
     }
 
     fn objects(&self, files: &Files, edited: &[PathBuf], seed: u64) -> Vec<Objects> {
-        let Ok((repository, inputs)) = open_seeded(self.open, files, seed, self.now) else {
+        let Some((repository, inputs)) = self.open_for_trial(files, seed) else {
             return Vec::new();
         };
         let Selection { releases, manifests, .. } = self.affected(edited, &inputs);
@@ -226,7 +241,7 @@ impl<I: Inputs> Subject for Releases<'_, I> {
             let specs = Vec::from_iter(releases.iter().filter_map(|&at| found.releases.get(at)));
             let sets = manifests.iter().filter_map(|&at| found.manifests.get(at));
             let mut all = objects_of(&specs, &repository, &inputs);
-            all.extend(sets.map(Objects::of_set));
+            all.push(Objects::of_sets(sets));
             all
         })
     }

@@ -30,12 +30,15 @@ pub(super) struct Checked {
     pub name: Option<String>,
     /// Whether its findings are to be fixed. The other releases only must not suffer.
     pub is_selected: bool,
+    /// Whether it stands for the manifests of a repository, among which releases are declared.
+    pub declares_releases: bool,
     pub findings: Vec<Diagnostic>,
 }
 
 impl Checked {
     pub fn only(report: Report) -> Vec<Checked> {
-        vec![Checked { name: None, is_selected: true, findings: report.diagnostics }]
+        let findings = report.diagnostics;
+        vec![Checked { name: None, is_selected: true, declares_releases: false, findings }]
     }
 }
 

@@ -51,10 +51,11 @@ fn describe(lost: &LostContext, sources: &Sources) -> Diagnostic {
     diagnostic
 }
 
-/// The `.` in an argument such as `(dict "context" .)`.
-fn only_dot(argument: Site, sources: &Sources) -> Option<Site> {
-    let text = sources.get(argument.source)?.text();
-    let mut dots = dots(text, argument.start as usize..text.len().min(argument.end as usize));
-    let start = dots.next().filter(|_| dots.next().is_none())? as u32;
-    Some(Site { start, end: start + 1, ..argument })
+/// The `.` among the arguments of a function, as in `(dict "context" .)`.
+fn only_dot(function: Site, sources: &Sources) -> Option<Site> {
+    let (text, start) = (sources.get(function.source)?.text(), function.start as usize);
+    let length = memchr::memchr3(b')', b'}', b'\n', text.get(start..)?)?;
+    let mut dots = dots(text, start..start + length);
+    let dot = dots.next().filter(|_| dots.next().is_none())? as u32;
+    Some(Site { start: dot, end: dot + 1, ..function })
 }

@@ -206,11 +206,11 @@ fn check_chart(
     refuse_second_chart(&args.chart.words)?;
     let (source, limits) = (&args.release.source, &args.release.limits);
     let (name, reference) = args.release.name_and_chart(&args.chart)?;
-    let chart = source.load(reference, &limits.loader(), global);
+    let chart = source.load(reference, &limits.loader(), global)?;
     let mut spec = ReleaseSpec::new(name, ChartSource::folder(reference));
     spec.namespace = global.namespace().map(str::to_owned);
     if let Some(environment) = environment {
-        if let Ok(chart) = &chart && spec.name == DEFAULT_NAME {
+        if spec.name == DEFAULT_NAME {
             spec.name = chart.name().to_owned();
         }
         spec = environment.release(&spec, repository.settings())?;
@@ -218,7 +218,7 @@ fn check_chart(
     let bar = show_exploration(&mut repository, args.explore_budget);
     let inputs = CommandInputs::new(&source.remote, limits, global);
     let Some(fixing) = Fixing::new(&args.fix, &args.release, global) else {
-        return Ok(repository.check_one(&spec, &chart?, &inputs));
+        return Ok(repository.check_one(&spec, &chart, &inputs));
     };
     let fixes = fixing.release(&repository, &spec, chart, inputs)?;
     drop(bar);

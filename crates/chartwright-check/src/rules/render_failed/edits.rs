@@ -1,4 +1,4 @@
-//! The edits for an error of the template engine or of a values schema.
+//! The edits for an error of the template engine, of a chart's values or of their schema.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use chartwright_kube::spelling::nearest;
 use memchr::memmem;
 
 use crate::diagnostic::Fix;
-use crate::edits::{Change, actions, in_source, insert, line_at, yaml};
+use crate::edits::{Change, actions, in_source, insert, line_at, syntax, yaml};
 use crate::rules::values::descendants;
 
 /// What only the top context has.
@@ -34,6 +34,7 @@ pub(super) fn of(error: &Error, settings: &ReleaseBuilder, sources: &Sources) ->
     let place = Place::of(error.location()?, settings, sources)?;
     let former = || Place::of(error.notes().first()?.location.as_ref()?, settings, sources);
     match (error.kind(), error.meant(), error.conversion()) {
+        (ErrorKind::Values, ..) => syntax::fix(place.text, place.bytes.start, |it| place.fix(it, true)),
         (_, Some(meant), _) => respell(error, meant, &place),
         (ErrorKind::Syntax, ..) => place.fix(actions::close(place.text, place.bytes.start)?, true),
         (ErrorKind::Template, _, Some(function)) => convert(function, &place, former()),
