@@ -97,7 +97,8 @@ impl<'a> Fixing<'a> {
     ) -> Result<(Repository, CommandInputs<'i>), LoadError> {
         let mut repository = repository.clone();
         let values = self.release.values_with(files.overlay(), self.global);
-        repository.values = values.map_err(|it| it.reallocate_into_boxed_dyn_error_without_backtrace())?;
+        repository.values =
+            values.map_err(|it| it.reallocate_into_boxed_dyn_error_without_backtrace())?;
         Ok((repository, inputs.clone().with_overlay(files.overlay())))
     }
 

@@ -21,7 +21,8 @@ const MOST_REPAIRS: usize = 4;
 /// Gives its edits to the finding that a file of values cannot be read.
 pub(crate) fn with_fix(failure: Diagnostic, overlay: &Overlay) -> Diagnostic {
     // No trial can start from a chart that does not load.
-    let is_values = |it: &&Location| failure.code == Code::BadInput && !it.file.ends_with("Chart.yaml");
+    let is_values =
+        |it: &&Location| failure.code == Code::BadInput && !it.file.ends_with("Chart.yaml");
     let place = failure.location.as_ref().filter(is_values);
     Diagnostic { fix: place.and_then(|it| in_file(it, overlay)), ..failure }
 }
@@ -50,7 +51,7 @@ pub(crate) fn fix(
 ) -> Option<Fix> {
     let range = document_at(text, fault.min(text.len()));
     let (document, start) = (&text[range.clone()], range.start);
-    let lines = Vec::from_iter(lines_from(document, 0).filter(|it| !it.is_comment()));
+    let lines = Vec::from_iter(content_lines(document));
     let here = lines.partition_point(|it| start + it.start <= fault).checked_sub(1)?;
 
     let faults_before = style_faults(document);
@@ -61,7 +62,8 @@ pub(crate) fn fix(
         let new = applied(document, &changes).filter(|new| reads_as_entry(new, here))?;
         let faults = style_faults(&new);
         let had_tabs = changes.iter().any(|(bytes, _)| document[bytes.clone()].contains(&b'\t'));
-        (had_tabs || faults <= faults_before).then_some(((faults, changes.len(), distance), changes))
+        (had_tabs || faults <= faults_before)
+            .then_some(((faults, changes.len(), distance), changes))
     }));
     repairs.sort_by_key(|(rank, _)| *rank);
 
@@ -72,9 +74,15 @@ pub(crate) fn fix(
     }))
 }
 
+fn content_lines(document: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    lines_from(document, 0).filter(|it| !it.is_comment() && it.content != b"---")
+}
+
 /// Whether a document parses, and not because the line of this number has become part of a text.
 fn reads_as_entry(document: &[u8], number: usize) -> bool {
-    let line = lines_from(document, 0).filter(|it| !it.is_comment()).nth(number);
+    // The parser would stop at a line that is left of the first.
+    let starts_at_margin = content_lines(document).next().is_some_and(|it| it.indent == 0);
+    let line = content_lines(document).nth(number).filter(|_| starts_at_margin);
     line.zip(Document::parse(document).ok()).is_some_and(|(line, parsed)| {
         let last = scalar_at(parsed.root(), line.start + line.indent + line.content.len());
         last.is_none_or(|it| it.span().start >= line.start)
@@ -85,7 +93,8 @@ fn without_tabs(document: &[u8], width: usize) -> Vec<Change> {
     let spaces = |line: Line<'_>| {
         let blank = document[line.start..].iter().take_while(|it| matches!(it, b' ' | b'\t'));
         let (length, tabs) = (blank.clone().count(), blank.filter(|&&it| it == b'\t').count());
-        (tabs > 0).then(|| (line.start..line.start + length, " ".repeat(length + tabs * (width - 1))))
+        (tabs > 0)
+            .then(|| (line.start..line.start + length, " ".repeat(length + tabs * (width - 1))))
     };
     lines_from(document, 0).filter_map(spaces).collect()
 }

@@ -78,8 +78,14 @@ impl Objects {
 impl Identity {
     /// Whether it is of a kind in which a controller finds the values of releases.
     pub fn may_hold_values(&self) -> bool {
-        const KINDS: [&str; 6] =
-            ["HelmRelease", "Kustomization", "Application", "ApplicationSet", "ConfigMap", "Secret"];
+        const KINDS: [&str; 6] = [
+            "HelmRelease",
+            "Kustomization",
+            "Application",
+            "ApplicationSet",
+            "ConfigMap",
+            "Secret",
+        ];
         self.id.split_once('/').is_some_and(|(kind, _)| KINDS.contains(&kind))
     }
 }

@@ -121,9 +121,11 @@ impl<'c> Comparison<'c> {
         let mut gone = missing_from(&after.findings, &before.findings);
         gone.retain(|it| !is_note(it) || it.is_failure);
         // The rules on links see no labels or ports that stand in the wrong map.
-        let hides_links = |it: &&Diagnostic| matches!(it.code, Code::UnknownField | Code::DuplicateKey);
+        let hides_links =
+            |it: &&Diagnostic| matches!(it.code, Code::UnknownField | Code::DuplicateKey);
         let counts = |new: &&&Diagnostic| {
-            let is_edited = |place: &Location| self.edits().any(|it| it.location.file == place.file);
+            let is_edited =
+                |place: &Location| self.edits().any(|it| it.location.file == place.file);
             !is_note(new) && (new.code.severity() == Severity::Error || places(new).any(is_edited))
         };
         (before.findings.iter().any(hides_objects) || gone.iter().any(hides_links))
@@ -231,12 +233,15 @@ struct Own<'c> {
 impl Own<'_> {
     fn includes(&self, object: &Identity) -> bool {
         self.ids.contains(object.id.as_str())
- || self.whole_files.contains(object.file.as_str())
- || self.holds_values && object.may_hold_values()
+            || self.whole_files.contains(object.file.as_str())
+            || self.holds_values && object.may_hold_values()
     }
 
     fn may_add(&self, object: &Identity) -> bool {
-        self.is_any || self.was_incomplete || self.files.contains(&object.file) || self.includes(object)
+        self.is_any
+            || self.was_incomplete
+            || self.files.contains(&object.file)
+            || self.includes(object)
     }
 }
 

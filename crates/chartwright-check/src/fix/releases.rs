@@ -219,7 +219,8 @@ impl<I: Inputs> Subject for Releases<'_, I> {
         let positions =
             HashMap::from_iter(all.iter().zip(0..).map(|(it, at)| (it.name.clone(), at)));
         let is_selected = affected.manifests.iter().any(|at| self.selection.manifests.contains(at));
-        let mut rest = Checked { name: None, is_selected, declares_releases: true, findings: Vec::new() };
+        let mut rest =
+            Checked { name: None, is_selected, declares_releases: true, findings: Vec::new() };
         for mut finding in report.diagnostics {
             let names = finding.releases.take().unwrap_or_default();
             let own = Vec::<usize>::from_iter(

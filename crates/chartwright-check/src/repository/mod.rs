@@ -43,8 +43,8 @@ use self::contribution::Member;
 pub use self::diff::Comparison;
 pub(crate) use self::survey::Survey;
 use self::targets::Targets;
-use crate::edits::syntax;
 use crate::diagnostic::Diagnostic;
+use crate::edits::syntax;
 use crate::{Adjustment, Checker, Exploration, Report};
 
 type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;

@@ -34,7 +34,9 @@ pub(super) fn of(error: &Error, settings: &ReleaseBuilder, sources: &Sources) ->
     let place = Place::of(error.location()?, settings, sources)?;
     let former = || Place::of(error.notes().first()?.location.as_ref()?, settings, sources);
     match (error.kind(), error.meant(), error.conversion()) {
-        (ErrorKind::Values, ..) => syntax::fix(place.text, place.bytes.start, |it| place.fix(it, true)),
+        (ErrorKind::Values, ..) => {
+            syntax::fix(place.text, place.bytes.start, |it| place.fix(it, true))
+        }
         (_, Some(meant), _) => respell(error, meant, &place),
         (ErrorKind::Syntax, ..) => place.fix(actions::close(place.text, place.bytes.start)?, true),
         (ErrorKind::Template, _, Some(function)) => convert(function, &place, former()),
