@@ -32,7 +32,12 @@ spec:
 libfuzzer_sys::fuzz_target!(|expression: &str| {
     let objects = OBJECTS.replace("INPUT", &serde_json::Value::from(expression).to_string());
     let release = &ObjectSet::new(vec![Text::parse(0, "objects", objects)], "default");
-    let admission =
-        Admission { release, helm_release: None, cluster: None, neighbours: None, pod_security: None };
+    let admission = Admission {
+        release,
+        helm_release: None,
+        cluster: None,
+        neighbours: None,
+        pod_security: None,
+    };
     admission.install(&Catalog::new(1, 34, &[]), &[]);
 });

@@ -8,8 +8,8 @@ use chartwright_kube::placement::Cluster;
 use chartwright_project::{Environment, NamedFile, Place, Problem, Settings, Target};
 
 use super::known_crds;
-use crate::Checker;
 use crate::policy::Levels;
+use crate::{Checker, PodSecurity};
 
 #[derive(Clone)]
 pub(super) struct Targets {
@@ -39,6 +39,11 @@ fn checker(given: &Checker, target: &Target, settings: &Settings) -> Result<Chec
     if let Some(file) = target.cluster.as_ref().filter(|_| given.options.cluster.is_none()) {
         checker = checker.cluster(cluster(file, settings)?);
     }
+    if let Some((level, place)) = &target.pod_security {
+        let level = level.parse::<PodSecurity>();
+        let level = level.map_err(|error| Problem::at(place.clone(), error.to_string()))?;
+        checker.options.pod_security.get_or_insert(level);
+    }
     known_crds::add(checker, target, settings)
 }
 
@@ -50,7 +55,8 @@ fn cluster(file: &NamedFile, settings: &Settings) -> Result<Cluster, Problem> {
         help: Some(format!("`cluster` takes {} or a file", Cluster::PRESETS.join(", "))),
         ..Problem::at(file.place.clone(), reason)
     })?;
-    Cluster::from_yaml(text).map_err(|error| {
+    let cluster = Cluster::from_yaml(text).map(|it| it.named(&file.path.to_string_lossy()));
+    cluster.map_err(|error| {
         Problem::at(Place { file: file.path.clone(), line: error.line, column: 1 }, error.message)
     })
 }

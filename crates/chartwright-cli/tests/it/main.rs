@@ -1,5 +1,6 @@
 //! The `render` program, run as a user would.
 
+mod admission;
 mod blame;
 mod check;
 mod custom_resources;

@@ -11,7 +11,6 @@ use crate::object_set::ObjectSet;
 use crate::phrases::quoted;
 use crate::reason::Reason;
 use crate::schema::{Catalog, MINORS, Resource};
-use crate::spelling::nearest;
 use crate::validate;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -183,8 +182,9 @@ pub(super) fn is_from_server(object: &Object<'_>) -> bool {
 fn is_misspelt_rule(object: &Object<'_>) -> bool {
     let kinds = ["LimitRange", "ResourceQuota", policy::POLICY, policy::BINDING];
     let is_builtin_group = !object.group().contains('.') || object.group().ends_with(".k8s.io");
-    let is_close = || kinds.contains(&object.kind) || nearest(object.kind, kinds).is_some();
-    !is_rule(object) && is_builtin_group && is_close()
+    let is_suspect =
+        kinds.contains(&object.kind) || Resource::of_kind(object.kind).next().is_none();
+    !is_rule(object) && is_builtin_group && is_suspect
 }
 
 /// The mistakes in those rules of a description that no server has accepted yet.

@@ -14,7 +14,7 @@ use crate::{Place, ValuesLayer, declaration};
 
 /// The keys of a [`Target`].
 pub(super) const TARGET_KEYS: &[&str] =
-    &["kubeVersion", "apiVersions", "cluster", "crds", "schemaLocations"];
+    &["kubeVersion", "apiVersions", "cluster", "podSecurity", "crds", "schemaLocations"];
 pub(super) const ENVIRONMENT_KEYS: &[&str] = &["charts", "namespace", "values"];
 
 /// In the path of an environment's values, the chart's folder and the release's name.
@@ -31,6 +31,8 @@ pub struct Target {
     pub api_versions: Vec<String>,
     /// `cluster`, as `--cluster`.
     pub cluster: Option<NamedFile>,
+    /// `podSecurity`, as `--pod-security`, and where it is written.
+    pub pod_security: Option<(String, Place)>,
     /// `crds`: files, folders and charts, as `--crds`.
     pub crds: Vec<NamedFile>,
     /// `schemaLocations`, as `--schema-location`. The path of a URL means nothing.
@@ -89,6 +91,9 @@ impl Target {
         }
         if let Some(cluster) = fields.get("cluster") {
             target.cluster = Some(NamedFile::read(file, cluster)?);
+        }
+        if let Some(level) = fields.get("podSecurity") {
+            target.pod_security = Some((text(level)?, file.place(level)));
         }
         for (key, files) in
             [("crds", &mut target.crds), ("schemaLocations", &mut target.schema_locations)]

@@ -74,6 +74,7 @@ fn a_rule_that_checks_nothing_is_never_a_silent_pass() {
         (rule.replace("[Deny]", "[deny]"), "`deny`"),
         (rule.replace("Binding", "Bindings"), "has no binding"),
         (namespace("pod-security.kubernetes.io/enforce: restrictd"), "`restrictd`"),
+        (namespace("a: b").replace("Namespace", "NAMESPACE"), "`NAMESPACE`"),
         (quota("cpu: 1").replace("hard", "hards"), "did you mean `hard`"),
         (quota("cpu: 1m").replace("ResourceQuota", "ResourceQuotas"), "`ResourceQuota`"),
     ] {
