@@ -90,7 +90,10 @@ impl Index {
 
     pub fn locate(&self, span: Span) -> Location {
         let file = &self.files[span.file];
-        Location { path: file.path.clone(), text: file.text.clone(), range: span.range() }
+        // A release keeps the byte order mark of a values file, and an editor does not show it.
+        let text = file.text.strip_prefix('\u{feff}').map_or_else(|| file.text.clone(), Arc::from);
+        let shown = |offset: usize| offset.saturating_sub(file.text.len() - text.len());
+        Location { path: file.path.clone(), range: shown(span.start)..shown(span.end), text }
     }
 
     /// Such as `templates/pod.yaml:3`, from the top chart's folder if the file is in it.

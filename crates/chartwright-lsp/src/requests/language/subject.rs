@@ -143,8 +143,9 @@ impl Subject {
 
 /// In a file that declares releases, each reads only its own values.
 fn reads(release: &Release, file: &Path, key: usize) -> bool {
-    // The origin of a key in quotes is the quote.
-    let is_key = |(own, offset): (&str, usize)| Path::new(own) == file && offset.abs_diff(key) <= 1;
+    // The origin of a key is at its quote, if it has one, and counts a byte order mark.
+    let near = key.saturating_sub(1)..=key + '\u{feff}'.len_utf8();
+    let is_key = |(own, offset): (&str, usize)| Path::new(own) == file && near.contains(&offset);
     !release.is_declared_in(file) || release.inline_values().any(is_key)
 }
 

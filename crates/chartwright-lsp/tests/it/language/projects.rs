@@ -225,6 +225,15 @@ fn a_name_in_a_shared_file_is_followed_into_each_chart_that_reads_it() {
 }
 
 #[test]
+fn a_byte_order_mark_in_a_closed_file_moves_no_edit() {
+    let values = ("shop/ci/a-values.yaml", "\u{feff}size: 2\r\n");
+    let mut it = repository(&[values, (TEMPLATE, "# {{ .Values.si‸ze }}")]);
+    let edit = it.ask("textDocument/rename", json!({"newName": "other"})).unwrap();
+    let range = &edit["changes"][it.editor.uri(values.0).as_str()][0]["range"];
+    assert_eq!([&range["start"]["character"], &range["end"]["character"]], [0, 4]);
+}
+
+#[test]
 fn a_chart_whose_dependencies_are_not_fetched_has_its_own_names() {
     let metadata = "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: db, version: 1.0.0, repository: 'oci://example.com/charts'}]";
     let mut it = repository(&[
