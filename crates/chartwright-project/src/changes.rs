@@ -11,13 +11,24 @@ use ignore::WalkBuilder;
 
 use crate::{Installer, ManifestSet, ReleaseSpec, Settings};
 
+/// The kinds by which a cluster admits the objects of all its releases.
+const ADMISSION_KINDS: [&str; 4] =
+    ["LimitRange", "ResourceQuota", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"];
+/// What the labels start with that set a namespace's Pod Security level.
+const POD_SECURITY_LABEL: &str = "pod-security.kubernetes.io/";
+
 /// Files that were added, changed or deleted.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Changes {
     /// Real paths. A link is here as itself and as what it leads to.
     paths: BTreeSet<PathBuf>,
-    /// A file that is gone is named by nothing, but a controller may have read its whole folder.
+    /// A file that is gone is named by nothing, but a controller may have read its whole folder,
+    /// and an environment takes some values files only if they exist.
     has_deleted_manifest: bool,
+    /// Whether one of them has or had a CRD, by which any release's custom resources are judged.
+    pub(crate) has_crd: bool,
+    /// The same for an object by which a cluster admits others.
+    pub(crate) has_admission_rule: bool,
     /// For each folder that was looked at, what it leads to outside itself.
     outside: HashMap<PathBuf, Vec<PathBuf>>,
 }
@@ -29,7 +40,24 @@ impl Changes {
         let is_in_chart = |path: &Path| path.ancestors().any(|it| it.join("Chart.yaml").is_file());
         let has_deleted_manifest =
             paths.iter().any(|it| is_manifest(it) && !it.exists() && !is_in_chart(it));
-        Changes { paths, has_deleted_manifest, outside: HashMap::new() }
+        let mut changes = Changes { has_deleted_manifest, ..Changes::default() };
+        let texts = paths.iter().filter(|it| is_manifest(it)).filter_map(|it| read_plain_file(it));
+        texts.for_each(|text| changes.note_kinds_in(&text));
+        Changes { paths, ..changes }
+    }
+
+    /// Records whether a text of a changed file, old or new, has objects that judge other releases.
+    pub(crate) fn note_kinds_in(&mut self, text: &[u8]) {
+        let text = String::from_utf8_lossy(text);
+        let kinds = text.split("kind").skip(1).filter_map(|rest| {
+            let value = rest.trim_start_matches(['"', ' ']).strip_prefix(':')?;
+            value.trim_start_matches([' ', '"', '\'']).split(|it: char| !it.is_alphanumeric()).next()
+        });
+        for kind in kinds {
+            self.has_crd |= kind == "CustomResourceDefinition";
+            self.has_admission_rule |= ADMISSION_KINDS.contains(&kind);
+        }
+        self.has_admission_rule |= text.contains(POD_SECURITY_LABEL);
     }
 
     /// Whether no file changed.
@@ -51,23 +79,10 @@ impl Changes {
             || described.any(|it| self.touch(&it.path))
     }
 
-    /// Whether a CRD may have changed, by which any release's custom resources are judged.
-    pub fn touch_a_crd(&self) -> bool {
-        let is_crd = |line: &str| {
-            let kind = line.trim().strip_prefix("kind:").unwrap_or_default();
-            kind.trim_matches([' ', '"', '\'']) == "CustomResourceDefinition"
-        };
-        let mut manifests = self.paths.iter().filter(|it| is_manifest(it));
-        manifests.any(|path| match read_plain_file(path) {
-            Some(bytes) => String::from_utf8_lossy(&bytes).lines().any(is_crd),
-            None => path.parent().is_some_and(|it| it.ends_with("crds")),
-        })
-    }
-
     /// Whether the release's chart, its dependencies, its values or what declares it changed.
     pub fn affect(&mut self, release: &ReleaseSpec) -> bool {
         let declaration = release.declared_at.iter().map(|it| &it.file);
-        self.has_deleted_manifest && release.installer != Installer::Helm
+        self.has_deleted_manifest && (release.installer != Installer::Helm || release.environment.is_some())
             || release.values_files().any(|it| self.touch(it))
             || declaration.chain(&release.declared_in).any(|it| self.touch(it))
             || self.affect_chart(&release.chart.path)
@@ -79,7 +94,8 @@ impl Changes {
         self.has_deleted_manifest || set.files.iter().chain(declaration).any(|it| self.touch(it))
     }
 
-    fn affect_chart(&mut self, chart: &Path) -> bool {
+    /// Whether a file of the chart changed, or one that its links and `file://` dependencies lead to.
+    pub fn affect_chart(&mut self, chart: &Path) -> bool {
         if self.is_empty() || chart.as_os_str().is_empty() {
             return false;
         }
@@ -108,7 +124,7 @@ impl Changes {
     }
 }
 
-fn is_manifest(path: &Path) -> bool {
+pub(crate) fn is_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "yaml" || it == "yml" || it == "json")
 }
 

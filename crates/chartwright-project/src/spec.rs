@@ -231,7 +231,12 @@ impl ReleaseSpec {
 
     /// Whether it is only a chart's folder with its defaults, which nobody has declared.
     pub fn is_defaults(&self) -> bool {
-        self.declared_at.is_none() && self.environment.is_none() && self.values.is_empty()
+        !self.is_installed() && self.values.is_empty()
+    }
+
+    /// Whether it stands for one that runs somewhere, unlike a chart's defaults or test values.
+    pub fn is_installed(&self) -> bool {
+        self.declared_at.is_some() || self.environment.is_some()
     }
 
     /// Gives `release` the namespace and the capabilities that are declared.

@@ -50,7 +50,7 @@ pub enum Action {
 }
 
 /// What becomes of the running pods of a workload.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Restart {
@@ -94,6 +94,12 @@ pub struct FieldChange {
     /// Why it changes. A folded field has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
+}
+
+impl FieldChange {
+    pub(super) fn is_in_pod_template(&self) -> bool {
+        self.path.starts_with("spec.template.")
+    }
 }
 
 /// A line of a text in a field. One that has both numbers is unchanged.

@@ -10,9 +10,11 @@ mod releases;
 mod sarif;
 mod text;
 
+use std::collections::HashMap;
+
 use chartwright::internal::Overlay;
 use chartwright_kube::placement::Placement;
-use chartwright_project::Problem;
+use chartwright_project::{Place, Problem};
 use chartwright_yaml::line_ends::MISCOUNTED;
 use chartwright_yaml::secrets::mask_text;
 use chartwright_yaml::terminal::escape_json;
@@ -42,6 +44,9 @@ pub struct Report {
     /// The files that stand for what was checked, where a finding has no file of its own.
     #[serde(skip)]
     pub(crate) files: Vec<String>,
+    /// The same for the findings of each release, by its id.
+    #[serde(skip)]
+    pub(crate) release_places: HashMap<String, Place>,
     /// What the comments in those files allow. The policy takes them.
     #[serde(skip)]
     pub(crate) allowances: Vec<Allowance>,

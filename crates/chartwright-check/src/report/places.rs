@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::Report;
+use chartwright_project::ReleaseSpec;
+
+use super::{CheckedRelease, Report};
 use super::text::{releases, reproduction};
 use crate::diagnostic::{Diagnostic, Location};
 
@@ -30,15 +32,33 @@ impl<'a> Place<'a> {
         Place { file, line: 1, column: 1, end_column: 1 }
     }
 
-    /// What stands for a finding that is in no file of its own: its archive, a related place, or a
-    /// file that stands for all that was checked.
+    /// What stands for a finding that is in no file of its own: its archive, a related place, its
+    /// release, or a file that stands for all that was checked.
     pub fn stand_in(diagnostic: &'a Diagnostic, report: &'a Report) -> Option<Place<'a>> {
         let top_of_file_around = |path: &'a String| {
             Path::new(path).ancestors().find(|it| it.is_file()).map(Place::top_of)
         };
         let archive = diagnostic.location.as_ref().and_then(|it| top_of_file_around(&it.file));
         let related = || diagnostic.related.iter().find_map(|it| Place::exact(&it.location));
-        archive.or_else(related).or_else(|| report.files.iter().find_map(top_of_file_around))
+        let release = || {
+            let place = report.release_places.get(diagnostic.releases.as_ref()?.first()?)?;
+            let top = place.file.ancestors().find(|it| it.is_file()).map(Place::top_of)?;
+            Some(Place { line: place.line, ..top })
+        };
+        let any = || report.files.iter().find_map(top_of_file_around);
+        archive.or_else(related).or_else(release).or_else(any)
+    }
+}
+
+impl Report {
+    /// Records where each release is declared, or else its chart's `Chart.yaml`.
+    pub(crate) fn place_releases(&mut self, described: &[CheckedRelease], specs: &[ReleaseSpec]) {
+        let place = |spec: &ReleaseSpec| {
+            let file = spec.chart.path.join("Chart.yaml");
+            spec.declared_at.clone().unwrap_or(chartwright_project::Place { file, line: 1, column: 1 })
+        };
+        let ids = described.iter().map(|it| it.id.clone());
+        self.release_places = ids.zip(specs.iter().map(place)).collect();
     }
 }
 

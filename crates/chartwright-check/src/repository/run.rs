@@ -90,6 +90,7 @@ impl Repository {
             total.diagnostics.push(Diagnostic { releases, ..diagnostic });
         }
         total.releases = Some(selected.iter().map(|&at| described[at].clone()).collect());
+        total.place_releases(&described, all);
         heed_comments_on_disk(&mut total, &overlay);
         total.finished()
     }

@@ -188,7 +188,8 @@ fn check_folder(
         Some(name) => project.environment(name, settings),
         None => project.everything(),
     };
-    let selection = args.gate.narrow(selection, &project, &repository)?;
+    let given = args.release.values_files().chain(args.checker.paths());
+    let selection = args.gate.narrow(selection, &project, &repository, given)?;
     let Some(fixing) = Fixing::new(&args.fix, &args.release, global) else {
         return args.gate.check(&repository, &project, &selection, &sources);
     };

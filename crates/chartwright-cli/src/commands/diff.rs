@@ -90,6 +90,9 @@ struct RepositoryFlags {
     /// Diff only this part of the releases; 0/N and N/N are the same part
     #[arg(long, value_name = "I/N", requires = "base")]
     shard: Option<Shard>,
+    /// Also report the findings that are in the baseline
+    #[arg(long, requires = "base")]
+    no_baseline: bool,
     /// How many releases to diff at once [default: one for each core]
     #[arg(short, long, value_name = "NUMBER", requires = "base")]
     jobs: Option<NonZeroUsize>,
@@ -222,6 +225,9 @@ fn compare_repository(
     let mut repository = project::repository(&settings, checker, &args.release, global)?;
     repository.values = args.release.values(global)?;
     repository.jobs = args.repository.jobs;
+    if args.repository.no_baseline {
+        repository.ignore_baseline();
+    }
     let _bar = project::show_progress(&mut repository);
     let inputs = |settings: &_| CommandInputs::new(remote, limits, global).of_repository(settings);
     // The change may have removed the last release.

@@ -1,5 +1,7 @@
 //! The flags that describe a cluster, and say which findings count.
 
+use std::path::Path;
+
 use anyhow::{Context, anyhow};
 use chartwright_check::{Checker, Cluster, Code, PodSecurity};
 
@@ -34,6 +36,11 @@ pub struct CheckerFlags {
 }
 
 impl CheckerFlags {
+    /// The files and folders that these flags name.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.custom_resources.paths().chain(self.cluster.iter().map(Path::new))
+    }
+
     pub fn checker(&self, remote: &RemoteFlags, global: &GlobalFlags) -> anyhow::Result<Checker> {
         let mut checker = Checker::new().deny_warnings(self.deny_warnings);
         for &code in &self.allow {

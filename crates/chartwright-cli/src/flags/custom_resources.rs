@@ -24,6 +24,15 @@ pub struct CustomResourceFlags {
 }
 
 impl CustomResourceFlags {
+    /// Of a location, it is the folder before the first placeholder.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.schema_location.iter().filter_map(|it| match it.split_once("{{") {
+            Some((start, _)) => Some(start.rsplit_once('/')?.0),
+            None => Some(it.as_str()),
+        });
+        self.crds.iter().map(String::as_str).chain(folders).map(Path::new)
+    }
+
     pub fn apply(
         &self,
         mut checker: Checker,

@@ -1,7 +1,9 @@
 //! The flags that make `check` the gate of a repository's pull requests.
 
+use std::path::Path;
+
 use chartwright_check::Report;
-use chartwright_check::repository::{Base, Changes, Project, Repository, Selection};
+use chartwright_check::repository::{Base, Project, Repository, Selection};
 use chartwright_project::Inputs;
 use chartwright_project::batch::Shard;
 use chartwright_project::paths::openable;
@@ -18,7 +20,7 @@ pub struct GateFlags {
     shard: Option<Shard>,
 
     /// Write today's errors and warnings to the baseline, so that only new ones are reported
-    #[arg(long, conflicts_with = "manifests")]
+    #[arg(long, conflicts_with_all = ["manifests", "fix", "diff"])]
     write_baseline: bool,
 
     /// Also report the findings that are in the baseline
@@ -32,19 +34,19 @@ impl GateFlags {
         self.changed_since.is_some() || self.shard.is_some() || self.write_baseline
     }
 
-    pub fn narrow(
+    /// `given` are the files and folders that flags name. They are for every release.
+    pub fn narrow<'p>(
         &self,
         mut selection: Selection,
         project: &Project,
         repository: &Repository,
+        mut given: impl Iterator<Item = &'p Path>,
     ) -> anyhow::Result<Selection> {
         if let Some(revision) = &self.changed_since {
-            let files = Base::find(openable(&project.folder), revision)?.changed_files()?;
-            selection = selection.affected_by(
-                &mut Changes::of_files(files),
-                project,
-                repository.settings(),
-            );
+            let mut changes = Base::find(openable(&project.folder), revision)?.changes()?;
+            if !given.any(|path| changes.touch(path)) {
+                selection = selection.affected_by(&mut changes, project, repository.settings());
+            }
         }
         Ok(self.shard.into_iter().fold(selection, Selection::shard))
     }

@@ -38,6 +38,11 @@ impl Checkout {
     pub fn root(&self) -> &Path {
         &self.root
     }
+
+    /// The work tree's path for one in that folder.
+    pub fn in_work_tree(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.work_tree.join(path.strip_prefix(&self.root).ok()?))
+    }
 }
 
 fn write_commit(work_tree: &Path, commit: &str, to: &Path, index: &Path) -> Result<(), Problem> {

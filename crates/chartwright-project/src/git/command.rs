@@ -1,6 +1,7 @@
 //! Runs `git`.
 
 use std::ffi::OsStr;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -39,6 +40,17 @@ impl Git {
     pub fn index(mut self, file: &Path) -> Git {
         self.0.env("GIT_INDEX_FILE", file);
         self
+    }
+
+    /// Gives it this on standard input. Through a file, so that neither side waits for the other.
+    pub fn input(mut self, bytes: &[u8]) -> Result<Git, Problem> {
+        let written = tempfile::tempfile().and_then(|mut file| {
+            file.write_all(bytes)?;
+            file.rewind().map(|()| file)
+        });
+        let unwritable = |error| problem(format!("cannot write a temporary file: {error}"), None);
+        self.0.stdin(written.map_err(unwritable)?);
+        Ok(self)
     }
 
     pub fn output(mut self) -> Result<Vec<u8>, Problem> {

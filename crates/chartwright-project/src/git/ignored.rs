@@ -51,9 +51,6 @@ impl Checkout {
         Some(lacking.into_iter().filter(is_same).collect())
     }
 
-    fn in_work_tree(&self, path: &Path) -> Option<PathBuf> {
-        Some(self.work_tree.join(path.strip_prefix(self.root()).ok()?))
-    }
 }
 
 fn source(dependency: &Dependency) -> [&str; 3] {

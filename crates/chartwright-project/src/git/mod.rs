@@ -12,7 +12,8 @@ use chartwright::internal::real_path;
 
 pub use self::checkout::Checkout;
 use self::command::{Git, path_of, problem};
-use crate::Problem;
+use crate::changes::is_manifest;
+use crate::{Changes, Problem};
 
 const FETCH_HISTORY: &str = "fetch the history: `git fetch --unshallow`, `fetch-depth: 0` in \
     GitHub Actions, or `GIT_DEPTH: 0` in GitLab";
@@ -82,7 +83,7 @@ impl Base {
 
     /// Every file that was added, changed or deleted since, whether that is committed, staged or
     /// neither. A renamed file is here under both names, and a submodule as its folder.
-    pub fn changed_files(&self) -> Result<Vec<PathBuf>, Problem> {
+    pub fn changes(&self) -> Result<Changes, Problem> {
         const SAME_FORM: [&str; 3] = ["-z", "--no-renames", "--ignore-submodules=none"];
         let git = |command| Git::in_folder(&self.root).args([command]).args(SAME_FORM);
         let committed = git("diff-tree").args(["-r", "--name-only", &self.commit, "HEAD"]);
@@ -91,7 +92,18 @@ impl Base {
         let (committed, pending) = (committed.output()?, pending.output()?);
         let pending = pending.split(|&it| it == 0).filter_map(|it| it.get("XY ".len()..));
         let names = committed.split(|&it| it == 0).chain(pending).filter(|it| !it.is_empty());
-        Ok(names.map(|name| self.root.join(path_of(name))).collect())
+        let names = Vec::from_iter(names);
+        let mut changes = Changes::of_files(names.iter().map(|it| self.root.join(path_of(it))));
+        let manifests = names.iter().filter(|it| is_manifest(&path_of(it)) && !it.contains(&b'\n'));
+        changes.note_kinds_in(&self.texts(manifests.copied())?);
+        Ok(changes)
+    }
+
+    /// The texts that these files have in the commit, one after the other, among lines of git's.
+    fn texts<'n>(&self, names: impl Iterator<Item = &'n [u8]>) -> Result<Vec<u8>, Problem> {
+        let request = |name| [self.commit.as_bytes(), b":", name, b"\n"].concat();
+        let requests = Vec::from_iter(names.flat_map(request));
+        Git::in_folder(&self.root).args(["cat-file", "--batch"]).input(&requests)?.output()
     }
 
     /// Writes the files of the commit to a temporary folder.

@@ -168,6 +168,13 @@ fn identity(object: &Tree) -> Option<[String; 4]> {
     Some([text(&["apiVersion"])?, text(&["kind"])?, namespace, text(&["metadata", "name"])?])
 }
 
+/// It does not matter where the patches are written.
+impl PartialEq for PostRendering {
+    fn eq(&self, other: &Self) -> bool {
+        self.steps == other.steps && self.common_metadata == other.common_metadata
+    }
+}
+
 /// Leaves the patches out, since they may hold secrets.
 impl fmt::Debug for PostRendering {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -41,9 +41,15 @@ pub(super) struct Row {
 struct Listing(Vec<Row>);
 
 pub(super) fn rows(diff: &Diff) -> Vec<Row> {
+    let objects = diff.changes.iter().filter(|it| it.fields.iter().any(|it| it.folded.is_some()));
+    rows_of_many(diff, objects.count())
+}
+
+/// The same where one change may stand for many objects, so that those must be counted beforehand.
+pub(super) fn rows_of_many(diff: &Diff, with_folded_fields: usize) -> Vec<Row> {
     let mut listing = Listing::default();
-    diff.changes.iter().filter(|it| !is_folded(it)).for_each(|it| listing.object(it));
-    listing.folded(&diff.changes);
+    diff.changes.iter().filter(|it| has_own_paragraph(it)).for_each(|it| listing.object(it));
+    listing.folded(&diff.changes, with_folded_fields);
     listing.defaults(diff);
     listing.restarts(&diff.changes);
     for remark in &diff.remarks {
@@ -53,8 +59,12 @@ pub(super) fn rows(diff: &Diff) -> Vec<Row> {
     listing.0
 }
 
-fn is_folded(change: &Change) -> bool {
-    !change.fields.is_empty() && change.fields.iter().all(|it| it.folded.is_some())
+/// Folded fields and restarts are listed for all objects together.
+fn has_own_paragraph(change: &Change) -> bool {
+    match change.fields.is_empty() {
+        true => change.action != Action::Update || change.restart.is_none(),
+        false => change.fields.iter().any(|it| it.folded.is_none()),
+    }
 }
 
 impl Listing {
@@ -175,7 +185,7 @@ impl Listing {
     }
 
     /// A key's values are named if they are the same everywhere.
-    fn folded(&mut self, changes: &[Change]) {
+    fn folded(&mut self, changes: &[Change], objects: usize) {
         let mut keys = BTreeMap::new();
         for field in changes.iter().flat_map(|it| &it.fields) {
             let Some(key) = &field.folded else { continue };
@@ -191,12 +201,11 @@ impl Listing {
         }
         let described = keys.into_iter().map(|(key, detail)| format!("{key}{detail}"));
         let described = Vec::from_iter(described).join(", ");
-        let objects = changes.iter().filter(|it| it.fields.iter().any(|it| it.folded.is_some()));
         if !described.is_empty() {
             self.add(
                 Mark::Changed,
                 0,
-                &format!("in {}: {described}", counted(objects.count(), "object")),
+                &format!("in {}: {described}", counted(objects, "object")),
             );
             self.end_paragraph();
         }

@@ -6,11 +6,13 @@ mod markdown;
 mod repository;
 mod text;
 
+use std::collections::HashSet;
+
 use chartwright_yaml::terminal::escape_json;
 use serde::Serialize;
 
 pub use self::repository::{ReleaseDiff, ReleaseStatus, RepositoryDiff};
-use super::change::{Change, ChangedDefault};
+use super::change::{Action, Change, ChangedDefault, FieldChange};
 use super::failures::{NEW, OLD, naming_side};
 use crate::diagnostic::Diagnostic;
 use crate::report::{Report, github};
@@ -99,6 +101,23 @@ impl Diff {
 
     pub(crate) fn take_report(&mut self) -> Report {
         std::mem::take(&mut self.report)
+    }
+
+    /// Leaves out the fields that are generated anew in `other` too.
+    pub(crate) fn drop_regenerated_as_in(&mut self, other: &Diff) {
+        let regenerated = HashSet::<_>::from_iter(other.changes.iter().flat_map(|change| {
+            let fields = change.fields.iter().filter(|it| it.is_regenerated);
+            fields.map(|it| (&change.object, &it.path))
+        }));
+        self.changes.retain_mut(|Change { action, object, fields, restart, .. }| {
+            let all = fields.len();
+            fields.retain(|it| !it.is_regenerated || !regenerated.contains(&(&*object, &it.path)));
+            if fields.len() == all {
+                return true;
+            }
+            restart.take_if(|_| !fields.iter().any(FieldChange::is_in_pod_template));
+            !fields.is_empty() || *action != Action::Update
+        });
     }
 
     /// Gives a temporary folder another name wherever it is mentioned.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::fold::fold;
-use super::listing::{Mark, Row, rows};
+use super::listing::{Mark, Row, rows_of_many};
 use super::{Diff, markdown, text};
 use crate::diff::change::{Change, ChangedDefault};
 use crate::report::{CheckedRelease, Report, github};
@@ -64,6 +64,16 @@ const STATUSES: [(ReleaseStatus, &str); 5] = [
     (ReleaseStatus::Unchanged, "with the same objects"),
     (ReleaseStatus::NotCompared, "not compared"),
 ];
+
+impl ReleaseStatus {
+    pub(crate) fn of_upgrade(diff: &Diff) -> ReleaseStatus {
+        match (diff.is_compared, diff.changes.is_empty()) {
+            (false, _) => ReleaseStatus::NotCompared,
+            (true, true) => ReleaseStatus::Unchanged,
+            (true, false) => ReleaseStatus::Changed,
+        }
+    }
+}
 
 impl ReleaseDiff {
     /// The objects that change. Those of a release that is added or removed have no fields.
@@ -164,9 +174,9 @@ impl RepositoryDiff {
         let mut all = Vec::new();
         for (status, verb) in STATUSES {
             let releases = self.releases.iter().enumerate().filter(|(_, it)| it.status == status);
-            for section in fold(releases.map(|(at, it)| (at, &it.diff))) {
+            for section in fold(&Vec::from_iter(releases.map(|(at, it)| (at, &it.diff)))) {
                 all.push(line(Mark::Plain, &self.heading(&section.releases, verb)));
-                all.extend(rows(&section.diff));
+                all.extend(rows_of_many(&section.diff, section.with_folded_fields));
             }
         }
         let remarks = self.remarks.iter().flat_map(|remark| [remark, ""]);

@@ -1,35 +1,23 @@
 //! Lets a repository's old findings pass, and keeps their list up to date.
 
 mod key;
+mod seen;
 mod tally;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use chartwright::internal::{Overlay, ValuesInternals};
 use chartwright_kube::phrases::{counted, quoted};
 use chartwright_project::baseline::{Baseline, Entry, Key};
-use chartwright_project::{Inputs, Problem, Project, ReleaseSpec, Selection, Unknown};
+use chartwright_project::{Inputs, Problem, Project, ReleaseSpec, Selection};
 
+use self::seen::Seen;
 use self::tally::{Tally, Verdict};
 use super::Repository;
-use crate::code::Code;
+use crate::code::{Code, Severity};
 use crate::diagnostic::{Diagnostic, Location, Related};
 use crate::finding::Finding;
 use crate::report::Report;
-
-/// The owners of which a check has seen every finding.
-struct Seen {
-    /// For each owner that the project has, whether it is one.
-    owners: HashMap<String, bool>,
-    /// Whether an owner that the project lacks is gone.
-    is_everything: bool,
-}
-
-impl Seen {
-    fn all_of(&self, key: &Key) -> bool {
-        self.owners.get(&key.owner).copied().unwrap_or(self.is_everything)
-    }
-}
 
 impl Repository {
     /// Also reports the findings that are in the baseline.
@@ -47,10 +35,11 @@ impl Repository {
     ) -> Result<Report, Problem> {
         let old = self.baseline.as_ref().map_err(Problem::clone)?;
         let report = self.check_selected(project, selection, inputs);
-        let (tally, seen) = self.tally(&report, old, project, selection);
+        let tally = self.tally(&report, project);
+        let seen = Seen::of(self, project, selection, &report, &tally.against(&old.entries));
         let mut entries = tally.entries(false);
         for (key, known) in &old.entries {
-            let (count, explored) = self.unseen(key, known, &seen);
+            let (count, explored) = seen.unseen(key, known);
             if count > 0 || explored > 0 {
                 let entry = entries.entry(key.clone()).or_default();
                 (entry.count, entry.explored) =
@@ -72,88 +61,64 @@ impl Repository {
 
     /// The report without its old findings, and with a note on each entry that is stale.
     pub(super) fn under_baseline(&self, report: Report, of: &Project, part: &Selection) -> Report {
-        let baseline = match &self.baseline {
-            Ok(baseline) if baseline.entries.is_empty() => return report,
-            Ok(baseline) => baseline,
-            Err(problem) => return with_problem(report, problem),
-        };
-        let (tally, seen) = self.tally(&report, baseline, of, part);
-        let found = tally.entries(true);
-        let stale = baseline.entries.iter().filter_map(|(key, known)| {
-            let (count, explored) = self.unseen(key, known, &seen);
-            let now = found.get(key).map_or((0, 0), |it| (it.count, it.explored));
-            let left = known.count.min(now.0.max(count)) + known.explored.min(now.1.max(explored));
-            (left < known.count.saturating_add(known.explored)).then(|| stale(key, known, left))
-        });
-        let stale = Report { diagnostics: stale.collect(), ..Report::default() };
-        let verdict = tally.against(&baseline.entries);
-        let mut report = without_known(report, verdict);
-        report.diagnostics.extend(self.checker(None).policy.apply(stale).diagnostics);
-        report.finished()
+        self.with_baseline(report, |report, baseline| {
+            let tally = self.tally(&report, of);
+            let (found, verdict) = (tally.entries(true), tally.against(&baseline.entries));
+            let seen = Seen::of(self, of, part, &report, &verdict);
+            let stale = baseline.entries.iter().filter_map(|(key, known)| {
+                let (count, explored) = seen.unseen(key, known);
+                let now = found.get(key).map_or((0, 0), |it| (it.count, it.explored));
+                let left = (known.count.min(now.0.max(count)))
+                    .saturating_add(known.explored.min(now.1.max(explored)));
+                (left < known.count.saturating_add(known.explored)).then(|| stale(key, known, left))
+            });
+            let stale = Report { diagnostics: stale.collect(), ..Report::default() };
+            let mut report = without_known(report, verdict);
+            report.diagnostics.extend(self.checker(None).policy.apply(stale).diagnostics);
+            report
+        })
+    }
+
+    /// The same for a report that has only some findings of its releases, so that nothing is stale.
+    pub(super) fn without_old_findings(&self, report: Report, of: &Project) -> Report {
+        self.with_baseline(report, |report, baseline| {
+            let verdict = self.tally(&report, of).against(&baseline.entries);
+            without_known(report, verdict)
+        })
     }
 
     /// The same for one release, unless flags give it values that the baseline does not know.
     pub(super) fn one_under_baseline(&self, report: Report, release: &ReleaseSpec) -> Report {
-        match &self.baseline {
-            Ok(baseline) if baseline.entries.is_empty() || !self.values.as_map().is_empty() => {
-                report
+        self.with_baseline(report, |report, baseline| {
+            if !self.values.as_map().is_empty() {
+                return report;
             }
-            Ok(baseline) => {
-                let tally = Tally::of(&report.diagnostics, |_| Some(release), &self.settings);
-                let verdict = tally.against(&baseline.entries);
-                without_known(report, verdict).finished()
-            }
-            Err(problem) => with_problem(report, problem),
-        }
+            let tally = Tally::of(&report.diagnostics, |_| Some(release), &self.settings);
+            let verdict = tally.against(&baseline.entries);
+            without_known(report, verdict)
+        })
     }
 
-    fn tally<'r>(
+    /// A baseline that cannot be read is an error, and lets nothing pass.
+    fn with_baseline(
         &self,
-        report: &'r Report,
-        baseline: &Baseline,
-        project: &'r Project,
-        selection: &Selection,
-    ) -> (Tally<'r>, Seen) {
-        let (found, described) = (&project.found, self.describe(project));
-        let ids = || described.iter().map(|it| &*it.id).zip(&found.releases);
-        let releases = HashMap::<_, _>::from_iter(ids());
-        let tally = Tally::of(&report.diagnostics, |id| releases.get(id).copied(), &self.settings);
-
-        // A failure hides other findings, unless it did so already when the baseline was written.
-        let (known_in, mut failed) = (tally.against(&baseline.entries).known_in, HashSet::new());
-        for (at, failure) in report.diagnostics.iter().enumerate().filter(|(_, it)| it.is_failure) {
-            let is_old = |id: &&String| known_in.get(&at).is_some_and(|it| it.contains(id));
-            failed
-                .extend(failure.releases.iter().flatten().filter(|id| !is_old(id)).map(|it| &**it));
+        mut report: Report,
+        apply: impl FnOnce(Report, &Baseline) -> Report,
+    ) -> Report {
+        match &self.baseline {
+            Ok(baseline) if baseline.entries.is_empty() => {}
+            Ok(baseline) => report = apply(report, baseline),
+            Err(problem) => {
+                report.diagnostics.insert(0, Diagnostic::of_problem(problem, &Overlay::default()));
+            }
         }
-        let selected = HashSet::<_>::from_iter(&selection.releases);
-        let is_whole = self.settings.below_root(&project.folder).is_none_or(|it| it == *"");
-        let mut owners = HashMap::new();
-        for (at, (id, release)) in ids().enumerate() {
-            let is_seen = selected.contains(&at) && !failed.contains(id);
-            *owners.entry(key::owner(Some(release), &self.settings)).or_insert(true) &= is_seen;
-        }
-        let is_old = |at: &usize| known_in.contains_key(at);
-        let problems = report
-            .diagnostics
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.is_failure && it.releases.as_ref().is_none_or(Vec::is_empty));
-        let is_everything = is_whole
-            && *selection == project.everything()
-            && problems.map(|(at, _)| at).all(|at| is_old(&at))
-            && !found.gaps.iter().any(|it| it.unknown == Unknown::Releases);
-        (tally, Seen { owners, is_everything })
+        report.finished()
     }
 
-    /// The counts of an entry that this check could not have found.
-    fn unseen(&self, key: &Key, known: &Entry, seen: &Seen) -> (usize, usize) {
-        let is_off = self.checker(None).policy.allowed.iter().any(|it| it.name() == key.code);
-        match (seen.all_of(key) && !is_off, self.exploration.is_some()) {
-            (false, _) => (known.count, known.explored),
-            (true, false) => (0, known.explored),
-            (true, true) => (0, 0),
-        }
+    fn tally<'r>(&self, report: &'r Report, project: &'r Project) -> Tally<'r> {
+        let ids = self.describe(project).into_iter().map(|it| it.id);
+        let releases = HashMap::<_, _>::from_iter(ids.zip(&project.found.releases));
+        Tally::of(&report.diagnostics, |id| releases.get(id).copied(), &self.settings)
     }
 }
 
@@ -163,22 +128,27 @@ fn without_known(mut report: Report, Verdict { known_in, alike }: Verdict) -> Re
         let location = report.diagnostics[old].location.clone();
         report.diagnostics[new].related.extend(location.map(|location| Related { location, note }));
     }
-    let before = report.diagnostics.len();
-    let findings = std::mem::take(&mut report.diagnostics).into_iter().enumerate();
-    let new = findings.filter_map(|(at, mut finding)| {
-        let Some(known_in) = known_in.get(&at) else { return Some(finding) };
-        let (releases, known_in) = (finding.releases.as_mut()?, HashSet::<_>::from_iter(known_in));
-        releases.retain(|id| !known_in.contains(id));
-        (!releases.is_empty()).then_some(finding)
-    });
-    report.diagnostics = new.collect();
-    report.in_baseline = Some(before - report.diagnostics.len());
+    let mut old = 0;
+    for (at, mut finding) in std::mem::take(&mut report.diagnostics).into_iter().enumerate() {
+        if let Some(known_in) = known_in.get(&at) {
+            let releases = finding.releases.iter().flatten();
+            let new_in = Vec::from_iter(releases.filter(|id| !known_in.contains(*id)).cloned());
+            if !new_in.is_empty() {
+                finding.releases = Some(new_in);
+            } else {
+                old += 1;
+                if !finding.is_failure {
+                    continue;
+                }
+                // Silence would say that there is nothing to find.
+                (finding.severity, finding.fix) = (Severity::Note, None);
+                finding.notes.push("it is in the baseline, and what it stops is not checked".into());
+            }
+        }
+        report.diagnostics.push(finding);
+    }
+    report.in_baseline = Some(old);
     report
-}
-
-fn with_problem(mut report: Report, problem: &Problem) -> Report {
-    report.diagnostics.insert(0, Diagnostic::of_problem(problem, &Overlay::default()));
-    report.finished()
 }
 
 fn stale(key: &Key, known: &Entry, left: usize) -> Diagnostic {

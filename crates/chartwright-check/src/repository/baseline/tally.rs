@@ -1,6 +1,6 @@
 //! The findings of a report, by the entry of the baseline that they belong to.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use chartwright_project::baseline::{Entry, Key};
 use chartwright_project::{ReleaseSpec, Settings};
@@ -22,7 +22,7 @@ pub(super) struct Tally<'r> {
 #[derive(Default)]
 pub(super) struct Verdict {
     /// The releases in which a finding is an old one.
-    pub known_in: HashMap<usize, Vec<ReleaseId>>,
+    pub known_in: HashMap<usize, HashSet<ReleaseId>>,
     /// For a new finding, an old one that cannot be told from it.
     pub alike: HashMap<usize, usize>,
 }
@@ -34,7 +34,8 @@ impl<'r> Tally<'r> {
         settings: &Settings,
     ) -> Tally<'r> {
         let mut groups = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-        for (at, finding) in findings.iter().enumerate() {
+        // What is wrong with the base of a diff is no finding of today's files.
+        for (at, finding) in findings.iter().enumerate().filter(|(_, it)| !it.is_of_old_side) {
             let ids = finding.releases.as_deref().filter(|it| !it.is_empty());
             for id in ids.unwrap_or(&[String::new()]) {
                 let group = groups.entry(key::of(finding, release(id), settings)).or_default();
@@ -81,7 +82,7 @@ impl<'r> Tally<'r> {
                 for at in indexes {
                     let extra = if is_explored(&self.findings[at]) { entry.explored } else { 0 };
                     if passed < entry.count.saturating_add(extra) {
-                        verdict.known_in.entry(at).or_default().push(id.clone());
+                        verdict.known_in.entry(at).or_default().insert(id.clone());
                         (passed, last) = (passed + 1, Some(at));
                     } else if let Some(old) = last.filter(|&old| is_named(old) == is_named(at)) {
                         verdict.alike.insert(at, old);

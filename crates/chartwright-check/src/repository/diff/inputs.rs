@@ -4,22 +4,53 @@
 
 use chartwright::internal::upgrade::identity;
 use chartwright::internal::{ReleaseBuilderInternals, ValuesInternals};
-use chartwright::{Chart, ReleaseBuilder};
-use chartwright_project::ReleaseSpec;
+use chartwright::{Chart, ReleaseBuilder, Values};
+use chartwright_project::{Inputs, ReleaseSpec};
 
+use super::revision::Revision;
 use crate::analysis::family;
 
-pub(super) fn are_the_same([old, new]: [(&ReleaseSpec, &ReleaseBuilder); 2]) -> bool {
-    let settings = |(spec, release): (&ReleaseSpec, &ReleaseBuilder)| {
-        let flags = (spec.no_hooks, spec.skip_tests, spec.include_crds, spec.installer);
-        let kube_version = release.effective_kube_version().to_string();
-        (flags, spec.apply.clone(), spec.api_versions.clone(), kube_version)
+type Declared<'a, I> = (&'a Revision<'a, I>, &'a ReleaseSpec);
+
+/// Whether both name the same chart and give it the same. This loads no chart.
+pub(super) fn are_declared_alike<I: Inputs>(old: Declared<'_, I>, new: Declared<'_, I>) -> bool {
+    let chart = |(revision, spec): Declared<'_, I>| {
+        let mut source = (*spec.chart).clone();
+        // A folder's reference may be its whole path.
+        if source.path.exists() {
+            source.reference.clear();
+        }
+        source.path = revision.relative(&source.path);
+        source
     };
+    let values = |(revision, spec): Declared<'_, I>| {
+        let none = Values::new().helm_version(revision.repository.helm_version);
+        spec.read_values(none.limits(revision.repository.limits), &revision.inputs).ok()
+    };
+    chart(old) == chart(new)
+        && have_same_options(old.1, new.1)
+        && old.0.repository.kube_versions(old.1) == new.0.repository.kube_versions(new.1)
+        && values(old).zip(values(new)).is_some_and(|(old, new)| old.as_map() == new.as_map())
+}
+
+/// The same for two that are loaded, wherever their charts are from.
+pub(super) fn are_the_same([old, new]: [(&ReleaseSpec, &ReleaseBuilder); 2]) -> bool {
     let [old_charts, new_charts] = [old.1, new.1].map(|it| family(it.chart()));
     identity(old.1) == identity(new.1)
         && old.1.user_values().as_map() == new.1.user_values().as_map()
-        && settings(old) == settings(new)
+        && have_same_options(old.0, new.0)
+        && old.1.effective_kube_version() == new.1.effective_kube_version()
         && files(&old_charts).eq(files(&new_charts))
+}
+
+fn have_same_options(old: &ReleaseSpec, new: &ReleaseSpec) -> bool {
+    let flags = |it: &ReleaseSpec| {
+        (it.no_hooks, it.skip_tests, it.include_crds, it.skip_schema_validation, it.installer)
+    };
+    flags(old) == flags(new)
+        && old.apply == new.apply
+        && old.api_versions == new.api_versions
+        && old.post_rendering == new.post_rendering
 }
 
 fn files(charts: &[Chart]) -> impl Iterator<Item = (&str, &[u8])> {

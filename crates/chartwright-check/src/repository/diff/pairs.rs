@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use chartwright::internal::real_path;
-use chartwright_project::ReleaseSpec;
+use chartwright_project::{Inputs, ReleaseSpec};
+
+use super::revision::Revision;
 
 /// Indexes into the old and the new releases.
 #[derive(Clone, Copy)]
@@ -15,57 +16,92 @@ pub(super) enum Pair {
     Removed(usize),
 }
 
-/// The releases of one revision, and the real path of its work tree.
-pub(super) type Side<'a> = (&'a [ReleaseSpec], &'a Path);
+impl Pair {
+    pub fn old(self) -> Option<usize> {
+        if let Pair::Both(at, _) | Pair::Removed(at) = self { Some(at) } else { None }
+    }
 
-/// In the order of the new releases. The removed ones come last.
-pub(super) fn pair((old, old_root): Side<'_>, (new, new_root): Side<'_>) -> Vec<Pair> {
-    let mut matches = vec![None; new.len()];
-    let keys = |all: &[ReleaseSpec], root| Vec::from_iter(all.iter().map(|it| identity(it, root)));
-    match_by(&keys(old, old_root), &keys(new, new_root), &mut matches);
-
-    // A cluster's folder that has been renamed holds the same releases.
-    let keys = |own: &[ReleaseSpec], other: &[ReleaseSpec]| {
-        let places = HashSet::<_>::from_iter(other.iter().map(place));
-        let is_moved = |it: &ReleaseSpec| it.declared_at.is_some() && !places.contains(&place(it));
-        Vec::from_iter(own.iter().map(|it| is_moved(it).then(|| it.to_string())))
-    };
-    match_by(&keys(old, new), &keys(new, old), &mut matches);
-
-    let kept = HashSet::<_>::from_iter(matches.iter().flatten());
-    let removed = (0..old.len()).filter(|at| !kept.contains(at)).map(Pair::Removed);
-    let pairs = matches.iter().enumerate();
-    let pairs = pairs.map(|(new, old)| old.map_or(Pair::Added(new), |old| Pair::Both(old, new)));
-    pairs.chain(removed).collect()
+    pub fn current(self) -> Option<usize> {
+        if let Pair::Both(_, at) | Pair::Added(at) = self { Some(at) } else { None }
+    }
 }
 
-/// Gives each new release that has no match yet the first free old one with its key.
-fn match_by<K: Eq + Hash>(old: &[Option<K>], new: &[Option<K>], matches: &mut [Option<usize>]) {
-    let taken = HashSet::<_>::from_iter(matches.iter().flatten().copied());
-    let mut free = HashMap::<_, VecDeque<_>>::new();
-    for (at, key) in old.iter().enumerate().filter(|(at, key)| key.is_some() && !taken.contains(at))
-    {
-        free.entry(key).or_default().push_back(at);
+/// In the order of the new releases. The removed ones come last.
+pub(super) fn of_releases<I: Inputs>(old: &Revision<'_, I>, new: &Revision<'_, I>) -> Vec<Pair> {
+    let mut matches = Matches::new(old.releases().len(), new.releases().len());
+    matches.add(identities(old), identities(new));
+    matches.add(in_moved_clusters(old, new), in_moved_clusters(new, old));
+    matches.add(by_chart_name(old), by_chart_name(new));
+    matches.into_pairs()
+}
+
+/// For each new item, the old one that it is.
+struct Matches {
+    of_new: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+}
+
+impl Matches {
+    fn new(old: usize, new: usize) -> Matches {
+        Matches { of_new: vec![None; new], is_taken: vec![false; old] }
     }
-    for (key, found) in new.iter().zip(matches).filter(|(_, found)| found.is_none()) {
-        *found = free.get_mut(key).and_then(VecDeque::pop_front);
+
+    /// Gives each new item that has no match yet the first free old one with its key.
+    fn add<K: Eq + Hash>(&mut self, old: Vec<Option<K>>, new: Vec<Option<K>>) {
+        let mut free = HashMap::<_, VecDeque<_>>::new();
+        for (at, key) in old.into_iter().enumerate().filter(|(at, _)| !self.is_taken[*at]) {
+            key.into_iter().for_each(|key| free.entry(key).or_default().push_back(at));
+        }
+        for (key, found) in new.iter().zip(&mut self.of_new).filter(|(_, found)| found.is_none()) {
+            *found = key.as_ref().and_then(|key| free.get_mut(key)?.pop_front());
+            found.iter().for_each(|&at| self.is_taken[at] = true);
+        }
     }
+
+    fn into_pairs(self) -> Vec<Pair> {
+        let pair = |(new, old): (usize, Option<usize>)| {
+            old.map_or(Pair::Added(new), |old| Pair::Both(old, new))
+        };
+        let removed = (0..self.is_taken.len()).filter(|&at| !self.is_taken[at]).map(Pair::Removed);
+        self.of_new.into_iter().enumerate().map(pair).chain(removed).collect()
+    }
+}
+
+/// A declared release stays the same one when its chart or its values move. One that a chart's
+/// folder implies goes by that folder.
+fn identities<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, Option<PathBuf>)>> {
+    let identity = |it: &ReleaseSpec| {
+        let folder = it.declared_at.is_none().then(|| revision.relative(&it.chart.path));
+        Some((name(it), folder))
+    };
+    revision.releases().iter().map(identity).collect()
+}
+
+/// A cluster's folder that has been renamed holds the same releases.
+fn in_moved_clusters<I: Inputs>(own: &Revision<'_, I>, other: &Revision<'_, I>) -> Vec<Option<String>> {
+    let places = HashSet::<_>::from_iter(other.releases().iter().map(place));
+    let is_moved = |it: &ReleaseSpec| it.declared_at.is_some() && !places.contains(&place(it));
+    own.releases().iter().map(|it| is_moved(it).then(|| it.to_string())).collect()
+}
+
+/// So does a chart's folder.
+fn by_chart_name<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, String)>> {
+    let charts = revision.project.charts.iter();
+    let names = HashMap::<_, _>::from_iter(charts.map(|it| (&it.source.path, &it.name)));
+    let key = |it: &ReleaseSpec| {
+        let chart = names.get(&it.chart.path).filter(|_| it.declared_at.is_none())?;
+        Some((name(it), (*chart).clone()?))
+    };
+    revision.releases().iter().map(key).collect()
+}
+
+/// With its cluster, or with its file of test values.
+fn name(release: &ReleaseSpec) -> String {
+    let tests = release.values_files().filter(|_| !release.is_installed()).last();
+    let tests = tests.and_then(Path::file_name).unwrap_or_default().display();
+    format!("{release} in {} with {tests}", place(release).unwrap_or_default())
 }
 
 fn place(release: &ReleaseSpec) -> Option<&str> {
     release.cluster.as_deref().or(release.environment.as_deref())
-}
-
-/// A declared release stays the same one when its chart or its values move. One that a chart's
-/// folder implies has nothing but its paths.
-fn identity(release: &ReleaseSpec, root: &Path) -> Option<(String, Vec<PathBuf>)> {
-    let name = format!("{release} in {}", place(release).unwrap_or_default());
-    if release.declared_at.is_some() {
-        return Some((name, Vec::new()));
-    }
-    let chart = real_path(&release.chart.path);
-    let tests = release.values_files().filter(|_| release.environment.is_none());
-    let mut paths = Vec::from_iter(tests.filter_map(Path::file_name).map(PathBuf::from));
-    paths.push(chart.strip_prefix(root).unwrap_or(&chart).to_owned());
-    Some((name, paths))
 }

@@ -75,6 +75,60 @@ fn what_many_releases_share_is_shown_once() {
 }
 
 #[test]
+fn one_change_to_many_objects_is_one_paragraph() {
+    let project = Project::under_git(&["a", "b"]);
+    let object = |kind: &str| {
+        let metadata = "{name: {{ .Chart.Name }}-x, labels: {team: {{ .Values.a }}}}";
+        format!("---\napiVersion: v1\nkind: {kind}\nmetadata: {metadata}\n")
+    };
+    let kinds = ["Secret", "ServiceAccount", "ConfigMap", "Namespace"];
+    project.write("a/templates/config.yaml", &kinds.map(object).concat());
+    project.write("b/templates/config.yaml", &object("Secret"));
+    project.commit();
+    for chart in ["a", "b"] {
+        project.write(&format!("{chart}/values.yaml"), "a: two");
+    }
+    let expected = "\
+@@ changed, 2 releases: a, b @@
+~ 5 objects of 4 kinds
+~   metadata.labels.team: one → two
+
+Changed defaults that reach this release:
+    a: one → two
+
+2 releases changed
+";
+    assert_eq!(project.prints(DIFF), expected);
+}
+
+#[test]
+fn what_any_upgrade_does_fails_only_a_release_that_is_installed() {
+    let project = Project::under_git(&["a"]);
+    let random = config("r", "immutable: true\ndata: {a: {{ randAlpha 9 | quote }}}");
+    project.write("a/templates/random.yaml", &random);
+    project.commit();
+    project.write("a/values.yaml", "a: two");
+    assert_eq!(project.codes(DIFF), ["warning immutable-field"]);
+    assert_eq!(project.list(DIFF, "changes", &["object"]), ["ConfigMap/a"]);
+
+    project.write("chartwright.yaml", "releases: [{name: x, chart: a}]");
+    project.commit();
+    project.write("a/values.yaml", "a: three");
+    assert_eq!(project.list(DIFF, "diagnostics", &["severity", "releases"]), [r#"error ["x"]"#]);
+}
+
+#[test]
+fn a_chart_that_moves_is_the_same_and_one_that_is_not_checked_out_stays() {
+    let project = Project::under_git(&["a", "b"]);
+    project.commit();
+    project.git("sparse-checkout set a moved");
+    project.git("mv a moved");
+    assert_eq!(statuses(&project), NONE);
+    project.write("moved/values.yaml", "a: two");
+    assert_eq!(statuses(&project), ["moved changed"]);
+}
+
+#[test]
 fn a_release_with_the_same_inputs_is_not_upgraded() {
     let project = Project::under_git(&["a"]);
     project.write(
@@ -94,8 +148,10 @@ fn a_broken_base_does_not_stop_its_repair() {
     project.write("a/templates/broken.yaml", "{{ nothing }}");
     project.write("chartwright.yaml", "exclued: []");
     project.commit();
-    project.write("a/templates/broken.yaml", "");
     project.write("chartwright.yaml", "");
+    project.write("a/values.yaml", "a: two");
+    assert_eq!(project.codes(DIFF), ["error render-failed", "warning bad-input"]);
+    project.write("a/templates/broken.yaml", "");
     assert_eq!(project.codes(DIFF), ["warning render-failed", "warning bad-input"]);
     project.write("b/templates/broken.yaml", "{{ nothing }}");
     assert_eq!(project.codes(DIFF)[0], "error render-failed");

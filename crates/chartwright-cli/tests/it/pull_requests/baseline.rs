@@ -96,7 +96,7 @@ fn an_entry_is_stale_only_if_its_releases_were_checked() {
     is_kept("--jobs 1");
 
     fs::remove_dir_all(project.path("a")).unwrap();
-    is_kept("--changed-since HEAD");
+    assert_eq!(project.codes("check --changed-since HEAD"), ["note stale-baseline"]);
     project.write("chartwright.yaml", "levels: {stale-baseline: error}");
     assert_eq!(project.codes("check"), ["error stale-baseline"]);
     project.prints(WRITE);
@@ -128,7 +128,28 @@ fn it_holds_no_value_and_takes_any_name() {
     assert_eq!(project.codes("check").len(), 3);
     project.prints(WRITE);
     assert!(!project.read("ci/old.yaml").contains("hunter22"));
-    assert_eq!(project.codes("check"), NONE);
+    assert_eq!(project.codes("check"), ["note bad-input"]);
+}
+
+#[test]
+fn old_findings_stop_neither_a_diff_nor_a_fix() {
+    let project = with_old_faults();
+    project.write("b/templates/broken.yaml", "{{ nothing }}");
+    project.prints(WRITE);
+    project.commit();
+    for chart in ["a", "b"] {
+        project.write(&format!("{chart}/values.yaml"), "a: two");
+    }
+    assert_eq!(project.codes("diff --base HEAD"), ["note render-failed"]);
+    let all = project.codes("diff --base HEAD --no-baseline");
+    assert_eq!(all, ["error render-failed", "warning unknown-field"]);
+
+    project.write("a/templates/new.yaml", &config("new", "dta: {}"));
+    project.prints("check --changed-since HEAD --fix --unsafe-fixes");
+    let has_fault = |name| project.read(&format!("a/templates/{name}.yaml")).contains("dta");
+    assert_eq!(["old", "new"].map(has_fault), [true, false]);
+    let (status, _, errors) = project.run(&format!("{WRITE} --fix"));
+    assert!(status != 0 && errors.contains("cannot be used with"), "{errors}");
 }
 
 #[test]

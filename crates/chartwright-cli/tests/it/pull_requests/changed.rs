@@ -77,6 +77,9 @@ fn a_change_reaches_releases_through_all_that_they_are_made_of() {
         ("README.md", "", &[]),
         ("chartwright.yaml", "batchFiles: fleet.yaml", &all),
         ("c/crds/new.yaml", crd, &all),
+        ("c/crds/new.yaml", "", &all),
+        ("c/crds/new.json", r#"{"kind":"CustomResourceDefinition"}"#, &all),
+        ("chartwright-baseline.yaml", "version: 1", &all),
     ] {
         project.write(file, text);
         assert_eq!(project.ids(SINCE), affected, "{file}");
@@ -84,6 +87,21 @@ fn a_change_reaches_releases_through_all_that_they_are_made_of() {
     }
     project.git("rm -q prod.yaml chartwright.yaml");
     assert_eq!(project.ids(SINCE), project.ids("check"));
+}
+
+#[test]
+fn files_that_flags_name_and_values_that_are_gone_count_too() {
+    let project = Project::under_git(&["a", "b"]);
+    project.write("chartwright.yaml", "environments: {prod: {values: prod/$name.yaml}}");
+    project.write("prod/a.yaml", "a: two");
+    project.write("given.yaml", "a: two");
+    project.commit();
+    project.write("given.yaml", "a: three");
+    assert_eq!(project.ids(SINCE), NONE);
+    assert_eq!(project.ids(&format!("{SINCE} -f given.yaml")), project.ids("check"));
+    project.git("rm -q prod/a.yaml");
+    assert_eq!(project.ids(SINCE), ["a in prod", "b in prod"]);
+    assert_eq!(project.ids("diff --base main"), ["a in prod"]);
 }
 
 #[test]

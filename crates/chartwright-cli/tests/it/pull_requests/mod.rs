@@ -93,3 +93,11 @@ fn annotations_are_escaped_and_name_files_from_the_root() {
     assert!(properties.contains(",file=a/templates/50%25%2Cb.yaml,line=4,endLine=4,col="));
     assert!(message.contains("%0Aat ") && message.contains("50%25,b.yaml:4%0A"), "{printed}");
 }
+
+#[test]
+fn a_finding_with_no_file_is_annotated_on_its_own_release() {
+    let project = Project::under_git(&["a"]);
+    project.write("chartwright.yaml", "releases:\n- {name: x, chart: a}\n- {name: z, chart: a, set: b=1}");
+    let printed = project.prints("check -o github");
+    assert!(printed.starts_with("::warning title=unread-value,file=chartwright.yaml,line=3,"), "{printed}");
+}

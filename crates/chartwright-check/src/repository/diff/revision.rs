@@ -1,0 +1,69 @@
+//! The repository at one revision: the base, or the work tree.
+
+use std::path::{Path, PathBuf};
+
+use chartwright::internal::real_path;
+use chartwright_project::{Inputs, Project, ReleaseSpec, Unknown};
+
+use super::release::{Loaded, Prepared};
+use crate::parallel::Charts;
+use crate::report::CheckedRelease;
+use crate::repository::{Repository, failed};
+
+pub(super) struct Revision<'a, I> {
+    pub repository: &'a Repository,
+    pub project: &'a Project,
+    pub inputs: I,
+    /// Its releases as reports name them.
+    pub described: Vec<CheckedRelease>,
+    /// The real path of its top folder.
+    root: &'a Path,
+}
+
+impl<'a, I: Inputs> Revision<'a, I> {
+    pub fn new(repository: &'a Repository, project: &'a Project, root: &'a Path, inputs: I) -> Self {
+        Revision { repository, project, inputs, described: repository.describe(project), root }
+    }
+
+    pub fn releases(&self) -> &'a [ReleaseSpec] {
+        &self.project.found.releases
+    }
+
+    /// Whether the release is in the environment that was asked for, if one was.
+    pub fn is_in(&self, spec: &ReleaseSpec, environment: Option<&str>) -> bool {
+        let own = self.repository.settings.environment_of(spec);
+        environment.is_none_or(|name| own.is_some_and(|it| *it.name == *name))
+    }
+
+    /// A spelling of the path that is the same at both revisions.
+    pub fn relative(&self, path: &Path) -> PathBuf {
+        if path.as_os_str().is_empty() {
+            return PathBuf::new();
+        }
+        let real = real_path(path);
+        real.strip_prefix(self.root).map(|it| Path::new(".").join(it)).unwrap_or(real)
+    }
+
+    /// How many of its declarations may hold releases that were not found.
+    pub fn unread_parts(&self) -> usize {
+        let found = &self.project.found;
+        found.problems.len() + found.gaps.iter().filter(|it| it.unknown == Unknown::Releases).count()
+    }
+
+    pub fn charts(&self, indexes: impl Iterator<Item = usize>) -> Charts<'a> {
+        let specs = Vec::from_iter(indexes.map(|at| &self.releases()[at]));
+        self.inputs.prefetch(&Vec::from_iter(specs.iter().map(|it| &*it.chart)));
+        Charts::of(specs.into_iter())
+    }
+
+    pub fn prepare(&self, at: usize, charts: &Charts<'_>) -> Prepared<'a> {
+        let spec = &self.releases()[at];
+        let chart = charts.take(&spec.chart, &self.inputs);
+        match chart.and_then(|it| self.repository.prepare(spec, &it, &self.inputs)) {
+            Ok((checker, release)) => Prepared { spec, loaded: Ok(Loaded { checker, release }) },
+            Err(failure) => {
+                Prepared { spec, loaded: Err(Box::new(failed(spec, &failure, &self.inputs))) }
+            }
+        }
+    }
+}
