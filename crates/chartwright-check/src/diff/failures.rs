@@ -42,7 +42,7 @@ pub(super) fn of_new_side(analysis: &Analysis, upgrade: &Upgrade) -> Result<(), 
 }
 
 pub(super) fn report(analysis: &Analysis, side: &str) -> Option<Report> {
-    if analysis.is_complete() {
+    if analysis.is_complete() && analysis.post_render_failure().is_none() {
         return None;
     }
     let syntax = analysis.objects().texts().iter().filter_map(Text::syntax_error);

@@ -59,7 +59,9 @@ pub(super) fn render(options: &Options, upgrade: &Upgrade) -> Result<(Side, Side
     let old = match &upgrade.old.0 {
         Record::Chart(settings) => {
             let settings = with_draw(ReleaseBuilder::clone(settings), 0).now(time);
-            Side::rendered(Analysis::of_install(options, &settings), 0)
+            let post_rendering = upgrade.old_post_rendering.clone();
+            let options = Options { post_rendering, ..options.clone() };
+            Side::rendered(Analysis::of_install(&options, &settings), 0)
         }
         Record::Secret(stored) => {
             let own =

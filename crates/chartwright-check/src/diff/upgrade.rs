@@ -1,10 +1,13 @@
 //! An upgrade to predict: its two sides, and the flags of `helm upgrade`.
 
+use std::sync::Arc;
+
 use chartwright::internal::upgrade::{identity, over_installed, stored_values, with_defaults};
 use chartwright::internal::{CommandDifferences, ValuesInternals};
 use chartwright::{HelmVersion, ReleaseBuilder, Values};
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::update::{self, Installer, Method, Pruning};
+use chartwright_project::gitops::PostRendering;
 
 use super::installed::Installed;
 use crate::analysis::Options;
@@ -21,6 +24,8 @@ pub struct Upgrade {
     pub(super) take_ownership: bool,
     /// Whether it stands for the removal of the release.
     pub(super) is_removal: bool,
+    /// What a controller did to the old chart's output. That of the new side is the checker's.
+    pub(crate) old_post_rendering: Option<Arc<PostRendering>>,
     server_side: Option<bool>,
 }
 
@@ -53,6 +58,7 @@ impl Upgrade {
             force_conflicts: false,
             take_ownership: false,
             is_removal: false,
+            old_post_rendering: None,
             server_side: None,
         }
     }

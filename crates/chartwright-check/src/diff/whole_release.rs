@@ -44,6 +44,7 @@ impl Checker {
         };
         let mut removal = Upgrade::new(release.clone(), nothing).reuse(ValueReuse::Reset);
         removal.is_removal = true;
+        removal.old_post_rendering.clone_from(&self.options.post_rendering);
         let mut diff = self.upgrade(&removal);
         diff.report.diagnostics.retain(|it| it.is_failure || it.code == Code::DataLoss);
         diff.report.files.clear();

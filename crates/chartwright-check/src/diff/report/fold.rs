@@ -76,7 +76,8 @@ fn grouped<T, K: Eq + std::hash::Hash>(
 ) -> Vec<Vec<T>> {
     let (mut groups, mut known) = (Vec::<Vec<T>>::new(), HashMap::new());
     for item in items {
-        match groups.get_mut(*known.entry(key(&item)).or_insert(groups.len())) {
+        let at = *known.entry(key(&item)).or_insert(groups.len());
+        match groups.get_mut(at) {
             Some(group) => group.push(item),
             None => groups.push(vec![item]),
         }
@@ -92,7 +93,7 @@ fn section(releases: Vec<usize>, mut groups: Vec<Group<'_>>, defaults: Vec<Chang
 
     // Changes to the very same objects stand under one heading.
     let objects = |group: &&Group<'_>| BTreeSet::from_iter(group.iter().map(|it| it.position));
-    let mut changes = Vec::from_iter(grouped(&groups, objects).into_iter().map(|alike| Change {
+    let mut changes = Vec::from_iter(grouped(groups.iter(), objects).into_iter().map(|alike| Change {
         fields: alike.iter().flat_map(|group| common_fields(group)).collect(),
         ..common_heading(alike[0])
     }));

@@ -67,7 +67,8 @@ fn compare(old: &Loaded, new: &Loaded, spec: &ReleaseSpec) -> Diff {
 
 fn upgrade(old: &Loaded, new: &Loaded) -> Diff {
     // The repository has all values of a release, so none is kept from before.
-    let upgrade = Upgrade::new(old.release.clone(), new.release.clone()).reuse(ValueReuse::Reset);
+    let mut upgrade = Upgrade::new(old.release.clone(), new.release.clone()).reuse(ValueReuse::Reset);
+    upgrade.old_post_rendering.clone_from(&old.checker.options.post_rendering);
     new.checker.upgrade(&upgrade)
 }
 
