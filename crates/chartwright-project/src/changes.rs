@@ -12,8 +12,12 @@ use ignore::WalkBuilder;
 use crate::{Installer, ManifestSet, ReleaseSpec, Settings};
 
 /// The kinds by which a cluster admits the objects of all its releases.
-const ADMISSION_KINDS: [&str; 4] =
-    ["LimitRange", "ResourceQuota", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"];
+const ADMISSION_KINDS: [&str; 4] = [
+    "LimitRange",
+    "ResourceQuota",
+    "ValidatingAdmissionPolicy",
+    "ValidatingAdmissionPolicyBinding",
+];
 /// What the labels start with that set a namespace's Pod Security level.
 const POD_SECURITY_LABEL: &str = "pod-security.kubernetes.io/";
 
@@ -51,7 +55,10 @@ impl Changes {
         let text = String::from_utf8_lossy(text);
         let kinds = text.split("kind").skip(1).filter_map(|rest| {
             let value = rest.trim_start_matches(['"', ' ']).strip_prefix(':')?;
-            value.trim_start_matches([' ', '"', '\'']).split(|it: char| !it.is_alphanumeric()).next()
+            value
+                .trim_start_matches([' ', '"', '\''])
+                .split(|it: char| !it.is_alphanumeric())
+                .next()
         });
         for kind in kinds {
             self.has_crd |= kind == "CustomResourceDefinition";
@@ -82,7 +89,8 @@ impl Changes {
     /// Whether the release's chart, its dependencies, its values or what declares it changed.
     pub fn affect(&mut self, release: &ReleaseSpec) -> bool {
         let declaration = release.declared_at.iter().map(|it| &it.file);
-        self.has_deleted_manifest && (release.installer != Installer::Helm || release.environment.is_some())
+        self.has_deleted_manifest
+            && (release.installer != Installer::Helm || release.environment.is_some())
             || release.values_files().any(|it| self.touch(it))
             || declaration.chain(&release.declared_in).any(|it| self.touch(it))
             || self.affect_chart(&release.chart.path)

@@ -5,8 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::ReleaseSpec;
 use crate::gitops::Object;
+use crate::{ApplyOptions, Installer, ReleaseSpec};
 
 /// What one way of finding releases has found.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +34,10 @@ pub struct ManifestSet {
     pub cluster: Option<Arc<str>>,
     /// As [`ReleaseSpec::declared_at`].
     pub declared_at: Option<Place>,
+    /// The controller that applies them.
+    pub installer: Installer,
+    /// How it does that.
+    pub apply: ApplyOptions,
     /// Every file that they are made from.
     pub files: Vec<PathBuf>,
     /// The objects, as they are applied.
@@ -87,6 +91,24 @@ pub enum Unknown {
     Releases,
     /// The files at hand stand for those of another revision.
     Revision,
+}
+
+impl ManifestSet {
+    /// A set that is applied as this one is, of other objects and with no list of files.
+    #[must_use]
+    pub fn with_objects(&self, objects: Vec<Object>) -> Self {
+        Self {
+            name: self.name.clone(),
+            namespace: self.namespace.clone(),
+            cluster: self.cluster.clone(),
+            declared_at: self.declared_at.clone(),
+            installer: self.installer,
+            apply: self.apply.clone(),
+            files: Vec::new(),
+            objects,
+            gaps: self.gaps.clone(),
+        }
+    }
 }
 
 impl Problem {

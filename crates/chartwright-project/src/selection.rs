@@ -10,11 +10,13 @@ impl Selection {
     /// anything, and one to a cluster's admission anything in that cluster.
     #[must_use]
     pub fn affected_by(mut self, changes: &mut Changes, of: &Project, settings: &Settings) -> Self {
-        if changes.has_crd || changes.touch_settings(settings) || changes.touch(&settings.baseline) {
+        if changes.has_crd || changes.touch_settings(settings) || changes.touch(&settings.baseline)
+        {
             return self;
         }
         let Found { releases, manifests, .. } = &of.found;
-        let of_releases = Vec::from_iter(releases.iter().map(|it| (&it.cluster, changes.affect(it))));
+        let of_releases =
+            Vec::from_iter(releases.iter().map(|it| (&it.cluster, changes.affect(it))));
         let of_sets = manifests.iter().map(|it| (&it.cluster, changes.affect_manifests(it)));
         let of_sets = Vec::from_iter(of_sets);
         let touched = of_releases.iter().chain(&of_sets).filter(|(_, is_affected)| *is_affected);

@@ -144,7 +144,7 @@ pub enum CauseKind {
     RemovedValue,
     /// A default of the chart.
     Default,
-    /// A line of a template, of `Chart.yaml` or of another file of the chart.
+    /// A line of a template, of another file of the chart, or of a manifest or a patch.
     Template,
 }
 

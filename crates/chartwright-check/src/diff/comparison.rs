@@ -71,11 +71,7 @@ pub(super) fn compare(options: &Options, upgrade: &Upgrade, old: &Side, new: &Si
             && (knows_hooks || step.old.is_some() || step.object().hook.is_none())
     });
     let secrets = Secrets::of(old, new);
-    for found in &mut findings {
-        if found.change.is_some_and(|(_, field)| secrets.may_be_in_old(field)) {
-            found.finding.label = Some("a secret in this changes".to_owned());
-        }
-    }
+    secrets.hide_old_values(&mut findings);
     let causes = Causes::new(old, new, to_explain(&differences, &findings));
     let changes = Review { old, new, causes: &causes, secrets: &secrets }.changes(&differences);
     let mut diagnostics = refusals::diagnostics(&findings, [old, new], plan.steps(), &causes);

@@ -60,6 +60,15 @@ impl<'a> Secrets<'a> {
         })
     }
 
+    /// The label of a finding about a change quotes the old value.
+    pub fn hide_old_values(&self, findings: &mut [update::UpdateFinding<'_>]) {
+        for found in findings {
+            if found.change.is_some_and(|(_, field)| self.may_be_in_old(field)) {
+                found.finding.label = Some("a secret in this changes".to_owned());
+            }
+        }
+    }
+
     pub fn mask(&self, text: &str) -> String {
         // A text is first masked whole, since a private key is known by its first line.
         let text = mask_text(text);

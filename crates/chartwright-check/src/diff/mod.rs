@@ -35,6 +35,7 @@ mod failures;
 mod generated;
 mod installed;
 mod lookup;
+mod manifests;
 mod masking;
 mod passwords;
 mod refusals;
@@ -50,7 +51,7 @@ pub use self::change::{
     Action, Cause, CauseKind, Change, ChangedDefault, FieldChange, Line, Restart,
 };
 pub use self::installed::{Installed, InstalledError};
-pub use self::report::{Diff, ReleaseDiff, ReleaseStatus, RepositoryDiff};
+pub use self::report::{Diff, ManifestsDiff, ReleaseDiff, ReleaseStatus, RepositoryDiff};
 pub use self::upgrade::{Upgrade, ValueReuse};
 use crate::checker::Checker;
 

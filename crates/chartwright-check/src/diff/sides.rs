@@ -31,6 +31,11 @@ impl Side {
         update::Side { objects: self.analysis.objects(), crds_folder: &self.crds_folder }
     }
 
+    /// Objects that come from no chart.
+    pub fn unrendered(analysis: Analysis) -> Side {
+        Side { analysis, settings: None, reruns: Reruns::new(0), crds_folder: Vec::new() }
+    }
+
     fn rendered(analysis: Analysis, draw: u8) -> Side {
         let numbers = analysis.objects().texts().iter().map(Text::number);
         Side {

@@ -14,7 +14,7 @@ use std::path::Path;
 use chartwright::SourceKind;
 use chartwright::internal::{Overlay, ValuesInternals};
 use chartwright_yaml::utf8_form;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use memchr::{memchr, memmem, memrchr};
 
 use crate::analysis::{Analysis, family};
@@ -59,16 +59,37 @@ pub(crate) fn read_comments(analysis: &Analysis, report: &mut Report) {
     }
 }
 
-/// Applies the comments in the files that no render reads, such as a kustomize patch.
+/// Applies the comments in the files that no render reads, such as a kustomize patch. A finding
+/// that is in no file of the user's, as in a remote chart, is allowed where its release is declared.
 pub(crate) fn heed_comments_on_disk(report: &mut Report, overlay: &Overlay) {
-    let places = report.diagnostics.iter().filter_map(|it| it.location.as_ref());
-    let files = BTreeSet::from_iter(places.filter(|it| !it.is_flag).map(|it| &it.file));
+    let mut by_file = HashMap::default();
+    let mut is_allowed = |file: &str, line: usize, code: Code| {
+        let comments = by_file.entry(file.to_owned()).or_insert_with(|| on_disk(file, overlay));
+        comments.contains(&Allowance { file: file.to_owned(), line, code })
+    };
+    let Report { diagnostics, release_places, .. } = report;
+    diagnostics.retain_mut(|Diagnostic { code, location, releases, is_failure, .. }| {
+        let own = location.as_ref().filter(|it| !it.is_flag && Path::new(&it.file).is_file());
+        match (own, releases) {
+            _ if *is_failure => true,
+            (Some(place), _) => !is_allowed(&place.file, place.line, *code),
+            (None, Some(ids)) if !ids.is_empty() => {
+                ids.retain(|id| {
+                    let place = release_places.get(id);
+                    !place.is_some_and(|it| is_allowed(&it.file.to_string_lossy(), it.line, *code))
+                });
+                !ids.is_empty()
+            }
+            _ => true,
+        }
+    });
+}
+
+fn on_disk(file: &str, overlay: &Overlay) -> HashSet<Allowance> {
+    let text = Path::new(file).is_file().then(|| overlay.read(file.as_ref()).ok()).flatten();
     let mut read = Report::default();
-    for file in files.into_iter().filter(|it| Path::new(it).is_file()) {
-        read_file(file, &utf8_form(&overlay.read(file.as_ref()).unwrap_or_default()), &mut read);
-    }
-    let comments = HashSet::from_iter(read.allowances);
-    report.diagnostics.retain(|it| !allow(&comments, it));
+    read_file(file, &utf8_form(&text.unwrap_or_default()), &mut read);
+    HashSet::from_iter(read.allowances)
 }
 
 fn read_file(path: &str, text: &[u8], report: &mut Report) {

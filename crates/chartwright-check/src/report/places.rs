@@ -4,8 +4,8 @@ use std::path::Path;
 
 use chartwright_project::ReleaseSpec;
 
-use super::{CheckedRelease, Report};
 use super::text::{releases, reproduction};
+use super::{CheckedRelease, Report};
 use crate::diagnostic::{Diagnostic, Location};
 
 /// A range on one line of a file.
@@ -55,7 +55,11 @@ impl Report {
     pub(crate) fn place_releases(&mut self, described: &[CheckedRelease], specs: &[ReleaseSpec]) {
         let place = |spec: &ReleaseSpec| {
             let file = spec.chart.path.join("Chart.yaml");
-            spec.declared_at.clone().unwrap_or(chartwright_project::Place { file, line: 1, column: 1 })
+            spec.declared_at.clone().unwrap_or(chartwright_project::Place {
+                file,
+                line: 1,
+                column: 1,
+            })
         };
         let ids = described.iter().map(|it| it.id.clone());
         self.release_places = ids.zip(specs.iter().map(place)).collect();

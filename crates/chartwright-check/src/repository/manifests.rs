@@ -5,12 +5,13 @@ use std::convert::Infallible;
 
 use chartwright::KubeVersion;
 use chartwright_kube::phrases::listed;
-use chartwright_project::{ManifestSet, Project, Selection};
+use chartwright_project::{Environment, ManifestSet, Project, Selection};
 
 use super::contribution::Member;
 use super::merge::Merged;
 use super::run::add_totals;
 use super::{Repository, versions};
+use crate::Checker;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::parallel;
@@ -49,14 +50,26 @@ impl Repository {
     }
 
     fn check_set(&self, set: &ManifestSet) -> Report {
-        let environment = set.cluster.as_deref().and_then(|it| self.settings.environment_named(it));
-        let mut checker = self.surrounded(self.checker(environment).clone(), Member::Set(set));
-        checker.options.gaps.clone_from(&set.gaps);
-        let checker = self.namespace.iter().fold(checker, |checker, it| checker.namespace(it));
-        versions::check_each(self.versions_of(environment), |version| {
-            let version = version.cloned().unwrap_or(KubeVersion::default_for(self.helm_version));
-            let checker = checker.clone().kube_version(version);
+        versions::check_each(self.versions_of(self.environment_of_set(set)), |version| {
+            let checker = self.checker_of_set(set, version);
             checker.policy.apply(checker.examine(&Analysis::of_set(&checker.options, set)))
         })
+    }
+
+    pub(super) fn environment_of_set(&self, set: &ManifestSet) -> Option<&Environment> {
+        self.settings.environment_named(set.cluster.as_deref()?)
+    }
+
+    pub(super) fn checker_of_set(
+        &self,
+        set: &ManifestSet,
+        version: Option<&KubeVersion>,
+    ) -> Checker {
+        let checker = self.checker(self.environment_of_set(set)).clone();
+        let mut checker = self.surrounded(checker, Member::Set(set));
+        checker.options.gaps.clone_from(&set.gaps);
+        let checker = self.namespace.iter().fold(checker, |checker, it| checker.namespace(it));
+        checker
+            .kube_version(version.cloned().unwrap_or(KubeVersion::default_for(self.helm_version)))
     }
 }

@@ -125,7 +125,9 @@ fn label(Pair { old, new }: Pair<'_, '_>, is_order: bool) -> String {
 /// Such as `kubectl delete deployment web`, in backticks.
 pub(super) fn kubectl(verb: &str, member: Member<'_>, flags: &str) -> String {
     let object = member.object;
-    let namespace = object.namespace.and(member.identity.namespace).map(|it| format!(" -n {it}"));
+    let namespace =
+        member.identity.namespace.filter(|it| *it != "default" || object.namespace.is_some());
+    let namespace = namespace.map(|it| format!(" -n {it}"));
     let (kind, namespace) = (object.kind.to_lowercase(), namespace.unwrap_or_default());
     format!("`kubectl {verb} {kind} {}{namespace}{flags}`", object.name)
 }

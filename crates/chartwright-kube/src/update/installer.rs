@@ -17,6 +17,8 @@ pub enum Installer {
     Flux,
     /// Argo CD, which applies the output of `helm template` as kubectl does.
     ArgoCd,
+    /// Flux's kustomize-controller, which applies plain manifests on the server and has no hooks.
+    Kustomization,
 }
 
 /// What an upgrade does with the objects of `crds/`.
@@ -57,6 +59,8 @@ impl Options<'_> {
             self.recreate =
                 (self.recreate || has("Force=true")) && self.method == Method::ThreeWayPatch;
         }
+        self.recreate |=
+            self.installer == Installer::Kustomization && flux_says(object, "force", "enabled");
         self
     }
 
@@ -75,26 +79,32 @@ impl Options<'_> {
         self.installer == Installer::ArgoCd
     }
 
+    pub(super) fn runs_helm(self) -> bool {
+        matches!(self.installer, Installer::Helm | Installer::Flux)
+    }
+
     /// Whether an object stays in the cluster when it leaves the release.
     pub(super) fn keeps(self, object: &Object<'_>) -> bool {
         let annotations = object.root.at("metadata.annotations");
         let is_marked = annotations.get("helm.sh/resource-policy").text() == "keep";
         let has = |option| has_sync_option(object, option);
         match self.pruning {
-            _ if !self.is_argo() => is_marked,
+            _ if self.runs_helm() => is_marked,
+            Pruning::Never => true,
+            _ if !self.is_argo() => flux_says(object, "prune", "disabled"),
             // Argo CD does not mark CRDs as an Application's.
             _ if object.kind == "CustomResourceDefinition" => true,
             Pruning::Upgrade => has("Prune=false") || has("Prune=confirm"),
             Pruning::Removal => is_marked || has("Delete=false") || has("Delete=confirm"),
-            Pruning::Never => true,
         }
     }
 
     /// The annotation that [`keeps`](Self::keeps) an object.
     pub(super) fn annotation_to_keep(self) -> &'static str {
-        match self.is_argo() && self.pruning == Pruning::Upgrade {
-            true => "argocd.argoproj.io/sync-options=Prune=false",
-            false => "helm.sh/resource-policy=keep",
+        match (self.installer, self.pruning) {
+            (Installer::ArgoCd, Pruning::Upgrade) => "argocd.argoproj.io/sync-options=Prune=false",
+            (Installer::Kustomization, _) => "kustomize.toolkit.fluxcd.io/prune=disabled",
+            _ => "helm.sh/resource-policy=keep",
         }
     }
 
@@ -104,17 +114,27 @@ impl Options<'_> {
             Installer::Helm => "`--force`",
             Installer::Flux => "`upgrade.force`",
             Installer::ArgoCd => "`Replace=true`",
+            Installer::Kustomization => "`force`",
         }
     }
 
     /// The setting that turns server-side apply off.
     pub(super) fn client_side_setting(self) -> &'static str {
         match self.installer {
-            Installer::Helm => "`--server-side=false`",
+            Installer::Helm | Installer::Kustomization => "`--server-side=false`",
             Installer::Flux => "`upgrade.serverSideApply: disabled`",
             Installer::ArgoCd => "`ServerSideApply=false`",
         }
     }
+}
+
+/// Whether a label or an annotation for kustomize-controller has this value.
+fn flux_says(object: &Object<'_>, name: &str, value: &str) -> bool {
+    let marks = ["metadata.annotations", "metadata.labels"].map(|it| object.root.at(it));
+    marks.into_iter().flat_map(|it| it.entries()).any(|(key, written)| {
+        key.strip_prefix("kustomize.toolkit.fluxcd.io/") == Some(name)
+            && written.text().eq_ignore_ascii_case(value)
+    })
 }
 
 fn has_sync_option(object: &Object<'_>, option: &str) -> bool {

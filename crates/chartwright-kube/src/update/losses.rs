@@ -102,20 +102,24 @@ fn deleted<'a>(upgrade: &Upgrade<'a>, old: Member<'a>) -> Option<UpdateFinding<'
         }
         _ => return None,
     };
-    if upgrade.options.is_argo() {
+    if !upgrade.options.runs_helm() {
+        let (controller, force) = match upgrade.options.is_argo() {
+            true => {
+                ("Argo CD", "`Force=true` deletes what it cannot update, and all that is replaced")
+            }
+            false => ("Flux", "`force` deletes what it cannot update"),
+        };
         let found = UpdateFinding::at_name(old, problem, message);
         return Some(match again.map(|it| it.role) {
             Some(Role::Hook) => {
                 found.note("Argo CD runs this hook at every sync").help("make it no hook")
             }
-            Some(_) => found
-                .note("`Force=true` deletes what it cannot update, and all that is replaced")
-                .help("take that option away"),
+            Some(_) => found.note(force).help("take that option away"),
             None => {
                 let keep =
                     kubectl("annotate", old, &format!(" {}", upgrade.options.annotation_to_keep()));
                 found
-                    .note("the new side does not render it, and Argo CD prunes it")
+                    .note(format!("the new side does not have it, and {controller} prunes it"))
                     .help(format!("to keep it, first run {keep}"))
             }
         });

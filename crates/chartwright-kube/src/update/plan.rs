@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::installer::{argo_phases, runs_in_sync};
-use super::{Action, Crds, Options, Side, Step};
+use super::{Action, Crds, Installer, Options, Side, Step};
 use crate::object::Object;
 use crate::schema::{Catalog, Resource};
 
@@ -119,6 +119,7 @@ pub(super) fn members<'a>(
         let (is_synced, is_in_folder) =
             (options.is_argo(), crds_folder.contains(&object.root.span().input));
         let role = match &object.hook {
+            _ if options.installer == Installer::Kustomization => Role::Ordinary,
             _ if is_in_folder && (!is_synced || options.crds == Crds::Skip) => Role::CrdsFolder,
             _ if is_synced && argo_phases(object).is_some() => Role::Hook,
             Some(hook) if is_synced && hook.events == ["crd-install"] => Role::Ordinary,

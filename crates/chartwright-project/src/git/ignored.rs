@@ -50,7 +50,6 @@ impl Checkout {
         };
         Some(lacking.into_iter().filter(is_same).collect())
     }
-
 }
 
 fn source(dependency: &Dependency) -> [&str; 3] {

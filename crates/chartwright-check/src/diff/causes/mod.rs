@@ -11,7 +11,7 @@ use chartwright::trace::{Author, Site, Stretch};
 use chartwright_kube::{Field, Object};
 use chartwright_yaml::KeyPath;
 
-use super::change::Cause;
+use super::change::{Cause, CauseKind};
 use super::changed_values::{ChangedValues, NEW, OLD};
 use super::sides::Side;
 use crate::analysis::{Rendering, Traced};
@@ -111,6 +111,9 @@ impl<'a> Causes<'a> {
     /// Why text differs, or is on one side only. What is certain to have changed it comes first:
     /// a value or a line that is printed. A condition may have changed and still hold.
     pub fn of_text(&self, sides: [Option<Difference>; 2]) -> Option<Cause> {
+        if let Some(cause) = self.written_line(sides) {
+            return Some(cause);
+        }
         let pieces = [OLD, NEW].map(|_| OnceCell::new());
         let pieces = |side: usize| -> &[Piece<'_>] {
             pieces[side].get_or_init(|| sides[side].map_or(vec![], |it| self.pieces(side, it.span)))
@@ -135,6 +138,18 @@ impl<'a> Causes<'a> {
             .or_else(|| self.given_value(pieces(NEW)))
             .or_else(|| self.printing_line(pieces(NEW)))
             .or_else(|| self.printing_line(pieces(OLD)))
+    }
+
+    /// The line of a manifest or a patch that has the text, if no template has printed it.
+    fn written_line(&self, sides: [Option<Difference>; 2]) -> Option<Cause> {
+        let (side, text) = [NEW, OLD].into_iter().find_map(|side| Some((side, sides[side]?)))?;
+        let texts = self.sides[side].side.analysis.texts();
+        let location = texts.locate_in_file(&texts.rewritten(text.span)?.as_written(text.span)?);
+        Some(Cause {
+            kind: CauseKind::Template,
+            key: None,
+            location: Some(location.without_excerpt()),
+        })
     }
 
     /// The template line that prints a field of the new side.

@@ -14,6 +14,7 @@ const MOST_KINDS: usize = 3;
 
 /// The changes that exactly these releases have.
 pub(super) struct Section {
+    /// Indexes into what was folded.
     pub releases: Vec<usize>,
     /// An object of it may stand for many, as `Service/*` does.
     pub diff: Diff,
@@ -36,10 +37,11 @@ struct Occurrence<'d> {
 /// The same change, wherever it is made.
 type Group<'d> = Vec<Occurrence<'d>>;
 
-/// `diffs` are numbered releases. The sections of the most releases come first.
-pub(super) fn fold(diffs: &[(usize, &Diff)]) -> Vec<Section> {
+/// The sections of the most releases come first.
+pub(super) fn fold(diffs: &[&Diff]) -> Vec<Section> {
     let mut sections = BTreeMap::<Vec<usize>, (Vec<Group<'_>>, Vec<ChangedDefault>)>::new();
-    let occurrences = diffs.iter().flat_map(|&(release, diff)| occurrences(release, diff));
+    let occurrences =
+        diffs.iter().enumerate().flat_map(|(release, diff)| occurrences(release, diff));
     for group in grouped(occurrences, Occurrence::signature) {
         let releases = BTreeSet::from_iter(group.iter().map(|it| it.position.0));
         let (groups, _) = sections.entry(Vec::from_iter(releases.iter().copied())).or_default();
@@ -49,12 +51,17 @@ pub(super) fn fold(diffs: &[(usize, &Diff)]) -> Vec<Section> {
             _ => groups.push(group),
         }
     }
-    let defaults = diffs.iter().flat_map(|&(at, diff)| diff.defaults.iter().map(move |it| (at, it)));
+    let defaults = diffs
+        .iter()
+        .enumerate()
+        .flat_map(|(at, diff)| diff.defaults.iter().map(move |it| (at, it)));
     for group in grouped(defaults, |(_, it)| json!([it.key, it.old, it.new]).to_string()) {
         let (_, defaults) = sections.entry(group.iter().map(|it| it.0).collect()).or_default();
         defaults.push(group[0].1.clone());
     }
-    let sections = sections.into_iter().map(|(releases, (groups, defaults))| section(releases, groups, defaults));
+    let sections = sections
+        .into_iter()
+        .map(|(releases, (groups, defaults))| section(releases, groups, defaults));
     let mut sections = Vec::from_iter(sections);
     sections.sort_by_key(|it| std::cmp::Reverse(it.releases.len()));
     sections
@@ -64,7 +71,8 @@ fn occurrences(release: usize, diff: &Diff) -> impl Iterator<Item = Occurrence<'
     diff.changes.iter().enumerate().flat_map(move |(at, change)| {
         let is_whole =
             !matches!(change.action, Action::Update | Action::Replace) || change.fields.is_empty();
-        let fields = if is_whole { vec![None] } else { (0..change.fields.len()).map(Some).collect() };
+        let fields =
+            if is_whole { vec![None] } else { (0..change.fields.len()).map(Some).collect() };
         fields.into_iter().map(move |field| Occurrence { position: (release, at), change, field })
     })
 }
@@ -85,7 +93,11 @@ fn grouped<T, K: Eq + std::hash::Hash>(
     groups
 }
 
-fn section(releases: Vec<usize>, mut groups: Vec<Group<'_>>, defaults: Vec<ChangedDefault>) -> Section {
+fn section(
+    releases: Vec<usize>,
+    mut groups: Vec<Group<'_>>,
+    defaults: Vec<ChangedDefault>,
+) -> Section {
     groups.sort_by_key(|group| (group[0].position, group[0].field));
     let all = || groups.iter().flatten();
     let folded = all().filter(|it| it.fields().iter().any(|it| it.folded.is_some()));
@@ -93,10 +105,11 @@ fn section(releases: Vec<usize>, mut groups: Vec<Group<'_>>, defaults: Vec<Chang
 
     // Changes to the very same objects stand under one heading.
     let objects = |group: &&Group<'_>| BTreeSet::from_iter(group.iter().map(|it| it.position));
-    let mut changes = Vec::from_iter(grouped(groups.iter(), objects).into_iter().map(|alike| Change {
-        fields: alike.iter().flat_map(|group| common_fields(group)).collect(),
-        ..common_heading(alike[0])
-    }));
+    let mut changes =
+        Vec::from_iter(grouped(groups.iter(), objects).into_iter().map(|alike| Change {
+            fields: alike.iter().flat_map(|group| common_fields(group)).collect(),
+            ..common_heading(alike[0])
+        }));
     let restarting = all().filter(|it| it.restarts()).copied();
     let is_alone = releases.len() == 1;
     for group in grouped(restarting, |it| (it.change.restart, is_alone.then_some(it.position))) {
@@ -141,7 +154,8 @@ impl<'d> Occurrence<'d> {
 /// A change with no fields, whose object stands for all of the group's.
 fn common_heading(group: &[Occurrence<'_>]) -> Change {
     let (first, changes) = (group[0].change, || group.iter().map(|it| it.change));
-    let is_one = changes().all(|it| (&it.object, &it.namespace) == (&first.object, &first.namespace));
+    let is_one =
+        changes().all(|it| (&it.object, &it.namespace) == (&first.object, &first.namespace));
     let kinds = BTreeSet::from_iter(changes().map(kind));
     let object = match kinds.len() {
         _ if is_one => first.object.clone(),

@@ -202,11 +202,7 @@ impl Listing {
         let described = keys.into_iter().map(|(key, detail)| format!("{key}{detail}"));
         let described = Vec::from_iter(described).join(", ");
         if !described.is_empty() {
-            self.add(
-                Mark::Changed,
-                0,
-                &format!("in {}: {described}", counted(objects, "object")),
-            );
+            self.add(Mark::Changed, 0, &format!("in {}: {described}", counted(objects, "object")));
             self.end_paragraph();
         }
     }

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use chartwright_yaml::terminal::escape_json;
 use serde::Serialize;
 
-pub use self::repository::{ReleaseDiff, ReleaseStatus, RepositoryDiff};
+pub use self::repository::{ManifestsDiff, ReleaseDiff, ReleaseStatus, RepositoryDiff};
 use super::change::{Action, Change, ChangedDefault, FieldChange};
 use super::failures::{NEW, OLD, naming_side};
 use crate::diagnostic::Diagnostic;

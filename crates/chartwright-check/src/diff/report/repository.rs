@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use chartwright_kube::phrases::counted;
 use chartwright_yaml::terminal::{escape_json, escape_line};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::fold::fold;
@@ -21,6 +21,7 @@ const MOST_NAMED: usize = 12;
 pub struct RepositoryDiff {
     pub(crate) report: Report,
     pub(crate) releases: Vec<ReleaseDiff>,
+    pub(crate) manifests: Vec<ManifestsDiff>,
     /// The commit that was compared with, if it came to that.
     pub(crate) base: Option<String>,
     pub(crate) remarks: Vec<String>,
@@ -38,6 +39,27 @@ pub struct ReleaseDiff {
     /// Its findings have moved to the report of all.
     #[serde(skip)]
     pub(crate) diff: Diff,
+}
+
+/// The plain manifests of a Kustomization or an Application, some of which change.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ManifestsDiff {
+    /// The object that applies them, and its cluster.
+    pub id: String,
+    #[serde(rename = "changes", serialize_with = "changes_of")]
+    pub(crate) diff: Diff,
+}
+
+impl ManifestsDiff {
+    /// The objects that change.
+    pub fn changes(&self) -> &[Change] {
+        &self.diff.changes
+    }
+}
+
+fn changes_of<S: Serializer>(diff: &Diff, serializer: S) -> Result<S::Ok, S::Error> {
+    diff.changes.serialize(serializer)
 }
 
 /// What becomes of a release.
@@ -90,7 +112,8 @@ impl ReleaseDiff {
 impl RepositoryDiff {
     /// The result when nothing could be compared. `report` says why.
     pub fn of_report(report: Report) -> RepositoryDiff {
-        RepositoryDiff { report, releases: Vec::new(), base: None, remarks: Vec::new() }
+        let (releases, manifests, remarks) = Default::default();
+        RepositoryDiff { report, releases, manifests, base: None, remarks }
     }
 
     /// The findings of all releases. One that several have comes once.
@@ -103,9 +126,14 @@ impl RepositoryDiff {
         &self.releases
     }
 
+    /// The changes to what a controller applies beside the releases.
+    pub fn manifests(&self) -> &[ManifestsDiff] {
+        &self.manifests
+    }
+
     /// Whether any object changes.
     pub fn has_changes(&self) -> bool {
-        self.releases.iter().any(|it| !it.changes().is_empty())
+        !self.manifests.is_empty() || self.releases.iter().any(|it| !it.changes().is_empty())
     }
 
     /// The changes under the releases that share them, the findings, and a line that sums them up.
@@ -135,6 +163,8 @@ impl RepositoryDiff {
             changes: Vec<Value>,
             #[serde(rename = "changedDefaults")]
             defaults: Vec<Value>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            manifests: &'a [ManifestsDiff],
         }
         let form = Form {
             report: &self.report,
@@ -142,6 +172,7 @@ impl RepositoryDiff {
             releases: &self.releases,
             changes: self.each_once(ReleaseDiff::changes),
             defaults: self.each_once(ReleaseDiff::changed_defaults),
+            manifests: &self.manifests,
         };
         // Nothing in a diff can fail to serialise.
         escape_json(&serde_json::to_string_pretty(&form).unwrap_or_default())
@@ -172,32 +203,25 @@ impl RepositoryDiff {
             text: escape_line(text).into_owned(),
         };
         let mut all = Vec::new();
-        for (status, verb) in STATUSES {
-            let releases = self.releases.iter().enumerate().filter(|(_, it)| it.status == status);
-            for section in fold(&Vec::from_iter(releases.map(|(at, it)| (at, &it.diff)))) {
-                all.push(line(Mark::Plain, &self.heading(&section.releases, verb)));
+        let mut add = |verb: &str, noun: &str, named: Vec<(&str, &Diff)>| {
+            for section in fold(&Vec::from_iter(named.iter().map(|it| it.1))) {
+                let names = Vec::from_iter(section.releases.iter().map(|&at| named[at].0));
+                all.push(line(Mark::Plain, &heading(verb, noun, &names)));
                 all.extend(rows_of_many(&section.diff, section.with_folded_fields));
             }
+        };
+        for (status, verb) in STATUSES {
+            let releases = self.releases.iter().filter(|it| it.status == status);
+            add(verb, "release", releases.map(|it| (&*it.release.id, &it.diff)).collect());
         }
+        let sets = self.manifests.iter().map(|it| (&*it.id, &it.diff));
+        add("changed manifests", "set", sets.collect());
         let remarks = self.remarks.iter().flat_map(|remark| [remark, ""]);
         all.extend(remarks.map(|it| line(Mark::Aside, it)));
         all
     }
 
-    /// `@@` makes it a heading in a patch.
-    fn heading(&self, releases: &[usize], verb: &str) -> String {
-        let names = releases.iter().take(MOST_NAMED).map(|&at| &*self.releases[at].release.id);
-        let names = Vec::from_iter(names).join(", ");
-        match releases.len() {
-            1 => format!("@@ {verb}: {names} @@"),
-            count @ ..=MOST_NAMED => format!("@@ {verb}, {count} releases: {names} @@"),
-            count => {
-                format!("@@ {verb}, {count} releases: {names} and {} more @@", count - MOST_NAMED)
-            }
-        }
-    }
-
-    /// Such as "2 releases changed, 1 added since 1a2b3c4d; 1 error". It has no text of a user's.
+    /// Such as "2 releases changed, 1 added; 1 error". It has no text of a user's.
     fn summary(&self) -> String {
         let mut parts = Vec::new();
         for (status, verb) in STATUSES {
@@ -207,11 +231,25 @@ impl RepositoryDiff {
                 count => parts.push(format!("{count} {verb}")),
             }
         }
+        if !self.manifests.is_empty() {
+            parts.push(counted(self.manifests.len(), "set") + " of manifests changed");
+        }
         let changes = match (&self.base, parts.is_empty()) {
             (None, _) => "nothing compared".to_owned(),
             (Some(_), true) => "no changes".to_owned(),
             (Some(_), false) => parts.join(", "),
         };
         text::with_findings(changes, &self.report)
+    }
+}
+
+/// `@@` makes it a heading in a patch.
+fn heading(verb: &str, noun: &str, names: &[&str]) -> String {
+    let (named, count) =
+        (names[..names.len().min(MOST_NAMED)].join(", "), counted(names.len(), noun));
+    match names.len() {
+        1 => format!("@@ {verb}: {named} @@"),
+        ..=MOST_NAMED => format!("@@ {verb}, {count}: {named} @@"),
+        all => format!("@@ {verb}, {count}: {named} and {} more @@", all - MOST_NAMED),
     }
 }

@@ -142,7 +142,9 @@ fn without_known(mut report: Report, Verdict { known_in, alike }: Verdict) -> Re
                 }
                 // Silence would say that there is nothing to find.
                 (finding.severity, finding.fix) = (Severity::Note, None);
-                finding.notes.push("it is in the baseline, and what it stops is not checked".into());
+                finding
+                    .notes
+                    .push("it is in the baseline, and what it stops is not checked".into());
             }
         }
         report.diagnostics.push(finding);

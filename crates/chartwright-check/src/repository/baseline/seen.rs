@@ -46,7 +46,9 @@ impl<'r> Seen<'r> {
         let is_all = is_complete && *selection == project.everything();
         let mut owners = HashMap::from([(key::owner(None, settings), is_all)]);
         let selected = HashSet::<_>::from_iter(&selection.releases);
-        for (at, (release, spec)) in repository.describe(project).iter().zip(&found.releases).enumerate() {
+        for (at, (release, spec)) in
+            repository.describe(project).iter().zip(&found.releases).enumerate()
+        {
             let is_seen = selected.contains(&at) && !failed.contains(&release.id);
             *owners.entry(key::owner(Some(spec), settings)).or_insert(true) &= is_seen;
         }

@@ -1,6 +1,7 @@
 //! Diffs every release of a repository against a git revision.
 
 mod inputs;
+mod manifests;
 mod pairs;
 mod release;
 mod revision;
@@ -9,12 +10,13 @@ use std::convert::Infallible;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use chartwright::internal::real_path;
-use chartwright_kube::phrases::counted;
+use chartwright_kube::phrases::{counted, listed};
 use chartwright_project::batch::Shard;
 use chartwright_project::git::{Base, Checkout};
 use chartwright_project::paths::openable;
-use chartwright_project::{Changes, Inputs, Problem, Project, Settings};
+use chartwright_project::{Changes, Inputs, Problem, Project, Selection, Settings};
 
+use self::manifests::SetPair;
 use self::pairs::Pair;
 use self::revision::Revision;
 use super::Repository;
@@ -22,7 +24,7 @@ use super::merge::Merged;
 use super::run::{add_totals, names_of};
 use crate::code::Severity;
 use crate::diagnostic::Diagnostic;
-use crate::diff::{ReleaseDiff, RepositoryDiff};
+use crate::diff::{ManifestsDiff, ReleaseDiff, RepositoryDiff};
 use crate::parallel;
 use crate::policy::heed_comments_on_disk;
 use crate::report::Report;
@@ -63,7 +65,7 @@ impl Repository {
             checkout.root().join(folder.strip_prefix(base.root()).unwrap_or(Path::new("")));
         let (settings, old_project, old_inputs) = load_base(&folder, &checkout, &inputs);
         let old_repository = Repository { settings, ..self.clone() };
-        let run = Run {
+        let mut run = Run {
             old: Revision::new(&old_repository, &old_project, checkout.root(), old_inputs),
             new: Revision::new(self, project, base.root(), inputs(&self.settings)),
             temporary: format!("{}{MAIN_SEPARATOR}", checkout.root().display()),
@@ -78,15 +80,24 @@ impl Repository {
         }));
         let mut pairs = run.changed_pairs(&mut changes, &checkout, comparison);
         remarks.extend(run.drop_doubtful_removals(&mut pairs));
+        let mut sets = run.changed_sets(comparison);
         if let Some(mut kept) = comparison.shard.map(Shard::pattern) {
             pairs.retain(|_| kept.next() == Some(true));
+            sets.retain(|_| kept.next() == Some(true));
         }
 
+        let mut selection = Selection::default();
+        selection.releases = pairs.iter().filter_map(|it| it.current()).collect();
+        let (surveyed, _) = self.surveyed(project, &selection, &run.new.inputs);
+        run.new.repository = &surveyed;
+
         let (mut report, releases) = run.compare(&pairs);
+        let manifests = run.compare_sets(&sets, &mut report);
         report.diagnostics.extend(run.problems());
         heed_comments_on_disk(&mut report, &run.new.inputs.overlay());
         let report = self.without_old_findings(report, project);
-        Ok(RepositoryDiff { report, releases, base: Some(base.short_name().to_owned()), remarks })
+        let base = Some(base.short_name().to_owned());
+        Ok(RepositoryDiff { report, releases, manifests, base, remarks })
     }
 }
 
@@ -147,7 +158,8 @@ impl<I: Inputs> Run<'_, I> {
                 Pair::Removed(_) if spec.environment.is_some() && has_other_settings => true,
                 Pair::Removed(_) => is_touched || spec.declared_at.is_some(),
             };
-            let Some(before) = pair.old().filter(|_| may_differ).map(|at| &old.releases()[at]) else {
+            let Some(before) = pair.old().filter(|_| may_differ).map(|at| &old.releases()[at])
+            else {
                 return may_differ;
             };
             checkout.lend_ignored_files(before, changes);
@@ -166,10 +178,15 @@ impl<I: Inputs> Run<'_, I> {
         }
     }
 
-    /// A release that is not found may be in what can no longer be read. It gives the remark.
+    /// Whether less can be read than at the base, so that what is not found may still be there.
+    fn has_unread_parts(&self) -> bool {
+        self.new.unread_parts() > self.old.unread_parts()
+    }
+
+    /// It gives the remark that says so.
     fn drop_doubtful_removals(&self, pairs: &mut Vec<Pair>) -> Option<String> {
         let all = pairs.len();
-        if self.new.unread_parts() > self.old.unread_parts() {
+        if self.has_unread_parts() {
             pairs.retain(|pair| pair.current().is_some());
         }
         let missing = Some(all - pairs.len()).filter(|&count| count > 0)?;
@@ -211,6 +228,39 @@ impl<I: Inputs> Run<'_, I> {
         }
         total.place_releases(&new.described, new.releases());
         (total, releases)
+    }
+
+    fn changed_sets(&self, comparison: &Comparison) -> Vec<SetPair> {
+        let [old, new] = [&self.old, &self.new].map(|it| &it.project.found.manifests);
+        let mut sets = manifests::changed_sets(old, new, !self.has_unread_parts());
+        if let Some(name) = &comparison.environment {
+            let environment = |it: &SetPair| self.new.repository.environment_of_set(&it.new);
+            sets.retain(|it| environment(it).is_some_and(|it| *it.name == **name));
+        }
+        sets
+    }
+
+    /// Their findings and counts are added to `total`.
+    fn compare_sets(&self, sets: &[SetPair], total: &mut Report) -> Vec<ManifestsDiff> {
+        let (repository, mut merged, mut changed) =
+            (self.new.repository, Merged::default(), vec![]);
+        for (number, pair @ SetPair { old, new, is_removal }) in sets.iter().enumerate() {
+            let version = repository.versions_of(repository.environment_of_set(new)).last();
+            let mut diff = repository.checker_of_set(new, version).apply(old, new, *is_removal);
+            diff.replace_folder(&self.temporary, &self.in_base);
+            let mut report = diff.take_report();
+            merged.add(number, &[], std::mem::take(&mut report.diagnostics));
+            add_totals(total, report);
+            if !diff.changes().is_empty() {
+                changed.push(ManifestsDiff { id: pair.id(), diff });
+            }
+        }
+        for (mut diagnostic, numbers) in merged.findings {
+            let ids = Vec::from_iter(numbers.iter().map(|&at| sets[at].id()));
+            diagnostic.notes.push(format!("applied by {}", listed(ids.iter().map(String::as_str))));
+            total.diagnostics.push(Diagnostic { releases: Some(Vec::new()), ..diagnostic });
+        }
+        changed
     }
 
     /// Today's problems are errors. Those that only the base has are warnings.

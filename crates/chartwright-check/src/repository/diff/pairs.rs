@@ -78,7 +78,10 @@ fn identities<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, Opti
 }
 
 /// A cluster's folder that has been renamed holds the same releases.
-fn in_moved_clusters<I: Inputs>(own: &Revision<'_, I>, other: &Revision<'_, I>) -> Vec<Option<String>> {
+fn in_moved_clusters<I: Inputs>(
+    own: &Revision<'_, I>,
+    other: &Revision<'_, I>,
+) -> Vec<Option<String>> {
     let places = HashSet::<_>::from_iter(other.releases().iter().map(place));
     let is_moved = |it: &ReleaseSpec| it.declared_at.is_some() && !places.contains(&place(it));
     own.releases().iter().map(|it| is_moved(it).then(|| it.to_string())).collect()

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use chartwright::ReleaseBuilder;
-use chartwright_project::{Installer, ReleaseSpec};
+use chartwright_project::{ReleaseSpec, Unknown};
 
 use super::inputs::are_the_same;
 use crate::Checker;
@@ -15,6 +15,8 @@ use crate::report::Report;
 /// A release at one revision.
 pub(super) struct Prepared<'a> {
     pub spec: &'a ReleaseSpec,
+    /// Whether a controller deletes the object that declares it, once that leaves the repository.
+    pub is_pruned: bool,
     /// The error says why it does not load.
     pub loaded: Result<Loaded, Box<Report>>,
 }
@@ -30,6 +32,7 @@ pub(super) fn diff(
     new: Option<Prepared<'_>>,
 ) -> Option<(ReleaseStatus, Diff)> {
     let (spec, old_spec) = (new.as_ref().or(old.as_ref())?.spec, old.as_ref().map(|it| it.spec));
+    let is_pruned = old.as_ref().is_some_and(|it| it.is_pruned);
     let (status, mut diff) = match (old.map(|it| it.loaded), new.map(|it| it.loaded)) {
         (None, None) => return None,
         (_, Some(Err(report))) => (ReleaseStatus::NotCompared, Diff::new_side_failed(*report)),
@@ -47,7 +50,7 @@ pub(super) fn diff(
             (ReleaseStatus::of_upgrade(&diff), diff)
         }
     };
-    diff.findings_mut().retain_mut(|finding| set_level(finding, spec, status));
+    diff.findings_mut().retain_mut(|finding| set_level(finding, spec, status, is_pruned));
     Some((status, diff))
 }
 
@@ -60,14 +63,16 @@ fn compare(old: &Loaded, new: &Loaded, spec: &ReleaseSpec) -> Diff {
     if !spec.is_installed()
         && (diff.report().has_errors() || diff.changes().iter().any(has_regenerated))
     {
-        discount(&mut diff, &upgrade(old, old));
+        let unchanged = Loaded { checker: new.checker.clone(), release: old.release.clone() };
+        discount(&mut diff, &upgrade(old, &unchanged));
     }
     diff
 }
 
 fn upgrade(old: &Loaded, new: &Loaded) -> Diff {
     // The repository has all values of a release, so none is kept from before.
-    let mut upgrade = Upgrade::new(old.release.clone(), new.release.clone()).reuse(ValueReuse::Reset);
+    let mut upgrade =
+        Upgrade::new(old.release.clone(), new.release.clone()).reuse(ValueReuse::Reset);
     upgrade.old_post_rendering.clone_from(&old.checker.options.post_rendering);
     new.checker.upgrade(&upgrade)
 }
@@ -92,18 +97,20 @@ fn discount(diff: &mut Diff, to_itself: &Diff) {
 }
 
 /// Lowers the level of what is not certain to harm, and says whether it is worth a word.
-fn set_level(finding: &mut Diagnostic, spec: &ReleaseSpec, status: ReleaseStatus) -> bool {
+fn set_level(
+    finding: &mut Diagnostic,
+    spec: &ReleaseSpec,
+    status: ReleaseStatus,
+    is_pruned: bool,
+) -> bool {
+    let lacks_values = spec.gaps.iter().any(|it| it.unknown == Unknown::Values);
     let level = match status {
         ReleaseStatus::Unchanged if finding.severity == Severity::Note => return false,
         ReleaseStatus::Removed if !spec.is_installed() => return false,
-        // Nothing else is sure to uninstall a release that is no longer declared.
-        ReleaseStatus::Removed
-            if finding.code == Code::DataLoss && spec.installer != Installer::Flux =>
-        {
-            Severity::Warning
-        }
+        // Only a controller that prunes is sure to uninstall a release that is no longer declared.
+        ReleaseStatus::Removed if finding.code == Code::DataLoss && !is_pruned => Severity::Warning,
         // A chart may ask for values, and a check says whether that is a fault.
-        _ if finding.is_refusal && spec.is_defaults() => Severity::Note,
+        _ if finding.is_refusal && (spec.is_defaults() || lacks_values) => Severity::Note,
         _ if finding.is_of_old_side => Severity::Warning,
         _ => Severity::Error,
     };

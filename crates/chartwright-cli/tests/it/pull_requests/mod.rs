@@ -1,9 +1,9 @@
 //! `render` as the gate of a git repository.
 
+mod argo;
 mod base;
 mod baseline;
 mod changed;
-mod manual;
 
 use serde_json::Value;
 
@@ -97,7 +97,24 @@ fn annotations_are_escaped_and_name_files_from_the_root() {
 #[test]
 fn a_finding_with_no_file_is_annotated_on_its_own_release() {
     let project = Project::under_git(&["a"]);
-    project.write("chartwright.yaml", "releases:\n- {name: x, chart: a}\n- {name: z, chart: a, set: b=1}");
+    project.write(
+        "chartwright.yaml",
+        "releases:\n- {name: x, chart: a}\n- {name: z, chart: a, set: b=1}",
+    );
     let printed = project.prints("check -o github");
-    assert!(printed.starts_with("::warning title=unread-value,file=chartwright.yaml,line=3,"), "{printed}");
+    assert!(
+        printed.starts_with("::warning title=unread-value,file=chartwright.yaml,line=3,"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_finding_in_a_packed_chart_is_allowed_where_its_release_is_declared() {
+    let project = Project::under_git(&["a"]);
+    project.write("a/templates/b.yaml", &config("b", "dta: {}"));
+    project.prints("package a");
+    let release = |name| format!("- {{name: {name}, chart: a-1.0.0.tgz}}");
+    let (x, z, comment) = (release("x"), release("z"), "# chartwright: allow unknown-field");
+    project.write("chartwright.yaml", &format!("exclude: a\nreleases:\n{comment}\n{x}\n{z}"));
+    assert_eq!(project.list("check", "diagnostics", &["releases"]), [r#"["z"]"#]);
 }

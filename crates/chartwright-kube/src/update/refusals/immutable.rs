@@ -109,6 +109,9 @@ impl<'a> Update<'_, 'a> {
                 "annotate it with `argocd.argoproj.io/sync-options: Force=true,Replace=true`"
                     .to_owned()
             }
+            "Job" | "Pod" if !self.options.runs_helm() => {
+                "annotate it with `kustomize.toolkit.fluxcd.io/force: enabled`".to_owned()
+            }
             "Job" | "Pod" => format!(
                 "first run {delete}; a hook, or a name with `.Release.Revision` in it, is made anew each time"
             ),
@@ -119,7 +122,7 @@ impl<'a> Update<'_, 'a> {
                 format!("save its objects and first run {delete}, which deletes them all")
             }
             "Service" => format!("first run {delete}, which gives up its addresses"),
-            _ if self.options.is_argo() => {
+            _ if !self.options.runs_helm() => {
                 format!("first run {delete}, and the sync creates it anew")
             }
             _ => format!("first run {delete}, and Helm creates it anew"),

@@ -102,7 +102,7 @@ impl<'u, 'a> Update<'u, 'a> {
 pub(super) fn all<'a>(upgrade: &Upgrade<'a>, mut verdicts: Verdicts) -> Found<'a> {
     let mut early = kinds::unserved_old_objects(upgrade);
     // Argo CD keeps no manifest of what it has applied.
-    early.retain(|_| !upgrade.options.is_argo());
+    early.retain(|_| upgrade.options.runs_helm());
     early.extend(force_with_apply(upgrade));
     let mut late = Vec::new();
     let mut holders = collisions::Holders::new(upgrade);
@@ -125,7 +125,7 @@ pub(super) fn all<'a>(upgrade: &Upgrade<'a>, mut verdicts: Verdicts) -> Found<'a
         late.extend(found.into_iter().map(|found| (*request, found)));
     }
     let progress = Progress::new(upgrade, &early, &late);
-    let is_helm = !upgrade.options.is_argo();
+    let is_helm = upgrade.options.runs_helm();
     let stops = is_helm.then_some("Helm stops before it changes anything");
     let early = early.into_iter().map(|it| stops.into_iter().fold(it, UpdateFinding::note));
     let late = late.into_iter().map(|(request, found)| match progress.note(request) {

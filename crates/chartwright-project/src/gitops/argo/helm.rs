@@ -68,7 +68,7 @@ impl<I: Inputs> Argo<'_, I> {
     }
 }
 
-fn apply_options(application: &Object, helm: Field<'_>) -> ApplyOptions {
+pub(super) fn apply_options(application: &Object, helm: Field<'_>) -> ApplyOptions {
     let policy = application.get("spec.syncPolicy");
     let has = |option: &str| policy.get("syncOptions").items().any(|it| it.text() == Some(option));
     let is_automated =

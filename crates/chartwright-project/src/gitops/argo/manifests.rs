@@ -6,13 +6,14 @@ use std::sync::Arc;
 use chartwright_yaml::Tree as Data;
 
 use super::application::Source;
+use super::helm::apply_options;
 use super::listing::{from_root, glob};
 use super::{Argo, Declared, Expansion, Stop};
 use crate::gitops::kustomize::{Request, kustomization_in};
 use crate::gitops::trees::at;
 use crate::gitops::{Artifact, Field, Object};
 use crate::sources::Tree;
-use crate::{Inputs, ManifestSet, Problem, Unknown};
+use crate::{Inputs, Installer, ManifestSet, Problem, Unknown};
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
@@ -115,6 +116,8 @@ fn add(
             name: application.name().to_owned(),
             namespace: application.get("spec.destination.namespace").text().map(str::to_owned),
             declared_at: source.field.get("path").place(),
+            installer: Installer::ArgoCd,
+            apply: apply_options(application, source.field.get("helm")),
             files: [read, declaring].concat(),
             objects,
             ..ManifestSet::default()

@@ -21,7 +21,7 @@ use super::{BOOTSTRAP_NAME, HELM, KUSTOMIZE, OPERATOR, Unread, cycles, folder, r
 use crate::gitops::kustomize::Built;
 use crate::gitops::post_rendering::add_common_metadata;
 use crate::gitops::{Object, Reader};
-use crate::{Found, Inputs, ManifestSet, Unknown};
+use crate::{ApplyOptions, Found, Inputs, Installer, ManifestSet, Unknown};
 
 struct Cluster<'r, I> {
     reader: &'r Reader<'r, I>,
@@ -222,6 +222,7 @@ impl<I: Inputs> Cluster<'_, I> {
     fn add(&mut self, mut set: ManifestSet, built: Built, by: Option<Arc<Declared>>) {
         let context: Arc<[PathBuf]> = distinct(built.shared);
         let cluster = set.cluster.clone().unwrap_or_default();
+        (set.installer, set.apply) = (Installer::Flux, apply_options(by.as_deref()));
         self.found.gaps.extend(built.gaps);
         set.files = distinct([&built.read[..], &context].concat());
         for object in built.objects {
@@ -283,4 +284,16 @@ impl<I: Inputs> Cluster<'_, I> {
 pub(super) fn distinct<C: FromIterator<PathBuf>>(paths: Vec<PathBuf>) -> C {
     let mut seen = HashSet::new();
     paths.into_iter().filter(|path| seen.insert(path.clone())).collect()
+}
+
+/// A cluster's own folder may have no Kustomization. The one that `flux bootstrap` writes prunes.
+fn apply_options(kustomization: Option<&Declared>) -> ApplyOptions {
+    let spec = kustomization.map(|it| it.get("spec"));
+    let prune = spec.is_none_or(|it| it.get("prune").is_true());
+    let cascade = match spec.and_then(|it| it.get("deletionPolicy").text()) {
+        None | Some("MirrorPrune") => prune,
+        Some(policy) => policy != "Orphan",
+    };
+    let recreate = spec.is_some_and(|it| it.get("force").is_true());
+    ApplyOptions { server_side: Some(true), prune, cascade, recreate, ..ApplyOptions::default() }
 }
