@@ -105,6 +105,10 @@ fn read_file(path: &str, text: &[u8], report: &mut Report) {
         line += memchr::memchr_iter(b'\n', &text[counted..start]).count();
         counted = start;
         let written = String::from_utf8_lossy(&text[start..end]);
+        // Lines that end in a lone CR count as one, and a comment must not be about them all.
+        if written.trim_end().contains('\r') {
+            continue;
+        }
         let Some(comment) = Comment::in_line(written.trim_start_matches('\u{feff}')) else {
             continue;
         };
