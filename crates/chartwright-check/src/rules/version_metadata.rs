@@ -14,7 +14,8 @@ const METADATA: &str = "0123456789ab";
 
 /// A finding is a warning, since a feature gate of the controller leaves the digest out.
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written().filter(|_| analysis.has_version_metadata()) else {
+    let Some(written) = analysis.has_version_metadata().then(|| analysis.written()).flatten()
+    else {
         return;
     };
     if !written.family.iter().any(prints_version_unchanged) {
