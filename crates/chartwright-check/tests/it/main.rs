@@ -14,6 +14,7 @@ mod explore_causes;
 mod explore_inputs;
 mod findings;
 mod fix;
+mod gaps;
 mod input_files;
 mod install;
 mod layers;
