@@ -122,6 +122,11 @@ impl Text {
         objects
     }
 
+    /// Every key of every map in it, found much sooner than by a walk through the fields.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.content().into_iter().flat_map(Content::keys)
+    }
+
     /// The finding that says why it is not YAML.
     pub fn syntax_error(&self) -> Option<Finding> {
         if let Some(offset) = self.not_text_at {

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use chartwright::Chart;
-use chartwright_kube::Object;
+use chartwright_kube::{Field, Object};
 use foldhash::quality::RandomState;
 use foldhash::{HashMap, HashSet};
 
@@ -106,14 +106,17 @@ impl Analysis {
     }
 
     pub(super) fn verdict(&self, question: impl Hash, object: &Object<'_>) -> Option<Verdict<'_>> {
-        let (memo, span) = (self.memo()?, object.root.span());
-        let hasher = &memo.0.hasher;
-        let hashes = self.text_hashes.get_or_init(|| {
-            let texts = self.objects.texts().iter();
-            texts.map(|text| (text.number(), hasher.hash_one(text.as_str()))).collect()
-        });
-        let key = hasher.hash_one((question, hashes.get(&span.input)?, span.start));
+        let memo = self.memo()?;
+        let key = memo.0.hasher.hash_one((question, self.identity(object.root)?));
         Some(Verdict { memo, key })
+    }
+
+    /// What a field has in common only with the same place of the same text in another release.
+    pub(super) fn identity(&self, field: Field<'_>) -> Option<(u64, usize)> {
+        let (hasher, text) = (&self.memo()?.0.hasher, field.content().text());
+        let mut hashes = self.text_hashes.borrow_mut();
+        let hash = hashes.entry(text.as_ptr().addr()).or_insert_with(|| hasher.hash_one(text));
+        Some((*hash, field.span().start))
     }
 
     fn memo(&self) -> Option<&Memo> {

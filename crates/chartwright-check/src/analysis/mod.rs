@@ -23,7 +23,7 @@ mod validation;
 mod value_index;
 mod written;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use chartwright::internal::ValuesInternals;
@@ -68,8 +68,8 @@ pub(crate) struct Analysis {
     kube_version: (u64, u64),
     /// There is none where the templates are not walked.
     usage: Option<OnceCell<Arc<FamilyUsage>>>,
-    /// By the number of each text of the objects.
-    text_hashes: OnceCell<foldhash::HashMap<usize, u64>>,
+    /// By the address of each text.
+    text_hashes: RefCell<foldhash::HashMap<usize, u64>>,
     validation: OnceCell<Vec<Finding>>,
     placement: OnceCell<(Option<Placement>, Vec<Finding>)>,
 }
@@ -122,7 +122,7 @@ impl Analysis {
             objects,
             kube_version,
             usage: None,
-            text_hashes: OnceCell::new(),
+            text_hashes: RefCell::default(),
             validation: OnceCell::new(),
             placement: OnceCell::new(),
         }

@@ -19,9 +19,12 @@ impl Analysis {
     fn validate_objects(&self) -> Vec<Finding> {
         let (objects, catalog) = (self.objects.all(), self.catalog());
         let verdict = |object| {
-            let verdict = self.verdict(("api-server", self.kube_version), object)?;
-            // A custom resource's depends on a CRD too.
-            matches!(catalog.define(object).ok()?.root, Type::Builtin(_)).then_some(verdict)
+            let crd = match catalog.define(object).ok()?.root {
+                Type::Builtin(_) => None,
+                Type::CustomResource { schema, .. } => Some(self.identity(schema)?),
+                _ => return None,
+            };
+            self.verdict(("api-server", self.kube_version, crd), object)
         };
         let verdicts = Vec::from_iter(objects.iter().map(verdict));
         let is_known =
@@ -29,24 +32,21 @@ impl Analysis {
         let findings = validate::objects_except(objects, &catalog, |at| is_known[at]);
 
         let text_of = |object: &Object<'_>| object.root.span().input;
-        let built_in =
+        let judged =
             objects.iter().zip(verdicts).filter_map(|(it, verdict)| Some((text_of(it), verdict?)));
-        let built_in = Vec::from_iter(built_in);
-        let (texts, mut faulty) =
-            (HashSet::from_iter(built_in.iter().map(|it| it.0)), HashSet::default());
-        for finding in &findings {
-            let is_given_once =
-                matches!(finding.code, Reason::UncheckedRule | Reason::NearestVersion);
-            match finding.span.map(|it| it.input) {
-                Some(text) if !(is_given_once && texts.contains(&text)) => faulty.insert(text),
-                // It may hold for other objects too.
-                _ => return findings,
-            };
-        }
-        built_in
-            .into_iter()
-            .filter(|(text, _)| !faulty.contains(text))
-            .for_each(|it| it.1.note_sound());
+        note_those_without(&findings, judged.collect());
         findings
     }
+}
+
+/// Each verdict comes with the number of its object's text.
+fn note_those_without(findings: &[Finding], verdicts: Vec<(usize, Verdict<'_>)>) {
+    let mut sound = HashSet::from_iter(verdicts.iter().map(|(text, _)| *text));
+    for finding in findings {
+        // Such a note stands at the first object that it holds for, and at no other.
+        let is_given_once = matches!(finding.code, Reason::UncheckedRule | Reason::NearestVersion);
+        let Some(span) = finding.span.filter(|_| !is_given_once) else { return };
+        sound.remove(&span.input);
+    }
+    verdicts.into_iter().filter(|(text, _)| sound.contains(text)).for_each(|it| it.1.note_sound());
 }

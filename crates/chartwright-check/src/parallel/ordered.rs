@@ -17,6 +17,17 @@ pub(crate) fn map<T: Send, E>(
     count: usize,
     threads: Option<NonZeroUsize>,
     work: impl Fn(usize) -> T + Sync,
+    receive: impl FnMut(usize, T) -> Result<(), E>,
+) -> Result<(), E> {
+    map_ahead(AHEAD_PER_THREAD, count, threads, work, receive)
+}
+
+/// The same, where each thread may run `ahead` of a slow item by so many.
+pub(super) fn map_ahead<T: Send, E>(
+    ahead: usize,
+    count: usize,
+    threads: Option<NonZeroUsize>,
+    work: impl Fn(usize) -> T + Sync,
     mut receive: impl FnMut(usize, T) -> Result<(), E>,
 ) -> Result<(), E> {
     let threads = thread_count(threads).min(count).max(1);
@@ -35,7 +46,7 @@ pub(crate) fn map<T: Send, E>(
             });
             (index, result)
         });
-        let mut waiting = VecDeque::from_iter(started.by_ref().take(threads * AHEAD_PER_THREAD));
+        let mut waiting = VecDeque::from_iter(started.by_ref().take(threads * ahead));
         while let Some((index, result)) = waiting.pop_front() {
             // Only work that panics sends nothing, and the scope passes that on.
             let Ok(result) = result.recv() else { break };

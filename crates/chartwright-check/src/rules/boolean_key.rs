@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chartwright::internal::{TreeMap, ValuesInternals};
 use chartwright::{Origin, Sources};
-use chartwright_kube::{Cure, Field};
+use chartwright_kube::{Cure, Field, Text};
 
 use super::Findings;
 use super::values::{at_key, descendants, replace_key, written_at};
@@ -21,10 +21,12 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
             findings.add_placed(in_values(values, &sources));
         }
     }
-    for object in analysis.objects().all() {
-        let find = || object.root.descendants().filter_map(in_manifest).collect();
-        for finding in analysis.once_per_object("boolean-key", object, find) {
-            findings.add_cause(finding.about(object));
+    let has_such_key = |text: &&Text| text.keys().any(|key| matches!(key, "true" | "false"));
+    for text in analysis.objects().texts().iter().filter(has_such_key) {
+        for object in text.objects() {
+            for finding in object.root.descendants().filter_map(in_manifest) {
+                findings.add_cause(finding.about(&object));
+            }
         }
     }
 }

@@ -26,12 +26,13 @@ pub(super) fn commented_keys<'c>(chart: &'c Chart, defaults: &Tree, map: &[&str]
     inside.chain(above).filter_map(|line| key_within(line, column)).collect()
 }
 
-/// Whether `values.yaml` has a key like this one, but for the case of its letters.
-pub(super) fn has_in_other_case(chart: &Chart, key: &str) -> bool {
-    let (text, key) = (text_of(chart, "values.yaml").as_bytes(), key.as_bytes());
-    let mut keys =
-        memchr::memchr_iter(b':', text).filter_map(|at| text.get(at.checked_sub(key.len())?..at));
-    keys.any(|it| it.eq_ignore_ascii_case(key) && it != key)
+/// The keys that start the lines of `values.yaml`, also where they are commented out.
+pub(super) fn written_keys(chart: &Chart) -> Vec<&str> {
+    let lines = text_of(chart, "values.yaml").lines();
+    let mut keys = Vec::from_iter(lines.filter_map(|it| key_of(it.trim_start_matches(['#', ' ', '\t']))));
+    keys.sort_unstable();
+    keys.dedup();
+    keys
 }
 
 /// Whether a path is [documented](is_documented), or its key is anywhere in the README or a comment.

@@ -8,6 +8,7 @@ use chartwright::internal::ValuesInternals;
 use chartwright::trace::HopKind;
 use chartwright_kube::runtime::Decoded;
 use chartwright_kube::{Field, Object};
+use memchr::memmem;
 
 use super::Findings;
 use super::values::descendants;
@@ -69,7 +70,7 @@ impl Search<'_> {
         let text = decoded.text();
         // The map may be the first item of a list.
         let starts =
-            text.match_indices("map[").map(|(at, _)| text[..at].trim_end_matches('[').len());
+            memmem::find_iter(text.as_bytes(), "map[").map(|at| text[..at].trim_end_matches('[').len());
         let mut spans = starts.take(MOST_SUSPECTS).map(|at| decoded.span_from(at));
         spans.find(|&span| self.is_printed(span))
     }

@@ -12,7 +12,7 @@ use memchr::memmem;
 
 use super::Findings;
 use super::documented::{
-    commented_keys, has_in_other_case, is_documented, is_mentioned, is_shared,
+    commented_keys, written_keys, is_documented, is_mentioned, is_shared,
 };
 use super::sites::{at_site, line_around, related_key, replace_path};
 use super::values::{each_entry, is_one_level_apart, shares_stem};
@@ -66,13 +66,14 @@ fn mistakes(written: Written<'_>) -> Vec<Mistake> {
     let Written { chart, usage, defaults, settings, .. } = written;
     let unnamed = LazyCell::new(|| usage.paths.unnamed(defaults));
     let (sources, mut mistakes) = (settings.sources(), Vec::new());
+    let written_keys = LazyCell::new(|| written_keys(chart));
     for suspect in suspects(usage, chart).take(MOST_EXAMINED) {
         let Suspect { read, missing, fails } = suspect;
         let (keys, path) = (usage.paths.keys(missing), usage.paths.keys(read.path));
         let is_bare = is_bare(read, usage, &sources);
         let meant = match read.is_in_subchart {
             true => inner_map(read, written),
-            false => misspelt(&suspect, is_bare, written)
+            false => misspelt(&suspect, is_bare, written, &written_keys)
                 .or_else(|| moved(&path, chart, &unnamed))
                 .or_else(|| namesake(&path, defaults).filter(|_| fails)),
         };
@@ -153,7 +154,7 @@ fn serves_a_subchart(read: &Read, path: &[&str], written: Written<'_>, sources: 
 }
 
 /// A chart that reads both spellings with care keeps an old one working.
-fn misspelt<'w>(suspect: &Suspect<'_>, is_bare: bool, written: Written<'w>) -> Option<Keys<'w>> {
+fn misspelt<'w>(suspect: &Suspect<'_>, is_bare: bool, written: Written<'w>, written_keys: &[&str]) -> Option<Keys<'w>> {
     let paths = &written.usage.paths;
     let (keys, path) = (paths.keys(suspect.missing), paths.keys(suspect.read.path));
     let (key, above) = keys.split_last()?;
@@ -171,7 +172,7 @@ fn misspelt<'w>(suspect: &Suspect<'_>, is_bare: bool, written: Written<'w>) -> O
     };
     let meant = nearest(key, candidates.iter().copied()).or_else(same_stem).or_else(|| {
         // Few charts have one, and reading the comments takes longer.
-        if !has_in_other_case(written.chart, key) {
+        if !written_keys.iter().any(|it| it != key && it.eq_ignore_ascii_case(key)) {
             return None;
         }
         let commented = commented_keys(written.chart, written.defaults, above).into_iter();

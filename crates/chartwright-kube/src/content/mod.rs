@@ -104,6 +104,10 @@ impl<'a> Content<'a> {
         self.text
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().map(|node| &*node.key).filter(|key| !key.is_empty())
+    }
+
     pub(crate) fn node(&self, index: usize) -> &Node<'a> {
         &self.nodes[index]
     }

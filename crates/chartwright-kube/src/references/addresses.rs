@@ -38,16 +38,12 @@ pub(super) fn addresses<'t, 'a>(
     field: Field<'_>,
     text: &'t str,
 ) -> Vec<Address<'t, 'a>> {
-    let is_one_word = text.chars().all(is_in_host);
-    // A word that is not alone needs `.svc`, a scheme or a port.
-    let may_have_host = |line: &&str| {
-        let before_port_or_path =
-            |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit() || it == '/');
-        is_one_word || line.split(':').skip(1).any(before_port_or_path) || line.contains(".svc")
-    };
     let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
-    let words = lines.filter(may_have_host).flat_map(|line| line.split(|it| !is_in_host(it)));
-    let found = words.filter(|it| !it.is_empty()).filter_map(|word| {
+    let words = match text.chars().all(is_in_host) {
+        true => vec![text],
+        false => lines.flat_map(marked_words).collect(),
+    };
+    let found = words.into_iter().filter(|it| !it.is_empty()).filter_map(|word| {
         let start = offset_in(text, word);
         let (before, after) = (&text[..start], &text[start + word.len()..]);
         let port = port_at(after);
@@ -66,6 +62,30 @@ pub(super) fn addresses<'t, 'a>(
         (is_label && !is_joined).then_some(address)
     });
     found.collect()
+}
+
+/// The words that have `.svc` in them, `://` before them, or a colon and a digit after them.
+fn marked_words(line: &str) -> Vec<&str> {
+    let at_colon = |(at, _): (usize, _)| match line.as_bytes()[at + 1..] {
+        [b'/', b'/', ..] => Some(at + "://".len()),
+        [b'0'..=b'9', ..] => Some(at),
+        _ => None,
+    };
+    let mut marks = Vec::from_iter(line.match_indices(':').filter_map(at_colon));
+    if line.contains(".svc") {
+        marks.extend(line.match_indices(".svc").map(|(at, _)| at));
+        marks.sort_unstable();
+    }
+    let (mut words, mut end) = (Vec::new(), None);
+    for at in marks {
+        if end < Some(at) {
+            let start = line[..at].trim_end_matches(is_in_host).len();
+            let length = line[start..].find(|it| !is_in_host(it)).unwrap_or(line.len() - start);
+            words.push(&line[start..start + length]);
+            end = Some(start + length);
+        }
+    }
+    words
 }
 
 /// Where a slice of a text starts.
