@@ -64,7 +64,7 @@ impl Repository {
                 Err(failure) => failed(spec, &failure, inputs),
             };
             if spec.is_defaults() && given_values.contains(&spec.chart) {
-                excuse_refusal(&mut report);
+                excuse_defaults(&mut report);
             }
             report
         };
@@ -128,8 +128,9 @@ fn drop_repeated_gaps<'d>(
     diagnostics.retain(|it| key(it).is_none_or(|key| seen.insert(key)));
 }
 
-/// A chart may ask for values, if it has other releases that give them.
-fn excuse_refusal(report: &mut Report) {
+/// A chart may ask for values, or render nothing without them, if other releases give them.
+fn excuse_defaults(report: &mut Report) {
+    report.diagnostics.retain(|it| it.code != Code::NoObjects);
     for refusal in report.diagnostics.iter_mut().filter(|it| it.is_refusal) {
         refusal.severity = Severity::Note;
         refusal

@@ -29,7 +29,8 @@ pub(super) fn commented_keys<'c>(chart: &'c Chart, defaults: &Tree, map: &[&str]
 /// The keys that start the lines of `values.yaml`, also where they are commented out.
 pub(super) fn written_keys(chart: &Chart) -> Vec<&str> {
     let lines = text_of(chart, "values.yaml").lines();
-    let mut keys = Vec::from_iter(lines.filter_map(|it| key_of(it.trim_start_matches(['#', ' ', '\t']))));
+    let mut keys =
+        Vec::from_iter(lines.filter_map(|it| key_of(it.trim_start_matches(['#', ' ', '\t']))));
     keys.sort_unstable();
     keys.dedup();
     keys

@@ -69,8 +69,8 @@ impl Search<'_> {
     fn map_in(&self, decoded: &Decoded<'_>) -> Option<Span> {
         let text = decoded.text();
         // The map may be the first item of a list.
-        let starts =
-            memmem::find_iter(text.as_bytes(), "map[").map(|at| text[..at].trim_end_matches('[').len());
+        let starts = memmem::find_iter(text.as_bytes(), "map[")
+            .map(|at| text[..at].trim_end_matches('[').len());
         let mut spans = starts.take(MOST_SUSPECTS).map(|at| decoded.span_from(at));
         spans.find(|&span| self.is_printed(span))
     }

@@ -11,9 +11,7 @@ use foldhash::HashSet;
 use memchr::memmem;
 
 use super::Findings;
-use super::documented::{
-    commented_keys, written_keys, is_documented, is_mentioned, is_shared,
-};
+use super::documented::{commented_keys, is_documented, is_mentioned, is_shared, written_keys};
 use super::sites::{at_site, line_around, related_key, replace_path};
 use super::values::{each_entry, is_one_level_apart, shares_stem};
 use crate::analysis::{Analysis, DefaultKind, PathId, Read, Role, Usage, Written};
@@ -154,7 +152,12 @@ fn serves_a_subchart(read: &Read, path: &[&str], written: Written<'_>, sources: 
 }
 
 /// A chart that reads both spellings with care keeps an old one working.
-fn misspelt<'w>(suspect: &Suspect<'_>, is_bare: bool, written: Written<'w>, written_keys: &[&str]) -> Option<Keys<'w>> {
+fn misspelt<'w>(
+    suspect: &Suspect<'_>,
+    is_bare: bool,
+    written: Written<'w>,
+    written_keys: &[&str],
+) -> Option<Keys<'w>> {
     let paths = &written.usage.paths;
     let (keys, path) = (paths.keys(suspect.missing), paths.keys(suspect.read.path));
     let (key, above) = keys.split_last()?;

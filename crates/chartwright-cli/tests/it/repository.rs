@@ -116,6 +116,15 @@ fn a_chart_may_ask_for_values_if_a_release_gives_them() {
 }
 
 #[test]
+fn a_chart_may_be_empty_until_a_release_turns_it_on() {
+    let project = Project::repository();
+    project.add_chart("db", "", &format!("{{{{ if .Values.a }}}}\n{MAP}{{{{ end }}}}"));
+    project.says("check", "note[no-objects]");
+    project.write("db/ci/a-values.yaml", "a: true");
+    assert!(project.findings("check").is_empty());
+}
+
+#[test]
 fn a_fault_of_a_local_library_comes_once_with_its_releases() {
     let project = Project::repository();
     let define = format!("{{{{ define \"map\" }}}}\n{MAP}dta: {{}}\n{{{{ end }}}}");
