@@ -142,3 +142,18 @@ fn a_link_is_followed_into_another_release_and_into_plain_manifests() {
         }
     }
 }
+
+#[test]
+fn a_namespace_that_another_release_installs_admits_the_pods_of_its_cluster() {
+    let namespace = "apiVersion: v1\nkind: Namespace\n\
+                     metadata: {name: apps, labels: {pod-security.kubernetes.io/enforce: baseline}}\n";
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\n\
+               spec: {hostPID: true, containers: [{name: web, image: web}]}\n";
+    let project = Project::repository();
+    chart(&project, "platform", &[("templates/namespace.yaml", namespace)]);
+    chart(&project, "web", &[("templates/pod.yaml", pod)]);
+    release(&project, "prod", "web", "");
+    assert_eq!(findings(&project, "check"), [""; 0]);
+    release(&project, "prod", "platform", "");
+    assert_eq!(findings(&project, "check"), ["error pod-security charts/web/templates/pod.yaml"]);
+}
