@@ -149,11 +149,12 @@ fn a_namespace_that_another_release_installs_admits_the_pods_of_its_cluster() {
                      metadata: {name: apps, labels: {pod-security.kubernetes.io/enforce: baseline}}\n";
     let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\n\
                spec: {hostPID: true, containers: [{name: web, image: web}]}\n";
-    let project = Project::repository();
+    let project = Project::new();
     chart(&project, "platform", &[("templates/namespace.yaml", namespace)]);
     chart(&project, "web", &[("templates/pod.yaml", pod)]);
-    release(&project, "prod", "web", "");
-    assert_eq!(findings(&project, "check"), [""; 0]);
-    release(&project, "prod", "platform", "");
-    assert_eq!(findings(&project, "check"), ["error pod-security charts/web/templates/pod.yaml"]);
+    application(&project, "prod", "charts/web", "");
+    assert_eq!(findings(&project, "check apps"), [""; 0]);
+    application(&project, "prod", "charts/platform", "");
+    let refused = ["error pod-security charts/web/templates/pod.yaml"];
+    assert_eq!(findings(&project, "check apps"), refused);
 }
