@@ -38,7 +38,17 @@ make_chart() {
   printf 'apiVersion: v2\nname: %s\nversion: %s\ndescription: A <small> chart\n' "$2" "$3" >"$1/Chart.yaml"
   printf '# The size\nreplicas: 1\n' >"$1/values.yaml"
   echo "# $2" >"$1/README.md"
-  printf 'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: %s.example.test\n' "$2" >"$1/crds/crd.yaml"
+  cat >"$1/crds/crd.yaml" <<CRD
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: $2.example.test
+spec:
+  group: example.test
+  scope: Namespaced
+  names: {plural: $2, kind: ${2^}Thing}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+CRD
   cat >"$1/templates/map.yaml" <<'TEMPLATE'
 apiVersion: v1
 kind: ConfigMap

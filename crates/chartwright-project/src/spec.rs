@@ -53,6 +53,8 @@ pub struct ReleaseSpec {
     pub environment: Option<Arc<str>>,
     /// What installs it.
     pub installer: Installer,
+    /// The name of its Application, whose objects stay the same ones if the release is renamed.
+    pub application: Option<String>,
     /// How that program upgrades it.
     pub apply: ApplyOptions,
     /// Where it is declared, unless it is implied by a chart's folder.
@@ -80,6 +82,8 @@ pub enum Installer {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ApplyOptions {
+    /// Where Argo CD puts the objects that name no namespace, whatever the release's is.
+    pub namespace: Option<String>,
     /// Whether objects are applied on the server's side, if that is stated.
     pub server_side: Option<bool>,
     /// Objects are replaced, not patched: Flux's `upgrade.force`, Argo CD's `Replace=true`.

@@ -159,7 +159,8 @@ impl Analysis {
         others.extend(rewritten.iter().filter_map(|it| Some(it.rendered.as_ref()?.0.clone())));
         texts.extend(crds);
 
-        let objects = ObjectSet::new(texts, release.namespace());
+        let namespace = options.apply.namespace.as_deref().unwrap_or(release.namespace());
+        let objects = ObjectSet::new(texts, namespace);
         let version = (release.kube_version().major(), release.kube_version().minor());
         let mut analysis = Analysis::for_version(options, objects, others, version);
         analysis.texts.set_rewritten(rewritten);

@@ -1,8 +1,7 @@
 //! What the API server refuses in one object. `chartwright-kube` has its schemas and its rules.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use chartwright_kube::update::Method;
 use chartwright_kube::{Reason, Text};
 use chartwright_project::gitops::is_declaration;
 
@@ -12,8 +11,12 @@ use crate::code::Code;
 use crate::finding::{Finding, Span, coded};
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let applies = analysis.update_options().method == Method::ServerSideApply;
-    let faults = analysis.validation().iter().filter(|it| applies || it.code != Reason::ApplyFails);
+    let options = analysis.update_options();
+    // Only Argo CD sends each object in its own way.
+    let objects = analysis.objects().all().iter().filter(|_| analysis.argo_options().is_some());
+    let objects = HashMap::<_, _>::from_iter(objects.map(|it| (Some(it.id()), it)));
+    let faults = analysis.validation().iter();
+    let faults = faults.filter(|it| !options.avoids(it, objects.get(&it.object).copied()));
     // The readers of Flux and Argo CD have looked at these.
     let declarations =
         analysis.objects().all().iter().filter(|it| is_declaration(it.group(), it.kind));

@@ -2,7 +2,9 @@
 
 use super::data::Data;
 use super::{Method, Options};
+use crate::finding::Finding;
 use crate::object::Object;
+use crate::reason::Reason;
 
 /// The limit on the size of an object's annotations.
 const MOST_ANNOTATION_BYTES: usize = 256 << 10;
@@ -62,6 +64,18 @@ impl Options<'_> {
         self.recreate |=
             self.installer == Installer::Kustomization && flux_says(object, "force", "enabled");
         self
+    }
+
+    /// Whether an object that is sent in this way escapes a fault that it has under Helm 4.
+    pub fn avoids(self, fault: &Finding, object: Option<&Object<'_>>) -> bool {
+        match fault.code {
+            Reason::ApplyFails => object.map_or(self, |it| self.of(it)).method != Method::ServerSideApply,
+            // Argo CD makes up the name of such a hook.
+            Reason::InstallFails if self.is_argo() => {
+                object.is_some_and(|it| it.hook.is_some()) && fault.field.as_deref() == Some("metadata.generateName")
+            }
+            _ => false,
+        }
     }
 
     /// Whether the copy of the object that a client-side apply keeps in an annotation is too long.

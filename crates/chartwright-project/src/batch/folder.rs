@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Defaults, Destination, Entry, Fleet, FleetError};
-use crate::{Project, ReleaseSpec, Settings};
+use crate::{Installer, Project, ReleaseSpec, Settings};
 
 impl Fleet {
     /// The releases that a project declares or, if it declares none, those of its charts.
@@ -28,8 +28,11 @@ impl Fleet {
             let target = settings.environment_of(&spec).map_or(&settings.target, |it| &it.target);
             spec.namespace = spec.namespace.or(defaults.namespace.clone());
             spec.kube_version = spec.kube_version.or(target.kube_versions.last().cloned());
-            spec.api_versions =
-                spec.api_versions.iter().chain(&target.api_versions).cloned().collect();
+            // An Application's own list replaces the cluster's.
+            if spec.installer != Installer::ArgoCd || spec.api_versions.is_empty() {
+                spec.api_versions =
+                    spec.api_versions.iter().chain(&target.api_versions).cloned().collect();
+            }
             let folder = if has_groups { group(&spec) } else { "".into() };
             let destination =
                 Destination::by_default(defaults, folder.trim_start_matches(['.', '/']), &spec)

@@ -1,4 +1,4 @@
-//! What Flux does to a chart's output before it is installed.
+//! What a controller does to a chart's output before it is installed.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -12,14 +12,16 @@ use super::trees::{at, each_text, merge, nested};
 use super::{Field, Files, Object};
 use crate::Problem;
 
-/// The `postRenderers` and the `commonMetadata` of a HelmRelease.
-#[derive(Clone)]
+/// The `postRenderers` and the `commonMetadata` of a HelmRelease, or the objects that Argo CD takes
+/// from another source.
+#[derive(Clone, Default)]
 pub struct PostRendering {
     /// Each is a kustomization with `patches` and `images`.
     steps: Vec<Tree>,
     /// The last key of each path that a patch removes, with its place.
     removals: Vec<(String, Origin)>,
     common_metadata: Option<Tree>,
+    left_out: Vec<[String; 4]>,
     files: Files,
 }
 
@@ -33,7 +35,14 @@ impl PostRendering {
         let removals = steps.iter().flat_map(|it| removals(it, &release.files)).collect();
         let common_metadata = release.get("spec.commonMetadata").tree().cloned();
         let has_any = !steps.is_empty() || common_metadata.is_some();
-        has_any.then(|| Self { steps, removals, common_metadata, files: release.files.clone() })
+        let files = release.files.clone();
+        has_any.then(|| Self { steps, removals, common_metadata, files, ..Self::default() })
+    }
+
+    /// Leaves out these objects of the chart, if there are any.
+    pub(super) fn without<'o>(objects: impl Iterator<Item = &'o Object>) -> Option<Self> {
+        let left_out = Vec::from_iter(objects.filter_map(|it| identity(&it.tree)));
+        (!left_out.is_empty()).then(|| Self { left_out, ..Self::default() })
     }
 
     /// What the origins of the patches point into.
@@ -67,6 +76,9 @@ impl PostRendering {
                 let number = object.origin.source.saturating_sub(Self::FIRST_DOCUMENT) as usize;
                 after.get_mut(number).into_iter().for_each(|it| it.push(object.clone()));
             }
+        }
+        for objects in after.iter_mut().filter(|_| !self.left_out.is_empty()) {
+            objects.retain(|it| !identity(it).is_some_and(|it| self.left_out.contains(&it)));
         }
         if let Some(common) = &self.common_metadata {
             after.iter_mut().flatten().for_each(|object| add_common_metadata(object, common));

@@ -204,7 +204,7 @@ fn outcome<'a>(
     let is_applied = upgrade.options.of(sent.object).method == Method::ServerSideApply;
     let problem = match fault.code {
         Reason::DuplicateKey => return None,
-        Reason::ApplyFails if !is_applied => return None,
+        _ if upgrade.options.avoids(&fault, Some(sent.object)) => return None,
         Reason::UnknownField if !is_applied => {
             fault = fault.note("the server drops it, and Helm prints a warning");
             Problem::IgnoredChange

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use chartwright_yaml::spelling::nearest;
 use chartwright_yaml::{Dialect, Tree as Data};
 
+use super::helm::HELM_KEYS;
 use super::listing::from_root;
 use super::{Argo, Declared, Expansion, Stop, merge_patch};
 use crate::gitops::kustomize::{FILE_NAMES, missing};
@@ -58,6 +59,47 @@ pub(super) fn check_keys(map: Field<'_>, known: &[&str]) -> Result<(), Problem> 
     Ok(())
 }
 
+/// The API server refuses a number or a boolean where an Application has text.
+pub(super) fn require_text<'o>(field: Field<'o>, name: &str) -> Result<&'o str, Problem> {
+    let Some(tree) = field.tree() else { return Ok("") };
+    tree.as_str().ok_or_else(|| Problem {
+        help: Some("put it in quotes".into()),
+        ..field.problem(format!("{name} must be text, not {}", tree.describe()))
+    })
+}
+
+fn check_source(source: Field<'_>) -> Result<(), Problem> {
+    if let Some((key, field)) = source.entries().find(|(key, _)| HELM_KEYS.contains(key)) {
+        let help = match key {
+            "version" => "a chart's version is its `targetRevision`",
+            _ => "move it into `helm`",
+        };
+        let message = format!("Argo CD knows no field `{key}` in a source");
+        return Err(Problem { help: Some(help.into()), ..field.problem(message) });
+    }
+    check_keys(source, &SOURCE_KEYS)?;
+    require_text(source.get("targetRevision"), "`targetRevision`").map(drop)
+}
+
+/// The tool that a source asks for. Argo CD drops a block that says nothing.
+fn named_tool(source: Field<'_>) -> Result<Option<&'static str>, Problem> {
+    let is_blank = |it: &Data| {
+        it.as_bool() == Some(false) || it.as_str() == Some("") || *it == Data::empty_map()
+    };
+    let is_named = |tool: &&str| {
+        let block = source.get(tool);
+        *tool == "plugin" && block.is_set()
+            || block.entries().any(|(_, it)| it.tree().is_some_and(|it| !is_blank(it)))
+    };
+    let mut named = ["helm", "kustomize", "directory", "plugin"].into_iter().filter(is_named);
+    match (named.next(), named.next()) {
+        (Some(one), Some(other)) => {
+            Err(source.get(other).problem(format!("a source cannot have both `{one}` and `{other}`")))
+        }
+        (tool, _) => Ok(tool),
+    }
+}
+
 impl<I: Inputs> Argo<'_, I> {
     /// To be called for all Applications of a level before any is expanded, so that their order
     /// does not decide which URLs name this repository.
@@ -80,18 +122,20 @@ impl<I: Inputs> Argo<'_, I> {
     /// A source that fails does not stop the others.
     pub(super) fn application(&self, application: &Declared) -> Expansion {
         let (spec, mut expansion) = (application.object.get("spec"), Expansion::default());
-        let sources = sources_of(spec);
-        if spec.get("sourceHydrator").is_set() && sources.is_empty() {
-            let dry =
-                self.source(application, spec.get("sourceHydrator.drySource"), &mut expansion);
-            expansion.attempt(dry);
-        } else if sources.is_empty() {
-            expansion.found.problems.push(spec.problem("`source` or `sources` is missing"));
+        let mut sources = sources_of(spec);
+        if sources.is_empty() {
+            let dry = spec.get("sourceHydrator.drySource");
+            let dry = dry.tree().map(|_| dry).ok_or_else(|| spec.problem("`source` or `sources` is missing"));
+            sources.extend(expansion.attempt(dry));
         }
-        for field in sources {
-            let result = self.source(application, field, &mut expansion);
-            expansion.attempt(result);
-        }
+        let mut parts = Vec::from_iter(sources.into_iter().map(|field| {
+            let mut part = Expansion::default();
+            let result = self.source(application, field, &mut part);
+            part.attempt(result);
+            part
+        }));
+        self.drop_duplicates(&application.object, &mut parts);
+        parts.into_iter().for_each(|part| expansion.extend(part));
         expansion
     }
 
@@ -101,7 +145,7 @@ impl<I: Inputs> Argo<'_, I> {
         field: Field<'_>,
         out: &mut Expansion,
     ) -> Result<(), Stop> {
-        check_keys(field, &SOURCE_KEYS)?;
+        check_source(field)?;
         let (url, path) = (field.required("repoURL")?, field.get("path"));
         for part in ["repoURL", "targetRevision", "chart", "path"].map(|key| field.get(key)) {
             if part.text().is_some_and(|it| it.contains("${") || it.starts_with('<')) {
@@ -165,34 +209,21 @@ impl<I: Inputs> Argo<'_, I> {
         folder: &Path,
         out: &mut Expansion,
     ) -> Result<(), Stop> {
-        // Argo CD drops a block that says nothing.
-        let names = |tool: &str| {
-            let is_blank = |it: &Data| {
-                it.as_bool() == Some(false) || it.as_str() == Some("") || *it == Data::empty_map()
-            };
-            source
-                .field
-                .get(tool)
-                .entries()
-                .any(|(_, it)| it.tree().is_some_and(|it| !is_blank(it)))
-        };
         let has = |name: &str| folder.join(name).is_file();
-        if source.field.get("plugin").is_set() {
-            let message = format!(
-                "what the plugin of {} generates is not checked",
-                source.application.object
-            );
-            Err(source.field.get("plugin").gap(Unknown::Releases, message).into())
-        } else if names("helm") {
-            self.helm(source, ChartSource::folder(folder), out)
-        } else if names("directory") {
-            self.directory(source, tree, folder, out)
-        } else if names("kustomize") || FILE_NAMES.into_iter().any(has) {
-            self.kustomized(source, tree, folder, out)
-        } else if has("Chart.yaml") {
-            self.helm(source, ChartSource::folder(folder), out)
-        } else {
-            self.directory(source, tree, folder, out)
+        let detected = || match FILE_NAMES.into_iter().any(has) {
+            true => "kustomize",
+            false if has("Chart.yaml") => "helm",
+            false => "directory",
+        };
+        match named_tool(source.field)?.unwrap_or_else(detected) {
+            "helm" => self.helm(source, ChartSource::folder(folder), out),
+            "kustomize" => self.kustomized(source, tree, folder, out),
+            "directory" => self.directory(source, tree, folder, out),
+            _ => {
+                let application = &source.application.object;
+                let message = format!("what the plugin of {application} generates is not checked");
+                Err(source.field.get("plugin").gap(Unknown::Releases, message).into())
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Argo, Expansion, FINALIZER, Stop};
 use crate::gitops::{Field, Object};
 use crate::{ApplyOptions, ChartSource, CrdUpgrade, IgnoredFields, Inputs, Installer, ReleaseSpec};
 
-const HELM_KEYS: [&str; 15] = [
+pub(super) const HELM_KEYS: [&str; 15] = [
     "apiVersions",
     "fileParameters",
     "ignoreMissingValueFiles",
@@ -50,6 +50,7 @@ impl<I: Inputs> Argo<'_, I> {
             skip_schema_validation: helm.get("skipSchemaValidation").is_true(),
             installer: Installer::ArgoCd,
             apply: apply_options(object, helm),
+            application: Some(object.name().to_owned()),
             declared_at: source.field.get(named_at).place(),
             declared_in: source.application.files(),
             ..ReleaseSpec::new(helm.get("releaseName").text().unwrap_or(object.name()), chart)
@@ -74,6 +75,7 @@ pub(super) fn apply_options(application: &Object, helm: Field<'_>) -> ApplyOptio
     let is_automated =
         policy.get("automated.enabled").tree().and_then(|it| it.as_bool()) != Some(false);
     ApplyOptions {
+        namespace: application.get("spec.destination.namespace").text().map(str::to_owned),
         server_side: Some(has("ServerSideApply=true")),
         replace: has("Replace=true"),
         recreate: has("Force=true"),

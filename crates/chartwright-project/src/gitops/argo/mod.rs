@@ -5,6 +5,7 @@
 
 mod application;
 mod clusters;
+mod duplicates;
 mod entries;
 mod graph;
 mod helm;
@@ -12,6 +13,7 @@ mod listing;
 mod manifests;
 mod rendered;
 mod set;
+mod value_files;
 mod values;
 mod variables;
 mod written;
@@ -128,6 +130,12 @@ fn is_declaration(group: &str, kind: &str) -> bool {
 }
 
 impl Expansion {
+    fn extend(&mut self, other: Expansion) {
+        self.found.extend(other.found);
+        self.children.extend(other.children);
+        self.folders.extend(other.folders);
+    }
+
     /// The result, or nothing once the reason is noted.
     fn attempt<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Option<T> {
         match result.map_err(Into::into) {

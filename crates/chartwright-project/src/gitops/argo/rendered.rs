@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::trace::{Author, Trace};
-use chartwright::{Manifest, Release, Values};
+use chartwright::{Manifest, Release, ReleaseBuilder, Values};
 use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Origin};
 use ignore::WalkBuilder;
@@ -13,7 +14,8 @@ use ignore::WalkBuilder;
 use super::application::Source;
 use super::written::{Piece, Provenance, Written};
 use super::{Argo, Declared, GROUP, is_declaration};
-use crate::gitops::Object;
+use crate::gitops::{Object, Reader};
+use crate::gitops::files::parse;
 use crate::{Inputs, ReleaseSpec};
 
 /// Whether a text may declare an Application or an ApplicationSet.
@@ -38,34 +40,50 @@ impl<I: Inputs> Argo<'_, I> {
             || release.chart.reference.contains("argocd-apps")
             || mentions_applications(inline.as_bytes())
             || release.values_files().any(|path| self.file_mentions_applications(path))
-            || source.folder.is_some_and(|(_, folder)| self.chart_mentions_applications(folder))
+            || source.folder.is_some_and(|(_, folder)| {
+                // The templates may be those of a library chart beside it.
+                self.chart_mentions_applications(folder) || self.chart_yaml_has(folder, "file://")
+            })
     }
 
     pub(super) fn chart_mentions_applications(&self, folder: &Path) -> bool {
-        let templates = WalkBuilder::new(folder.join("templates")).standard_filters(false).build();
-        let mut templates =
-            templates.flatten().filter(|it| it.file_type().is_some_and(|it| it.is_file()));
-        let chart_yaml = self
-            .reader
-            .settings
-            .read_file(&folder.join("Chart.yaml"), &self.reader.inputs.overlay());
-        String::from_utf8_lossy(&chart_yaml.unwrap_or_default()).contains("argocd-apps")
-            || templates.any(|file| self.file_mentions_applications(file.path()))
+        let mut walk = WalkBuilder::new(folder.join("templates"));
+        walk.add(folder.join("values.yaml")).add(folder.join("charts"));
+        let mut files = walk.standard_filters(false).build().flatten();
+        self.chart_yaml_has(folder, "argocd-apps")
+            || files.any(|it| !it.path_is_symlink() && self.file_mentions_applications(it.path()))
+    }
+
+    fn chart_yaml_has(&self, folder: &Path, word: &str) -> bool {
+        let Reader { settings, inputs, .. } = self.reader;
+        let text = settings.read_file(&folder.join("Chart.yaml"), &inputs.overlay());
+        String::from_utf8_lossy(&text.unwrap_or_default()).contains(word)
     }
 
     fn file_mentions_applications(&self, path: &Path) -> bool {
         self.reader.inputs.overlay().read(path).is_ok_and(|text| mentions_applications(&text))
     }
 
-    /// A release that fails gives none. Its own check says why.
-    pub(super) fn rendered(&self, spec: &ReleaseSpec) -> Vec<Declared> {
+    /// The chart with its values, if they load. The release's own check says why not.
+    fn settings_of(&self, spec: &ReleaseSpec) -> Option<ReleaseBuilder> {
         let (inputs, helm) =
             (self.reader.inputs, self.reader.settings.helm_version.unwrap_or_default());
-        let values = spec.read_values(Values::new().helm_version(helm), inputs);
-        let (Ok(chart), Ok(values)) = (inputs.chart(&spec.chart), values) else {
-            return Vec::new();
-        };
-        let settings = spec.configure(chart.release(&spec.name)).helm_version(helm).values(values);
+        let values = spec.read_values(Values::new().helm_version(helm), inputs).ok()?;
+        let release = inputs.chart(&spec.chart).ok()?.release(&spec.name);
+        Some(spec.configure(release).helm_version(helm).values(values))
+    }
+
+    /// The objects of a release, without their origins. One that fails has none.
+    pub(super) fn objects_of(&self, spec: &ReleaseSpec) -> Vec<Object> {
+        let release = self.settings_of(spec).and_then(|it| it.quick_secrets().render().ok());
+        let manifests = release.iter().flat_map(Release::manifests);
+        let trees = manifests.flat_map(|it| parse(it.text().as_bytes(), Origin::NONE.source, Dialect::V2));
+        trees.flatten().map(|tree| Object { tree, files: self.reader.files.clone() }).collect()
+    }
+
+    /// The Applications of a release. One that fails has none.
+    pub(super) fn rendered(&self, spec: &ReleaseSpec) -> Vec<Declared> {
+        let Some(settings) = self.settings_of(spec) else { return Vec::new() };
         let declares = |it: &&Manifest| {
             is_declaration(it.api_version().split('/').next().unwrap_or_default(), it.kind())
         };

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use chartwright_template::format::push_float;
 use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::spelling::suggestion;
 use chartwright_yaml::{Dialect, Origin, Tree, TreeData};
@@ -250,6 +251,12 @@ impl<I: Inputs> Generators<'_, I> {
     }
 }
 
+fn as_go_prints(number: f64) -> String {
+    let mut text = Vec::new();
+    push_float(&mut text, number);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
 /// A map with one text for each value, under its path with dots.
 fn flattened(row: &Tree) -> Tree {
     let mut flat = Vec::new();
@@ -267,8 +274,8 @@ fn flattened(row: &Tree) -> Tree {
             }
             TreeData::Null => "<nil>".to_owned(),
             TreeData::Bool(value) => value.to_string(),
-            TreeData::Int(value) => value.to_string(),
-            TreeData::Float(value) => value.to_string(),
+            TreeData::Int(value) => as_go_prints(*value as f64),
+            TreeData::Float(value) => as_go_prints(*value),
             TreeData::String(text) => String::from_utf8_lossy(text).into_owned(),
         };
         flat.push((path, at(node.origin, text)));

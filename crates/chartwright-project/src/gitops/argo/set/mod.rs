@@ -34,7 +34,7 @@ impl<I: Inputs> Argo<'_, I> {
             let rows = generators.rows(entry, &Tree::empty_map());
             let read: Arc<[_]> = generators.read.into();
             for row in expansion.attempt(rows).unwrap_or_default() {
-                let generated = expansion.attempt(generate(spec, entry, &row, templates));
+                let generated = expansion.attempt(generate(&set.object, entry, &row, templates));
                 let Some((object, provenance)) = generated else { continue };
                 if !names.insert(object.name().to_owned()) {
                     let message =
@@ -54,11 +54,12 @@ impl<I: Inputs> Argo<'_, I> {
 }
 
 fn generate(
-    spec: Field<'_>,
+    set: &Object,
     entry: Field<'_>,
     row: &Tree,
     templates: Templates<'_>,
 ) -> Result<(Object, Provenance), Stop> {
+    let spec = set.get("spec");
     let template = spec.get("template").tree().filter(|it| it.is_map());
     let mut template = template.ok_or_else(|| spec.problem("`template` is missing"))?.clone();
     if let Some(own) = kind_of(entry)?.1.get("template").tree() {
@@ -73,6 +74,9 @@ fn generate(
     }
     let header = [("apiVersion", "argoproj.io/v1alpha1"), ("kind", "Application")];
     merge(&mut tree, Tree::from_iter(header.map(|(key, text)| (key, at(template.origin, text)))));
+    if let Some(namespace) = set.get("metadata.namespace").tree() {
+        merge(&mut tree, nested(["metadata", "namespace"].into_iter(), namespace.clone()));
+    }
     if tree.get_path(["metadata", "finalizers"]).is_none()
         && !spec.get("syncPolicy.preserveResourcesOnDeletion").is_true()
     {
