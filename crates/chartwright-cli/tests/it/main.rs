@@ -1,6 +1,7 @@
 //! The `render` program, run as a user would.
 
 mod admission;
+mod argo_cd;
 mod blame;
 mod check;
 mod custom_resources;

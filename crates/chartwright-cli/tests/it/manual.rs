@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::project::Project;
 
 const README: &str = include_str!("../../../../README.md");
+const ARGO_CD: &str = include_str!("../../../../docs/argo-cd.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
 const FIXING: &str = include_str!("../../../../docs/fixes.md");
 const TESTING: &str = include_str!("../../../../docs/testing.md");
@@ -70,6 +71,7 @@ fn assert_prints(project: &Project, example: &str) {
 #[test]
 fn commands_print_what_is_shown() {
     follow(README);
+    follow(ARGO_CD);
     follow(LIMITS);
     follow(FIXING);
     follow(TESTING);

@@ -31,6 +31,7 @@ pub(super) fn of_releases<I: Inputs>(old: &Revision<'_, I>, new: &Revision<'_, I
     let mut matches = Matches::new(old.releases().len(), new.releases().len());
     matches.add(identities(old), identities(new));
     matches.add(in_moved_clusters(old, new), in_moved_clusters(new, old));
+    matches.add(by_application(old), by_application(new));
     matches.add(by_chart_name(old), by_chart_name(new));
     matches.into_pairs()
 }
@@ -75,6 +76,12 @@ fn identities<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, Opti
         Some((name(it), folder))
     };
     revision.releases().iter().map(identity).collect()
+}
+
+/// Argo CD knows no releases: one that is renamed or moved in its Application is one more sync.
+fn by_application<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, String)>> {
+    let key = |it: &ReleaseSpec| Some((it.application.clone()?, place(it)?.to_owned()));
+    revision.releases().iter().map(key).collect()
 }
 
 /// A cluster's folder that has been renamed holds the same releases.

@@ -4,6 +4,7 @@ mod argo;
 mod base;
 mod baseline;
 mod changed;
+mod controllers;
 
 use serde_json::Value;
 

@@ -68,7 +68,10 @@ pub(super) fn find<I: Inputs>(reader: &Reader<'_, I>) -> Found {
         return read(&inside);
     }
     let own = search.tops_below_start();
-    let is_declaring = |file: &Arc<File>| absolute(&file.path).starts_with(absolute(reader.start));
+    let is_declaring = |file: &Arc<File>| {
+        absolute(&file.path).starts_with(absolute(reader.start))
+            && String::from_utf8_lossy(&file.text).contains("fluxcd.")
+    };
     if own.is_empty() && !reader.declaring.iter().any(is_declaring) {
         return Found::default();
     }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use chartwright_yaml::secrets::mask_url;
 use chartwright_yaml::spelling::is_one_edit_apart;
 
 use super::index::{Declared, Index, Key};
@@ -111,7 +110,7 @@ impl<'r, I: Inputs> Resolver<'r, I> {
             }
         };
         let tree =
-            tree.map_err(|why| url.problem(format!("cannot fetch {}: {why}", mask_url(address))))?;
+            tree.map_err(|why| url.problem(why.to_string()))?;
         let mut artifact = Artifact::folder(&tree.path);
         artifact.ignore(source.get("spec.ignore").text());
         for include in source.get("spec.include").items() {
