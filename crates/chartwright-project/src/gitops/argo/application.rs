@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::spelling::nearest;
 use chartwright_yaml::{Dialect, Tree as Data};
 
