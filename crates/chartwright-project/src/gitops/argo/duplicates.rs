@@ -30,6 +30,7 @@ impl<I: Inputs> Argo<'_, I> {
                 set.objects.retain(|object| !is_replaced(object));
                 own.extend(set.objects.iter().map(identity));
             }
+            found.manifests.retain(|set| !set.objects.is_empty());
             for release in &mut found.releases {
                 let objects = self.objects_of(release);
                 let replaced = objects.iter().filter(|it| is_replaced(it));
