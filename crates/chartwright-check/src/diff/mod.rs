@@ -60,6 +60,9 @@ impl Checker {
     ///
     /// [`no_hooks`](Self::no_hooks) is the upgrade's: the old side was installed with its hooks.
     pub fn upgrade(&self, upgrade: &Upgrade) -> Diff {
+        let preserves = self.options.apply.reuse_values && !upgrade.is_removal;
+        let preserving = preserves.then(|| upgrade.clone().reuse(ValueReuse::Reuse));
+        let upgrade = preserving.as_ref().unwrap_or(upgrade);
         let diff = match sides::render(&self.options, upgrade) {
             Ok((old, new)) => comparison::compare(&self.options, upgrade, &old, &new),
             Err(report) => Diff::of_report(*report),
