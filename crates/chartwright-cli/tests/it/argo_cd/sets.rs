@@ -115,3 +115,10 @@ fn a_name_that_is_given_twice_is_an_error() {
     set(&project, "{list: {elements: [{id: a}, {id: b}]}}", "same", "", "");
     assert_refused(&project, "argocd/set.yaml:7", "twice");
 }
+
+#[test]
+fn a_set_that_is_no_yaml_is_an_error() {
+    let project = repository();
+    set(&project, "{list: {elements: [{id: a}]}}", "{{id}}", "", "goTemplate: a: b");
+    assert_refused(&project, "argocd/set.yaml:11", "error[");
+}

@@ -11,12 +11,12 @@ use rayon::prelude::*;
 use super::application::sources_of;
 use super::graph::Graph;
 use super::rendered::mentions_applications;
-use super::{Argo, Declared};
+use super::{Argo, Declared, Stop};
 use crate::gitops::kustomize::{FILE_NAMES, Request};
 use crate::gitops::trees::each_node;
-use crate::gitops::{Artifact, Field, Object};
+use crate::gitops::{Artifact, Field, File, Object};
 use crate::paths::{absolute, openable, tidy};
-use crate::{ChartSource, Found, Inputs, Problem, ReleaseSpec};
+use crate::{ChartSource, Found, Gap, Inputs, Problem, ReleaseSpec, Unknown};
 
 /// A file or a folder, and what it declares.
 pub(super) struct Entry {
@@ -82,10 +82,12 @@ impl<I: Inputs> Argo<'_, I> {
         });
         let built = Vec::from_par_iter(tops.par_iter().map(|file| self.built_entry(file)));
         let mut entries = Vec::new();
+        let built = built.into_iter().map(|entry| entry.map_err(Stop::from));
         for entry in plain.map(|path| self.plain_entry(path)).chain(built) {
             match entry {
                 Ok(entry) => entries.push(entry),
-                Err(problem) => found.problems.push(problem),
+                Err(Stop::Problem(problem)) => found.problems.push(problem),
+                Err(Stop::Gap(gap)) => found.gaps.push(gap),
             }
         }
         for entry in &mut entries {
@@ -124,13 +126,18 @@ impl<I: Inputs> Argo<'_, I> {
         Some(HashSet::from_iter(files.map(|file| file.path.as_path()))).filter(|it| !it.is_empty())
     }
 
-    fn plain_entry(&self, path: &Path) -> Result<Entry, Problem> {
+    fn plain_entry(&self, path: &Path) -> Result<Entry, Stop> {
         let files = &self.reader.files;
         let file = files.read(path).map_err(|error| {
             Problem::general(format!("cannot read {}: {error}", path.display()))
         })?;
         let objects = match Object::all_in(&file, files) {
-            Err(_) if file.is_template() => Vec::new(),
+            Err(_) if path.ancestors().any(is_templates_of_chart) => Vec::new(),
+            Err(problem) if is_for_another_tool(&file) => {
+                let message = "this file is not checked: it is no YAML, and may be another tool's template";
+                let (place, unknown) = (problem.place, Unknown::Releases);
+                return Err(Gap { place, message: message.into(), unknown }.into());
+            }
             objects => objects?,
         };
         Ok(Entry { path: path.to_owned(), declared: Declared::among(&objects, &Arc::default()) })
@@ -189,4 +196,15 @@ impl<I: Inputs> Argo<'_, I> {
         }
         named
     }
+}
+
+fn is_templates_of_chart(folder: &Path) -> bool {
+    folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file()
+}
+
+/// An ApplicationSet has `{{` tags of its own.
+fn is_for_another_tool(file: &File) -> bool {
+    let text = String::from_utf8_lossy(&file.text);
+    let has_other_marks = ["{%", "%{", ".Values"].iter().any(|mark| text.contains(mark));
+    file.is_template() && (has_other_marks || !text.contains("ApplicationSet"))
 }

@@ -34,7 +34,7 @@ pub(super) struct Generators<'a, I> {
     pub argo: &'a Argo<'a, I>,
     pub set: &'a Object,
     pub templates: Templates<'a>,
-    /// The files that were read.
+    /// The files that can change a row without giving it a parameter.
     pub read: Vec<PathBuf>,
 }
 
@@ -233,6 +233,9 @@ impl<I: Inputs> Generators<'_, I> {
             let mut seen = HashMap::new();
             for (position, row) in self.rows(entry, outer)?.into_iter().enumerate() {
                 let key = key_of(&row);
+                if number > 0 {
+                    self.read.extend(self.templates.files_of(&row));
+                }
                 if seen.insert(key.clone(), position).is_some() {
                     let message = format!("two rows have the same `{}`", keys.join("`, `"));
                     return Err(entry.problem(message).into());

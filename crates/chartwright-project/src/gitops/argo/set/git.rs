@@ -52,7 +52,7 @@ impl<I: Inputs> Generators<'_, I> {
                 merge(&mut row, self.path_parameters(generator, folder, Some(name), origin));
                 rows.push(row);
             }
-            self.read.push(path);
+            self.read.extend((content == Tree::empty_map()).then_some(path));
         }
         Ok(rows)
     }

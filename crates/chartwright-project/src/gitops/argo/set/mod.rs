@@ -32,7 +32,9 @@ impl<I: Inputs> Argo<'_, I> {
             let read = set.read.to_vec();
             let mut generators = Generators { argo: self, set: &set.object, templates, read };
             let rows = generators.rows(entry, &Tree::empty_map());
-            let read: Arc<[_]> = generators.read.into();
+            let mut shared = generators.read;
+            shared.sort();
+            shared.dedup();
             for row in expansion.attempt(rows).unwrap_or_default() {
                 let generated = expansion.attempt(generate(&set.object, entry, &row, templates));
                 let Some((object, provenance)) = generated else { continue };
@@ -45,7 +47,8 @@ impl<I: Inputs> Argo<'_, I> {
                         .push(spec.get("template.metadata.name").problem(message));
                     continue;
                 }
-                let (provenance, read) = (Arc::new(provenance), read.clone());
+                let read = [&shared[..], &templates.files_of(&row)].concat().into();
+                let provenance = Arc::new(provenance);
                 expansion.children.push(Declared { object, provenance, read });
             }
         }

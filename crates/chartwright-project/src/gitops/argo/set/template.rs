@@ -1,12 +1,14 @@
 //! Fills parameters into the strings and keys of an ApplicationSet's template.
 
+use std::path::PathBuf;
+
 use chartwright_yaml::{Origin, Tree, TreeData, TreeMap};
 
 use super::super::written::{Provenance, Written};
 use super::go_template;
 use crate::Problem;
 use crate::gitops::trees::at;
-use crate::gitops::{Field, Files};
+use crate::gitops::{Field, Files, Object};
 
 /// How one ApplicationSet's strings are rendered.
 #[derive(Clone, Copy)]
@@ -32,6 +34,11 @@ impl<'a> Templates<'a> {
         let mut options = spec.get("goTemplateOptions").items();
         let is_strict = options.any(|option| option.text() == Some("missingkey=error"));
         Self { is_go: spec.get("goTemplate").is_true(), is_strict, files }
+    }
+
+    /// The files that the parameters of a row are written in.
+    pub fn files_of(self, row: &Tree) -> Vec<PathBuf> {
+        Object { tree: row.clone(), files: self.files.clone() }.paths()
     }
 
     /// Renders one string.
