@@ -68,6 +68,7 @@ impl Repository {
         let checker = self.checker(self.environment_of_set(set)).clone();
         let mut checker = self.surrounded(checker, Member::Set(set));
         checker.options.gaps.clone_from(&set.gaps);
+        (checker.options.installer, checker.options.apply) = (set.installer, set.apply.clone());
         let checker = self.namespace.iter().fold(checker, |checker, it| checker.namespace(it));
         checker
             .kube_version(version.cloned().unwrap_or(KubeVersion::default_for(self.helm_version)))

@@ -69,10 +69,13 @@ impl Options<'_> {
     /// Whether an object that is sent in this way escapes a fault that it has under Helm 4.
     pub fn avoids(self, fault: &Finding, object: Option<&Object<'_>>) -> bool {
         match fault.code {
-            Reason::ApplyFails => object.map_or(self, |it| self.of(it)).method != Method::ServerSideApply,
+            Reason::ApplyFails => {
+                object.map_or(self, |it| self.of(it)).method != Method::ServerSideApply
+            }
             // Argo CD makes up the name of such a hook.
             Reason::InstallFails if self.is_argo() => {
-                object.is_some_and(|it| it.hook.is_some()) && fault.field.as_deref() == Some("metadata.generateName")
+                object.is_some_and(|it| it.hook.is_some())
+                    && fault.field.as_deref() == Some("metadata.generateName")
             }
             _ => false,
         }

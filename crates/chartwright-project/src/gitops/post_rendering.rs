@@ -183,7 +183,9 @@ fn identity(object: &Tree) -> Option<[String; 4]> {
 /// It does not matter where the patches are written.
 impl PartialEq for PostRendering {
     fn eq(&self, other: &Self) -> bool {
-        self.steps == other.steps && self.common_metadata == other.common_metadata && self.left_out == other.left_out
+        self.steps == other.steps
+            && self.common_metadata == other.common_metadata
+            && self.left_out == other.left_out
     }
 }
 

@@ -119,7 +119,8 @@ impl<'a> Git<'a> {
         }
         let mut lines = stderr.lines().map(str::trim);
         let reason = lines.find(|line| !line.is_empty() && !line.starts_with("Warning"));
-        let reason = reason.unwrap_or("git failed").trim_start_matches("fatal: ").trim_end_matches(':');
+        let reason =
+            reason.unwrap_or("git failed").trim_start_matches("fatal: ").trim_end_matches(':');
         self.failure(ErrorKind::Network, &mask_text(&reason.replace(self.url, &redact(self.url))))
     }
 

@@ -26,7 +26,8 @@ fn parameters_keep_their_commas_and_expand_variables() {
         {name: a, value: 'x,y'}, {name: b, value: '{x,y}'}, {name: 'c[0].k\\.l', value: $$1$NONE}, \
         {name: d, value: '${ARGOCD_APP_NAME}-$ARGOCD_APP_NAMESPACE'}]",
     );
-    let values = "{'a':'x,y','b':['x','y'],'c':[{'k.l':'$1'}],'d':'web-shop','e':'$ARGOCD_APP_NAME'}";
+    let values =
+        "{'a':'x,y','b':['x','y'],'c':[{'k.l':'$1'}],'d':'web-shop','e':'$ARGOCD_APP_NAME'}";
     assert_eq!(releases(&project), [format!("jobs/store {values}")]);
 }
 
@@ -36,7 +37,8 @@ fn value_files_take_patterns_and_count_once() {
     for (name, text) in [("1", "{a: 1, b: 1}"), ("2", "{b: 2}"), ("deep/web", "{c: 3}")] {
         project.write(&format!("envs/{name}.yaml"), text);
     }
-    let files = "valueFiles: ['../envs/*.yaml', /envs/1.yaml, /envs/deep/$ARGOCD_APP_NAME.yaml, no.yaml]";
+    let files =
+        "valueFiles: ['../envs/*.yaml', /envs/1.yaml, /envs/deep/$ARGOCD_APP_NAME.yaml, no.yaml]";
     with_helm(&project, &format!("{files}, ignoreMissingValueFiles: true"));
     assert_eq!(releases(&project), ["shop/web {'a':1,'b':2,'c':3}"]);
     with_helm(&project, files);
@@ -98,7 +100,8 @@ fn files_in_the_folder_patch_the_source() {
 fn a_folder_of_applications_is_read_as_its_parent_says() {
     let project = repository();
     for name in ["top", "sub/deep", "sub/off"] {
-        let child = application(name.trim_start_matches("sub/"), &format!("source: {{{OWN}, path: app}}"));
+        let child =
+            application(name.trim_start_matches("sub/"), &format!("source: {{{OWN}, path: app}}"));
         project.write(&format!("argocd/apps/{name}.yaml"), &child);
     }
     let root = |directory: &str| {
@@ -132,7 +135,8 @@ fn no_path_leaves_the_repository() {
         with_helm(&project, helm);
         assert_refused(&project, "argocd/web.yaml:7", "leaves the repository");
     }
-    project.write("argocd/web.yaml", &application("web", &format!("source: {{{OWN}, path: ../x}}")));
+    project
+        .write("argocd/web.yaml", &application("web", &format!("source: {{{OWN}, path: ../x}}")));
     assert_refused(&project, "argocd/web.yaml:7", "leaves the repository");
 }
 

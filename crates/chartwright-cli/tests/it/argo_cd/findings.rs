@@ -23,7 +23,10 @@ fn a_finding_is_at_the_line_of_its_value_however_the_file_is_saved() {
         ("parameters:\n      - name: type\n        value: Wrong", "argocd/web.yaml:13"),
         ("valueFiles: [prod.yaml]", "app/prod.yaml:2"),
     ] {
-        let text = application("web", &format!("source:\n    {OWN}\n    path: app\n    helm:\n      {helm}"));
+        let text = application(
+            "web",
+            &format!("source:\n    {OWN}\n    path: app\n    helm:\n      {helm}"),
+        );
         for text in [format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")), text] {
             project.write("argocd/web.yaml", &text);
             assert_eq!(faults(&project), [format!("invalid-value {place}")], "{text}");
@@ -57,7 +60,8 @@ fn a_value_that_a_chart_of_applications_hands_on_is_at_its_first_line() {
     let helm = "helm:\n      valuesObject: {{- toYaml .Values.web | nindent 8 }}";
     let child = application("web", &format!("source:\n    {OWN}\n    path: app\n    {helm}"));
     project.write("apps/templates/web.yaml", &child);
-    project.write("argocd/root.yaml", &application("root", &format!("source: {{{OWN}, path: apps}}")));
+    project
+        .write("argocd/root.yaml", &application("root", &format!("source: {{{OWN}, path: apps}}")));
     assert_eq!(faults(&project), ["invalid-value apps/values.yaml:2"]);
 }
 
@@ -71,4 +75,19 @@ fn a_hook_may_leave_its_name_to_argo_cd() {
     assert_eq!(faults(&project), [""; 0]);
     project.write("app/templates/once.yaml", generated);
     assert_eq!(faults(&project), ["install-fails app/templates/once.yaml:4"]);
+}
+
+#[test]
+fn plain_manifests_are_applied_as_their_application_says() {
+    let project = repository();
+    let large = "x".repeat(300_000);
+    let config =
+        format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata: {{a: {large}}}");
+    project.write("plain/large.yaml", &config);
+    let web = application("web", &format!("source: {{{OWN}, path: plain}}"));
+    project.write("argocd/web.yaml", &web);
+    assert_eq!(faults(&project), ["too-large-to-apply plain/large.yaml:3"]);
+    project
+        .write("argocd/web.yaml", &(web + "  syncPolicy: {syncOptions: [ServerSideApply=true]}"));
+    assert_eq!(faults(&project), [""; 0]);
 }

@@ -33,7 +33,13 @@ fn go_templates_have_sprig_and_argo_cds_functions() {
         c: '{{ (fromYaml \"k: v\").k }}', d: '{{ .no.such | default 7 }}'";
     set(&project, list, "{{ normalize .id }}", values, GO);
     assert_eq!(releases(&project), [r"shop/my-app {'a':'my-app','b':'- 1\n- 2','c':'v','d':'7'}"]);
-    set(&project, list, "{{ .idd }}", "", &format!("{GO}\n  goTemplateOptions: [missingkey=error]"));
+    set(
+        &project,
+        list,
+        "{{ .idd }}",
+        "",
+        &format!("{GO}\n  goTemplateOptions: [missingkey=error]"),
+    );
     assert_refused(&project, "argocd/set.yaml:7", "no parameter `idd`");
     set(&project, list, "{{ .id }}", "", "");
     assert_refused(&project, "argocd/set.yaml:5", "set `goTemplate: true`");
@@ -45,9 +51,17 @@ fn folders_are_matched_by_segment_and_exclusion_wins() {
     for folder in ["One_1/below", "two", ".hidden"] {
         project.write(&format!("teams/{folder}/file"), "");
     }
-    let git = format!("{{git: {{{OWN}, directories: [{{path: teams/two, exclude: true}}, {{path: 'teams/*'}}]}}}}");
+    let git = format!(
+        "{{git: {{{OWN}, directories: [{{path: teams/two, exclude: true}}, {{path: 'teams/*'}}]}}}}"
+    );
     let expected = ["shop/one-1 {'a':'teams/One_1 One_1 teams'}"];
-    set(&project, &git, "{{path.basenameNormalized}}", "a: '{{path}} {{path.basename}} {{path[0]}}'", "");
+    set(
+        &project,
+        &git,
+        "{{path.basenameNormalized}}",
+        "a: '{{path}} {{path.basename}} {{path[0]}}'",
+        "",
+    );
     assert_eq!(releases(&project), expected);
     let values = "a: '{{.path.path}} {{.path.basename}} {{index .path.segments 0}}'";
     set(&project, &git, "{{.path.basenameNormalized}}", values, GO);
@@ -104,7 +118,12 @@ fn clusters_come_from_the_settings_and_are_a_note_without() {
         {list: {elements: [{name: fixed, values: {zone: none}}]}}";
     set(&project, generators, "{{name}}", "a: '{{values.zone}}'", "");
     assert_eq!(releases(&project), ["shop/fixed {'a':'none'}"]);
-    assert!(project.run("batch argocd").2.contains("argocd/set.yaml:5: the Applications of the `clusters`"));
+    assert!(
+        project
+            .run("batch argocd")
+            .2
+            .contains("argocd/set.yaml:5: the Applications of the `clusters`")
+    );
     project.write("chartwright.yaml", "clusters: [{name: eu, labels: {tier: live}}, {name: lab}]");
     assert_eq!(releases(&project), ["shop/eu {'a':'eu-1'}", "shop/fixed {'a':'none'}"]);
 }

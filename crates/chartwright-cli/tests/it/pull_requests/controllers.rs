@@ -1,4 +1,4 @@
-//! `diff --base` judges an upgrade as the release's controller applies it.
+//! `diff --base` judges an upgrade as Argo CD applies it. Flux is in `.ci/checks/flux-upgrades`.
 
 use super::{NONE, config};
 use crate::project::Project;
@@ -12,17 +12,6 @@ fn argo(policy: &str) -> String {
         "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: web}}\nspec:\n  \
         destination: {{name: in-cluster, namespace: shop}}\n  syncPolicy: {{{policy}}}\n  \
         source: {{repoURL: '{URL}', path: a, helm: {{releaseName: web, values: 'a: one'}}}}\n"
-    )
-}
-
-/// A HelmRelease with these fields in its `upgrade`.
-fn flux(upgrade: &str) -> String {
-    format!(
-        "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n\
-        metadata: {{name: own, namespace: shop}}\nspec: {{url: '{URL}'}}\n---\n\
-        apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: web, namespace: shop}}\n\
-        spec:\n  chart: {{spec: {{chart: a, sourceRef: {{kind: GitRepository, name: own}}}}}}\n  \
-        upgrade: {{{upgrade}}}\n  values: {{a: one}}\n"
     )
 }
 
@@ -59,10 +48,11 @@ fn claim(name: &str, annotations: &str) -> String {
 #[test]
 fn argo_cd_deletes_only_what_it_may_prune() {
     let renamed = |annotations| claim("{{ .Values.a }}", annotations);
-    let (kept, unpruned) = ("helm.sh/resource-policy: keep", "argocd.argoproj.io/sync-options: Prune=false");
+    let (kept, unpruned) =
+        ("helm.sh/resource-policy: keep", "argocd.argoproj.io/sync-options: Prune=false");
     assert_eq!(change(&argo(PRUNE), &renamed("")), ["error data-loss"]);
     assert_eq!(change(&argo(PRUNE), &renamed(kept)), ["error data-loss"]);
-    for (object, annotations) in [(argo(""), ""), (argo(PRUNE), unpruned), (flux(""), kept)] {
+    for (object, annotations) in [(argo(""), ""), (argo(PRUNE), unpruned)] {
         let project = installed(&object, &renamed(annotations));
         project.edit("deploy/web.yaml", "a: one", "a: two");
         let output = project.run("diff --base HEAD deploy").1;
@@ -74,17 +64,14 @@ fn argo_cd_deletes_only_what_it_may_prune() {
 fn argo_cd_has_no_lookup_and_never_upgrades() {
     let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: auth}\ndata:\n  password: \
         {{ dig \"data\" \"password\" (randAlphaNum 9 | b64enc) (lookup \"v1\" \"Secret\" .Release.Namespace \"auth\") }}\n";
-    assert_eq!(change(&flux(""), secret), NONE);
     assert_eq!(change(&argo(""), secret), ["error data-loss"]);
     let at_install = format!("{{{{ if .Release.IsInstall }}}}\n{}{{{{ end }}}}", claim("data", ""));
-    assert_eq!(change(&flux(""), &at_install), ["error data-loss"]);
     assert_eq!(change(&argo(PRUNE), &at_install), NONE);
 }
 
 #[test]
 fn argo_cd_runs_install_hooks_at_every_sync() {
     let hook = claim("data", "helm.sh/hook: pre-install");
-    assert_eq!(change(&flux(""), &hook), NONE);
     assert_eq!(change(&argo(""), &hook), ["error data-loss"]);
 }
 
@@ -100,36 +87,25 @@ fn sync_options_get_past_an_immutable_field() {
 }
 
 #[test]
-fn crds_follow_the_controllers_policy() {
+fn a_new_crd_is_applied_before_its_objects() {
     let crd = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
         metadata: {name: things.example.com}\nspec:\n  group: example.com\n  scope: Namespaced\n  \
         names: {plural: things, kind: Thing}\n  \
         versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]\n";
-    let with_new_kind = |object: String| {
-        let project = installed(&object, "");
-        project.write("a/crds/things.yaml", crd);
-        project.write("a/templates/more.yaml", "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}");
-        faults(&project)
-    };
-    assert_eq!(with_new_kind(flux("")), ["error upgrade-fails", "warning ignored-change"]);
-    assert_eq!(with_new_kind(flux("crds: CreateReplace")), NONE);
-    assert_eq!(with_new_kind(argo("")), NONE);
+    let project = installed(&argo(""), "");
+    project.write("a/crds/things.yaml", crd);
+    project.write(
+        "a/templates/more.yaml",
+        "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}",
+    );
+    assert_eq!(faults(&project), NONE);
+    assert!(project.prints("diff --base HEAD deploy").contains("things.example.com is created"));
 }
 
 #[test]
 fn a_release_that_is_renamed_in_its_application_is_still_one_sync() {
-    let project = installed(&argo(""), &config("frozen", "immutable: true\ndata: {a: {{ .Release.Name }}}"));
+    let project =
+        installed(&argo(""), &config("frozen", "immutable: true\ndata: {a: {{ .Release.Name }}}"));
     project.edit("deploy/web.yaml", "releaseName: web", "releaseName: store");
     assert_eq!(faults(&project), ["error immutable-field"]);
-}
-
-#[test]
-fn flux_keeps_the_old_values_if_it_is_told_to() {
-    let without_values = |upgrade| {
-        let project = installed(&flux(upgrade).replace("a: one", "a: two"), &claim("{{ .Values.a }}", ""));
-        project.edit("deploy/web.yaml", "a: two", "");
-        faults(&project)
-    };
-    assert_eq!(without_values(""), ["error data-loss"]);
-    assert_eq!(without_values("preserveValues: true"), NONE);
 }

@@ -94,9 +94,9 @@ fn named_tool(source: Field<'_>) -> Result<Option<&'static str>, Problem> {
     };
     let mut named = ["helm", "kustomize", "directory", "plugin"].into_iter().filter(is_named);
     match (named.next(), named.next()) {
-        (Some(one), Some(other)) => {
-            Err(source.get(other).problem(format!("a source cannot have both `{one}` and `{other}`")))
-        }
+        (Some(one), Some(other)) => Err(source
+            .get(other)
+            .problem(format!("a source cannot have both `{one}` and `{other}`"))),
         (tool, _) => Ok(tool),
     }
 }
@@ -126,7 +126,10 @@ impl<I: Inputs> Argo<'_, I> {
         let mut sources = sources_of(spec);
         if sources.is_empty() {
             let dry = spec.get("sourceHydrator.drySource");
-            let dry = dry.tree().map(|_| dry).ok_or_else(|| spec.problem("`source` or `sources` is missing"));
+            let dry = dry
+                .tree()
+                .map(|_| dry)
+                .ok_or_else(|| spec.problem("`source` or `sources` is missing"));
             sources.extend(expansion.attempt(dry));
         }
         let mut parts = Vec::from_iter(sources.into_iter().map(|field| {

@@ -134,7 +134,8 @@ impl<I: Inputs> Argo<'_, I> {
         let objects = match Object::all_in(&file, files) {
             Err(_) if path.ancestors().any(is_templates_of_chart) => Vec::new(),
             Err(problem) if is_for_another_tool(&file) => {
-                let message = "this file is not checked: it is no YAML, and may be another tool's template";
+                let message =
+                    "this file is not checked: it is no YAML, and may be another tool's template";
                 let (place, unknown) = (problem.place, Unknown::Releases);
                 return Err(Gap { place, message: message.into(), unknown }.into());
             }

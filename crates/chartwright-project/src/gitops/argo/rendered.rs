@@ -14,8 +14,8 @@ use ignore::WalkBuilder;
 use super::application::Source;
 use super::written::{Piece, Provenance, Written};
 use super::{Argo, Declared, GROUP, is_declaration};
-use crate::gitops::{Object, Reader};
 use crate::gitops::files::parse;
+use crate::gitops::{Object, Reader};
 use crate::{Inputs, ReleaseSpec};
 
 /// Whether a text may declare an Application or an ApplicationSet.
@@ -77,7 +77,8 @@ impl<I: Inputs> Argo<'_, I> {
     pub(super) fn objects_of(&self, spec: &ReleaseSpec) -> Vec<Object> {
         let release = self.settings_of(spec).and_then(|it| it.quick_secrets().render().ok());
         let manifests = release.iter().flat_map(Release::manifests);
-        let trees = manifests.flat_map(|it| parse(it.text().as_bytes(), Origin::NONE.source, Dialect::V2));
+        let trees =
+            manifests.flat_map(|it| parse(it.text().as_bytes(), Origin::NONE.source, Dialect::V2));
         trees.flatten().map(|tree| Object { tree, files: self.reader.files.clone() }).collect()
     }
 

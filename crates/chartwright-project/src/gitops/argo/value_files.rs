@@ -38,7 +38,8 @@ impl<I: Inputs> Argo<'_, I> {
         let written = field.text().ok_or_else(|| field.problem("a value file must be a path"))?;
         // A report would show what a stranger's URL answers with.
         if written.contains("://") {
-            let message = format!("the values of {} are not known: it is not read", mask_url(written));
+            let message =
+                format!("the values of {} are not known: it is not read", mask_url(written));
             release.gaps.push(field.gap(Unknown::Values, message));
             return Ok(());
         }
@@ -128,7 +129,9 @@ impl<I: Inputs> Argo<'_, I> {
         let (first, rest) = written.split_once('/').unwrap_or((written, ""));
         let sources = Vec::from_iter(source.application.object.get("spec.sources").items());
         // Beside a single `source`, any `$name` is a variable.
-        let is_ref = |name: &&str| !sources.is_empty() && !name.contains("ARGOCD_") && !name.starts_with('{');
+        let is_ref = |name: &&str| {
+            !sources.is_empty() && !name.contains("ARGOCD_") && !name.starts_with('{')
+        };
         if let Some(name) = first.strip_prefix('$').filter(is_ref) {
             let named = referenced(&sources, name, field)?;
             let tree = self.git_tree(named.get("repoURL"), named.get("targetRevision"))?;

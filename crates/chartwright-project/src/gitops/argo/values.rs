@@ -82,7 +82,8 @@ impl<I: Inputs> Argo<'_, I> {
             let supplier = provenance.supplied.get(&key).copied().flatten();
             let Some(value) = supplier.and_then(|it| files.place(it)) else { continue };
             // A chart of Applications often copies a key together with its value.
-            let apart = files.place(key).filter(|it| it.line != value.line || it.file != value.file);
+            let apart =
+                files.place(key).filter(|it| it.line != value.line || it.file != value.file);
             let is_secret = secrets.contains(&key);
             release.supplied.extend(apart.map(|key| SuppliedValue { key, value, is_secret }));
         }

@@ -109,8 +109,7 @@ impl<'r, I: Inputs> Resolver<'r, I> {
                 return Err(source.root().gap(Unknown::Releases, message).into());
             }
         };
-        let tree =
-            tree.map_err(|why| url.problem(why.to_string()))?;
+        let tree = tree.map_err(|why| url.problem(why.to_string()))?;
         let mut artifact = Artifact::folder(&tree.path);
         artifact.ignore(source.get("spec.ignore").text());
         for include in source.get("spec.include").items() {
