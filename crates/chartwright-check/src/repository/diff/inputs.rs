@@ -28,6 +28,7 @@ pub(super) fn are_declared_alike<I: Inputs>(old: Declared<'_, I>, new: Declared<
         spec.read_values(none.limits(revision.repository.limits), &revision.inputs).ok()
     };
     chart(old) == chart(new)
+        && (&old.1.name, &old.1.namespace) == (&new.1.name, &new.1.namespace)
         && have_same_options(old.1, new.1)
         && old.0.repository.kube_versions(old.1) == new.0.repository.kube_versions(new.1)
         && values(old).zip(values(new)).is_some_and(|(old, new)| old.as_map() == new.as_map())
