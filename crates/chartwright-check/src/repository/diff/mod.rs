@@ -233,6 +233,11 @@ impl<I: Inputs> Run<'_, I> {
     fn changed_sets(&self, comparison: &Comparison) -> Vec<SetPair> {
         let [old, new] = [&self.old, &self.new].map(|it| &it.project.found.manifests);
         let mut sets = manifests::changed_sets(old, new, !self.has_unread_parts());
+        // A set from outside the folder is no longer found once it takes nothing from there.
+        let folder = &self.old.project.folder;
+        let is_inside =
+            |it: &SetPair| it.old.declared_at.iter().all(|it| it.file.starts_with(folder));
+        sets.retain(|it| !it.is_removal || is_inside(it));
         if let Some(name) = &comparison.environment {
             let environment = |it: &SetPair| self.new.repository.environment_of_set(&it.new);
             sets.retain(|it| environment(it).is_some_and(|it| *it.name == **name));

@@ -67,6 +67,19 @@ fn a_claim_is_lost_only_if_nothing_else_has_it_and_it_is_pruned() {
 }
 
 #[test]
+fn an_application_that_goes_takes_its_claims_along_only_with_a_finalizer() {
+    let project = repository();
+    let finalizer = "{name: one, finalizers: [resources-finalizer.argocd.argoproj.io]}";
+    project.git("rm -q apps/one.yaml");
+    project.prints(DIFF);
+    project.git("reset -q --hard");
+    project.edit("apps/one.yaml", "{name: one}", finalizer);
+    project.commit();
+    project.git("rm -q apps/one.yaml");
+    assert_eq!(project.codes(DIFF), ["error data-loss"]);
+}
+
+#[test]
 fn a_quota_reaches_its_whole_cluster() {
     let project = repository();
     project.write("two/more.yaml", &config("more", ""));
