@@ -178,6 +178,11 @@ impl ChartSource {
         Self { reference: name.to_owned(), repository, version, ..Self::default() }
     }
 
+    /// Whether it is fetched from a server.
+    pub fn is_remote(&self) -> bool {
+        self.repository.is_some() || self.reference.contains("://")
+    }
+
     /// The chart that an artifact holds.
     pub fn artifact(source: OciSource) -> Self {
         let (reference, version) = (source.url.clone(), Some(source.version().to_owned()));

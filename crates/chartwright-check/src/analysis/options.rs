@@ -39,6 +39,8 @@ pub(crate) struct Options {
     pub no_hooks: bool,
     pub skip_tests: bool,
     pub has_version_metadata: bool,
+    /// Whether a controller takes the chart from a registry or a chart repository.
+    pub is_chart_fetched: bool,
     pub post_rendering: Option<Arc<PostRendering>>,
     /// Whether only the rules run that can find an error.
     pub errors_only: bool,

@@ -38,6 +38,12 @@ impl Analysis {
         Some(Written { settings, helm, chart, family, defaults, usage })
     }
 
+    /// The same for the rules that only a chart's author can satisfy. There is none for a chart that
+    /// a controller fetches.
+    pub fn own_chart(&self) -> Option<Written<'_>> {
+        if self.options.is_chart_fetched { None } else { self.written() }
+    }
+
     /// The same analysis, with nothing [written](Self::written).
     pub fn of_render_only(self) -> Analysis {
         Analysis { usage: None, ..self }

@@ -21,7 +21,7 @@ use crate::finding::Finding;
 const MOST_EXAMINED: usize = 200;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written().filter(|it| !it.usage.file_reads.is_empty()) else {
+    let Some(written) = analysis.own_chart().filter(|it| !it.usage.file_reads.is_empty()) else {
         return;
     };
     let (chart, sources, mut seen) =

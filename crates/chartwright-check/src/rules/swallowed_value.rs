@@ -26,7 +26,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let sources = written.settings.sources();
     let given = analysis.rendering().map(|it| given_in_vain(it, &sources)).unwrap_or_default();
     findings.add_placed(given);
-    never_false(written, &sources).for_each(|it| findings.add_written(it, false, analysis));
+    let latent = analysis.own_chart().into_iter().flat_map(|it| never_false(it, &sources));
+    latent.for_each(|it| findings.add_written(it, false, analysis));
 }
 
 /// `default true` gives `true` for both booleans.

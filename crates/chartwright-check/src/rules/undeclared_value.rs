@@ -41,7 +41,7 @@ struct Mistake {
 type Keys<'k> = Vec<&'k str>;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written() else {
+    let Some(written) = analysis.own_chart() else {
         return;
     };
     let Written { chart, usage, settings, .. } = written;

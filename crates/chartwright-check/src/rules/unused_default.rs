@@ -15,7 +15,7 @@ use crate::finding::Finding;
 const MOST_REPORTED: usize = 20;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(Written { chart, usage, defaults, settings, .. }) = analysis.written() else {
+    let Some(Written { chart, usage, defaults, settings, .. }) = analysis.own_chart() else {
         return;
     };
     if usage.paths[PathId::ROOT].is_used_whole || usage.reads.is_empty() {

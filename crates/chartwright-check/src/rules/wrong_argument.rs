@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written() else {
+    let Some(written) = analysis.own_chart() else {
         return;
     };
     let (paths, sources) = (&written.usage.paths, written.settings.sources());

@@ -12,7 +12,7 @@ use crate::edits::actions::dots;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    if let Some(written) = analysis.written() {
+    if let Some(written) = analysis.own_chart() {
         let sources = written.settings.sources();
         let lost = distinct(&written.usage.lost_contexts, |it| it.site);
         lost.for_each(|it| findings.add_written(describe(it, &sources), false, analysis));

@@ -18,7 +18,7 @@ use crate::edits::{in_source, insert, line_at};
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written() else {
+    let Some(written) = analysis.own_chart() else {
         return;
     };
     let walked = analysis.once_per_chart("joined-lines", || {

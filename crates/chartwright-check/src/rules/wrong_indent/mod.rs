@@ -20,7 +20,7 @@ use crate::finding::Finding;
 const MOST_EXAMINED: usize = 500;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written() else {
+    let Some(written) = analysis.own_chart() else {
         return;
     };
     let walk = || Templates::of(written.family).map(|it| walk::faults(&it)).unwrap_or_default();

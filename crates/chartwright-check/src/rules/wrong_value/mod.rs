@@ -38,7 +38,7 @@ struct Described {
 }
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.written() else {
+    let Some(written) = analysis.own_chart() else {
         return;
     };
     for found in analysis.once_per_chart("wrong-value", || find(written)).iter() {
