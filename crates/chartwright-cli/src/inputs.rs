@@ -113,9 +113,8 @@ impl Inputs for CommandInputs<'_> {
     }
 
     fn prefetch(&self, charts: &[&ChartSource]) {
-        let is_remote = |it: &&ChartSource| it.repository.is_some() || it.reference.contains("://");
         let (fetcher, remote) =
-            (self.fetcher(), Vec::from_iter(charts.iter().copied().filter(is_remote)));
+            (self.fetcher(), Vec::from_iter(charts.iter().copied().filter(|it| it.is_remote())));
         // The client keeps each result for when the chart is loaded.
         fetcher.client.side_by_side(&remote, |source| drop(fetcher.chart(source)));
     }

@@ -101,7 +101,7 @@ pub struct Workspace {
 
 impl Inputs for Workspace {
     fn chart(&self, source: &ChartSource) -> Result<Chart, Failure> {
-        if source.repository.is_some() || source.reference.contains("://") {
+        if source.is_remote() {
             return Err(Arc::new(io::Error::other("a remote chart cannot be fetched here")));
         }
         let loader = self.loader.clone().overlay(self.overlay());

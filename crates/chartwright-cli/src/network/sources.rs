@@ -21,8 +21,7 @@ impl Fetcher {
             query.insecure |= source.insecure;
             return Some(self.client.fetch_artifact_chart(&query, &self.access));
         }
-        let is_remote = source.repository.is_some() || source.reference.contains("://");
-        is_remote.then(|| self.client.fetch_chart_cached(&chart_query(source), &self.access))
+        source.is_remote().then(|| self.client.fetch_chart_cached(&chart_query(source), &self.access))
     }
 
     pub fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency> {

@@ -35,7 +35,7 @@ impl EditorInputs<'_> {
     }
 
     fn load(&self, source: &ChartSource) -> Result<Chart, Failure> {
-        let is_remote = source.repository.is_some() || source.reference.contains("://");
+        let is_remote = source.is_remote();
         if is_remote {
             return self.cached(|cache| cache.chart(source));
         }
