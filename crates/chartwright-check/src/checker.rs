@@ -138,7 +138,8 @@ impl Checker {
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
         checker.options.has_version_metadata = spec.has_version_metadata;
-        checker.options.is_chart_fetched = spec.installer != Installer::Helm && spec.chart.is_remote();
+        checker.options.is_chart_fetched =
+            spec.installer != Installer::Helm && spec.chart.is_remote();
         checker.options.post_rendering.clone_from(&spec.post_rendering);
         checker.options.gaps.clone_from(&spec.gaps);
         if checker.options.lacks_values() {

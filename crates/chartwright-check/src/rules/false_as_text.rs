@@ -12,7 +12,8 @@ use crate::code::Code;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.own_chart().filter(|it| !it.usage.tested_outputs.is_empty()) else {
+    let Some(written) = analysis.own_chart().filter(|it| !it.usage.tested_outputs.is_empty())
+    else {
         return;
     };
     let Some(templates) = Templates::of(written.family) else {

@@ -33,7 +33,8 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     if analysis.post_rendering().is_none() {
         settings = settings.only_templates(move |name| templates.contains(name));
     }
-    let other = analysis.rendered_with(&settings.chart_version(&version).skip_schema_validation(true));
+    let other =
+        analysis.rendered_with(&settings.chart_version(&version).skip_schema_validation(true));
     let Some(rendering) = other.rendering() else { return };
     let is_new = |it: &&chartwright_kube::Finding| {
         let mut known = analysis.validation().iter();
@@ -67,7 +68,9 @@ fn templates_with(version: &str, analysis: &Analysis) -> HashSet<String> {
     let (mut seen, mut templates) = (HashSet::new(), HashSet::new());
     for object in analysis.objects().all().iter().filter(|it| it.root.source().contains(version)) {
         let manifest = analysis.rendering().and_then(|it| it.manifest(object.root.span().input));
-        let Some(template) = manifest.map(Manifest::source).filter(|it| is_own(it)) else { continue };
+        let Some(template) = manifest.map(Manifest::source).filter(|it| is_own(it)) else {
+            continue;
+        };
         let fields = object.root.descendants().filter(|it| it.text().contains(version));
         if fields.filter(|it| seen.insert((it.key(), it.text()))).count() > 0 {
             templates.insert(template.to_owned());

@@ -11,7 +11,8 @@ use crate::code::Code;
 use crate::finding::Finding;
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.own_chart().filter(|it| !it.usage.version_ranges.is_empty()) else {
+    let Some(written) = analysis.own_chart().filter(|it| !it.usage.version_ranges.is_empty())
+    else {
         return;
     };
     let (major, minor) = analysis.kube_version();

@@ -21,7 +21,9 @@ impl Fetcher {
             query.insecure |= source.insecure;
             return Some(self.client.fetch_artifact_chart(&query, &self.access));
         }
-        source.is_remote().then(|| self.client.fetch_chart_cached(&chart_query(source), &self.access))
+        source
+            .is_remote()
+            .then(|| self.client.fetch_chart_cached(&chart_query(source), &self.access))
     }
 
     pub fn dependency(&self, chart: &Path, wanted: &Dependency) -> Result<CachedDependency> {
