@@ -49,7 +49,8 @@ impl Side {
 
 /// The old and the new side, or the report that says which does not render.
 pub(super) fn render(options: &Options, upgrade: &Upgrade) -> Result<(Side, Side), Box<Report>> {
-    if let Some(reason) = upgrade.contradiction() {
+    // An Application stays the same one under another release name or namespace.
+    if let Some(reason) = upgrade.contradiction().filter(|_| !options.is_argo()) {
         return Err(Box::new(Report::bad_input(reason)));
     }
     let options = &Options { no_hooks: false, skip_tests: false, ..options.clone() };
@@ -65,7 +66,10 @@ pub(super) fn render(options: &Options, upgrade: &Upgrade) -> Result<(Side, Side
         Record::Chart(settings) => {
             let settings = with_draw(ReleaseBuilder::clone(settings), 0).now(time);
             let post_rendering = upgrade.old_post_rendering.clone();
-            let options = Options { post_rendering, ..options.clone() };
+            let mut options = Options { post_rendering, ..options.clone() };
+            if identity(&settings).1 != identity(&new).1 {
+                options.apply.namespace = None;
+            }
             Side::rendered(Analysis::of_install(&options, &settings), 0)
         }
         Record::Secret(stored) => {

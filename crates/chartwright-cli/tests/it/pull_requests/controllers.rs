@@ -109,3 +109,10 @@ fn a_release_that_is_renamed_in_its_application_is_still_one_sync() {
     project.edit("deploy/web.yaml", "releaseName: web", "releaseName: store");
     assert_eq!(faults(&project), ["error immutable-field"]);
 }
+
+#[test]
+fn another_destination_prunes_what_is_in_the_old_one() {
+    let project = installed(&argo(PRUNE), &claim("data", ""));
+    project.edit("deploy/web.yaml", "namespace: shop", "namespace: store");
+    assert_eq!(faults(&project), ["error data-loss"]);
+}
