@@ -50,7 +50,9 @@ impl Explained {
                 && !after.has(finding)
                 && after.adds_only_values_to(&before);
             let cures = uncovers || is_cure(finding, &before, &after);
-            cures.then_some((after.weight, !is_expected, after.all))
+            // Any faulty line can be made part of the text before it.
+            let hides_fields = repair.shift > 0 && after.fields < before.fields;
+            cures.then_some((after.weight, !is_expected, hides_fields, after.all))
         };
         let suspects = suspects(finding, span, &traced);
         let mut repairs = internal::find_repairs(
@@ -62,7 +64,7 @@ impl Explained {
             judge,
         )
         .into_iter();
-        let (repair, (_, _, left)) = repairs.next()?;
+        let (repair, (_, _, is_guess, left)) = repairs.next()?;
 
         let cured = before.all.into_iter().filter(|fault| !left.contains(fault));
         self.0.extend(cured.map(|fault| ((span.input, fault), number)));
@@ -74,7 +76,7 @@ impl Explained {
         let blame = Blame::at(site).help(format!("{cause}: {}", repair.advice));
         let others = repairs.map(|(other, _)| other.source_edits);
         let repairs = Some([repair.source_edits].into_iter().chain(others).collect());
-        let blame = Blame { repairs, ..blame };
+        let blame = Blame { repairs, is_guess, ..blame };
         Some(blame.remark(shown, "it shows in what is written here"))
     }
 }

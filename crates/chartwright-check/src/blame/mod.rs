@@ -25,13 +25,15 @@ struct Blame {
     help: Option<String>,
     /// The ways to do what `help` says, the likeliest first, if it is about layout.
     repairs: Option<Vec<Vec<SourceEdit>>>,
+    /// Whether even the likeliest of those may not be what was meant.
+    is_guess: bool,
     /// Other places that had a hand in it.
     remarks: Vec<(Site, String)>,
 }
 
 impl Blame {
     fn at(site: Site) -> Blame {
-        Blame { site, help: None, repairs: None, remarks: Vec::new() }
+        Blame { site, help: None, repairs: None, is_guess: false, remarks: Vec::new() }
     }
 
     fn help(self, help: impl Into<String>) -> Blame {
@@ -105,7 +107,9 @@ fn diagnostic_at(finding: &Finding, blame: Blame, rendering: &Rendering) -> Diag
     diagnostic.location =
         location.map(|it| if finding.confidential { it.without_value() } else { it });
     diagnostic.fix = match &blame.repairs {
-        Some(repairs) => Fix::of_repairs(repairs, rendering.release.sources()),
+        Some(repairs) => {
+            Fix::of_repairs(repairs, rendering.release.sources()).map(|it| it.safe(!blame.is_guess))
+        }
         None => edits::at_site(finding, blame.site, rendering),
     };
     diagnostic.help = blame.help.or(diagnostic.help);

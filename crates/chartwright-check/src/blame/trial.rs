@@ -26,6 +26,8 @@ pub(super) struct Faults {
     pub all: Vec<Fault>,
     /// The number of entries in the objects and in their maps, such as the files of a ConfigMap.
     pub outline: usize,
+    /// The number of fields at any depth.
+    pub fields: usize,
 }
 
 /// What stays the same in a finding when its manifest is changed elsewhere.
@@ -93,7 +95,8 @@ impl Faults {
         findings.iter().for_each(|finding| weight[Stage::of(finding.code) as usize] += 1);
         let sections = objects.iter().flat_map(|object| object.root.entries());
         let outline = sections.map(|(_, section)| 1 + section.len()).sum();
-        Some(Faults { weight, all: findings.iter().map(Fault::of).collect(), outline })
+        let fields = objects.iter().map(|object| object.root.descendants().count()).sum();
+        Some(Faults { weight, all: findings.iter().map(Fault::of).collect(), outline, fields })
     }
 
     pub fn has(&self, finding: &Finding) -> bool {

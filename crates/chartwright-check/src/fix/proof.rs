@@ -120,9 +120,10 @@ impl<'c> Comparison<'c> {
     fn may_uncover(&self, before: &Checked, after: &Checked, new: &[&Diagnostic]) -> bool {
         let mut gone = missing_from(&after.findings, &before.findings);
         gone.retain(|it| !is_note(it) || it.is_failure);
-        // The rules on links see no labels or ports that stand in the wrong map.
-        let hides_links =
-            |it: &&Diagnostic| matches!(it.code, Code::UnknownField | Code::DuplicateKey);
+        // An object that does not decode is held against no other.
+        let hides_links = |it: &&Diagnostic| {
+            matches!(it.code, Code::UnknownField | Code::DuplicateKey | Code::WrongType)
+        };
         let counts = |new: &&&Diagnostic| {
             let is_edited =
                 |place: &Location| self.edits().any(|it| it.location.file == place.file);

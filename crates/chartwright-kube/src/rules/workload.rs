@@ -3,7 +3,7 @@
 use super::selectors::label_selector;
 use super::{Audit, Format, claim, metadata, pod};
 use crate::field::Field;
-use crate::finding::Finding;
+use crate::finding::{Cure, Finding};
 use crate::object::{LONGEST_STATEFUL_SET_NAME, Object};
 use crate::phrases::quoted;
 use crate::reason::Reason;
@@ -195,11 +195,13 @@ pub(super) fn count_or_percent(
     let digits =
         text.strip_suffix('%').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     let percent = digits.and_then(|digits| digits.parse().ok());
-    audit.ensure(
-        percent.is_some(),
-        field,
-        "be a number without quotes, or a percentage such as `25%`",
-    );
+    if percent.is_none() {
+        let demand = "must be a number without quotes, or a percentage such as `25%`";
+        let message = format!("{} {demand}", field.stated("but"));
+        let mut finding = Finding::new(Reason::InvalidValue, field, message);
+        finding.cure = text.parse::<u32>().is_ok().then_some(Cure::Unquote);
+        audit.report(finding);
+    }
     audit.ensure(
         percent.zip(most_percent).is_none_or(|(it, most)| it <= most),
         field,

@@ -119,6 +119,7 @@ pub(super) fn of(repair: &Repair, layout: &Layout<'_>) -> Option<Vec<SourceEdit>
             let width = width.checked_add_signed(repair.shift)?;
             Some(vec![SourceEdit::new(origin, digits, width.to_string())])
         }
+        Mistake::Punctuation if text == b"{{-" => whole("{{"),
         Mistake::Ragged => indent_block(origin, text, repair.column?),
         Mistake::Unquoted => quote(repair, layout),
         Mistake::Indentation | Mistake::Punctuation | Mistake::Dash => {

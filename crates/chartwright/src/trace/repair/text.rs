@@ -154,6 +154,10 @@ fn punctuation(layout: &Layout<'_>, line: Line) -> Option<Repair> {
     {
         repair.likelihood = Likelihood::Unlikely;
     }
+    if let Some(site) = trim_marker_at(layout, key + position).filter(|_| missing == " ") {
+        let cause = "this `{{-` removes a space that is needed";
+        return Some(Repair { site, ..repair }.with_explanation(cause, "write `{{`"));
+    }
     Some(match missing {
         " " => repair.with_explanation("no space follows the `:` or `-` on this line", "add one"),
         ":" => repair.with_explanation("this key has no `:`", "add one"),
@@ -162,6 +166,18 @@ fn punctuation(layout: &Layout<'_>, line: Line) -> Option<Repair> {
             "add it at the end of the value",
         ),
     })
+}
+
+/// The `{{-` that has removed spaces at an offset of the output.
+fn trim_marker_at(layout: &Layout<'_>, offset: usize) -> Option<Site> {
+    let text = layout.stretch_at(offset.checked_sub(1)?)?;
+    let mut origin = text.origin();
+    origin.offset += text.range().len() as u32;
+    let after = layout.around(origin).1;
+    let gap = spaces(after);
+    origin.offset += gap as u32;
+    let is_trimmed = gap > 0 && after[gap..].starts_with(b"{{- ");
+    (text.is_verbatim() && text.range().end == offset && is_trimmed).then(|| Site::new(origin, 3))
 }
 
 /// Where to add what, if the line's value opens a quote or bracket and does not close it.
