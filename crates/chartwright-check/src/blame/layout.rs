@@ -51,8 +51,14 @@ impl Explained {
                 && after.adds_only_values_to(&before);
             let cures = uncovers || is_cure(finding, &before, &after);
             // Any faulty line can be made part of the text before it.
-            let hides_fields = repair.shift > 0 && after.fields < before.fields;
-            cures.then_some((after.weight, !is_expected, hides_fields, after.all))
+            let joins_scalars = after.scalars < before.scalars;
+            let is_guess = joins_scalars && repair.shift > 0;
+            (cures && !(joins_scalars && repair.mistake == Mistake::Dash)).then_some((
+                after.weight,
+                !is_expected,
+                is_guess,
+                after.all,
+            ))
         };
         let suspects = suspects(finding, span, &traced);
         let mut repairs = internal::find_repairs(

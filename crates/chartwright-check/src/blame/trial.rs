@@ -26,8 +26,8 @@ pub(super) struct Faults {
     pub all: Vec<Fault>,
     /// The number of entries in the objects and in their maps, such as the files of a ConfigMap.
     pub outline: usize,
-    /// The number of fields at any depth.
-    pub fields: usize,
+    /// The number of scalars at any depth, without nulls.
+    pub scalars: usize,
 }
 
 /// What stays the same in a finding when its manifest is changed elsewhere.
@@ -95,8 +95,9 @@ impl Faults {
         findings.iter().for_each(|finding| weight[Stage::of(finding.code) as usize] += 1);
         let sections = objects.iter().flat_map(|object| object.root.entries());
         let outline = sections.map(|(_, section)| 1 + section.len()).sum();
-        let fields = objects.iter().map(|object| object.root.descendants().count()).sum();
-        Some(Faults { weight, all: findings.iter().map(Fault::of).collect(), outline, fields })
+        let fields = objects.iter().flat_map(|object| object.root.descendants());
+        let scalars = fields.filter(|it| it.is_present() && !it.is_collection()).count();
+        Some(Faults { weight, all: findings.iter().map(Fault::of).collect(), outline, scalars })
     }
 
     pub fn has(&self, finding: &Finding) -> bool {

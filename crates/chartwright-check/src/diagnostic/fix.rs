@@ -48,7 +48,7 @@ impl Fix {
     ) -> Option<Fix> {
         let located = |edit: &SourceEdit| {
             let source = sources.get(edit.source).filter(|it| it.kind() != SourceKind::Flag)?;
-            let location = Location::from_source(source.locate(edit.start, edit.end - edit.start));
+            let location = Location::of_bytes(source.path(), source.text(), edit.start..edit.end)?;
             Some(Edit::new(location, edit.start..edit.end, &edit.replacement, source.text()))
         };
         Fix::new(edits.iter().map(located).collect::<Option<_>>()?, is_safe)

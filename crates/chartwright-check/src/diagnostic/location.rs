@@ -64,6 +64,22 @@ impl Location {
         }
     }
 
+    /// Some bytes on one line of a file. Nothing is quoted, so no secret has to be looked for.
+    pub(crate) fn of_bytes(file: &str, text: &[u8], bytes: Range<usize>) -> Option<Location> {
+        let width = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
+        let before = text.get(..bytes.start)?;
+        let column = 1 + width(before.rsplit(|&byte| byte == b'\n').next()?);
+        Some(Location {
+            file: file.to_owned(),
+            line: 1 + memchr::memchr_iter(b'\n', before).count(),
+            column,
+            end_column: column + width(text.get(bytes)?),
+            excerpt: None,
+            is_flag: false,
+            is_miscounted: false,
+        })
+    }
+
     /// The place of a secret. Its line is quoted only if it cannot hold the value: it has a key
     /// alone, is masked already, or is the action that prints the value.
     pub(crate) fn without_value(self) -> Location {

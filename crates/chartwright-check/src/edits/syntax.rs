@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use chartwright::internal::{Overlay, style_faults};
-use chartwright_yaml::{Document, LineIndex};
+use chartwright_yaml::Document;
 
 use super::yaml::{Line, document_at, lines_from, scalar_at};
 use super::{Change, applied, decode};
@@ -32,14 +32,13 @@ fn in_file(place: &Location, overlay: &Overlay) -> Option<Fix> {
     let path = Some(Path::new(&place.file)).filter(|it| it.is_file())?;
     let file = overlay.read(path).ok()?;
     let text = decode(&file);
-    let (index, fault) = (LineIndex::new(&text), Document::parse(&text).err()?.offset());
-    let located = |(bytes, new): Change| {
-        let (start, end) = (index.position(bytes.start), index.position(bytes.end));
-        let (line, column, end_column) = (start.line, start.column, end.column);
-        Edit::new(Location { line, column, end_column, ..place.clone() }, bytes, &new, &text)
-    };
-    (index.position(fault).line == place.line).then_some(())?;
-    fix(&text, fault, |changes| Fix::new(changes.into_iter().map(located).collect(), true))
+    let fault = Document::parse(&text).err()?.offset();
+    let locate = |bytes| Location::of_bytes(&place.file, &text, bytes);
+    let edit = |(bytes, new): Change| Some(Edit::new(locate(bytes.clone())?, bytes, &new, &text));
+    locate(fault..fault).filter(|it| it.line == place.line)?;
+    fix(&text, fault, |changes| {
+        Fix::new(changes.into_iter().map(edit).collect::<Option<_>>()?, true)
+    })
 }
 
 /// The repairs of a `text` that is not YAML at the offset `fault`. The likeliest is a guess if
