@@ -15,6 +15,8 @@ const STEPS: [isize; 8] = [-2, 2, -1, 1, -4, 4, -3, 3];
 const TAB_WIDTHS: [usize; 2] = [2, 4];
 /// How much text all trials together may read.
 const MOST_BYTES_READ: usize = 8 << 20;
+/// How many lines one repair may move.
+const MOST_LINES: usize = 2000;
 /// How many repairs are kept to fall back on.
 const MOST_REPAIRS: usize = 4;
 
@@ -55,7 +57,9 @@ pub(crate) fn fix(
 
     let faults_before = style_faults(document);
     let candidates = TAB_WIDTHS.into_iter().map(|width| (width, without_tabs(document, width)));
-    let candidates = candidates.chain(moves(&lines, here)).filter(|(_, it)| !it.is_empty());
+    let candidates = candidates
+        .chain(moves(&lines, here))
+        .filter(|(_, it)| (1..=MOST_LINES).contains(&it.len()));
     let candidates = candidates.take(MOST_BYTES_READ / document.len().max(1));
     let mut repairs = Vec::from_iter(candidates.filter_map(|(distance, changes)| {
         let new = applied(document, &changes).filter(|new| reads_as_entry(new, here))?;
