@@ -11,7 +11,7 @@ use chartwright_project::{Installer, ReleaseSpec};
 
 use crate::analysis::{Analysis, Installed, Memo, Options, Refusals};
 use crate::code::Code;
-use crate::diagnostic::drop_repeats;
+use crate::diagnostic::{Diagnostic, drop_repeats};
 use crate::policy::{Policy, read_comments};
 use crate::report::{ObjectCounts, Report};
 use crate::surroundings::SchemaLocations;
@@ -187,12 +187,11 @@ impl Checker {
         let (mut diagnostics, findings) = run(analysis);
         diagnostics.extend(blame::in_analysis(analysis, &findings));
         analysis.excuse_gaps(&mut diagnostics);
-        if !diagnostics.is_empty() {
-            drop_repeats(&mut diagnostics);
-            let secrets =
-                analysis.settings().map(ReleaseBuilder::secret_values).unwrap_or_default();
-            diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));
-        }
+        drop_repeats(&mut diagnostics);
+        // Finding the secrets costs a pass over all values.
+        let settings = analysis.settings().filter(|_| diagnostics.iter().any(Diagnostic::may_quote_values));
+        let secrets = settings.map(ReleaseBuilder::secret_values).unwrap_or_default();
+        diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));
         let mut report = Report {
             diagnostics,
             objects: ObjectCounts::of(analysis),

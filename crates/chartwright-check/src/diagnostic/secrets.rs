@@ -4,8 +4,15 @@
 use chartwright_yaml::secrets::SecretValues;
 
 use super::{Diagnostic, Excerpt};
+use crate::code::Code;
 
 impl Diagnostic {
+    /// A reading of branches that did not run quotes only templates and keys, as does a finding
+    /// about a key of the defaults.
+    pub(crate) fn may_quote_values(&self) -> bool {
+        !self.is_failure && !self.is_latent() && self.code != Code::UnusedDefault
+    }
+
     pub(crate) fn hide_secrets(&mut self, secrets: &SecretValues) {
         // The error of a render is masked already, with more knowledge.
         if self.is_failure {

@@ -43,6 +43,9 @@ pub(crate) fn read_comments(analysis: &Analysis, report: &mut Report) {
         return;
     };
     let charts = family(settings.chart());
+    let has_marker = |text: &[u8]| memmem::find(text, MARKER.as_bytes()).is_some();
+    let in_chart = || charts.iter().flat_map(|it| it.files()).any(|it| has_marker(it.bytes()));
+    let charts = if *analysis.once_per_chart(MARKER, in_chart) { &charts[..] } else { &[] };
     let files = charts.iter().flat_map(|chart| chart.files());
     let can_be_blamed = |name: &str| {
         name.starts_with("templates/") || name.ends_with(".yaml") || name.ends_with(".yml")

@@ -15,6 +15,7 @@ use super::values::descendants;
 use crate::analysis::{Analysis, DefaultKind, Rendering, Written};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
+use crate::edits::line_at;
 use crate::finding::Finding;
 
 const HELP: &str = "put the fallback in values.yaml and drop `default`, or use it only if `kindIs \"invalid\"` says that nothing is set";
@@ -99,7 +100,7 @@ fn may_have_fallback(keys: &HashSet<&str>, rendering: &Rendering) -> bool {
     };
     let finders = [memmem::Finder::new("default "), memmem::Finder::new("coalesce ")];
     rendering.charts().iter().flat_map(|it| it.chart.templates()).any(|file| {
-        let mut lines = file.bytes().split(|&byte| byte == b'\n');
-        lines.any(|line| finders.iter().any(|it| it.find(line).is_some()) && has_key(line))
+        let text = file.bytes();
+        finders.iter().flat_map(|it| it.find_iter(text)).any(|at| has_key(&text[line_at(text, at)]))
     })
 }

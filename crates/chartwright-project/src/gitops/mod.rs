@@ -12,6 +12,9 @@ mod trees;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
+use rayon::prelude::*;
+
 pub use self::artifact::Artifact;
 pub use self::files::{File, Files};
 use self::kustomize::{Kustomize, is_kustomization};
@@ -63,8 +66,7 @@ pub(crate) fn find(
         let is_yaml = path.extension().is_some_and(|it| it == "yaml" || it == "yml");
         let text =
             is_yaml.then(|| settings.read_file(path, &overlay).ok()).flatten().unwrap_or_default();
-        let text = String::from_utf8_lossy(&text);
-        API_GROUPS.iter().any(|group| text.contains(group))
+        API_GROUPS.iter().any(|group| memmem::find(&text, group.as_bytes()).is_some())
     };
     let is_whole = absolute(&settings.root).starts_with(absolute(start));
     if !is_whole && !below.iter().any(|path| is_kustomization(path) || is_declaring(&path)) {
@@ -73,8 +75,8 @@ pub(crate) fn find(
     let listed =
         if is_whole { below.to_vec() } else { discovery::files(&settings.root, settings).0 };
     let files = Files::new(overlay.clone());
-    let declaring = listed.iter().filter(is_declaring).filter_map(|path| files.read(path).ok());
-    let declaring = Vec::from_iter(declaring);
+    let paths: Vec<_> = listed.par_iter().filter(is_declaring).collect();
+    let declaring = Vec::from_iter(paths.into_iter().filter_map(|path| files.read(path).ok()));
     if declaring.is_empty() {
         return Found::default();
     }

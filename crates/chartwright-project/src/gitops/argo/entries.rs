@@ -103,7 +103,7 @@ impl<I: Inputs> Argo<'_, I> {
     /// A chart that no Application uses is followed, with its defaults, if those point here.
     pub(super) fn root_charts(&self, candidates: &Candidates, graph: &Graph) -> Vec<Entry> {
         let used: HashSet<_> = graph.folders().map(|folder| tidy(folder)).collect();
-        let unused = candidates.charts.iter().filter(|folder| !used.contains(*folder));
+        let unused = candidates.charts.par_iter().filter(|folder| !used.contains(*folder));
         let entry = |folder: &PathBuf| {
             let name = absolute(folder).file_name()?.to_string_lossy().to_lowercase();
             let mut release = ReleaseSpec::new(name, ChartSource::folder(openable(folder)));

@@ -10,6 +10,7 @@ use chartwright::{Manifest, Release, ReleaseBuilder, Values};
 use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Dialect, Origin};
 use ignore::WalkBuilder;
+use memchr::memmem;
 
 use super::application::Source;
 use super::written::{Piece, Provenance, Written};
@@ -20,8 +21,8 @@ use crate::{Inputs, ReleaseSpec};
 
 /// Whether a text may declare an Application or an ApplicationSet.
 pub(super) fn mentions_applications(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text);
-    text.contains(&format!("{GROUP}/v1alpha1")) && text.contains("Application")
+    let has = |word: &str| memmem::find(text, word.as_bytes()).is_some();
+    has(&format!("{GROUP}/v1alpha1")) && has("Application")
 }
 
 impl<I: Inputs> Argo<'_, I> {
