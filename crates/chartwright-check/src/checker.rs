@@ -189,7 +189,8 @@ impl Checker {
         analysis.excuse_gaps(&mut diagnostics);
         drop_repeats(&mut diagnostics);
         // Finding the secrets costs a pass over all values.
-        let settings = analysis.settings().filter(|_| diagnostics.iter().any(Diagnostic::may_quote_values));
+        let settings =
+            analysis.settings().filter(|_| diagnostics.iter().any(Diagnostic::may_quote_values));
         let secrets = settings.map(ReleaseBuilder::secret_values).unwrap_or_default();
         diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));
         let mut report = Report {

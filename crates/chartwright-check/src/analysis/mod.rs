@@ -117,7 +117,10 @@ impl Analysis {
             rendering: None,
             failures: Vec::new(),
             post_render_failure: None,
-            texts: Texts::new([texts.concat(), options.admission_texts(&borrowed)].concat()),
+            texts: Texts::new(
+                [texts.concat(), options.admission_texts(&borrowed)].concat(),
+                &options.surroundings.plain,
+            ),
             borrowed,
             objects,
             kube_version,

@@ -33,7 +33,11 @@ pub(crate) struct InFile {
 impl Rewritten {
     pub fn new(number: usize, name: &str, objects: Vec<Tree>, files: &Files) -> Self {
         let documents = Vec::from_iter(objects.iter().map(|it| it.to_yaml(Dialect::V2)));
-        let text = Text::parse(number, name, documents.join("---\n"));
+        Self::of_text(Text::parse(number, name, documents.join("---\n")), objects, files)
+    }
+
+    /// `text` is what [`new`](Self::new) would write.
+    pub fn of_text(text: Text, objects: Vec<Tree>, files: &Files) -> Self {
         Self { text, objects, files: files.clone(), rendered: None }
     }
 

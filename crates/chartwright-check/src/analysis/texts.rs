@@ -10,12 +10,14 @@ use std::rc::Rc;
 
 use chartwright::{ReleaseBuilder, internal};
 use chartwright_kube::Text;
+use chartwright_project::gitops::Object;
 use chartwright_yaml::secrets::SecretRanges;
 
 use super::Memo;
 use super::rewritten::{InFile, Rewritten};
 use crate::diagnostic::{BYTE_ORDER_MARK, Excerpt, Location};
 use crate::finding::Span;
+use crate::surroundings::PlainObjects;
 
 /// A post-rendered manifest has this number plus its own.
 pub(super) const FIRST_POST_RENDERED: usize = 1 << 28;
@@ -30,6 +32,8 @@ pub(crate) struct Texts {
     all: Rc<HashMap<usize, (Text, OnceCell<Positions>)>>,
     /// Those of them that kustomize has written.
     rewritten: Rc<HashMap<usize, Rewritten>>,
+    /// The same for those that others install.
+    borrowed: Rc<HashMap<usize, Rewritten>>,
     /// The manifests and patches that those were made from.
     sources: Rc<RefCell<HashMap<PathBuf, (String, Positions)>>>,
 }
@@ -44,9 +48,15 @@ struct Positions {
 }
 
 impl Texts {
-    pub(super) fn new(texts: Vec<Text>) -> Texts {
-        let all = texts.into_iter().map(|it| (it.number(), (it, OnceCell::new())));
-        Texts { all: Rc::new(all.collect()), rewritten: Rc::default(), sources: Rc::default() }
+    pub(super) fn new(texts: Vec<Text>, plain: &PlainObjects) -> Texts {
+        let borrowed = texts.iter().filter_map(|text| {
+            let Object { tree, files } = plain.written_as(text)?;
+            Some((text.number(), Rewritten::of_text(text.clone(), vec![tree.clone()], files)))
+        });
+        let borrowed = Rc::new(borrowed.collect());
+        let all =
+            Rc::new(texts.into_iter().map(|it| (it.number(), (it, OnceCell::new()))).collect());
+        Texts { all, rewritten: Rc::default(), borrowed, sources: Rc::default() }
     }
 
     pub(super) fn set_rewritten(&mut self, texts: Vec<Rewritten>) {
@@ -70,7 +80,7 @@ impl Texts {
 
     /// The place of a span in its text itself or, if kustomize wrote that, in the user's file.
     pub fn locate(&self, span: Span) -> Option<Location> {
-        if let Some(rewritten) = self.rewritten(span) {
+        if let Some(rewritten) = self.rewritten(span).or(self.borrowed.get(&span.input)) {
             return Some(self.locate_in_file(&rewritten.as_written(span)?));
         }
         let (file, positions) = self.all.get(&span.input)?;

@@ -7,6 +7,7 @@ use chartwright::{Chart, Release, Tree};
 use chartwright_kube::Text;
 use chartwright_kube::references::Neighbour;
 use chartwright_kube::schema::LazyCrd;
+use chartwright_project::gitops::Object;
 use chartwright_project::{Inputs, ManifestSet, ReleaseSpec};
 use chartwright_yaml::Dialect;
 
@@ -24,6 +25,8 @@ pub(crate) enum Member<'p> {
 pub(super) struct Contribution {
     pub crds: Vec<Arc<LazyCrd>>,
     pub objects: Vec<Neighbour>,
+    /// Those of them that come from no chart, each with its text.
+    pub plain: Vec<(String, Object)>,
 }
 
 impl<'p> Member<'p> {
@@ -72,6 +75,7 @@ impl Contribution {
         Contribution {
             crds: crds.collect(),
             objects: release.map(|it| objects_of(spec, it)).unwrap_or_default(),
+            plain: Vec::new(),
         }
     }
 
@@ -80,14 +84,17 @@ impl Contribution {
         for object in set.objects.iter().filter(|it| with_objects || it.kind() == CRD) {
             let file = object.place().map_or(set.name.clone(), |it| it.file.display().to_string());
             let (name, text) = (format!("output of {file}"), object.tree.to_yaml(Dialect::V2));
-            match object.kind() {
-                CRD => found.crds.extend(LazyCrd::all_in(&name, &text)),
-                _ => found.objects.push(Neighbour::new(
-                    id.clone(),
-                    &Text::parse(0, &name, text),
-                    set.namespace.as_deref().unwrap_or("default"),
-                )),
+            if object.kind() == CRD {
+                found.crds.extend(LazyCrd::all_in(&name, &text));
+                continue;
             }
+            let namespace = set.namespace.as_deref().unwrap_or("default");
+            found.objects.push(Neighbour::new(
+                id.clone(),
+                &Text::parse(0, &name, text.clone()),
+                namespace,
+            ));
+            found.plain.push((text, object.clone()));
         }
         found
     }

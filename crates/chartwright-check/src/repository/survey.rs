@@ -14,7 +14,7 @@ use super::Repository;
 use super::contribution::{Contribution, Member};
 use crate::Checker;
 use crate::parallel::{self, Charts};
-use crate::surroundings::Surroundings;
+use crate::surroundings::{PlainObjects, Surroundings};
 
 /// Charts of this many bytes in all stay loaded for the checks. The others are loaded again.
 const MOST_KEPT: usize = 32 << 20;
@@ -29,6 +29,7 @@ pub(crate) struct Survey {
 struct Cluster {
     crds: Arc<CrdLibrary>,
     neighbours: Arc<Neighbours>,
+    plain: Arc<PlainObjects>,
 }
 
 pub(super) type Loaded<'p> = HashMap<&'p ChartSource, Chart>;
@@ -38,6 +39,7 @@ impl Survey {
         if let Some(cluster) = member.cluster().and_then(|name| self.clusters.get(name)) {
             surroundings.crds = cluster.crds.clone();
             surroundings.neighbours = Some((cluster.neighbours.clone(), member.id()));
+            surroundings.plain = cluster.plain.clone();
         }
         if matches!(member, Member::Release(spec) if spec.installer == Installer::Helm) {
             surroundings.crds = self.all_crds.clone();
@@ -111,16 +113,17 @@ impl Repository {
         };
 
         let mut all_crds = CrdLibrary::default();
-        let mut clusters = HashMap::<_, (CrdLibrary, Neighbours)>::new();
+        let mut clusters = HashMap::<_, (CrdLibrary, Neighbours, PlainObjects)>::new();
         let mut to_keep: HashSet<_> = selected.iter().map(|it| &*it.chart).collect();
         let (mut loaded, mut kept) = (Loaded::new(), 0);
         let Ok(()) = parallel::map(groups.len(), self.jobs, work, |number, (found, chart)| {
             let member = groups[number][0];
             found.crds.iter().filter(|_| needs_all).for_each(|crd| all_crds.add(crd));
             if let Some(name) = member.cluster().filter(|_| is_wanted(member)) {
-                let (crds, neighbours) = clusters.entry(name.clone()).or_default();
+                let (crds, neighbours, plain) = clusters.entry(name.clone()).or_default();
                 found.crds.iter().for_each(|crd| crds.add(crd));
                 found.objects.into_iter().for_each(|it| neighbours.add(it));
+                plain.0.extend(found.plain);
             }
             let source = member.spec().and_then(|spec| to_keep.take(&*spec.chart));
             if let Some((source, chart)) = source.zip(chart).filter(|_| kept < MOST_KEPT) {
@@ -129,8 +132,11 @@ impl Repository {
             }
             Ok::<(), Infallible>(())
         });
-        let clusters = clusters.into_iter().map(|(name, (crds, neighbours))| {
-            (name, Cluster { crds: crds.into(), neighbours: neighbours.into() })
+        let clusters = clusters.into_iter().map(|(name, (crds, neighbours, plain))| {
+            (
+                name,
+                Cluster { crds: crds.into(), neighbours: neighbours.into(), plain: plain.into() },
+            )
         });
         (Survey { all_crds: all_crds.into(), clusters: clusters.collect() }, loaded)
     }

@@ -1,6 +1,7 @@
 //! What a release needs and others supply: the schemas of its custom resources, and the objects
 //! that its links lead to.
 
+mod plain_objects;
 mod schema_locations;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use chartwright_kube::references::Neighbours;
 use chartwright_kube::schema::{Catalog, CrdLibrary, MINORS};
 use chartwright_kube::{Finding, Object, ObjectSet, Reason, Text};
 
+pub(crate) use self::plain_objects::PlainObjects;
 pub use self::schema_locations::{BadSchemaLocation, SchemaLocations};
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub(crate) struct Surroundings {
     pub schema_locations: Option<Arc<SchemaLocations>>,
     /// The objects of the release's cluster, with the name under which its own are listed there.
     pub neighbours: Option<(Arc<Neighbours>, Arc<str>)>,
+    /// Those of the neighbours that come from no chart.
+    pub plain: Arc<PlainObjects>,
 }
 
 /// The part of the surroundings that one set of objects needs.

@@ -139,6 +139,9 @@ fn a_link_is_followed_into_another_release_and_into_plain_manifests() {
             application(&project, "main", "charts/shop", &values);
             application(&project, "main", database, "");
             assert_eq!(findings(&project, "check apps"), wanted);
+            let other_end = if database == "plain" { " plain/map.yaml:4" } else { "output of" };
+            let (_, text, _) = project.run("check apps");
+            assert_eq!(text.contains(other_end), key == "uri", "{text}");
         }
     }
 }
