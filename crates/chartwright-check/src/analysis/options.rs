@@ -92,9 +92,22 @@ impl Options {
     /// creates those before it asks the cluster what it serves.
     pub fn with_served_apis(&self, settings: &ReleaseBuilder) -> (ReleaseBuilder, Vec<Text>) {
         let (crds, version) = (self.chart_crds(settings), settings.effective_kube_version());
-        let mut catalog = self.catalog((version.major(), version.minor()));
-        crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
-        (settings.clone().served_api_versions(self.served_apis(&catalog).into()), crds)
+        let version = (version.major(), version.minor());
+        let served = || {
+            let mut catalog = self.catalog(version);
+            crds.iter().for_each(|text| catalog.add_crds(&text.objects()));
+            Arc::<[String]>::from(self.served_apis(&catalog))
+        };
+        // The checkers that share a memo hold these texts as long as it lives.
+        let described = self.cluster.iter().flat_map(|it| description(it).texts());
+        let texts = Vec::from_iter(described.chain(&self.crds).map(|it| it.as_str().as_ptr()));
+        let own = Vec::from_iter(crds.iter().map(Text::name));
+        let key = (version, &self.api_versions, Arc::as_ptr(&self.surroundings.crds), texts, own);
+        let served = match self.memo_of(settings.chart()) {
+            Some(memo) => (*memo.get(key, served)).clone(),
+            None => served(),
+        };
+        (settings.clone().served_api_versions(served), crds)
     }
 
     /// Those of `catalog`, and those of the CRDs that other releases install.

@@ -28,6 +28,9 @@ pub(super) struct Unread {
 }
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
+    if analysis.settings().is_none_or(|it| it.user_values().as_map().is_empty()) {
+        return;
+    }
     let suspect = analysis.settings().filter(|_| !analysis.written().is_some_and(reads_all));
     let unread = suspect.into_iter().flat_map(find).map(|it| it.diagnostic);
     let unread = Vec::from_iter(unread);

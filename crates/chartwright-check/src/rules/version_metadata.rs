@@ -6,7 +6,7 @@ use chartwright::{Chart, Manifest};
 use memchr::memmem;
 
 use super::Findings;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, family};
 use crate::code::Severity;
 use crate::diagnostic::Diagnostic;
 use crate::finding::coded;
@@ -16,16 +16,15 @@ const METADATA: &str = "0123456789ab";
 
 /// A finding is a warning, since a feature gate of the controller leaves the digest out.
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
-    let Some(written) = analysis.has_version_metadata().then(|| analysis.written()).flatten()
-    else {
+    let Some(given) = analysis.settings().filter(|_| analysis.has_version_metadata()) else {
         return;
     };
-    if !written.family.iter().any(prints_version_unchanged) {
+    if !family(given.chart()).iter().any(prints_version_unchanged) {
         return;
     }
-    let own = written.chart.metadata().version.split('+').next().unwrap_or_default();
+    let own = given.chart().metadata().version.split('+').next().unwrap_or_default();
     let version = format!("{own}+{METADATA}");
-    let (templates, mut settings) = (templates_with(own, analysis), written.settings.clone());
+    let (templates, mut settings) = (templates_with(own, analysis), given.clone());
     if templates.is_empty() {
         return;
     }

@@ -87,13 +87,13 @@ fn files_that_are_not_yaml_are_fixed() {
 }
 
 #[test]
-fn the_values_of_a_helm_release_are_fixed() {
+fn the_values_of_an_application_are_fixed() {
     let project = project();
     project.write(TEMPLATE, &format!("{MAP}  {{{{- toYaml .Values | nindent 2 }}}}\n"));
-    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n\
-        metadata: {name: app, namespace: flux-system}\nspec:\n  interval: 1m\n  chart:\n    spec:\n      \
-        chart: ./app\n      sourceRef: {kind: GitRepository, name: flux-system}\n  \
-        values:\n    b: 2 # Two.\n";
+    let release = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: app}\n\
+        spec:\n  destination: {name: in-cluster, namespace: shop}\n  source:\n    \
+        repoURL: https://git.example.com/acme/gitops.git\n    path: app\n    helm:\n      \
+        valuesObject:\n        b: 2 # Two.\n";
     project.write("clusters/prod/app.yaml", release);
     let (status, report, _) = project.run("check --fix");
     assert_eq!(status, 0, "{report}");

@@ -14,7 +14,7 @@ use chartwright_kube::phrases::{counted, listed};
 use chartwright_project::batch::Shard;
 use chartwright_project::git::{Base, Checkout};
 use chartwright_project::paths::openable;
-use chartwright_project::{Changes, Inputs, Problem, Project, Selection, Settings};
+use chartwright_project::{Changes, Inputs, Place, Problem, Project, Selection, Settings};
 
 use self::manifests::SetPair;
 use self::pairs::Pair;
@@ -141,6 +141,12 @@ impl<I: Inputs> Run<'_, I> {
         let Run { old, new, .. } = self;
         let has_other_settings = changes.touch_settings(&new.repository.settings);
         let today = |path: &Path| checkout.in_work_tree(path).unwrap_or_else(|| path.to_owned());
+        let is_excluded = |place: &Place| {
+            let (file, settings) = (today(&place.file), &new.repository.settings);
+            file.is_file()
+                && !settings.includes(&file)
+                && old.repository.settings.includes(&place.file)
+        };
         let mut pairs = pairs::of_releases(old, new);
         pairs.retain(|&pair| {
             let (revision, at) = self.latest(pair);
@@ -154,6 +160,8 @@ impl<I: Inputs> Run<'_, I> {
             let may_differ = match pair {
                 Pair::Both(..) => is_touched || spec.is_installed() || has_other_settings,
                 Pair::Added(_) => is_touched || spec.is_installed(),
+                // The settings now hide it from us, and not from its controller.
+                Pair::Removed(_) if spec.declared_at.as_ref().is_some_and(is_excluded) => false,
                 // A sparse work tree lacks charts that no change has removed.
                 Pair::Removed(_) if spec.environment.is_some() && has_other_settings => true,
                 Pair::Removed(_) => is_touched || spec.declared_at.is_some(),

@@ -160,7 +160,13 @@ impl<'w> Walker<'w> {
         let written = field.to_text().ok_or_else(|| field.problem("this must be a path"))?;
         let Some((path, entry)) = self.find(folder, &written, field)? else { return Ok(false) };
         if let Entry::File(on_disk) = entry {
-            let documents = self.stage(&path, &on_disk, field)?.documents()?;
+            let file = self.stage(&path, &on_disk, field)?;
+            if let Some(at) = memchr::memmem::find(&file.text, b"\r---") {
+                let message = "lines end in CR alone, so kustomize drops what follows this `---`";
+                let help = Some("save the file with LF or CRLF".to_owned());
+                return Err(Problem { help, ..Problem::at(file.place(at + 1), message) });
+            }
+            let documents = file.documents()?;
             documents.iter().try_for_each(|it| is_object(Field::new(it, self.files)))?;
             self.plan.resources.push(Resource { path: Some(path.clone()), documents });
         } else {
