@@ -1,12 +1,11 @@
 //! `cargo xtask repository`: `render check` on a whole repository, beside Helm and beside a
 //! repository that is ten times as large.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;

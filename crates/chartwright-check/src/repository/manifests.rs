@@ -11,11 +11,10 @@ use super::contribution::Member;
 use super::merge::Merged;
 use super::run::add_totals;
 use super::{Repository, versions};
-use crate::Checker;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
-use crate::parallel;
 use crate::report::Report;
+use crate::{Checker, parallel};
 
 impl Repository {
     /// The findings of the selected sets, each once. Their counts are added to `total`.

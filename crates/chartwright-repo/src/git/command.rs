@@ -1,11 +1,10 @@
 //! Runs `git` in a repository of its own, with no prompt and a limit on its time.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use chartwright::Cancellation;
 use chartwright::internal::pipe_through;

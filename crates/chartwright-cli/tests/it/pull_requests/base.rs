@@ -185,3 +185,18 @@ fn a_chart_in_a_submodule_has_an_old_side() {
     commit_inside();
     assert!(statuses(&project).contains(&"x changed".to_owned()));
 }
+
+#[test]
+fn a_release_that_the_settings_now_exclude_is_not_removed() {
+    let project = Project::under_git(&["a"]);
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\n\
+        spec:\n  destination: {name: in-cluster, namespace: shop}\n  \
+        source: {repoURL: 'https://git.example.com/acme/gitops.git', path: a}\n";
+    project.write("apps/web.yaml", application);
+    project.commit();
+    project.write("chartwright.yaml", "exclude: apps");
+    let is_removed = || statuses(&project).iter().any(|it| it.ends_with("removed"));
+    assert!(!is_removed());
+    fs::remove_file(project.path("apps/web.yaml")).unwrap();
+    assert!(is_removed());
+}
