@@ -1,7 +1,5 @@
 //! What a release brings to its cluster, found with as little work as can be, and with no check.
 
-use std::cell::LazyCell;
-
 use chartwright::internal::{self, ReleaseBuilderInternals};
 use chartwright::{Chart, Error, Release, ReleaseBuilder};
 use memchr::memmem;
@@ -49,13 +47,13 @@ impl Installed {
     }
 }
 
-/// Whether a template, or a file that one could print, has an object of the kind.
+/// Whether a template, or a file that one could print, has an object of the kind. Those in `crds/`
+/// are known without a render.
 fn may_write_crds(chart: &Chart) -> bool {
-    let is_printable = |name: &str| !name.ends_with(".md") && !name.starts_with("charts/");
-    let reads_files =
-        LazyCell::new(|| chart.templates().any(|it| memmem::find(it.bytes(), b".Files").is_some()));
-    let files = chart.files().filter(|it| is_printable(it.name()));
-    files.filter(|it| !it.name().starts_with("crds/") || *reads_files).any(|it| has_crd(it.bytes()))
+    let counts = |name: &str| {
+        !name.ends_with(".md") && !name.starts_with("charts/") && !name.starts_with("crds/")
+    };
+    chart.files().any(|it| counts(it.name()) && has_crd(it.bytes()))
         || chart.subcharts().any(|it| may_write_crds(&it))
 }
 

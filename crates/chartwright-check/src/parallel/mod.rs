@@ -6,4 +6,4 @@ mod ordered;
 
 pub(crate) use self::by_chart::map_by_chart;
 pub(crate) use self::charts::Charts;
-pub(crate) use self::ordered::map;
+pub(crate) use self::ordered::{map, map_ahead};

@@ -23,7 +23,7 @@ pub(crate) fn map<T: Send, E>(
 }
 
 /// The same, where each thread may run `ahead` of a slow item by so many.
-pub(super) fn map_ahead<T: Send, E>(
+pub(crate) fn map_ahead<T: Send, E>(
     ahead: usize,
     count: usize,
     threads: Option<NonZeroUsize>,

@@ -18,6 +18,8 @@ use crate::surroundings::{PlainObjects, Surroundings};
 
 /// Charts of this many bytes in all stay loaded for the checks. The others are loaded again.
 const MOST_KEPT: usize = 32 << 20;
+/// A chart of CRDs takes as long as dozens of others.
+const AHEAD: usize = 48;
 
 #[derive(Default)]
 pub(crate) struct Survey {
@@ -116,22 +118,23 @@ impl Repository {
         let mut clusters = HashMap::<_, (CrdLibrary, Neighbours, PlainObjects)>::new();
         let mut to_keep: HashSet<_> = selected.iter().map(|it| &*it.chart).collect();
         let (mut loaded, mut kept) = (Loaded::new(), 0);
-        let Ok(()) = parallel::map(groups.len(), self.jobs, work, |number, (found, chart)| {
-            let member = groups[number][0];
-            found.crds.iter().filter(|_| needs_all).for_each(|crd| all_crds.add(crd));
-            if let Some(name) = member.cluster().filter(|_| is_wanted(member)) {
-                let (crds, neighbours, plain) = clusters.entry(name.clone()).or_default();
-                found.crds.iter().for_each(|crd| crds.add(crd));
-                found.objects.into_iter().for_each(|it| neighbours.add(it));
-                plain.0.extend(found.plain);
-            }
-            let source = member.spec().and_then(|spec| to_keep.take(&*spec.chart));
-            if let Some((source, chart)) = source.zip(chart).filter(|_| kept < MOST_KEPT) {
-                kept += size(&chart);
-                loaded.insert(source, chart);
-            }
-            Ok::<(), Infallible>(())
-        });
+        let Ok(()) =
+            parallel::map_ahead(AHEAD, groups.len(), self.jobs, work, |number, (found, chart)| {
+                let member = groups[number][0];
+                found.crds.iter().filter(|_| needs_all).for_each(|crd| all_crds.add(crd));
+                if let Some(name) = member.cluster().filter(|_| is_wanted(member)) {
+                    let (crds, neighbours, plain) = clusters.entry(name.clone()).or_default();
+                    found.crds.iter().for_each(|crd| crds.add(crd));
+                    found.objects.into_iter().for_each(|it| neighbours.add(it));
+                    plain.0.extend(found.plain);
+                }
+                let source = member.spec().and_then(|spec| to_keep.take(&*spec.chart));
+                if let Some((source, chart)) = source.zip(chart).filter(|_| kept < MOST_KEPT) {
+                    kept += size(&chart);
+                    loaded.insert(source, chart);
+                }
+                Ok::<(), Infallible>(())
+            });
         let clusters = clusters.into_iter().map(|(name, (crds, neighbours, plain))| {
             (
                 name,

@@ -28,7 +28,7 @@ use crate::{Found, Inputs, Settings, discovery};
 /// A file without one of these declares nothing for a controller. The last is in the values of
 /// a chart of Applications.
 const API_GROUPS: [&str; 4] =
-    [".toolkit.fluxcd.io/", "fluxcd.controlplane.io/", "argoproj.io/", "repoURL"];
+    [".toolkit.fluxcd.io/", "fluxcd.controlplane.io/", "argoproj.io/v1", "repoURL"];
 
 /// Whether this is a kind of Flux or Argo CD that declares releases or their sources.
 pub fn is_declaration(group: &str, kind: &str) -> bool {
