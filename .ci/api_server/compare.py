@@ -40,6 +40,8 @@ def first_errors(render: str, minor: int, crds: list[str], cases: list[Case]) ->
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "crds").write_text("\n---\n".join(crds))
         command = [str(Path(render).resolve()), "check", "--crds", "crds", "--kube-version", f"1.{minor}.0", "--output", "json"]
+        # The server gets each object by itself, so no rule among them judges the others.
+        command += ["--allow", "pod-security,limit-range,resource-quota,policy-denied"]
         for position, case in enumerate(cases):
             Path(folder, str(position)).write_text(case.text)
             command.append(f"--manifests={position}")
