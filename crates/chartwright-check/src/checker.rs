@@ -1,7 +1,6 @@
 //! The settings of a check, and its steps: analysis, rules, blame, policy.
 
 use std::sync::Arc;
-use std::thread;
 
 use chartwright::internal::ReleaseBuilderInternals;
 use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
@@ -186,19 +185,13 @@ impl Checker {
     pub(crate) fn examine(&self, analysis: &Analysis) -> Report {
         let run = if self.options.errors_only { rules::run_for_errors } else { rules::run };
         let (mut diagnostics, findings) = run(analysis);
-        // Finding the secrets costs a pass over all values, about as much as the blame.
-        let settings = analysis.settings();
-        let find_secrets = || settings.map(ReleaseBuilder::secret_values).unwrap_or_default();
-        let secrets = thread::scope(|scope| {
-            let spawn = || thread::Builder::new().spawn_scoped(scope, find_secrets).ok();
-            let search = (!findings.is_empty()).then(spawn).flatten();
-            diagnostics.extend(blame::in_analysis(analysis, &findings));
-            search?.join().ok()
-        });
+        diagnostics.extend(blame::in_analysis(analysis, &findings));
         analysis.excuse_gaps(&mut diagnostics);
         drop_repeats(&mut diagnostics);
-        let are_needed = diagnostics.iter().any(Diagnostic::may_quote_values);
-        let secrets = secrets.or_else(|| are_needed.then(find_secrets)).unwrap_or_default();
+        // Finding the secrets costs a pass over all values.
+        let settings =
+            analysis.settings().filter(|_| diagnostics.iter().any(Diagnostic::may_quote_values));
+        let secrets = settings.map(ReleaseBuilder::secret_values).unwrap_or_default();
         diagnostics.iter_mut().for_each(|it| it.hide_secrets(&secrets));
         let mut report = Report {
             diagnostics,

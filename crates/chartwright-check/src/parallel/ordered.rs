@@ -31,8 +31,9 @@ pub(crate) fn map_ahead<T: Send, E>(
     mut receive: impl FnMut(usize, T) -> Result<(), E>,
 ) -> Result<(), E> {
     let threads = thread_count(threads).min(count).max(1);
-    let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(threads).build() else {
-        // The system has no threads to spare.
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
+    let Some(pool) = (count > 1).then(pool).flatten() else {
+        // One item is not worth a thread, or the system has none to spare.
         return (0..count).try_for_each(|index| receive(index, work(index)));
     };
     let (work, stopped) = (&work, &AtomicBool::new(false));
