@@ -10,12 +10,12 @@ use chartwright_kube::placement::Cluster;
 use chartwright_project::{Installer, ReleaseSpec};
 
 use crate::analysis::{Analysis, Installed, Memo, Options, Refusals};
-use crate::code::Code;
+use crate::code::{Code, CustomCode};
 use crate::diagnostic::{Diagnostic, drop_repeats};
 use crate::policy::{Policy, read_comments};
 use crate::report::{ObjectCounts, Report};
 use crate::surroundings::SchemaLocations;
-use crate::{blame, rules};
+use crate::{blame, custom, rules};
 
 /// Checks charts and manifests. It is cheap to make and to clone, and can be shared between threads.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +105,35 @@ impl Checker {
     /// Leaves the hooks of `helm test` out of the check.
     pub fn skip_tests(mut self, skip_tests: bool) -> Checker {
         self.options.skip_tests = skip_tests;
+        self
+    }
+
+    /// Adds a rule of the caller's own. It is given the objects of each release, or of each set of
+    /// manifests, but for those of a template that fails. Its findings are blamed, allowed and
+    /// reported like any others.
+    ///
+    /// ```
+    /// use chartwright_check::{Checker, CustomCode, Severity};
+    ///
+    /// static LATEST_TAG: CustomCode =
+    ///     CustomCode::new("shop/latest-tag", Severity::Error, "An image has the tag `latest`.");
+    ///
+    /// let checker = Checker::new().rule(&LATEST_TAG, |objects, findings| {
+    ///     for image in objects.iter().flat_map(|it| it.containers()).map(|it| it.get("image")) {
+    ///         if image.as_str().is_some_and(|it| it.ends_with(":latest")) {
+    ///             findings.add(image, "this tag moves").help("name a version");
+    ///         }
+    ///     }
+    /// });
+    /// let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: 'a:latest'}]}}";
+    /// assert_eq!(checker.manifests([("pod.yaml", pod)]).diagnostics()[0].code.name(), "shop/latest-tag");
+    /// ```
+    pub fn rule(
+        mut self,
+        code: &'static CustomCode,
+        check: impl Fn(&[custom::Object<'_>], &mut custom::Findings) + Send + Sync + 'static,
+    ) -> Checker {
+        self.options.custom_rules.push(custom::Rule { code, check: Arc::new(check) });
         self
     }
 

@@ -31,6 +31,51 @@ impl fmt::Display for Severity {
     }
 }
 
+/// The code of a [rule](crate::Checker::rule) of the caller's own.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CustomCode {
+    name: &'static str,
+    severity: Severity,
+    page: &'static str,
+}
+
+impl CustomCode {
+    /// The `name` has a prefix of the caller's, as in `shop/latest-tag`, so that comments and
+    /// settings can name it where the rule is not known. The `page` says in Markdown what it finds;
+    /// its first line is the summary.
+    ///
+    /// # Panics
+    ///
+    /// If the name has no `/`, or anything but letters, digits, `-` and `_` beside it. In a `static`,
+    /// that is an error of the compiler.
+    pub const fn new(name: &'static str, severity: Severity, page: &'static str) -> CustomCode {
+        assert!(is_custom(name), "a custom code is named like `shop/latest-tag`");
+        CustomCode { name, severity, page }
+    }
+}
+
+const fn is_custom(name: &str) -> bool {
+    let (mut rest, mut has_prefix) = (name.as_bytes(), false);
+    while let [byte, later @ ..] = rest {
+        match byte {
+            b'/' => has_prefix = true,
+            b'-' | b'_' => {}
+            _ if byte.is_ascii_alphanumeric() => {}
+            _ => return false,
+        }
+        rest = later;
+    }
+    has_prefix
+}
+
+/// The name, if it is that of a code of ours or could be that of a custom one.
+pub(crate) fn checked_name(name: &str) -> Result<String, UnknownCode> {
+    if !is_custom(name) {
+        name.parse::<Code>()?;
+    }
+    Ok(name.to_owned())
+}
+
 macro_rules! codes {
     ($($rule:ident: $($variant:ident $name:literal $severity:ident),+;)*) => {
         /// The kind of a finding. It prints and parses as its name, such as `unknown-field`.
@@ -38,20 +83,22 @@ macro_rules! codes {
         #[non_exhaustive]
         pub enum Code {
             $($(#[doc = include_str!(concat!("rules/pages/", $name, ".md"))] $variant,)+)*
+            /// That of one of the caller's own [rules](crate::Checker::rule).
+            Custom(&'static CustomCode),
         }
 
         impl Code {
-            /// Every code.
+            /// Every code of ours.
             pub const ALL: &[Code] = &[$($(Code::$variant,)+)*];
 
             /// The name in reports and in `--allow`.
             pub fn name(self) -> &'static str {
-                match self { $($(Code::$variant => $name,)+)* }
+                match self { $($(Code::$variant => $name,)+)* Code::Custom(it) => it.name }
             }
 
             /// The severity of such a finding, unless warnings are denied.
             pub fn severity(self) -> Severity {
-                match self { $($(Code::$variant => Severity::$severity,)+)* }
+                match self { $($(Code::$variant => Severity::$severity,)+)* Code::Custom(it) => it.severity }
             }
 
             /// Its page of the manual, in Markdown: what it finds, why that is bad, a faulty and a
@@ -59,12 +106,13 @@ macro_rules! codes {
             pub fn page(self) -> &'static str {
                 match self {
                     $($(Code::$variant => include_str!(concat!("rules/pages/", $name, ".md")),)+)*
+                    Code::Custom(it) => it.page,
                 }
             }
 
             /// The module of `rules/` that reports it.
             fn rule(self) -> &'static str {
-                match self { $($(Code::$variant)|+ => stringify!($rule),)* }
+                match self { $($(Code::$variant)|+ => stringify!($rule),)* Code::Custom(_) => "custom" }
             }
         }
     };

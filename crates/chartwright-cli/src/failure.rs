@@ -20,12 +20,24 @@ pub fn report(error: anyhow::Error) -> ExitCode {
             describe(cause, error.chain().take_while(|outer| !outer.is::<chartwright::Error>()))
         }
         None => render(&[Group::with_title(
-            Level::ERROR.primary_title(safe_message(&format!("{error:#}"))),
+            Level::ERROR.primary_title(safe_message(&message(&error))),
         )]),
     };
     // There is nowhere left to report a failure to write to standard error.
     let _ = writeln!(anstream::stderr(), "{text}");
     ExitCode::FAILURE
+}
+
+/// The error with its causes. Those of ours have said theirs already, without any secret in it.
+pub fn message(error: &anyhow::Error) -> String {
+    let mut parts = Vec::new();
+    for cause in error.chain() {
+        parts.push(cause.to_string());
+        if cause.is::<chartwright::Error>() || cause.is::<chartwright_repo::Error>() {
+            break;
+        }
+    }
+    parts.join(": ")
 }
 
 /// The error as a finding, for a command whose result is a report.
@@ -35,7 +47,7 @@ pub fn as_report(error: &anyhow::Error) -> Report {
     }
     match error.downcast_ref::<chartwright::Error>() {
         Some(error) => Report::from(error),
-        None => Report::bad_input(format!("{error:#}")),
+        None => Report::bad_input(message(error)),
     }
 }
 

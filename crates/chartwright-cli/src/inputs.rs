@@ -187,6 +187,6 @@ fn shared(error: impl std::error::Error + Send + Sync + 'static) -> Failure {
 fn to_failure(error: anyhow::Error) -> Failure {
     match error.downcast::<chartwright::Error>() {
         Ok(error) => Arc::new(error),
-        Err(error) => Arc::new(io::Error::other(format!("{error:#}"))),
+        Err(error) => Arc::new(io::Error::other(crate::failure::message(&error))),
     }
 }

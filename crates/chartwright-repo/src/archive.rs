@@ -84,7 +84,7 @@ impl Archive {
             return Err(Error::new(ErrorKind::Io, message));
         }
         files::create_folder(parent)?;
-        let failed = |error| Error::io("unpack the chart into", &target, &error);
+        let failed = |error| Error::io("unpack the chart into", &target, error);
         let scratch =
             tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(parent).map_err(failed)?;
         let staged = scratch.path().join("chart");

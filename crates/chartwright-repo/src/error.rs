@@ -3,22 +3,29 @@
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use chartwright_yaml::secrets::mask_text;
 use chartwright_yaml::terminal::{escape_controls, escape_line};
+use serde::Serialize;
 
 /// The result of this crate's operations.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A failure. Its message never holds a password, a token or a terminal's control codes.
-#[derive(Clone, Debug)]
+///
+/// It serialises as `kind` and `message`.
+#[derive(Clone, Debug, Serialize)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    #[serde(skip)]
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The server could not be reached, failed, or ended the transfer early.
@@ -52,7 +59,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: escape_line(&message.into()).into_owned() }
+        Self { kind, message: escape_line(&message.into()).into_owned(), source: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -68,9 +75,9 @@ impl Error {
         Self::new(ErrorKind::Offline, message)
     }
 
-    pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+    pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Self {
         let message = format!("cannot {action} {}: {cause}", path.display());
-        Self::new(ErrorKind::Io, message)
+        Self { source: Some(Arc::new(cause)), ..Self::new(ErrorKind::Io, message) }
     }
 
     pub(crate) fn yaml(file: impl Display, cause: &chartwright_yaml::Error) -> Self {
@@ -87,7 +94,7 @@ impl Error {
         if self.kind != kind {
             return self;
         }
-        Self { kind, message: format!("{}; {}", self.message, escape_line(&help.to_string())) }
+        Self { message: format!("{}; {}", self.message, escape_line(&help.to_string())), ..self }
     }
 }
 
@@ -97,10 +104,17 @@ impl Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}
 
 impl From<chartwright::Error> for Error {
     fn from(error: chartwright::Error) -> Self {
-        Self { kind: ErrorKind::Invalid, message: escape_controls(&error.to_string()).into_owned() }
+        let message = escape_controls(&error.to_string()).into_owned();
+        let is_io = error.kind() == chartwright::ErrorKind::Io;
+        let kind = if is_io { ErrorKind::Io } else { ErrorKind::Invalid };
+        Self { kind, message, source: Some(Arc::new(error)) }
     }
 }

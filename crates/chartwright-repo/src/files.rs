@@ -19,7 +19,7 @@ pub(crate) fn read_optional(path: &Path) -> Result<Option<Vec<u8>>> {
             Ok(Some(bytes))
         }
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(Error::io("read", path, &error)),
+        Err(error) => Err(Error::io("read", path, error)),
     }
 }
 
@@ -35,12 +35,12 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
             Ok(paths)
         }
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        Err(error) => Err(Error::io("list", folder, &error)),
+        Err(error) => Err(Error::io("list", folder, error)),
     }
 }
 
 pub(crate) fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))
+    fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, error))
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -59,7 +59,7 @@ impl Staged {
     }
 
     fn with_mode(target: &Path, bytes: &[u8], mode: u32) -> Result<Self> {
-        let failed = |error| Error::io("write", target, &error);
+        let failed = |error| Error::io("write", target, error);
         if target.is_dir() {
             return Err(failed(io::ErrorKind::IsADirectory.into()));
         }
@@ -74,7 +74,7 @@ impl Staged {
 
     pub(crate) fn commit(self) -> Result<()> {
         let persisted = self.file.persist(&self.target);
-        persisted.map_err(|failure| Error::io("write", &self.target, &failure.error))?;
+        persisted.map_err(|failure| Error::io("write", &self.target, failure.error))?;
         Ok(())
     }
 }
@@ -90,7 +90,7 @@ impl LockedSettings {
     pub(crate) fn acquire(path: &Path) -> Result<Self> {
         create_folder(folder_of(path))?;
         let lock_path = path.with_extension("lock");
-        let failed = |error| Error::io("lock", &lock_path, &error);
+        let failed = |error| Error::io("lock", &lock_path, error);
         let mut options = File::options();
         let lock = options.create(true).append(true).open(&lock_path);
         let lock = lock.map_err(failed)?;

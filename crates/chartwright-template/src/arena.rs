@@ -2,12 +2,13 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use bumpalo::Bump;
 use rand_chacha::ChaCha20Rng;
 
-use crate::{Context, Host};
+use crate::{Answers, Context, Host, Randomness, system};
 
 /// Owns every value of one render. All of them are freed together.
 pub struct Arena {
@@ -24,7 +25,8 @@ pub struct Arena {
     pub(crate) placeholder_keys: Cell<usize>,
     pub(crate) scratch: Cell<Vec<u8>>,
     pub(crate) now: OnceCell<SystemTime>,
-    pub(crate) random: OnceCell<RefCell<ChaCha20Rng>>,
+    pub(crate) random: RefCell<Option<ChaCha20Rng>>,
+    pub(crate) answers: RefCell<Answers>,
 }
 
 impl Arena {
@@ -32,7 +34,10 @@ impl Arena {
     const FIRST_CHUNK: usize = 96 << 10;
 
     /// An empty arena for a render on behalf of `host`.
-    pub fn new(host: Host) -> Self {
+    pub fn new(mut host: Host) -> Self {
+        let after = |timeout| system::instant()?.checked_add(timeout);
+        host.deadline = host.deadline.or_else(|| after(host.limits.timeout?));
+        host.limits = host.limits.within_stack();
         Self {
             host,
             bump: Bump::with_capacity(Self::FIRST_CHUNK),
@@ -44,7 +49,8 @@ impl Arena {
             placeholder_keys: Cell::new(0),
             scratch: Cell::default(),
             now: OnceCell::new(),
-            random: OnceCell::new(),
+            random: RefCell::default(),
+            answers: RefCell::default(),
         }
     }
 
@@ -53,12 +59,17 @@ impl Arena {
         Context::new(self)
     }
 
-    /// A host under which a second render sees the same time and random numbers as this one did.
+    /// A host under which a second run sees the time, the random numbers and the answers that this
+    /// one did, and ends by the same deadline.
     pub fn replay_host(&self) -> Host {
-        let used_seed = self.random.get().map(|random| random.borrow().get_seed());
+        let randomness = match (self.host.randomness, &*self.random.borrow()) {
+            (Randomness::System, Some(used)) => Randomness::Seed(used.get_seed()),
+            (given, _) => given,
+        };
         Host {
-            now: self.now.get().copied().or(self.host.now),
-            seed: used_seed.or(self.host.seed),
+            now: self.now.get().copied().filter(|_| system::HAS_CLOCK).or(self.host.now),
+            randomness,
+            replayed: Some(Arc::new(self.answers.borrow().clone())),
             ..self.host.clone()
         }
     }

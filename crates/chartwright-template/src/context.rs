@@ -1,16 +1,15 @@
 //! What functions see of the render that calls them: its memory, its budget and its host.
 
 use std::any::Any;
-use std::cell::{RefCell, RefMut};
+use std::cell::RefMut;
 use std::time::SystemTime;
 
 use bumpalo::Bump;
 use rand::SeedableRng;
-use rand::rngs::OsRng;
 use rand_chacha::ChaCha20Rng;
 
 use crate::host::Variability;
-use crate::{Arena, Error, HelmVersion, Host, Limit, Result};
+use crate::{Answers, Arena, Error, HelmVersion, Host, Limit, Randomness, Result, system};
 
 pub(crate) const BYTES_PER_STEP: usize = 64;
 const CHARACTERS_PER_STEP: usize = 8;
@@ -30,7 +29,7 @@ fn with_checked_stack<T>(level: impl FnOnce() -> T) -> T {
     // Room for the deepest leaf call, which is compiling a regular expression.
     const RED_ZONE: usize = 512 << 10;
     const SEGMENT: usize = 8 << 20;
-    stacker::maybe_grow(RED_ZONE, SEGMENT, level)
+    chartwright_yaml::stack::with_room(RED_ZONE, SEGMENT, level)
 }
 
 /// A handle on the [`Arena`] of a render.
@@ -56,31 +55,51 @@ impl<'a> Context<'a> {
 
     /// The time. It is the same throughout a render.
     pub fn now(self) -> SystemTime {
-        *self.arena.now.get_or_init(|| self.host().now.unwrap_or_else(SystemTime::now))
+        let now = || self.host().now.or_else(system::time).unwrap_or(SystemTime::UNIX_EPOCH);
+        *self.arena.now.get_or_init(now)
     }
 
-    /// The source of all randomness: a secure generator, keyed by the host's seed or by the system.
-    pub fn random(self) -> Result<RefMut<'a, ChaCha20Rng>> {
-        if let Some(random) = self.arena.random.get() {
-            return Ok(random.borrow_mut());
+    /// Fails if the time was asked for where there is no clock.
+    pub(crate) fn check_clock(self) -> Result<()> {
+        if !system::HAS_CLOCK && self.host().now.is_none() && self.variability().clock {
+            return Err(Error::new("this system has no clock").with_help("set the time with `now`"));
         }
-        let random = match self.host().seed {
-            Some(seed) => ChaCha20Rng::from_seed(seed),
-            None => ChaCha20Rng::from_rng(OsRng).map_err(|error| {
-                Error::new(format!("the system gives no random numbers: {error}"))
-            })?,
+        Ok(())
+    }
+
+    /// The source of all randomness: a secure generator.
+    pub fn random(self) -> Result<RefMut<'a, ChaCha20Rng>> {
+        if let Ok(started) = RefMut::filter_map(self.arena.random.borrow_mut(), Option::as_mut) {
+            return Ok(started);
+        }
+        let key = match self.host().randomness {
+            Randomness::System => system::random_key()?,
+            Randomness::Seed(key) => key,
+            Randomness::PerCallSite(_) => return Err(Error::new("it is not marked as random")),
         };
-        Ok(self.arena.random.get_or_init(|| RefCell::new(random)).borrow_mut())
+        let slot = self.arena.random.borrow_mut();
+        Ok(RefMut::map(slot, |it| it.insert(ChaCha20Rng::from_seed(key))))
+    }
+
+    /// Makes [`random`](Self::random) go on with the stream of this key.
+    pub(crate) fn start_stream(self, key: [u8; 32]) {
+        self.arena.random.replace(Some(ChaCha20Rng::from_seed(key)));
+    }
+
+    /// What the caller's closures have answered so far.
+    pub fn answers(self) -> RefMut<'a, Answers> {
+        self.arena.answers.borrow_mut()
     }
 
     /// Whether randomness and the clock were used so far.
     pub fn variability(self) -> Variability {
         let has_keys = self.arena.placeholder_keys.get() > 0;
-        let randomness = has_keys || self.arena.random.get().is_some();
+        let randomness = has_keys || self.arena.random.borrow().is_some();
         Variability { randomness, clock: self.arena.now.get().is_some() }
     }
 
     /// Numbers the placeholder keys of this render, from 0.
+    #[cfg(feature = "crypto")]
     pub(crate) fn next_placeholder_key(self) -> usize {
         self.arena.placeholder_keys.replace(self.arena.placeholder_keys.get() + 1)
     }

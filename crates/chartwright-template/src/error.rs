@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use chartwright_yaml::Origin;
 
@@ -10,6 +11,9 @@ use crate::{Limit, Limits};
 
 /// The result of parsing or running a template.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An error of the caller's, which clones of ours share.
+pub type Source = Arc<dyn std::error::Error + Send + Sync>;
 
 /// A fault in a template, with the chain of calls that led to it.
 #[derive(Clone, Debug)]
@@ -31,6 +35,7 @@ struct Details {
     missing_field: Option<String>,
     meant: Option<String>,
     conversion: Option<&'static str>,
+    source: Option<Source>,
 }
 
 /// The sort of an [`Error`].
@@ -43,6 +48,8 @@ pub enum ErrorKind {
     Execution,
     /// The chart raised it, with `fail` or `required`.
     Failed,
+    /// The caller's `lookup`, or one of its functions, failed.
+    Caller,
     /// The render went past a limit.
     Limit(Limit),
     /// The caller stopped the render.
@@ -100,7 +107,20 @@ impl Error {
             missing_field: None,
             meant: None,
             conversion: None,
+            source: None,
         }))
+    }
+
+    #[cold]
+    pub(crate) fn of_caller(source: Source) -> Self {
+        let mut error = Self::of_kind(ErrorKind::Caller, source.to_string());
+        error.0.source = Some(source);
+        error
+    }
+
+    /// What the caller's closure failed with.
+    pub fn callers_error(&self) -> Option<&Source> {
+        self.0.source.as_ref()
     }
 
     /// The refusal to go past a limit.
@@ -228,7 +248,7 @@ impl Error {
 
     /// Names the function that failed. A chart's own message stays as the chart wrote it.
     pub(crate) fn in_function(mut self, name: &str) -> Self {
-        if self.kind() == ErrorKind::Execution && self.0.frames.is_empty() {
+        if matches!(self.kind(), ErrorKind::Execution | ErrorKind::Caller) && self.0.frames.is_empty() {
             let details = &mut *self.0;
             details
                 .helms_words

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use chartwright_yaml::Tree;
 
-use crate::{Cancellation, Error, ErrorKind, HelmVersion, Limits};
+use crate::{Answers, Cancellation, Error, ErrorKind, HelmVersion, Limit, Limits, system};
 
 /// The arguments of a call of `lookup`. An empty `name` asks for a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,11 +29,26 @@ impl<'a> LookupQuery<'a> {
     }
 }
 
+/// Any error of the caller's.
+pub type CallerError = Box<dyn std::error::Error + Send + Sync>;
+
 /// Answers `lookup`: `None` when there is no such object.
-pub type Lookup = Arc<dyn Fn(LookupQuery<'_>) -> Result<Option<Tree>, String> + Send + Sync>;
+pub type Lookup = Arc<dyn Fn(LookupQuery<'_>) -> Result<Option<Tree>, CallerError> + Send + Sync>;
 
 /// A template function of the caller's own.
-pub type HostFunction = Arc<dyn Fn(&[Tree]) -> Result<Tree, String> + Send + Sync>;
+pub type HostFunction = Arc<dyn Fn(&[Tree]) -> Result<Tree, CallerError> + Send + Sync>;
+
+/// Where random numbers come from.
+#[derive(Clone, Copy, Default)]
+pub enum Randomness {
+    /// One stream, keyed by the system's secure source.
+    #[default]
+    System,
+    /// One stream with this key.
+    Seed([u8; 32]),
+    /// A stream for each call site, derived from this key.
+    PerCallSite([u8; 32]),
+}
 
 /// Everything outside the chart that a render may depend on.
 #[derive(Clone, Default)]
@@ -44,12 +59,14 @@ pub struct Host {
     pub limits: Limits,
     /// Lets the caller stop the render.
     pub cancellation: Option<Cancellation>,
+    /// When the timeout of the limits ends. It is set as a render starts.
+    pub deadline: Option<Instant>,
     /// The time, or `None` for the system's clock.
     pub now: Option<SystemTime>,
     /// Whether local time is that of the system rather than UTC.
     pub system_time_zone: bool,
-    /// The key of the random generator, or `None` for one from the system's secure source.
-    pub seed: Option<[u8; 32]>,
+    /// Where random numbers come from.
+    pub randomness: Randomness,
     /// Answers `lookup`. Without it nothing is found.
     pub lookup: Option<Lookup>,
     /// Whether `fail` and `required` give an empty string instead of an error, as under `helm lint`.
@@ -61,6 +78,8 @@ pub struct Host {
     pub placeholder_set: u8,
     /// Further functions. One with the name of a built-in function is never called.
     pub functions: BTreeMap<String, HostFunction>,
+    /// Those of an earlier run, which take the place of asking `lookup` and the functions.
+    pub replayed: Option<Arc<Answers>>,
 }
 
 /// What a render has used that would be different at the next one.
@@ -73,10 +92,22 @@ pub struct Variability {
 }
 
 impl Host {
-    /// Fails if the caller has cancelled the render.
+    /// The same, with the clock and the random numbers fixed where the system would give them.
+    pub fn pinned(self) -> Result<Self, Error> {
+        let randomness = match self.randomness {
+            Randomness::System => Randomness::Seed(system::random_key()?),
+            given => given,
+        };
+        Ok(Self { now: self.now.or_else(system::time), randomness, ..self })
+    }
+
+    /// Fails if the caller has cancelled the render, or its time is up.
     pub fn check_cancellation(&self) -> Result<(), Error> {
         if self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled) {
             return Err(Error::of_kind(ErrorKind::Cancelled, "the render was cancelled"));
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Error::limit(Limit::Timeout, &self.limits));
         }
         Ok(())
     }

@@ -3,8 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use chartwright_yaml::stack;
 
 const MIB: usize = 1 << 20;
+/// The levels of blocks and calls that fit on a stack that cannot grow.
+const FIXED_DEPTH: usize = 200;
 
 /// Bounds on what loading and rendering a chart may cost.
 ///
@@ -26,6 +31,36 @@ pub struct Limits {
     pub file_size: usize,
     /// How many bytes a chart may have in all: its folder's files and what its archives unpack to.
     pub archive_size: usize,
+    /// How many different questions one render may put to the caller's `lookup`.
+    pub lookups: usize,
+    /// How long one render may take, with its waits for the caller. There is no bound by default.
+    pub timeout: Option<Duration>,
+}
+
+impl Limits {
+    /// For charts from strangers: enough for large public charts, and a fraction of the defaults.
+    pub fn untrusted() -> Self {
+        Self {
+            data_depth: 200,
+            depth: 2000,
+            steps: 20_000_000,
+            memory: 64 * MIB,
+            output: 16 * MIB,
+            file_size: 5 * MIB,
+            archive_size: 25 * MIB,
+            lookups: 200,
+            timeout: Some(Duration::from_secs(10)),
+        }
+    }
+
+    /// The same, but no deeper than the stack allows.
+    pub(crate) fn within_stack(self) -> Self {
+        Self {
+            data_depth: stack::allowed_depth(self.data_depth, stack::FIXED_DATA_DEPTH),
+            depth: stack::allowed_depth(self.depth, FIXED_DEPTH),
+            ..self
+        }
+    }
 }
 
 impl Default for Limits {
@@ -38,6 +73,8 @@ impl Default for Limits {
             output: 64 * MIB,
             file_size: 5 * MIB,
             archive_size: 100 * MIB,
+            lookups: 10_000,
+            timeout: None,
         }
     }
 }
@@ -60,6 +97,10 @@ pub enum Limit {
     FileSize,
     /// [`Limits::archive_size`]
     ArchiveSize,
+    /// [`Limits::lookups`]
+    Lookups,
+    /// [`Limits::timeout`]
+    Timeout,
 }
 
 impl Limit {
@@ -90,7 +131,17 @@ impl Limit {
                 ),
                 "archive_size",
             ),
+            Self::Lookups => {
+                (format!("the render makes more than {} lookups", limits.lookups), "lookups")
+            }
+            Self::Timeout => {
+                let time = limits.timeout.unwrap_or_default();
+                return format!("the render takes more than {time:?}; raise the limit with `timeout`");
+            }
         };
+        if !stack::GROWS && matches!(self, Self::DataDepth | Self::Depth) {
+            return format!("{what}; {}", stack::GROWTH_ADVICE);
+        }
         let flag = field.replace('_', "-");
         format!("{what}; raise the limit with --max-{flag} or `Limits::{field}`")
     }

@@ -48,15 +48,17 @@ fn origin(
     if !is_value {
         places.push(stretch.origin());
     }
-    let quote =
-        |place: Location| format!("{}:{}: {}", place.file, place.line, place.excerpt.trim());
     let located = places.into_iter().rev().filter_map(|place| sources.locate(place));
-    let mut lines: Vec<_> = located.map(quote).collect();
+    let mut lines: Vec<_> = located.map(quoted).collect();
     lines.dedup();
     // A line of values is not quoted: it may hold a secret beside the value in question.
     let value = is_value.then(|| place_of(stretch.origin(), sources, suite)).flatten();
     lines.extend(value.map(|place| format!("with the value at {place}")));
     lines
+}
+
+pub(crate) fn quoted(place: Location) -> String {
+    format!("{}:{}: {}", place.file, place.line, place.excerpt.trim())
 }
 
 /// As `file:line`. A suite finds its own lines without counting them again for each job.

@@ -7,7 +7,7 @@ use chartwright_yaml::secrets::mask_text;
 use chartwright_yaml::terminal::{escape_controls, escape_line};
 
 /// Why a suite, a job or a whole chart could not be tested.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Error {
     message: String,
     file: Option<PathBuf>,

@@ -34,6 +34,7 @@ mod coverage;
 mod diff;
 mod error;
 mod files;
+mod golden;
 mod markup;
 mod mismatch;
 mod options;
@@ -54,8 +55,9 @@ mod yaml;
 pub use chartwright_check::Adjustment;
 pub use coverage::{Coverage, Ratio};
 pub use error::Error;
+pub use golden::assert_golden;
 pub use options::Options;
-pub use rendered::{Object, Rendered, assert_golden, assert_upgrades, render};
+pub use rendered::{Object, Rendered, assert_upgrades, render};
 pub use report::{
     ChartReport, Counts, JobReport, Outcome, Report, SnapshotCounts, SuiteReport, XmlFormat,
 };

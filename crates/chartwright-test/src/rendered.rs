@@ -1,15 +1,15 @@
 //! Assertions for `cargo test`.
 
 use std::fmt::{self, Display};
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
+use std::sync::OnceLock;
 
-use chartwright::internal::upgrade::with_chart;
-use chartwright::{Chart, Manifest, Release, ReleaseBuilder};
+use chartwright::internal::crd_manifests;
+use chartwright::internal::upgrade::{time_of, with_chart};
+use chartwright::{Chart, Manifest, Origin, Release, ReleaseBuilder};
 use chartwright_check::Checker;
 use chartwright_check::diff::{Diff, Upgrade};
-use chartwright_yaml::secrets::mask_yaml;
-use chartwright_yaml::terminal::escape_controls;
 use chartwright_yaml::{Document, Node, Tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,25 +19,28 @@ use crate::mismatch::Mismatch;
 use crate::path::JsonPath;
 use crate::secrets::Secrets;
 use crate::suite::ClusterSource;
-use crate::{Error, blame, yaml};
-
-/// Set to anything but an empty string, it makes [`assert_golden`] write its file.
-const UPDATE_VARIABLE: &str = "UPDATE_GOLDEN";
+use crate::{Error, blame, golden, yaml};
 
 /// Renders a release as `helm template` does, to make assertions on it.
 ///
 /// Every method here panics if what it asks for is not so, with the template line to blame.
 #[track_caller]
 pub fn render(release: ReleaseBuilder) -> Rendered {
+    let has_given_time = time_of(&release).is_some();
     let settings = or_panic(release.repeatable());
-    Rendered { release: or_panic(settings.render()), settings }
+    let (release, crds) = (or_panic(settings.render()), OnceLock::new());
+    Rendered { settings, has_given_time, release, crds, checker: Checker::new() }
 }
 
 /// A release under test. Get one from [`render`].
 #[derive(Debug)]
 pub struct Rendered {
     settings: ReleaseBuilder,
+    has_given_time: bool,
     release: Release,
+    /// The documents in the files of `crds/`.
+    crds: OnceLock<chartwright::Result<Vec<Manifest>>>,
+    checker: Checker,
 }
 
 /// One object of a release under test. Its paths are those of suites, such as `spec.ports[0].name`.
@@ -45,6 +48,8 @@ pub struct Rendered {
 pub struct Object<'r> {
     settings: &'r ReleaseBuilder,
     manifest: &'r Manifest,
+    /// The number of its source, if that is a file of `crds/`.
+    crd_source: Option<u32>,
 }
 
 impl Rendered {
@@ -53,14 +58,27 @@ impl Rendered {
         &self.release
     }
 
-    /// The objects of one kind, in Helm's order.
+    /// Makes the assertions that check the release use this checker: its CRDs, its rules and its
+    /// levels.
+    #[must_use]
+    pub fn with_checker(self, checker: Checker) -> Self {
+        Self { checker, ..self }
+    }
+
+    /// The objects of one kind, in Helm's order: those of `crds/` first.
+    #[track_caller]
     pub fn objects(&self, kind: &str) -> Vec<Object<'_>> {
-        let manifests = self.release.manifests().iter();
-        let settings = &self.settings;
-        manifests
-            .filter(|manifest| manifest.kind() == kind)
-            .map(|manifest| Object { settings, manifest })
-            .collect()
+        self.all_objects().filter(|object| object.manifest.kind() == kind).collect()
+    }
+
+    #[track_caller]
+    fn all_objects(&self) -> impl Iterator<Item = Object<'_>> {
+        let object = |manifest, crd_source| Object { settings: &self.settings, manifest, crd_source };
+        let source = |crd: &Manifest| self.release.crds()[crd.file_index()].source_number();
+        let crds = or_panic(self.crds.get_or_init(|| crd_manifests(&self.release)).as_ref());
+        let crds = crds.iter().map(move |it| object(it, Some(source(it))));
+        let rendered = self.release.manifests().iter().map(move |it| object(it, None));
+        crds.chain(rendered).filter(|object| !object.manifest.is_empty())
     }
 
     /// The one object of this kind and name.
@@ -71,15 +89,14 @@ impl Rendered {
         if let [object] = found[..] {
             return object;
         }
-        let objects = self.release.manifests().iter().filter(|it| !it.is_empty());
-        let all: String = objects.map(|it| format!("\n  {}/{}", it.kind(), it.name())).collect();
+        let all: String = self.all_objects().map(|object| format!("\n  {object:?}")).collect();
         panic!("expected one {kind}/{name}, and found {} among:{all}", found.len())
     }
 
     /// Asserts that `render check` finds no error: Kubernetes would accept every object.
     #[track_caller]
     pub fn assert_valid(&self) -> &Self {
-        self.assert_passes(&Checker::new())
+        self.assert_passes(&self.checker)
     }
 
     /// Asserts that the objects are valid, and that on `cluster` every pod is placed and every claim
@@ -88,7 +105,7 @@ impl Rendered {
     pub fn assert_fits(&self, cluster: impl AsRef<Path>) -> &Self {
         let cluster = ClusterSource::named(cluster.as_ref(), |file| Ok(file.to_owned()));
         let cluster = or_panic(cluster.and_then(|source| source.load(read)));
-        self.assert_passes(&Checker::new().cluster(cluster))
+        self.assert_passes(&self.checker.clone().cluster(cluster))
     }
 
     /// Asserts that `helm upgrade` gets here from the chart in `package`, a `.tgz` or a folder that
@@ -96,7 +113,7 @@ impl Rendered {
     #[track_caller]
     pub fn assert_upgrades_from(&self, package: impl AsRef<Path>) -> &Self {
         let old = with_chart(self.settings.clone(), or_panic(Chart::load(package)));
-        assert_upgrades(&Upgrade::new(old, self.settings.clone()));
+        assert_upgrades_by(&self.checker, &Upgrade::new(old, self.settings.clone()));
         self
     }
 
@@ -107,10 +124,13 @@ impl Rendered {
         self
     }
 
-    /// Asserts that `helm template` would print exactly what `file` holds: see [`assert_golden`].
+    /// Asserts that `helm template` would print exactly what `file` holds: see
+    /// [`assert_golden`](crate::assert_golden). It says so if only random text or the time differs.
     #[track_caller]
     pub fn assert_golden(&self, file: impl AsRef<Path>) -> &Self {
-        assert_golden(&self.release, file);
+        golden::assert_explained(&self.release.to_string(), file.as_ref(), |expected| {
+            golden::unsteady_cause(&self.settings, &self.release, self.has_given_time, expected)
+        });
         self
     }
 }
@@ -120,30 +140,14 @@ impl Rendered {
 /// The result is there for further assertions, such as on what restarts.
 #[track_caller]
 pub fn assert_upgrades(upgrade: &Upgrade) -> Diff {
-    let diff = Checker::new().upgrade(upgrade);
-    assert!(!diff.report().has_errors(), "{}", diff.to_text(false));
-    diff
+    assert_upgrades_by(&Checker::new(), upgrade)
 }
 
-/// Asserts that `actual` is the text in `file`, whichever line endings the file was checked out with.
-///
-/// With the environment variable `UPDATE_GOLDEN` set, it writes the file instead.
 #[track_caller]
-pub fn assert_golden(actual: impl Display, file: impl AsRef<Path>) {
-    let (actual, file) = (actual.to_string(), file.as_ref());
-    if env::var_os(UPDATE_VARIABLE).is_some_and(|value| !value.is_empty()) {
-        return or_panic(chartwright::internal::write_file(file, actual.as_bytes()));
-    }
-    let advice = format!("run with {UPDATE_VARIABLE}=1 to write it");
-    let stored = or_panic(read(file).map_err(|error| format!("{error}; {advice}")));
-    let expected = String::from_utf8_lossy(&stored).replace("\r\n", "\n");
-    let actual = actual.replace("\r\n", "\n");
-    if expected != actual {
-        let diff = crate::diff::unified(&mask_yaml(&expected), &mask_yaml(&actual));
-        let diff =
-            if diff.is_empty() { "only secrets differ".into() } else { escape_controls(&diff) };
-        panic!("the output differs from {}; {advice}\n{diff}", file.display());
-    }
+fn assert_upgrades_by(checker: &Checker, upgrade: &Upgrade) -> Diff {
+    let diff = checker.upgrade(upgrade);
+    assert!(!diff.report().has_errors(), "{}", diff.to_text(false));
+    diff
 }
 
 impl<'r> Object<'r> {
@@ -202,6 +206,9 @@ impl<'r> Object<'r> {
     fn check(self, check: &DocumentCheck, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
         let in_file = |mut mismatch: Mismatch| {
             mismatch.offset = mismatch.offset.map(|it| it + self.manifest.range().start);
+            let origin = self.crd_source.zip(mismatch.offset).map(|(it, at)| Origin::new(it, at as u32));
+            let place = origin.and_then(|it| self.settings.sources().locate(it));
+            mismatch.origin.extend(place.map(blame::quoted));
             mismatch.in_template(self.manifest.source())
         };
         check.check(root, negated).into_iter().map(in_file).collect()

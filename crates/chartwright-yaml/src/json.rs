@@ -37,7 +37,7 @@ impl<'t> JsonReader<'t> {
     /// Sets how deep lists and maps may nest. The default is 1000.
     #[must_use]
     pub fn max_depth(mut self, levels: usize) -> Self {
-        self.max_depth = levels;
+        self.max_depth = ReadOptions::new().max_depth(levels).max_depth;
         self
     }
 

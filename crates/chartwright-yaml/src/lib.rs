@@ -40,7 +40,7 @@ mod scalar;
 mod search;
 pub mod secrets;
 pub mod spelling;
-mod stack;
+pub mod stack;
 mod styled;
 pub mod terminal;
 mod timestamp;

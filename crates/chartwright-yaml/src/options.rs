@@ -1,5 +1,7 @@
 //! Which YAML is meant, and how much of it is accepted.
 
+use crate::stack::{FIXED_DATA_DEPTH, allowed_depth};
+
 /// The Go library whose behaviour is matched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
@@ -26,7 +28,7 @@ impl ReadOptions {
     pub const fn new() -> Self {
         Self {
             dialect: Dialect::V2,
-            max_depth: 1000,
+            max_depth: allowed_depth(1000, FIXED_DATA_DEPTH),
             max_alias_bytes: 64 << 20,
             keep_depth: usize::MAX,
         }
@@ -42,7 +44,7 @@ impl ReadOptions {
     /// Sets how deep lists and maps may nest, through aliases too. The default is 1000.
     #[must_use]
     pub const fn max_depth(mut self, levels: usize) -> Self {
-        self.max_depth = levels;
+        self.max_depth = allowed_depth(levels, FIXED_DATA_DEPTH);
         self
     }
 

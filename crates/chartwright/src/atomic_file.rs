@@ -20,7 +20,7 @@ pub(crate) fn is_temporary(name: &OsStr) -> bool {
 
 /// Writes a file that a chart named. A link in its place is replaced, not followed.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).map_err(|cause| Error::io("write", path.display(), &cause))
+    replace(path, bytes).map_err(|cause| Error::io("write", path.display(), cause))
 }
 
 /// Writes a file that the user named, which may be a link or a device such as `/dev/stdout`.
@@ -30,7 +30,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     } else {
         replace(&real_path(path), bytes)
     };
-    written.map_err(|cause| Error::io("write", path.display(), &cause))
+    written.map_err(|cause| Error::io("write", path.display(), cause))
 }
 
 /// Whether writing to `path` adds to it and replaces nothing.
@@ -73,7 +73,7 @@ impl<'a> Undo<'a> {
             let missing = path.ancestors().skip(1).take_while(|folder| !folder.exists());
             self.new_folders.extend(Vec::from_iter(missing).into_iter().rev());
             let file = stage(path, bytes, old_permissions(path));
-            staged.push((path, file.map_err(|cause| Error::io("write", path.display(), &cause))?));
+            staged.push((path, file.map_err(|cause| Error::io("write", path.display(), cause))?));
         }
         for (path, file) in staged {
             self.change(path, "write", || Ok(file.persist(path)?))?;
@@ -87,7 +87,7 @@ impl<'a> Undo<'a> {
         action: &str,
         change: impl FnOnce() -> io::Result<()>,
     ) -> Result<()> {
-        let failed = |cause| Error::io(action, path.display(), &cause);
+        let failed = |cause| Error::io(action, path.display(), cause);
         let keep = |permissions| Ok(OldFile { bytes: fs::read(path)?, permissions });
         let old = old_permissions(path).map(keep).transpose().map_err(failed)?;
         change().map_err(failed)?;

@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use chartwright_yaml::secrets::{SecretValues, mask_text};
 use chartwright_yaml::terminal::escape_controls;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::Location;
 use crate::schema::SchemaViolation;
@@ -16,6 +17,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// `Display` gives the place and the message, then a line for each [`Note`] and for the help.
 /// No part of an error holds a secret, and `Display` shows control characters escaped.
+///
+/// Its [`source`](std::error::Error::source) is the `io::Error` or the caller's own error behind it,
+/// unchanged. It serialises as `kind`, `message`, `location`, `notes`, `help` and `template`.
 ///
 /// ```
 /// use chartwright::{ErrorKind, Values, render_text};
@@ -39,13 +43,15 @@ struct Details {
     output_offset: Option<usize>,
     helm_message: Option<String>,
     cause: Option<chartwright_template::Error>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
     violations: Vec<SchemaViolation>,
     /// What was taken out of the message, and is still in `helm_message`.
     secrets: Arc<SecretValues>,
 }
 
 /// The stage that failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file could not be read or written.
@@ -68,6 +74,8 @@ pub enum ErrorKind {
     Refused,
     /// What a template wrote is not a YAML manifest, or not of the type asked for.
     Manifest,
+    /// The caller's own `lookup`, `function` or `schema_loader` failed. Trying again may help.
+    Caller,
     /// One of the [`Limits`](crate::Limits) was reached.
     Limit,
     /// The caller cancelled the render.
@@ -75,7 +83,7 @@ pub enum ErrorKind {
 }
 
 /// Something more about an [`Error`]: an `include` or `tpl` call that led to it, or a further fault.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Note {
     /// What there is to say, such as `in include "app.name"`.
@@ -98,14 +106,21 @@ impl Error {
             output_offset: None,
             helm_message: None,
             cause: None,
+            source: None,
             violations: Vec::new(),
             secrets: Arc::default(),
         }))
     }
 
     /// A failure to `action` ("read", "write") the file at `path`.
-    pub(crate) fn io(action: &str, path: impl fmt::Display, cause: &io::Error) -> Self {
+    pub(crate) fn io(action: &str, path: impl fmt::Display, cause: io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}"))
+            .with_source(Arc::new(cause))
+    }
+
+    pub(crate) fn with_source(mut self, source: Arc<dyn std::error::Error + Send + Sync>) -> Self {
+        self.0.source = Some(source);
+        self
     }
 
     pub(crate) fn at(mut self, location: impl Into<Option<Location>>) -> Self {
@@ -296,4 +311,21 @@ fn write_located(
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut error = serializer.serialize_struct("Error", 6)?;
+        error.serialize_field("kind", &self.kind())?;
+        error.serialize_field("message", self.message())?;
+        error.serialize_field("location", &self.location())?;
+        error.serialize_field("notes", self.notes())?;
+        error.serialize_field("help", &self.help())?;
+        error.serialize_field("template", &self.template())?;
+        error.end()
+    }
+}

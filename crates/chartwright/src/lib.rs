@@ -34,8 +34,19 @@
 //! | Give it values | [`Values`] |
 //! | Do what Helm's other flags do | [`ReleaseBuilder`] |
 //! | Read or print the result | [`Release`], [`Manifest`], [`Output`] |
+//! | Apply it to a cluster | [`Object`], [`Plan`], [`ReleaseBuilder::secret_key`] |
 //! | Find where a value or a byte was written | [`MergedValues`], [`trace`] |
 //! | Report a failure | [`Error`], [`Location`] |
+//!
+//! # Cargo features
+//!
+//! All are on by default. A call of a function that was left out fails with its feature's name.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `crypto` | Keys, certificates, `bcrypt`, `htpasswd`, `derivePassword`, `encryptAES`, `decryptAES` |
+//! | `toml` | `fromToml` |
+//! | `deep-nesting` | Data more than 100 levels deep, and calls more than 200. It needs a C compiler. |
 
 mod atomic_file;
 mod chart;
@@ -65,7 +76,9 @@ pub use chartwright_template::{
 pub use chartwright_yaml::{Origin, SerdeError, Tree};
 pub use error::{Error, ErrorKind, Note, Result};
 pub use objects::KubeVersion;
-pub use release::{Hook, HookEvent, Manifest, Output, Release, RenderedFile};
+pub use release::{
+    Hook, HookEvent, Manifest, Object, ObjectId, Output, Plan, Release, RenderedFile, Step,
+};
 pub use render::{KnownObjects, ReleaseBuilder, render_text};
 pub use source::{Location, Source, SourceKind, Sources};
 pub use values::{MergedValues, Values};

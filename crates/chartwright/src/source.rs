@@ -143,7 +143,7 @@ impl Sources {
 }
 
 /// A place in a text, with enough of its line to show it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Location {
     /// The path as the user would open it.

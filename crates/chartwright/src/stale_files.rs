@@ -100,6 +100,6 @@ fn entries(folder: &Path) -> Result<Vec<(PathBuf, fs::FileType)>> {
         Err(cause) if matches!(cause.kind(), NotFound | NotADirectory | PermissionDenied) => {
             Ok(Vec::new())
         }
-        listed => listed.map_err(|cause| Error::io("read", folder.display(), &cause)),
+        listed => listed.map_err(|cause| Error::io("read", folder.display(), cause)),
     }
 }

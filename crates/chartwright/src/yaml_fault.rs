@@ -1,7 +1,7 @@
 //! Turns a fault in a YAML text into an [`Error`] with a file and a line.
 
 use chartwright_yaml::fields::FieldError;
-use chartwright_yaml::{Node, utf8_form};
+use chartwright_yaml::{Node, stack, utf8_form};
 
 use crate::{Error, ErrorKind, Location};
 
@@ -46,6 +46,7 @@ impl Fault {
             error = error.with_note(label, Some(locate(position.offset, 1)));
         }
         match yaml.help() {
+            _ if cause == Some(DepthLimit) && !stack::GROWS => error.with_help(stack::GROWTH_ADVICE),
             _ if cause == Some(DepthLimit) => {
                 error.with_help("raise the limit with --max-data-depth or `Limits::data_depth`")
             }

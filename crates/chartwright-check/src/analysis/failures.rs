@@ -32,7 +32,7 @@ pub(super) fn render_what_works(
     settings: &ReleaseBuilder,
     refusals: Refusals,
 ) -> (Option<(ReleaseBuilder, Release)>, Vec<Failure>) {
-    let mut settings = match settings.clone().repeatable() {
+    let mut settings = match settings.clone().pinned() {
         Ok(settings) => settings,
         Err(error) => return (None, vec![Failure { error, repairs: Vec::new() }]),
     };
@@ -67,8 +67,8 @@ fn is_refusal(failure: &Failure) -> bool {
 }
 
 fn is_one_templates(error: &Error) -> bool {
-    use ErrorKind::{Manifest, Refused, Syntax, Template};
-    matches!(error.kind(), Syntax | Template | Refused | Manifest)
+    use ErrorKind::{Caller, Manifest, Refused, Syntax, Template};
+    matches!(error.kind(), Syntax | Template | Refused | Manifest | Caller)
 }
 
 /// Whether the error is that a file with named templates in it does not parse.

@@ -7,6 +7,9 @@ use crate::code::{Code, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::finding::Finding;
 
+/// Ends the name of a flag that sets a value in the place of an unknown one.
+pub(crate) const STAND_IN: &str = " (stand-in)";
+
 /// These are about a key or a kind, whatever the value is.
 const OF_ANY_VALUE: [Code; 11] = [
     Code::UnknownField,
@@ -90,12 +93,13 @@ impl Analysis {
         if self.gaps().is_empty() {
             return;
         }
-        // The values that stand in for unknown ones are set as flags.
-        let is_at_flag = |it: &Diagnostic| it.location.as_ref().is_some_and(|it| it.is_flag);
+        let is_at_stand_in = |it: &Diagnostic| {
+            it.location.as_ref().is_some_and(|it| it.is_flag && it.file.ends_with(STAND_IN))
+        };
         diagnostics.retain(|it| {
             let is_of_placeholder =
                 !OF_ANY_VALUE.contains(&it.code) && self.options.has_placeholder(&it.message);
-            it.is_failure || !is_at_flag(it) && !is_of_placeholder
+            it.is_failure || !is_at_stand_in(it) && !is_of_placeholder
         });
         let Some(sources) = self.settings().map(|it| it.sources()) else { return };
         let is_users = |file: &str| {
@@ -103,7 +107,7 @@ impl Analysis {
         };
         for failure in diagnostics.iter_mut().filter(|it| it.is_failure) {
             let is_own = failure.location.as_ref().is_some_and(|it| is_users(&it.file));
-            if is_at_flag(failure) || failure.is_refusal && !is_own && self.lacks_values() {
+            if is_at_stand_in(failure) || failure.is_refusal && !is_own && self.lacks_values() {
                 failure.severity = Severity::Note;
                 failure.notes.push("the values that are not known here may satisfy it".to_owned());
             }

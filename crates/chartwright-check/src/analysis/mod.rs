@@ -35,6 +35,7 @@ use chartwright_project::Problem;
 
 pub(crate) use self::conditions::condition_around;
 pub(crate) use self::failures::{Failure, Refusals};
+pub(crate) use self::gaps::STAND_IN;
 pub(crate) use self::installed::{CRD, Installed};
 pub(crate) use self::memo::Memo;
 pub(crate) use self::options::Options;

@@ -13,6 +13,7 @@ use chartwright_project::{ApplyOptions, Gap, Installer};
 
 use super::texts::{FIRST_INSTALLED_CRDS, shared_chart_crds};
 use super::{Analysis, Memo, Refusals};
+use crate::custom;
 use crate::surroundings::{Borrowed, Surroundings};
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +43,7 @@ pub(crate) struct Options {
     /// Whether a controller takes the chart from a registry or a chart repository.
     pub is_chart_fetched: bool,
     pub post_rendering: Option<Arc<PostRendering>>,
+    pub custom_rules: Vec<custom::Rule>,
     /// Whether only the rules run that can find an error.
     pub errors_only: bool,
     /// What other releases of the chart have worked out.
@@ -168,6 +170,10 @@ impl Analysis {
     /// Whether the options leave this hook out of the check.
     pub fn skips(&self, manifest: &Manifest) -> bool {
         self.options.skips(manifest)
+    }
+
+    pub fn custom_rules(&self) -> &[custom::Rule] {
+        &self.options.custom_rules
     }
 
     /// The files of the CRDs that the cluster has.

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use chartwright::internal::upgrade::{time_of, variability, with_draw};
+use chartwright::internal::upgrade::{time_of, with_draw};
 use chartwright::{Release, ReleaseBuilder};
 use chartwright_kube::{Field, Text};
 use serde_json::Value;
@@ -44,7 +44,7 @@ impl Reruns {
 impl Side {
     /// Whether this side's render used random numbers.
     pub fn has_randomness(&self) -> bool {
-        self.analysis.rendering().is_some_and(|it| variability(&it.release).randomness)
+        self.analysis.rendering().is_some_and(|it| it.release.used_randomness())
     }
 
     /// The field as it is with other random numbers, if it is different then.
@@ -65,7 +65,7 @@ impl Side {
     pub fn regenerated<'s>(&'s self, field: Field<'_>) -> Option<Field<'s>> {
         self.redrawn(field).or_else(|| {
             let rendering =
-                self.analysis.rendering().filter(|it| variability(&it.release).clock)?;
+                self.analysis.rendering().filter(|it| it.release.used_clock())?;
             let later = time_of(&rendering.settings)?.checked_add(MUCH_LATER)?;
             let rerun = || Rerun::of(rendering.settings.clone().now(later));
             self.reruns.later.get_or_init(rerun).as_ref()?.differing(field, self)

@@ -7,6 +7,7 @@ use chartwright_yaml::{KeyPath, PathStep, value_at};
 use super::generator::ValueGenerator;
 use super::scenario::{Change, RequiredValue, Scenario};
 use super::trees::{json, put, repeated};
+use crate::analysis::STAND_IN;
 
 const NAMESPACE: &str = "my-namespace";
 /// 53 characters, the most that Helm allows.
@@ -225,7 +226,8 @@ fn is_overruled(setter: Setter, path: &KeyPath, given: &ReleaseBuilder) -> bool 
     let sources = given.sources();
     let flag = sources.get(value.origin.source).filter(|it| it.kind() == SourceKind::Flag);
     // `--set-file` and `--set-literal` come after them all.
-    flag.is_some_and(|flag| !Setter::ALL.iter().any(|it| *it <= setter && it.flag() == flag.path()))
+    let name = flag.map(|it| it.path().trim_end_matches(STAND_IN));
+    name.is_some_and(|name| !Setter::ALL.iter().any(|it| *it <= setter && it.flag() == name))
 }
 
 fn outermost_list(path: &KeyPath) -> Option<KeyPath> {

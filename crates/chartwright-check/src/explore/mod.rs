@@ -130,7 +130,7 @@ impl<'l> Explorer<'l> {
         analysis: &Analysis,
         settings: &'l Exploration,
     ) -> Option<Explorer<'l>> {
-        let mut given = analysis.settings()?.clone().repeatable().ok()?;
+        let mut given = analysis.settings()?.clone().pinned().ok()?;
         let errors = analysis.failures().iter().map(|it| &it.error);
         let unparsed = errors.clone().filter(|it| it.kind() == ErrorKind::Syntax);
         unparsed.filter_map(|it| it.template()).for_each(|it| internal::leave_out(&mut given, it));

@@ -12,7 +12,7 @@ use super::flags::{Flags, value_in};
 use super::scenario::{Change, RequiredValue, Scenario};
 use super::trees::is_blank;
 use super::trial::Scope;
-use crate::analysis::{Analysis, Options};
+use crate::analysis::{Analysis, Options, STAND_IN};
 use crate::checker::Checker;
 use crate::diagnostic::Diagnostic;
 
@@ -62,7 +62,10 @@ impl Checker {
         };
         let skips_schema = error.is_some_and(|it| only_breaks_schema(&it, &defaults, is_unknown));
         let flags = Flags::new(&scenario, &mut explorer.generator, &explorer.given);
+        let given = release.user_values().clone();
         let release = flags.iter().fold(release, |release, flags| flags.applied_to(&release));
+        let values = internal::mark_later_flags(release.user_values().clone(), &given, STAND_IN);
+        let release = release.values(values);
         if skips_schema { release.skip_schema_validation(true) } else { release }
     }
 }

@@ -18,7 +18,7 @@ use foldhash::{HashMap, HashSet};
 use memchr::{memchr, memmem, memrchr};
 
 use crate::analysis::{Analysis, family};
-use crate::code::Code;
+use crate::code::{Code, checked_name};
 use crate::diagnostic::{Diagnostic, Excerpt, Location};
 use crate::finding::{Finding, Span};
 use crate::report::{Allowance, Report};
@@ -68,7 +68,7 @@ pub(crate) fn heed_comments_on_disk(report: &mut Report, overlay: &Overlay) {
     let mut by_file = HashMap::default();
     let mut is_allowed = |file: &str, line: usize, code: Code| {
         let comments = by_file.entry(file.to_owned()).or_insert_with(|| on_disk(file, overlay));
-        comments.contains(&Allowance { file: file.to_owned(), line, code })
+        comments.contains(&Allowance { file: file.to_owned(), line, code: code.to_string() })
     };
     let Report { diagnostics, release_places, .. } = report;
     diagnostics.retain_mut(|Diagnostic { code, location, releases, is_failure, .. }| {
@@ -140,7 +140,7 @@ pub(super) fn allow(comments: &HashSet<Allowance>, diagnostic: &Diagnostic) -> b
     let place =
         diagnostic.location.as_ref().filter(|_| !comments.is_empty() && !diagnostic.is_failure);
     place.is_some_and(|Location { file, line, .. }| {
-        comments.contains(&Allowance { file: file.clone(), line: *line, code: diagnostic.code })
+        comments.contains(&Allowance { file: file.clone(), line: *line, code: diagnostic.code.to_string() })
     })
 }
 
@@ -182,7 +182,7 @@ impl<'a> Comment<'a> {
     }
 
     /// The codes. The first that has no comma after it is the last, and the rest is for people.
-    fn words(&self) -> Vec<Result<Code, Fault>> {
+    fn words(&self) -> Vec<Result<String, Fault>> {
         let fault = |range, message: &str| Err((range, message.to_owned()));
         let verb = self.word_from(self.body.start + MARKER.len());
         let mut word = self.word_from(verb.end);
@@ -201,7 +201,7 @@ impl<'a> Comment<'a> {
         let mut codes = Vec::new();
         while !word.is_empty() {
             let unknown = |it| (word.clone(), format!("{it}"));
-            codes.push(self.line[word.clone()].parse().map_err(unknown));
+            codes.push(checked_name(&self.line[word.clone()]).map_err(unknown));
             let rest = self.line[word.end..self.body.end].trim_start();
             let Some(rest) = rest.strip_prefix(',') else { break };
             word = self.word_from(self.body.end - rest.len());
@@ -211,7 +211,7 @@ impl<'a> Comment<'a> {
 
     fn word_from(&self, offset: usize) -> Range<usize> {
         let rest = self.line[offset..self.body.end].trim_start();
-        let is_in_word = |it: char| it.is_alphanumeric() || it == '-' || it == '_';
+        let is_in_word = |it: char| it.is_alphanumeric() || matches!(it, '-' | '_' | '/');
         let start = self.body.end - rest.len();
         let length = rest.find(|it| !is_in_word(it)).unwrap_or(rest.len());
         start..start + if rest.starts_with('-') { 0 } else { length }

@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use chartwright_project::{Level, LevelSetting, Problem};
 
-use crate::code::{Code, Severity, UnknownCode};
+use crate::code::{Code, Severity, checked_name};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Levels(Arc<[(Code, LevelSetting)]>);
+pub(crate) struct Levels(Arc<[LevelSetting]>);
 
 impl Levels {
     pub fn new(settings: &[LevelSetting]) -> Result<Levels, Problem> {
         let read = |setting: &LevelSetting| {
             let refuse = |message: String| Problem::at(setting.place.clone(), message);
-            let code = setting.code.parse().map_err(|it: UnknownCode| refuse(it.to_string()))?;
-            if matches!(code, Code::BadInput | Code::RenderFailed) && setting.level != Level::Error
-            {
+            let code = checked_name(&setting.code).map_err(|it| refuse(it.to_string()))?;
+            let is_failure = matches!(code.parse(), Ok(Code::BadInput | Code::RenderFailed));
+            if is_failure && setting.level != Level::Error {
                 let message = format!("`{code}` is always an error, since nothing was checked");
                 let help = Some("to pass over a chart, list it under `exclude`".to_owned());
                 return Err(Problem { help, ..refuse(message) });
             }
-            Ok((code, setting.clone()))
+            Ok(setting.clone())
         };
         settings.iter().map(read).collect::<Result<_, _>>().map(Levels)
     }
@@ -31,12 +31,12 @@ impl Levels {
     pub fn severity(&self, diagnostic: &Diagnostic, main_file: Option<&str>) -> Option<Severity> {
         let location = diagnostic.location.as_ref().filter(|it| !it.is_flag);
         let file = location.map(|it| it.file.as_str()).or(main_file).map(Path::new);
-        let fits = |(code, setting): &&(Code, LevelSetting)| {
+        let fits = |setting: &&LevelSetting| {
             let paths = setting.paths.as_ref();
-            *code == diagnostic.code
+            setting.code == diagnostic.code.name()
                 && paths.is_none_or(|it| file.is_some_and(|file| it.matches(file)))
         };
-        let severity = match self.0.iter().rfind(fits).map(|(_, setting)| setting.level) {
+        let severity = match self.0.iter().rfind(fits).map(|setting| setting.level) {
             None => return Some(diagnostic.severity),
             Some(Level::Off) => return None,
             Some(Level::Note) => Severity::Note,

@@ -57,7 +57,8 @@ pub struct Report {
 pub(crate) struct Allowance {
     pub file: String,
     pub line: usize,
-    pub code: Code,
+    /// The name of the code.
+    pub code: String,
 }
 
 impl Report {

@@ -1,6 +1,6 @@
 //! What Helm installs well and Argo CD does not: it applies as kubectl does, and has no `lookup`.
 
-use chartwright::internal::upgrade::{variability, with_draw};
+use chartwright::internal::upgrade::with_draw;
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::{Field, Object};
 use chartwright_project::ApplyOptions;
@@ -45,7 +45,7 @@ fn regenerated_secrets(analysis: &Analysis, apply: &ApplyOptions, findings: &mut
     let Some(rendering) = analysis.rendering().filter(|_| analysis.is_complete()) else { return };
     let is_secret = |it: &&Object<'_>| it.kind == "Secret" && it.group().is_empty();
     let secrets = Vec::from_iter(analysis.objects().all().iter().filter(is_secret));
-    if secrets.is_empty() || !variability(&rendering.release).randomness {
+    if secrets.is_empty() || !rendering.release.used_randomness() {
         return;
     }
     let next = analysis.rendered_with(&with_draw(rendering.settings.clone(), 1));

@@ -73,6 +73,7 @@ impl Findings {
             it.code.severity() == Severity::Error
                 && !it.code.is_placement()
                 && !it.code.is_admission()
+                && !matches!(it.code, Code::Custom(_))
         };
         let errors = self.in_output.iter().enumerate().filter(|(_, it)| is_error(it));
         // An error about a list as a whole is at its key.

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex};
 
 use chartwright::ReleaseBuilder;
-use chartwright::internal::upgrade::variability;
 use chartwright_kube::Object;
 use chartwright_kube::phrases::quoted;
 use chartwright_kube::spelling::nearest;
@@ -30,7 +29,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     }
     let objects = analysis.objects();
     let secrets = Vec::from_iter(objects.all().iter().filter(|it| it.kind == "Secret"));
-    if secrets.is_empty() || !variability(&rendering.release).randomness || !has_lookup(rendering) {
+    if secrets.is_empty() || !rendering.release.used_randomness() || !has_lookup(rendering) {
         return;
     }
     let templates = secrets.iter().filter_map(|it| template_of(it, rendering));
@@ -52,7 +51,7 @@ pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
         let missed = own.filter(|it| is_alike(&query.1, it.name) && !is_asked(it));
         let secret = missed.min_by_key(|it| it.name != query.1)?;
         let alone = settings.clone().only_templates(move |name| name == template).render().ok()?;
-        variability(&alone).randomness.then(|| diagnostic(query, location, secret, rendering))
+        alone.used_randomness().then(|| diagnostic(query, location, secret, rendering))
     });
     findings.add_placed(found);
 }

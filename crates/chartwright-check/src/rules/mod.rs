@@ -77,7 +77,12 @@ const RULES_OF_ONE_OBJECT: &[Rule] = &[
 
 /// What all rules find: at lines of the sources, and at spans of the output.
 pub(crate) fn run(analysis: &Analysis) -> (Vec<Diagnostic>, Vec<Finding>) {
-    run_each(RULES.iter().map(|(rule, _)| rule), analysis)
+    run_each(RULES.iter().map(|(rule, _)| rule).chain([&(custom_rules as Rule)]), analysis)
+}
+
+fn custom_rules(analysis: &Analysis, findings: &mut Findings) {
+    let found = analysis.custom_rules().iter().flat_map(|rule| rule.run(analysis.objects()));
+    found.for_each(|finding| findings.add(finding));
 }
 
 /// The same, of the rules that can find an error.

@@ -32,6 +32,10 @@ const NOTE: &str = "note unchecked-input";
 
 /// The severity and the code of each finding.
 fn findings(unknown: Option<Unknown>, values: &str, schema: &str) -> Vec<String> {
+    findings_with_flag(unknown, values, schema, "")
+}
+
+fn findings_with_flag(unknown: Option<Unknown>, values: &str, schema: &str, set: &str) -> Vec<String> {
     let chart = Chart::from_files([
         ("Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0"),
         ("values.yaml", DEFAULTS),
@@ -46,8 +50,16 @@ fn findings(unknown: Option<Unknown>, values: &str, schema: &str) -> Vec<String>
         unknown,
     }));
     let repository = Repository::new(&Settings::without_file(Path::new("")), Checker::new());
-    let report = repository.unwrap().check_one(&spec, &chart.unwrap(), &Workspace::default());
+    let mut repository = repository.unwrap();
+    repository.values = Values::new().set(set).unwrap();
+    let report = repository.check_one(&spec, &chart.unwrap(), &Workspace::default());
     report.diagnostics().iter().map(|it| format!("{} {}", it.severity, it.code)).collect()
+}
+
+#[test]
+fn a_fault_in_the_users_own_flag_is_found_beside_stand_ins() {
+    let found = findings_with_flag(Some(Unknown::Values), "{}", "{}", "pullPolicy=Sometimes");
+    assert_eq!(found, ["error invalid-value", NOTE]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ const ORDER: &[&str] = &[
     "registry",
     "code",
     "finding",
+    "custom",
     "diagnostic",
     "edits",
     "surroundings",

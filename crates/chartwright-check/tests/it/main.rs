@@ -8,6 +8,7 @@ mod blame;
 mod blocks_upgrades;
 mod comments;
 mod custom_resources;
+mod custom_rules;
 mod diff;
 mod explore;
 mod explore_causes;

@@ -37,6 +37,10 @@ pub struct LimitFlags {
     #[arg(long, value_name = "SIZE", default_value_t = Self::default().max_archive_size, hide_short_help = true)]
     max_archive_size: Size,
 
+    /// How many different questions a render may put to `lookup`, if anything answers
+    #[arg(long, value_name = "COUNT", default_value_t = Self::default().max_lookups, hide_short_help = true)]
+    max_lookups: usize,
+
     /// Cancel rendering, and any post-renderer, after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, hide_short_help = true)]
     max_time: Option<Duration>,
@@ -64,6 +68,7 @@ impl Default for LimitFlags {
             max_output: Size(limits.output),
             max_file_size: Size(limits.file_size),
             max_archive_size: Size(limits.archive_size),
+            max_lookups: limits.lookups,
             max_time: None,
             confine_links: false,
             follow_links: false,
@@ -82,6 +87,7 @@ impl LimitFlags {
         limits.output = self.max_output.0;
         limits.file_size = self.max_file_size.0;
         limits.archive_size = self.max_archive_size.0;
+        limits.lookups = self.max_lookups;
         limits
     }
 

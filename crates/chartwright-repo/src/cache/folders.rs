@@ -32,7 +32,7 @@ impl Folders {
     pub(crate) fn scratch(&self) -> Result<TempDir> {
         files::create_folder(&self.0)?;
         let made = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(&self.0);
-        made.map_err(|error| Error::io("write in", &self.0, &error))
+        made.map_err(|error| Error::io("write in", &self.0, error))
     }
 
     /// Moves the files of a revision into place, all at once.
@@ -43,7 +43,7 @@ impl Folders {
         let target = self.0.join(hash);
         match fs::rename(staged, &target) {
             // Another run may have been faster.
-            Err(error) if !target.is_dir() => Err(Error::io("write", &target, &error)),
+            Err(error) if !target.is_dir() => Err(Error::io("write", &target, error)),
             _ => Ok(target),
         }
     }
@@ -56,7 +56,7 @@ fn remove_links_that_leave(root: &Path) -> Result<()> {
             if !path.is_symlink() {
                 pending.extend(path.is_dir().then_some(path));
             } else if !fs::canonicalize(&path).is_ok_and(|real| real.starts_with(root)) {
-                fs::remove_file(&path).map_err(|error| Error::io("remove", &path, &error))?;
+                fs::remove_file(&path).map_err(|error| Error::io("remove", &path, error))?;
             }
         }
     }

@@ -43,7 +43,7 @@ impl Client {
         staged.into_iter().try_for_each(Staged::commit)?;
         for Removal { path, copy } in &removals {
             if !new.contains_key(path) {
-                fs::remove_file(path).map_err(|error| Error::io("delete", path, &error))?;
+                fs::remove_file(path).map_err(|error| Error::io("delete", path, error))?;
             }
             self.notify(Event::Removed { path, copy: copy.as_deref() });
         }
@@ -85,7 +85,7 @@ impl Client {
 
     /// The folder is named by the content, so that one copy never replaces another.
     fn keep_copy(&self, path: &Path) -> Result<PathBuf> {
-        let bytes = fs::read(path).map_err(|error| Error::io("read", path, &error))?;
+        let bytes = fs::read(path).map_err(|error| Error::io("read", path, error))?;
         let folder = self.settings.content_cache.join("removed");
         let folder = folder.join(&Digest::of(&bytes).hex()[..16]);
         let copy = folder.join(path.file_name().unwrap_or_default());

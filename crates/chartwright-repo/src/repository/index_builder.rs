@@ -47,7 +47,7 @@ impl IndexBuilder {
     /// Returns why each archive that is no chart was left out.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Vec<Error>> {
         let folder = folder.as_ref();
-        fs::metadata(folder).map_err(|error| Error::io("read", folder, &error))?;
+        fs::metadata(folder).map_err(|error| Error::io("read", folder, error))?;
         let mut index = self.earlier_index()?;
         let mut charts = match index.remove("entries") {
             Some(Value::Object(charts)) => charts,
@@ -59,7 +59,7 @@ impl IndexBuilder {
         let links = ChartFolder::new(&self.loader, folder)?;
         for path in archives_in(folder)? {
             links.check_links(&path)?;
-            let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
+            let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, error))?;
             match self.loader.load_archive(&bytes) {
                 Ok(chart) => {
                     let mut entry = json!(chart.metadata());

@@ -70,8 +70,21 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         dot: &Value<'a>,
     ) -> Result<Value<'a>> {
         let call = self.eval_arguments(name, receivers, given, dot)?;
+        if function.is_random {
+            self.choose_stream(function, &call)?;
+        }
         let result = function.call_with(self.arguments_of(&call));
         self.finish(&call, result)
+    }
+
+    #[inline(never)]
+    fn choose_stream(&mut self, function: &Function, call: &Call<'a>) -> Result<()> {
+        let Some(sites) = &mut self.call_sites else { return Ok(()) };
+        let before_call = &self.file.text[..call.name.start as usize];
+        let arguments = &self.arguments[call.first..];
+        let key = sites.stream(self.cx, function.name(), arguments, before_call, &self.output)?;
+        self.cx.start_stream(key);
+        Ok(())
     }
 
     /// A call of one of the functions that need the engine.
@@ -191,15 +204,15 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     fn eval_include(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
         let (name, dot) = self.string_and_dot(call)?;
         let (definition, running) = self.namespace.enter_include(name)?;
-        let output = self.eval_definition(definition, dot);
+        let output = self.eval_definition(call, definition, dot);
         self.namespace.leave_include(running);
         output
     }
 
-    fn eval_definition(&mut self, definition: Definition<'a>, dot: Value<'a>) -> Result<Value<'a>> {
+    fn eval_definition(&mut self, call: &Call<'a>, definition: Definition<'a>, dot: Value<'a>) -> Result<Value<'a>> {
         let start = self.output.len();
         self.tracer.capture_started();
-        self.nested(|engine| engine.walk_definition(definition, &dot))?;
+        self.nested(|engine| engine.walk_definition(definition, &dot, call.name.start))?;
         self.capture(start)
     }
 
@@ -218,7 +231,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
 
         self.cx.spend(template.definitions.len() * DEFINITION_STEPS)?;
         let hidden = self.namespace.overlay(whole);
-        let output = self.eval_definition(whole, dot);
+        let output = self.eval_definition(call, whole, dot);
         self.namespace.restore(hidden);
         self.without_no_value(output?)
     }
@@ -237,16 +250,8 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     }
 
     fn eval_host_function(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
-        let cx = self.cx;
         let name = String::from_utf8_lossy(call.name.of(self.file.text));
-        let function = cx
-            .host()
-            .functions
-            .get(&*name)
-            .ok_or_else(|| Error::new("there is no such function"))?;
-        let arguments: Result<Vec<_>> =
-            self.arguments[call.first..].iter().map(|value| value.to_tree(cx)).collect();
-        Value::from_host(cx, function(&arguments?).map_err(Error::new)?)
+        self.cx.call_host_function(&name, &self.arguments[call.first..])
     }
 }
 

@@ -1,11 +1,13 @@
 //! Runs templates. `walk_*` functions write output, and `eval_*` functions return a value.
 
 mod call;
+mod call_sites;
 mod eval;
 mod fields;
 mod namespace;
 mod walk;
 
+use call_sites::CallSites;
 use foldhash::HashMap;
 use memchr::memmem;
 use namespace::{Definition, Namespace};
@@ -13,7 +15,7 @@ use namespace::{Definition, Namespace};
 use crate::context::with_stack;
 use crate::syntax::Span;
 use crate::trace::{Site, Tracer};
-use crate::{Context, Error, Limit, Result, Template, Value};
+use crate::{Context, Error, Limit, Randomness, Result, Template, Value};
 
 /// What a nil prints as. Helm cuts it from the output of each file and each `tpl` call.
 const NO_VALUE: &[u8] = b"<no value>";
@@ -30,6 +32,8 @@ pub struct Engine<'a, 't, T> {
     tpl_parses: HashMap<&'a [u8], &'a Template>,
     no_value: memmem::Finder<'static>,
     sprig_only: bool,
+    /// Only kept if each call site has its own random numbers.
+    call_sites: Option<Box<CallSites<'a>>>,
 
     /// The text that is running.
     file: File<'a>,
@@ -63,6 +67,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
             tpl_parses: HashMap::default(),
             no_value: memmem::Finder::new(NO_VALUE),
             sprig_only: false,
+            call_sites: None,
             file: File { source: 0, text: b"", template: Template::EMPTY },
             output: Vec::with_capacity(USUAL_OUTPUT),
             output_left: cx.host().limits.output,
@@ -77,6 +82,15 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
     #[must_use]
     pub fn sprig_only(self) -> Self {
         Self { sprig_only: true, ..self }
+    }
+
+    /// Names the release, so that no two draw the same numbers from one secret key.
+    #[must_use]
+    pub fn for_release(mut self, namespace: &'a str, name: &'a str) -> Self {
+        if let Randomness::PerCallSite(key) = self.cx.host().randomness {
+            self.call_sites = Some(Box::new(CallSites::new(key, [namespace, name])));
+        }
+        self
     }
 
     /// Defines a file under `name`, with all that it defines. `template` is the parse of `text`.
@@ -105,8 +119,9 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         self.tracer.run_started();
 
         let definition = self.namespace.find(name)?;
-        self.walk_definition(definition, &dot)?;
+        self.walk_definition(definition, &dot, 0)?;
         self.cx.check_cancellation()?;
+        self.cx.check_clock()?;
         self.output_left -= self.output.len();
         let output = self.capture(0)?;
         self.without_no_value(output)

@@ -17,18 +17,25 @@ enum Flow {
 }
 
 impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
-    /// Runs a definition in a frame of its own.
+    /// Runs a definition in a frame of its own. The call is `called_at` an offset of the running text.
     pub(super) fn walk_definition(
         &mut self,
         definition: Definition<'a>,
         dot: &Value<'a>,
+        called_at: u32,
     ) -> Result<()> {
+        if let Some(sites) = &mut self.call_sites {
+            sites.enter(definition.name, &self.file.text[..called_at as usize], self.output.len());
+        }
         let caller = (self.file, self.frame);
         (self.file, self.frame) = (definition.home.file, self.variables.len());
         self.variables.push(*dot);
         let result = self.walk_nodes(definition.body, dot);
         self.variables.truncate(self.frame);
         (self.file, self.frame) = caller;
+        if let Some(sites) = &mut self.call_sites {
+            sites.leave();
+        }
         result.map(drop).map_err(|error| {
             self.tracer.definition_failed(*dot);
             leaving(error, definition.home.file, definition.home.tpl_origin, definition.name)
@@ -70,7 +77,7 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 let definition =
                     self.namespace.find(self.file.template.content(name, self.file.text))?;
                 let start = self.output.len();
-                self.nested(|engine| engine.walk_definition(definition, &argument))?;
+                self.nested(|engine| engine.walk_definition(definition, &argument, node.span.end))?;
                 self.tracer.called_template(self.site(node.span), start);
             }
             NodeKind::Inherit { hidden, declared } => {
@@ -215,7 +222,14 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
                 [Some(only), None] => self.set_variable(only, &item)?,
                 _ => {}
             }
-            if self.walk_nodes(body, &item)? == Flow::Break {
+            if let Some(sites) = &mut self.call_sites {
+                sites.enter_item(key, item);
+            }
+            let flow = self.walk_nodes(body, &item);
+            if let Some(sites) = &mut self.call_sites {
+                sites.leave_item();
+            }
+            if flow? == Flow::Break {
                 break;
             }
         }

@@ -18,6 +18,7 @@ pub struct Function {
     name: &'static str,
     call: Call,
     exists_in: Option<fn(HelmVersion) -> bool>,
+    pub(crate) is_random: bool,
 }
 
 /// Makes a [`Function`] of a Rust function whose parameters are [`Parameter`]s and whose result is
@@ -42,13 +43,19 @@ macro_rules! function {
 impl Function {
     /// A function that takes its arguments apart itself.
     pub const fn new(name: &'static str, call: Call) -> Self {
-        Self { name, call, exists_in: None }
+        Self { name, call, exists_in: None, is_random: false }
     }
 
     /// Keeps the function from the Helm versions that lack it.
     #[must_use]
     pub const fn only_if(self, exists_in: fn(HelmVersion) -> bool) -> Self {
         Self { exists_in: Some(exists_in), ..self }
+    }
+
+    /// Says that it draws random numbers, so that it can be given a stream of its own.
+    #[must_use]
+    pub const fn random(self) -> Self {
+        Self { is_random: true, ..self }
     }
 
     /// The name that templates use.

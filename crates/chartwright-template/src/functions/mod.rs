@@ -2,6 +2,8 @@
 
 mod builtin;
 mod general;
+#[cfg(any(test, not(all(feature = "crypto", feature = "toml"))))]
+mod left_out;
 pub mod libraries;
 pub mod serialization;
 mod table;

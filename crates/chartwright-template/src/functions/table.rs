@@ -11,6 +11,7 @@ static TABLE: [Option<&Function>; SLOTS] = {
     add(&mut table, builtin::FAMILIES);
     add(&mut table, general::FAMILIES);
     add(&mut table, libraries::FAMILIES);
+    add(&mut table, libraries::CRYPTO);
     add(&mut table, serialization::FAMILIES);
     table
 };

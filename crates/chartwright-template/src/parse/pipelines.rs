@@ -1,5 +1,7 @@
 //! Pipelines, their commands and their operands.
 
+use chartwright_yaml::stack;
+
 use super::cursor::is_space;
 use super::{Parser, syntax_error};
 use crate::context::with_stack;
@@ -9,7 +11,7 @@ use crate::syntax::{
 use crate::{Result, functions};
 
 /// Go's own bound.
-const DEEPEST_PARENTHESES: usize = 10_000;
+const DEEPEST_PARENTHESES: usize = stack::allowed_depth(10_000, stack::FIXED_DATA_DEPTH);
 
 /// The variables before a pipeline's `:=` or `=`.
 #[derive(Default)]

@@ -12,19 +12,9 @@ impl<'a> Value<'a> {
         Self::from_nested_tree(cx, tree, first_source, 0)
     }
 
-    /// A value that the host's `lookup` or one of its functions gave. Its origins mean nothing here.
-    pub(crate) fn from_host(cx: Context<'a>, tree: Tree) -> Result<Self> {
-        let mut bytes = 0;
-        let mut parts = vec![&tree];
-        while let Some(part) = parts.pop() {
-            bytes += size_of::<Tree>() + size_of::<String>();
-            match &part.data {
-                TreeData::String(text) => bytes += text.len(),
-                TreeData::List(items) => parts.extend(items),
-                TreeData::Map(entries) => parts.extend(entries.values()),
-                _ => {}
-            }
-        }
+    /// A value that keeps `tree` for the rest of the render. Its origins mean nothing here.
+    pub(crate) fn from_owned_tree(cx: Context<'a>, tree: Tree) -> Result<Self> {
+        let bytes = size_in_memory(&tree);
         cx.reserve(bytes)?;
         Ok(Self::from_tree(cx, cx.keep(tree, bytes), Origin::NONE.source))
     }
@@ -81,6 +71,20 @@ impl<'a> Value<'a> {
             };
         Ok(Tree { data, origin: self.origin })
     }
+}
+
+pub(crate) fn size_in_memory(tree: &Tree) -> usize {
+    let (mut bytes, mut parts) = (0, vec![tree]);
+    while let Some(part) = parts.pop() {
+        bytes += size_of::<Tree>() + size_of::<String>();
+        match &part.data {
+            TreeData::String(text) => bytes += text.len(),
+            TreeData::List(items) => parts.extend(items),
+            TreeData::Map(entries) => parts.extend(entries.values()),
+            _ => {}
+        }
+    }
+    bytes
 }
 
 #[inline(never)]

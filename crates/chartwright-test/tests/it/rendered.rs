@@ -66,6 +66,42 @@ fn a_golden_file_must_exist_and_match() {
     );
 }
 
+fn release_of(name: &str, text: &str) -> chartwright::ReleaseBuilder {
+    let files = [("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0"), (name, text)];
+    Chart::from_files(files).unwrap().release("r")
+}
+
+#[test]
+fn a_golden_file_that_differs_only_by_chance_asks_for_a_seed_or_a_time() {
+    let (scratch, name) = (Scratch::new("", ""), "templates/a.yaml");
+    let advice = |before: &str, after: chartwright::ReleaseBuilder| {
+        scratch.write("golden.yaml", release_of(name, before).render().unwrap().to_string());
+        complaint(|| _ = render(after).assert_golden(scratch.path("golden.yaml")))
+    };
+    let random = "a: 1\nb: 2\nc: {{ randAlpha 20 }}";
+    assert!(advice(random, release_of(name, random)).contains("set a seed"));
+    assert!(!advice(random, release_of(name, random).seed(1)).contains("set a seed"));
+    for edited in [random.replace("a: 1", "a: 0"), random.replace("a: 1\n", "")] {
+        assert!(!advice(random, release_of(name, &edited)).contains("set a seed"));
+    }
+    assert!(advice("a: 0", release_of(name, "a: {{ now | unixEpoch }}")).contains("only in the time"));
+}
+
+#[test]
+fn the_files_of_crds_are_objects_too() {
+    let crds = "# Kinds.\n---\nkind: CustomResourceDefinition\nmetadata: {name: a}\nspec: {scope: Cluster}";
+    let rendered = render(release_of("crds/all.yaml", crds));
+    let crd = rendered.object("CustomResourceDefinition", "a").assert_eq("spec.scope", "Cluster");
+    assert!(complaint(|| crd.assert_eq("spec.scope", "Namespaced")).contains("app/crds/all.yaml:5"));
+}
+
+#[test]
+fn the_callers_checker_judges() {
+    use chartwright_check::{Checker, Code};
+
+    shop("replicas: -1").with_checker(Checker::new().allow(Code::InvalidValue)).assert_valid();
+}
+
 #[test]
 fn validity_and_placement_are_asserted() {
     let cluster = in_repository("testdata/suites/shop/tests/data/cluster.yaml");

@@ -9,6 +9,8 @@ use crate::{Error, ErrorKind, Limits, Result};
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// What an entry costs besides its content, as in a tar header: empty files are not free.
 const ENTRY_COST: usize = 512;
+/// Room for most files, and small enough for the allocator to reuse.
+const USUAL_FILE_SIZE: usize = 64 << 10;
 
 /// Shared by a chart and all archives nested in it, so that nesting multiplies nothing.
 pub(super) struct Allowance {
@@ -20,7 +22,7 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn new(limits: &Limits) -> Self {
-        Self { limits: *limits, spent: 0, buffer: Vec::with_capacity(1 << 18) }
+        Self { limits: *limits, spent: 0, buffer: Vec::with_capacity(USUAL_FILE_SIZE) }
     }
 
     /// The content of the chart file at `path`, without a BOM.
@@ -31,7 +33,7 @@ impl Allowance {
                 let mut reader = reader.take(self.limits.file_size.saturating_add(1) as u64);
                 reader.read_to_end(&mut self.buffer)
             })
-            .map_err(|cause| Error::io("read", path, &cause))?;
+            .map_err(|cause| Error::io("read", path, cause))?;
         if self.buffer.len() > self.limits.file_size {
             return Err(self.exceeded(Limit::FileSize, path));
         }

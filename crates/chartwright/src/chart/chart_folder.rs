@@ -22,7 +22,7 @@ impl ChartFolder {
     /// The folder at `path`, under the limits and the link policy of `loader`.
     pub fn new(loader: &Loader, path: &Path) -> Result<Self> {
         let links =
-            loader.link_rules(path).map_err(|cause| Error::io("read", path.display(), &cause))?;
+            loader.link_rules(path).map_err(|cause| Error::io("read", path.display(), cause))?;
         Ok(Self { loader: loader.clone(), path: path.to_owned(), links })
     }
 
@@ -49,7 +49,7 @@ impl ChartFolder {
             if is_link && self.links.covers(&folder) && !self.path.starts_with(&passed) {
                 is_behind_link = true;
                 let refusal = self.links.refusal(&folder, part.as_ref());
-                if let Some(refusal) = refusal.map_err(|cause| unreadable(&passed, &cause))? {
+                if let Some(refusal) = refusal.map_err(|cause| unreadable(&passed, cause))? {
                     return Err(refusal.of_link(passed.display()));
                 }
             }
@@ -62,7 +62,7 @@ impl ChartFolder {
     pub fn check_path(&self, path: &Path) -> Result<()> {
         self.check_links(path)?;
         let refusal = self.links.refusal(&real_path(Path::new(".")), path);
-        match refusal.map_err(|cause| unreadable(path, &cause))? {
+        match refusal.map_err(|cause| unreadable(path, cause))? {
             Some(refusal) => Err(refusal.of(path.display())),
             None => Ok(()),
         }
@@ -72,7 +72,7 @@ impl ChartFolder {
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.check_links(path)?;
         let shown = path.display().to_string();
-        if !fs::metadata(path).map_err(|cause| unreadable(path, &cause))?.is_file() {
+        if !fs::metadata(path).map_err(|cause| unreadable(path, cause))?.is_file() {
             return Err(Error::new(ErrorKind::Chart, format!("{shown} is not a regular file")));
         }
         Ok(Allowance::new(&self.loader.limits).read(&shown, File::open(path))?.to_vec())
@@ -102,6 +102,6 @@ impl ChartFolder {
     }
 }
 
-fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
+fn unreadable(path: &Path, cause: std::io::Error) -> Error {
     Error::io("read", path.display(), cause)
 }

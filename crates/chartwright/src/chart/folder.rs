@@ -109,7 +109,7 @@ fn walk(
         followed: Vec::new(),
         resolved: Default::default(),
     };
-    let root = fs::canonicalize(root).map_err(|cause| walk.unreadable("", &cause))?;
+    let root = fs::canonicalize(root).map_err(|cause| walk.unreadable("", cause))?;
     let rules = root.join(IGNORE_FILE);
     match overlay.of_real_path(&rules) {
         Some(text) => walk.rules = IgnoreRules::parse(&walk.shown(IGNORE_FILE), text)?,
@@ -140,7 +140,7 @@ impl Walk<'_> {
         if depth > MAX_DEPTH {
             return Err(self.refuse(name, "is nested too deeply"));
         }
-        let entries = sorted_entries(folder).map_err(|cause| self.unreadable(name, &cause))?;
+        let entries = sorted_entries(folder).map_err(|cause| self.unreadable(name, cause))?;
         // Backwards, so that templates/ is being parsed while crds/ and charts/ are read.
         for (base, kind) in entries.into_iter().rev() {
             let name = format!("{name}{}", base.to_string_lossy());
@@ -198,7 +198,7 @@ impl Walk<'_> {
                 self.links.refusal(path.parent().unwrap_or(path), &fs::read_link(path)?)?;
             Ok(Link { kind: fs::metadata(&target)?.file_type(), target, refusal })
         };
-        let link = resolve().map_err(|cause| self.unreadable(name, &cause))?;
+        let link = resolve().map_err(|cause| self.unreadable(name, cause))?;
         self.resolved.insert(path.to_owned(), link.clone());
         Ok(link)
     }
@@ -212,7 +212,7 @@ impl Walk<'_> {
         [self.prefix, name].concat()
     }
 
-    fn unreadable(&self, name: &str, cause: &io::Error) -> Error {
+    fn unreadable(&self, name: &str, cause: io::Error) -> Error {
         Error::io("read", self.shown(name), cause)
     }
 

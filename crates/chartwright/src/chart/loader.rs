@@ -66,6 +66,12 @@ impl Loader {
         Self::default()
     }
 
+    /// A loader for charts from strangers. It has [`Limits::untrusted`], which also bound each render
+    /// of the chart, and it [confines links](Self::confine_links).
+    pub fn untrusted() -> Self {
+        Self::new().limits(Limits::untrusted()).confine_links(true)
+    }
+
     /// Bounds what loading may cost, and each render of the chart that sets no limits of its own.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
@@ -141,7 +147,7 @@ impl Loader {
         parses: &mut Parses,
     ) -> Result<RawChart> {
         let label = self.label.clone().unwrap_or_else(|| path.display().to_string());
-        let unreadable = |cause| Error::io("read the chart", &label, &cause);
+        let unreadable = |cause| Error::io("read the chart", &label, cause);
         let prefix = prefix(&label);
         let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
             let links = self.link_rules(path).map_err(unreadable)?;

@@ -110,7 +110,7 @@ impl Package {
             files.insert("Chart.yaml", self.chart_file()?.into_bytes().into());
         }
         pack(&self.metadata.name, files, self.file_time)
-            .map_err(|cause| Error::io("pack", self.chart.path(), &cause))
+            .map_err(|cause| Error::io("pack", self.chart.path(), cause))
     }
 
     fn chart_file(&self) -> Result<String> {

@@ -11,8 +11,8 @@ use std::thread;
 use chartwright_template::{Result, Template};
 use foldhash::HashMap;
 
-/// Less text than this is parsed in the time that a thread takes to start.
-const MIN_BYTES_FOR_THREAD: usize = 24 << 10;
+/// Less text than this is parsed before a new thread has been given a core of its own.
+const MIN_BYTES_FOR_THREAD: usize = 512 << 10;
 
 /// A template's text, and its parse once there is one.
 pub(crate) struct Parse {

@@ -33,6 +33,15 @@ pub trait ReleaseBuilderInternals {
     /// whose output is examined, and never shown or installed.
     fn quick_secrets(self) -> Self;
 
+    /// Does what [`repeatable`](ReleaseBuilder::repeatable) does, but keeps the seed whatever is set
+    /// later, so that renders with other values can be compared.
+    fn pinned(self) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Whether the caller has set a seed or a secret key.
+    fn has_given_randomness(&self) -> bool;
+
     /// Lends `watch` a render that has yet to run.
     fn watched<R>(&self, watch: impl for<'a> FnOnce(WatchedRender<'a>) -> R) -> R;
 
@@ -66,6 +75,14 @@ impl ReleaseBuilderInternals for ReleaseBuilder {
 
     fn quick_secrets(self) -> Self {
         ReleaseBuilder::quick_secrets(self)
+    }
+
+    fn pinned(self) -> Result<Self> {
+        ReleaseBuilder::pinned(self)
+    }
+
+    fn has_given_randomness(&self) -> bool {
+        ReleaseBuilder::has_given_randomness(self)
     }
 
     fn watched<R>(&self, watch: impl for<'a> FnOnce(WatchedRender<'a>) -> R) -> R {

@@ -14,7 +14,6 @@ pub use chartwright_yaml::internal::TreeInternals;
 pub use chartwright_yaml::{TreeData, TreeMap};
 
 pub use self::methods::*;
-pub(crate) use self::upgrade::Variability;
 pub use crate::atomic_file::{TEMPORARY_PREFIX, write_all, write_file};
 pub use crate::chart::{ChartFolder, Overlay};
 pub use crate::merge::ChartInstance;
@@ -33,6 +32,16 @@ use crate::{Chart, ChartFile, Manifest, Origin, Release, ReleaseBuilder, Rendere
 /// The files of `crds/` in the chart and its enabled subcharts. No template runs.
 pub fn crd_files(settings: &ReleaseBuilder) -> Result<Vec<RenderedFile>> {
     settings.crd_files()
+}
+
+/// The documents in the release's files of `crds/`. Their file index is a position among those.
+pub fn crd_manifests(release: &Release) -> Result<Vec<Manifest>> {
+    release.crd_manifests()
+}
+
+/// Adds `remark` to the names of the flags that `values` has beyond those of `earlier`.
+pub fn mark_later_flags(values: crate::Values, earlier: &crate::Values, remark: &str) -> crate::Values {
+    values.with_later_sources_marked(earlier, remark)
 }
 
 /// Leaves only the documents for which `keep` is true in the release's files of `crds/`.

@@ -3,9 +3,8 @@
 use std::time::SystemTime;
 
 use chartwright_template::Lookup;
-pub use chartwright_template::internal::Variability;
 
-use crate::{Chart, MergedValues, Release, ReleaseBuilder, Result, Values};
+use crate::{Chart, MergedValues, ReleaseBuilder, Result, Values};
 
 /// The release's name and its namespace.
 pub fn identity(settings: &ReleaseBuilder) -> (&str, &str) {
@@ -34,11 +33,6 @@ pub fn with_draw(settings: ReleaseBuilder, draw: u8) -> ReleaseBuilder {
     let mut settings = settings.quick_secrets().seed(draw.into());
     settings.host.placeholder_set = draw;
     settings
-}
-
-/// Whether the render used random numbers or the clock.
-pub fn variability(release: &Release) -> Variability {
-    release.variability
 }
 
 /// The values that `--reuse-values` finds in a release that was installed with these settings: the

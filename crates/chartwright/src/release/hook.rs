@@ -60,6 +60,14 @@ impl Hook {
     pub fn is_test(&self) -> bool {
         self.events.contains(&HookEvent::Test)
     }
+
+    /// A hook that names no policy is deleted before it is created again.
+    pub(super) fn has_delete_policy(&self, policy: &str) -> bool {
+        match self.delete_policies.is_empty() {
+            true => policy == "before-hook-creation",
+            false => self.delete_policies.iter().any(|it| it == policy),
+        }
+    }
 }
 
 impl HookEvent {

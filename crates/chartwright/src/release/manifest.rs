@@ -122,6 +122,10 @@ impl Manifest {
         self.range.clone()
     }
 
+    pub(super) fn file(&self) -> &RenderedFile {
+        &self.file
+    }
+
     pub(super) fn bytes(&self) -> &[u8] {
         &self.file.bytes()[self.range()]
     }

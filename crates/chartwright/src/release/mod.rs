@@ -3,22 +3,27 @@
 mod folder;
 mod hook;
 mod manifest;
+mod object;
 mod order;
 mod output;
+mod plan;
 mod post_render;
 mod split;
 
 use std::fmt;
 use std::sync::Arc;
 
+use chartwright_template::internal::Variability;
 use chartwright_template::threads;
 pub use hook::{Hook, HookEvent};
 pub use manifest::Manifest;
+pub use object::{Object, ObjectId};
 pub use output::Output;
+pub use plan::{Plan, Step};
 pub(crate) use post_render::GENERATED_PREFIX;
+use sha2::{Digest, Sha256};
 pub(crate) use split::documents;
 
-use crate::internal::Variability;
 use crate::{HelmVersion, KubeVersion, Limits, ReleaseBuilder, Result, Sources};
 
 /// What a chart renders to. It displays as `helm template` prints it.
@@ -26,6 +31,7 @@ use crate::{HelmVersion, KubeVersion, Limits, ReleaseBuilder, Result, Sources};
 pub struct Release {
     name: String,
     namespace: String,
+    is_upgrade: bool,
     helm: HelmVersion,
     limits: Limits,
     kube_version: KubeVersion,
@@ -33,7 +39,7 @@ pub struct Release {
     crds: Vec<RenderedFile>,
     manifests: Vec<Manifest>,
     pub(crate) dropped_hooks: Vec<Manifest>,
-    pub(crate) variability: Variability,
+    variability: Variability,
     sources: Sources,
 }
 
@@ -51,12 +57,14 @@ impl Release {
         files: Vec<RenderedFile>,
         crds: Vec<RenderedFile>,
         sources: Sources,
+        variability: Variability,
     ) -> Result<Self> {
         let helm = settings.host.helm;
         let (manifests, dropped_hooks) = read_manifests(&files, helm, &settings.host.limits)?;
         Ok(Self {
             name: settings.name.clone(),
             namespace: settings.namespace.clone(),
+            is_upgrade: settings.is_upgrade,
             helm,
             limits: settings.host.limits,
             kube_version: settings.cluster.kube_version(helm),
@@ -64,7 +72,7 @@ impl Release {
             crds,
             manifests,
             dropped_hooks,
-            variability: Variability::default(),
+            variability,
             sources,
         })
     }
@@ -89,7 +97,7 @@ impl Release {
         &self.kube_version
     }
 
-    /// The documents in Helm's order: by kind, and hooks last.
+    /// The documents in Helm's order: by kind, and hooks last. [`objects`](Self::objects) has them parsed.
     ///
     /// Like Helm, this keeps a document that holds only comments: see [`Manifest::is_empty`].
     pub fn manifests(&self) -> &[Manifest] {
@@ -99,6 +107,15 @@ impl Release {
     /// The files in `crds/` of the chart and its enabled subcharts. They are not templates.
     pub fn crds(&self) -> &[RenderedFile] {
         &self.crds
+    }
+
+    /// The documents of those files. Their file index is a position among the CRDs.
+    pub(crate) fn crd_manifests(&self) -> Result<Vec<Manifest>> {
+        let documents = self.crds.iter().enumerate().flat_map(|(index, file)| {
+            let ranges = split::documents(file.bytes(), self.helm).into_iter();
+            ranges.map(move |range| Manifest::read(file, index, range, &self.limits))
+        });
+        documents.collect()
     }
 
     pub(crate) fn retain_in_crds(&mut self, keep: impl Fn(&[u8]) -> bool) {
@@ -131,6 +148,32 @@ impl Release {
     /// The chart's files, the values files and the flags that went into the release.
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    /// Whether a template drew random text, numbers or keys. If so, the next render differs unless
+    /// it has the same [`secret_key`](ReleaseBuilder::secret_key) or seed.
+    pub fn used_randomness(&self) -> bool {
+        self.variability.randomness
+    }
+
+    /// Whether a template read the time, as a certificate does. If so, the next render may differ
+    /// unless it has the same [`now`](ReleaseBuilder::now).
+    pub fn used_clock(&self) -> bool {
+        self.variability.clock
+    }
+
+    /// The SHA-256 of the name, the namespace, the CRDs, the manifests and the hooks, in 64 hex
+    /// digits. While it stays the same, there is nothing new to apply. The notes play no part.
+    pub fn digest(&self) -> String {
+        let identity = [self.name.as_bytes(), self.namespace.as_bytes()];
+        let crds = self.crds.iter().map(RenderedFile::bytes);
+        let manifests = self.manifests.iter().filter(|it| !it.is_empty()).map(Manifest::bytes);
+        let mut hash = Sha256::new_with_prefix((self.crds.len() as u64).to_le_bytes());
+        for part in identity.into_iter().chain(crds).chain(manifests) {
+            hash.update((part.len() as u64).to_le_bytes());
+            hash.update(part);
+        }
+        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     /// Starts to choose what is printed or written.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use chartwright_template::Host;
+use chartwright_template::{CallerError, Host};
 
 use crate::chart::{Parse, TemplateFile};
 use crate::objects::{ChartOverrides, Cluster};
@@ -15,8 +15,6 @@ use crate::{
     Sources, Tree, Values,
 };
 
-/// Any error of the caller's. Its text becomes the message of the render's [`Error`](crate::Error).
-type CallerError = Box<dyn std::error::Error + Send + Sync>;
 type TemplateFilter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
 /// A release that has yet to be rendered. Get one from [`Chart::release`].
@@ -45,9 +43,11 @@ pub struct ReleaseBuilder {
     pub(crate) namespace: String,
     pub(crate) values: Values,
     pub(crate) host: Host,
+    /// Whether the seed is one that `repeatable` drew, and so belongs to these settings alone.
+    pub(super) has_drawn_seed: bool,
     pub(crate) cluster: Cluster,
     pub(super) revision: i64,
-    pub(super) is_upgrade: bool,
+    pub(crate) is_upgrade: bool,
     pub(super) validates_schemas: bool,
     pub(super) schema_loader: Option<SchemaLoader>,
     pub(super) overrides: ChartOverrides,
@@ -62,6 +62,7 @@ impl ReleaseBuilder {
     pub(crate) fn new(chart: Chart, name: String) -> Self {
         Self {
             host: Host { limits: chart.store().limits, ..Host::default() },
+            has_drawn_seed: false,
             chart,
             name,
             namespace: "default".into(),
@@ -81,13 +82,13 @@ impl ReleaseBuilder {
     /// Sets `.Release.Namespace`, which is otherwise `default`.
     pub fn namespace(mut self, namespace: impl Into<String>) -> Self {
         self.namespace = namespace.into();
-        self
+        self.for_another_tenant()
     }
 
     /// Sets the user's values, in place of any set before.
     pub fn values(mut self, values: Values) -> Self {
         self.values = values;
-        self
+        self.for_another_tenant()
     }
 
     /// Picks the Helm to match, which is otherwise Helm 4.2.0.
@@ -149,14 +150,17 @@ impl ReleaseBuilder {
 impl ReleaseBuilder {
     /// Answers `lookup`, which otherwise finds nothing: with the object, or `None` if there is none.
     ///
+    /// A render asks each question once, and at most [`Limits::lookups`] of them. An error ends it
+    /// with [`ErrorKind::Caller`](crate::ErrorKind::Caller), as do those of the other closures.
+    ///
     /// [`KnownObjects`](crate::KnownObjects) answers from YAML, and [`Tree::from_serialize`]
     /// converts what a client fetched.
     pub fn lookup(
         mut self,
         lookup: impl Fn(LookupQuery<'_>) -> Result<Option<Tree>, CallerError> + Send + Sync + 'static,
     ) -> Self {
-        self.host.lookup = Some(Arc::new(move |query| lookup(query).map_err(|it| it.to_string())));
-        self
+        self.host.lookup = Some(Arc::new(lookup));
+        self.for_another_tenant()
     }
 
     /// Adds a template function. It cannot replace one of Helm's.
@@ -178,7 +182,6 @@ impl ReleaseBuilder {
         name: impl Into<String>,
         function: impl Fn(&[Tree]) -> Result<Tree, CallerError> + Send + Sync + 'static,
     ) -> Self {
-        let function = move |arguments: &[Tree]| function(arguments).map_err(|it| it.to_string());
         self.host.functions.insert(name.into(), Arc::new(function));
         self
     }
@@ -195,29 +198,29 @@ impl ReleaseBuilder {
         self
     }
 
-    /// Makes random text, keys and certificates the same at every render.
-    ///
-    /// Whoever guesses the seed knows them all. Without one they come from the system's secure
-    /// generator.
-    pub fn seed(mut self, seed: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        self.host.seed = Some(key);
-        self
-    }
-
     /// Fetches the URL in a schema's `$ref`. Without this, a reference that leaves the file fails.
     pub fn schema_loader(
         mut self,
         load: impl Fn(&str) -> Result<Vec<u8>, CallerError> + Send + Sync + 'static,
     ) -> Self {
-        self.schema_loader = Some(Arc::new(move |url| load(url).map_err(|it| it.to_string())));
+        self.schema_loader = Some(Arc::new(load));
         self
     }
 
     /// Bounds what the render may cost, in place of the limits that the chart was loaded under.
-    pub fn limits(mut self, limits: Limits) -> Self {
+    ///
+    /// A timeout that is set already stays, unless `limits` has one.
+    pub fn limits(mut self, mut limits: Limits) -> Self {
+        limits.timeout = limits.timeout.or(self.host.limits.timeout);
         self.host.limits = limits;
+        self
+    }
+
+    /// Ends each render after this long, with [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+    ///
+    /// Time in the caller's closures counts, but they are not interrupted.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.host.limits.timeout = Some(timeout);
         self
     }
 

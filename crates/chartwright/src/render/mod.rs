@@ -5,6 +5,7 @@ mod explain;
 mod known_objects;
 mod name;
 mod plan;
+mod randomness;
 mod run;
 mod watched;
 

@@ -4,7 +4,7 @@ use chartwright_template::{Arena, Context, Engine, Map, Tracer, Value};
 
 use super::explain::explain;
 use super::plan::{Planned, plan};
-use crate::internal::{Variability, check_release_name};
+use crate::internal::check_release_name;
 use crate::merge::{self, ChartGraph, ChartInstance};
 use crate::{MergedValues, Release, ReleaseBuilder, RenderedFile, Result, Sources, schema};
 
@@ -13,7 +13,7 @@ pub(crate) struct Run<'a> {
     pub graph: ChartGraph<'a>,
     /// Each template that ran with its output, in the order of their names.
     pub outputs: Vec<(Planned<'a>, Value<'a>)>,
-    pub variability: Variability,
+    cx: Context<'a>,
 }
 
 /// Rendering.
@@ -101,20 +101,19 @@ impl ReleaseBuilder {
             schema::check(cx, sections(&graph, values), sources, self.schema_loader.as_ref())?;
         }
         let planned = plan(cx, self, &graph, values)?;
-        let texts = execute(cx, &planned, tracer)
+        let texts = execute(cx, self, &planned, tracer)
             .map_err(|(error, template)| explain(&error, template, &planned, sources))?;
         let mut outputs: Vec<_> = planned.into_iter().filter(|it| it.is_run).zip(texts).collect();
         outputs.sort_unstable_by_key(|(template, _)| template.name);
         cx.check_cancellation()?;
-        Ok(Run { graph, outputs, variability: cx.variability() })
+        Ok(Run { graph, outputs, cx })
     }
 
     /// Splits and sorts what the templates wrote.
     pub(crate) fn finish(&self, run: &Run<'_>, sources: &Sources) -> Result<Release> {
         let crds = self.crds_of(&run.graph, sources);
-        let mut release = Release::new(self, run.files(), crds, sources.clone())?;
-        release.variability = run.variability;
-        self.host.check_cancellation()?;
+        let release = Release::new(self, run.files(), crds, sources.clone(), run.cx.variability())?;
+        run.cx.check_cancellation()?;
         Ok(release)
     }
 
@@ -167,12 +166,13 @@ fn sections<'a>(graph: &ChartGraph<'a>, values: Map<'a>) -> Vec<schema::Subject<
 /// The output of each template that is run, or an error with the name of the template at fault.
 fn execute<'a>(
     cx: Context<'a>,
+    settings: &'a ReleaseBuilder,
     planned: &[Planned<'a>],
     tracer: &mut impl Tracer<'a>,
 ) -> Result<Vec<Value<'a>>, (chartwright_template::Error, &'a str)> {
     // First what the loader's thread has not begun, so that this one does not wait for it.
     planned.iter().for_each(|it| it.file.parsed.prepare());
-    let mut engine = Engine::new(cx, tracer);
+    let mut engine = Engine::new(cx, tracer).for_release(&settings.namespace, &settings.name);
     for &Planned { name, file, text, .. } in planned {
         file.parse()
             .and_then(|template| engine.add(name.as_bytes(), file.source, text, template))

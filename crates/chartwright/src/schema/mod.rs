@@ -15,14 +15,14 @@ mod violation;
 
 use std::sync::{Arc, OnceLock};
 
-use chartwright_template::{Context, Map};
+use chartwright_template::{CallerError, Context, Map};
 
 use self::library::Library;
 pub use self::violation::SchemaViolation;
 use crate::chart::Unit;
 use crate::{Result, Sources};
 
-pub(crate) type SchemaLoader = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
+pub(crate) type SchemaLoader = Arc<dyn Fn(&str) -> Result<Vec<u8>, CallerError> + Send + Sync>;
 
 /// A chart's name in the render, the chart, and its values.
 pub(crate) type Subject<'a> = (&'a str, &'a Unit, Map<'a>);

@@ -8,10 +8,10 @@ use chartwright_template::{Arena, Untraced};
 use super::diagnose::{
     Explanation, diagnose, explanations, gains_from_trace, undiagnosed, without_trace,
 };
-use super::secrecy::{LookedUp, hide_secrets};
+use super::secrecy::hide_secrets;
 use super::{Coverage, Trace};
 use crate::render::Run;
-use crate::{ErrorKind, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
+use crate::{Error, ErrorKind, Release, ReleaseBuilder, RenderedFile, Result, Source, Sources};
 
 /// A failed render is run again to trace the cause, unless that would take seconds.
 const MAX_STEPS_TO_REPLAY: u64 = 20_000_000;
@@ -47,25 +47,15 @@ impl ReleaseBuilder {
         idle.record(Detail::AllHits, |_, _| Ok(())).1.coverage()
     }
 
-    /// Fixes the clock and the random seed where they are not set yet, so that a later traced
-    /// render gives the same bytes as a plain one. The seed is from the system's secure generator.
-    pub fn repeatable(mut self) -> Result<Self> {
-        let arena = Arena::new(self.host);
-        arena.context().now();
-        arena.context().random().map(drop)?;
-        self.host = arena.replay_host();
-        Ok(self)
-    }
-
     /// Each likely cause of output that is not a manifest, the likeliest first.
     pub(crate) fn explain_output(&self) -> Vec<Explanation> {
         let finish = |run: &Run<'_>, sources: &Sources| self.finish(run, sources);
-        let (result, trace, looked_up) = self.record_undiagnosed(Detail::Everything, finish);
-        let Some(error) = result.err().filter(|it| it.kind() == ErrorKind::Manifest) else {
+        let (result, trace) = self.record_undiagnosed(Detail::Everything, finish);
+        let Some((error, replay)) = result.err().filter(|it| it.0.kind() == ErrorKind::Manifest) else {
             return Vec::new();
         };
         let hidden =
-            |it: Explanation| Explanation { error: hide_secrets(it.error, self, &looked_up), ..it };
+            |it: Explanation| Explanation { error: hide_secrets(it.error, &replay), ..it };
         explanations(&error, &trace, self, MOST_EXPLANATIONS).into_iter().map(hidden).collect()
     }
 
@@ -74,22 +64,22 @@ impl ReleaseBuilder {
         detail: Detail,
         finish: impl FnOnce(&Run<'_>, &Sources) -> Result<R>,
     ) -> (Result<R>, Trace) {
-        let (result, trace, looked_up) = self.record_undiagnosed(detail, finish);
-        let result = result.map_err(|error| match detail {
-            Detail::Everything => diagnose(error, &trace, self),
-            _ => error,
+        let (result, trace) = self.record_undiagnosed(detail, finish);
+        let result = result.map_err(|(error, replay)| match detail {
+            Detail::Everything => hide_secrets(diagnose(error, &trace, self), &replay),
+            _ => hide_secrets(error, &replay),
         });
-        (result.map_err(|error| hide_secrets(error, self, &looked_up)), trace)
+        (result, trace)
     }
 
+    /// An error comes with the settings that replay it.
     fn record_undiagnosed<R>(
         &self,
         detail: Detail,
         finish: impl FnOnce(&Run<'_>, &Sources) -> Result<R>,
-    ) -> (Result<R>, Trace, LookedUp) {
+    ) -> (Result<R, (Error, Box<Self>)>, Trace) {
         let sources = self.sources();
-        let looked_up = LookedUp::default();
-        let arena = Arena::new(looked_up.watch(self.host.clone()));
+        let arena = Arena::new(self.host.clone());
         let texts = |number| sources.get(number).map(Source::text);
         let mut recorder = Recorder::new(arena.context(), &texts, detail);
         let run = self.run(arena.context(), &sources, &mut recorder);
@@ -105,7 +95,7 @@ impl ReleaseBuilder {
         let result = run.and_then(|run| finish(&run, &sources));
         let trace =
             Trace { record, sources: sources.clone(), values: self.values.clone(), outputs };
-        (result, trace, looked_up)
+        (result.map_err(|error| (error, self.replaying(&arena))), trace)
     }
 
     /// Renders plainly. After a failure it renders again with a trace, to find the line to blame.
@@ -115,21 +105,25 @@ impl ReleaseBuilder {
     ) -> Result<R> {
         let (sources, arena) = (self.sources(), Arena::new(self.host.clone()));
         let run = self.run(arena.context(), &sources, &mut Untraced);
-        let hide = |error| hide_secrets(error, self, &LookedUp::default());
         let error = match run.and_then(|run| finish(&run, &sources)) {
-            Err(error) if gains_from_trace(&error) => error,
-            result => return result.map_err(|error| hide(without_trace(error, self))),
+            Ok(result) => return Ok(result),
+            Err(error) => error,
         };
-        if arena.context().steps() > MAX_STEPS_TO_REPLAY {
-            return Err(hide(undiagnosed(error)));
-        }
-        let mut replay = self.clone();
-        replay.host = arena.replay_host();
+        let (replay, steps) = (self.replaying(&arena), arena.context().steps());
         drop(arena);
+        if !gains_from_trace(&error) {
+            return Err(hide_secrets(without_trace(error, self), &replay));
+        }
         // The trace itself may go past a limit.
-        let traced = replay.record(Detail::Everything, finish).0.err();
-        Err(traced
-            .filter(|it| it.kind() == error.kind())
-            .unwrap_or_else(|| hide(undiagnosed(error))))
+        let traced = (steps <= MAX_STEPS_TO_REPLAY).then(|| replay.record(Detail::Everything, finish));
+        let traced = traced.and_then(|it| it.0.err()).filter(|it| it.kind() == error.kind());
+        Err(traced.unwrap_or_else(|| hide_secrets(undiagnosed(error), &replay)))
+    }
+
+    /// Settings that run the templates as in `arena` once more, and call no closure of the caller's.
+    fn replaying(&self, arena: &Arena) -> Box<Self> {
+        let mut replay = self.clone().skip_schema_validation(true);
+        replay.host = arena.replay_host();
+        Box::new(replay)
     }
 }

@@ -1,8 +1,6 @@
 //! Takes the secrets of a render out of its error, whatever a chart or a function has quoted.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use chartwright_template::{self as engine, Frame, Host, Place};
+use chartwright_template::{self as engine, Frame, Place};
 use chartwright_yaml::secrets::{SecretRanges, SecretValues, is_secret_name};
 
 use crate::internal::TreeData;
@@ -10,25 +8,6 @@ use crate::{Error, ErrorKind, ReleaseBuilder, Source, Sources, Tree};
 
 /// Each word of a message is searched for in every secret.
 const MOST_WORDS: usize = 200;
-
-/// The secrets of the objects that `lookup` gave to one render.
-#[derive(Default)]
-pub(super) struct LookedUp(Arc<Mutex<SecretValues>>);
-
-impl LookedUp {
-    pub fn watch(&self, mut host: Host) -> Host {
-        if let Some(lookup) = host.lookup.take() {
-            let secrets = self.0.clone();
-            host.lookup = Some(Arc::new(move |query| {
-                let found = lookup(query)?;
-                let mut secrets = secrets.lock().unwrap_or_else(PoisonError::into_inner);
-                found.iter().for_each(|object| secrets.add_tree(object));
-                Ok(found)
-            }));
-        }
-        host
-    }
-}
 
 impl ReleaseBuilder {
     pub(crate) fn secret_values(&self) -> SecretValues {
@@ -55,11 +34,13 @@ impl ReleaseBuilder {
     }
 }
 
-pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder, looked_up: &LookedUp) -> Error {
+/// The `settings` are those that replay the render, and so know what `lookup` gave it.
+pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder) -> Error {
     if error.kind() == ErrorKind::Cancelled {
         return error;
     }
-    let mut secrets = looked_up.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let mut secrets = SecretValues::default();
+    settings.host.replayed.iter().flat_map(|it| it.objects()).for_each(|it| secrets.add_tree(it));
     settings.add_secret_values(&mut secrets);
     let Some(cause) = error.cause().cloned() else {
         return error.without_secrets(secrets);
@@ -68,7 +49,7 @@ pub(super) fn hide_secrets(error: Error, settings: &ReleaseBuilder, looked_up: &
     for frame in cause.frames().iter().filter(|it| matches!(it.place, Place::Source(_))) {
         secrets.allow(text_of(frame, &sources));
     }
-    if cause.kind() == engine::ErrorKind::Execution {
+    if matches!(cause.kind(), engine::ErrorKind::Execution | engine::ErrorKind::Caller) {
         // An argument may be made from a secret, by `trunc`, `sha256sum` or any other function.
         let takes_secret = prints_secret(&cause, &sources) || reads_secret(&cause, &sources);
         for argument in cause.text_arguments() {

@@ -25,6 +25,14 @@ impl Values {
         });
         self
     }
+
+    pub(crate) fn with_later_sources_marked(mut self, earlier: &Self, remark: &str) -> Self {
+        for source in self.sources.iter_mut().skip(earlier.sources.len()) {
+            let (path, text) = ([source.path(), remark].concat(), source.shared_text().clone());
+            *source = Arc::new(Source::new(source.kind(), path, text));
+        }
+        self
+    }
 }
 
 /// Applies assignments, and counts the list items that they create.

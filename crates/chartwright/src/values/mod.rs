@@ -5,6 +5,7 @@ pub(crate) mod document;
 mod flag_wording;
 mod merged;
 mod reuse;
+mod serialized;
 mod set_flag;
 
 use std::path::Path;
@@ -15,7 +16,6 @@ use chartwright_template::internal::RenderingDifferences;
 use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::secrets::{SecretRanges, mask_url};
 use chartwright_yaml::{ReadOptions, Tree, TreeData, TreeMap, TreeOptions, utf8_form};
-use serde::Serialize;
 
 use self::assign::Assigner;
 use self::flag_wording::{first_key, looks_like_path};
@@ -66,18 +66,6 @@ impl Values {
         Self::new().yaml("values", text)
     }
 
-    /// The values in anything that serialises as a map. Numbers become floats, as in a values file.
-    pub fn from_serialize(values: &(impl Serialize + ?Sized)) -> Result<Self> {
-        let mut tree = Tree::from_serialize(values)
-            .map_err(|cause| Error::new(ErrorKind::Values, cause.to_string()))?;
-        each_node([&mut tree], |node| {
-            if let TreeData::Int(number) = node.data {
-                node.data = TreeData::Float(number as f64);
-            }
-        });
-        Self::new().tree("values", [], tree)
-    }
-
     /// Reads what is added from now on as that Helm does, rather than as Helm 4 does.
     pub fn helm_version(mut self, helm: HelmVersion) -> Self {
         self.helm = helm;
@@ -93,7 +81,7 @@ impl Values {
     /// Adds a YAML file, as `-f` does: maps merge, and anything else replaces what was there.
     pub fn file(self, path: impl AsRef<Path>) -> Result<Self> {
         let shown = path.as_ref().display().to_string();
-        let text = fs::read(&path).map_err(|cause| Error::io("read", &shown, &cause))?;
+        let text = fs::read(&path).map_err(|cause| Error::io("read", &shown, cause))?;
         self.yaml(shown, text)
     }
 

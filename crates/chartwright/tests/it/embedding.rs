@@ -1,22 +1,13 @@
-use std::collections::BTreeMap;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use chartwright::{
     Cancellation, ErrorKind, HelmVersion, HookEvent, KnownObjects, LookupQuery, ReleaseBuilder,
-    Values, render_text,
+    Values,
 };
 use pretty_assertions::assert_eq;
 
-use crate::chart;
-
-fn release_of(template: &str) -> ReleaseBuilder {
-    chart(&[("templates/t.txt", template)]).release("r")
-}
-
-fn text(release: &ReleaseBuilder) -> String {
-    String::from_utf8(release.render_files().unwrap()[0].bytes().to_vec()).unwrap()
-}
+use crate::{chart, release_of, text};
 
 #[test]
 fn no_render_sees_the_changes_of_another() {
@@ -75,9 +66,20 @@ fn the_caller_can_add_a_function() {
 }
 
 #[test]
-fn serialised_numbers_are_floats_as_in_a_file() {
-    let values = Values::from_serialize(&BTreeMap::from([("size", 2_000_000)])).unwrap();
-    assert_eq!(render_text("{{ .Values.size }}", values).unwrap(), "2e+06");
+fn serialised_values_keep_defaults_and_print_as_they_were_meant() {
+    #[derive(serde::Serialize)]
+    struct Spec {
+        unset: Option<u8>,
+        deleted: serde_json::Value,
+        inner: Option<Box<Spec>>,
+        numbers: Vec<i64>,
+    }
+    let spec = |inner| Spec { unset: None, deleted: ().into(), inner, numbers: vec![999_999, -1_000_000, 1_000_680_000] };
+    let values = Values::from_serialize(&spec(Some(Box::new(spec(None))))).unwrap();
+    let template = "{{ .Values.unset }} {{ .Values.inner.unset }} {{ hasKey .Values \"deleted\" }}
+        {{- range .Values.numbers }} {{ . }}:{{ kindOf . }}{{ end }}";
+    let chart = chart(&[("values.yaml", "{unset: 1, deleted: 2, inner: {unset: 3}}"), ("templates/t.txt", template)]);
+    assert_eq!(text(&chart.release("r").values(values)), "1 3 false 999999:float64 -1000000:int64 1000680000:int64");
 }
 
 #[test]

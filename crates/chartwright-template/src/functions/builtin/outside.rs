@@ -1,11 +1,10 @@
 //! The functions with which Helm reaches outside the chart.
 
-use crate::{Context, Error, Function, LookupQuery, Map, Result, Str, Value, function};
+use crate::{Context, Function, LookupQuery, Result, Str, Value, function};
 
 pub(super) static FUNCTIONS: &[Function] =
     &[function!("getHostByName", get_host_by_name), function!("lookup", lookup)];
 
-/// An object that does not exist is an empty map.
 fn lookup<'a>(
     cx: Context<'a>,
     api_version: Str<'_>,
@@ -16,13 +15,7 @@ fn lookup<'a>(
     cx.spend_characters(api_version.len() + kind.len() + namespace.len() + name.len())?;
     let [api_version, kind, namespace, name] =
         &[api_version, kind, namespace, name].map(String::from_utf8_lossy);
-    let found = match &cx.host().lookup {
-        Some(lookup) => {
-            lookup(LookupQuery { api_version, kind, namespace, name }).map_err(Error::new)?
-        }
-        None => None,
-    };
-    found.map_or_else(|| Ok(Map::new(cx).into()), |object| Value::from_host(cx, object))
+    cx.look_up(LookupQuery { api_version, kind, namespace, name })
 }
 
 /// Helm, too, resolves no names unless it is told to.

@@ -1,5 +1,6 @@
 //! Functions that are built on a library: patterns, versions, dates, cryptography and URLs.
 
+#[cfg(feature = "crypto")]
 mod crypto;
 mod hashes;
 mod random;
@@ -11,15 +12,17 @@ mod time;
 mod url;
 
 pub use time::parse_duration;
+#[cfg(feature = "toml")]
 pub(super) use time::parse_time;
 pub use url::is_absolute_url;
 
+#[cfg(feature = "crypto")]
+pub(super) use self::crypto::FAMILIES as CRYPTO;
+#[cfg(not(feature = "crypto"))]
+pub(super) use super::left_out::CRYPTO;
 use crate::Function;
 
 pub(super) static FAMILIES: &[&[Function]] = &[
-    crypto::CERTIFICATES,
-    crypto::ENCRYPTION,
-    crypto::PASSWORDS,
     hashes::FUNCTIONS,
     random::FUNCTIONS,
     regex::FUNCTIONS,

@@ -9,14 +9,14 @@ use crate::format::unicode;
 use crate::{Context, Error, Function, Int, Result, Str, function};
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function!("randAlphaNum", |cx, n| text(cx, n, u8::is_ascii_alphanumeric)),
-    function!("randAlpha", |cx, n| text(cx, n, u8::is_ascii_alphabetic)),
-    function!("randNumeric", |cx, n| text(cx, n, u8::is_ascii_digit)),
-    function!("randAscii", |cx, n| text(cx, n, |_| true)),
-    function!("randBytes", base64_bytes),
-    function!("randInt", integer),
-    function!("shuffle", shuffle),
-    function!("uuidv4", uuid),
+    function!("randAlphaNum", |cx, n| text(cx, n, u8::is_ascii_alphanumeric)).random(),
+    function!("randAlpha", |cx, n| text(cx, n, u8::is_ascii_alphabetic)).random(),
+    function!("randNumeric", |cx, n| text(cx, n, u8::is_ascii_digit)).random(),
+    function!("randAscii", |cx, n| text(cx, n, |_| true)).random(),
+    function!("randBytes", base64_bytes).random(),
+    function!("randInt", integer).random(),
+    function!("shuffle", shuffle).random(),
+    function!("uuidv4", uuid).random(),
 ];
 
 pub(super) fn bytes<const N: usize>(cx: Context<'_>) -> Result<[u8; N]> {

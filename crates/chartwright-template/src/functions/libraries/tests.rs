@@ -6,7 +6,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use chartwright_yaml::Tree;
 
 use crate::{
-    Arena, Cancellation, Engine, ErrorKind, Host, Limit, Limits, Result, Template, Untraced, Value,
+    Arena, Cancellation, Engine, ErrorKind, Host, Limit, Limits, Randomness, Result, Template, Untraced, Value,
 };
 
 fn render(host: Host, text: &str) -> Result<String> {
@@ -21,7 +21,7 @@ fn render(host: Host, text: &str) -> Result<String> {
 
 fn seeded(seed: u8) -> Host {
     Host {
-        seed: Some([seed; 32]),
+        randomness: Randomness::Seed([seed; 32]),
         now: Some(UNIX_EPOCH + Duration::from_millis(1_709_622_489_250)),
         ..Host::default()
     }
@@ -50,8 +50,8 @@ fn random_results_follow_the_seed() {
 #[test]
 fn the_text_of_a_seed_never_changes() {
     let run = |seed, text: &str| {
-        let seed = Some(std::array::from_fn(|index| if index == 0 { seed } else { 0 }));
-        render(Host { seed, ..Host::default() }, text).unwrap()
+        let seed = std::array::from_fn(|index| if index == 0 { seed } else { 0 });
+        render(Host { randomness: Randomness::Seed(seed), ..Host::default() }, text).unwrap()
     };
     let signed = "genSignedCert `a` nil nil 1 (genCA `ca` 1)";
     for (seed, call, after) in [

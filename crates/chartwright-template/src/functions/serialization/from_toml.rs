@@ -14,7 +14,7 @@ use crate::{Context, Error, Function, List, Map, Result, Str, Value, function, t
 /// Starting the parser, and wording its error.
 const SETUP_STEPS: usize = 16;
 
-pub(super) static FUNCTIONS: &[Function] = &[function!("fromToml", from_toml)];
+pub(crate) static FUNCTIONS: &[Function] = &[function!("fromToml", from_toml)];
 
 /// Gives a failure as data, under the key `Error`.
 fn from_toml<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Map<'a>> {

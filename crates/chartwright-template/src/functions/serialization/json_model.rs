@@ -102,7 +102,7 @@ impl<'a, E: Encoder> Walk<'a, '_, E> {
         if let Some(json) = call_method(self.cx, value, "MarshalJSON")? {
             let tree = Tree::from_json(json, TreeOptions::new())
                 .map_err(|error| Error::new(error.message()))?;
-            return self.value(Value::from_host(self.cx, tree)?);
+            return self.value(Value::from_owned_tree(self.cx, tree)?);
         }
         let mut entries = Vec::new();
         collect_fields(object, &mut entries);

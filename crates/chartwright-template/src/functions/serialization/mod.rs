@@ -1,5 +1,6 @@
 //! YAML, JSON and TOML.
 
+#[cfg(feature = "toml")]
 mod from_toml;
 mod json_model;
 mod reading;
@@ -8,11 +9,15 @@ mod to_toml;
 mod to_yaml;
 mod to_yaml_pretty;
 
+#[cfg(feature = "toml")]
+pub(super) use self::from_toml::FUNCTIONS as FROM_TOML;
+#[cfg(not(feature = "toml"))]
+use super::left_out::TOML as FROM_TOML;
 pub use self::to_yaml::{must_to_yaml, to_yaml};
 use crate::{Context, Function, Result, Value};
 
 pub(super) static FAMILIES: &[&[Function]] = &[
-    from_toml::FUNCTIONS,
+    FROM_TOML,
     reading::FUNCTIONS,
     to_json::FUNCTIONS,
     to_toml::FUNCTIONS,

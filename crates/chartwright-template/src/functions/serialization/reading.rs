@@ -153,7 +153,7 @@ fn read_json<'a>(cx: Context<'a>, text: Str<'a>) -> Result<Decoded<'a>> {
         JsonReader::new(text, TreeOptions::new()).max_depth(cx.host().limits.data_depth);
     match reader.value().and_then(|tree| reader.end().map(|()| tree)) {
         Ok(tree) => {
-            let value = Some(Value::from_host(cx, tree)?);
+            let value = Some(Value::from_owned_tree(cx, tree)?);
             Ok(Decoded { value, failure: reader.overflow().cloned(), stage: "" })
         }
         Err(error) => failed(cx, error, ""),

@@ -17,15 +17,14 @@ impl From<engine::Error> for Error {
         let kind = match error.kind() {
             engine::ErrorKind::Syntax => ErrorKind::Syntax,
             engine::ErrorKind::Failed => ErrorKind::Refused,
+            engine::ErrorKind::Caller => ErrorKind::Caller,
             engine::ErrorKind::Limit(_) => ErrorKind::Limit,
             engine::ErrorKind::Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::Template,
         };
         let plain = Self::new(kind, error.message());
-        match error.help() {
-            Some(help) => plain.with_help(help),
-            None => plain,
-        }
+        let plain = error.help().into_iter().fold(plain, Self::with_help);
+        error.callers_error().cloned().into_iter().fold(plain, Self::with_source)
     }
 }
 

@@ -114,8 +114,11 @@ impl Library {
                 )));
             }
             _ if url.starts_with("urn:") && reach.helm.accepts_urn_references() => b"true".to_vec(),
-            Some(load) => load(url)
-                .map_err(|cause| refuse(format!("cannot load the schema {url:.200}: {cause}")))?,
+            Some(load) => load(url).map_err(|cause| {
+                let message = format!("cannot load the schema {url:.200}: {cause}");
+                let error = Error::new(ErrorKind::Caller, message).with_source(cause.into());
+                error.at(self.locate(wanted_at))
+            })?,
             None => {
                 return Err(refuse(format!("the schema refers to {url:.200}, which is outside it")).with_help(
                     "fetch it with --allow-remote-schemas (`ReleaseBuilder::schema_loader`), or pass --skip-schema-validation",

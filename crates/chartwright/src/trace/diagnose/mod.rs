@@ -15,6 +15,7 @@ use crate::{Error, ErrorKind, Location, ReleaseBuilder};
 pub(super) fn gains_from_trace(error: &Error) -> bool {
     match error.kind() {
         ErrorKind::Manifest | ErrorKind::Template | ErrorKind::Refused => true,
+        ErrorKind::Caller => error.cause().is_some(),
         // A file that does not parse is the only frame. Any more come from `tpl`.
         ErrorKind::Syntax => error.cause().is_some_and(|it| it.frames().len() > 1),
         _ => false,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chartwright_template::trace::{Detail, HopKind, Recorder, Trace};
 use chartwright_template::{
-    Arena, Data, Engine, Error, Host, HostFunction, Template, Tracer, Value,
+    Arena, CallerError, Data, Engine, Error, Host, HostFunction, Template, Tracer, Value,
 };
 use chartwright_yaml::internal::TreeInternals;
 use chartwright_yaml::{Origin, Tree};
@@ -132,7 +132,7 @@ fn pieces(
     written
 }
 
-fn call_normalize(arguments: &[Tree]) -> Result<Tree, String> {
+fn call_normalize(arguments: &[Tree]) -> Result<Tree, CallerError> {
     match arguments {
         [name] => Ok(normalize(text_of(name)?).into()),
         _ => Err("it takes one name".into()),
@@ -140,7 +140,7 @@ fn call_normalize(arguments: &[Tree]) -> Result<Tree, String> {
 }
 
 /// `slugify [LENGTH [KEEP_WORDS]] NAME`.
-fn call_slugify(arguments: &[Tree]) -> Result<Tree, String> {
+fn call_slugify(arguments: &[Tree]) -> Result<Tree, CallerError> {
     let (name, options) = arguments.split_last().ok_or("it takes a name")?;
     let length = options.first().and_then(Tree::as_i64).map_or(50, |it| it.max(0) as usize);
     let keeps_words = options.get(1).and_then(Tree::as_bool).unwrap_or(true);

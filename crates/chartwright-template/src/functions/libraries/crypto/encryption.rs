@@ -10,7 +10,7 @@ use crate::functions::libraries::random;
 use crate::{Context, Error, Function, Result, Str, function};
 
 pub(crate) static FUNCTIONS: &[Function] =
-    &[function!("encryptAES", encrypt), function!("decryptAES", decrypt)];
+    &[function!("encryptAES", encrypt).random(), function!("decryptAES", decrypt)];
 
 /// The password itself, cut or padded with zeros.
 fn key(password: Str<'_>) -> [u8; 32] {

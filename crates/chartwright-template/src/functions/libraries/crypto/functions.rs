@@ -10,19 +10,19 @@ use crate::{
 };
 
 pub(crate) static FUNCTIONS: &[Function] = &[
-    function!("genPrivateKey", private_key),
+    function!("genPrivateKey", private_key).random(),
     function!("buildCustomCert", custom),
-    function!("genCA", |cx, Authority(request)| issue(cx, request, None, None)),
-    function!("genCAWithKey", |cx, Authority(request), key| issue(cx, request, None, Some(key))),
-    function!("genSelfSignedCert", |cx, request| issue(cx, request, None, None)),
-    function!("genSelfSignedCertWithKey", |cx, request, key| issue(cx, request, None, Some(key))),
-    function!("genSignedCert", |cx, request, ca| issue(cx, request, Some(ca), None)),
+    function!("genCA", |cx, Authority(request)| issue(cx, request, None, None)).random(),
+    function!("genCAWithKey", |cx, Authority(request), key| issue(cx, request, None, Some(key))).random(),
+    function!("genSelfSignedCert", |cx, request| issue(cx, request, None, None)).random(),
+    function!("genSelfSignedCertWithKey", |cx, request, key| issue(cx, request, None, Some(key))).random(),
+    function!("genSignedCert", |cx, request, ca| issue(cx, request, Some(ca), None)).random(),
     function!("genSignedCertWithKey", |cx, request, ca, key| issue(
         cx,
         request,
         Some(ca),
         Some(key)
-    )),
+    )).random(),
 ];
 
 static PAIR: GoType = GoType::new("sprig.certificate");

@@ -10,9 +10,8 @@ mod pem;
 mod placeholder;
 mod primes;
 
-pub(super) use encryption::FUNCTIONS as ENCRYPTION;
-pub(super) use functions::FUNCTIONS as CERTIFICATES;
-pub(super) use passwords::FUNCTIONS as PASSWORDS;
+pub(crate) static FAMILIES: &[&[crate::Function]] =
+    &[functions::FUNCTIONS, encryption::FUNCTIONS, passwords::FUNCTIONS];
 
 /// What slow work is charged, in steps: about one for 100 ns, so that the default limit ends any
 /// of it within ten seconds. A key is charged its average, so that no chart fails by chance.

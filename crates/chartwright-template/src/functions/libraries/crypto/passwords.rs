@@ -16,8 +16,8 @@ const SCOPE: &[u8] = b"com.lyndir.masterpassword";
 const SCRYPT_MEMORY: usize = 32 << 20;
 
 pub(crate) static FUNCTIONS: &[Function] = &[
-    function!("bcrypt", bcrypt),
-    function!("htpasswd", htpasswd),
+    function!("bcrypt", bcrypt).random(),
+    function!("htpasswd", htpasswd).random(),
     function!("derivePassword", derive_password),
 ];
 

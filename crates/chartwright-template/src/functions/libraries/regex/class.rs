@@ -1,36 +1,13 @@
 //! Character classes: `[a-z]`, `\d`, `[[:alpha:]]` and `\p{Greek}`.
 
-use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::escape::{self, Escape, eat, take_char};
 use super::parser::Parse;
+use super::unicode;
 
 const UNCLOSED: &str = "missing closing ]";
 const UNKNOWN: &str = "unknown character class";
-
-/// Scripts by name, from the Unicode version that Helm was built with. Go fails to find the
-/// scripts whose names have two words, so those are not here.
-const SCRIPTS: &str = "adlam ahom arabic armenian avestan balinese bamum batak bengali bhaiksuki \
-    bopomofo brahmi braille buginese buhid carian chakma cham cherokee chorasmian common coptic \
-    cuneiform cypriot cyrillic deseret devanagari dogra duployan elbasan elymaic ethiopic georgian \
-    glagolitic gothic grantha greek gujarati gurmukhi han hangul hanunoo hatran hebrew hiragana \
-    inherited javanese kaithi kannada katakana kawi kharoshthi khmer khojki khudawadi lao latin \
-    lepcha limbu lisu lycian lydian mahajani makasar malayalam mandaic manichaean marchen \
-    medefaidrin miao modi mongolian mro multani myanmar nabataean nandinagari newa nko nushu ogham \
-    oriya osage osmanya palmyrene phoenician rejang runic samaritan saurashtra sharada shavian \
-    siddham sinhala sogdian soyombo sundanese syriac tagalog tagbanwa takri tamil tangsa tangut \
-    telugu thaana thai tibetan tifinagh tirhuta toto ugaritic vai vithkuqi wancho yezidi yi";
-
-/// Every letter that has another case is here. Folding visits each member of a class, which for
-/// the whole of Unicode would take milliseconds.
-const CASED: [(char, char); 6] = [
-    ('A', '\u{2dff}'),
-    ('\u{a640}', '\u{abff}'),
-    ('\u{fb00}', '\u{ff5a}'),
-    ('\u{10400}', '\u{118ff}'),
-    ('\u{16e40}', '\u{16eff}'),
-    ('\u{1e900}', '\u{1e9ff}'),
-];
 
 /// A class from the two ends of each of its ranges: `"09az"`.
 fn from_pairs(ends: &str) -> ClassUnicode {
@@ -41,11 +18,7 @@ fn from_pairs(ends: &str) -> ClassUnicode {
 /// Case is folded first, so `(?i)[^a]` excludes `A` too.
 fn adjust(mut class: ClassUnicode, negated: bool, ignore_case: bool) -> ClassUnicode {
     if ignore_case {
-        let mut cased =
-            ClassUnicode::new(CASED.map(|(low, high)| ClassUnicodeRange::new(low, high)));
-        cased.intersect(&class);
-        cased.case_fold_simple();
-        class.union(&cased);
+        class.union(&unicode::other_cases(&class));
     }
     if negated {
         class.negate();
@@ -118,31 +91,8 @@ pub(super) fn read_unicode(
     let (mut name, after) = split.ok_or(UNKNOWN)?;
     *rest = after;
     let negated = negated != eat(&mut name, "^");
-    let class = unicode(name).ok_or(UNKNOWN)?;
+    let class = unicode::class(name).ok_or(UNKNOWN)?;
     Ok(adjust(class, negated, ignore_case))
-}
-
-/// A general category or a script.
-fn unicode(name: &str) -> Option<ClassUnicode> {
-    let name = name.replace([' ', '_', '-'], "").to_ascii_lowercase();
-    if name.starts_with("is") || !name.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return None;
-    }
-    let property = match name.as_str() {
-        "cs" | "surrogate" => return Some(ClassUnicode::empty()),
-        name if SCRIPTS.split(' ').any(|script| script == name) => "sc",
-        _ => "gc",
-    };
-    let hir = regex_syntax::parse(&format!(r"\p{{{property}={name}}}")).ok()?;
-    match hir.into_kind() {
-        HirKind::Class(Class::Unicode(class)) => Some(class),
-        // A category with one member, such as the line separator.
-        HirKind::Literal(literal) => {
-            let member = str::from_utf8(&literal.0).ok()?.chars().next()?;
-            Some(code(member.into(), false))
-        }
-        _ => None,
-    }
 }
 
 /// Reads what follows `[`.
@@ -194,21 +144,5 @@ fn read_range_end(rest: &mut &str) -> Parse<Option<u32>> {
     match read_char_or_escape(rest, false)? {
         Escape::Code(high) => Ok(Some(high)),
         _ => Err(escape::INVALID),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_letter_with_another_case_is_missing() {
-        let mut others =
-            ClassUnicode::new(CASED.map(|(low, high)| ClassUnicodeRange::new(low, high)));
-        others.negate();
-        for other in others.iter().flat_map(|range| range.start()..=range.end()) {
-            assert!(other.to_lowercase().eq([other]), "{other:?}");
-            assert!(other.to_uppercase().eq([other]), "{other:?}");
-        }
     }
 }

@@ -19,6 +19,7 @@ mod matches;
 mod parser;
 mod replacement;
 mod search;
+mod unicode;
 
 use std::fmt;
 use std::ops::Range;
@@ -125,7 +126,7 @@ fn with_stack_for<T>(parsed: &Parsed, compile: impl FnOnce() -> T) -> T {
         return compile();
     }
     let needed = (parsed.height + ALWAYS_FITS) * STACK_PER_LEVEL;
-    stacker::maybe_grow(needed, needed, compile)
+    chartwright_yaml::stack::with_room(needed, needed, compile)
 }
 
 /// Why a pattern was refused.

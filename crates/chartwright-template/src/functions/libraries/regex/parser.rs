@@ -15,7 +15,7 @@ const TOO_DEEP: &str = "expression nests too deeply";
 /// Go's limit on a count, and on the product of nested counts.
 const MAX_COPIES: u32 = 1000;
 /// Go's limit on nesting.
-const MAX_HEIGHT: usize = 1000;
+const MAX_HEIGHT: usize = chartwright_yaml::stack::allowed_depth(1000, 32);
 /// Our limit on the bytes of a pattern.
 const MAX_LENGTH: usize = 1 << 16;
 /// Our limit on states, which keeps an automaton within tens of megabytes.

@@ -10,7 +10,7 @@ use super::layout::Token;
 use super::parse::parse;
 use super::zone::Zone;
 use crate::format::quoted;
-use crate::{Context, Data, Error, Function, Result, Return, Str, Value, function, types};
+use crate::{Context, Data, Error, Function, Result, Str, Value, function, types};
 
 const DAY: i64 = 24 * HOUR;
 const HTML_LAYOUT: &[u8] = b"2006-01-02";
@@ -99,6 +99,7 @@ fn must_to_date(cx: Context<'_>, layout: Str<'_>, text: Str<'_>) -> Result<Time>
 
 /// Reads a time for another function. A text without a zone is in local time, or, with
 /// `zone_name`, in a zone of that name that has the present local offset.
+#[cfg(feature = "toml")]
 pub(crate) fn parse_time<'a>(
     cx: Context<'a>,
     layout: &str,

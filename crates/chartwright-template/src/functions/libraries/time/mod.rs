@@ -11,5 +11,7 @@ mod zone;
 
 pub use duration::parse_duration;
 pub(super) use functions::FUNCTIONS;
+#[cfg(feature = "toml")]
 pub(crate) use functions::parse_time;
+#[cfg(feature = "crypto")]
 pub(super) use instant::Time;
