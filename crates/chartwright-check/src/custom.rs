@@ -38,7 +38,8 @@ pub struct Finding<'f>(&'f mut finding::Finding);
 
 impl Rule {
     pub fn run(&self, set: &ObjectSet) -> Vec<finding::Finding> {
-        let objects = set.all().iter().map(|it| Object { object: it, namespace: set.namespace_of(it) });
+        let objects =
+            set.all().iter().map(|it| Object { object: it, namespace: set.namespace_of(it) });
         let mut findings = Findings { code: Code::Custom(self.code), found: Vec::new() };
         (self.check)(&Vec::from_iter(objects), &mut findings);
         findings.found

@@ -19,9 +19,9 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         Some(cause) => {
             describe(cause, error.chain().take_while(|outer| !outer.is::<chartwright::Error>()))
         }
-        None => render(&[Group::with_title(
-            Level::ERROR.primary_title(safe_message(&message(&error))),
-        )]),
+        None => {
+            render(&[Group::with_title(Level::ERROR.primary_title(safe_message(&message(&error))))])
+        }
     };
     // There is nowhere left to report a failure to write to standard error.
     let _ = writeln!(anstream::stderr(), "{text}");

@@ -36,7 +36,7 @@ pub fn repository(
 }
 
 /// The releases in `folder`. To find nothing is an error: a gate must not pass on the wrong folder.
-pub fn load(folder: &Path, settings: &Settings, inputs: &impl Inputs) -> anyhow::Result<Project> {
+pub fn load(folder: &Path, settings: &Settings, inputs: &dyn Inputs) -> anyhow::Result<Project> {
     let project = Project::load(folder, settings, inputs);
     let Found { releases, manifests, problems, gaps, .. } = &project.found;
     let is_empty = releases.is_empty() && manifests.is_empty() && problems.is_empty();

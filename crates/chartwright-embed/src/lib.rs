@@ -31,9 +31,9 @@ pub fn include_chart(input: TokenStream) -> TokenStream {
     let folder = parse_macro_input!(input as LitStr);
     match files(&folder.value()) {
         Ok(files) => {
-            let files = files.iter().map(|(name, path)| {
-                quote!((#name, ::core::include_bytes!(#path).as_slice()))
-            });
+            let files = files
+                .iter()
+                .map(|(name, path)| quote!((#name, ::core::include_bytes!(#path).as_slice())));
             quote!(::chartwright::Chart::from_files([#(#files),*])).into()
         }
         Err(error) => syn::Error::new(folder.span(), error).into_compile_error().into(),
@@ -44,7 +44,9 @@ pub fn include_chart(input: TokenStream) -> TokenStream {
 fn files(folder: &str) -> Result<Vec<(String, String)>, Box<dyn std::error::Error>> {
     let folder = path::absolute(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(folder))?;
     if folder.is_file() {
-        return Err("give a folder; for an archive, write `Chart::from_archive(include_bytes!(…))`".into());
+        return Err(
+            "give a folder; for an archive, write `Chart::from_archive(include_bytes!(…))`".into(),
+        );
     }
     let chart = Chart::load(&folder)?;
     chart.check_dependencies()?;

@@ -24,7 +24,7 @@ pub fn load_with_dependencies(
     path: &Path,
     loader: &Loader,
     bounds: Option<&Bounds>,
-    inputs: &impl Inputs,
+    inputs: &dyn Inputs,
 ) -> Result<Chart, Failure> {
     let chart = loader.load(path).map_err(failure)?;
     if chart.check_dependencies().is_ok() || !path.is_dir() {
@@ -34,15 +34,15 @@ pub fn load_with_dependencies(
     resolver.complete(loader, path, &chart)?.load(path).map_err(failure)
 }
 
-struct Resolver<'a, I> {
+struct Resolver<'a> {
     bounds: Option<&'a Bounds>,
-    inputs: &'a I,
+    inputs: &'a dyn Inputs,
     /// The real paths of the charts whose dependencies are being resolved.
     parents: Vec<PathBuf>,
     count: usize,
 }
 
-impl<I: Inputs> Resolver<'_, I> {
+impl Resolver<'_> {
     /// `loader`, with what the chart that it loaded from `path` lacks.
     fn complete(&mut self, loader: &Loader, path: &Path, chart: &Chart) -> Result<Loader, Failure> {
         let folder = ChartFolder::new(loader, path).map_err(failure)?;

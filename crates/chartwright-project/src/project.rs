@@ -30,7 +30,7 @@ pub struct Selection {
 
 impl Project {
     /// Searches `folder`. What cannot be read is among the [problems](Found::problems).
-    pub fn load(folder: &Path, settings: &Settings, inputs: &impl Inputs) -> Self {
+    pub fn load(folder: &Path, settings: &Settings, inputs: &dyn Inputs) -> Self {
         let (folder, overlay) = (tidy(folder), inputs.overlay());
         let (files, problems) = discovery::files(&folder, settings);
         let charts = discovery::charts(&files, settings, &overlay);

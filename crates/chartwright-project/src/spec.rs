@@ -213,7 +213,7 @@ impl ReleaseSpec {
     }
 
     /// Reads the layers over `base`, whose Helm version and limits apply to them.
-    pub fn read_values(&self, base: Values, inputs: &impl Inputs) -> Result<Values, Failure> {
+    pub fn read_values(&self, base: Values, inputs: &dyn Inputs) -> Result<Values, Failure> {
         let overlay = inputs.overlay();
         self.values.iter().try_fold(base, |values, layer| {
             let extended = match &**layer {

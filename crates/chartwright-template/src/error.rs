@@ -248,7 +248,9 @@ impl Error {
 
     /// Names the function that failed. A chart's own message stays as the chart wrote it.
     pub(crate) fn in_function(mut self, name: &str) -> Self {
-        if matches!(self.kind(), ErrorKind::Execution | ErrorKind::Caller) && self.0.frames.is_empty() {
+        if matches!(self.kind(), ErrorKind::Execution | ErrorKind::Caller)
+            && self.0.frames.is_empty()
+        {
             let details = &mut *self.0;
             details
                 .helms_words

@@ -136,7 +136,9 @@ impl Limit {
             }
             Self::Timeout => {
                 let time = limits.timeout.unwrap_or_default();
-                return format!("the render takes more than {time:?}; raise the limit with `timeout`");
+                return format!(
+                    "the render takes more than {time:?}; raise the limit with `timeout`"
+                );
             }
         };
         if !stack::GROWS && matches!(self, Self::DataDepth | Self::Depth) {

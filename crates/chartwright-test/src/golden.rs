@@ -60,7 +60,9 @@ pub(crate) fn unsteady_cause(
     let advice = match (is_random, is_timed) {
         (true, false) => "only in random text: set a seed with `.seed(1)`",
         (false, true) => "only in the time: set one with `.now(…)`",
-        (true, true) => "only in random text and the time: set a seed with `.seed(1)` and a time with `.now(…)`",
+        (true, true) => {
+            "only in random text and the time: set a seed with `.seed(1)` and a time with `.now(…)`"
+        }
         (false, false) => return None,
     };
     // A short random text may come out the same twice, so there are several renders.
@@ -71,7 +73,8 @@ pub(crate) fn unsteady_cause(
         Some(other.render().ok()?.to_string())
     });
     let (actual, others) = (release.to_string(), others.collect::<Option<Vec<_>>>()?);
-    let unsteady = Vec::from_iter(others.iter().flat_map(|other| diff::changed_lines(other, &actual)));
+    let unsteady =
+        Vec::from_iter(others.iter().flat_map(|other| diff::changed_lines(other, &actual)));
     let is_unsteady = |line| unsteady.iter().any(|lines| lines.contains(&line));
     let mut changed = diff::changed_lines(expected, &actual).into_iter();
     changed.all(|mut lines| !lines.is_empty() && lines.all(is_unsteady)).then_some(advice)

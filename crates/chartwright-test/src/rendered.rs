@@ -73,7 +73,8 @@ impl Rendered {
 
     #[track_caller]
     fn all_objects(&self) -> impl Iterator<Item = Object<'_>> {
-        let object = |manifest, crd_source| Object { settings: &self.settings, manifest, crd_source };
+        let object =
+            |manifest, crd_source| Object { settings: &self.settings, manifest, crd_source };
         let source = |crd: &Manifest| self.release.crds()[crd.file_index()].source_number();
         let crds = or_panic(self.crds.get_or_init(|| crd_manifests(&self.release)).as_ref());
         let crds = crds.iter().map(move |it| object(it, Some(source(it))));
@@ -206,7 +207,8 @@ impl<'r> Object<'r> {
     fn check(self, check: &DocumentCheck, root: Node<'_>, negated: bool) -> Vec<Mismatch> {
         let in_file = |mut mismatch: Mismatch| {
             mismatch.offset = mismatch.offset.map(|it| it + self.manifest.range().start);
-            let origin = self.crd_source.zip(mismatch.offset).map(|(it, at)| Origin::new(it, at as u32));
+            let origin =
+                self.crd_source.zip(mismatch.offset).map(|(it, at)| Origin::new(it, at as u32));
             let place = origin.and_then(|it| self.settings.sources().locate(it));
             mismatch.origin.extend(place.map(blame::quoted));
             mismatch.in_template(self.manifest.source())

@@ -46,7 +46,9 @@ impl Fault {
             error = error.with_note(label, Some(locate(position.offset, 1)));
         }
         match yaml.help() {
-            _ if cause == Some(DepthLimit) && !stack::GROWS => error.with_help(stack::GROWTH_ADVICE),
+            _ if cause == Some(DepthLimit) && !stack::GROWS => {
+                error.with_help(stack::GROWTH_ADVICE)
+            }
             _ if cause == Some(DepthLimit) => {
                 error.with_help("raise the limit with --max-data-depth or `Limits::data_depth`")
             }

@@ -71,7 +71,7 @@ impl Batch {
     pub fn run<E>(
         &self,
         fleet: &Fleet,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
         mut receive: impl FnMut(&Entry, Outcome) -> Result<(), E>,
     ) -> Result<(), E> {
         let entries = fleet.entries();
@@ -93,7 +93,7 @@ impl Batch {
         &self,
         spec: &ReleaseSpec,
         chart: &Chart,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Result<ReleaseBuilder, Failure> {
         let no_values = Values::new().helm_version(self.helm_version).limits(self.limits);
         let release = spec.configure(self.adjustment.apply(chart.release(&spec.name)));

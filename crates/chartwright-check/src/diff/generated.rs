@@ -64,8 +64,7 @@ impl Side {
     /// The field as it is with other random numbers or at another time, if it is different then.
     pub fn regenerated<'s>(&'s self, field: Field<'_>) -> Option<Field<'s>> {
         self.redrawn(field).or_else(|| {
-            let rendering =
-                self.analysis.rendering().filter(|it| it.release.used_clock())?;
+            let rendering = self.analysis.rendering().filter(|it| it.release.used_clock())?;
             let later = time_of(&rendering.settings)?.checked_add(MUCH_LATER)?;
             let rerun = || Rerun::of(rendering.settings.clone().now(later));
             self.reruns.later.get_or_init(rerun).as_ref()?.differing(field, self)

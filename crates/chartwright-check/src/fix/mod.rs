@@ -35,7 +35,7 @@ use chartwright_project::{Inputs, Project, ReleaseSpec, Selection, Workspace};
 
 pub use self::files::Files;
 pub use self::fixes::{FixedFile, Fixes, WriteError};
-use self::releases::{Described, Releases};
+use self::releases::{Described, Releases, boxed};
 use self::subject::{Manifests, OneRelease, Subject};
 use crate::repository::Repository;
 use crate::{Checker, Diagnostic, Report};
@@ -115,6 +115,7 @@ impl Fixer {
         spec: &ReleaseSpec,
         open: impl Fn(&Files) -> Result<(Repository, I), LoadError>,
     ) -> Fixes {
+        let open = |files: &Files| open(files).map(boxed);
         self.run_beside_others(&Described { spec, open: &open, now: SystemTime::now() })
     }
 
@@ -126,6 +127,7 @@ impl Fixer {
         selection: &Selection,
         open: impl Fn(&Files) -> Result<(Repository, I), LoadError>,
     ) -> Fixes {
+        let open = |files: &Files| open(files).map(boxed);
         search::run(self, &Releases::new(&|| project, selection, &open))
     }
 
@@ -154,7 +156,7 @@ impl Fixer {
             |files: &Files| Workspace { overlay: files.overlay().clone(), ..Workspace::default() };
         let project =
             LazyCell::new(|| Project::load(&settings.root, settings, &inputs(&self.files)));
-        let open = |files: &Files| Ok((repository.clone(), inputs(files)));
+        let open = |files: &Files| Ok(boxed((repository.clone(), inputs(files))));
         let (project, none) = (|| &*project, Selection::default());
         search::run(self, &(subject, &Releases::new(&project, &none, &open) as &dyn Subject))
     }

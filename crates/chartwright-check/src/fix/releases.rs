@@ -17,15 +17,21 @@ use crate::parallel::Charts;
 use crate::repository::{Repository, Survey};
 use crate::{Adjustment, Report};
 
-pub(super) type Open<'a, I> = &'a dyn Fn(&Files) -> Result<(Repository, I), LoadError>;
+pub(super) type Open<'a> = &'a dyn Fn(&Files) -> Result<Opened<'a>, LoadError>;
+type Opened<'a> = (Repository, Box<dyn Inputs + 'a>);
+
+/// Hides the type of the inputs, so that all that follows is compiled once.
+pub(super) fn boxed<'a>((repository, inputs): (Repository, impl Inputs + 'a)) -> Opened<'a> {
+    (repository, Box::new(inputs))
+}
 
 /// The same, with one clock and one seed for all trials.
-fn open_seeded<I>(
-    open: Open<'_, I>,
+fn open_seeded<'a>(
+    open: Open<'a>,
     files: &Files,
     seed: u64,
     now: SystemTime,
-) -> Result<(Repository, I), LoadError> {
+) -> Result<Opened<'a>, LoadError> {
     let (mut repository, inputs) = open(files)?;
     let given = repository.adjustment.clone();
     repository.adjustment = Adjustment::new(move |it| given.apply(it).seed(seed).now(now));
@@ -34,23 +40,23 @@ fn open_seeded<I>(
 }
 
 /// One release that is described by flags.
-pub(super) struct Described<'a, I> {
+pub(super) struct Described<'a> {
     pub spec: &'a ReleaseSpec,
-    pub open: Open<'a, I>,
+    pub open: Open<'a>,
     pub now: SystemTime,
 }
 
-impl<I: Inputs> Described<'_, I> {
-    fn check(&self, opened: Result<(Repository, I), LoadError>, files: &Files) -> Report {
-        let check = |(repository, inputs): (Repository, I)| match inputs.chart(&self.spec.chart) {
-            Ok(chart) => repository.check_one(self.spec, &chart, &inputs),
+impl Described<'_> {
+    fn check(&self, opened: Result<Opened<'_>, LoadError>, files: &Files) -> Report {
+        let check = |(repository, inputs): Opened<'_>| match inputs.chart(&self.spec.chart) {
+            Ok(chart) => repository.check_one(self.spec, &chart, &*inputs),
             Err(error) => files.report(&*error),
         };
         opened.map_or_else(|error| files.report(&*error), check)
     }
 }
 
-impl<I: Inputs> Subject for Described<'_, I> {
+impl Subject for Described<'_> {
     fn report(&self, files: &Files) -> Report {
         self.check((self.open)(files), files)
     }
@@ -61,7 +67,7 @@ impl<I: Inputs> Subject for Described<'_, I> {
 
     fn objects(&self, files: &Files, _: &[PathBuf], seed: u64) -> Vec<Objects> {
         match open_seeded(self.open, files, seed, self.now) {
-            Ok((repository, inputs)) => objects_of(&[self.spec], &repository, &inputs),
+            Ok((repository, inputs)) => objects_of(&[self.spec], &repository, &*inputs),
             Err(_) => vec![Objects::default()],
         }
     }
@@ -70,7 +76,7 @@ impl<I: Inputs> Subject for Described<'_, I> {
 fn objects_of(
     specs: &[&ReleaseSpec],
     repository: &Repository,
-    inputs: &impl Inputs,
+    inputs: &dyn Inputs,
 ) -> Vec<Objects> {
     let charts = Charts::of(specs.iter().copied());
     let objects = |spec: &&ReleaseSpec| {
@@ -81,11 +87,11 @@ fn objects_of(
     specs.iter().map(objects).map(Option::unwrap_or_default).collect()
 }
 
-pub(super) struct Releases<'a, I> {
+pub(super) struct Releases<'a> {
     /// It is not asked for until there is something to fix.
     project: &'a dyn Fn() -> &'a Project,
     selection: &'a Selection,
-    open: Open<'a, I>,
+    open: Open<'a>,
     now: SystemTime,
     readers: OnceCell<Readers>,
     /// One for all trials, since it loads every chart.
@@ -102,7 +108,7 @@ struct Readers {
 }
 
 impl Readers {
-    fn of(project: &Project, inputs: &impl Inputs) -> Readers {
+    fn of(project: &Project, inputs: &dyn Inputs) -> Readers {
         let (mut readers, mut charts) = (Readers::default(), HashMap::default());
         for (at, spec) in project.found.releases.iter().enumerate() {
             let of_chart =
@@ -126,34 +132,34 @@ impl Readers {
 }
 
 /// With those of its libraries and subcharts, wherever they are.
-fn files_of_chart(spec: &ReleaseSpec, inputs: &impl Inputs) -> Vec<PathBuf> {
+fn files_of_chart(spec: &ReleaseSpec, inputs: &dyn Inputs) -> Vec<PathBuf> {
     let chart = spec.chart.path.is_dir().then(|| inputs.chart(&spec.chart).ok()).flatten();
     let sources = chart.map(|chart| chart.release(&spec.name).sources()).unwrap_or_default();
     let paths = (0..).map_while(|number| sources.get(number)).map(|it| Path::new(it.path()));
     paths.filter_map(|path| path.canonicalize().ok()).collect()
 }
 
-impl<'a, I: Inputs> Releases<'a, I> {
+impl<'a> Releases<'a> {
     pub fn new(
         project: &'a dyn Fn() -> &'a Project,
         selection: &'a Selection,
-        open: Open<'a, I>,
+        open: Open<'a>,
     ) -> Self {
         let (readers, survey) = Default::default();
         Releases { project, selection, open, now: SystemTime::now(), readers, survey }
     }
 
-    fn open_for_trial(&self, files: &Files, seed: u64) -> Option<(Repository, I)> {
+    fn open_for_trial(&self, files: &Files, seed: u64) -> Option<Opened<'a>> {
         let (mut repository, inputs) = open_seeded(self.open, files, seed, self.now).ok()?;
         let survey = self.survey.get_or_init(|| {
-            repository.survey((self.project)(), &inputs);
+            repository.survey((self.project)(), &*inputs);
             repository.survey.clone()
         });
         repository.survey.clone_from(survey);
         Some((repository, inputs))
     }
 
-    fn readers(&self, inputs: &I) -> &Readers {
+    fn readers(&self, inputs: &dyn Inputs) -> &Readers {
         self.readers.get_or_init(|| Readers::of((self.project)(), inputs))
     }
 
@@ -162,7 +168,7 @@ impl<'a, I: Inputs> Releases<'a, I> {
         &self,
         files: &Files,
         repository: &Repository,
-        inputs: &I,
+        inputs: &dyn Inputs,
         then: impl FnOnce(&Project) -> T,
     ) -> T {
         let (project, overlay) = ((self.project)(), files.overlay());
@@ -176,7 +182,7 @@ impl<'a, I: Inputs> Releases<'a, I> {
     }
 
     /// A file that no release names comes from a flag, which is for all that are selected.
-    fn affected(&self, edited: &[PathBuf], inputs: &I) -> Selection {
+    fn affected(&self, edited: &[PathBuf], inputs: &dyn Inputs) -> Selection {
         let Readers { releases, manifests, .. } = self.readers(inputs);
         let among = |readers: &HashMap<PathBuf, Vec<usize>>| {
             BTreeSet::from_iter(edited.iter().filter_map(|it| readers.get(it)).flatten().copied())
@@ -190,11 +196,11 @@ impl<'a, I: Inputs> Releases<'a, I> {
     }
 }
 
-impl<I: Inputs> Subject for Releases<'_, I> {
+impl Subject for Releases<'_> {
     fn report(&self, files: &Files) -> Report {
-        let check = |(repository, inputs): (Repository, I)| {
-            self.with_project(files, &repository, &inputs, |project| {
-                repository.check(project, self.selection, &inputs)
+        let check = |(repository, inputs): Opened<'_>| {
+            self.with_project(files, &repository, &*inputs, |project| {
+                repository.check(project, self.selection, &*inputs)
             })
         };
         (self.open)(files).map_or_else(|error| files.report(&*error), check)
@@ -205,9 +211,9 @@ impl<I: Inputs> Subject for Releases<'_, I> {
         let Some((repository, inputs)) = self.open_for_trial(files, SEED) else {
             return Vec::new();
         };
-        let affected = self.affected(edited, &inputs);
-        let report = self.with_project(files, &repository, &inputs, |project| {
-            repository.check(project, &affected, &inputs)
+        let affected = self.affected(edited, &*inputs);
+        let report = self.with_project(files, &repository, &*inputs, |project| {
+            repository.check(project, &affected, &*inputs)
         });
         let described = report.releases.iter().flatten().zip(&affected.releases);
         let mut all = Vec::from_iter(described.map(|(release, at)| Checked {
@@ -237,11 +243,11 @@ impl<I: Inputs> Subject for Releases<'_, I> {
         let Some((repository, inputs)) = self.open_for_trial(files, seed) else {
             return Vec::new();
         };
-        let Selection { releases, manifests, .. } = self.affected(edited, &inputs);
-        self.with_project(files, &repository, &inputs, |Project { found, .. }| {
+        let Selection { releases, manifests, .. } = self.affected(edited, &*inputs);
+        self.with_project(files, &repository, &*inputs, |Project { found, .. }| {
             let specs = Vec::from_iter(releases.iter().filter_map(|&at| found.releases.get(at)));
             let sets = manifests.iter().filter_map(|&at| found.manifests.get(at));
-            let mut all = objects_of(&specs, &repository, &inputs);
+            let mut all = objects_of(&specs, &repository, &*inputs);
             all.push(Objects::of_sets(sets));
             all
         })

@@ -35,11 +35,7 @@ impl<'f> Charts<'f> {
     }
 
     /// To be called once for each release.
-    pub(crate) fn take(
-        &self,
-        source: &ChartSource,
-        inputs: &impl Inputs,
-    ) -> Result<Chart, Failure> {
+    pub(crate) fn take(&self, source: &ChartSource, inputs: &dyn Inputs) -> Result<Chart, Failure> {
         self.take_with_memo(source, inputs).map(|memo| memo.chart().clone())
     }
 
@@ -47,7 +43,7 @@ impl<'f> Charts<'f> {
     pub(crate) fn take_with_memo(
         &self,
         source: &ChartSource,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Result<Memo, Failure> {
         let mut slot = self.0[source].lock().unwrap_or_else(PoisonError::into_inner);
         let chart = slot.loaded.take().unwrap_or_else(|| inputs.chart(source).map(Memo::new));

@@ -140,7 +140,11 @@ pub(super) fn allow(comments: &HashSet<Allowance>, diagnostic: &Diagnostic) -> b
     let place =
         diagnostic.location.as_ref().filter(|_| !comments.is_empty() && !diagnostic.is_failure);
     place.is_some_and(|Location { file, line, .. }| {
-        comments.contains(&Allowance { file: file.clone(), line: *line, code: diagnostic.code.to_string() })
+        comments.contains(&Allowance {
+            file: file.clone(),
+            line: *line,
+            code: diagnostic.code.to_string(),
+        })
     })
 }
 

@@ -57,7 +57,7 @@ impl Contribution {
         with_objects: bool,
         chart: Option<&Chart>,
         repository: &Repository,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Contribution {
         let spec = match member {
             Member::Set(set) => return Contribution::of_set(set, with_objects),

@@ -123,7 +123,7 @@ impl Repository {
         &self,
         spec: &ReleaseSpec,
         chart: &Chart,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Result<(Checker, ReleaseBuilder), Failure> {
         let environment = self.settings.environment_of(spec);
         let no_values = Values::new().helm_version(self.helm_version).limits(self.limits);
@@ -155,7 +155,7 @@ impl Repository {
     }
 
     /// Checks one release by itself, on each of its versions of Kubernetes.
-    pub fn check_one(&self, spec: &ReleaseSpec, chart: &Chart, inputs: &impl Inputs) -> Report {
+    pub fn check_one(&self, spec: &ReleaseSpec, chart: &Chart, inputs: &dyn Inputs) -> Report {
         let report = match self.prepare(spec, chart, inputs) {
             Ok((checker, release)) => self.examine(spec, &checker, &release, true),
             Err(failure) => failed(spec, &failure, inputs),
@@ -207,7 +207,7 @@ impl Repository {
 }
 
 /// The report of a release whose chart or values cannot be loaded.
-fn failed(spec: &ReleaseSpec, failure: &Failure, inputs: &impl Inputs) -> Report {
+fn failed(spec: &ReleaseSpec, failure: &Failure, inputs: &dyn Inputs) -> Report {
     let diagnostic = Diagnostic::of_failure(failure, spec.declared_at.as_ref(), &inputs.overlay());
     Report::of(vec![syntax::with_fix(diagnostic, &inputs.overlay())])
         .about_file(spec.chart.path.join("Chart.yaml").display().to_string())

@@ -17,7 +17,7 @@ use crate::report::{CheckedRelease, Reach, Report};
 impl Repository {
     /// Checks the selected releases. One that is broken does not stop the others, and a finding
     /// that several have comes once, with [their names](Diagnostic::releases).
-    pub fn check(&self, project: &Project, selection: &Selection, inputs: &impl Inputs) -> Report {
+    pub fn check(&self, project: &Project, selection: &Selection, inputs: &dyn Inputs) -> Report {
         self.under_baseline(self.check_selected(project, selection, inputs), project, selection)
     }
 
@@ -26,7 +26,7 @@ impl Repository {
         &self,
         project: &Project,
         selection: &Selection,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Report {
         let (repository, loaded) = self.surveyed(project, selection, inputs);
         repository.check_surveyed(project, selection, loaded, inputs)
@@ -37,7 +37,7 @@ impl Repository {
         project: &Project,
         selection: &Selection,
         loaded: Loaded<'_>,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Report {
         let all = &project.found.releases;
         let described = self.describe(project);

@@ -54,7 +54,7 @@ impl Repository {
     ///
     /// Without it, [`check`](Self::check) and [`diff`](Self::diff) read that each time, and
     /// [`prepare`](Self::prepare) and [`check_one`](Self::check_one) take a release by itself.
-    pub fn survey(&mut self, project: &Project, inputs: &impl Inputs) {
+    pub fn survey(&mut self, project: &Project, inputs: &dyn Inputs) {
         self.survey = Some(Arc::new(self.take_survey(project, &project.everything(), inputs).0));
     }
 
@@ -69,7 +69,7 @@ impl Repository {
         &self,
         project: &'p Project,
         selection: &Selection,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> (Repository, Loaded<'p>) {
         if self.survey.is_some() {
             return (self.clone(), Loaded::new());
@@ -88,7 +88,7 @@ impl Repository {
         &self,
         project: &'p Project,
         selection: &Selection,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> (Survey, Loaded<'p>) {
         let (releases, sets) = (&project.found.releases, &project.found.manifests);
         let selected = Vec::from_iter(selection.releases.iter().filter_map(|&at| releases.get(at)));

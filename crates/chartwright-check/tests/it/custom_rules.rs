@@ -3,8 +3,11 @@
 use chartwright::{Chart, Values};
 use chartwright_check::{Checker, Code, CustomCode, Exploration, Report, Severity};
 
-static LATEST_TAG: CustomCode =
-    CustomCode::new("shop/latest-tag", Severity::Error, "An image has the tag `latest`.\n\nIt moves.");
+static LATEST_TAG: CustomCode = CustomCode::new(
+    "shop/latest-tag",
+    Severity::Error,
+    "An image has the tag `latest`.\n\nIt moves.",
+);
 
 const POD: &str = "\
 apiVersion: v1
@@ -40,7 +43,11 @@ fn release(template: &str, values: &str) -> chartwright::ReleaseBuilder {
 }
 
 fn places(report: &Report) -> Vec<String> {
-    report.diagnostics().iter().map(|it| format!("{} {}", it.code, it.location.as_ref().unwrap())).collect()
+    report
+        .diagnostics()
+        .iter()
+        .map(|it| format!("{} {}", it.code, it.location.as_ref().unwrap()))
+        .collect()
 }
 
 #[test]
@@ -58,7 +65,9 @@ fn every_report_format_has_it() {
     let report = checker().release(&release(POD, "debug: true"));
     assert!(report.has_errors());
     let json = serde_json::to_string(&report).unwrap();
-    for text in [report.to_text(false), json, report.to_sarif(), report.to_github(), report.to_markdown()] {
+    for text in
+        [report.to_text(false), json, report.to_sarif(), report.to_github(), report.to_markdown()]
+    {
         assert!(text.contains("shop/latest-tag") && text.contains("this tag moves"), "{text}");
     }
     assert!(report.to_sarif().contains("An image has the tag"));
@@ -68,7 +77,8 @@ fn every_report_format_has_it() {
 fn it_can_be_allowed_and_the_comment_is_no_fault_where_the_rule_is_not_known() {
     let allowed = checker().allow(Code::Custom(&LATEST_TAG)).release(&release(POD, "debug: true"));
     assert!(allowed.diagnostics().is_empty());
-    let commented = POD.replace("debug:latest", "debug:latest # chartwright: allow shop/latest-tag");
+    let commented =
+        POD.replace("debug:latest", "debug:latest # chartwright: allow shop/latest-tag");
     for checker in [checker(), Checker::new()] {
         assert!(checker.release(&release(&commented, "debug: true")).diagnostics().is_empty());
     }

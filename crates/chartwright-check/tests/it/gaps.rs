@@ -35,7 +35,12 @@ fn findings(unknown: Option<Unknown>, values: &str, schema: &str) -> Vec<String>
     findings_with_flag(unknown, values, schema, "")
 }
 
-fn findings_with_flag(unknown: Option<Unknown>, values: &str, schema: &str, set: &str) -> Vec<String> {
+fn findings_with_flag(
+    unknown: Option<Unknown>,
+    values: &str,
+    schema: &str,
+    set: &str,
+) -> Vec<String> {
     let chart = Chart::from_files([
         ("Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0"),
         ("values.yaml", DEFAULTS),

@@ -141,7 +141,9 @@ pub fn run(args: Args, global: &GlobalFlags) -> Result<ExitCode> {
         };
         let chart = match loaded {
             Ok(chart) => run_suites(&chart, &options),
-            Err(error) => ChartReport::unloadable(redact(reference), crate::failure::message(&error)),
+            Err(error) => {
+                ChartReport::unloadable(redact(reference), crate::failure::message(&error))
+            }
         };
         let stops = options.fail_fast && chart.outcome().is_failure();
         report.charts.push(chart);

@@ -56,7 +56,7 @@ impl GateFlags {
         repository: &Repository,
         project: &Project,
         selection: &Selection,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> anyhow::Result<Report> {
         if !self.write_baseline {
             return Ok(repository.check(project, selection, inputs));

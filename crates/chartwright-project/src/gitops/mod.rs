@@ -38,9 +38,9 @@ pub fn is_declaration(group: &str, kind: &str) -> bool {
 }
 
 /// What the readers of both controllers work with.
-struct Reader<'r, I> {
+struct Reader<'r> {
     settings: &'r Settings,
-    inputs: &'r I,
+    inputs: &'r dyn Inputs,
     /// The folder whose releases are wanted.
     start: &'r Path,
     /// Every file that the settings let be found, also outside that folder.
@@ -59,7 +59,7 @@ pub(crate) fn find(
     start: &Path,
     below: &[PathBuf],
     settings: &Settings,
-    inputs: &impl Inputs,
+    inputs: &dyn Inputs,
 ) -> Found {
     let overlay = inputs.overlay();
     let is_declaring = |path: &&PathBuf| {
@@ -89,7 +89,7 @@ pub(crate) fn find(
     found
 }
 
-impl<I> Reader<'_, I> {
+impl Reader<'_> {
     /// A path as it is spelt from the repository's root.
     fn in_repository(&self, path: &Path) -> Option<PathBuf> {
         absolute(path).strip_prefix(absolute(&self.settings.repository)).ok().map(Path::to_owned)

@@ -77,7 +77,7 @@ impl Sources {
 
     /// The files of a git repository. Any branch of the repository itself stands for the files at
     /// hand, so that a change is judged as it will be once it is merged.
-    pub fn git(&self, source: &GitSource, inputs: &impl Inputs) -> Result<Tree, Failure> {
+    pub fn git(&self, source: &GitSource, inputs: &dyn Inputs) -> Result<Tree, Failure> {
         if let Some(tree) = self.mapped(&source.url) {
             return Ok(tree);
         }
@@ -96,7 +96,7 @@ impl Sources {
     }
 
     /// The files of an artifact in a registry.
-    pub fn artifact(&self, source: &OciSource, inputs: &impl Inputs) -> Result<Tree, Failure> {
+    pub fn artifact(&self, source: &OciSource, inputs: &dyn Inputs) -> Result<Tree, Failure> {
         match self.mapped(&source.url) {
             Some(tree) => Ok(tree),
             None => {

@@ -209,7 +209,12 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         output
     }
 
-    fn eval_definition(&mut self, call: &Call<'a>, definition: Definition<'a>, dot: Value<'a>) -> Result<Value<'a>> {
+    fn eval_definition(
+        &mut self,
+        call: &Call<'a>,
+        definition: Definition<'a>,
+        dot: Value<'a>,
+    ) -> Result<Value<'a>> {
         let start = self.output.len();
         self.tracer.capture_started();
         self.nested(|engine| engine.walk_definition(definition, &dot, call.name.start))?;

@@ -84,7 +84,9 @@ fn a_golden_file_that_differs_only_by_chance_asks_for_a_seed_or_a_time() {
     for edited in [random.replace("a: 1", "a: 0"), random.replace("a: 1\n", "")] {
         assert!(!advice(random, release_of(name, &edited)).contains("set a seed"));
     }
-    assert!(advice("a: 0", release_of(name, "a: {{ now | unixEpoch }}")).contains("only in the time"));
+    assert!(
+        advice("a: 0", release_of(name, "a: {{ now | unixEpoch }}")).contains("only in the time")
+    );
 }
 
 #[test]
@@ -92,7 +94,9 @@ fn the_files_of_crds_are_objects_too() {
     let crds = "# Kinds.\n---\nkind: CustomResourceDefinition\nmetadata: {name: a}\nspec: {scope: Cluster}";
     let rendered = render(release_of("crds/all.yaml", crds));
     let crd = rendered.object("CustomResourceDefinition", "a").assert_eq("spec.scope", "Cluster");
-    assert!(complaint(|| crd.assert_eq("spec.scope", "Namespaced")).contains("app/crds/all.yaml:5"));
+    assert!(
+        complaint(|| crd.assert_eq("spec.scope", "Namespaced")).contains("app/crds/all.yaml:5")
+    );
 }
 
 #[test]

@@ -21,8 +21,10 @@ pub struct ChartFolder {
 impl ChartFolder {
     /// The folder at `path`, under the limits and the link policy of `loader`.
     pub fn new(loader: &Loader, path: &Path) -> Result<Self> {
-        let links =
-            loader.link_rules(path).map_err(|cause| Error::io("read", path.display(), cause))?;
+        let links = path
+            .canonicalize()
+            .and_then(|real| loader.link_rules(&real))
+            .map_err(|cause| Error::io("read", path.display(), cause))?;
         Ok(Self { loader: loader.clone(), path: path.to_owned(), links })
     }
 

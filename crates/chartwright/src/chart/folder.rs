@@ -11,7 +11,6 @@ use super::links::{LinkPolicy, LinkRules, Refusal};
 use super::loader::RawFile;
 use super::overlay::Overlay;
 use super::parses::Parses;
-use crate::real_path::real_path;
 use crate::{Error, ErrorKind, Limits, Result, atomic_file};
 
 const IGNORE_FILE: &str = ".helmignore";
@@ -41,7 +40,7 @@ struct Link {
     refusal: Option<Refusal>,
 }
 
-/// The files under `root` that `.helmignore` leaves, depth first and sorted by name.
+/// The files under the real folder `root` that `.helmignore` leaves, depth first and sorted by name.
 pub(super) fn read(
     root: &Path,
     prefix: &str,
@@ -68,8 +67,7 @@ pub(super) fn read(
         allowance.spend_bytes(&shown, size)
     };
     if !overlay.is_empty() {
-        let root = real_path(root);
-        for path in overlay.new_files(&root) {
+        for path in overlay.new_files(root) {
             let parts = path.iter().skip(root.iter().count()).map(|it| it.to_string_lossy());
             add(path, Vec::from_iter(parts).join("/"), allowance)?;
         }
@@ -83,7 +81,8 @@ pub(super) fn read(
 ///
 /// It stops at the first fault, which loading reports.
 pub(crate) fn list_files(root: &Path, mut visit: impl FnMut(&Path, &str)) {
-    let Ok(links) = LinkRules::new(LinkPolicy::Anywhere, root) else { return };
+    let Ok(root) = &fs::canonicalize(root) else { return };
+    let links = LinkRules::new(LinkPolicy::Anywhere, root.clone());
     let (overlay, mut allowance) = (Overlay::default(), Allowance::new(&Limits::default()));
     let _ = walk(root, "", &links, &overlay, &mut allowance, &mut |path, name, _| {
         visit(path, &name);
@@ -109,13 +108,12 @@ fn walk(
         followed: Vec::new(),
         resolved: Default::default(),
     };
-    let root = fs::canonicalize(root).map_err(|cause| walk.unreadable("", cause))?;
     let rules = root.join(IGNORE_FILE);
     match overlay.of_real_path(&rules) {
         Some(text) => walk.rules = IgnoreRules::parse(&walk.shown(IGNORE_FILE), text)?,
         None => walk.read_rules(&rules)?,
     }
-    walk.visit_folder(&root, "", 0)
+    walk.visit_folder(root, "", 0)
 }
 
 impl Walk<'_> {

@@ -2,9 +2,9 @@
 
 use std::ffi::OsStr;
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{fs, io};
 
 use crate::{Error, ErrorKind, real_path};
 
@@ -39,8 +39,8 @@ pub(super) enum Refusal {
 }
 
 impl LinkRules {
-    pub fn new(policy: LinkPolicy, chart: &Path) -> io::Result<Self> {
-        Ok(Self { policy, chart: fs::canonicalize(chart)?, work_tree: OnceLock::new() })
+    pub fn new(policy: LinkPolicy, chart: PathBuf) -> Self {
+        Self { policy, chart, work_tree: OnceLock::new() }
     }
 
     pub fn is_confined(&self) -> bool {

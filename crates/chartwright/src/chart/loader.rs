@@ -103,8 +103,9 @@ impl Loader {
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Chart> {
         let path = path.as_ref();
         let (mut allowance, mut parses) = (Allowance::new(&self.limits), Parses::new());
-        let chart = self.read(path, &mut allowance, &mut parses)?;
-        assemble::chart(chart, allowance, parses, &self.limits, Some(real_path(path)))
+        let real = real_path(path);
+        let chart = self.read(path, &real, &mut allowance, &mut parses)?;
+        assemble::chart(chart, allowance, parses, &self.limits, Some(real))
     }
 
     /// Loads the bytes of a `.tgz`.
@@ -131,18 +132,20 @@ impl Loader {
         self.assemble(files, allowance)
     }
 
-    pub(super) fn link_rules(&self, chart: &Path) -> io::Result<LinkRules> {
+    pub(super) fn link_rules(&self, real_chart: &Path) -> io::Result<LinkRules> {
         let policy = match (self.confine_links, self.follow_links) {
             (true, _) => LinkPolicy::Chart,
             (false, false) => LinkPolicy::WorkTree,
             (false, true) => LinkPolicy::Anywhere,
         };
-        LinkRules::new(policy, self.outer_chart.as_deref().unwrap_or(chart))
+        let outer = self.outer_chart.as_ref().map(fs::canonicalize).transpose()?;
+        Ok(LinkRules::new(policy, outer.unwrap_or_else(|| real_chart.to_owned())))
     }
 
     fn read(
         &self,
         path: &Path,
+        real: &Path,
         allowance: &mut Allowance,
         parses: &mut Parses,
     ) -> Result<RawChart> {
@@ -150,14 +153,15 @@ impl Loader {
         let unreadable = |cause| Error::io("read the chart", &label, cause);
         let prefix = prefix(&label);
         let files = if fs::metadata(path).map_err(unreadable)?.is_dir() {
-            let links = self.link_rules(path).map_err(unreadable)?;
-            folder::read(path, &prefix, &links, &self.overlay, allowance, parses)?
+            let links = self.link_rules(real).map_err(unreadable)?;
+            folder::read(real, &prefix, &links, &self.overlay, allowance, parses)?
         } else {
             let file = File::open(path).map_err(unreadable)?;
             archive::read(&label, BufReader::new(file), allowance)?
         };
         let dependencies = self.dependencies.iter();
-        let dependencies = dependencies.map(|(loader, path)| loader.read(path, allowance, parses));
+        let dependencies = dependencies
+            .map(|(loader, path)| loader.read(path, &real_path(path), allowance, parses));
         Ok(RawChart { prefix, files, dependencies: dependencies.collect::<Result<_>>()? })
     }
 

@@ -40,7 +40,11 @@ pub fn crd_manifests(release: &Release) -> Result<Vec<Manifest>> {
 }
 
 /// Adds `remark` to the names of the flags that `values` has beyond those of `earlier`.
-pub fn mark_later_flags(values: crate::Values, earlier: &crate::Values, remark: &str) -> crate::Values {
+pub fn mark_later_flags(
+    values: crate::Values,
+    earlier: &crate::Values,
+    remark: &str,
+) -> crate::Values {
     values.with_later_sources_marked(earlier, remark)
 }
 

@@ -234,6 +234,9 @@ impl ObjectId {
 /// `Kind/name`, with control characters escaped.
 impl fmt::Display for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&chartwright_yaml::terminal::escape_line(&format!("{}/{}", self.kind, self.name)))
+        f.write_str(&chartwright_yaml::terminal::escape_line(&format!(
+            "{}/{}",
+            self.kind, self.name
+        )))
     }
 }

@@ -51,11 +51,11 @@ impl ReleaseBuilder {
     pub(crate) fn explain_output(&self) -> Vec<Explanation> {
         let finish = |run: &Run<'_>, sources: &Sources| self.finish(run, sources);
         let (result, trace) = self.record_undiagnosed(Detail::Everything, finish);
-        let Some((error, replay)) = result.err().filter(|it| it.0.kind() == ErrorKind::Manifest) else {
+        let Some((error, replay)) = result.err().filter(|it| it.0.kind() == ErrorKind::Manifest)
+        else {
             return Vec::new();
         };
-        let hidden =
-            |it: Explanation| Explanation { error: hide_secrets(it.error, &replay), ..it };
+        let hidden = |it: Explanation| Explanation { error: hide_secrets(it.error, &replay), ..it };
         explanations(&error, &trace, self, MOST_EXPLANATIONS).into_iter().map(hidden).collect()
     }
 
@@ -115,7 +115,8 @@ impl ReleaseBuilder {
             return Err(hide_secrets(without_trace(error, self), &replay));
         }
         // The trace itself may go past a limit.
-        let traced = (steps <= MAX_STEPS_TO_REPLAY).then(|| replay.record(Detail::Everything, finish));
+        let traced =
+            (steps <= MAX_STEPS_TO_REPLAY).then(|| replay.record(Detail::Everything, finish));
         let traced = traced.and_then(|it| it.0.err()).filter(|it| it.kind() == error.kind());
         Err(traced.unwrap_or_else(|| hide_secrets(undiagnosed(error), &replay)))
     }

@@ -13,9 +13,15 @@ const CRDS: &str = "# Two kinds.
 ";
 
 fn hook(kind: &str, name: &str, events: &str, weight: i32, policy: &str) -> String {
-    let policy = if policy.is_empty() { String::new() } else { format!(", helm.sh/hook-delete-policy: '{policy}'") };
+    let policy = if policy.is_empty() {
+        String::new()
+    } else {
+        format!(", helm.sh/hook-delete-policy: '{policy}'")
+    };
     let annotations = format!("helm.sh/hook: '{events}', helm.sh/hook-weight: '{weight}'{policy}");
-    format!("---\n{{apiVersion: v1, kind: {kind}, metadata: {{name: {name}, annotations: {{{annotations}}} }} }}\n")
+    format!(
+        "---\n{{apiVersion: v1, kind: {kind}, metadata: {{name: {name}, annotations: {{{annotations}}} }} }}\n"
+    )
 }
 
 fn release(template: &str, is_upgrade: bool) -> Release {
@@ -54,17 +60,23 @@ items:
     assert_eq!((objects[1].label("app"), objects[1].annotation("k")), (Some("shop"), Some("v")));
     assert_eq!(Vec::from_iter(objects[1].labels()), [("app", "shop")]);
     assert_eq!(serde_json::to_value(&objects[0]).unwrap()["spec"]["size"], 3);
-    assert_eq!(objects[2].parse::<k8s_openapi::api::core::v1::Secret>().unwrap().metadata.name.unwrap(), "b");
+    assert_eq!(
+        objects[2].parse::<k8s_openapi::api::core::v1::Secret>().unwrap().metadata.name.unwrap(),
+        "b"
+    );
 }
 
 #[test]
 fn an_object_that_cannot_be_applied_is_an_error_at_its_line() {
-    let error = release("# One.\n---\n\napiVersion: v1\nkind: Service\n", false).objects().unwrap_err();
+    let error =
+        release("# One.\n---\n\napiVersion: v1\nkind: Service\n", false).objects().unwrap_err();
     assert_eq!((error.kind(), error.location().unwrap().line), (ErrorKind::Manifest, 4));
     assert!(error.message().contains("metadata.name"), "{error}");
 
     let broken = chart(&[("crds/a.yaml", "a: 1\n---\nb: [")]).release("r").render().unwrap();
-    assert!(broken.crd_objects().unwrap_err().location().unwrap().file.ends_with("app/crds/a.yaml"));
+    assert!(
+        broken.crd_objects().unwrap_err().location().unwrap().file.ends_with("app/crds/a.yaml")
+    );
 }
 
 #[test]
@@ -73,7 +85,13 @@ fn an_install_and_an_upgrade_are_in_helms_order() {
         hook("Job", "migrate", "pre-install,pre-upgrade", 5, "hook-succeeded,hook-failed"),
         hook("Secret", "z", "pre-install", -1, "hook-succeeded"),
         hook("Pod", "a", "pre-install", -1, ""),
-        hook("CustomResourceDefinition", "late", "post-install", 0, "before-hook-creation,hook-succeeded"),
+        hook(
+            "CustomResourceDefinition",
+            "late",
+            "post-install",
+            0,
+            "before-hook-creation,hook-succeeded",
+        ),
         hook("Pod", "probe", "test", 0, ""),
         "---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}".into(),
         "\n---\n{apiVersion: v1, kind: Secret, metadata: {name: db}}".into(),
@@ -87,10 +105,16 @@ fn an_install_and_an_upgrade_are_in_helms_order() {
     );
     let names = |ids: Vec<ObjectId>| Vec::from_iter(ids.into_iter().map(|it| it.name));
     assert_eq!(names(install.deletions_after_failure(5)), ["migrate", "z"]);
-    assert!(install.deletions_after_failure(4).is_empty() && install.deletions_after_failure(8).is_empty());
+    assert!(
+        install.deletions_after_failure(4).is_empty()
+            && install.deletions_after_failure(8).is_empty()
+    );
 
     let upgrade = release(&template, true);
-    assert_eq!(steps(&upgrade.plan(&install.inventory()).unwrap()), ["run migrate", "delete migrate", "apply db", "apply web"]);
+    assert_eq!(
+        steps(&upgrade.plan(&install.inventory()).unwrap()),
+        ["run migrate", "delete migrate", "apply db", "apply web"]
+    );
     assert_eq!(upgrade.hooks(HookEvent::Test).unwrap()[0].name(), "probe");
 }
 
@@ -108,7 +132,8 @@ fn an_upgrade_deletes_only_what_is_gone() {
     let new = "{apiVersion: v1, kind: ConfigMap, metadata: {name: moved}}
 ---
 {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: newer, namespace: dev}}";
-    let stored = serde_json::to_string(&release(old, false).plan(&[]).unwrap().inventory()).unwrap();
+    let stored =
+        serde_json::to_string(&release(old, false).plan(&[]).unwrap().inventory()).unwrap();
     let installed: Vec<ObjectId> = serde_json::from_str(&stored).unwrap();
     assert_eq!(
         steps(&release(new, true).plan(&installed).unwrap()),
@@ -124,7 +149,10 @@ fn the_digest_changes_with_what_is_applied_and_nothing_else() {
     };
     let plain = digest("dev", &[]);
     assert_eq!(plain.len(), 64);
-    assert_eq!(digest("dev", &[("templates/NOTES.txt", "{{ now }}"), ("templates/b.yaml", "# none")]), plain);
+    assert_eq!(
+        digest("dev", &[("templates/NOTES.txt", "{{ now }}"), ("templates/b.yaml", "# none")]),
+        plain
+    );
     assert_ne!(digest("prod", &[]), plain);
     assert_ne!(digest("dev", &[("crds/a.yaml", CRDS)]), plain);
     assert_ne!(digest("dev", &[("templates/b.yaml", &hook("Job", "a", "test", 0, ""))]), plain);

@@ -19,9 +19,13 @@ fn counting(template: &str) -> (ReleaseBuilder, Arc<AtomicUsize>) {
     let [lookups, functions, schemas] = [(); 3].map(|()| calls.clone());
     let release = chart(&[REMOTE_SCHEMA, ("templates/t.yaml", template)])
         .release("r")
-        .lookup(move |_| Ok(Some(Tree::from_iter([("n", Tree::from(lookups.fetch_add(1, Relaxed) as i64))]))))
+        .lookup(move |_| {
+            Ok(Some(Tree::from_iter([("n", Tree::from(lookups.fetch_add(1, Relaxed) as i64))])))
+        })
         .function("next", move |_| Ok((functions.fetch_add(1, Relaxed) as i64).into()))
-        .schema_loader(move |_| Ok(format!(r#"{{"title": "{}"}}"#, schemas.fetch_add(1, Relaxed)).into()));
+        .schema_loader(move |_| {
+            Ok(format!(r#"{{"title": "{}"}}"#, schemas.fetch_add(1, Relaxed)).into())
+        });
     (release, calls)
 }
 
@@ -38,7 +42,10 @@ fn a_render_asks_each_question_once_and_its_changes_to_an_answer_stay_its_own() 
 #[test]
 fn a_failed_render_calls_no_closure_again() {
     let start = r#"{{ $a := lookup "v1" "Secret" "a" "b" }}{{ $b := next }}{{ $c := next }}"#;
-    for (end, kind) in [(r#"{{ fail (print $a.n $b $c) }}"#, ErrorKind::Refused), ("a: b\n c: d", ErrorKind::Manifest)] {
+    for (end, kind) in [
+        (r#"{{ fail (print $a.n $b $c) }}"#, ErrorKind::Refused),
+        ("a: b\n c: d", ErrorKind::Manifest),
+    ] {
         let (release, calls) = counting(&[start, end].concat());
         let error = release.render().unwrap_err();
         assert_eq!((error.kind(), calls.load(Relaxed)), (kind, 4));
@@ -65,20 +72,27 @@ fn errors_of_closures_and_of_files_keep_their_source() {
             assert!(error.location().is_some() && error.message().contains("refused"), "{error}");
         }
     }
-    assert_eq!(cause(&Chart::load("no such chart").unwrap_err()), (ErrorKind::Io, io::ErrorKind::NotFound));
+    assert_eq!(
+        cause(&Chart::load("no such chart").unwrap_err()),
+        (ErrorKind::Io, io::ErrorKind::NotFound)
+    );
 }
 
 #[test]
 fn an_error_serialises() {
     let error = release_of(r#"{{ fail "no" }}"#).render().unwrap_err();
     let json = serde_json::to_value(&error).unwrap();
-    assert_eq!([&json["kind"], &json["message"], &json["template"]], ["refused", "no", "app/templates/t.txt"]);
+    assert_eq!(
+        [&json["kind"], &json["message"], &json["template"]],
+        ["refused", "no", "app/templates/t.txt"]
+    );
     assert_eq!((&json["location"]["line"], &json["notes"]), (&1.into(), &serde_json::json!([])));
 }
 
 #[test]
 fn lookups_count_toward_the_limits() {
-    let (release, calls) = counting(r#"{{ range until 50 }}{{ $_ := lookup "v1" "Pod" "a" (print .) }}{{ end }}"#);
+    let (release, calls) =
+        counting(r#"{{ range until 50 }}{{ $_ := lookup "v1" "Pod" "a" (print .) }}{{ end }}"#);
     let mut limits = Limits::default();
     limits.lookups = 10;
     let error = release.skip_schema_validation(true).limits(limits).render().unwrap_err();
@@ -95,7 +109,8 @@ fn a_timeout_ends_a_loop_and_counts_the_waits_for_the_caller() {
         Ok("".into())
     };
     for template in ["{{ range 1000000000000 }}{{ end }}", "{{ slow }}"] {
-        let release = release_of(template).function("slow", slow).timeout(timeout).limits(unbounded);
+        let release =
+            release_of(template).function("slow", slow).timeout(timeout).limits(unbounded);
         let error = release.render().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);
         assert!(error.message().contains("more than 5ms"), "{error}");
@@ -105,7 +120,8 @@ fn a_timeout_ends_a_loop_and_counts_the_waits_for_the_caller() {
 
 #[test]
 fn the_preset_for_strangers_bounds_each_render_of_the_chart() {
-    let files = [("Chart.yaml", CHART_YAML), ("templates/t.txt", r#"{{ repeat 40000000 "x" | len }}"#)];
+    let files =
+        [("Chart.yaml", CHART_YAML), ("templates/t.txt", r#"{{ repeat 40000000 "x" | len }}"#)];
     let render = |loader: Loader| loader.load_files(files).unwrap().release("r").render_files();
     assert!(render(Loader::new()).is_ok());
     assert_eq!(render(Loader::untrusted()).unwrap_err().kind(), ErrorKind::Limit);

@@ -74,12 +74,23 @@ fn serialised_values_keep_defaults_and_print_as_they_were_meant() {
         inner: Option<Box<Spec>>,
         numbers: Vec<i64>,
     }
-    let spec = |inner| Spec { unset: None, deleted: ().into(), inner, numbers: vec![999_999, -1_000_000, 1_000_680_000] };
+    let spec = |inner| Spec {
+        unset: None,
+        deleted: ().into(),
+        inner,
+        numbers: vec![999_999, -1_000_000, 1_000_680_000],
+    };
     let values = Values::from_serialize(&spec(Some(Box::new(spec(None))))).unwrap();
     let template = "{{ .Values.unset }} {{ .Values.inner.unset }} {{ hasKey .Values \"deleted\" }}
         {{- range .Values.numbers }} {{ . }}:{{ kindOf . }}{{ end }}";
-    let chart = chart(&[("values.yaml", "{unset: 1, deleted: 2, inner: {unset: 3}}"), ("templates/t.txt", template)]);
-    assert_eq!(text(&chart.release("r").values(values)), "1 3 false 999999:float64 -1000000:int64 1000680000:int64");
+    let chart = chart(&[
+        ("values.yaml", "{unset: 1, deleted: 2, inner: {unset: 3}}"),
+        ("templates/t.txt", template),
+    ]);
+    assert_eq!(
+        text(&chart.release("r").values(values)),
+        "1 3 false 999999:float64 -1000000:int64 1000680000:int64"
+    );
 }
 
 #[test]

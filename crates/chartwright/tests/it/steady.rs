@@ -15,7 +15,8 @@ const HELPERS: &str = r#"{{ define "generate" }}{{ $it := randAlpha 20 }}{{ $it 
 fn passwords(template: &str) -> BTreeSet<String> {
     let chart = chart(&[("templates/_helpers.tpl", HELPERS), ("templates/t.txt", template)]);
     let output = text(&chart.release("r").secret_key(KEY));
-    let words = Vec::from_iter(output.split(|it: char| !it.is_alphabetic()).filter(|it| it.len() == 20));
+    let words =
+        Vec::from_iter(output.split(|it: char| !it.is_alphabetic()).filter(|it| it.len() == 20));
     let distinct = BTreeSet::from_iter(words.iter().map(|it| it.to_string()));
     assert_eq!(distinct.len(), words.len(), "{output}");
     distinct
@@ -23,21 +24,44 @@ fn passwords(template: &str) -> BTreeSet<String> {
 
 #[test]
 fn a_new_random_call_changes_no_other_password() {
-    let users = |names| format!("{{{{ range {names} }}}}{{{{ $it := randAlpha 20 }}}} {{{{ $it }}}}{{{{ end }}}}");
+    let users = |names| {
+        format!("{{{{ range {names} }}}}{{{{ $it := randAlpha 20 }}}} {{{{ $it }}}}{{{{ end }}}}")
+    };
     for (before, after) in [
         ("a: {{ randAlpha 20 }}", "b: {{ randAlpha 20 }}\na: {{ randAlpha 20 }}"),
         ("{a: {{ randAlpha 20 }} }", "{b: {{ randAlpha 20 }}, a: {{ randAlpha 20 }} }"),
         ("a: |\n  {{ randAlpha 20 }}", "b: |\n  {{ randAlpha 20 }}\na: |\n  {{ randAlpha 20 }}"),
-        ("{{ $a := randAlpha 20 }}{{ $a }}", "x: {{ $b := randAlpha 20 }}{{ $b }}\n{{- $a := randAlpha 20 }} {{ $a }}"),
-        (r#"{{ $_ := set . "a" (randAlpha 20) }}{{ .a }}"#, r#"{{ $_ := set . "b" (randAlpha 20) }}{{ $_ := set . "a" (randAlpha 20) }}{{ .a }} {{ .b }}"#),
-        (r#"a: {{ include "generate" . }}"#, "b: {{ include \"generate\" . }}\na: {{ include \"generate\" . }}"),
-        (r#"a: {{ template "generate" }}"#, "b: {{ template \"generate\" }}\na: {{ template \"generate\" }}"),
-        (r#"a: {{ tpl "{{ randAlpha 20 }}" . }}"#, "b: {{ tpl \"{{ randAlpha 20 }}\" . }}\na: {{ tpl \"{{ randAlpha 20 }}\" . }}"),
-        ("- name: A\n  value: {{ randAlpha 20 }}", "- name: B\n  value: {{ randAlpha 20 }}\n- name: A\n  value: {{ randAlpha 20 }}"),
+        (
+            "{{ $a := randAlpha 20 }}{{ $a }}",
+            "x: {{ $b := randAlpha 20 }}{{ $b }}\n{{- $a := randAlpha 20 }} {{ $a }}",
+        ),
+        (
+            r#"{{ $_ := set . "a" (randAlpha 20) }}{{ .a }}"#,
+            r#"{{ $_ := set . "b" (randAlpha 20) }}{{ $_ := set . "a" (randAlpha 20) }}{{ .a }} {{ .b }}"#,
+        ),
+        (
+            r#"a: {{ include "generate" . }}"#,
+            "b: {{ include \"generate\" . }}\na: {{ include \"generate\" . }}",
+        ),
+        (
+            r#"a: {{ template "generate" }}"#,
+            "b: {{ template \"generate\" }}\na: {{ template \"generate\" }}",
+        ),
+        (
+            r#"a: {{ tpl "{{ randAlpha 20 }}" . }}"#,
+            "b: {{ tpl \"{{ randAlpha 20 }}\" . }}\na: {{ tpl \"{{ randAlpha 20 }}\" . }}",
+        ),
+        (
+            "- name: A\n  value: {{ randAlpha 20 }}",
+            "- name: B\n  value: {{ randAlpha 20 }}\n- name: A\n  value: {{ randAlpha 20 }}",
+        ),
         ("a: {{ randAlpha 20 }}", "name: b\na: {{ randAlpha 20 }}\n---\na: {{ randAlpha 20 }}"),
         (&users(r#"list "b""#), &users(r#"list "a" "b""#)),
         (&users(r#"dict "b" 1"#), &users(r#"dict "a" 1 "b" 1"#)),
-        (&users(r#"list (dict "name" "b")"#), &users(r#"list (dict "name" "a") (dict "name" "b")"#)),
+        (
+            &users(r#"list (dict "name" "b")"#),
+            &users(r#"list (dict "name" "a") (dict "name" "b")"#),
+        ),
     ] {
         let (old, new) = (passwords(before), passwords(after));
         assert!(old.is_subset(&new) && (old.len(), new.len()) == (1, 2), "{after}");
@@ -69,8 +93,16 @@ c: {{ tpl "{{ randInt 0 1000000 }} {{ randBytes 6 }}" . }}"#;
 #[test]
 fn a_key_gives_each_release_its_own_passwords_whatever_its_values() {
     let chart = chart(&[("templates/t.txt", "{{ randAlpha 20 }}")]);
-    let of = |name: &str, namespace: &str, key| text(&chart.release(name).namespace(namespace).secret_key(key));
-    let all = [of("a", "b", KEY), of("b", "b", KEY), of("a", "a", KEY), of("ab", "", KEY), of("a", "b", [8; 32])];
+    let of = |name: &str, namespace: &str, key| {
+        text(&chart.release(name).namespace(namespace).secret_key(key))
+    };
+    let all = [
+        of("a", "b", KEY),
+        of("b", "b", KEY),
+        of("a", "a", KEY),
+        of("ab", "", KEY),
+        of("a", "b", [8; 32]),
+    ];
     assert_eq!(BTreeSet::from(all.clone()).len(), all.len());
     let other_values = chart.release("a").namespace("b").values(Values::new().set("x=1").unwrap());
     assert_eq!(text(&other_values.secret_key(KEY).repeatable().unwrap().upgrade(true)), all[0]);
@@ -80,9 +112,19 @@ fn a_key_gives_each_release_its_own_passwords_whatever_its_values() {
 fn every_random_function_follows_the_key() {
     let key = r#"(genPrivateKey "ed25519")"#;
     let calls = [
-        "randAlphaNum 20", "randAlpha 20", "randNumeric 20", "randAscii 20", "randBytes 20", "uuidv4",
-        "randInt 0 1000000000", r#"shuffle "abcdefghijklmnop""#, r#"bcrypt "a""#, r#"htpasswd "a" "b""#,
-        r#"encryptAES "a" "b""#, key, r#"genCA "a" 1"#,
+        "randAlphaNum 20",
+        "randAlpha 20",
+        "randNumeric 20",
+        "randAscii 20",
+        "randBytes 20",
+        "uuidv4",
+        "randInt 0 1000000000",
+        r#"shuffle "abcdefghijklmnop""#,
+        r#"bcrypt "a""#,
+        r#"htpasswd "a" "b""#,
+        r#"encryptAES "a" "b""#,
+        key,
+        r#"genCA "a" 1"#,
         &format!(r#"genSelfSignedCertWithKey "a" nil nil 1 {key}"#),
         &format!(r#"genSignedCertWithKey "a" nil nil 1 (genCAWithKey "a" 1 {key}) {key}"#),
         r#"genSelfSignedCert "a" nil nil 1"#,

@@ -31,7 +31,7 @@ impl Repository {
         &self,
         project: &Project,
         selection: &Selection,
-        inputs: &impl Inputs,
+        inputs: &dyn Inputs,
     ) -> Result<Report, Problem> {
         let old = self.baseline.as_ref().map_err(Problem::clone)?;
         let report = self.check_selected(project, selection, inputs);

@@ -5,16 +5,16 @@
 use chartwright::internal::upgrade::identity;
 use chartwright::internal::{ReleaseBuilderInternals, ValuesInternals};
 use chartwright::{Chart, ReleaseBuilder, Values};
-use chartwright_project::{Inputs, ReleaseSpec};
+use chartwright_project::ReleaseSpec;
 
 use super::revision::Revision;
 use crate::analysis::family;
 
-type Declared<'a, I> = (&'a Revision<'a, I>, &'a ReleaseSpec);
+type Declared<'a> = (&'a Revision<'a>, &'a ReleaseSpec);
 
 /// Whether both name the same chart and give it the same. This loads no chart.
-pub(super) fn are_declared_alike<I: Inputs>(old: Declared<'_, I>, new: Declared<'_, I>) -> bool {
-    let chart = |(revision, spec): Declared<'_, I>| {
+pub(super) fn are_declared_alike(old: Declared<'_>, new: Declared<'_>) -> bool {
+    let chart = |(revision, spec): Declared<'_>| {
         let mut source = (*spec.chart).clone();
         // A folder's reference may be its whole path.
         if source.path.exists() {
@@ -23,9 +23,9 @@ pub(super) fn are_declared_alike<I: Inputs>(old: Declared<'_, I>, new: Declared<
         source.path = revision.relative(&source.path);
         source
     };
-    let values = |(revision, spec): Declared<'_, I>| {
+    let values = |(revision, spec): Declared<'_>| {
         let none = Values::new().helm_version(revision.repository.helm_version);
-        spec.read_values(none.limits(revision.repository.limits), &revision.inputs).ok()
+        spec.read_values(none.limits(revision.repository.limits), revision.inputs).ok()
     };
     chart(old) == chart(new)
         && (&old.1.name, &old.1.namespace) == (&new.1.name, &new.1.namespace)

@@ -58,16 +58,27 @@ impl Repository {
         comparison: &Comparison,
         inputs: impl Fn(&Settings) -> I,
     ) -> Result<RepositoryDiff, Problem> {
+        self.diff_with(project, comparison, &|settings| Box::new(inputs(settings)))
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn diff_with<'i>(
+        &self,
+        project: &Project,
+        comparison: &Comparison,
+        inputs: &dyn Fn(&Settings) -> Box<dyn Inputs + 'i>,
+    ) -> Result<RepositoryDiff, Problem> {
         let base = &comparison.base;
         let (mut changes, checkout) = (base.changes()?, base.check_out()?);
         let folder = real_path(openable(&project.folder));
         let folder =
             checkout.root().join(folder.strip_prefix(base.root()).unwrap_or(Path::new("")));
-        let (settings, old_project, old_inputs) = load_base(&folder, &checkout, &inputs);
+        let (settings, old_project, old_inputs) = load_base(&folder, &checkout, inputs);
+        let new_inputs = inputs(&self.settings);
         let old_repository = Repository { settings, ..self.clone() };
         let mut run = Run {
-            old: Revision::new(&old_repository, &old_project, checkout.root(), old_inputs),
-            new: Revision::new(self, project, base.root(), inputs(&self.settings)),
+            old: Revision::new(&old_repository, &old_project, checkout.root(), &*old_inputs),
+            new: Revision::new(self, project, base.root(), &*new_inputs),
             temporary: format!("{}{MAIN_SEPARATOR}", checkout.root().display()),
             in_base: format!("{}:", base.short_name()),
         };
@@ -88,7 +99,7 @@ impl Repository {
 
         let mut selection = Selection::default();
         selection.releases = pairs.iter().filter_map(|it| it.current()).collect();
-        let (surveyed, _) = self.surveyed(project, &selection, &run.new.inputs);
+        let (surveyed, _) = self.surveyed(project, &selection, run.new.inputs);
         run.new.repository = &surveyed;
 
         let (mut report, releases) = run.compare(&pairs);
@@ -102,17 +113,17 @@ impl Repository {
 }
 
 /// What is wrong with the base is among its problems: it must not stop the change that mends it.
-fn load_base<I: Inputs>(
+fn load_base<'i>(
     folder: &Path,
     checkout: &Checkout,
-    inputs: impl Fn(&Settings) -> I,
-) -> (Settings, Project, I) {
+    inputs: &dyn Fn(&Settings) -> Box<dyn Inputs + 'i>,
+) -> (Settings, Project, Box<dyn Inputs + 'i>) {
     let (settings, problem) = match Settings::find(folder) {
         Ok(settings) => (settings, None),
         Err(problem) => (Settings::without_file(checkout.root()), Some(problem)),
     };
     let inputs = inputs(&settings);
-    let mut project = Project::load(folder, &settings, &inputs);
+    let mut project = Project::load(folder, &settings, &*inputs);
     if !folder.is_dir() {
         // The change has added the folder.
         project.found.problems.clear();
@@ -121,16 +132,16 @@ fn load_base<I: Inputs>(
     (settings, project, inputs)
 }
 
-struct Run<'a, I> {
-    old: Revision<'a, I>,
-    new: Revision<'a, I>,
+struct Run<'a> {
+    old: Revision<'a>,
+    new: Revision<'a>,
     /// What the paths of the base start with.
     temporary: String,
     /// What reports have in its place.
     in_base: String,
 }
 
-impl<I: Inputs> Run<'_, I> {
+impl Run<'_> {
     /// The releases that may be upgraded, installed or removed. No chart is fetched to tell.
     fn changed_pairs(
         &self,
@@ -179,7 +190,7 @@ impl<I: Inputs> Run<'_, I> {
     }
 
     /// The side that has the release, today's if both do, and its index there.
-    fn latest(&self, pair: Pair) -> (&Revision<'_, I>, usize) {
+    fn latest(&self, pair: Pair) -> (&Revision<'_>, usize) {
         match pair {
             Pair::Both(_, at) | Pair::Added(at) => (&self.new, at),
             Pair::Removed(at) => (&self.old, at),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use chartwright_project::{Inputs, ReleaseSpec};
+use chartwright_project::ReleaseSpec;
 
 use super::revision::Revision;
 
@@ -27,7 +27,7 @@ impl Pair {
 }
 
 /// In the order of the new releases. The removed ones come last.
-pub(super) fn of_releases<I: Inputs>(old: &Revision<'_, I>, new: &Revision<'_, I>) -> Vec<Pair> {
+pub(super) fn of_releases(old: &Revision<'_>, new: &Revision<'_>) -> Vec<Pair> {
     let mut matches = Matches::new(old.releases().len(), new.releases().len());
     matches.add(identities(old), identities(new));
     matches.add(in_moved_clusters(old, new), in_moved_clusters(new, old));
@@ -70,7 +70,7 @@ impl Matches {
 
 /// A declared release stays the same one when its chart or its values move. One that a chart's
 /// folder implies goes by that folder.
-fn identities<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, Option<PathBuf>)>> {
+fn identities(revision: &Revision<'_>) -> Vec<Option<(String, Option<PathBuf>)>> {
     let identity = |it: &ReleaseSpec| {
         let folder = it.declared_at.is_none().then(|| revision.relative(&it.chart.path));
         Some((name(it), folder))
@@ -79,23 +79,20 @@ fn identities<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, Opti
 }
 
 /// Argo CD knows no releases: one that is renamed or moved in its Application is one more sync.
-fn by_application<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, String)>> {
+fn by_application(revision: &Revision<'_>) -> Vec<Option<(String, String)>> {
     let key = |it: &ReleaseSpec| Some((it.application.clone()?, place(it)?.to_owned()));
     revision.releases().iter().map(key).collect()
 }
 
 /// A cluster's folder that has been renamed holds the same releases.
-fn in_moved_clusters<I: Inputs>(
-    own: &Revision<'_, I>,
-    other: &Revision<'_, I>,
-) -> Vec<Option<String>> {
+fn in_moved_clusters(own: &Revision<'_>, other: &Revision<'_>) -> Vec<Option<String>> {
     let places = HashSet::<_>::from_iter(other.releases().iter().map(place));
     let is_moved = |it: &ReleaseSpec| it.declared_at.is_some() && !places.contains(&place(it));
     own.releases().iter().map(|it| is_moved(it).then(|| it.to_string())).collect()
 }
 
 /// So does a chart's folder.
-fn by_chart_name<I: Inputs>(revision: &Revision<'_, I>) -> Vec<Option<(String, String)>> {
+fn by_chart_name(revision: &Revision<'_>) -> Vec<Option<(String, String)>> {
     let charts = revision.project.charts.iter();
     let names = HashMap::<_, _>::from_iter(charts.map(|it| (&it.source.path, &it.name)));
     let key = |it: &ReleaseSpec| {

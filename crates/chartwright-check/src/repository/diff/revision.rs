@@ -13,10 +13,10 @@ use crate::parallel::Charts;
 use crate::report::CheckedRelease;
 use crate::repository::{Repository, failed};
 
-pub(super) struct Revision<'a, I> {
+pub(super) struct Revision<'a> {
     pub repository: &'a Repository,
     pub project: &'a Project,
-    pub inputs: I,
+    pub inputs: &'a dyn Inputs,
     /// Its releases as reports name them.
     pub described: Vec<CheckedRelease>,
     /// The cluster and the place of each HelmRelease that Flux prunes.
@@ -25,12 +25,12 @@ pub(super) struct Revision<'a, I> {
     root: &'a Path,
 }
 
-impl<'a, I: Inputs> Revision<'a, I> {
+impl<'a> Revision<'a> {
     pub fn new(
         repository: &'a Repository,
         project: &'a Project,
         root: &'a Path,
-        inputs: I,
+        inputs: &'a dyn Inputs,
     ) -> Self {
         let (described, pruned) = (repository.describe(project), pruned_declarations(project));
         Revision { repository, project, inputs, described, pruned, root }
@@ -70,10 +70,10 @@ impl<'a, I: Inputs> Revision<'a, I> {
 
     pub fn prepare(&self, at: usize, charts: &Charts<'_>) -> Prepared<'a> {
         let spec = &self.releases()[at];
-        let chart = charts.take(&spec.chart, &self.inputs);
-        let loaded = match chart.and_then(|it| self.repository.prepare(spec, &it, &self.inputs)) {
+        let chart = charts.take(&spec.chart, self.inputs);
+        let loaded = match chart.and_then(|it| self.repository.prepare(spec, &it, self.inputs)) {
             Ok((checker, release)) => Ok(Loaded { checker, release }),
-            Err(failure) => Err(Box::new(failed(spec, &failure, &self.inputs))),
+            Err(failure) => Err(Box::new(failed(spec, &failure, self.inputs))),
         };
         let is_pruned = (spec.declared_at.clone())
             .is_some_and(|place| self.pruned.contains(&(spec.cluster.clone(), place)));

@@ -12,7 +12,7 @@ use super::{Argo, Declared, Expansion, Stop, merge_patch};
 use crate::gitops::kustomize::{FILE_NAMES, missing};
 use crate::gitops::{Artifact, Field};
 use crate::sources::{GitRevision, GitSource, OciSource, Tree};
-use crate::{ChartSource, Inputs, Problem, Unknown};
+use crate::{ChartSource, Problem, Unknown};
 
 const SOURCE_KEYS: [&str; 10] = [
     "chart",
@@ -101,7 +101,7 @@ fn named_tool(source: Field<'_>) -> Result<Option<&'static str>, Problem> {
     }
 }
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     /// To be called for all Applications of a level before any is expanded, so that their order
     /// does not decide which URLs name this repository.
     pub(super) fn recognise_sources(&self, declared: &Declared) {

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Argo, Expansion};
-use crate::Inputs;
 use crate::gitops::{Object, PostRendering};
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     /// `sources` has what each source of `application` gives, in their order.
     pub(super) fn drop_duplicates(&self, application: &Object, sources: &mut [Expansion]) {
         let has_objects =

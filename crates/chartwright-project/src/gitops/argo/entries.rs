@@ -16,7 +16,7 @@ use crate::gitops::kustomize::{FILE_NAMES, Request};
 use crate::gitops::trees::each_node;
 use crate::gitops::{Artifact, Field, File, Object};
 use crate::paths::{absolute, openable, tidy};
-use crate::{ChartSource, Found, Gap, Inputs, Problem, ReleaseSpec, Unknown};
+use crate::{ChartSource, Found, Gap, Problem, ReleaseSpec, Unknown};
 
 /// A file or a folder, and what it declares.
 pub(super) struct Entry {
@@ -32,7 +32,7 @@ pub(super) struct Candidates {
     charts: Vec<PathBuf>,
 }
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     pub(super) fn candidates(&self) -> Candidates {
         let mut candidates = Candidates::default();
         let start = absolute(self.reader.start);

@@ -10,7 +10,7 @@ use chartwright_yaml::internal::TreeInternals;
 use super::entries::Entry;
 use super::{Argo, Declared, Expansion, MOST_APPLICATIONS};
 use crate::paths::tidy;
-use crate::{Found, Inputs, Place, Problem};
+use crate::{Found, Place, Problem};
 
 const DEEPEST_NESTING: usize = 32;
 /// Most of the time goes to waiting for git and kustomize.
@@ -42,7 +42,7 @@ pub(super) struct Root<'g> {
 
 impl Graph {
     /// Adds entries and all that they lead to, level by level.
-    pub fn expand<I: Inputs>(&mut self, entries: Vec<Entry>, argo: &Argo<'_, I>) {
+    pub fn expand(&mut self, entries: Vec<Entry>, argo: &Argo<'_>) {
         let mut start = self.nodes.len();
         for Entry { path, declared } in entries {
             let numbers = declared.into_iter().map(|it| self.add(it)).collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::application::{Source, check_keys};
 use super::{Argo, Expansion, FINALIZER, Stop};
 use crate::gitops::{Field, Object};
-use crate::{ApplyOptions, ChartSource, CrdUpgrade, IgnoredFields, Inputs, Installer, ReleaseSpec};
+use crate::{ApplyOptions, ChartSource, CrdUpgrade, IgnoredFields, Installer, ReleaseSpec};
 
 pub(super) const HELM_KEYS: [&str; 15] = [
     "apiVersions",
@@ -25,7 +25,7 @@ pub(super) const HELM_KEYS: [&str; 15] = [
     "version",
 ];
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     pub(super) fn helm(
         &self,
         source: Source<'_>,

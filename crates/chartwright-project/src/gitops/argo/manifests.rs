@@ -13,11 +13,11 @@ use crate::gitops::kustomize::{Request, kustomization_in};
 use crate::gitops::trees::at;
 use crate::gitops::{Artifact, Field, Object};
 use crate::sources::Tree;
-use crate::{Inputs, Installer, ManifestSet, Problem, Unknown};
+use crate::{Installer, ManifestSet, Problem, Unknown};
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     pub(super) fn directory(
         &self,
         source: Source<'_>,

@@ -29,7 +29,7 @@ use self::listing::Listings;
 use self::written::Provenance;
 use super::trees::at;
 use super::{Object, Reader};
-use crate::{Found, Gap, Inputs, Problem};
+use crate::{Found, Gap, Problem};
 
 const GROUP: &str = "argoproj.io";
 /// With it, an Application takes its objects along when it is deleted.
@@ -37,8 +37,8 @@ const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 /// Charts and generators can give new Applications without end.
 const MOST_APPLICATIONS: usize = 20_000;
 
-struct Argo<'r, I> {
-    reader: &'r Reader<'r, I>,
+struct Argo<'r> {
+    reader: &'r Reader<'r>,
     listings: Listings,
 }
 
@@ -67,7 +67,7 @@ enum Stop {
 }
 
 /// What the Applications in the reader's folder lead to.
-pub(super) fn find<I: Inputs>(reader: &Reader<'_, I>) -> Found {
+pub(super) fn find(reader: &Reader<'_>) -> Found {
     let mentions =
         |word| reader.declaring.iter().any(|it| String::from_utf8_lossy(&it.text).contains(word));
     if !mentions(GROUP) && !mentions("repoURL") {

@@ -15,9 +15,9 @@ use memchr::memmem;
 use super::application::Source;
 use super::written::{Piece, Provenance, Written};
 use super::{Argo, Declared, GROUP, is_declaration};
+use crate::ReleaseSpec;
 use crate::gitops::files::parse;
 use crate::gitops::{Object, Reader};
-use crate::{Inputs, ReleaseSpec};
 
 /// Whether a text may declare an Application or an ApplicationSet.
 pub(super) fn mentions_applications(text: &[u8]) -> bool {
@@ -25,7 +25,7 @@ pub(super) fn mentions_applications(text: &[u8]) -> bool {
     has(&format!("{GROUP}/v1alpha1")) && has("Application")
 }
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     /// A test that costs less than a render. Applications go to Argo CD's own namespace, or are
     /// spelt out in the chart or its values.
     pub(super) fn may_render_applications(

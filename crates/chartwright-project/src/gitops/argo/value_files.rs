@@ -14,7 +14,7 @@ use super::{Argo, Stop};
 use crate::gitops::kustomize::missing;
 use crate::gitops::{Artifact, Field};
 use crate::sources::Tree;
-use crate::{Inputs, Problem, ReleaseSpec, Unknown, ValuesLayer};
+use crate::{Problem, ReleaseSpec, Unknown, ValuesLayer};
 
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
@@ -26,7 +26,7 @@ enum Located {
     InChart(String),
 }
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     /// Adds one entry of `valueFiles`. A file that is named again keeps its first position.
     pub(super) fn add_value_file(
         &self,

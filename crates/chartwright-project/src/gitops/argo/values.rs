@@ -12,9 +12,9 @@ use super::variables::Variables;
 use super::{Argo, Stop, origins_in};
 use crate::gitops::Field;
 use crate::gitops::trees::each_node;
-use crate::{Assignment, AssignmentKind, Inputs, Problem, ReleaseSpec, SuppliedValue, ValuesLayer};
+use crate::{Assignment, AssignmentKind, Problem, ReleaseSpec, SuppliedValue, ValuesLayer};
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     pub(super) fn add_values(
         &self,
         source: Source<'_>,

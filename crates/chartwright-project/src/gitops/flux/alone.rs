@@ -11,14 +11,10 @@ use super::variables::Variables;
 use super::{HELM, release};
 use crate::gitops::{File, Object, Reader};
 use crate::paths::absolute;
-use crate::{Found, Gap, Inputs, Problem, Unknown};
+use crate::{Found, Gap, Problem, Unknown};
 
 /// A source is looked for in the release's own folder first.
-pub(super) fn read<I: Inputs>(
-    reader: &Reader<'_, I>,
-    objects: &[Object],
-    elsewhere: &Elsewhere,
-) -> Found {
+pub(super) fn read(reader: &Reader<'_>, objects: &[Object], elsewhere: &Elsewhere) -> Found {
     let (start, mut folders) = (absolute(reader.start), BTreeMap::<_, Vec<_>>::new());
     for object in objects {
         let Some(file) = object.files.of(object.tree.origin).map(|it| absolute(&it.path)) else {

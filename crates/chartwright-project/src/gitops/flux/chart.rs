@@ -14,7 +14,7 @@ use crate::gitops::artifact::Entry;
 use crate::gitops::kustomize::missing;
 use crate::gitops::trees::merge;
 use crate::gitops::{Artifact, Field, File, Files};
-use crate::{ChartSource, Gap, Inputs, Problem, Unknown};
+use crate::{ChartSource, Gap, Problem, Unknown};
 
 #[derive(Default)]
 pub(super) struct Chart {
@@ -28,10 +28,7 @@ pub(super) struct Chart {
     pub has_version_metadata: bool,
 }
 
-pub(super) fn read<I: Inputs>(
-    resolver: &Resolver<'_, I>,
-    release: &Declared,
-) -> Result<Chart, Unread> {
+pub(super) fn read(resolver: &Resolver<'_>, release: &Declared) -> Result<Chart, Unread> {
     let (template, reference) = (release.get("spec.chart"), release.get("spec.chartRef"));
     if template.is_set() == reference.is_set() {
         let message = "a HelmRelease needs either `chart` or `chartRef`";
@@ -68,11 +65,7 @@ pub(super) fn read<I: Inputs>(
 }
 
 /// `spec` is that of a HelmChart, or of the template for one.
-fn of_spec<I: Inputs>(
-    resolver: &Resolver<'_, I>,
-    owner: &Declared,
-    spec: Field<'_>,
-) -> Result<Chart, Unread> {
+fn of_spec(resolver: &Resolver<'_>, owner: &Declared, spec: Field<'_>) -> Result<Chart, Unread> {
     let (name, reference, reader) =
         (spec.required("chart")?, spec.get("sourceRef"), resolver.reader);
     resolver.require_known(spec)?;

@@ -21,10 +21,10 @@ use super::{BOOTSTRAP_NAME, HELM, KUSTOMIZE, OPERATOR, Unread, cycles, folder, r
 use crate::gitops::kustomize::Built;
 use crate::gitops::post_rendering::add_common_metadata;
 use crate::gitops::{Object, Reader};
-use crate::{ApplyOptions, Found, Inputs, Installer, ManifestSet, Unknown};
+use crate::{ApplyOptions, Found, Installer, ManifestSet, Unknown};
 
-struct Cluster<'r, I> {
-    reader: &'r Reader<'r, I>,
+struct Cluster<'r> {
+    reader: &'r Reader<'r>,
     is_bootstrapped: bool,
     index: Index,
     placeholders: Placeholders,
@@ -35,11 +35,7 @@ struct Cluster<'r, I> {
     found: Found,
 }
 
-pub(super) fn read<I: Inputs>(
-    reader: &Reader<'_, I>,
-    start: &ClusterFolder,
-    elsewhere: &Elsewhere,
-) -> Found {
+pub(super) fn read(reader: &Reader<'_>, start: &ClusterFolder, elsewhere: &Elsewhere) -> Found {
     let mut cluster = Cluster {
         reader,
         is_bootstrapped: start.is_bootstrapped,
@@ -66,7 +62,7 @@ pub(super) fn read<I: Inputs>(
     cluster.finish()
 }
 
-impl<I: Inputs> Cluster<'_, I> {
+impl Cluster<'_> {
     /// If the folder has a Kustomization that applies it, that one's build counts.
     fn begin(&mut self, start: &ClusterFolder, mut built: Built) {
         let (cluster, context) = (start.name(), Arc::from(&built.shared[..]));

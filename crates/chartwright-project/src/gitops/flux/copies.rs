@@ -9,12 +9,12 @@ use super::index::Declared;
 use super::sources::Resolver;
 use crate::gitops::artifact::{Entry, inside};
 use crate::gitops::{Artifact, Field};
-use crate::{Inputs, Problem, Unknown};
+use crate::{Problem, Unknown};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
-pub(super) fn generated<I: Inputs>(
-    resolver: &Resolver<'_, I>,
+pub(super) fn generated(
+    resolver: &Resolver<'_>,
     generator: &Declared,
     name: &str,
     depth: usize,

@@ -11,11 +11,11 @@ use chartwright_yaml::{Dialect, Origin, Tree};
 
 use super::sources::path_in_source;
 use super::{BOOTSTRAP_NAME, HELM, KUSTOMIZE, OPERATOR, folder};
+use crate::Problem;
 use crate::gitops::artifact::{Entry, inside};
 use crate::gitops::kustomize::{Built, Request, is_kustomization, kustomization_in};
 use crate::gitops::trees::at;
 use crate::gitops::{Artifact, Field, File, Object, Reader};
-use crate::{Inputs, Problem};
 
 pub(super) struct ClusterFolder {
     /// From the repository's root.
@@ -29,8 +29,8 @@ pub(super) struct ClusterFolder {
 }
 
 /// All paths are from the repository's root.
-pub(super) struct Search<'r, I> {
-    reader: &'r Reader<'r, I>,
+pub(super) struct Search<'r> {
+    reader: &'r Reader<'r>,
     pub start: PathBuf,
     repository: Artifact,
     objects: &'r [Object],
@@ -44,7 +44,7 @@ impl ClusterFolder {
     }
 
     /// Its objects, as Flux builds them with a Kustomization that only names the folder.
-    pub fn build<I>(&self, reader: &Reader<'_, I>) -> Result<Built, Problem> {
+    pub fn build(&self, reader: &Reader<'_>) -> Result<Built, Problem> {
         let artifact = &Artifact::folder(&reader.settings.repository);
         let mut resources = folder::scan(artifact, &self.folder);
         // Flux may never see this folder, so other YAML in it is no fault.
@@ -67,8 +67,8 @@ impl ClusterFolder {
     }
 }
 
-impl<'r, I: Inputs> Search<'r, I> {
-    pub fn new(reader: &'r Reader<'r, I>, objects: &'r [Object]) -> Self {
+impl<'r> Search<'r> {
+    pub fn new(reader: &'r Reader<'r>, objects: &'r [Object]) -> Self {
         let repository = Artifact::folder(&reader.settings.repository);
         let local =
             objects.iter().filter(|it| it.is(KUSTOMIZE, "Kustomization")).filter_map(|object| {

@@ -7,7 +7,6 @@ use chartwright_yaml::Tree;
 use super::Unread;
 use super::index::Declared;
 use super::sources::{Resolver, path_in_source};
-use crate::Inputs;
 use crate::gitops::artifact::{Entry, inside};
 use crate::gitops::kustomize::{Built, Request, kustomization_in, missing};
 use crate::gitops::trees::at;
@@ -24,10 +23,7 @@ const CHANGES: [(&str, &str); 6] = [
 ];
 
 /// The objects of a Kustomization, before their variables are replaced.
-pub(super) fn build<I: Inputs>(
-    resolver: &Resolver<'_, I>,
-    kustomization: &Declared,
-) -> Result<Built, Unread> {
+pub(super) fn build(resolver: &Resolver<'_>, kustomization: &Declared) -> Result<Built, Unread> {
     let (spec, path) = (kustomization.get("spec"), kustomization.get("spec.path"));
     resolver.require_known(path)?;
     resolver.require_known(spec.get("components"))?;

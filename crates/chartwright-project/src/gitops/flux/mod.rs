@@ -25,7 +25,7 @@ use rayon::prelude::*;
 use self::index::Elsewhere;
 use super::{File, Object, Reader};
 use crate::paths::absolute;
-use crate::{Found, Gap, Inputs, Place, Problem};
+use crate::{Found, Gap, Place, Problem};
 
 const HELM: &str = "helm.toolkit.fluxcd.io";
 const KUSTOMIZE: &str = "kustomize.toolkit.fluxcd.io";
@@ -43,7 +43,7 @@ enum Unread {
 
 /// The releases and manifests of the clusters in the reader's folder. If it has none, they are
 /// those that any cluster takes from that folder.
-pub(super) fn find<I: Inputs>(reader: &Reader<'_, I>) -> Found {
+pub(super) fn find(reader: &Reader<'_>) -> Found {
     let documents = reader.declaring.iter().filter_map(|file| file.documents().ok());
     let documents = documents.flat_map(|trees| trees.to_vec());
     let objects = documents.map(|tree| Object { tree, files: reader.files.clone() });
@@ -84,7 +84,7 @@ fn is_empty(found: &Found) -> bool {
 }
 
 /// Keeps what the files of the reader's folder have a part in.
-fn taken_from<I>(reader: &Reader<'_, I>, mut found: Found) -> Found {
+fn taken_from(reader: &Reader<'_>, mut found: Found) -> Found {
     let start = absolute(reader.start);
     let is_inside = |path: &PathBuf| absolute(path).starts_with(&start);
     let is_placed_inside =

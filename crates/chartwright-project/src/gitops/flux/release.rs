@@ -9,15 +9,12 @@ use super::index::Declared;
 use super::sources::Resolver;
 use super::{Unread, chart, values};
 use crate::gitops::{Field, PostRendering};
-use crate::{ApplyOptions, CrdUpgrade, Inputs, Installer, ReleaseSpec, ValuesLayer};
+use crate::{ApplyOptions, CrdUpgrade, Installer, ReleaseSpec, ValuesLayer};
 
 const LONGEST_NAME: usize = 53;
 const KEPT_OF_LONG_NAME: usize = 40;
 
-pub(super) fn read<I: Inputs>(
-    resolver: &Resolver<'_, I>,
-    object: &Declared,
-) -> Result<ReleaseSpec, Unread> {
+pub(super) fn read(resolver: &Resolver<'_>, object: &Declared) -> Result<ReleaseSpec, Unread> {
     let (spec, install) = (object.get("spec"), object.get("spec.install"));
     let target = spec.get("targetNamespace").text();
     let name = match (spec.get("releaseName").text(), target) {

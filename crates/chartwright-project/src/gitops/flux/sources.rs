@@ -12,14 +12,14 @@ use super::{BOOTSTRAP_NAME, Unread, copies};
 use crate::gitops::artifact::{Entry, inside};
 use crate::gitops::{Artifact, Field, Reader};
 use crate::sources::{GitRevision, GitSource, OciSource};
-use crate::{Inputs, Problem, Unknown};
+use crate::{Problem, Unknown};
 
 /// How often a source may be made of another, which also ends a cycle.
 const LONGEST_CHAIN: usize = 8;
 
 /// Looks up what the objects of one cluster refer to.
-pub(super) struct Resolver<'r, I> {
-    pub reader: &'r Reader<'r, I>,
+pub(super) struct Resolver<'r> {
+    pub reader: &'r Reader<'r>,
     pub index: &'r Index,
     pub placeholders: &'r Placeholders,
     /// Whether all that the cluster gets is known, so that a misspelt name is certain to fail.
@@ -34,12 +34,8 @@ pub(super) struct Source {
     pub files: Vec<PathBuf>,
 }
 
-impl<'r, I: Inputs> Resolver<'r, I> {
-    pub fn new(
-        reader: &'r Reader<'r, I>,
-        index: &'r Index,
-        placeholders: &'r Placeholders,
-    ) -> Self {
+impl<'r> Resolver<'r> {
+    pub fn new(reader: &'r Reader<'r>, index: &'r Index, placeholders: &'r Placeholders) -> Self {
         Self { reader, index, placeholders, is_complete: false, artifacts: Mutex::default() }
     }
 

@@ -31,7 +31,7 @@ enum Supplied {
     Nothing,
 }
 
-pub(super) fn read<I>(resolver: &Resolver<'_, I>, release: &Declared) -> Result<Merged, Problem> {
+pub(super) fn read(resolver: &Resolver<'_>, release: &Declared) -> Result<Merged, Problem> {
     let own = release.get("spec.values");
     if let Some(other) = own.tree().filter(|it| !it.is_map()) {
         return Err(own.problem(format!("`values` must be a map, not {}", other.describe())));
@@ -65,8 +65,8 @@ pub(super) fn read<I>(resolver: &Resolver<'_, I>, release: &Declared) -> Result<
     Ok(merged)
 }
 
-fn supplied<I>(
-    resolver: &Resolver<'_, I>,
+fn supplied(
+    resolver: &Resolver<'_>,
     release: &Declared,
     reference: Field<'_>,
     files: &mut Vec<PathBuf>,

@@ -6,7 +6,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use chartwright_yaml::Tree;
 
 use crate::{
-    Arena, Cancellation, Engine, ErrorKind, Host, Limit, Limits, Randomness, Result, Template, Untraced, Value,
+    Arena, Cancellation, Engine, ErrorKind, Host, Limit, Limits, Randomness, Result, Template,
+    Untraced, Value,
 };
 
 fn render(host: Host, text: &str) -> Result<String> {

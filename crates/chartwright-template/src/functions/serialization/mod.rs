@@ -11,9 +11,9 @@ mod to_yaml_pretty;
 
 #[cfg(feature = "toml")]
 pub(super) use self::from_toml::FUNCTIONS as FROM_TOML;
+pub use self::to_yaml::{must_to_yaml, to_yaml};
 #[cfg(not(feature = "toml"))]
 use super::left_out::TOML as FROM_TOML;
-pub use self::to_yaml::{must_to_yaml, to_yaml};
 use crate::{Context, Function, Result, Value};
 
 pub(super) static FAMILIES: &[&[Function]] = &[

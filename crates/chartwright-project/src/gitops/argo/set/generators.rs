@@ -15,7 +15,7 @@ use super::selector::selects;
 use super::template::Templates;
 use crate::gitops::trees::{at, merge, nested, with_floats};
 use crate::gitops::{Field, Object};
-use crate::{Cluster, Inputs, Label, Unknown};
+use crate::{Cluster, Label, Unknown};
 
 const GENERATORS: [&str; 9] = [
     "list",
@@ -30,8 +30,8 @@ const GENERATORS: [&str; 9] = [
 ];
 
 /// The generators of one ApplicationSet. Each row is a map.
-pub(super) struct Generators<'a, I> {
-    pub argo: &'a Argo<'a, I>,
+pub(super) struct Generators<'a> {
+    pub argo: &'a Argo<'a>,
     pub set: &'a Object,
     pub templates: Templates<'a>,
     /// The files that can change a row without giving it a parameter.
@@ -47,7 +47,7 @@ pub(super) fn kind_of<'o>(entry: Field<'o>) -> Result<(&'static str, Field<'o>),
     })
 }
 
-impl<I: Inputs> Generators<'_, I> {
+impl Generators<'_> {
     /// In the second generator of a matrix, `outer` is a row of the first.
     pub fn rows(&mut self, entry: Field<'_>, outer: &Tree) -> Result<Vec<Tree>, Stop> {
         let (kind, generator) = kind_of(entry)?;

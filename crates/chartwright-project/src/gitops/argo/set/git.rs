@@ -9,11 +9,11 @@ use super::super::Stop;
 use super::super::listing::glob;
 use super::generators::Generators;
 use super::names::normalize;
+use crate::Problem;
 use crate::gitops::Field;
 use crate::gitops::trees::{at, merge, nested};
-use crate::{Inputs, Problem};
 
-impl<I: Inputs> Generators<'_, I> {
+impl Generators<'_> {
     pub fn git(&mut self, generator: Field<'_>) -> Result<Vec<Tree>, Stop> {
         let (folders, files) = (generator.get("directories"), generator.get("files"));
         for pattern in folders.items().chain(files.items()).filter_map(|it| it.get("path").text()) {

@@ -18,11 +18,10 @@ use self::generators::{Generators, kind_of};
 use self::template::Templates;
 use super::written::Provenance;
 use super::{Argo, Declared, Expansion, FINALIZER, Stop, merge_patch};
-use crate::Inputs;
 use crate::gitops::trees::{at, merge, nested};
 use crate::gitops::{Field, Object};
 
-impl<I: Inputs> Argo<'_, I> {
+impl Argo<'_> {
     /// A generator or a row that fails does not stop the others.
     pub(super) fn application_set(&self, set: &Declared) -> Expansion {
         let spec = set.object.get("spec");

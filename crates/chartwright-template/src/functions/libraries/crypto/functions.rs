@@ -13,16 +13,19 @@ pub(crate) static FUNCTIONS: &[Function] = &[
     function!("genPrivateKey", private_key).random(),
     function!("buildCustomCert", custom),
     function!("genCA", |cx, Authority(request)| issue(cx, request, None, None)).random(),
-    function!("genCAWithKey", |cx, Authority(request), key| issue(cx, request, None, Some(key))).random(),
+    function!("genCAWithKey", |cx, Authority(request), key| issue(cx, request, None, Some(key)))
+        .random(),
     function!("genSelfSignedCert", |cx, request| issue(cx, request, None, None)).random(),
-    function!("genSelfSignedCertWithKey", |cx, request, key| issue(cx, request, None, Some(key))).random(),
+    function!("genSelfSignedCertWithKey", |cx, request, key| issue(cx, request, None, Some(key)))
+        .random(),
     function!("genSignedCert", |cx, request, ca| issue(cx, request, Some(ca), None)).random(),
     function!("genSignedCertWithKey", |cx, request, ca, key| issue(
         cx,
         request,
         Some(ca),
         Some(key)
-    )).random(),
+    ))
+    .random(),
 ];
 
 static PAIR: GoType = GoType::new("sprig.certificate");

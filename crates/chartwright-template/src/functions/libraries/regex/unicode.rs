@@ -199,11 +199,14 @@ mod tests {
 
     #[test]
     fn categories_and_scripts_are_those_of_another_library() {
-        let categories = CATEGORIES.split([' ', ',']).filter(|it| !["", "cs", "surrogate"].contains(it));
+        let categories =
+            CATEGORIES.split([' ', ',']).filter(|it| !["", "cs", "surrogate"].contains(it));
         let scripts = SCRIPTS.split(' ').map(|it| ("sc", it));
         for (property, name) in categories.map(|it| ("gc", it)).chain(scripts) {
             let hir = regex_syntax::parse(&format!(r"[\p{{{property}={name}}}\u{{378}}]")).unwrap();
-            let HirKind::Class(Class::Unicode(expected)) = hir.into_kind() else { panic!("{name}") };
+            let HirKind::Class(Class::Unicode(expected)) = hir.into_kind() else {
+                panic!("{name}")
+            };
             assert_eq!(known(class(name).unwrap()), known(expected), "{name}");
         }
         assert_eq!(class("Cs"), Some(ClassUnicode::empty()));

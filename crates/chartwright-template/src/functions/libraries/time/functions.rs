@@ -111,7 +111,7 @@ pub(crate) fn parse_time<'a>(
         zone = Zone::fixed(name, zone.offset_at(Time::now(cx).unix_seconds).seconds);
     }
     let time = parse(layout.as_bytes(), text.as_bytes(), zone)?;
-    time.into_value(cx).ok()
+    crate::Return::into_value(time, cx).ok()
 }
 
 fn ago(cx: Context<'_>, date: Value<'_>) -> String {
