@@ -6,6 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::succeed;
+
 const CHART_YAML: &str = "apiVersion: v2\nname: hello\nversion: 0.1.0\n";
 const CONFIG_MAP: &str = "\
 apiVersion: v1
@@ -112,9 +114,4 @@ impl Trial<'_> {
         let mut run = self.cargo(&["run", "--manifest-path"]);
         succeed(run.arg(self.path("newcomer/Cargo.toml")).current_dir(self.repository))
     }
-}
-
-fn succeed(command: &mut Command) -> Result<()> {
-    ensure!(command.status()?.success(), "{command:?} failed");
-    Ok(())
 }

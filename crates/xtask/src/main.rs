@@ -4,6 +4,7 @@ mod batch;
 mod charts;
 mod check_cost;
 mod compare;
+mod dist;
 mod editor;
 mod explore;
 mod fuzz;
@@ -14,8 +15,9 @@ mod schemas;
 mod suites;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 /// Chores of this repository.
@@ -28,6 +30,8 @@ enum Task {
     CheckCost(check_cost::Args),
     /// Compare `render template` with `helm template`, in output, time and memory
     Compare(compare::Args),
+    /// Build the program to distribute, as target/dist/render; needs llvm-profdata
+    Dist(dist::Args),
     /// Time the language server beside Helm, and watch its memory over many edits
     Editor(editor::Args),
     /// Measure the branches that `render check --explore` reaches, and the time that it takes
@@ -49,11 +53,18 @@ fn repository() -> PathBuf {
     xtask.ancestors().nth(2).unwrap_or(xtask).to_owned()
 }
 
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Batch(args) => batch::run(&args),
         Task::CheckCost(args) => check_cost::run(&args),
         Task::Compare(args) => compare::run(&args),
+        Task::Dist(args) => dist::run(&args, &repository()),
         Task::Editor(args) => editor::run(&args),
         Task::Explore(args) => explore::run(&args),
         Task::Fuzz(args) => fuzz::run(&args, &repository()),

@@ -87,7 +87,9 @@ fn the_text_of_a_key_never_changes() {
 a: {{ randAlphaNum 12 }}
 b: {{ range $k, $_ := dict "x" 1 }}{{ $v := uuidv4 }}{{ $v }}{{ end }}
 c: {{ tpl "{{ randInt 0 1000000 }} {{ randBytes 6 }}" . }}"#;
-    assert_eq!(text(&release_of(template).secret_key(KEY)), "PINNED");
+    let expected =
+        "name: db\na: wBseDf4DVafM\nb: 14cb0f1a-07f4-48f3-a6b7-0e3b86244836\nc: 654974 xk3ChnYD";
+    assert_eq!(text(&release_of(template).secret_key(KEY)), expected);
 }
 
 #[test]

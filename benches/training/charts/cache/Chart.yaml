@@ -1,0 +1,3 @@
+apiVersion: v1
+name: cache
+version: 1.2.3

@@ -1,0 +1,3 @@
+service:
+  port: 6379
+  host: cache.example.test
