@@ -1,24 +1,20 @@
 //! An operator's loop: a custom resource's spec goes in, and typed Kubernetes objects come out.
 //!
-//! A map stands in for the cluster. `lookup` reads from it, so the password that the first pass
-//! generates is kept by the later ones.
+//! A map stands in for the cluster. `examples/operator` in the repository has a real one.
 
 use std::collections::BTreeMap;
-use std::error::Error;
-use std::sync::{Arc, RwLock};
 
-use chartwright::{Chart, LookupQuery, Tree, Values};
+use chartwright::{Chart, Object, ObjectId, Step, Values};
 use k8s_openapi::api::apps::v1::Deployment;
 use serde::Serialize;
 
-const SECRET: &str = r#"
-{{- $existing := lookup "v1" "Secret" .Release.Namespace .Release.Name }}
+const SECRET: &str = "
 apiVersion: v1
 kind: Secret
 metadata: {name: {{ .Release.Name }}}
-data:
-  password: {{ dig "data" "password" (randAlphaNum 24 | b64enc) $existing }}
-"#;
+stringData:
+  password: {{ randAlphaNum 24 | quote }}
+";
 
 const DEPLOYMENT: &str = "
 apiVersion: apps/v1
@@ -39,56 +35,52 @@ struct ShopSpec {
     image: &'static str,
 }
 
-/// Objects by kind and name.
-#[derive(Clone, Default)]
-struct Cluster(Arc<RwLock<BTreeMap<(String, String), Tree>>>);
-
-impl Cluster {
-    fn get(&self, query: LookupQuery<'_>) -> Option<Tree> {
-        let objects = self.0.read().expect("no writer panics");
-        objects.get(&(query.kind.into(), query.name.into())).cloned()
-    }
-
-    /// Says whether anything changed.
-    fn apply(&self, kind: &str, name: &str, object: Tree) -> bool {
-        let mut objects = self.0.write().expect("no writer panics");
-        objects.insert((kind.into(), name.into()), object.clone()) != Some(object)
-    }
+/// What the operator has applied.
+#[derive(Default)]
+struct Cluster {
+    objects: BTreeMap<ObjectId, Object>,
+    digest: String,
+    inventory: Vec<ObjectId>,
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> chartwright::Result<()> {
     let chart = Chart::from_files([
         ("Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n"),
         ("templates/secret.yaml", SECRET),
         ("templates/deployment.yaml", DEPLOYMENT),
     ])?;
-    let cluster = Cluster::default();
+    // A real key is random, and is kept in a Secret.
+    let (secret_key, mut cluster) = ([7; 32], Cluster::default());
     for replicas in [1, 1, 3] {
         println!("the spec asks for {replicas}");
-        reconcile(
-            &chart,
-            &cluster,
-            &ShopSpec { replicas, image: "registry.example.test/shop:1.0" },
-        )?;
+        let spec = ShopSpec { replicas, image: "registry.example.test/shop:1.0" };
+        let release = chart.release("shop").namespace("retail").secret_key(secret_key);
+        let release = release.values(Values::from_serialize(&spec)?).render()?;
+        if release.digest() == cluster.digest {
+            println!("  nothing has changed");
+            continue;
+        }
+        let plan = release.plan(&cluster.inventory)?;
+        plan.steps().iter().try_for_each(|step| cluster.take(step))?;
+        (cluster.digest, cluster.inventory) = (release.digest(), plan.inventory());
     }
     Ok(())
 }
 
-fn reconcile(chart: &Chart, cluster: &Cluster, spec: &ShopSpec) -> chartwright::Result<()> {
-    let reader = cluster.clone();
-    let release = chart
-        .release("shop")
-        .namespace("retail")
-        .values(Values::from_serialize(spec)?)
-        .lookup(move |query| Ok(reader.get(query)))
-        .render()?;
-    for manifest in release.manifests() {
-        let changed = cluster.apply(manifest.kind(), manifest.name(), manifest.parse()?);
-        println!("  {} {}", manifest.kind(), if changed { "applied" } else { "unchanged" });
-        if manifest.kind() == "Deployment" {
-            let deployment: Deployment = manifest.parse()?;
-            println!("  waiting for {} pods", deployment.spec.replicas.unwrap_or(1));
+impl Cluster {
+    fn take(&mut self, step: &Step) -> chartwright::Result<()> {
+        match step {
+            Step::InstallCrd(object) | Step::RunHook(object) | Step::Apply(object) => {
+                let before = self.objects.insert(object.id().clone(), object.clone());
+                let is_same = before.is_some_and(|it| it.tree() == object.tree());
+                println!("  {} {}", object.id(), if is_same { "unchanged" } else { "applied" });
+                if object.kind() == "Deployment" {
+                    let deployment: Deployment = object.parse()?;
+                    println!("  waiting for {} pods", deployment.spec.replicas.unwrap_or(1));
+                }
+            }
+            Step::Delete(id) | Step::DeleteIfNamespaced(id) => drop(self.objects.remove(id)),
         }
+        Ok(())
     }
-    Ok(())
 }

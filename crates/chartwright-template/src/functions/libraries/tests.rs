@@ -54,6 +54,13 @@ fn the_text_of_a_seed_never_changes() {
         let seed = std::array::from_fn(|index| if index == 0 { seed } else { 0 });
         render(Host { randomness: Randomness::Seed(seed), ..Host::default() }, text).unwrap()
     };
+    let hashes = run(1, r#"{{ bcrypt "" }} {{ bcrypt "a\x00b" }} {{ bcrypt (repeat 72 "x") }}"#);
+    assert_eq!(
+        hashes,
+        "$2a$10$vbKIdMFqCXL2wC7GdVbYfOoPHkdSgFghtxy6NpNgQJVZS5y5jYh4a \
+         $2a$10$OtC8xgMIjDVmGn4GhcfZtOZxKxUbxBixAIcNfqzuo94tH3m2jt0Py \
+         $2a$10$IcrhyID4U3kZSrmgti.h4uR3tofrQqH63Qpf74.90ePmoIWrOJzGa"
+    );
     let signed = "genSignedCert `a` nil nil 1 (genCA `ca` 1)";
     for (seed, call, after) in [
         (1, "genPrivateKey `ecdsa`", "VdvgkCIvujzZ 3e6225a8-f896-4aa7-a424-02170de92c28"),

@@ -1,5 +1,7 @@
 //! `bcrypt`, `htpasswd` and `derivePassword`. As in Helm, bad input gives the message as the result.
 
+use base64::Engine;
+use base64::engine::{GeneralPurpose, general_purpose};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
@@ -10,6 +12,8 @@ use crate::{Arguments, Context, Error, Function, GoType, Parameter, Result, Str,
 const BCRYPT_COST: u32 = 10;
 const LEAST_BCRYPT_COST: u32 = 4;
 const MAX_BCRYPT_LENGTH: usize = 72;
+const BCRYPT_BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::BCRYPT, general_purpose::NO_PAD);
 
 /// `derivePassword` is the Master Password algorithm, which fixes this scope and the tables below.
 const SCOPE: &[u8] = b"com.lyndir.masterpassword";
@@ -29,8 +33,9 @@ fn bcrypt(cx: Context<'_>, password: Str<'_>) -> Result<String> {
     let rounds = if cx.host().quick_secrets { LEAST_BCRYPT_COST } else { BCRYPT_COST };
     // Each round doubles the work.
     cx.spend(cost::BCRYPT >> (BCRYPT_COST - rounds))?;
-    let hash = bcrypt::hash_with_salt(password, rounds, random::bytes(cx)?).map_err(failure)?;
-    Ok(hash.format_for_version(bcrypt::Version::TwoA))
+    let (salt, ended) = (random::bytes(cx)?, [password, b"\0"].concat());
+    let [hash @ .., _] = bcrypt::bcrypt(rounds, salt, &ended[..ended.len().min(MAX_BCRYPT_LENGTH)]);
+    Ok(format!("$2a${rounds:02}${}{}", BCRYPT_BASE64.encode(salt), BCRYPT_BASE64.encode(hash)))
 }
 
 fn htpasswd(cx: Context<'_>, user: Str<'_>, password: Str<'_>) -> Result<Vec<u8>> {
