@@ -55,4 +55,5 @@ fn unpack(label: &str, archive: &[u8]) -> Chart {
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/limits.md")]
+#[doc = include_str!("../../../docs/operators.md")]
 struct Manual;

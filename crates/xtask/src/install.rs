@@ -24,13 +24,19 @@ struct Trial<'a> {
 }
 
 pub fn run(repository: &Path) -> Result<()> {
+    let distributed = repository.join("target/dist/render");
+    ensure!(distributed.is_file(), "run `cargo xtask dist` first");
+    let mut routes = Command::new(repository.join(".ci/checks/install"));
+    succeed(routes.env("RENDER", distributed).current_dir(repository))?;
+
     let trial = Trial { repository, scratch: tempfile::tempdir()? };
     trial.write("my café/Chart.yaml", CHART_YAML)?;
     trial.write("my café/templates/config.yaml", CONFIG_MAP)?;
     trial.try_out(&trial.install_from_git()?)?;
     trial.try_out(&trial.install_from_archives()?)?;
+    trial.try_out(&trial.install_without_links()?)?;
     trial.run_readme_example()?;
-    println!("Installed from git and from the archives, and ran the README's example.");
+    println!("Installed in every way, and ran the README's example.");
     Ok(())
 }
 
@@ -63,6 +69,16 @@ impl Trial<'_> {
         Ok(self.path("from-git/bin/render"))
     }
 
+    /// Git on Windows checks a symbolic link out as a file with its target's name in it.
+    fn install_without_links(&self) -> Result<PathBuf> {
+        let mut git = Command::new("git");
+        git.args(["clone", "--quiet", "--config", "core.symlinks=false", &self.git_url(), "clone"]);
+        succeed(git.current_dir(&self.scratch))?;
+        let mut install = self.cargo(&["install", "--debug", "--locked", "--root", "from-clone"]);
+        succeed(install.args(["--path", "clone/crates/chartwright-cli"]))?;
+        Ok(self.path("from-clone/bin/render"))
+    }
+
     /// The unpacked archives stand in for the registry.
     fn install_from_archives(&self) -> Result<PathBuf> {
         let mut package = self.cargo(&["package", "--workspace", "--locked", "--no-verify"]);
@@ -77,7 +93,7 @@ impl Trial<'_> {
             let (name, path) = (folder.trim_end_matches(suffix), self.path(folder));
             match name {
                 "chartwright-cli" => install.arg("--path").arg(path),
-                "xtask" | "chartwright-benches" => continue,
+                "xtask" | "chartwright-benches" | "chartwright-embed" => continue,
                 _ => install.arg(format!("--config=patch.crates-io.{name}.path={path:?}")),
             };
         }

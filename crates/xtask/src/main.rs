@@ -38,7 +38,7 @@ enum Task {
     Explore(explore::Args),
     /// Run the fuzz targets; needs cargo-fuzz
     Fuzz(fuzz::Args),
-    /// Install the last commit from git and from its archives, and try it out
+    /// Install target/dist/render in each way, and the last commit with Cargo, and try them out
     Install,
     /// Time `render check` on a repository, beside Helm and beside one ten times as large
     Repository(repository::Args),

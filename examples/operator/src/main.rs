@@ -6,7 +6,7 @@ mod cluster;
 
 use std::sync::Arc;
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 use chartwright::{Chart, ObjectId, Values};
@@ -54,11 +54,11 @@ async fn main() -> Result<()> {
     Controller::new(Api::all(operator.client.clone()), Default::default())
         .run(
             |shop, operator| async move {
-                let outcome = reconcile(&shop, &operator).await;
-                outcome.map(|()| Action::await_change()).map_err(std::io::Error::other)
+                let outcome = reconcile(&shop, &operator).await.map(|()| Action::await_change());
+                outcome.map_err(|error| io::Error::other(format!("{error:#}")))
             },
             |shop, error, _| {
-                eprintln!("{}: {error:#}", shop.name_any());
+                eprintln!("{}: {error}", shop.name_any());
                 Action::requeue(Duration::from_secs(10))
             },
             Arc::new(operator),

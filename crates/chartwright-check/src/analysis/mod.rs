@@ -41,7 +41,7 @@ pub(crate) use self::memo::Memo;
 pub(crate) use self::options::Options;
 pub(crate) use self::provenance::{Provenance, is_override};
 pub(crate) use self::rendering::Rendering;
-pub(crate) use self::rewritten::InFile;
+pub(crate) use self::rewritten::{InFile, Rewritten};
 pub(crate) use self::templates::{Body, Templates, family};
 pub(crate) use self::texts::{Texts, chart_crds, is_chart_crd};
 pub(crate) use self::traced::{Traced, actions, line_from};

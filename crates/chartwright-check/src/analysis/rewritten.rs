@@ -32,11 +32,14 @@ pub(crate) struct InFile {
 
 impl Rewritten {
     pub fn new(number: usize, name: &str, objects: Vec<Tree>, files: &Files) -> Self {
-        let documents = Vec::from_iter(objects.iter().map(|it| it.to_yaml(Dialect::V2)));
-        Self::of_text(Text::parse(number, name, documents.join("---\n")), objects, files)
+        Self::of_text(Text::parse(number, name, Self::yaml_of(&objects)), objects, files)
     }
 
-    /// `text` is what [`new`](Self::new) would write.
+    pub fn yaml_of(objects: &[Tree]) -> String {
+        Vec::from_iter(objects.iter().map(|it| it.to_yaml(Dialect::V2))).join("---\n")
+    }
+
+    /// `text` is the [`yaml_of`](Self::yaml_of) the objects.
     pub fn of_text(text: Text, objects: Vec<Tree>, files: &Files) -> Self {
         Self { text, objects, files: files.clone(), rendered: None }
     }

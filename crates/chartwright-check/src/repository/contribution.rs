@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use chartwright::internal::TreeInternals;
-use chartwright::{Chart, Release, Tree};
+use chartwright::{Chart, Release};
 use chartwright_kube::Text;
 use chartwright_kube::references::Neighbour;
 use chartwright_kube::schema::LazyCrd;
 use chartwright_project::gitops::Object;
 use chartwright_project::{Inputs, ManifestSet, ReleaseSpec};
-use chartwright_yaml::Dialect;
 
 use super::Repository;
-use crate::analysis::{CRD, Installed};
+use crate::analysis::{CRD, Installed, Rewritten};
 
 /// Something that puts objects in a cluster.
 #[derive(Clone, Copy)]
@@ -83,7 +81,7 @@ impl Contribution {
         let (mut found, id) = (Contribution::default(), Member::Set(set).id());
         for object in set.objects.iter().filter(|it| with_objects || it.kind() == CRD) {
             let file = object.place().map_or(set.name.clone(), |it| it.file.display().to_string());
-            let (name, text) = (format!("output of {file}"), object.tree.to_yaml(Dialect::V2));
+            let (name, text) = (format!("output of {file}"), Rewritten::yaml_of(std::slice::from_ref(&object.tree)));
             if object.kind() == CRD {
                 found.crds.extend(LazyCrd::all_in(&name, &text));
                 continue;
@@ -111,12 +109,9 @@ fn objects_of(spec: &ReleaseSpec, release: &Release) -> Vec<Neighbour> {
     let changes = spec.post_rendering.as_ref().map(|it| it.apply(&texts)).transpose();
     let Ok(changes) = changes else { return Vec::new() };
     let mut changes = changes.into_iter().flatten();
-    let joined = |objects: Vec<Tree>| {
-        Vec::from_iter(objects.iter().map(|it| it.to_yaml(Dialect::V2))).join("---\n")
-    };
     let id = Member::Release(spec).id();
     let neighbour = |(source, text): (&str, &str)| {
-        let text = changes.next().flatten().map_or_else(|| text.to_owned(), joined);
+        let text = changes.next().flatten().map_or_else(|| text.to_owned(), |it| Rewritten::yaml_of(&it));
         let text = Text::parse(0, &format!("output of {source}"), text);
         Neighbour::new(id.clone(), &text, release.namespace())
     };

@@ -20,5 +20,6 @@ mod recorded_cases;
 mod repository;
 mod rule_pages;
 mod secrets;
+mod stored;
 mod suites;
 mod template;
