@@ -44,7 +44,7 @@ impl Limits {
             data_depth: 200,
             depth: 2000,
             steps: 20_000_000,
-            memory: 64 * MIB,
+            memory: 128 * MIB,
             output: 16 * MIB,
             file_size: 5 * MIB,
             archive_size: 25 * MIB,

@@ -81,7 +81,10 @@ impl Contribution {
         let (mut found, id) = (Contribution::default(), Member::Set(set).id());
         for object in set.objects.iter().filter(|it| with_objects || it.kind() == CRD) {
             let file = object.place().map_or(set.name.clone(), |it| it.file.display().to_string());
-            let (name, text) = (format!("output of {file}"), Rewritten::yaml_of(std::slice::from_ref(&object.tree)));
+            let (name, text) = (
+                format!("output of {file}"),
+                Rewritten::yaml_of(std::slice::from_ref(&object.tree)),
+            );
             if object.kind() == CRD {
                 found.crds.extend(LazyCrd::all_in(&name, &text));
                 continue;
@@ -111,7 +114,8 @@ fn objects_of(spec: &ReleaseSpec, release: &Release) -> Vec<Neighbour> {
     let mut changes = changes.into_iter().flatten();
     let id = Member::Release(spec).id();
     let neighbour = |(source, text): (&str, &str)| {
-        let text = changes.next().flatten().map_or_else(|| text.to_owned(), |it| Rewritten::yaml_of(&it));
+        let text =
+            changes.next().flatten().map_or_else(|| text.to_owned(), |it| Rewritten::yaml_of(&it));
         let text = Text::parse(0, &format!("output of {source}"), text);
         Neighbour::new(id.clone(), &text, release.namespace())
     };

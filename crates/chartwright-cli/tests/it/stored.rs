@@ -30,7 +30,10 @@ fn a_batch_file_renders_a_package_to_the_same_bytes() {
 #[test]
 fn a_lock_builds_and_a_snapshot_matches() {
     let project = stored();
-    let files = || ["shop/Chart.lock", "shop/tests/__snapshot__/settings_test.yaml.snap"].map(|it| project.read(it));
+    let files = || {
+        ["shop/Chart.lock", "shop/tests/__snapshot__/settings_test.yaml.snap"]
+            .map(|it| project.read(it))
+    };
     let before = files();
     project.prints("dependency build shop --content-cache cache-folder");
     assert!(project.path("shop/charts/cache-2.1.0.tgz").is_file());
@@ -46,7 +49,8 @@ fn settings_keep_all_that_a_change_leaves() {
     project.prints("repo remove other --repository-cache cache-folder");
     assert_eq!(project.read("repositories.yaml"), before[..before.rfind("- caFile").unwrap()]);
 
-    let logins = || serde_json::from_str::<serde_json::Value>(&project.read("registry.json")).unwrap();
+    let logins =
+        || serde_json::from_str::<serde_json::Value>(&project.read("registry.json")).unwrap();
     let mut expected = logins();
     expected["auths"].as_object_mut().unwrap().remove("localhost:18473").unwrap();
     project.prints("registry logout localhost:18473 --registry-config registry.json");

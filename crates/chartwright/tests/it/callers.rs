@@ -121,7 +121,7 @@ fn a_timeout_ends_a_loop_and_counts_the_waits_for_the_caller() {
 #[test]
 fn the_preset_for_strangers_bounds_each_render_of_the_chart() {
     let files =
-        [("Chart.yaml", CHART_YAML), ("templates/t.txt", r#"{{ repeat 40000000 "x" | len }}"#)];
+        [("Chart.yaml", CHART_YAML), ("templates/t.txt", r#"{{ repeat 90000000 "x" | len }}"#)];
     let render = |loader: Loader| loader.load_files(files).unwrap().release("r").render_files();
     assert!(render(Loader::new()).is_ok());
     assert_eq!(render(Loader::untrusted()).unwrap_err().kind(), ErrorKind::Limit);

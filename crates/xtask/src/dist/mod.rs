@@ -30,23 +30,10 @@ pub fn run(args: &Args, repository: &Path) -> Result<()> {
     let (work, toolchain) = (repository.join("target/dist-work"), Toolchain::find(args)?);
     let build = Build { repository, work, toolchain };
     // The counters do not depend on the kind of LTO, and the thin kind takes a fraction of the time.
-    let instrumented =
-        build.compile("instrumented", &["-Cprofile-generate".into()], &["-Clto=thin".into()])?;
+    let instrumented = build.compile("instrumented", "-Cprofile-generate", &["-Clto=thin"])?;
     let profile = training::train(&instrumented, &build)?;
-
-    let mut link = Vec::new();
-    if build.toolchain.links_with_lld() {
-        // Each 64 KiB of code that a short run touches is a page fault, so its code goes together.
-        let order = profile.functions_of_rendering.display();
-        link.push(format!(
-            "-Clink-arg=-Wl,--symbol-ordering-file={order},--no-warn-symbol-ordering"
-        ));
-    }
-    let optimised = build.compile(
-        "optimised",
-        &[format!("-Cprofile-use={}", profile.counts.display())],
-        &link,
-    )?;
+    let optimised =
+        build.compile("optimised", &format!("-Cprofile-use={}", profile.display()), &[])?;
 
     let program = repository.join(format!("target/dist/render{EXE_SUFFIX}"));
     fs::create_dir_all(repository.join("target/dist"))?;
@@ -57,10 +44,10 @@ pub fn run(args: &Args, repository: &Path) -> Result<()> {
 }
 
 impl Build<'_> {
-    /// `flags` are for every crate, and `last_flags` for the program alone.
-    fn compile(&self, name: &str, flags: &[String], last_flags: &[String]) -> Result<PathBuf> {
+    /// `flag` is for every crate, and `last_flags` for the program alone.
+    fn compile(&self, name: &str, flag: &str, last_flags: &[&str]) -> Result<PathBuf> {
         let (folder, host) = (self.work.join(name), &self.toolchain.host);
-        let flags = [&self.toolchain.self_contained_flags(), flags].concat();
+        let flags = [self.toolchain.self_contained_flags(), vec![flag]].concat();
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["rustc", "--locked", "--profile", "dist", "--package", "chartwright-cli"]);
         // With a target named, build scripts and macros get none of the flags.

@@ -39,25 +39,25 @@ impl Toolchain {
         Command::new(&self.profdata)
     }
 
-    /// Whether rustc links with its own lld.
-    pub fn links_with_lld(&self) -> bool {
-        self.host == "x86_64-unknown-linux-gnu"
-    }
-
     /// The flags for a program that needs no library beside it, and is still position-independent.
-    pub fn self_contained_flags(&self) -> Vec<String> {
-        let flags: &[&str] = if self.host.contains("windows") {
-            &["-Ctarget-feature=+crt-static"]
-        } else if self.host == "x86_64-unknown-linux-gnu" {
-            // The second and third are as in .cargo/config.toml.
-            &["-Ctarget-feature=+crt-static", "-Crelro-level=partial", "-Clink-arg=-Wl,-z,now"]
-        } else {
+    pub fn self_contained_flags(&self) -> Vec<&'static str> {
+        match self.host.as_str() {
+            "x86_64-unknown-linux-gnu" => {
+                // The second and third are as in .cargo/config.toml.
+                let mut flags = vec![
+                    "-Ctarget-feature=+crt-static",
+                    "-Crelro-level=partial",
+                    "-Clink-arg=-Wl,-z,now",
+                ];
+                if glibc_version().is_some_and(|it| it >= (2, 36)) {
+                    flags.push("-Clink-arg=-Wl,-z,pack-relative-relocs");
+                }
+                flags
+            }
+            host if host.contains("windows") => vec!["-Ctarget-feature=+crt-static"],
             // macOS has no static C library, and on Linux for Arm a static program is at a fixed address.
-            &[]
-        };
-        let packs = self.links_with_lld() && glibc_version().is_some_and(|it| it >= (2, 36));
-        let packed = packs.then_some(&"-Clink-arg=-Wl,-z,pack-relative-relocs");
-        flags.iter().chain(packed).map(ToString::to_string).collect()
+            _ => Vec::new(),
+        }
     }
 }
 

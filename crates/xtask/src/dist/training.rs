@@ -37,13 +37,8 @@ const OTHER_COMMANDS: &[&str] = &[
 /// Those take far longer than a render, and would otherwise decide alone what is hot.
 const WEIGHT_OF_RENDERING: u32 = 200;
 
-pub struct Profile {
-    pub counts: PathBuf,
-    /// A list of the functions that `render template` runs.
-    pub functions_of_rendering: PathBuf,
-}
-
-pub fn train(program: &Path, build: &Build<'_>) -> Result<Profile> {
+/// Gives the path of the profile.
+pub fn train(program: &Path, build: &Build<'_>) -> Result<PathBuf> {
     let folder = build.work.join("profiles");
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
@@ -69,16 +64,11 @@ pub fn train(program: &Path, build: &Build<'_>) -> Result<Profile> {
     profdata(&format!(
         "merge other --weighted-input={WEIGHT_OF_RENDERING},rendering.profdata -o all.profdata"
     ))?;
-    // The name of a function that is private to its module has that module and a `;` before it.
-    let covered = profdata("show --covered rendering.profdata")?;
-    let functions = Vec::from_iter(covered.lines().filter_map(|line| line.rsplit(';').next()));
-    let functions_of_rendering = folder.join("functions.txt");
-    fs::write(&functions_of_rendering, functions.join("\n"))?;
 
     // Cargo builds again when a flag changes, and not when the file that it names does.
     let mut hasher = DefaultHasher::new();
     fs::read(folder.join("all.profdata"))?.hash(&mut hasher);
     let counts = folder.join(format!("{:x}.profdata", hasher.finish()));
     fs::rename(folder.join("all.profdata"), &counts)?;
-    Ok(Profile { counts, functions_of_rendering })
+    Ok(counts)
 }
