@@ -3,3 +3,4 @@
 pub use crate::helm_version::commands::CommandDifferences;
 pub use crate::helm_version::rendering::RenderingDifferences;
 pub use crate::host::Variability;
+pub use crate::value::size_in_memory;

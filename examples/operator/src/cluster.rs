@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use chartwright::{LookupQuery, Object, ObjectId, Plan, Step, Tree};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use kube::Client;
 use kube::api::{Api, DeleteParams, DynamicObject, Patch, PatchParams, PostParams};
 use kube::core::GroupVersion;
-use kube::discovery::{self, Scope};
+use kube::discovery::{self, ApiCapabilities, ApiGroup, Discovery, Scope};
 use kube::runtime::wait::await_condition;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -18,22 +18,24 @@ pub struct Cluster {
     pub client: Client,
     /// With it, Kubernetes deletes the objects when their `Shop` goes.
     pub owner: OwnerReference,
+    pub namespace: String,
 }
 
 impl Cluster {
     pub async fn carry_out(&self, plan: &Plan) -> Result<()> {
         for (place, step) in plan.steps().iter().enumerate() {
-            if let Err(error) = self.take(step).await {
+            if !self.take(step).await.with_context(|| format!("{step:?}"))? {
                 for hook in plan.deletions_after_failure(place) {
                     self.take(&Step::Delete(hook)).await?;
                 }
-                return Err(error.context(format!("{step:?}")));
+                bail!("the hook failed: {step:?}");
             }
         }
         Ok(())
     }
 
-    async fn take(&self, step: &Step) -> Result<()> {
+    /// It is false for a hook that ran and failed.
+    async fn take(&self, step: &Step) -> Result<bool> {
         match step {
             Step::InstallCrd(crd) => {
                 let (api, _) = self.api_of(crd.id()).await?;
@@ -49,7 +51,7 @@ impl Cluster {
                 if matches!(hook.kind(), "Job" | "Pod") {
                     let has_ended = |it: Option<&_>| it.is_none_or(|it| outcome(it).is_some());
                     let ended = wait(api, &name.unwrap_or_default(), has_ended).await?;
-                    ensure!(ended.as_ref().and_then(outcome) == Some(true), "the hook failed");
+                    return Ok(ended.as_ref().and_then(outcome) == Some(true));
                 }
             }
             Step::Apply(wanted) => {
@@ -58,14 +60,20 @@ impl Cluster {
                 api.patch(wanted.name(), &options, &Patch::Apply(object)).await?;
             }
             Step::Delete(id) | Step::DeleteIfNamespaced(id) => {
-                let (api, scope) = self.api_of(id).await?;
+                // The stored version, or the whole kind, may no longer be served.
+                let groups =
+                    Discovery::new(self.client.clone()).filter(&[id.group()]).run().await?;
+                let kinds = groups.get(id.group()).map(ApiGroup::resources_by_stability);
+                let kind = kinds.into_iter().flatten().find(|it| it.0.kind == id.kind);
+                let Some((resource, ApiCapabilities { scope, .. })) = kind else { return Ok(true) };
                 if scope == Scope::Namespaced || matches!(step, Step::Delete(_)) {
+                    let (api, _) = self.api(&resource.api_version, &id.kind, &id.namespace).await?;
                     api.delete_opt(&id.name, &DeleteParams::background()).await?;
                     wait(api, &id.name, |it| it.is_none()).await?;
                 }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     pub async fn look_up(&self, query: LookupQuery<'_>) -> Result<Option<Tree>> {
@@ -77,11 +85,15 @@ impl Cluster {
         Ok(found.transpose()?)
     }
 
-    /// Only an object in the owner's own namespace can have it as its owner.
+    /// Only an object in the owner's own namespace can have it as its owner. One that is to be kept
+    /// must not.
     async fn owned(&self, object: &Object) -> Result<(Api<DynamicObject>, DynamicObject)> {
         let (api, scope) = self.api_of(object.id()).await?;
+        let is_owned = scope == Scope::Namespaced
+            && object.id().namespace == self.namespace
+            && object.annotation("helm.sh/resource-policy") != Some("keep");
         let mut object: DynamicObject = object.parse()?;
-        if scope == Scope::Namespaced && object.metadata.namespace.is_none() {
+        if is_owned {
             object.metadata.owner_references = Some(vec![self.owner.clone()]);
         }
         Ok((api, object))

@@ -71,7 +71,7 @@ async fn main() -> Result<()> {
 async fn reconcile(shop: &Shop, operator: &Operator) -> Result<()> {
     let (name, namespace) = (shop.name_any(), shop.namespace().unwrap_or_default());
     let owner = shop.controller_owner_ref(&()).context("the shop has no uid")?;
-    let cluster = Cluster { client: operator.client.clone(), owner };
+    let cluster = Cluster { client: operator.client.clone(), owner, namespace: namespace.clone() };
     // The controller's copy may be older than the status that the last pass wrote.
     let shops = Api::<Shop>::namespaced(operator.client.clone(), &namespace);
     let Some(shop) = shops.get_opt(&name).await? else { return Ok(()) };

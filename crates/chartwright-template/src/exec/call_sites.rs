@@ -18,7 +18,7 @@ pub(super) struct CallSites<'a> {
     release: [&'a str; 2],
     /// The running file, and then each running definition.
     frames: Vec<Frame<'a>>,
-    /// What tells the current item of each running `range` from the others.
+    /// The key of the current entry, or else the current item, of each running `range`.
     items: Vec<Value<'a>>,
     /// How many calls there were with each identity.
     counts: HashMap<[u8; 32], u64>,
@@ -60,14 +60,9 @@ impl<'a> CallSites<'a> {
         self.frames.pop();
     }
 
-    /// An entry of a map goes by its key. An item of a list goes by its `name`, or by itself.
     #[inline(never)]
     pub fn enter_item(&mut self, key: Value<'a>, item: Value<'a>) {
-        self.items.push(match (key.data, item.as_map()) {
-            (Data::Str(_), _) => key,
-            (_, Some(map)) => map.get("name").unwrap_or(Value::NIL),
-            _ => item,
-        });
+        self.items.push(if key.as_str().is_some() { key } else { item });
     }
 
     pub fn leave_item(&mut self) {
@@ -86,11 +81,13 @@ impl<'a> CallSites<'a> {
         let mut identity = Identity(Sha256::new(), cx);
         self.release.iter().chain([&function]).try_for_each(|it| identity.add(b'n', it))?;
         arguments.iter().try_for_each(|&it| identity.add_value(b'a', it))?;
-        self.items.iter().try_for_each(|&it| identity.add_value(b'i', it))?;
+        self.items.iter().try_for_each(|&it| identity.add_item(it))?;
         let (mut before_call, mut end) = (before_call, output.len());
         for frame in self.frames.iter_mut().rev() {
             identity.add(b'd', frame.name)?;
-            match assigned_variable(cx, before_call)? {
+            let action = action_so_far(cx, before_call)?;
+            string_before_call(&action).into_iter().try_for_each(|it| identity.add(b's', it))?;
+            match assigned_variable(&action) {
                 Some(variable) => identity.add(b'v', variable)?,
                 None => {
                     frame.printed.read(cx, &output[frame.start..end])?;
@@ -107,20 +104,28 @@ impl<'a> CallSites<'a> {
     }
 }
 
-/// The variable that the action which ends `text` assigns to. `$_` says nothing, so for it this is
-/// all of the action so far, as in `$_ := set . "token" (`.
-fn assigned_variable(cx: Context<'_>, text: &[u8]) -> Result<Option<Vec<u8>>> {
+/// The action that ends `text`, without its braces and its white space.
+fn action_so_far(cx: Context<'_>, text: &[u8]) -> Result<Vec<u8>> {
     let action = &text[text.rfind("{{").map_or(0, |at| at + 2)..];
     cx.spend_characters(action.len())?;
     let action = action.strip_prefix(b"-").unwrap_or(action);
-    let action = Vec::from_iter(action.iter().copied().filter(|it| !it.is_ascii_whitespace()));
-    let Some(name) = action.strip_prefix(b"$") else { return Ok(None) };
+    Ok(action.iter().copied().filter(|it| !it.is_ascii_whitespace()).collect())
+}
+
+/// Such as `token` in `dict "token" (`.
+fn string_before_call(action: &[u8]) -> Option<&[u8]> {
+    Some(action.strip_suffix(b"\"(")?.rsplit_once_str("\"")?.1)
+}
+
+/// `$_` says nothing, so for it this is all of the action, as in `$_ := set .Values.db "token" (`.
+fn assigned_variable(action: &[u8]) -> Option<&[u8]> {
+    let name = action.strip_prefix(b"$")?;
     let is_in_name = |it: &&u8| it.is_ascii_alphanumeric() || **it == b'_' || !it.is_ascii();
-    Ok(match name.split_at(name.iter().take_while(is_in_name).count()) {
+    match name.split_at(name.iter().take_while(is_in_name).count()) {
         (b"_", _) => Some(action),
-        (name, [b'=', ..] | [b':', b'=', ..]) => Some(name.to_vec()),
+        (name, [b'=', ..] | [b':', b'=', ..]) => Some(name),
         _ => None,
-    })
+    }
 }
 
 impl Printed {
@@ -136,7 +141,10 @@ impl Printed {
             let words = words.filter(|it| !it.is_empty()).take_while(|it| !it.starts_with(b"#"));
             let mut follows_name = false;
             for word in words {
-                let key = word.strip_suffix(b":").map(unquoted);
+                let key = match unquoted(word) {
+                    [key @ .., b':' | b'='] => Some(unquoted(key)),
+                    _ => None,
+                };
                 match key {
                     Some(key) => key.clone_into(&mut self.key),
                     None if follows_name => unquoted(word).clone_into(&mut self.name),
@@ -161,6 +169,19 @@ impl<'a> Identity<'a> {
         self.0.update((part.len() as u64).to_le_bytes());
         self.0.update(part);
         Ok(())
+    }
+
+    /// A map goes by what names it, so that its other entries may change.
+    fn add_item(&mut self, item: Value<'a>) -> Result<()> {
+        let Some(map) = item.as_map() else { return self.add_value(b'i', item) };
+        self.1.spend(map.len())?;
+        let mut entries = map.sorted_entries();
+        let is_name: [fn(&[u8]) -> bool; 2] =
+            [|key| key == b"name", |key| key.ends_with(b"name") || key.ends_with(b"Name")];
+        if let Some(is_name) = is_name.iter().find(|it| entries.iter().any(|entry| it(entry.0))) {
+            entries.retain(|entry| is_name(entry.0));
+        }
+        entries.into_iter().try_for_each(|(_, value)| self.add_scalar(b'i', value))
     }
 
     /// Text, numbers and lists of them count. A certificate does not, since it holds the time.

@@ -13,7 +13,7 @@ pub use go_type::{Element, GoType, types};
 pub use list::List;
 pub use map::Map;
 pub use structure::{Access, Field, Struct};
-pub(crate) use tree::size_in_memory;
+pub use tree::size_in_memory;
 
 use crate::{Function, HelmVersion};
 

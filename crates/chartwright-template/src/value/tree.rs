@@ -73,7 +73,8 @@ impl<'a> Value<'a> {
     }
 }
 
-pub(crate) fn size_in_memory(tree: &Tree) -> usize {
+/// About how many bytes a tree takes.
+pub fn size_in_memory(tree: &Tree) -> usize {
     let (mut bytes, mut parts) = (0, vec![tree]);
     while let Some(part) = parts.pop() {
         bytes += size_of::<Tree>() + size_of::<String>();

@@ -1,15 +1,21 @@
 //! The objects of a release, parsed and ready to apply.
 
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use chartwright_template::Limit;
+use chartwright_template::internal::size_in_memory;
 use chartwright_yaml::internal::TreeInternals;
-use chartwright_yaml::{Document, ReadOptions, Tree, TreeData, TreeOptions};
+use chartwright_yaml::{Document, ReadOptions, Tree, TreeData, TreeMap, TreeOptions};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::yaml_fault::Fault;
 use crate::{Error, ErrorKind, Hook, HookEvent, Manifest, Release, RenderedFile, Result};
+
+/// How many times larger than its text a tree can be.
+const TREE_SIZE_FACTOR: usize = 16;
 
 /// One Kubernetes object. It serialises as the API server takes it. A clone is cheap.
 #[derive(Clone)]
@@ -18,7 +24,7 @@ pub struct Object(Arc<Parsed>);
 struct Parsed {
     id: ObjectId,
     tree: Tree,
-    hook: Option<Hook>,
+    hook: Option<Arc<Hook>>,
     file: RenderedFile,
 }
 
@@ -39,7 +45,8 @@ pub struct ObjectId {
 
 /// Objects ready to apply. Lists are flattened, and documents that hold only comments are left out.
 ///
-/// Each call parses the documents anew, and fails if one has no `apiVersion`, `kind` or name.
+/// Each call parses the documents anew, and fails if one has no `apiVersion`, `kind` or name, or
+/// if the objects would take more than [`Limits::memory`](crate::Limits::memory).
 impl Release {
     /// All but the hooks and the files of `crds/`, in the order in which Helm applies them.
     pub fn objects(&self) -> Result<Vec<Object>> {
@@ -60,52 +67,76 @@ impl Release {
     }
 
     fn objects_in<'m>(&self, all: impl IntoIterator<Item = &'m Manifest>) -> Result<Vec<Object>> {
-        let mut objects = Vec::new();
+        let (mut objects, mut room) = (Vec::new(), self.limits.memory);
         for manifest in all {
-            self.read_objects(manifest, &mut objects)?;
+            let (file, hook) = (manifest.file(), manifest.hook().cloned().map(Arc::new));
+            let mut pending = vec![(self.tree_of(manifest, room)?, None::<Rc<ItemType>>)];
+            while let Some((mut tree, list)) = pending.pop() {
+                if let Some(list) = list {
+                    list.fill_in(&mut tree);
+                }
+                if let Some((items, list)) = take_items(&mut tree) {
+                    let list = Some(Rc::new(list));
+                    pending.extend(items.into_iter().rev().map(|item| (item, list.clone())));
+                }
+                let too_large =
+                    || Error::new(ErrorKind::Limit, Limit::Memory.refusal(&self.limits));
+                room = room.checked_sub(size_in_memory(&tree)).ok_or_else(too_large)?;
+                if !tree.is_null() && !is_list(&tree) {
+                    let id = identify(&tree, &self.namespace).map_err(|it| refusal(it, file, 0))?;
+                    let (hook, file) = (hook.clone(), file.clone());
+                    objects.push(Object(Arc::new(Parsed { id, tree, hook, file })));
+                }
+            }
         }
         Ok(objects)
     }
 
-    fn read_objects(&self, manifest: &Manifest, objects: &mut Vec<Object>) -> Result<()> {
-        let (file, range) = (manifest.file(), manifest.range());
-        // The origins count from the start of the file, and a reader's faults from the document's.
-        let origins = TreeOptions::new().source(0).base_offset(range.start as u32).keep_integers();
+    /// The origins count from the start of the file.
+    fn tree_of(&self, manifest: &Manifest, room: usize) -> Result<Tree> {
+        let start = manifest.range().start;
+        let origins = TreeOptions::new().source(0).base_offset(start as u32).keep_integers();
         let options = ReadOptions::new().max_depth(self.limits.data_depth);
-        let root = Document::parse_with(manifest.bytes(), options)
+        Document::parse_with(manifest.bytes(), options.max_alias_bytes(room / TREE_SIZE_FACTOR))
             .and_then(|document| document.root().to_tree(origins))
-            .map_err(|cause| refusal(cause.into(), file, range.start))?;
-        let mut pending = vec![root];
-        while let Some(mut tree) = pending.pop() {
-            if let Some(items) = take_items(&mut tree) {
-                pending.extend(items.into_iter().rev());
-            } else if !tree.is_null() {
-                let id = identify(&tree, &self.namespace).map_err(|it| refusal(it, file, 0))?;
-                let (hook, file) = (manifest.hook().cloned(), file.clone());
-                objects.push(Object(Arc::new(Parsed { id, tree, hook, file })));
-            }
-        }
-        Ok(())
+            .map_err(|cause| refusal(cause.into(), manifest.file(), start))
     }
 }
 
-/// The items, if `tree` is a list of objects. Those of a `SecretList` need not say what they are.
-fn take_items(tree: &mut Tree) -> Option<Vec<Tree>> {
-    let kind = text(tree, "kind").strip_suffix("List")?.to_owned();
-    let api_version = text(tree, "apiVersion").to_owned();
-    let mut items = match tree.get_mut("items").map(|it| &mut it.data) {
-        Some(TreeData::List(items)) => std::mem::take(items),
-        Some(TreeData::Null) => Vec::new(),
-        None if kind.is_empty() => Vec::new(),
-        _ => return None,
-    };
-    for item in items.iter_mut().filter_map(Tree::as_map_mut) {
-        if !item.contains_key("kind") && !item.contains_key("apiVersion") {
-            item.insert("apiVersion".into(), api_version.as_str().into());
-            item.insert("kind".into(), kind.as_str().into());
+/// What the items of a list such as a `SecretList` are, if they do not say.
+struct ItemType {
+    api_version: String,
+    kind: String,
+}
+
+impl ItemType {
+    fn fill_in(&self, item: &mut Tree) {
+        let is_silent =
+            |it: &&mut TreeMap| !it.contains_key("kind") && !it.contains_key("apiVersion");
+        if let Some(item) = item.as_map_mut().filter(is_silent) {
+            item.insert("apiVersion".into(), self.api_version.as_str().into());
+            item.insert("kind".into(), self.kind.as_str().into());
         }
     }
-    Some(items)
+}
+
+/// Whether it only holds other objects.
+fn is_list(tree: &Tree) -> bool {
+    match tree.get("items") {
+        Some(items) => {
+            text(tree, "kind").ends_with("List") && (items.is_null() || items.as_list().is_some())
+        }
+        None => text(tree, "kind") == "List",
+    }
+}
+
+fn take_items(tree: &mut Tree) -> Option<(Vec<Tree>, ItemType)> {
+    let kind = text(tree, "kind").strip_suffix("List")?.to_owned();
+    let list = ItemType { api_version: text(tree, "apiVersion").to_owned(), kind };
+    match &mut tree.get_mut("items")?.data {
+        TreeData::List(items) => Some((std::mem::take(items), list)),
+        _ => None,
+    }
 }
 
 fn identify(tree: &Tree, release_namespace: &str) -> Result<ObjectId, Fault> {
@@ -176,7 +207,7 @@ impl Object {
 
     /// When it is applied, if it is a hook.
     pub fn hook(&self) -> Option<&Hook> {
-        self.0.hook.as_ref()
+        self.0.hook.as_deref()
     }
 
     /// The file that it comes from, as in `app/templates/service.yaml`.

@@ -87,7 +87,9 @@ impl Plan {
         owned.map(Object::id).filter(|it| !it.name.is_empty()).cloned().collect()
     }
 
-    /// The hooks that their policies delete when the step at `failed` fails. No later step is taken.
+    /// The hooks that their policies delete when the hook of the step at `failed` was created and
+    /// did not succeed. No later step is taken. If it could not be created, delete nothing: an
+    /// object of its name is not this run's.
     pub fn deletions_after_failure(&self, failed: usize) -> Vec<ObjectId> {
         let Some(&(_, first)) = self.hooks.iter().find(|it| it.0 == failed) else {
             return Vec::new();

@@ -183,7 +183,7 @@ impl ReleaseBuilder {
         function: impl Fn(&[Tree]) -> Result<Tree, CallerError> + Send + Sync + 'static,
     ) -> Self {
         self.host.functions.insert(name.into(), Arc::new(function));
-        self
+        self.for_another_tenant()
     }
 
     /// Sets the time that `now` gives, which is otherwise the system's.

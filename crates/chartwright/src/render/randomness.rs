@@ -12,14 +12,15 @@ impl ReleaseBuilder {
     /// Derives them from a secret key, so that each render of a release gives the same ones. Draw
     /// the key from a secure generator, and keep it like the passwords that follow from it.
     ///
-    /// Each call of a random function has a stream of its own, so adding one to a chart changes no
-    /// other password. A call is known by:
+    /// Each call of a random function has a stream of its own, so adding one for another purpose
+    /// changes no other password. A call is known by:
     ///
     /// - the release's name and namespace, the template's name, and the helpers that lead to it;
     /// - the function and its arguments;
     /// - the variable that it is assigned to, or else the last key and the last `name` that the
-    ///   document has printed;
-    /// - the key, the `name` or the value of the item in each `range` around it.
+    ///   document has printed; also a string just before it, as in `dict "token" (…)`;
+    /// - the item of each `range` around it: its key, or else its `name`, or else its entries that
+    ///   end in `name`, or else all its text and numbers.
     ///
     /// Calls that are alike in all of these are told apart by their order. A certificate also holds
     /// the time, so set [`now`](Self::now) too.
@@ -54,7 +55,7 @@ impl ReleaseBuilder {
     /// Fixes the clock and the random seed where they are not set yet, so that a later traced
     /// render gives the same bytes as a plain one. The seed is from the system's secure generator.
     ///
-    /// Setting the namespace, the values or `lookup` afterwards draws another seed, so clones that
+    /// Setting the namespace, the values, `lookup` or a `function` afterwards draws another seed, so clones that
     /// serve different tenants share no password.
     pub fn repeatable(self) -> Result<Self> {
         let has_drawn_seed = self.has_drawn_seed || !self.has_given_randomness();

@@ -1,6 +1,6 @@
 //! Objects and plans.
 
-use chartwright::{ErrorKind, HookEvent, ObjectId, Plan, Release, Step};
+use chartwright::{ErrorKind, HookEvent, Limits, ObjectId, Plan, Release, Step};
 use pretty_assertions::assert_eq;
 
 use crate::chart;
@@ -116,6 +116,44 @@ fn an_install_and_an_upgrade_are_in_helms_order() {
         ["run migrate", "delete migrate", "apply db", "apply web"]
     );
     assert_eq!(upgrade.hooks(HookEvent::Test).unwrap()[0].name(), "probe");
+}
+
+/// Helm 3.19 and 4.2 created and deleted these in this order, on an API server.
+#[test]
+fn hooks_of_one_weight_go_by_name_and_then_by_kind() {
+    let template = [
+        hook("Secret", "z", "pre-install", -1, "hook-succeeded"),
+        hook("ConfigMap", "a", "pre-install", -1, ""),
+        hook("ConfigMap", "m", "pre-install", 5, "hook-succeeded,hook-failed"),
+        hook("ConfigMap", "b", "pre-install", 5, "hook-succeeded"),
+        hook("Secret", "b", "pre-install", 5, ""),
+    ];
+    let release = release(&template.concat(), false);
+    let hooks = release.hooks(HookEvent::PreInstall).unwrap();
+    assert_eq!(
+        Vec::from_iter(hooks.iter().map(|it| it.id().to_string())),
+        ["ConfigMap/a", "Secret/z", "Secret/b", "ConfigMap/b", "ConfigMap/m"]
+    );
+    assert!(
+        steps(&release.plan(&[]).unwrap())
+            .join(", ")
+            .ends_with("run m, delete m, delete b, delete z")
+    );
+}
+
+#[test]
+fn objects_that_are_far_larger_than_their_text_are_refused() {
+    let list = r#"{kind: SecretList, apiVersion: {{ repeat 100000 "a" }}, items: [{{ repeat 10000 "{metadata: {name: a}}," }}]}"#;
+    let aliases = r#"{{ range 100 }}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: a}, a: &a {{ repeat 2000 "a" }}, b: [{{ repeat 50 "*a," }}]}
+{{ end }}"#;
+    let mut limits = Limits::default();
+    limits.memory = 4 << 20;
+    for template in [list, aliases] {
+        let release = chart(&[("templates/a.yaml", template)]).release("r").limits(limits);
+        assert_eq!(release.render().unwrap().objects().unwrap_err().kind(), ErrorKind::Limit);
+    }
 }
 
 #[test]

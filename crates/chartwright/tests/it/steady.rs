@@ -37,7 +37,7 @@ fn a_new_random_call_changes_no_other_password() {
         ),
         (
             r#"{{ $_ := set . "a" (randAlpha 20) }}{{ .a }}"#,
-            r#"{{ $_ := set . "b" (randAlpha 20) }}{{ $_ := set . "a" (randAlpha 20) }}{{ .a }} {{ .b }}"#,
+            r#"{{ $_ := set . "b" (randAlpha 20) }}{{ $_ := set . "a" (randAlpha 20) }}{{ .b }} {{ .a }}"#,
         ),
         (
             r#"a: {{ include "generate" . }}"#,
@@ -56,6 +56,14 @@ fn a_new_random_call_changes_no_other_password() {
             "- name: B\n  value: {{ randAlpha 20 }}\n- name: A\n  value: {{ randAlpha 20 }}",
         ),
         ("a: {{ randAlpha 20 }}", "name: b\na: {{ randAlpha 20 }}\n---\na: {{ randAlpha 20 }}"),
+        ("{{ dict \"a\" (randAlpha 20) }}", "{{ dict \"A\" (randAlpha 20) \"a\" (randAlpha 20) }}"),
+        ("A={{ randAlpha 20 }}", "B={{ randAlpha 20 }}\nA={{ randAlpha 20 }}"),
+        (r#"{"a":"{{ randAlpha 20 }}"}"#, r#"{"b":"{{ randAlpha 20 }}","a":"{{ randAlpha 20 }}"}"#),
+        (&users(r#"list (dict "id" 2)"#), &users(r#"list (dict "id" 1) (dict "id" 2)"#)),
+        (
+            &users(r#"list (dict "username" "b" "role" 1)"#),
+            &users(r#"list (dict "username" "a" "role" 1) (dict "username" "b" "role" 2)"#),
+        ),
         (&users(r#"list "b""#), &users(r#"list "a" "b""#)),
         (&users(r#"dict "b" 1"#), &users(r#"dict "a" 1 "b" 1"#)),
         (
@@ -65,6 +73,11 @@ fn a_new_random_call_changes_no_other_password() {
     ] {
         let (old, new) = (passwords(before), passwords(after));
         assert!(old.is_subset(&new) && (old.len(), new.len()) == (1, 2), "{after}");
+        // The new call comes first, and must not take the old one's password.
+        let chart = chart(&[("templates/_helpers.tpl", HELPERS), ("templates/t.txt", after)]);
+        let output = text(&chart.release("r").secret_key(KEY));
+        let first = new.iter().min_by_key(|it| output.find(*it)).unwrap();
+        assert!(!old.contains(first), "{after}");
     }
 }
 
@@ -153,8 +166,12 @@ fn a_release_says_whether_it_used_randomness_or_the_clock() {
 #[test]
 fn clones_of_a_repeatable_builder_give_each_tenant_its_own_password() {
     let base = release_of("{{ randAlpha 20 }}").repeatable().unwrap();
-    let tenants: [fn(ReleaseBuilder) -> ReleaseBuilder; 3] =
-        [|it| it.namespace("a"), |it| it.values(Values::new()), |it| it.lookup(|_| Ok(None))];
+    let tenants: [fn(ReleaseBuilder) -> ReleaseBuilder; 4] = [
+        |it| it.namespace("a"),
+        |it| it.values(Values::new()),
+        |it| it.lookup(|_| Ok(None)),
+        |it| it.function("tenant", |_| Ok("a".into())),
+    ];
     let mut seen = BTreeSet::from([text(&base)]);
     for tenant in tenants.iter().chain(&tenants).map(|it| it(base.clone())) {
         assert_eq!(text(&tenant.clone()), text(&tenant));
