@@ -4,7 +4,7 @@
 # CHARTWRIGHT_DOWNLOADS names a mirror: a URL under which the files of that release are.
 set -euo pipefail
 folder=$2
-version=$(tr -d '\r' <"$(dirname "$0")/../Cargo.toml" | sed -n 's/^version = "\(.*\)"$/\1/p')
+version=$(sed -n 's/^version = "\(.*\)"$/\1/p' "$(dirname "$0")/../Cargo.toml")
 downloads=${CHARTWRIGHT_DOWNLOADS:-${1%.git}/releases/download/v$version}
 
 program=render

@@ -24,7 +24,6 @@ jobs:
       RUSTUP_TOOLCHAIN: "1.95.0"
       TARGET: ${{ matrix.target }}
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with: {persist-credentials: false}
       - uses: actions/setup-python@v6
