@@ -26,6 +26,7 @@ pub use chartwright_project::{ChartSource, Failure, Inputs, LocalFiles, ReleaseS
 use self::outputs::Outputs;
 use crate::analysis::Memo;
 use crate::parallel::{self, Charts};
+use crate::repository::Repository;
 use crate::{Adjustment, Checker, Report};
 
 /// What is the same for all releases of a run.
@@ -44,6 +45,9 @@ pub struct Batch {
     pub jobs: Option<NonZeroUsize>,
     /// Files that no output may replace, beside the batch file and its charts and values files.
     pub other_inputs: Vec<PathBuf>,
+    /// Checks each release in the place of `checker`, with the levels of the repository's
+    /// settings and the cluster of the release's environment.
+    pub repository: Option<Repository>,
 }
 
 /// The result of one release.
@@ -100,6 +104,13 @@ impl Batch {
         Ok(release.helm_version(self.helm_version).values(spec.read_values(no_values, inputs)?))
     }
 
+    fn checker_of(&self, spec: &ReleaseSpec) -> Option<&Checker> {
+        match &self.repository {
+            Some(it) => Some(it.checker(it.settings().environment_of(spec))),
+            None => self.checker.as_ref(),
+        }
+    }
+
     fn check_and_write(
         &self,
         entry: &Entry,
@@ -107,7 +118,7 @@ impl Batch {
         memo: Option<Memo>,
         outputs: &Outputs,
     ) -> Outcome {
-        let checked = self.checker.as_ref().zip(release.as_ref().ok());
+        let checked = self.checker_of(entry.spec()).zip(release.as_ref().ok());
         let checked =
             checked.map(|(checker, it)| checker.for_spec(entry.spec()).with_memo(memo).output(it));
         let (report, rendered) = checked.unzip();

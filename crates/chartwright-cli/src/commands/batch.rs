@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use chartwright_check::Adjustment;
 use chartwright_check::batch::{Batch, Defaults, Entry, Fleet, Outcome, Shard};
+use chartwright_check::repository::Repository;
 use chartwright_project::{Found, Gap};
 use chartwright_yaml::terminal::escape_line;
 
@@ -59,21 +60,23 @@ pub fn run(args: Args, global: &GlobalFlags) -> anyhow::Result<ExitCode> {
     defaults.output_folder = args.output_dir.clone();
     let (path, mut problems) = (Path::new(&args.file), 0);
     let mut sources = CommandInputs::new(&args.remote, &args.limits, global).for_printing();
+    let mut batch = Batch::default();
+    let checker = || args.check.then(|| args.checker.checker(&args.remote, global)).transpose();
     let mut fleet = if path.is_dir() {
         let settings = project::settings(path, global)?;
+        batch.repository = checker()?.map(|it| Repository::new(&settings, it)).transpose()?;
         sources = sources.of_repository(&settings);
         let project = project::load(path, &settings, &sources)?;
         problems = print_unread(&project.found);
         Fleet::of_project(&project, &settings, &defaults)?
     } else {
+        batch.checker = checker()?;
         Fleet::from_yaml(path, args.remote.read(&args.file, global)?, &defaults)?
     };
     if let Some(shard) = args.shard {
         fleet = fleet.shard(shard);
     }
-    let mut batch = Batch::default();
     batch.helm_version = global.helm_version();
-    batch.checker = args.check.then(|| args.checker.checker(&args.remote, global)).transpose()?;
     let (from_flags, skip) =
         (args.remote.adjustment(&args.limits, global), args.skip_schema_validation);
     batch.adjustment =

@@ -187,6 +187,20 @@ fn levels_go_by_code_and_path_and_flags_win() {
 }
 
 #[test]
+fn a_checked_batch_of_a_folder_follows_its_settings() {
+    let project = Project::repository();
+    project.add_chart("widgets", "", WIDGET);
+    let passes = |command| project.render(command).output().unwrap().status.success();
+    assert!(passes("batch . --check"));
+    let denied = "{denyWarnings: true, levels: {missing-crd: warning}}";
+    for settings in ["levels: {missing-crd: error}", denied] {
+        project.write("chartwright.yaml", settings);
+        assert!(!passes("batch . --check"), "{settings}");
+        assert!(passes("batch . --check --allow missing-crd"), "{settings}");
+    }
+}
+
+#[test]
 fn each_version_of_kubernetes_is_checked() {
     let project = Project::repository();
     let budget = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: a}\n";
