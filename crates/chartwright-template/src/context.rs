@@ -87,7 +87,7 @@ impl<'a> Context<'a> {
     }
 
     /// What the caller's closures have answered so far.
-    pub fn answers(self) -> RefMut<'a, Answers> {
+    pub(crate) fn answers(self) -> RefMut<'a, Answers> {
         self.arena.answers.borrow_mut()
     }
 

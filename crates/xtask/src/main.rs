@@ -59,6 +59,17 @@ fn succeed(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// What a command that must succeed prints.
+fn output(command: &mut Command) -> Result<String> {
+    let ended = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        ended.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&ended.stderr)
+    );
+    Ok(String::from_utf8(ended.stdout)?)
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Batch(args) => batch::run(&args),

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use chartwright_template::internal::Variability;
 use chartwright_template::threads;
+use data_encoding::HEXLOWER;
 pub use hook::{Hook, HookEvent};
 pub use manifest::Manifest;
 pub use object::{Object, ObjectId};
@@ -173,7 +174,7 @@ impl Release {
             hash.update((part.len() as u64).to_le_bytes());
             hash.update(part);
         }
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        HEXLOWER.encode(&hash.finalize())
     }
 
     /// Starts to choose what is printed or written.

@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::Args;
+use crate::output;
 
 pub struct Toolchain {
     /// The target triple of this machine.
@@ -65,14 +66,4 @@ fn glibc_version() -> Option<(u32, u32)> {
     let answer = output(Command::new("getconf").arg("GNU_LIBC_VERSION")).ok()?;
     let mut numbers = answer.trim().strip_prefix("glibc ")?.split('.').map(str::parse);
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
-}
-
-pub fn output(command: &mut Command) -> Result<String> {
-    let ended = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(
-        ended.status.success(),
-        "{command:?} failed: {}",
-        String::from_utf8_lossy(&ended.stderr)
-    );
-    Ok(String::from_utf8(ended.stdout)?)
 }

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::Build;
-use super::toolchain::output;
+use crate::output;
 
 /// `PACKAGE` stands for an archive of the training chart, and `FOLDER` for the folder that it is in.
 const RENDERING: &[&str] = &[

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 const TABLE: &str = "crates/chartwright-kube/src/schema/table.bin";
 
@@ -107,12 +107,10 @@ fn download(release: &str, scratch: &Path) -> Result<PathBuf> {
              [dependencies]\nk8s-openapi = {{ version = '={release}', default-features = false }}\n"
         ),
     )?;
-    let output = Command::new(env!("CARGO"))
-        .args(["metadata", "--format-version=1", "--filter-platform=host-tuple", "--manifest-path"])
-        .arg(&manifest)
-        .output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--format-version=1", "--filter-platform=host-tuple"]);
+    let printed = crate::output(cargo.arg("--manifest-path").arg(&manifest))?;
+    let metadata: serde_json::Value = serde_json::from_str(&printed)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let package = packages.find(|package| package["name"] == "k8s-openapi");
     let path = package.and_then(|package| package["manifest_path"].as_str());
