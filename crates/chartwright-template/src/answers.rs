@@ -55,6 +55,7 @@ impl<'a> Context<'a> {
         let function = self.host().functions.get(name);
         let function = function.ok_or_else(|| Error::new("there is no such function"))?;
         let arguments = values.iter().map(|it| it.to_tree(self)).collect::<Result<Vec<_>>>()?;
+        self.note_unrepeatable();
         let calls = &mut self.answers().calls;
         let answer = match self.host().replayed.as_ref().and_then(|it| it.calls.get(calls.len())) {
             Some(earlier) => earlier.clone(),

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use bumpalo::Bump;
 use rand_chacha::ChaCha20Rng;
 
+use crate::effects::Effects;
 use crate::{Answers, Context, Host, Randomness, system};
 
 /// Owns every value of one render. All of them are freed together.
@@ -27,6 +28,7 @@ pub struct Arena {
     pub(crate) now: OnceCell<SystemTime>,
     pub(crate) random: RefCell<Option<ChaCha20Rng>>,
     pub(crate) answers: RefCell<Answers>,
+    pub(crate) effects: Effects,
 }
 
 impl Arena {
@@ -51,6 +53,7 @@ impl Arena {
             now: OnceCell::new(),
             random: RefCell::default(),
             answers: RefCell::default(),
+            effects: Effects::default(),
         }
     }
 

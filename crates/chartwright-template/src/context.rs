@@ -8,6 +8,7 @@ use bumpalo::Bump;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
+use crate::effects::Effects;
 use crate::host::Variability;
 use crate::{Answers, Arena, Error, HelmVersion, Host, Limit, Randomness, Result, system};
 
@@ -69,6 +70,7 @@ impl<'a> Context<'a> {
 
     /// The source of all randomness: a secure generator.
     pub fn random(self) -> Result<RefMut<'a, ChaCha20Rng>> {
+        self.note_unrepeatable();
         if let Ok(started) = RefMut::filter_map(self.arena.random.borrow_mut(), Option::as_mut) {
             return Ok(started);
         }
@@ -91,6 +93,10 @@ impl<'a> Context<'a> {
         self.arena.answers.borrow_mut()
     }
 
+    pub(crate) fn effects(self) -> &'a Effects {
+        &self.arena.effects
+    }
+
     /// Whether randomness and the clock were used so far.
     pub fn variability(self) -> Variability {
         let has_keys = self.arena.placeholder_keys.get() > 0;
@@ -101,6 +107,7 @@ impl<'a> Context<'a> {
     /// Numbers the placeholder keys of this render, from 0.
     #[cfg(feature = "crypto")]
     pub(crate) fn next_placeholder_key(self) -> usize {
+        self.note_unrepeatable();
         self.arena.placeholder_keys.replace(self.arena.placeholder_keys.get() + 1)
     }
 

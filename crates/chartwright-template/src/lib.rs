@@ -6,6 +6,7 @@
 mod answers;
 mod arena;
 mod context;
+mod effects;
 mod error;
 mod exec;
 pub mod format;

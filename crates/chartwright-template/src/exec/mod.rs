@@ -1,16 +1,19 @@
 //! Runs templates. `walk_*` functions write output, and `eval_*` functions return a value.
 
 mod call;
+mod call_key;
 mod call_sites;
 mod eval;
 mod fields;
 mod namespace;
+mod reuse;
 mod walk;
 
 use call_sites::CallSites;
 use foldhash::HashMap;
 use memchr::memmem;
 use namespace::{Definition, Namespace};
+use reuse::KeptCalls;
 
 use crate::context::with_stack;
 use crate::syntax::Span;
@@ -30,6 +33,9 @@ pub struct Engine<'a, 't, T> {
     tracer: &'t mut T,
     namespace: Namespace<'a>,
     tpl_parses: HashMap<&'a [u8], &'a Template>,
+    kept_calls: KeptCalls<'a>,
+    /// The keys of all running `include` calls.
+    call_keys: Vec<u8>,
     no_value: memmem::Finder<'static>,
     sprig_only: bool,
     /// Only kept if each call site has its own random numbers.
@@ -47,6 +53,8 @@ pub struct Engine<'a, 't, T> {
     /// The arguments of all calls that are being evaluated.
     arguments: Vec<Value<'a>>,
     depth: usize,
+    /// The greatest `depth` so far.
+    deepest: usize,
 }
 
 /// A text with its parse.
@@ -65,6 +73,8 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
             tracer,
             namespace: Namespace::new(),
             tpl_parses: HashMap::default(),
+            kept_calls: KeptCalls::default(),
+            call_keys: Vec::new(),
             no_value: memmem::Finder::new(NO_VALUE),
             sprig_only: false,
             call_sites: None,
@@ -75,6 +85,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
             frame: 0,
             arguments: Vec::with_capacity(USUAL_STACK),
             depth: 0,
+            deepest: 0,
         }
     }
 
@@ -106,7 +117,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         let file = File { source, text, template };
         self.check_functions(file).map_err(|error| error.in_source(source))?;
         self.tracer.added(source, template);
-        self.namespace.add(Definition::of_file(self.cx, name, file, None));
+        self.namespace.add(self.cx, Definition::of_file(self.cx, name, file, None));
         Ok(())
     }
 
@@ -157,8 +168,11 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
     /// Runs `inner` one block, parenthesis or call deeper.
     #[inline(always)]
     fn nested<R>(&mut self, inner: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
-        if self.depth >= self.cx.host().limits.depth {
-            return Err(self.cx.refuse(Limit::Depth));
+        if self.depth >= self.deepest {
+            if self.depth >= self.cx.host().limits.depth {
+                return Err(self.cx.refuse(Limit::Depth));
+            }
+            self.deepest += 1;
         }
         self.depth += 1;
         let result = with_stack(self.depth, || inner(self));

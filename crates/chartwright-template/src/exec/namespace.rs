@@ -8,7 +8,7 @@ use crate::syntax::Span;
 use crate::{Context, Error, Result, format, nearest};
 
 /// Helm's bound on nested `include` calls of one name.
-const MOST_NESTED_INCLUDES: u32 = 1001;
+pub(super) const MOST_NESTED_INCLUDES: usize = 1001;
 
 /// Room for the files and helpers of an ordinary chart.
 const USUAL_SIZE: usize = 200;
@@ -18,12 +18,12 @@ pub(super) struct Namespace<'a> {
     places: HashMap<&'a [u8], usize>,
 }
 
-/// An `include` that has yet to end.
-pub(super) struct Running(usize);
+/// An `include` that has yet to end, with the number of its definition.
+pub(super) struct Running(pub usize);
 
 struct Entry<'a> {
     definition: Definition<'a>,
-    running_includes: u32,
+    running_includes: usize,
 }
 
 /// A body that can be run.
@@ -74,38 +74,45 @@ impl<'a> Namespace<'a> {
         Self { entries: Vec::with_capacity(USUAL_SIZE), places }
     }
 
-    pub fn add(&mut self, whole: Definition<'a>) {
+    pub fn add(&mut self, cx: Context<'a>, whole: Definition<'a>) {
         for (inner, is_blank) in whole.inner() {
-            self.define(inner, is_blank);
+            self.define(cx, inner, is_blank);
         }
-        self.define(whole, whole.home.file.template.is_blank);
+        self.define(cx, whole, whole.home.file.template.is_blank);
     }
 
     /// Adds the definitions inside `whole` until they are given to [`restore`](Self::restore).
-    pub fn overlay(&mut self, whole: Definition<'a>) -> Hidden<'a> {
+    pub fn overlay(&mut self, cx: Context<'a>, whole: Definition<'a>) -> Hidden<'a> {
         Hidden(
             whole
                 .inner()
-                .map(|(inner, is_blank)| (inner.name, self.define(inner, is_blank)))
+                .map(|(inner, is_blank)| (inner.name, self.define(cx, inner, is_blank)))
                 .collect(),
         )
     }
 
-    pub fn restore(&mut self, hidden: Hidden<'a>) {
+    pub fn restore(&mut self, cx: Context<'a>, hidden: Hidden<'a>) {
         for (name, previous) in hidden.0.into_iter().rev() {
             match previous {
-                Some(definition) => drop(self.define(definition, false)),
+                Some(definition) => drop(self.define(cx, definition, false)),
                 None => {
                     // Names are removed in reverse order of insertion, so this one is last.
                     self.places.remove(name);
                     self.entries.pop();
+                    cx.note_change(0);
                 }
             }
         }
     }
 
     /// Gives what the name meant before.
-    fn define(&mut self, definition: Definition<'a>, is_blank: bool) -> Option<Definition<'a>> {
+    fn define(
+        &mut self,
+        cx: Context<'a>,
+        definition: Definition<'a>,
+        is_blank: bool,
+    ) -> Option<Definition<'a>> {
+        cx.note_change(0);
         let place = *self.places.entry(definition.name).or_insert(self.entries.len());
         let Some(entry) = self.entries.get_mut(place) else {
             self.entries.push(Entry { definition, running_includes: 0 });

@@ -41,6 +41,9 @@ impl Site {
 /// and `tpl` stacks its own output until it is [`captured`](Self::captured).
 #[allow(unused_variables, reason = "the names document the events")]
 pub trait Tracer<'a> {
+    /// Whether every `include` must run, also one whose output is known from an earlier call.
+    const SEES_EVERY_CALL: bool = true;
+
     /// These are the values, from which the paths of reads start.
     fn values_merged(&mut self, values: Map<'a>) {}
 
@@ -124,4 +127,6 @@ pub trait Tracer<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Untraced;
 
-impl Tracer<'_> for Untraced {}
+impl Tracer<'_> for Untraced {
+    const SEES_EVERY_CALL: bool = false;
+}

@@ -78,6 +78,16 @@ impl<'a> List<'a> {
         self.buffer.is_nil
     }
 
+    /// Whether there may be items past its end that [`resliced`](Self::resliced) can reach.
+    pub(crate) fn is_resliced(self) -> bool {
+        self.buffer.is_resliced
+    }
+
+    /// Numbers that two lists share exactly when they are the same part of the same buffer.
+    pub(crate) fn id(self) -> [u64; 3] {
+        [std::ptr::from_ref(self.buffer).addr() as u64, self.start.into(), self.len.into()]
+    }
+
     /// The number of items.
     pub fn len(self) -> usize {
         self.len as usize

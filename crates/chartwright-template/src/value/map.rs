@@ -30,9 +30,19 @@ pub struct Map<'a> {
 struct Shared<'a> {
     cx: Context<'a>,
     is_nil: bool,
-    /// The tree still to be copied, and the number of its first source.
-    pending: Cell<Option<(&'a TreeMap, u32)>>,
+    /// The step at which it was made. The copy of a tree has 0: it counts as there from the start.
+    made: u64,
+    state: Cell<State<'a>>,
     table: RefCell<Table<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum State<'a> {
+    Ready,
+    /// The tree is still to be copied. With it is the number of its first source.
+    Pending(&'a TreeMap, u32),
+    /// See [`Map::insert_per_file`].
+    PerFile,
 }
 
 struct Table<'a> {
@@ -49,12 +59,12 @@ impl<'a> Map<'a> {
 
     /// An empty `map[string]interface {}` with room for `capacity` entries.
     pub fn with_capacity(cx: Context<'a>, capacity: usize) -> Self {
-        Self::allocate(cx, capacity, false)
+        Self::allocate(cx, capacity, false, cx.steps())
     }
 
     /// A nil `map[string]interface {}`: empty, `null` when serialised, and not to be written to.
     pub fn nil(cx: Context<'a>) -> Self {
-        Self::allocate(cx, 0, true)
+        Self::allocate(cx, 0, true, cx.steps())
     }
 
     /// A map of `entries`. Of two with one key the later wins.
@@ -77,14 +87,15 @@ impl<'a> Map<'a> {
     ///
     /// This is cheap: each level is copied only when it is first used.
     pub fn from_tree(cx: Context<'a>, tree: &'a TreeMap, first_source: u32) -> Self {
-        let map = Self::new(cx);
-        map.shared.pending.set(Some((tree, first_source)));
+        let map = Self::allocate(cx, 0, false, 0);
+        map.shared.state.set(State::Pending(tree, first_source));
         map
     }
 
-    fn allocate(cx: Context<'a>, capacity: usize, is_nil: bool) -> Self {
+    fn allocate(cx: Context<'a>, capacity: usize, is_nil: bool, made: u64) -> Self {
         let table = Table { entries: BumpVec::with_capacity_in(capacity, cx.bump()), index: None };
-        let shared = Shared { cx, is_nil, pending: Cell::new(None), table: RefCell::new(table) };
+        let shared =
+            Shared { cx, is_nil, made, state: Cell::new(State::Ready), table: table.into() };
         Self { shared: cx.bump().alloc(shared), go_type: &types::MAP }
     }
 
@@ -111,7 +122,10 @@ impl<'a> Map<'a> {
 
     /// The tree that this map still equals because nothing has used it, with its first source.
     pub fn untouched_tree(self) -> Option<(&'a TreeMap, u32)> {
-        self.shared.pending.get()
+        match self.shared.state.get() {
+            State::Pending(tree, first_source) => Some((tree, first_source)),
+            State::Ready | State::PerFile => None,
+        }
     }
 
     /// The number of entries.
@@ -144,6 +158,23 @@ impl<'a> Map<'a> {
     pub fn insert(self, key: &'a (impl AsRef<[u8]> + ?Sized), value: Value<'a>) {
         self.count_key_bytes(key.as_ref().len());
         self.table_mut().insert(key.as_ref(), value);
+    }
+
+    /// Sets an entry that is replaced before each file runs, as `.Template` is.
+    ///
+    /// As a change, that would keep every `include` from being reused in the next file. Instead,
+    /// only one that looks into `entry` is not reused.
+    pub fn insert_per_file(self, key: &'a str, entry: Self) {
+        let replaced = self.get(key).and_then(|it| it.as_map());
+        let is_like_entry = |old: Self| {
+            matches!(old.shared.state.get(), State::PerFile) && old.go_type == entry.go_type
+        };
+        entry.prepare();
+        entry.shared.state.set(State::PerFile);
+        match replaced.is_some_and(is_like_entry) {
+            true => self.shared.table.borrow_mut().insert(key.as_bytes(), entry.into()),
+            false => self.insert(key, entry.into()),
+        }
     }
 
     /// Changes the origin of an entry, and gives the entry.
@@ -191,26 +222,36 @@ impl<'a> Map<'a> {
 
     #[inline]
     fn table(self) -> Ref<'a, Table<'a>> {
-        self.copy_if_pending();
+        self.prepare();
         self.shared.table.borrow()
     }
 
+    #[inline]
     fn table_mut(self) -> RefMut<'a, Table<'a>> {
-        self.copy_if_pending();
+        self.prepare();
+        self.shared.cx.note_change(self.shared.made);
         self.shared.table.borrow_mut()
     }
 
     #[inline]
-    fn copy_if_pending(self) {
-        if let Some((tree, first_source)) = self.untouched_tree() {
-            self.copy_level(tree, first_source);
+    fn prepare(self) {
+        if !matches!(self.shared.state.get(), State::Ready) {
+            self.prepare_slowly();
         }
     }
 
     #[inline(never)]
+    fn prepare_slowly(self) {
+        match self.shared.state.get() {
+            State::Ready => {}
+            State::Pending(tree, first_source) => self.copy_level(tree, first_source),
+            State::PerFile => self.shared.cx.note_unrepeatable(),
+        }
+    }
+
     fn copy_level(self, tree: &'a TreeMap, first_source: u32) {
-        let Shared { cx, pending, table, .. } = self.shared;
-        pending.set(None);
+        let Shared { cx, state, table, .. } = self.shared;
+        state.set(State::Ready);
         let mut table = table.borrow_mut();
         table.entries.reserve_exact(tree.len());
         let copy = |(key, value): (&'a String, _)| {
@@ -246,11 +287,22 @@ impl<'a> Table<'a> {
     #[inline(always)]
     fn position(&self, key: &[u8]) -> Option<usize> {
         match &self.index {
-            None => self.entries.iter().position(|(other, _)| is_same_key(other, key)),
+            None => self.scan(key),
             Some(index) => index
                 .find(hash(key), |&at| is_same_key(self.entries[at as usize].0, key))
                 .map(|&at| at as usize),
         }
+    }
+
+    /// A loop, because `Iterator::position` is not inlined here.
+    #[inline(always)]
+    fn scan(&self, key: &[u8]) -> Option<usize> {
+        for (position, (other, _)) in self.entries.iter().enumerate() {
+            if is_same_key(other, key) {
+                return Some(position);
+            }
+        }
+        None
     }
 
     fn insert(&mut self, key: &'a [u8], value: Value<'a>) {

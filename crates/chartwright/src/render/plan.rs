@@ -68,7 +68,7 @@ impl<'a> Planned<'a> {
             cx,
             [("Name", self.name.into()), ("BasePath", self.base_path.into())],
         );
-        self.dot.insert("Template", template.as_type(&VALUES).into());
+        self.dot.insert_per_file("Template", template.as_type(&VALUES));
         self.dot.as_type(&VALUES).into()
     }
 }

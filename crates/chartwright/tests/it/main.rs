@@ -11,6 +11,7 @@ mod loading;
 mod merging;
 mod packaging;
 mod post_rendering;
+mod reuse;
 mod schemas;
 mod secrets;
 mod source_maps;

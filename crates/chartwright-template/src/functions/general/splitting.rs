@@ -99,6 +99,12 @@ fn sort_alpha<'a>(cx: Context<'a>, items: Value<'a>) -> Result<List<'a>> {
     let mut sorted: Vec<_> = list.iter().collect();
     let one_pass: usize = sorted.iter().filter_map(Value::as_str).map(|text| 64 + text.len()).sum();
     cx.spend_bytes(one_pass.saturating_mul(sorted.len().max(2).ilog2() as usize))?;
+    if sorted.is_sorted_by_key(Value::as_str) {
+        return Ok(list);
+    }
+    if items.as_list().is_some_and(|given| given.id() == list.id()) {
+        cx.note_change(0);
+    }
     sorted.sort_by_key(Value::as_str);
     list.slots().iter().zip(sorted).for_each(|(slot, item)| slot.set(item));
     Ok(list)
