@@ -18,6 +18,7 @@ static FILES_READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 // The flags that say where charts and files come from.
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct SourceFlags {
     #[command(flatten)]
     query: QueryFlags,
@@ -27,6 +28,7 @@ pub struct SourceFlags {
 
 // The same without the choice of a version, for commands that take many charts.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = HEADING)]
 pub struct RemoteFlags {
     /// Run `dependency update` first if a dependency is missing

@@ -32,7 +32,7 @@ pub(crate) fn find<const N: usize>(
 pub(crate) fn find_text(text: &[u8], part: &[u8]) -> Option<usize> {
     const SHORT: usize = 1024;
     match part {
-        [first, ..] if text.len() <= SHORT && part.len() <= 32 => {
+        [first, ..] if text.len() <= SHORT && part.len() <= SHORT / 4 => {
             memchr::memchr_iter(*first, text).find(|&at| text[at..].starts_with(part))
         }
         _ => memchr::memmem::find(text, part),

@@ -8,6 +8,7 @@ use chartwright::HelmVersion;
 
 // No doc comment: clap would show it as the description of each command.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = "Global options")]
 pub struct GlobalFlags {
     /// The Helm to match: 4 (4.2.0), 3 (3.19.0), or a release from 3.19.0 to 3.21.4 or from 4.2.0
@@ -39,6 +40,7 @@ pub struct GlobalFlags {
 
 // Where Helm keeps its files. `Settings::from_env` reads the variables.
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct FolderFlags {
     /// The file of named chart repositories [default: HELM_REPOSITORY_CONFIG, or Helm's]
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
@@ -59,6 +61,7 @@ pub struct FolderFlags {
 
 // Helm's clients pass these to every command. No cluster is contacted, so they change nothing.
 #[derive(clap::Args)]
+#[group(skip)]
 struct KubeFlags {
     #[arg(long, global = true, hide = true, aliases = ["kubeconfig", "kube-apiserver", "kube-as-group",
           "kube-as-user", "kube-ca-file", "kube-tls-server-name", "kube-token", "burst-limit", "qps"])]

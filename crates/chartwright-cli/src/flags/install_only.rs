@@ -4,6 +4,7 @@ use anyhow::ensure;
 
 // Those that cannot change the output are accepted, and those that need a cluster are refused.
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct InstallOnlyFlags {
     #[arg(long, hide = true, aliases = ["rollback-on-failure", "wait-for-jobs", "create-namespace", "replace",
           "force", "force-replace", "force-conflicts", "take-ownership", "disable-openapi-validation",

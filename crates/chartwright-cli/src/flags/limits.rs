@@ -7,6 +7,7 @@ use std::time::Duration;
 use chartwright::{Cancellation, Limits};
 
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = "Limits (a SIZE is bytes, or ends in K, M or G)")]
 pub struct LimitFlags {
     /// How deep blocks and calls of include, template and tpl may nest

@@ -1,4 +1,6 @@
 //! Groups of flags that several commands share.
+//!
+//! Those of `template` have `#[group(skip)]`: clap would make a group of each at every start.
 
 mod checker;
 mod comma_list;

@@ -19,6 +19,7 @@ pub const DEFAULT_NAME: &str = "release-name";
 
 // `[NAME] CHART`.
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct ChartArguments {
     /// The release's name [default: release-name], then the chart: a folder, a .tgz, builtin:consul,
     /// builtin:catalog, REPO/NAME or a URL
@@ -28,6 +29,7 @@ pub struct ChartArguments {
 
 // Everything that decides what a chart renders to.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = "Release")]
 pub struct ReleaseFlags {
     /// The version of Kubernetes to render for [default: that of the matched Helm]

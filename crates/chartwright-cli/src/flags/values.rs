@@ -9,6 +9,7 @@ use super::comma_list::CommaList;
 // The flags that give values. They apply in this order, wherever they stand.
 #[allow(rustdoc::broken_intra_doc_links, reason = "the comments are help, with brackets in it")]
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = "Values (applied in this order)")]
 pub struct ValuesFlags {
     /// A YAML file of values, or its URL; `-` is standard input

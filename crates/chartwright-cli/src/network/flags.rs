@@ -17,6 +17,7 @@ const ANY_VERSION: &str = ">0.0.0-0";
 
 // Which version of a remote chart, from where.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = HEADING)]
 pub struct QueryFlags {
     /// The URL of the repository that has the chart
@@ -32,6 +33,7 @@ pub struct QueryFlags {
 
 // Credentials and connection settings.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = HEADING)]
 pub struct AccessFlags {
     /// The user name for the repository or registry
@@ -61,6 +63,7 @@ pub struct AccessFlags {
 
 // TLS and time-outs.
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(next_help_heading = HEADING)]
 pub struct ConnectionFlags {
     /// Trust these certificates besides the system's

@@ -13,6 +13,7 @@ use crate::flags::LimitFlags;
 
 // The flags that name a post-renderer.
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct PostRenderFlags {
     /// Pipe the manifests through this Helm 4 plugin, or this executable, which is run without a shell
     #[arg(long, value_name = "PROGRAM", conflicts_with = "blame")]

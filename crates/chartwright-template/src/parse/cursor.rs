@@ -37,9 +37,15 @@ impl<'t> Cursor<'t> {
         self.text.get(self.at).copied()
     }
 
+    /// Most tests fail at the first byte, which is cheaper to get than [`rest`](Self::rest).
+    #[inline]
+    fn is_at<const N: usize>(&self, expected: &[u8; N]) -> bool {
+        self.peek() == Some(expected[0]) && (N == 1 || self.rest().first_chunk() == Some(expected))
+    }
+
     #[inline]
     pub fn eat<const N: usize>(&mut self, expected: &[u8; N]) -> bool {
-        let found = self.rest().first_chunk() == Some(expected);
+        let found = self.is_at(expected);
         self.at += if found { N } else { 0 };
         found
     }
@@ -52,26 +58,29 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     pub fn skip_while(&mut self, skips: impl Fn(u8) -> bool) {
-        let rest = self.rest();
-        self.at += rest.iter().position(|&byte| !skips(byte)).unwrap_or(rest.len());
+        let mut at = self.at;
+        while self.text.get(at).is_some_and(|&byte| skips(byte)) {
+            at += 1;
+        }
+        self.at = at;
     }
 
     /// Skips white space, but not the one space that belongs to a closing ` -}}`.
     #[inline]
     pub fn skip_spaces(&mut self) {
-        let start = self.at;
-        self.skip_while(is_space);
-        if self.at > start && self.rest().starts_with(b"-}}") {
-            self.at -= 1;
+        if self.peek().is_some_and(is_space) {
+            self.at += 1;
+            self.skip_while(is_space);
+            self.at -= usize::from(self.is_at(b"-}}"));
         }
     }
 
     #[inline]
     pub fn is_at_action_end(&self) -> bool {
-        match *self.rest() {
-            [b'}', b'}', ..] => true,
-            [space, b'-', b'}', b'}', ..] => is_space(space),
-            _ => false,
+        match self.peek() {
+            Some(b'}') => self.is_at(b"}}"),
+            Some(byte) => is_space(byte) && self.rest()[1..].starts_with(b"-}}"),
+            None => false,
         }
     }
 
@@ -79,11 +88,16 @@ impl<'t> Cursor<'t> {
     #[inline]
     pub fn word(&mut self) -> &'t [u8] {
         let start = self.at;
+        self.skip_word();
+        &self.text[start..self.at]
+    }
+
+    #[inline(always)]
+    pub fn skip_word(&mut self) {
         self.skip_while(|byte| IS_ASCII_WORD[usize::from(byte)]);
         if self.peek().is_some_and(|byte| !byte.is_ascii()) {
             self.skip_wide_word();
         }
-        &self.text[start..self.at]
     }
 
     #[cold]
@@ -96,15 +110,17 @@ impl<'t> Cursor<'t> {
     /// Whether a word may end here.
     #[inline]
     pub fn is_at_word_end(&self) -> bool {
-        match *self.rest() {
-            [] | [b'.' | b',' | b'|' | b':' | b'(' | b')', ..] | [b'}', b'}', ..] => true,
-            [byte, ..] => is_space(byte),
+        match self.peek() {
+            None | Some(b'.' | b',' | b'|' | b':' | b'(' | b')') => true,
+            Some(byte) => is_space(byte) || self.is_at(b"}}"),
         }
     }
 
     /// Whether a field such as `.name` starts here, rather than a dot or a number.
     #[inline]
     pub fn is_at_field(&self) -> bool {
-        matches!(*self.rest(), [b'.', next, ..] if next.is_ascii_alphabetic() || next == b'_' || !next.is_ascii())
+        let starts_name =
+            |next: &u8| next.is_ascii_alphabetic() || *next == b'_' || !next.is_ascii();
+        self.is_at(b".") && self.text.get(self.at + 1).is_some_and(starts_name)
     }
 }

@@ -24,11 +24,14 @@ impl<'t> Parser<'t> {
     /// Reads up to the closing braces or parenthesis, and leaves those.
     pub(super) fn parse_pipeline(&mut self, most_targets: usize) -> Result<PipelineId> {
         self.cursor.skip_spaces();
-        let targets = self.parse_targets(most_targets)?;
+        let targets = match self.cursor.peek() {
+            Some(b'$') => self.parse_targets(most_targets)?,
+            _ => Targets::default(),
+        };
         let first = self.pending_operands.len();
-        while !self.is_at_pipeline_end() {
-            self.parse_command(self.pending_operands.len() > first)?;
-        }
+        while !self.is_at_pipeline_end()
+            && self.parse_command(self.pending_operands.len() > first)?
+        {}
         let operands = &self.pending_operands[first..];
         let Some(span) = Operand::joint_span(operands) else {
             return Err(syntax_error("a value is missing here", self.action_start, self.cursor.at));
@@ -66,7 +69,7 @@ impl<'t> Parser<'t> {
         for index in 0..most {
             let before = self.cursor;
             if !self.cursor.eat(b"$") {
-                return if index == 0 { Ok(targets) } else { Err(self.unexpected()) };
+                return Err(self.unexpected());
             }
             let name = self.parse_word()?;
             self.cursor.skip_spaces();
@@ -88,22 +91,25 @@ impl<'t> Parser<'t> {
         Err(error.with_help("`range` declares up to two, and anything else one"))
     }
 
-    /// Reads a command, and the `|` after it if there is one.
-    fn parse_command(&mut self, is_piped_into: bool) -> Result<()> {
+    /// Reads a command and the `|` after it. Answers whether there was one.
+    fn parse_command(&mut self, is_piped_into: bool) -> Result<bool> {
         let head = self.pending_operands.len();
-        loop {
+        let has_pipe = loop {
             let operand = self.parse_operand()?;
             self.pending_operands.push(operand);
             let has_space = self.cursor.peek().is_some_and(is_space);
             self.cursor.skip_spaces();
-            if self.is_at_pipeline_end() || self.cursor.eat(b"|") {
-                break;
+            if self.is_at_pipeline_end() {
+                break false;
+            }
+            if self.cursor.eat(b"|") {
+                self.cursor.skip_spaces();
+                break true;
             }
             if !has_space {
                 return Err(self.unexpected());
             }
-        }
-        self.cursor.skip_spaces();
+        };
         let arguments = self.pending_operands.len() - head - 1;
         let head = &mut self.pending_operands[head];
         head.arguments = arguments as u32;
@@ -116,7 +122,7 @@ impl<'t> Parser<'t> {
                 span.end,
             ));
         }
-        Ok(())
+        Ok(has_pipe)
     }
 
     fn parse_operand(&mut self) -> Result<Operand> {
@@ -124,9 +130,8 @@ impl<'t> Parser<'t> {
         let term = if self.cursor.is_at_field() { Term::Dot } else { self.parse_term()? };
         let fields_start = self.cursor.at;
         let takes_fields = fields_start == start || !matches!(term, Term::Dot | Term::Literal(_));
-        while takes_fields && self.cursor.is_at_field() {
-            self.cursor.at += 1;
-            self.parse_word()?;
+        if takes_fields && self.cursor.is_at_field() {
+            self.skip_fields()?;
         }
         Ok(Operand {
             term,
@@ -134,6 +139,17 @@ impl<'t> Parser<'t> {
             fields_start: fields_start as u32,
             arguments: 0,
         })
+    }
+
+    #[inline]
+    fn skip_fields(&mut self) -> Result<()> {
+        loop {
+            self.cursor.at += 1;
+            self.cursor.skip_word();
+            if !self.cursor.is_at_field() {
+                return if self.cursor.is_at_word_end() { Ok(()) } else { Err(self.unexpected()) };
+            }
+        }
     }
 
     fn parse_term(&mut self) -> Result<Term> {

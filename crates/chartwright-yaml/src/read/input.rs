@@ -92,12 +92,15 @@ fn is_allowed(character: char) -> bool {
 
 fn first_forbidden(text: &str) -> Option<usize> {
     const STRIDE: usize = 64;
-    // Without an early exit, this compiles to vector instructions.
-    let is_plain_ascii = |chunk: &[u8]| {
-        let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n');
+    // With a fixed length and no branch, this becomes vector instructions under any profile.
+    let is_plain_ascii = |chunk: &[u8; STRIDE]| {
+        let is_plain = |byte: u8| (byte.wrapping_sub(b' ') <= b'~' - b' ') | (byte == b'\n');
         chunk.iter().fold(true, |all, &byte| all & is_plain(byte))
     };
-    let chunks = text.as_bytes().chunks(STRIDE).enumerate();
+    let (chunks, rest) = text.as_bytes().as_chunks();
+    let mut last = [b' '; STRIDE];
+    last[..rest.len()].copy_from_slice(rest);
+    let chunks = chunks.iter().chain([&last]).enumerate();
     chunks.filter(|(_, chunk)| !is_plain_ascii(chunk)).find_map(|(number, _)| {
         let start = text.floor_char_boundary(number * STRIDE);
         let end = text.ceil_char_boundary((number + 1) * STRIDE);

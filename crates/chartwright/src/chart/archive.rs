@@ -10,6 +10,8 @@ use super::loader::RawFile;
 use crate::{Error, ErrorKind, Result};
 
 /// The files of the archive at `path`, without their top folder, in the archive's order.
+// Inlined, the decoder's state would make the stack frame of every load many pages long.
+#[inline(never)]
 pub(super) fn read(
     path: &str,
     bytes: impl BufRead,
