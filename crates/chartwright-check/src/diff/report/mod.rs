@@ -14,6 +14,7 @@ use serde::Serialize;
 pub use self::repository::{ManifestsDiff, ReleaseDiff, ReleaseStatus, RepositoryDiff};
 use super::change::{Action, Change, ChangedDefault, FieldChange};
 use super::failures::{NEW, OLD, naming_side};
+use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::report::{Report, github};
 
@@ -118,6 +119,23 @@ impl Diff {
             restart.take_if(|_| !fields.iter().any(FieldChange::is_in_pod_template));
             !fields.is_empty() || *action != Action::Update
         });
+    }
+
+    /// Takes back the deletion of each object that `stays`, and the loss of its data.
+    pub(crate) fn keep_deleted(&mut self, stays: impl Fn(&Change) -> bool) {
+        let (mut kept, mut deleted) = (HashSet::new(), HashSet::new());
+        for change in self.changes.iter_mut().filter(|it| it.action == Action::Delete) {
+            if stays(change) {
+                change.action = Action::Keep;
+                kept.insert(&change.object);
+            } else {
+                deleted.insert(&change.object);
+            }
+        }
+        // A finding does not say in which namespace its object is.
+        let is_kept = |object: &String| kept.contains(object) && !deleted.contains(object);
+        let findings = &mut self.report.diagnostics;
+        findings.retain(|it| it.code != Code::DataLoss || !it.object.as_ref().is_some_and(is_kept));
     }
 
     /// Gives a temporary folder another name wherever it is mentioned.

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod manifests;
+mod moved;
 mod pairs;
 mod release;
 mod revision;
@@ -14,9 +15,12 @@ use chartwright_kube::phrases::{counted, listed};
 use chartwright_project::batch::Shard;
 use chartwright_project::git::{Base, Checkout};
 use chartwright_project::paths::openable;
-use chartwright_project::{Changes, Inputs, Place, Problem, Project, Selection, Settings};
+use chartwright_project::{
+    Changes, Inputs, Installer, Place, Problem, Project, Selection, Settings,
+};
 
 use self::manifests::SetPair;
+use self::moved::Application;
 use self::pairs::Pair;
 use self::revision::Revision;
 use super::Repository;
@@ -223,6 +227,12 @@ impl Run<'_> {
             let old = pairs[number].old().map(|at| old.prepare(at, &old_charts));
             let new = pairs[number].current().map(|at| new.prepare(at, &new_charts));
             let (status, mut diff) = release::diff(old, new)?;
+            let (revision, at) = self.latest(pairs[number]);
+            let spec = &revision.releases()[at];
+            if let Some(name) = &spec.application {
+                let own = pairs[number].current();
+                moved::keep(&mut diff, Application(&spec.cluster, name), &self.new, own);
+            }
             diff.replace_folder(&self.temporary, &self.in_base);
             Some((status, diff))
         };
@@ -271,6 +281,9 @@ impl Run<'_> {
         for (number, pair @ SetPair { old, new, is_removal }) in sets.iter().enumerate() {
             let version = repository.versions_of(repository.environment_of_set(new)).last();
             let mut diff = repository.checker_of_set(new, version).apply(old, new, *is_removal);
+            if new.installer == Installer::ArgoCd {
+                moved::keep(&mut diff, Application(&new.cluster, &new.name), &self.new, None);
+            }
             diff.replace_folder(&self.temporary, &self.in_base);
             let mut report = diff.take_report();
             merged.add(number, &[], std::mem::take(&mut report.diagnostics));

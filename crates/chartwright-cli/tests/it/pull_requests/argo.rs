@@ -67,6 +67,30 @@ fn a_claim_is_lost_only_if_nothing_else_has_it_and_it_is_pruned() {
 }
 
 #[test]
+fn a_claim_that_moves_between_the_sources_of_an_application_is_not_lost() {
+    let project = repository();
+    project.write("b/Chart.yaml", "apiVersion: v2\nname: b\nversion: 1.0.0\n");
+    project.write("b/templates/config.yaml", &config("b", ""));
+    let source = |path| format!("{{repoURL: 'https://example.com/own.git', path: {path}}}");
+    let sources = format!("sources: [{}]", ["one", "a", "b"].map(source).join(", "));
+    project.edit("apps/one.yaml", &format!("source: {}", source("one")), &sources);
+    project.git("rm -q apps/x.yaml apps/z.yaml");
+    project.commit();
+    // Whoever installs one of the charts by itself does lose the claim.
+    let diff = "diff apps --base HEAD";
+    for folders in ["one", "a/templates", "b/templates", "one"].windows(2) {
+        project.git(&format!("mv {}/claim.yaml {}", folders[0], folders[1]));
+        assert_eq!(project.codes(diff), NONE, "{folders:?}");
+        project.commit();
+    }
+    project.git("mv one/claim.yaml a/templates");
+    project.commit();
+    project.git("mv a/templates/claim.yaml b/templates");
+    project.edit("b/templates/claim.yaml", "{name: data}", "{name: data, namespace: other}");
+    assert_eq!(project.codes(diff), ["error data-loss"]);
+}
+
+#[test]
 fn an_application_that_goes_takes_its_claims_along_only_with_a_finalizer() {
     let project = repository();
     let finalizer = "{name: one, finalizers: [resources-finalizer.argocd.argoproj.io]}";
