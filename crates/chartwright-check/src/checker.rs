@@ -7,7 +7,7 @@ use chartwright::{HelmVersion, KubeVersion, Release, ReleaseBuilder};
 use chartwright_kube::admission::PodSecurity;
 use chartwright_kube::encoding::decode;
 use chartwright_kube::placement::Cluster;
-use chartwright_project::{Installer, ReleaseSpec};
+use chartwright_project::{CrdUpgrade, Installer, ReleaseSpec};
 
 use crate::analysis::{Analysis, Installed, Memo, Options, Refusals};
 use crate::code::{Code, CustomCode};
@@ -166,6 +166,9 @@ impl Checker {
         checker.options.apply = spec.apply.clone();
         checker.options.no_hooks |= spec.no_hooks;
         checker.options.skip_tests |= spec.skip_tests;
+        checker.options.skips_crds = spec.installer != Installer::Helm
+            && !spec.include_crds
+            && spec.apply.crds == CrdUpgrade::Skip;
         checker.options.has_version_metadata = spec.has_version_metadata;
         checker.options.is_chart_fetched =
             spec.installer != Installer::Helm && spec.chart.is_remote();

@@ -51,6 +51,7 @@ pub(crate) use self::usage::{
 };
 pub(crate) use self::value_index::Shape;
 pub(crate) use self::written::Written;
+use crate::finding::Span;
 use crate::surroundings::Borrowed;
 
 /// A chart's [`family`], and what its templates do.
@@ -204,6 +205,11 @@ impl Analysis {
     /// The objects that are checked, with the CRDs of `crds/`.
     pub fn objects(&self) -> &ObjectSet {
         &self.objects
+    }
+
+    /// Whether the span is in a file that never reaches the cluster, so that its faults do no harm.
+    pub fn is_never_applied(&self, span: Span) -> bool {
+        self.options.skips_crds && is_chart_crd(span.input)
     }
 
     /// Every text that a span may point into.

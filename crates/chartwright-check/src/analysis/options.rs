@@ -39,6 +39,8 @@ pub(crate) struct Options {
     pub apply: ApplyOptions,
     pub no_hooks: bool,
     pub skip_tests: bool,
+    /// Whether a controller never applies `crds/`. Its schemas still count: something else does.
+    pub skips_crds: bool,
     pub has_version_metadata: bool,
     /// Whether a controller takes the chart from a registry or a chart repository.
     pub is_chart_fetched: bool,

@@ -7,7 +7,7 @@ use chartwright_project::ApplyOptions;
 use chartwright_yaml::secrets::is_secret_name;
 
 use super::Findings;
-use crate::analysis::{Analysis, is_chart_crd};
+use crate::analysis::Analysis;
 use crate::code::Code;
 use crate::finding::{Finding, SourceOfFault};
 
@@ -17,18 +17,16 @@ const HARMLESS_STARTS: [&str; 4] = ["-----BEGIN", "LS0tLS1CRUdJ", "$2a$", "JDJhJ
 
 pub(super) fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(apply) = analysis.argo_options() else { return };
-    too_large(analysis, apply, findings);
+    too_large(analysis, findings);
     // Values that are not known are likely to hold the password.
     if !analysis.lacks_values() {
         regenerated_secrets(analysis, apply, findings);
     }
 }
 
-fn too_large(analysis: &Analysis, apply: &ApplyOptions, findings: &mut Findings) {
+fn too_large(analysis: &Analysis, findings: &mut Findings) {
     let options = analysis.update_options();
-    let is_applied = |it: &&Object<'_>| {
-        apply.crds != chartwright_project::CrdUpgrade::Skip || !is_chart_crd(it.root.span().input)
-    };
+    let is_applied = |it: &&Object<'_>| !analysis.is_never_applied(it.root.span());
     let objects = analysis.objects().all().iter().filter(is_applied);
     let mut large = objects.filter(|it| options.overflows_last_applied(it));
     let Some(first) = large.next() else { return };

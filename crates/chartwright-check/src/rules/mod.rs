@@ -102,7 +102,9 @@ fn run_each<'r>(
 ) -> (Vec<Diagnostic>, Vec<Finding>) {
     let mut findings = Findings::default();
     rules.into_iter().for_each(|check| check(analysis, &mut findings));
-    findings.finish()
+    let (at_lines, mut at_spans) = findings.finish();
+    at_spans.retain(|it| !it.span.is_some_and(|span| analysis.is_never_applied(span)));
+    (at_lines, at_spans)
 }
 
 /// Only why the release does not render.

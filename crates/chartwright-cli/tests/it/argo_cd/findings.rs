@@ -91,3 +91,15 @@ fn plain_manifests_are_applied_as_their_application_says() {
         .write("argocd/web.yaml", &(web + "  syncPolicy: {syncOptions: [ServerSideApply=true]}"));
     assert_eq!(faults(&project), [""; 0]);
 }
+
+#[test]
+fn crds_that_are_skipped_have_no_faults() {
+    let project = repository();
+    let crd = "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\n\
+        metadata: {name: bats.example.com}\n";
+    project.write("app/crds/bat.yaml", crd);
+    with_helm(&project, "");
+    assert_eq!(faults(&project).len(), 1);
+    with_helm(&project, "skipCrds: true");
+    assert_eq!(faults(&project), [""; 0]);
+}
