@@ -2,6 +2,10 @@
 
 use crate::field::Field;
 
+pub(crate) const DELETE_POLICY: &str = "helm.sh/hook-delete-policy";
+pub(crate) const BEFORE_CREATION: &str = "before-hook-creation";
+pub(crate) const AFTER_SUCCESS: &str = "hook-succeeded";
+
 /// A pod's revision label holds the set's name, a dash and a hash of 10 characters.
 pub(crate) const LONGEST_STATEFUL_SET_NAME: usize = 52;
 
@@ -48,6 +52,20 @@ impl<'a> Object<'a> {
             hook,
             root,
         }
+    }
+
+    /// Whether Helm deletes it under that policy, if it is a hook.
+    pub(crate) fn has_delete_policy(&self, policy: &str) -> bool {
+        let written = self.root.at("metadata.annotations").get(DELETE_POLICY).str();
+        written
+            .unwrap_or(BEFORE_CREATION)
+            .split(',')
+            .any(|it| it.trim().eq_ignore_ascii_case(policy))
+    }
+
+    /// Whether a hook is gone by the time that it is created again.
+    pub(crate) fn is_deleted_between_runs(&self) -> bool {
+        self.has_delete_policy(BEFORE_CREATION) || self.has_delete_policy(AFTER_SUCCESS)
     }
 
     /// `Kind/name`.

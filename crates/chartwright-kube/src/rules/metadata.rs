@@ -62,12 +62,9 @@ fn needs_name(audit: &mut Audit, object: &Object<'_>, field: Field<'_>) {
     if annotations.get("argocd.argoproj.io/hook").is_set() {
         return;
     }
-    let policies = annotations.get("helm.sh/hook-delete-policy").text_or("before-hook-creation");
-    let is_deleted =
-        |policy: &str| matches!(policy.trim(), "before-hook-creation" | "hook-succeeded");
     let finding = Finding::at_key(Reason::InstallFails, field, "Helm needs a `name`");
     let finding = finding.help("give the object a name");
-    audit.report(if object.hook.is_none() || policies.split(',').any(is_deleted) {
+    audit.report(if object.hook.is_none() || object.is_deleted_between_runs() {
         finding
     } else {
         Finding { code: Reason::ApplyFails, ..finding.note(apply::NOTE) }

@@ -37,9 +37,7 @@ pub fn frozen_fields<'a>(object: &Object<'a>) -> Vec<Field<'a>> {
 pub fn may_refuse_itself(object: &Object<'_>) -> bool {
     let root = object.root;
     if object.hook.is_some() {
-        let policies = root.at("metadata.annotations").get("helm.sh/hook-delete-policy").str();
-        let is_deleted = policies
-            .is_none_or(|it| it.contains("before-hook-creation") || it.contains("hook-succeeded"));
+        let is_deleted = object.is_deleted_between_runs();
         let runs_again =
             object.hook.iter().flat_map(|it| &it.events).any(|it| it.ends_with("-upgrade"));
         return runs_again && (!is_deleted || object.kind == "CustomResourceDefinition");

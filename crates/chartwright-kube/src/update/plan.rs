@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::installer::{argo_phases, runs_in_sync};
 use super::{Action, Crds, Installer, Options, Side, Step};
-use crate::object::Object;
+use crate::object::{AFTER_SUCCESS, BEFORE_CREATION, DELETE_POLICY, Object};
 use crate::schema::{Catalog, Resource};
 
 /// What Helm matches objects by.
@@ -56,23 +56,18 @@ impl<'a> Member<'a> {
     /// Whether Helm deletes this hook at that moment. It never deletes a CRD.
     pub fn is_deleted(self, moment: &str) -> bool {
         let annotations = self.object.root.at("metadata.annotations");
-        let helms = annotations.get("helm.sh/hook-delete-policy").str();
         let argos = annotations
             .get("argocd.argoproj.io/hook-delete-policy")
             .str()
             .filter(|_| self.is_synced);
-        let mut helms =
-            helms.unwrap_or(if argos.is_some() { "" } else { BEFORE_CREATION }).split(',');
+        let follows_helm = argos.is_none() || annotations.get(DELETE_POLICY).str().is_some();
         // Argo CD spells them `BeforeHookCreation` and `HookSucceeded`.
         let mut argos = argos.unwrap_or_default().split(',');
         self.object.kind != "CustomResourceDefinition"
-            && (helms.any(|policy| policy.trim().eq_ignore_ascii_case(moment))
+            && (follows_helm && self.object.has_delete_policy(moment)
                 || argos.any(|policy| policy.trim().eq_ignore_ascii_case(&moment.replace('-', ""))))
     }
 }
-
-pub(super) const BEFORE_CREATION: &str = "before-hook-creation";
-pub(super) const AFTER_SUCCESS: &str = "hook-succeeded";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {

@@ -1,8 +1,9 @@
 //! Objects that exist when Helm means to create them.
 
 use crate::field::Field;
+use crate::object::{AFTER_SUCCESS, BEFORE_CREATION};
 use crate::update::findings::{REFUSED, kubectl};
-use crate::update::plan::{AFTER_SUCCESS, BEFORE_CREATION, Identity, Member, Request, Role};
+use crate::update::plan::{Identity, Member, Request, Role};
 use crate::update::{Method, Problem, UpdateFinding, Upgrade};
 
 pub(super) fn clash<'a>(
