@@ -19,6 +19,8 @@ pub struct Answers {
     lookups: HashMap<[String; 4], Answer>,
     /// Those of the caller's functions, in the order of the calls.
     calls: Vec<Answer>,
+    /// By the name of a template, whether it is to run.
+    filtered: HashMap<String, bool>,
 }
 
 impl Answers {
@@ -63,6 +65,14 @@ impl<'a> Context<'a> {
         };
         calls.push(answer.clone());
         self.value_of(answer)
+    }
+
+    /// Whether the caller's `filter` lets the template of this name run.
+    pub fn passes_filter(self, name: &str, filter: &dyn Fn(&str) -> bool) -> bool {
+        let earlier = self.host().replayed.as_ref().and_then(|it| it.filtered.get(name).copied());
+        let passes = earlier.unwrap_or_else(|| filter(name));
+        self.answers().filtered.insert(name.to_owned(), passes);
+        passes
     }
 
     fn ask(self, closure: impl FnOnce() -> Result<Tree, CallerError>) -> Result<Answer> {

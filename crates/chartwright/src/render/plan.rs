@@ -114,7 +114,8 @@ impl<'a> Planner<'a, '_> {
             if is_partial || !unit.metadata.is_library() {
                 let name = in_chart(source.name());
                 let is_left_out = settings.left_out.iter().any(|it| it == name);
-                let is_wanted = settings.filter.as_ref().is_none_or(|passes| passes(name));
+                let is_wanted =
+                    settings.filter.as_ref().is_none_or(|it| cx.passes_filter(name, &**it));
                 let is_run = is_wanted && !is_partial && !is_left_out;
                 // Other templates may include it, so its name stays.
                 let (file, text) = match is_left_out && file.parse().is_err() {

@@ -75,8 +75,9 @@ impl ReleaseBuilder {
         work: impl for<'a> FnOnce(&'a Self, Context<'a>, &'a Sources) -> Result<R>,
     ) -> Result<R> {
         let sources = self.sources();
-        let result = work(self, Arena::new(self.host.clone()).context(), &sources)?;
-        self.host.check_cancellation()?;
+        let arena = Arena::new(self.host.clone());
+        let result = work(self, arena.context(), &sources)?;
+        arena.context().check_cancellation()?;
         Ok(result)
     }
 

@@ -40,6 +40,15 @@ fn a_render_asks_each_question_once_and_its_changes_to_an_answer_stay_its_own() 
 }
 
 #[test]
+fn a_failed_render_does_not_ask_the_filter_again() {
+    let calls = Arc::new(AtomicUsize::new(0));
+    let counted = calls.clone();
+    let release = release_of(r#"{{ fail "no" }}"#)
+        .only_templates(move |_| counted.fetch_add(1, Relaxed) == 0);
+    assert_eq!((release.render().unwrap_err().message(), calls.load(Relaxed)), ("no", 1));
+}
+
+#[test]
 fn a_failed_render_calls_no_closure_again() {
     let start = r#"{{ $a := lookup "v1" "Secret" "a" "b" }}{{ $b := next }}{{ $c := next }}"#;
     for (end, kind) in [
