@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 
 use super::cluster::distinct;
@@ -81,5 +82,5 @@ fn shortened(name: String) -> String {
     }
     let hash = Sha256::digest(&name);
     let start = format!("{}-", &name[..name.floor_char_boundary(KEPT_OF_LONG_NAME)]);
-    hash[..6].iter().fold(start, |name, byte| format!("{name}{byte:02x}"))
+    start + &HEXLOWER.encode(&hash[..6])
 }

@@ -1,7 +1,6 @@
 //! Finds and runs kustomize, and keeps its answers.
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,6 +9,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use chartwright::internal::real_path;
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 
 /// Each program, the preferred first, with its subcommand.
@@ -88,10 +88,7 @@ impl Program {
             hash.update((part.len() as u64).to_le_bytes());
             hash.update(part);
         }
-        hash.finalize().iter().fold(String::new(), |mut key, byte| {
-            write!(key, "{byte:02x}").ok();
-            key
-        })
+        HEXLOWER.encode(&hash.finalize())
     }
 
     fn run(&self, staged: &Staged, folder: &Path) -> Result<Vec<u8>, Error> {
