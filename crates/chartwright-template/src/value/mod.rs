@@ -27,7 +27,9 @@ pub struct Value<'a> {
 }
 
 /// The content of a [`Value`].
+// After a tag of one byte, the other seven are copied in overlapping halves, which stalls the processor.
 #[derive(Clone, Copy)]
+#[repr(u64)]
 pub enum Data<'a> {
     /// What a nil becomes on passing through a pipe, a variable or parentheses. Unlike
     /// [`Data::Nil`] it has every field. No function receives it and no container holds it.
