@@ -14,14 +14,19 @@ pub(crate) struct Effects {
 }
 
 impl Context<'_> {
-    /// Notes a change to a map or list that was `made` at that step, or at 0 if that is not known.
+    /// Notes a change to a map or list that was `made` at that step.
     #[inline]
     pub(crate) fn note_change(self, made: u64) {
         let oldest = &self.effects().oldest_changed;
         oldest.set(Some(oldest.get().map_or(made, |other| other.min(made))));
     }
 
-    /// When the oldest thing that was changed since the last call was made.
+    /// Notes a change that any call may see.
+    pub(crate) fn note_global_change(self) {
+        self.note_change(0);
+    }
+
+    /// When the oldest thing that has changed was made. Each change is told once.
     pub(crate) fn take_oldest_changed(self) -> Option<u64> {
         self.effects().oldest_changed.take()
     }

@@ -3,9 +3,9 @@
 use chartwright_yaml::Origin;
 
 use super::eval::{Given, unboxed};
-use super::namespace::{Definition, MOST_NESTED_INCLUDES};
+use super::namespace::Definition;
 use super::walk::leaving;
-use super::{Engine, File, call_key};
+use super::{Engine, File};
 use crate::syntax::{Callee, Operand, Span, Term};
 use crate::trace::Tracer;
 use crate::{Arguments, Error, ErrorKind, Function, Parameter, Result, Str, Template, Value, scan};
@@ -16,10 +16,6 @@ const PARSE_SIZE_FACTOR: usize = 16;
 /// The cost of a call and of entering a definition, in steps.
 const CALL_STEPS: usize = 2;
 const DEFINITION_STEPS: usize = 4;
-
-/// A reused `include` is charged like the first, which may have compiled a pattern. So that this
-/// cannot add up to much, reuse stops once this share of the steps is spent.
-const SHARE_OF_STEPS_WITH_REUSE: u64 = 16;
 
 /// A call whose arguments lie on the engine's stack.
 #[derive(Clone, Copy)]
@@ -208,46 +204,12 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
     fn eval_include(&mut self, call: &Call<'a>) -> Result<Value<'a>> {
         let (name, dot) = self.string_and_dot(call)?;
         let (definition, running) = self.namespace.enter_include(name)?;
-        let output = match T::SEES_EVERY_CALL {
-            true => self.eval_definition(call, definition, dot),
-            false => self.eval_or_reuse(call, definition, running.0, dot),
-        };
+        let is_dot_computed =
+            call.operands.get(1).is_none_or(|it| matches!(it.term, Term::Parenthesised(_)));
+        let run = |engine: &mut Self| engine.eval_definition(call, definition, dot);
+        let output = self.reuse_or_run(running.0, &dot, is_dot_computed, run);
         self.namespace.leave_include(running);
         output
-    }
-
-    fn eval_or_reuse(
-        &mut self,
-        call: &Call<'a>,
-        definition: Definition<'a>,
-        number: usize,
-        dot: Value<'a>,
-    ) -> Result<Value<'a>> {
-        let (cx, key) = (self.cx, self.call_keys.len());
-        let is_new =
-            call.operands.get(1).is_none_or(|it| matches!(it.term, Term::Parenthesised(_)));
-        call_key::push(&mut self.call_keys, number, &dot, is_new);
-        let output = match self.kept_calls.get(cx, &self.call_keys[key..]) {
-            Some(kept) if self.is_far_from_limits(kept.steps) => {
-                cx.spend(kept.steps as usize).map(|()| kept.output.into())
-            }
-            _ => {
-                let started = self.kept_calls.start(cx);
-                let output = self.eval_definition(call, definition, dot);
-                let text = output.as_ref().ok().and_then(Value::as_str);
-                self.kept_calls.end(cx, started, &self.call_keys[key..], text);
-                output
-            }
-        };
-        self.call_keys.truncate(key);
-        output
-    }
-
-    /// Near a limit a call must run, to fail where it would.
-    fn is_far_from_limits(&self, further_steps: u64) -> bool {
-        let limits = &self.cx.host().limits;
-        self.depth + self.deepest < limits.depth.min(MOST_NESTED_INCLUDES)
-            && self.cx.steps() + further_steps < limits.steps / SHARE_OF_STEPS_WITH_REUSE
     }
 
     fn eval_definition(

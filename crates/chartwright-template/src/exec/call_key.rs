@@ -9,36 +9,44 @@ use crate::{Data, GoType, Value};
 /// What is larger is known by its address.
 const MOST_ITEMS: usize = 8;
 const MOST_BYTES: usize = 256;
+/// Making a key is not charged for, so it must take little.
+const LONGEST_KEY: usize = 768;
 
-/// Appends the key of a call of the definition with this number.
+/// The key of a call of the definition with this number, unless the dot is too large to describe.
 ///
-/// Most helpers get a `dict` or `list` that `is_new` in each call, which is known by its content.
-/// A map in it never is: a template can tell two equal maps from one, by changing one of them.
-pub(super) fn push(key: &mut Vec<u8>, definition: usize, dot: &Value<'_>, is_new: bool) {
+/// Most helpers get a `dict` that is made for the call, which is best known `by_entries`.
+/// A map in it is known by its address: changing one of two equal maps tells them apart.
+pub(super) fn write(
+    key: &mut Vec<u8>,
+    definition: usize,
+    dot: &Value<'_>,
+    by_entries: bool,
+) -> Option<()> {
+    key.clear();
     push_words(key, b'd', [definition as u64]);
     match dot.data {
-        Data::Map(map) if is_new && !map.is_nil() && map.len() <= MOST_ITEMS => {
+        Data::Map(map) if by_entries && !map.is_nil() && map.len() <= MOST_ITEMS => {
             push_words(key, b'M', [type_id(map.go_type())]);
-            for (name, value) in map.iter() {
-                push_value(key, &name.into());
-                push_argument(key, &value);
-            }
+            map.iter().try_for_each(|(name, value)| {
+                push_value(key, &name.into())?;
+                push_argument(key, &value)
+            })
         }
         _ => push_argument(key, dot),
     }
 }
 
-fn push_argument(key: &mut Vec<u8>, value: &Value<'_>) {
+fn push_argument(key: &mut Vec<u8>, value: &Value<'_>) -> Option<()> {
     match value.data {
         Data::List(list) if !list.is_nil() && !list.is_resliced() && list.len() <= MOST_ITEMS => {
             push_words(key, b'L', [type_id(list.go_type()), list.len() as u64]);
-            list.iter().for_each(|item| push_value(key, &item));
+            list.iter().try_for_each(|item| push_value(key, &item))
         }
         _ => push_value(key, value),
     }
 }
 
-fn push_value(key: &mut Vec<u8>, value: &Value<'_>) {
+fn push_value(key: &mut Vec<u8>, value: &Value<'_>) -> Option<()> {
     let place = |bytes: &[u8]| [bytes.as_ptr().addr() as u64, bytes.len() as u64];
     match value.data {
         Data::NoValue => key.push(b'-'),
@@ -46,6 +54,8 @@ fn push_value(key: &mut Vec<u8>, value: &Value<'_>) {
         Data::Bool(truth) => key.push(if truth { b'y' } else { b'n' }),
         Data::Int(number, go_type) => push_words(key, b'i', [number as u64, type_id(go_type)]),
         Data::Uint(number, go_type) => push_words(key, b'u', [number, type_id(go_type)]),
+        // A list that holds one equals itself, but not its copy.
+        Data::Float(number) if number.is_nan() => return None,
         Data::Float(number) => push_words(key, b'f', [number.to_bits()]),
         Data::Complex(re, im) => push_words(key, b'c', [re.to_bits(), im.to_bits()]),
         Data::Str(text) if text.len() <= MOST_BYTES => {
@@ -60,6 +70,7 @@ fn push_value(key: &mut Vec<u8>, value: &Value<'_>) {
             push_words(key, b't', [ptr::from_ref(fields).addr() as u64, access as u64]);
         }
     }
+    (key.len() <= LONGEST_KEY).then_some(())
 }
 
 fn push_words<const N: usize>(key: &mut Vec<u8>, tag: u8, words: [u64; N]) {

@@ -34,8 +34,6 @@ pub struct Engine<'a, 't, T> {
     namespace: Namespace<'a>,
     tpl_parses: HashMap<&'a [u8], &'a Template>,
     kept_calls: KeptCalls<'a>,
-    /// The keys of all running `include` calls.
-    call_keys: Vec<u8>,
     no_value: memmem::Finder<'static>,
     sprig_only: bool,
     /// Only kept if each call site has its own random numbers.
@@ -53,7 +51,7 @@ pub struct Engine<'a, 't, T> {
     /// The arguments of all calls that are being evaluated.
     arguments: Vec<Value<'a>>,
     depth: usize,
-    /// The greatest `depth` so far.
+    /// The greatest `depth` within the running `include`.
     deepest: usize,
 }
 
@@ -74,7 +72,6 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
             namespace: Namespace::new(),
             tpl_parses: HashMap::default(),
             kept_calls: KeptCalls::default(),
-            call_keys: Vec::new(),
             no_value: memmem::Finder::new(NO_VALUE),
             sprig_only: false,
             call_sites: None,

@@ -99,7 +99,7 @@ impl<'a> Namespace<'a> {
                     // Names are removed in reverse order of insertion, so this one is last.
                     self.places.remove(name);
                     self.entries.pop();
-                    cx.note_change(0);
+                    cx.note_global_change();
                 }
             }
         }
@@ -112,7 +112,7 @@ impl<'a> Namespace<'a> {
         definition: Definition<'a>,
         is_blank: bool,
     ) -> Option<Definition<'a>> {
-        cx.note_change(0);
+        cx.note_global_change();
         let place = *self.places.entry(definition.name).or_insert(self.entries.len());
         let Some(entry) = self.entries.get_mut(place) else {
             self.entries.push(Entry { definition, running_includes: 0 });

@@ -91,7 +91,7 @@ impl<'t> Parser<'t> {
         Err(error.with_help("`range` declares up to two, and anything else one"))
     }
 
-    /// Reads a command and the `|` after it. Answers whether there was one.
+    /// Reads a command, and answers whether it has also read a `|` after it.
     fn parse_command(&mut self, is_piped_into: bool) -> Result<bool> {
         let head = self.pending_operands.len();
         let has_pipe = loop {

@@ -112,6 +112,9 @@ impl<'a> Map<'a> {
 
     /// A number that two handles share exactly when they are the same map.
     pub fn id(self) -> usize {
+        if let State::PerFile = self.shared.state.get() {
+            self.shared.cx.note_unrepeatable();
+        }
         std::ptr::from_ref(self.shared).addr()
     }
 

@@ -104,6 +104,26 @@ fn each_file_sees_its_own_name() {
 }
 
 #[test]
+fn a_thing_equals_itself_where_its_like_does_not() {
+    let call = r#"{{ include "h" . }} "#;
+    let first = format!(r#"{{{{ $_ := set .Values "t" .Template }}}}{call}"#);
+    let release = release(&[("h", "{{ deepEqual .Template .Values.t }}")], &[&first, call]);
+    assert_eq!(joined(release.render_files()), "true false ");
+
+    let template = r#"{{ $n := float64 "NaN" }}{{ $l := list $n -}}
+        H((dict "a" $l "b" $l))H H((dict "a" $l "b" (list $n)))H"#;
+    assert_eq!(printed("{{ deepEqual .a .b }}", template), "true false");
+}
+
+#[test]
+fn calls_that_are_dropped_leave_nothing_in_the_memory_of_the_render() {
+    let file = r#"{{ $long := repeat 200 "x" }}{{ $dot := list $long $long $long -}}
+        {{ range 3000 }}{{ include "h" $dot }}{{ $_ := set $.Values "n" 1 }}{{ end }}ok"#;
+    let release = limited(release(&[("h", "")], &[file]), |it| it.memory = 1 << 20);
+    assert_eq!(joined(release.render_files()), "ok");
+}
+
+#[test]
 fn a_definition_inside_tpl_hides_the_kept_call_while_it_lasts() {
     let helpers = [("outer", r#"{{ include "inner" 0 }}"#), ("inner", "a")];
     let call = r#"{{ include "outer" 0 }}"#;
@@ -118,6 +138,15 @@ fn reuse_gets_no_render_past_a_limit() {
     assert_eq!(printed(down, "H(600)Hok"), "ok");
     assert_eq!(printed(down, "H(600)HH(1200)H"), printed(down, "H(1200)H"));
     assert_ne!(printed(down, "H(1200)H"), "");
+    let rising = "{{ range list 200 400 600 800 1000 1200 }}H((int64 .))H{{ end }}";
+    assert_eq!(printed(down, rising), printed(down, "H(1200)H"));
+    let rising = r#"{{ range 20 }}{{ include "h" (int64 .) }}{{ end }}"#;
+    let deep = limited(release(&[("h", down)], &[rising]), |it| it.depth = 30);
+    assert_eq!(joined(deep.render_files()), "Limit");
+
+    let file = r#"{{ include "h" . | len }}{{ repeat 600 "y" }}{{ include "h" . | len }}"#;
+    let long = release(&[("h", r#"{{ repeat 600 "x" }}"#)], &[file]);
+    assert_eq!(joined(limited(long, |it| it.output = 1000).render_files()), "Limit");
 
     let twice = r#"{{ if . }}{{ include "h" (sub . 1) }}{{ include "h" (sub . 1) }}{{ end }}"#;
     let release = release(&[("h", twice)], &[r#"{{ include "h" 60 }}"#]);

@@ -103,7 +103,7 @@ fn sort_alpha<'a>(cx: Context<'a>, items: Value<'a>) -> Result<List<'a>> {
         return Ok(list);
     }
     if items.as_list().is_some_and(|given| given.id() == list.id()) {
-        cx.note_change(0);
+        cx.note_global_change();
     }
     sorted.sort_by_key(Value::as_str);
     list.slots().iter().zip(sorted).for_each(|(slot, item)| slot.set(item));
