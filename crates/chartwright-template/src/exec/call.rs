@@ -238,9 +238,9 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
         let whole = Definition::of_file(self.cx, b"", File { template, ..unparsed }, Some(origin));
 
         self.cx.spend(template.definitions.len() * DEFINITION_STEPS)?;
-        let hidden = self.namespace.overlay(self.cx, whole);
+        let hidden = self.namespace.overlay(whole);
         let output = self.eval_definition(call, whole, dot);
-        self.namespace.restore(self.cx, hidden);
+        self.namespace.restore(hidden);
         self.without_no_value(output?)
     }
 

@@ -69,7 +69,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         Self {
             cx,
             tracer,
-            namespace: Namespace::new(),
+            namespace: Namespace::new(cx),
             tpl_parses: HashMap::default(),
             kept_calls: KeptCalls::default(),
             no_value: memmem::Finder::new(NO_VALUE),
@@ -114,7 +114,7 @@ impl<'a, 't, T: Tracer<'a>> Engine<'a, 't, T> {
         let file = File { source, text, template };
         self.check_functions(file).map_err(|error| error.in_source(source))?;
         self.tracer.added(source, template);
-        self.namespace.add(self.cx, Definition::of_file(self.cx, name, file, None));
+        self.namespace.add(Definition::of_file(self.cx, name, file, None));
         Ok(())
     }
 

@@ -14,6 +14,7 @@ pub(super) const MOST_NESTED_INCLUDES: usize = 1001;
 const USUAL_SIZE: usize = 200;
 
 pub(super) struct Namespace<'a> {
+    cx: Context<'a>,
     entries: Vec<Entry<'a>>,
     places: HashMap<&'a [u8], usize>,
 }
@@ -69,50 +70,45 @@ impl<'a> Definition<'a> {
 }
 
 impl<'a> Namespace<'a> {
-    pub fn new() -> Self {
+    pub fn new(cx: Context<'a>) -> Self {
         let places = HashMap::with_capacity_and_hasher(USUAL_SIZE, Default::default());
-        Self { entries: Vec::with_capacity(USUAL_SIZE), places }
+        Self { cx, entries: Vec::with_capacity(USUAL_SIZE), places }
     }
 
-    pub fn add(&mut self, cx: Context<'a>, whole: Definition<'a>) {
+    pub fn add(&mut self, whole: Definition<'a>) {
         for (inner, is_blank) in whole.inner() {
-            self.define(cx, inner, is_blank);
+            self.define(inner, is_blank);
         }
-        self.define(cx, whole, whole.home.file.template.is_blank);
+        self.define(whole, whole.home.file.template.is_blank);
     }
 
     /// Adds the definitions inside `whole` until they are given to [`restore`](Self::restore).
-    pub fn overlay(&mut self, cx: Context<'a>, whole: Definition<'a>) -> Hidden<'a> {
+    pub fn overlay(&mut self, whole: Definition<'a>) -> Hidden<'a> {
         Hidden(
             whole
                 .inner()
-                .map(|(inner, is_blank)| (inner.name, self.define(cx, inner, is_blank)))
+                .map(|(inner, is_blank)| (inner.name, self.define(inner, is_blank)))
                 .collect(),
         )
     }
 
-    pub fn restore(&mut self, cx: Context<'a>, hidden: Hidden<'a>) {
+    pub fn restore(&mut self, hidden: Hidden<'a>) {
         for (name, previous) in hidden.0.into_iter().rev() {
             match previous {
-                Some(definition) => drop(self.define(cx, definition, false)),
+                Some(definition) => drop(self.define(definition, false)),
                 None => {
                     // Names are removed in reverse order of insertion, so this one is last.
                     self.places.remove(name);
                     self.entries.pop();
-                    cx.note_global_change();
+                    self.cx.note_global_change();
                 }
             }
         }
     }
 
     /// Gives what the name meant before.
-    fn define(
-        &mut self,
-        cx: Context<'a>,
-        definition: Definition<'a>,
-        is_blank: bool,
-    ) -> Option<Definition<'a>> {
-        cx.note_global_change();
+    fn define(&mut self, definition: Definition<'a>, is_blank: bool) -> Option<Definition<'a>> {
+        self.cx.note_global_change();
         let place = *self.places.entry(definition.name).or_insert(self.entries.len());
         let Some(entry) = self.entries.get_mut(place) else {
             self.entries.push(Entry { definition, running_includes: 0 });

@@ -55,18 +55,21 @@ impl<'a, T: Tracer<'a>> Engine<'a, '_, T> {
             return run(self);
         }
         let mut key = self.kept_calls.spare_buffers.pop().unwrap_or_default();
-        let has_key = call_key::write(&mut key, definition, dot, is_dot_computed).is_some();
-        self.kept_calls.drop_outdated(self.cx);
-        let output = match self.kept_calls.by_key.get(&*key).copied() {
-            _ if !has_key => run(self),
-            Some(kept) if self.is_far_from_limits(kept) => {
-                self.deepest = self.deepest.max(self.depth + kept.levels);
-                self.cx.spend(kept.steps as usize).map(|()| kept.output.into())
-            }
-            _ => self.run_and_keep(&key, run),
+        let output = match call_key::write(&mut key, definition, dot, is_dot_computed) {
+            Some(()) => self.reuse(&key).unwrap_or_else(|| self.run_and_keep(&key, run)),
+            None => run(self),
         };
         self.kept_calls.spare_buffers.push(key);
         output
+    }
+
+    /// The output of the kept call with this key, charged as if it had run.
+    fn reuse(&mut self, key: &[u8]) -> Option<Result<Value<'a>>> {
+        self.kept_calls.drop_outdated(self.cx);
+        let kept = self.kept_calls.by_key.get(key).copied();
+        let kept = kept.filter(|&it| self.is_far_from_limits(it))?;
+        self.deepest = self.deepest.max(self.depth + kept.levels);
+        Some(self.cx.spend(kept.steps as usize).map(|()| kept.output.into()))
     }
 
     /// Near a limit a call must run, to fail where it would.
